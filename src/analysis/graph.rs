@@ -1,0 +1,223 @@
+//! The use graph: which symbol needs which.
+
+use petgraph::Direction;
+use petgraph::graph::{DiGraph, NodeIndex};
+use petgraph::visit::EdgeRef;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Roots;
+use crate::gpu;
+use crate::ir::{Call, Constant, Function, Id, IdSet, Mention, Mentions, Module, SymbolId, SymbolKind, Value, Visit};
+
+/// How one symbol uses another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum UseKind {
+    /// It calls it.
+    Call,
+    /// Its code mentions it in any other way.
+    Address,
+    /// Its initializer, or its target as an alias, mentions it.
+    Initializer,
+    /// They are in one comdat.
+    Comdat,
+    /// Its inline assembly names it.
+    Asm,
+}
+
+impl UseKind {
+    /// The kind as reports spell it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Call => "call",
+            Self::Address => "address taken",
+            Self::Initializer => "initializer",
+            Self::Comdat => "comdat",
+            Self::Asm => "asm",
+        }
+    }
+}
+
+/// The first use of its kind.
+#[derive(Clone, Copy, Debug)]
+pub struct Use {
+    pub kind: UseKind,
+    pub line: u32,
+}
+
+/// There is a node for each slot of the symbol arena, at the same index, and then one for each comdat. A comdat's
+/// members point at its node and back, so that a large comdat needs few edges.
+///
+/// `llvm.used` and its like have no edges: their members are roots in their own right.
+pub struct UseGraph {
+    pub graph: DiGraph<(), Use>,
+    symbols: usize,
+    /// The functions that call through a pointer.
+    pub indirect_callers: IdSet<SymbolId>,
+}
+
+impl UseGraph {
+    pub fn new(module: &Module) -> Self {
+        let symbols = module.symbols.bound();
+        let mut uses = Self { graph: DiGraph::new(), symbols, indirect_callers: IdSet::default() };
+        for _ in 0..symbols + module.comdats.bound() {
+            uses.graph.add_node(());
+        }
+        // For each symbol, its latest user and the kinds of use seen from there.
+        let mut seen: Vec<(Option<SymbolId>, u8)> = vec![(None, 0); symbols];
+        let alias_targets = alias_targets(module);
+        for (user, symbol) in module.symbols.iter() {
+            let graph = &mut uses.graph;
+            let mut add = |used: SymbolId, kind: UseKind, line: u32| {
+                let (latest, kinds) = &mut seen[used.index()];
+                let earlier = if latest.replace(user) == Some(user) { *kinds } else { 0 };
+                *kinds = earlier | 1 << kind as u8;
+                if *kinds != earlier {
+                    graph.add_edge(Self::node(user), Self::node(used), Use { kind, line });
+                }
+            };
+            let in_data = |mention: Mention| {
+                if let Mention::Symbol(used) = mention {
+                    add(used, UseKind::Initializer, symbol.line);
+                }
+            };
+            match &symbol.kind {
+                SymbolKind::Function(function) => {
+                    Mentions::new(&module.pools, in_data).symbol_header(symbol);
+                    if code_uses(module, function, &mut add) {
+                        uses.indirect_callers.insert(user);
+                    }
+                }
+                _ if gpu::roots::root_list(module, user).is_some() => {}
+                _ => Mentions::new(&module.pools, in_data).symbol(symbol),
+            }
+            let object = alias_targets.get(&user).map_or(symbol, |target| &module.symbols[*target]);
+            if let Some(comdat) = object.comdat(&module.pools) {
+                let (group, link) =
+                    (NodeIndex::new(symbols + comdat.index()), Use { kind: UseKind::Comdat, line: symbol.line });
+                uses.graph.extend_with_edges([(Self::node(user), group, link), (group, Self::node(user), link)]);
+            }
+        }
+        uses
+    }
+
+    pub fn node(id: SymbolId) -> NodeIndex {
+        NodeIndex::new(id.index())
+    }
+
+    /// The symbol that a node stands for, unless it is a comdat's.
+    pub fn symbol(&self, node: NodeIndex) -> Option<SymbolId> {
+        (node.index() < self.symbols).then(|| SymbolId::from_index(node.index()))
+    }
+
+    /// The symbols that use `id`, or that it uses, comdats aside, in the order of the text.
+    pub fn neighbours(&self, id: SymbolId, direction: Direction) -> Vec<(SymbolId, Use)> {
+        let edges = self.graph.edges_directed(Self::node(id), direction);
+        let other = |source, target| if direction == Direction::Outgoing { target } else { source };
+        let mut found: Vec<_> = edges
+            .filter_map(|edge| Some((self.symbol(other(edge.source(), edge.target()))?, *edge.weight())))
+            .collect();
+        found.reverse();
+        found
+    }
+
+    /// Whether anything uses `id` other than by calling it.
+    pub fn is_address_taken(&self, id: SymbolId) -> bool {
+        let mut uses = self.graph.edges_directed(Self::node(id), Direction::Incoming);
+        uses.any(|edge| !matches!(edge.weight().kind, UseKind::Call | UseKind::Comdat))
+    }
+
+    /// What `starts` reach, themselves included, in the order of the arena. The cost is that of the result.
+    pub fn reach(&self, starts: impl IntoIterator<Item = SymbolId>) -> Vec<SymbolId> {
+        self.reach_where(starts, |_, _| true)
+    }
+
+    /// Like [`Self::reach`], along the edges that `follows` allows, given each one's source.
+    pub fn reach_where(
+        &self,
+        starts: impl IntoIterator<Item = SymbolId>,
+        follows: impl Fn(Option<SymbolId>, UseKind) -> bool,
+    ) -> Vec<SymbolId> {
+        let mut seen: FxHashSet<NodeIndex> = starts.into_iter().map(Self::node).collect();
+        let mut work: Vec<NodeIndex> = seen.iter().copied().collect();
+        while let Some(node) = work.pop() {
+            let edges = self.graph.edges(node).filter(|edge| follows(self.symbol(node), edge.weight().kind));
+            work.extend(edges.map(|edge| edge.target()).filter(|&target| seen.insert(target)));
+        }
+        let mut reached: Vec<SymbolId> = seen.into_iter().filter_map(|node| self.symbol(node)).collect();
+        reached.sort_unstable();
+        reached
+    }
+
+    /// What `roots` reach; and, if that calls through a pointer, what `pointer_targets` reach too.
+    pub fn reach_with_pointer_targets(&self, roots: &[SymbolId], pointer_targets: &[SymbolId]) -> Vec<SymbolId> {
+        let reached = self.reach(roots.iter().copied());
+        if pointer_targets.is_empty() || !reached.iter().any(|&id| self.indirect_callers.contains(id)) {
+            return reached;
+        }
+        self.reach(roots.iter().chain(pointer_targets).copied())
+    }
+
+    /// Every symbol that dead-code removal keeps.
+    pub fn live(&self, roots: &Roots) -> IdSet<SymbolId> {
+        let starts: Vec<SymbolId> = roots.reasons.keys().copied().collect();
+        self.reach_with_pointer_targets(&starts, &roots.pointer_targets).into_iter().collect()
+    }
+}
+
+/// Reports the uses in a body, and returns whether it calls through a pointer.
+fn code_uses(module: &Module, function: &Function, add: &mut impl FnMut(SymbolId, UseKind, u32)) -> bool {
+    let mut calls_indirectly = false;
+    for inst in &function.insts {
+        let mut operands = function.operands(inst);
+        if let Some(call) = function.call(inst) {
+            calls_indirectly |= is_indirect(module, call);
+            if let Value::Symbol(callee) = module.pools.strip_casts(call.callee) {
+                add(callee, UseKind::Call, inst.line);
+                operands = &operands[1..];
+            }
+        }
+        for operand in operands.iter().filter(|operand| matches!(operand.value, Value::Symbol(_) | Value::Constant(_)))
+        {
+            let found = |mention: Mention| match mention {
+                Mention::Symbol(used) => add(used, UseKind::Address, inst.line),
+                Mention::Asm(text) => gpu::asm::names(&module.pools[text], |name| {
+                    module.find_symbol(name).into_iter().for_each(|used| add(used, UseKind::Asm, inst.line));
+                }),
+                _ => {}
+            };
+            Mentions::new(&module.pools, found).value(&operand.value);
+        }
+    }
+    calls_indirectly
+}
+
+fn is_indirect(module: &Module, call: Call) -> bool {
+    // The older form of invoke_simd calls its first argument.
+    let invoked = call.args.first().filter(|_| gpu::sycl::is_invoke_simd(module.callee_name(call.callee)));
+    match module.pools.strip_casts(invoked.map_or(call.callee, |first| first.value)) {
+        Value::Symbol(_) | Value::Undeclared(_) => false,
+        other => !matches!(module.pools.as_constant(other), Some(Constant::Asm { .. })),
+    }
+}
+
+/// The function or variable behind each alias. An alias in a cycle, or of no symbol, has none.
+pub fn alias_targets(module: &Module) -> FxHashMap<SymbolId, SymbolId> {
+    let next = |alias: SymbolId| {
+        let SymbolKind::Alias(target) = &module.symbols[alias].kind else { return None };
+        module.pools.first_symbol(target.value)
+    };
+    let is_alias = |id: SymbolId| matches!(module.symbols[id].kind, SymbolKind::Alias(_));
+    let (mut targets, mut visited) = (FxHashMap::default(), IdSet::default());
+    for (first, _) in module.symbols.iter().filter(|(id, _)| is_alias(*id)) {
+        let (mut chain, mut last) = (Vec::new(), Some(first));
+        while let Some(alias) = last.filter(|&id| is_alias(id) && visited.insert(id)) {
+            chain.push(alias);
+            last = next(alias);
+        }
+        if let Some(target) = last.and_then(|id| if is_alias(id) { targets.get(&id).copied() } else { Some(id) }) {
+            targets.extend(chain.into_iter().map(|alias| (alias, target)));
+        }
+    }
+    targets
+}

@@ -1,0 +1,167 @@
+//! The command line. Help, the man page and completions all come from these definitions.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
+use llpost::{Options, Pipeline, SpecConstantMode, VersionPolicy};
+
+use crate::bitcode::{Assembler, Disassembler};
+use crate::console::Failure;
+
+/// Prune, rewrite, link and split GPU device code in textual LLVM IR.
+///
+/// Without a command, it runs passes on one module: llvm-dis < app.bc | llpost | llvm-as -o small.bc
+#[derive(Parser)]
+#[command(name = "llpost", version, args_conflicts_with_subcommands = true)]
+#[command(after_help = "Exit status: 0 on success, 1 for bad input or a failed write, 2 for bad usage.")]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub main: MainJob,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Parse files whole, dead code included, and only report their faults
+    Check(Check),
+    /// List the passes
+    Passes,
+}
+
+#[derive(Args)]
+pub struct MainJob {
+    /// The module to read [default: standard input]
+    #[arg(value_hint = ValueHint::FilePath)]
+    pub input: Option<PathBuf>,
+    #[command(flatten)]
+    pub output: OutputFile,
+    /// The passes to run, separated by commas; none if empty
+    #[arg(long, value_name = "LIST", default_value = "default")]
+    pub passes: Pipeline,
+    #[command(flatten)]
+    pub job: Job,
+}
+
+#[derive(Args)]
+pub struct Check {
+    /// The modules to read [default: standard input]
+    #[arg(value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub inputs: Vec<PathBuf>,
+    #[command(flatten)]
+    pub reading: Reading,
+}
+
+#[derive(Args)]
+pub struct OutputFile {
+    /// Where to write the result; a name that ends in .bc gets bitcode [default: standard output]
+    #[arg(short = 'o', long = "output", value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub path: Option<PathBuf>,
+    #[command(flatten)]
+    pub assembler: Assembler,
+}
+
+/// What every command that reads a module takes.
+#[derive(Args)]
+pub struct Reading {
+    /// The most threads to use; the result is the same for any number [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
+    threads: Option<u16>,
+    #[command(flatten)]
+    pub disassembler: Disassembler,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Roots")]
+pub struct RootOptions {
+    /// Treat the symbols that match as entry points (repeatable)
+    #[arg(long, value_name = "GLOB")]
+    keep: Vec<String>,
+    /// Read such globs from a file, one a line; blank lines and lines that start with # are skipped
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    keep_file: Vec<PathBuf>,
+    /// Of the kernels, keep only this one (repeatable)
+    #[arg(long, value_name = "NAME")]
+    entry: Vec<String>,
+    /// The module will be linked again: keep every exported definition
+    #[arg(long)]
+    library: bool,
+    /// Treat SYCL_EXTERNAL functions as entry points
+    #[arg(long)]
+    sycl_external: bool,
+}
+
+/// What every command that runs passes takes.
+#[derive(Args)]
+pub struct Job {
+    /// Print a line of counts for each pass on standard error
+    #[arg(short, long)]
+    pub verbose: bool,
+    #[command(flatten)]
+    pub reading: Reading,
+    #[command(flatten)]
+    pub roots: RootOptions,
+    /// Which version record unify-metadata keeps
+    #[arg(long, value_name = "POLICY", default_value = "first", help_heading = "Passes")]
+    version_policy: Policy,
+    /// Make lower-spec-constants fix a scalar constant's value (repeatable)
+    #[arg(long, value_name = "NAME=VALUE", value_parser = name_and_value, help_heading = "Passes")]
+    spec_const: Vec<(String, String)>,
+    /// How lower-spec-constants reads the other constants
+    #[arg(long, value_name = "MODE", default_value = "native", help_heading = "Passes")]
+    spec_const_mode: Mode,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Policy {
+    First,
+    Max,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Mode {
+    Native,
+    Emulation,
+}
+
+fn name_and_value(text: &str) -> Result<(String, String), &'static str> {
+    text.rsplit_once('=').map(|(name, value)| (name.to_owned(), value.to_owned())).ok_or("expected NAME=VALUE")
+}
+
+impl Reading {
+    pub fn options(&self) -> Options {
+        let mut options = Options::default();
+        options.threads = self.threads.map_or(0, usize::from);
+        options
+    }
+}
+
+impl RootOptions {
+    pub fn options(&self, reading: &Reading) -> Result<Options, Failure> {
+        let mut options = reading.options();
+        options.keep.clone_from(&self.keep);
+        for path in &self.keep_file {
+            options.keep.extend(crate::input::read_list(path)?);
+        }
+        options.entries.clone_from(&self.entry);
+        options.library = self.library;
+        options.sycl_external = self.sycl_external;
+        Ok(options)
+    }
+}
+
+impl Job {
+    pub fn options(&self) -> Result<Options, Failure> {
+        let mut options = self.roots.options(&self.reading)?;
+        options.version_policy = match self.version_policy {
+            Policy::First => VersionPolicy::First,
+            Policy::Max => VersionPolicy::Max,
+        };
+        options.spec_constants.clone_from(&self.spec_const);
+        options.spec_constant_mode = match self.spec_const_mode {
+            Mode::Native => SpecConstantMode::Native,
+            Mode::Emulation => SpecConstantMode::Emulation,
+        };
+        Ok(options)
+    }
+}

@@ -1,0 +1,90 @@
+//! Bitcode in and out, through programs that the user names. We never guess which LLVM to run.
+
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
+
+use clap::{Args, ValueHint};
+use llpost::{Module, Options, Source};
+
+use crate::console::Failure;
+
+#[derive(Args, Clone)]
+pub struct Disassembler {
+    /// Read bitcode through this program
+    #[arg(long, env = "LLVM_DIS", value_name = "PROGRAM", value_hint = ValueHint::CommandName, value_parser = any_path())]
+    llvm_dis: Option<PathBuf>,
+}
+
+#[derive(Args, Clone)]
+pub struct Assembler {
+    /// Write bitcode through this program
+    #[arg(long, env = "LLVM_AS", value_name = "PROGRAM", value_hint = ValueHint::CommandName, value_parser = any_path())]
+    llvm_as: Option<PathBuf>,
+}
+
+/// Takes an empty value too, since scripts often export an unset variable that way.
+fn any_path() -> impl clap::builder::TypedValueParser<Value = PathBuf> {
+    clap::builder::TypedValueParser::map(clap::builder::OsStringValueParser::new(), PathBuf::from)
+}
+
+fn named(program: Option<&PathBuf>) -> Option<&Path> {
+    program.map(PathBuf::as_path).filter(|program| !program.as_os_str().is_empty())
+}
+
+impl Disassembler {
+    pub fn read(&self, name: String, mut bitcode: impl Read + Send) -> Result<Source<'static>, Failure> {
+        let program = named(self.llvm_dis.as_ref()).ok_or_else(|| {
+            Failure::Message(format!(
+                "{name} is LLVM bitcode; run `llvm-dis` on it first, or name that program with --llvm-dis PROGRAM or LLVM_DIS"
+            ))
+        })?;
+        let feed = |mut stdin: ChildStdin| io::copy(&mut bitcode, &mut stdin).map(drop);
+        Ok(filter(program, &name, feed, |text| Source::read(name.clone(), text))??)
+    }
+}
+
+impl Assembler {
+    /// The program, or the error that says how to name one. Commands ask before they start their work.
+    pub fn program(&self) -> Result<&Path, Failure> {
+        named(self.llvm_as.as_ref()).ok_or_else(|| {
+            Failure::Message(
+                "writing bitcode needs `llvm-as`; name that program with --llvm-as PROGRAM or LLVM_AS".to_owned(),
+            )
+        })
+    }
+
+    pub fn assemble(&self, module: &Module, options: &Options) -> Result<Vec<u8>, Failure> {
+        let program = self.program()?;
+        let collect = |mut stdout: ChildStdout| {
+            let mut bitcode = Vec::new();
+            stdout.read_to_end(&mut bitcode).map(|_| bitcode)
+        };
+        let bitcode = filter(program, "the result", |stdin| module.write(stdin, options), collect)?;
+        bitcode.map_err(|cause| Failure::io("read from", program, &cause))
+    }
+}
+
+/// Runs `program` from standard input to standard output. Its messages go straight to ours.
+fn filter<T>(
+    program: &Path,
+    subject: &str,
+    feed: impl FnOnce(ChildStdin) -> io::Result<()> + Send,
+    drain: impl FnOnce(ChildStdout) -> T,
+) -> Result<T, Failure> {
+    let failed = |cause: io::Error| Failure::Message(format!("cannot run {}: {cause}", program.display()));
+    let mut child: Child =
+        Command::new(program).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().map_err(failed)?;
+    let (stdin, stdout) = child.stdin.take().zip(child.stdout.take()).expect("both ends are piped");
+    crate::input::widen_pipe(&stdout);
+    let (fed, drained) = std::thread::scope(|scope| {
+        let feeder = scope.spawn(|| feed(stdin));
+        let drained = drain(stdout);
+        (feeder.join().expect("feeding does not panic"), drained)
+    });
+    let status = child.wait().map_err(failed)?;
+    if !status.success() {
+        return Err(Failure::Message(format!("{} failed on {subject} ({status})", program.display())));
+    }
+    fed.map_err(failed).map(|()| drained)
+}

@@ -1,0 +1,82 @@
+//! Messages on standard error, and the exit status. Colour follows the terminal and `NO_COLOR`.
+
+use std::io::{self, Write};
+use std::path::Path;
+use std::process::ExitCode;
+
+use clap::builder::styling::{AnsiColor, Style};
+
+pub const BOLD: Style = Style::new().bold();
+const ERROR: Style = AnsiColor::Red.on_default().bold();
+const WARNING: Style = AnsiColor::Yellow.on_default().bold();
+
+/// Why a command stops.
+#[derive(Debug)]
+pub enum Failure {
+    Library(llpost::Error),
+    /// Bad input or a failed write.
+    Message(String),
+    Usage(String),
+    /// The messages are out already.
+    Announced,
+    /// Whoever reads our output has left, which is their right.
+    ClosedPipe,
+}
+
+impl From<llpost::Error> for Failure {
+    fn from(error: llpost::Error) -> Self {
+        Self::Library(error)
+    }
+}
+
+impl Failure {
+    pub fn io(verb: &str, path: &Path, cause: &io::Error) -> Self {
+        match cause.kind() {
+            io::ErrorKind::BrokenPipe => Self::ClosedPipe,
+            _ => Self::Message(format!("cannot {verb} {}: {cause}", path.display())),
+        }
+    }
+
+    /// Prints the failure, and returns the exit status that goes with it.
+    pub fn announce(self) -> ExitCode {
+        match &self {
+            Self::Library(error) => match error.location() {
+                Some(location) => say(&located(location, error.message())),
+                None => say_error("llpost", error.message()),
+            },
+            Self::Message(message) | Self::Usage(message) => say_error("llpost", message),
+            Self::Announced => {}
+            Self::ClosedPipe => return ExitCode::SUCCESS,
+        }
+        ExitCode::from(if matches!(self, Self::Usage(_)) { 2 } else { 1 })
+    }
+}
+
+/// Prints a line on standard error. If that fails, there is nowhere left to say so.
+pub fn say(line: &str) {
+    let _ = writeln!(anstream::stderr().lock(), "{line}");
+}
+
+fn error_line(subject: &str, message: &str) -> String {
+    format!("{BOLD}{subject}:{BOLD:#} {ERROR}error:{ERROR:#} {message}")
+}
+
+fn say_error(subject: &str, message: &str) {
+    say(&error_line(subject, message));
+}
+
+pub fn warn(warnings: &[String]) {
+    warnings.iter().for_each(|warning| say(&format!("{BOLD}llpost:{BOLD:#} {WARNING}warning:{WARNING:#} {warning}")));
+}
+
+/// The message, and under it the line with a caret.
+fn located(location: &llpost::Location, message: &str) -> String {
+    let heading = error_line(&location.to_string(), message);
+    let llpost::Location { excerpt, highlight, .. } = location;
+    if excerpt.is_empty() {
+        return heading;
+    }
+    let indent = " ".repeat(excerpt[..highlight.start].chars().count());
+    let underline = "~".repeat(excerpt[highlight.clone()].chars().count().saturating_sub(1));
+    format!("{heading}\n{excerpt}\n{indent}{ERROR}^{underline}{ERROR:#}")
+}

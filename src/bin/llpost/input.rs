@@ -1,0 +1,82 @@
+//! Reading files and standard input.
+
+use std::fs::File;
+use std::io::{self, IsTerminal, Read, Seek};
+use std::path::Path;
+
+use llpost::{ErrorKind, Source};
+use memmap2::Mmap;
+
+use crate::bitcode::Disassembler;
+use crate::console::Failure;
+
+/// Opens a module; no path, or `-`, means standard input.
+pub fn open(path: Option<&Path>, disassembler: &Disassembler) -> Result<Source<'static>, Failure> {
+    let path = path.filter(|path| *path != Path::new("-"));
+    let shown = path.unwrap_or(Path::new("<stdin>"));
+    let failed = |cause: io::Error| Failure::io("read", shown, &cause);
+    let name = shown.display().to_string();
+
+    let mut file = path.map_or_else(standard_input, File::open).map_err(failed)?;
+    let mapped = map(&mut file);
+    let mut head = Vec::new();
+    file.by_ref().take(4).read_to_end(&mut head).map_err(failed)?;
+    let is_bitcode = Source::new("", &head).is_err_and(|error| error.kind() == ErrorKind::Bitcode);
+    widen_pipe(&file);
+    let whole = io::Cursor::new(head).chain(file);
+    match mapped {
+        _ if is_bitcode => disassembler.read(name, whole),
+        Some(mapped) => Ok(Source::new(name, mapped)?),
+        None => Ok(Source::read(name, whole)?),
+    }
+}
+
+/// Refuses to wait for a module that nobody is going to type.
+pub fn require_input(path: Option<&Path>) -> Result<(), Failure> {
+    if path.is_none() && io::stdin().is_terminal() {
+        return Err(Failure::Usage("no input: name a file, pipe a module in, or see --help".to_owned()));
+    }
+    Ok(())
+}
+
+/// Standard input as a file, so that it can be mapped when it is one.
+fn standard_input() -> io::Result<File> {
+    #[cfg(windows)]
+    let handle = std::os::windows::io::AsHandle::as_handle(&io::stdin()).try_clone_to_owned();
+    #[cfg(not(windows))]
+    let handle = std::os::fd::AsFd::as_fd(&io::stdin()).try_clone_to_owned();
+    handle.map(File::from)
+}
+
+/// Maps a large regular file. Copying 50 MB would take longer than all the rest of the job.
+#[allow(unsafe_code)]
+fn map(file: &mut File) -> Option<Mmap> {
+    const SMALLEST: u64 = 64 << 10;
+    let metadata = file.metadata().ok()?;
+    if !metadata.is_file() || metadata.len() < SMALLEST || file.stream_position().ok()? != 0 {
+        return None;
+    }
+    // SAFETY: the map is only read, and is sound as long as no other process changes the file meanwhile, which
+    // every linker assumes of its inputs. We never do so ourselves: a regular output file is replaced by renaming.
+    unsafe { Mmap::map(&*file) }.ok()
+}
+
+/// A larger pipe lets the writer run on while we scan. It is only a hint, so failure does not matter.
+pub fn widen_pipe(_pipe: &impl PipeEnd) {
+    #[cfg(target_os = "linux")]
+    let _ = rustix::pipe::fcntl_setpipe_size(_pipe, 1 << 20);
+}
+
+#[cfg(not(windows))]
+pub use std::os::fd::AsFd as PipeEnd;
+#[cfg(windows)]
+pub use std::os::windows::io::AsHandle as PipeEnd;
+
+/// The lines of a file of names, without blank ones and comments.
+pub fn read_list(path: &Path) -> Result<Vec<String>, Failure> {
+    let bytes = std::fs::read(path).map_err(|cause| Failure::io("read", path, &cause))?;
+    let text = llpost::decode_text(&bytes).map_err(|error| Failure::Message(format!("{} {error}", path.display())))?;
+    let text = String::from_utf8_lossy(&text);
+    let lines = text.split(['\n', '\r']).map(str::trim);
+    Ok(lines.filter(|line| !line.is_empty() && !line.starts_with('#')).map(String::from).collect())
+}

@@ -1,0 +1,81 @@
+//! Writing files, so that a failed run leaves the old ones whole.
+
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use llpost::{Module, Options};
+
+use crate::bitcode::Assembler;
+use crate::console::Failure;
+
+/// Writes a module: as bitcode if the name ends in `.bc`, and to standard output if there is none.
+pub fn write_module(
+    path: Option<&Path>,
+    module: &Module,
+    assembler: &Assembler,
+    options: &Options,
+) -> Result<(), Failure> {
+    match path {
+        Some(path) if wants_bitcode(path) => write_bytes(path, &assembler.assemble(module, options)?),
+        _ => write(path, |sink| module.write(sink, options)),
+    }
+}
+
+pub fn wants_bitcode(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "bc")
+}
+
+pub fn write_bytes(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
+    write(Some(path), |sink| sink.write_all(bytes))
+}
+
+/// Prints text on standard output, with its colours only if that is a terminal.
+pub fn print(text: &str) -> Result<(), Failure> {
+    let mut stdout = anstream::stdout().lock();
+    let written = stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush());
+    written.map_err(|cause| Failure::io("write", Path::new("standard output"), &cause))
+}
+
+/// Lets `fill` write to `path`; no path, or `-`, means standard output.
+pub fn write(path: Option<&Path>, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
+    let Some(path) = path.filter(|path| *path != Path::new("-")) else {
+        let mut stdout = io::stdout().lock();
+        let written = fill(&mut stdout).and_then(|()| stdout.flush());
+        return written.map_err(|cause| Failure::io("write", Path::new("standard output"), &cause));
+    };
+    let written = match replaceable(path) {
+        Some(target) => replace(&target, fill),
+        None => OpenOptions::new().append(true).open(path).and_then(|mut stream| fill(&mut stream)),
+    };
+    written.map_err(|cause| Failure::io("write", path, &cause))
+}
+
+/// The regular file that `path` leads to, or would create. Devices, FIFOs and descriptors have none.
+fn replaceable(path: &Path) -> Option<PathBuf> {
+    const MOST_LINKS: usize = 40;
+    let mut path = path.to_owned();
+    for _ in 0..MOST_LINKS {
+        // `/dev/stdout` leads here, and on to whatever file the shell opened, which must not be replaced.
+        if path.starts_with("/proc") || path.starts_with("/dev/fd") {
+            return None;
+        }
+        match fs::read_link(&path) {
+            Ok(target) => path = path.parent().unwrap_or(Path::new("")).join(target),
+            Err(_) => return fs::metadata(&path).map_or(true, |found| found.is_file()).then_some(path),
+        }
+    }
+    None
+}
+
+/// Writes beside `target` and renames, so that `target` is always either the old file or the whole new one.
+fn replace(target: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    // Made like any new file, and not privately as a temporary one is, since it is going to stay.
+    let mut temporary = tempfile::Builder::new().prefix(".llpost").make_in(folder, |path| File::create_new(path))?;
+    if let Ok(old) = fs::metadata(target) {
+        temporary.as_file().set_permissions(old.permissions())?;
+    }
+    fill(temporary.as_file_mut())?;
+    temporary.persist(target).map(drop).map_err(|failed| failed.error)
+}

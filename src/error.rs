@@ -1,0 +1,128 @@
+//! Errors, and the places that they point at.
+
+use std::fmt;
+
+/// What kind of thing went wrong.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The text is not LLVM IR, or names something that it does not define.
+    Syntax,
+    /// The input is LLVM bitcode, which `llvm-dis` must turn into text first.
+    Bitcode,
+    /// The input is another known format, such as SPIR-V, PTX or ELF.
+    Format,
+    /// The input is too large or nests too deeply.
+    Limit,
+    /// An option or an argument does not fit the module, or is malformed.
+    Argument,
+    /// The modules cannot be linked.
+    Link,
+    /// Live code needs something that llpost does not do.
+    Unsupported,
+    /// The input could not be read.
+    Io,
+}
+
+/// A place in an input.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Location {
+    /// The name that the input was given.
+    pub file: String,
+    /// The line, from 1.
+    pub line: u32,
+    /// The column in characters, from 1.
+    pub column: u32,
+    /// The text around the place: its line, cut short if long. Empty if the text is no longer at hand.
+    pub excerpt: String,
+    /// The bytes of `excerpt` that are at fault.
+    pub highlight: std::ops::Range<usize>,
+}
+
+impl Location {
+    /// The start of a line whose text is not at hand.
+    pub(crate) fn of_line(file: &str, line: u32) -> Self {
+        Self { file: file.to_owned(), line, column: 1, excerpt: String::new(), highlight: 0..0 }
+    }
+
+    /// The place of the bytes `span` in `text`.
+    pub(crate) fn of_span(file: &str, text: &[u8], span: std::ops::Range<usize>) -> Self {
+        const CONTEXT: usize = 60;
+        let line_start = memchr::memrchr(b'\n', &text[..span.start]).map_or(0, |newline| newline + 1);
+        let line_end = memchr::memchr2(b'\n', b'\r', &text[span.start..]).map_or(text.len(), |end| span.start + end);
+        let from = span.start.saturating_sub(CONTEXT).max(line_start);
+        let end = span.end.min(line_end).min(span.start + CONTEXT);
+        let to = (end + CONTEXT).min(line_end);
+
+        // Control characters would garble a terminal.
+        let shown = |bytes: &[u8]| String::from_utf8_lossy(bytes).replace(|c: char| c.is_control(), " ");
+        let ellipsis = |cut: bool| if cut { "..." } else { "" };
+        let before = format!("{}{}", ellipsis(from > line_start), shown(&text[from..span.start]));
+        let culprit = shown(&text[span.start..end]);
+        let is_continuation = |byte: u8| byte & 0xC0 == 0x80;
+        Self {
+            file: file.to_owned(),
+            line: memchr::memchr_iter(b'\n', &text[..line_start]).count() as u32 + 1,
+            column: text[line_start..span.start].iter().filter(|&&byte| !is_continuation(byte)).count() as u32 + 1,
+            highlight: before.len()..before.len() + culprit.len(),
+            excerpt: format!("{before}{culprit}{}{}", shown(&text[end..to]), ellipsis(to < line_end)),
+        }
+    }
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}:{}", self.file, self.line, self.column)
+    }
+}
+
+/// Why a call failed. It displays as `file:line:column: message`, without the place if it has none.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{}{message}", location.as_ref().map_or(String::new(), |place| format!("{place}: ")))]
+pub struct Error {
+    kind: ErrorKind,
+    message: String,
+    location: Option<Box<Location>>,
+}
+
+impl Error {
+    pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Self { kind, message: message.into(), location: None }
+    }
+
+    pub(crate) fn at(self, location: Location) -> Self {
+        Self { location: Some(Box::new(location)), ..self }
+    }
+
+    /// What kind of thing went wrong.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    /// The message, without the place. Its wording may change between releases.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// Where in an input the fault is, if it has a place.
+    pub fn location(&self) -> Option<&Location> {
+        self.location.as_deref()
+    }
+}
+
+/// `; did you mean ...?` with the candidates that are nearest to `wanted`, or nothing if none is near.
+pub(crate) fn suggestion(wanted: &str, candidates: impl IntoIterator<Item = String>) -> String {
+    let closeness = |candidate: &str| {
+        // A mangled name holds the name that the user knows.
+        let contained = wanted.len() > 2 && candidate.to_lowercase().contains(&wanted.to_lowercase());
+        let comparable = candidate.len().abs_diff(wanted.len()) <= wanted.len();
+        let similarity = if comparable { strsim::normalized_damerau_levenshtein(wanted, candidate) } else { 0.0 };
+        if contained { similarity.max(0.6) } else { similarity }
+    };
+    let mut near: Vec<(f64, String)> = candidates.into_iter().map(|name| (closeness(&name), name)).collect();
+    near.retain(|(closeness, _)| *closeness >= 0.5);
+    near.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let names: Vec<String> = near.iter().take(3).map(|(_, name)| format!("`{name}`")).collect();
+    if names.is_empty() { String::new() } else { format!("; did you mean {}?", names.join(" or ")) }
+}

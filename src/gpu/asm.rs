@@ -1,0 +1,20 @@
+//! Symbol names in the text of assembly.
+
+use crate::ir::string;
+
+/// Reports every name that a piece of assembly may be referring to. It errs towards too many.
+pub fn names(escaped: &[u8], mut found: impl FnMut(&[u8])) {
+    let text = string::unescape(escaped);
+    let is_name_byte = |byte: &u8| byte.is_ascii_alphanumeric() || b"_$.".contains(byte) || !byte.is_ascii();
+    let words = text.split(|byte| !is_name_byte(byte));
+    let quoted = text.split(|&byte| byte == b'"').skip(1).step_by(2);
+    for word in words.chain(quoted).filter(|word| !word.is_empty()) {
+        // `$` marks an immediate; assemblers add `_` or `.L` before a name, and AMDGPU `.kd` and the like after it.
+        let bare = &word[word.iter().take_while(|&&byte| byte == b'$').count()..];
+        let unprefixed = bare.strip_prefix(b"_").or_else(|| bare.strip_prefix(b".L"));
+        let unsuffixed = bare.iter().rposition(|&byte| byte == b'.').map(|dot| &bare[..dot]);
+        [Some(word), Some(bare), unprefixed, unsuffixed].into_iter().flatten().for_each(&mut found);
+        // A leading `\01` asks that a name be emitted just as it is.
+        found(&[b"\x01", bare].concat());
+    }
+}

@@ -1,0 +1,6 @@
+//! The conventions of SPIR, SYCL, NVVM, AMDGPU and OpenMP. Every magic string lives here.
+
+pub mod asm;
+pub mod kernels;
+pub mod roots;
+pub mod sycl;

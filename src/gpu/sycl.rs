@@ -1,0 +1,50 @@
+//! The marks that SYCL compilers leave in device code.
+
+use crate::ir::{Module, Symbol, SymbolId};
+
+/// The attribute that names a function's translation unit.
+pub const MODULE_ID: &str = "sycl-module-id";
+/// The attribute by which the host finds a device global.
+pub const UNIQUE_ID: &str = "sycl-unique-id";
+/// The attribute of a function that may be called through a pointer.
+pub const REFERENCED_INDIRECTLY: &str = "referenced-indirectly";
+/// The attribute of a virtual function.
+pub const INDIRECTLY_CALLABLE: &str = "indirectly-callable";
+/// The attachment of a function that is written in explicit SIMD.
+pub const EXPLICIT_SIMD: &str = "sycl_explicit_simd";
+
+/// What follows `_Z` and its length in a mangled name, or else the name itself.
+pub fn unmangled_start(name: &[u8]) -> &[u8] {
+    let Some(rest) = name.strip_prefix(b"_Z") else { return name };
+    &rest[rest.iter().take_while(|byte| byte.is_ascii_digit()).count()..]
+}
+
+/// Whether a name starts with one of `prefixes`, mangled or not.
+pub fn has_prefix(name: &[u8], prefixes: &[&str]) -> bool {
+    prefixes.iter().any(|prefix| unmangled_start(name).starts_with(prefix.as_bytes()))
+}
+
+pub fn is_builtin(name: &[u8]) -> bool {
+    has_prefix(name, &["__spirv_", "__sycl_", "__esimd_"])
+}
+
+/// Whether a function is `SYCL_EXTERNAL`, as far as its marks tell: device libraries have the same.
+pub fn is_external(module: &Module, id: SymbolId) -> bool {
+    let symbol = &module.symbols[id];
+    symbol.body().is_some()
+        && !symbol.linkage.is_local()
+        && module.has_string_attr(symbol, MODULE_ID)
+        && !is_builtin(module.name_of(id))
+}
+
+pub fn is_explicit_simd(module: &Module, symbol: &Symbol) -> bool {
+    symbol.function().is_some() && module.attachment(&symbol.attachments, EXPLICIT_SIMD).is_some()
+}
+
+/// Whether a name is an instance of `__builtin_invoke_simd`.
+pub fn is_invoke_simd(name: &[u8]) -> bool {
+    has_prefix(
+        name,
+        &["__regcall3____builtin_invoke_simd", "__regcall4____builtin_invoke_simd", "__builtin_invoke_simd"],
+    )
+}

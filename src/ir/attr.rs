@@ -1,0 +1,162 @@
+//! Attributes, flags and calling conventions: an open set of words, kept in the order that they were read.
+
+use super::{AddrSpace, ComdatId, List, Operand, Pools, Str, TypeId, Value};
+
+pub type Attrs = List<Attr>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Attr {
+    /// `nounwind`
+    Word(Str),
+    /// `align 4`, `cc 10`, `section "a"`
+    Spaced(Str, Value),
+    /// `align=4`, in an attribute group
+    Assigned(Str, Value),
+    /// `memory(argmem: read)`, `byval(%T)`
+    Applied(Str, List<Piece>),
+    /// `personality ptr @f`
+    Data(Str, Operand),
+    /// `"key"` or `"key"="value"`
+    String(Str, Option<Str>),
+    /// `#3`
+    Group(u32),
+    AddrSpace(AddrSpace),
+    Comdat(ComdatId),
+}
+
+/// One token between an attribute's parentheses. Only types mean anything to us there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Piece {
+    /// Whether white space came before it.
+    pub spaced: bool,
+    pub kind: PieceKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum PieceKind {
+    Token(Str),
+    Type(TypeId),
+}
+
+impl Attr {
+    /// The word or the string key that the attribute starts with.
+    pub fn key(self) -> Option<Str> {
+        match self {
+            Self::Word(key)
+            | Self::Spaced(key, _)
+            | Self::Assigned(key, _)
+            | Self::Applied(key, _)
+            | Self::Data(key, _)
+            | Self::String(key, _) => Some(key),
+            Self::Group(_) | Self::AddrSpace(_) | Self::Comdat(_) => None,
+        }
+    }
+}
+
+/// Calling conventions that do not end in `cc`, by how they start.
+const CONVENTION_PREFIXES: [&str; 8] = ["spir_", "ptx_", "amdgpu_", "aarch64_", "riscv_", "hhvm", "cheriot_", "intel_"];
+
+impl Pools {
+    pub fn word(&mut self, word: &str) -> Attr {
+        Attr::Word(self.str(word))
+    }
+
+    pub fn words(&mut self, words: &[&str]) -> Attrs {
+        let attrs: Vec<Attr> = words.iter().map(|word| self.word(word)).collect();
+        self.list(&attrs)
+    }
+
+    /// Whether `attr` starts with one of `words`. A string attribute never does.
+    pub fn attr_is(&self, attr: Attr, words: &[&str]) -> bool {
+        !matches!(attr, Attr::String(..)) && attr.key().is_some_and(|key| self.is_any(key, words))
+    }
+
+    pub fn find_attr(&self, attrs: Attrs, word: &str) -> Option<Attr> {
+        self[attrs].iter().copied().find(|&attr| self.attr_is(attr, &[word]))
+    }
+
+    pub fn has_attr(&self, attrs: Attrs, words: &[&str]) -> bool {
+        self[attrs].iter().any(|&attr| self.attr_is(attr, words))
+    }
+
+    pub fn without_attrs(&mut self, attrs: Attrs, words: &[&str]) -> Attrs {
+        self.edited(attrs, |attrs, pools| attrs.retain(|&attr| !pools.attr_is(attr, words)))
+    }
+
+    /// The type in `word(type)`.
+    pub fn attr_type(&self, attrs: Attrs, word: &str) -> Option<TypeId> {
+        let Attr::Applied(_, pieces) = self.find_attr(attrs, word)? else { return None };
+        if let [Piece { kind: PieceKind::Type(ty), .. }] = self[pieces] { Some(ty) } else { None }
+    }
+
+    pub fn type_attr(&mut self, word: &str, ty: TypeId) -> Attr {
+        Attr::Applied(self.str(word), self.list(&[Piece { spaced: false, kind: PieceKind::Type(ty) }]))
+    }
+
+    /// The number in `word 4`, `word=4` or `word(4)`.
+    pub fn attr_number(&self, attrs: Attrs, word: &str) -> Option<u64> {
+        match self.find_attr(attrs, word)? {
+            Attr::Spaced(_, value) | Attr::Assigned(_, value) => self.as_int(value)?.try_into().ok(),
+            Attr::Applied(_, pieces) => match self[pieces] {
+                [Piece { kind: PieceKind::Token(text), .. }] => std::str::from_utf8(&self[text]).ok()?.parse().ok(),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
+    pub fn align_attr(&mut self, bytes: u64) -> Attr {
+        Attr::Spaced(self.str("align"), self.int(bytes.into()))
+    }
+
+    pub fn addr_space(&self, attrs: Attrs) -> Option<AddrSpace> {
+        self[attrs].iter().find_map(|attr| if let Attr::AddrSpace(space) = attr { Some(*space) } else { None })
+    }
+
+    pub fn is_calling_convention(&self, attr: Attr) -> bool {
+        let (Attr::Word(word) | Attr::Spaced(word, _) | Attr::Applied(word, _)) = attr else { return false };
+        let word = &self[word];
+        word.ends_with(b"cc")
+            || self.convention_number(attr).is_some()
+            || CONVENTION_PREFIXES.iter().any(|prefix| word.starts_with(prefix.as_bytes()))
+    }
+
+    pub fn calling_convention(&self, attrs: Attrs) -> Option<Attr> {
+        self[attrs].iter().copied().find(|&attr| self.is_calling_convention(attr))
+    }
+
+    /// The number in `cc 71` or `cc71`.
+    pub fn convention_number(&self, attr: Attr) -> Option<i128> {
+        match attr {
+            Attr::Spaced(word, number) if self.is(word, "cc") => self.as_int(number),
+            Attr::Word(word) => std::str::from_utf8(self[word].strip_prefix(b"cc")?).ok()?.parse().ok(),
+            _ => None,
+        }
+    }
+
+    /// A call's or a function's leading words with another calling convention, or with the default one.
+    pub fn with_calling_convention(&mut self, attrs: Attrs, convention: Option<Attr>) -> Attrs {
+        const EARLIER: [&str; 15] = [
+            "dso_local",
+            "dso_preemptable",
+            "default",
+            "hidden",
+            "protected",
+            "dllimport",
+            "dllexport",
+            "fast",
+            "nnan",
+            "ninf",
+            "nsz",
+            "arcp",
+            "contract",
+            "afn",
+            "reassoc",
+        ];
+        self.edited(attrs, |attrs, pools| {
+            attrs.retain(|&attr| !pools.is_calling_convention(attr));
+            let place = attrs.iter().take_while(|&&attr| pools.attr_is(attr, &EARLIER)).count();
+            attrs.splice(place..place, convention);
+        })
+    }
+}

@@ -1,0 +1,118 @@
+//! Metadata nodes, named lists and attachments.
+
+use std::borrow::Cow;
+
+use super::arena::id;
+use super::{Constant, Module, Str, SymbolId, TypeId, Value, string};
+
+id!(NodeId);
+
+/// An operand of a tuple, or a `name: value` of a debug node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Field {
+    pub name: Option<Str>,
+    /// Present when the value is an ordinary constant, such as `i32 1` or `ptr @f`.
+    pub ty: Option<TypeId>,
+    pub value: Value,
+}
+
+impl Field {
+    pub fn bare(value: Value) -> Self {
+        Self { name: None, ty: None, value }
+    }
+
+    pub fn typed(ty: TypeId, value: Value) -> Self {
+        Self { name: None, ty: Some(ty), value }
+    }
+}
+
+/// `!7 = ...`
+#[derive(Clone)]
+pub struct Node {
+    /// `None` in a new node: the printer finds it a free number.
+    pub number: Option<u32>,
+    pub line: u32,
+    pub distinct: bool,
+    /// `DILocation` and the like; `None` for a tuple.
+    pub kind: Option<Str>,
+    pub fields: Box<[Field]>,
+}
+
+impl Node {
+    /// Whether the node `id` must never be merged with an equal one. LLVM makes a self-referring node distinct.
+    pub fn has_identity(&self, id: NodeId) -> bool {
+        self.distinct || self.fields.iter().any(|field| field.value == Value::Node(id))
+    }
+}
+
+/// `!name = !{...}`
+#[derive(Clone, Default)]
+pub struct NamedMetadata {
+    pub line: u32,
+    pub rows: Vec<Value>,
+}
+
+/// `!kind !7` on a symbol or an instruction.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Attachment {
+    pub kind: Str,
+    pub node: Value,
+}
+
+impl Module {
+    /// The fields of a node, numbered or written in place. Any other value has none.
+    pub fn fields(&self, node: Value) -> &[Field] {
+        match (node, self.pools.as_constant(node)) {
+            (Value::Node(id), _) => &self.nodes[id].fields,
+            (_, Some(Constant::Node { fields, .. })) => &self.pools[fields],
+            _ => &[],
+        }
+    }
+
+    /// The value of the debug field `name`.
+    pub fn field(&self, node: Value, name: &str) -> Option<Value> {
+        let named = |field: &&Field| field.name.is_some_and(|found| self.pools.is(found, name));
+        self.fields(node).iter().find(named).map(|field| field.value)
+    }
+
+    pub fn node_is(&self, id: NodeId, kinds: &[&str]) -> bool {
+        self.nodes[id].kind.is_some_and(|kind| self.pools.is_any(kind, kinds))
+    }
+
+    /// The rows of a named list, or none if the module lacks it.
+    pub fn rows(&self, list: &str) -> &[Value] {
+        let found = self.pools.find_str(list).and_then(|name| self.named_metadata.get(&name));
+        found.map_or(&[], |list| &list.rows)
+    }
+
+    /// The symbol that a table's row starts with.
+    pub fn row_symbol(&self, row: Value) -> Option<SymbolId> {
+        self.pools.strip_casts(self.fields(row).first()?.value).as_symbol()
+    }
+
+    /// The bytes of a `!"string"`.
+    pub fn metadata_string(&self, value: Value) -> Option<Cow<'_, [u8]>> {
+        if let Value::MetadataString(text) = value { Some(string::unescape(&self.pools[text])) } else { None }
+    }
+
+    pub fn is_metadata_string(&self, value: Value, text: &str) -> bool {
+        self.metadata_string(value).is_some_and(|found| *found == *text.as_bytes())
+    }
+
+    pub fn attachment(&self, attachments: &[Attachment], kind: &str) -> Option<Value> {
+        attachments.iter().find(|attachment| self.pools.is(attachment.kind, kind)).map(|attachment| attachment.node)
+    }
+
+    /// The value of the module flag `key`.
+    pub fn flag(&self, key: &str) -> Option<Value> {
+        self.rows(Self::FLAGS).iter().find_map(|&row| match self.fields(row) {
+            [_, name, value] if self.is_metadata_string(name.value, key) => Some(value.value),
+            _ => None,
+        })
+    }
+
+    pub fn add_tuple(&mut self, fields: &[Field]) -> Value {
+        let node = Node { number: None, line: Self::LAST_LINE, distinct: false, kind: None, fields: fields.into() };
+        Value::Node(self.nodes.push(node))
+    }
+}

@@ -1,0 +1,280 @@
+//! A whole module.
+
+use std::borrow::Cow;
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use super::{
+    AddrSpace, Arena, Attr, Attrs, Comdat, ComdatId, Constant, List, Name, NamedMetadata, NamedType, NamedTypeId, Node,
+    NodeId, Opcode, Operand, Piece, Pools, Str, Symbol, SymbolId, SymbolKind, Type, TypeId, Value, string,
+};
+
+#[derive(Clone, Copy, Default)]
+pub struct Header {
+    pub source_filename: Option<Str>,
+    pub data_layout: Option<Str>,
+    pub triple: Option<Str>,
+}
+
+/// `module asm "text"`, or the later form with arguments and several lines.
+#[derive(Clone)]
+pub struct ModuleAsm {
+    pub line: u32,
+    pub arguments: Option<List<Piece>>,
+    pub texts: Vec<Str>,
+    /// Whether each text stands on a line of its own.
+    pub indented: bool,
+}
+
+/// `attributes #3 = { ... }`
+#[derive(Clone, Copy)]
+pub struct AttrGroup {
+    pub line: u32,
+    /// Empty for a number that is used but not defined, which LLVM allows.
+    pub attrs: Attrs,
+}
+
+/// A top-level `uselistorder`. For `uselistorder_bb`, the value is the block's address and has no type.
+#[derive(Clone)]
+pub struct UseListOrder {
+    pub line: u32,
+    pub value: Operand,
+    pub indices: List<Operand>,
+}
+
+/// `^3 = ...`
+#[derive(Clone)]
+pub struct Summary {
+    pub line: u32,
+    pub tokens: List<Piece>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum PointerStyle {
+    Typed,
+    Opaque,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum DebugStyle {
+    Intrinsics,
+    Records,
+}
+
+/// Every item has the `line` that it was read from. The printer orders items by it.
+#[derive(Clone, Default)]
+pub struct Module {
+    /// What messages call the input.
+    pub name: String,
+    pub pools: Pools,
+    pub header: Header,
+    /// `None` if the text that was read has no pointer type.
+    pub pointers: Option<PointerStyle>,
+    /// `None` if the text that was read has no debug record or intrinsic.
+    pub debug_style: Option<DebugStyle>,
+    /// Whether names spell a backslash `\5C`, as LLVM did before 10.
+    pub hex_backslash: bool,
+    /// Whether items are printed by kind, because their lines come from several inputs.
+    pub merged: bool,
+    /// `deplibs = [...]`, which LLVM read, and ignored, until 12.
+    pub dependent_libraries: Option<Vec<Str>>,
+    pub asm: Vec<ModuleAsm>,
+    pub types: Arena<NamedTypeId, NamedType>,
+    pub comdats: Arena<ComdatId, Comdat>,
+    /// Add, remove and rename these through the methods below, which keep `symbol_table` in step.
+    pub symbols: Arena<SymbolId, Symbol>,
+    pub symbol_table: IndexMap<Str, SymbolId, FxBuildHasher>,
+    pub groups: IndexMap<u32, AttrGroup, FxBuildHasher>,
+    pub named_metadata: IndexMap<Str, NamedMetadata, FxBuildHasher>,
+    pub nodes: Arena<NodeId, Node>,
+    pub use_list_orders: Vec<UseListOrder>,
+    pub summaries: Vec<Summary>,
+}
+
+impl Module {
+    /// The line of a new item that belongs after all others.
+    pub const LAST_LINE: u32 = u32::MAX;
+    pub const FLAGS: &str = "llvm.module.flags";
+    pub const COMPILE_UNITS: &str = "llvm.dbg.cu";
+
+    /// Takes on the spellings that `part` uses. LLVM reads a text that has any opaque pointer as opaque.
+    pub fn adopt_dialect(&mut self, part: &Self) {
+        self.pointers = self.pointers.max(part.pointers);
+        self.debug_style = self.debug_style.max(part.debug_style);
+        self.hex_backslash |= part.hex_backslash;
+    }
+
+    pub fn find_symbol(&self, name: impl AsRef<[u8]>) -> Option<SymbolId> {
+        self.symbol_table.get(&self.pools.find_str(name)?).copied()
+    }
+
+    /// The name of a symbol; empty if it is only numbered.
+    pub fn name_of(&self, id: SymbolId) -> &[u8] {
+        &self.pools[self.symbols[id].name.as_str().unwrap_or_default()]
+    }
+
+    /// The name, or else the number, as messages and reports give it.
+    pub fn display(&self, name: Name) -> String {
+        match name {
+            Name::Named(name) => string::lossy(&self.pools[name]),
+            Name::Numbered(number) => number.to_string(),
+            Name::Unnamed => "<unnamed>".to_owned(),
+        }
+    }
+
+    pub fn display_symbol(&self, id: SymbolId) -> String {
+        self.display(self.symbols[id].name)
+    }
+
+    /// The name of the function that `callee` is, through casts; empty if it is none.
+    pub fn callee_name(&self, callee: Value) -> &[u8] {
+        match self.pools.strip_casts(callee) {
+            // A pass may be holding the symbol outside the arena.
+            Value::Symbol(id) if self.symbols.get(id).is_some() => self.name_of(id),
+            Value::Undeclared(name) => &self.pools[name],
+            _ => &[],
+        }
+    }
+
+    /// Adds a symbol whose name is free.
+    pub fn add_symbol(&mut self, symbol: Symbol) -> SymbolId {
+        let id = self.symbols.reserve();
+        self.fill_symbol(id, symbol);
+        id
+    }
+
+    pub fn fill_symbol(&mut self, id: SymbolId, symbol: Symbol) {
+        self.symbol_table.extend(symbol.name.as_str().map(|name| (name, id)));
+        self.symbols.fill(id, symbol);
+    }
+
+    pub fn remove_symbol(&mut self, id: SymbolId) {
+        if let Some(Name::Named(name)) = self.symbols.remove(id).map(|symbol| symbol.name) {
+            self.symbol_table.swap_remove(&name);
+        }
+    }
+
+    /// Gives a symbol a name that is free.
+    pub fn rename_symbol(&mut self, id: SymbolId, name: Str) {
+        if let Name::Named(old) = std::mem::replace(&mut self.symbols[id].name, Name::Named(name)) {
+            self.symbol_table.swap_remove(&old);
+        }
+        self.symbol_table.insert(name, id);
+    }
+
+    /// A free name made of `base` and `suffix`, without dots: some back ends crash on those.
+    pub fn free_name(&mut self, base: SymbolId, suffix: &str) -> Str {
+        let undotted = self.name_of(base).iter().map(|&byte| if byte == b'.' { b'_' } else { byte });
+        let mut name: Vec<u8> = undotted.chain(suffix.bytes()).collect();
+        let stem = name.len();
+        // Unnamed bases would all try the same names, so their count starts past the ones that may be taken.
+        let mut attempt = if stem == suffix.len() { self.symbols.bound() } else { 1 };
+        while self.find_symbol(&name).is_some() {
+            attempt += 1;
+            name.truncate(stem);
+            name.extend(format!("_{attempt}").bytes());
+        }
+        self.pools.str(name)
+    }
+
+    /// The attributes of a list, with its groups spelled out.
+    pub fn expanded(&self, attrs: Attrs) -> impl Iterator<Item = Attr> {
+        self.pools[attrs]
+            .iter()
+            .flat_map(|attr| match attr {
+                Attr::Group(number) => self.groups.get(number).map_or(&[][..], |group| &self.pools[group.attrs]).iter(),
+                _ => std::slice::from_ref(attr).iter(),
+            })
+            .copied()
+    }
+
+    /// The value of a symbol's string attribute; empty if it has the key alone.
+    pub fn string_attr(&self, symbol: &Symbol, key: &str) -> Option<Cow<'_, [u8]>> {
+        self.expanded(symbol.attrs()).find_map(|attr| match attr {
+            Attr::String(found, value) if *string::unescape(&self.pools[found]) == *key.as_bytes() => {
+                Some(string::unescape(&self.pools[value.unwrap_or_default()]))
+            }
+            _ => None,
+        })
+    }
+
+    pub fn has_string_attr(&self, symbol: &Symbol, key: &str) -> bool {
+        self.string_attr(symbol, key).is_some()
+    }
+
+    /// `ty` with its name looked through; an opaque type stays named.
+    pub fn shape(&self, mut ty: TypeId) -> Type {
+        // The reader refuses a cycle of mere aliases.
+        while let Type::Named(id) = self.pools[ty]
+            && let Some(body) = self.types[id].body
+        {
+            ty = body;
+        }
+        self.pools[ty]
+    }
+
+    /// The result, the parameter types and whether there may be more, if `ty` is a signature.
+    pub fn signature(&self, ty: TypeId) -> Option<(TypeId, &[TypeId], bool)> {
+        let Type::Function { result, params, variadic } = self.shape(ty) else { return None };
+        Some((result, &self.pools[params], variadic))
+    }
+
+    pub fn function_type(&mut self, result: TypeId, params: &[TypeId], variadic: bool) -> TypeId {
+        let params = self.pools.list(params);
+        self.pools.ty(Type::Function { result, params, variadic })
+    }
+
+    /// A pointer type as this module spells them.
+    pub fn pointer_to(&mut self, pointee: TypeId, space: AddrSpace) -> TypeId {
+        let pointee = (self.pointers != Some(PointerStyle::Opaque)).then_some(pointee);
+        self.pools.ty(Type::Pointer { pointee, space })
+    }
+
+    /// The address space that a symbol lives in.
+    pub fn space_of(&self, symbol: &Symbol) -> AddrSpace {
+        let written = match &symbol.kind {
+            SymbolKind::Variable(_) => self.pools.addr_space(symbol.modifiers),
+            SymbolKind::Function(_) => self.pools.addr_space(symbol.properties).or_else(|| self.layout_space(b'P')),
+            SymbolKind::Alias(target) | SymbolKind::Ifunc(target) => self.target_space(*target),
+        };
+        written.unwrap_or(AddrSpace::DEFAULT)
+    }
+
+    /// An aliasee that is an expression has no type written before it.
+    fn target_space(&self, target: Operand) -> Option<AddrSpace> {
+        let ty = target.ty.or_else(|| match self.pools.as_constant(target.value)? {
+            Constant::Expr { opcode: Opcode::GetElementPtr, operands, .. } => self.pools[operands].first()?.ty,
+            Constant::Expr { ty, .. } => ty,
+            _ => None,
+        });
+        if let Type::Pointer { space, .. } = self.shape(ty?) { Some(space) } else { None }
+    }
+
+    /// The address space that the data layout gives to code (`P`), stack slots (`A`) or globals (`G`).
+    pub fn layout_space(&self, letter: u8) -> Option<AddrSpace> {
+        let mut entries = self.pools[self.header.data_layout?].split(|&byte| byte == b'-');
+        let digits = entries.find_map(|entry| entry.strip_prefix(&[letter]))?;
+        std::str::from_utf8(digits)
+            .ok()?
+            .parse()
+            .ok()
+            .map(AddrSpace::Number)
+            .filter(|&space| space != AddrSpace::DEFAULT)
+    }
+
+    /// The type of a symbol's address.
+    pub fn address_type(&mut self, id: SymbolId) -> TypeId {
+        let symbol = &self.symbols[id];
+        self.pointer_to(symbol.ty, self.space_of(symbol))
+    }
+
+    /// Drops use-list orders and summaries, which any edit makes wrong.
+    pub fn forget_derived_tables(&mut self) {
+        self.use_list_orders.clear();
+        self.summaries.clear();
+        for function in self.symbols.iter_mut().filter_map(|(_, symbol)| symbol.function_mut()) {
+            while function.insts.pop_if(|inst| inst.opcode == Opcode::UseListOrder).is_some() {}
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! The escapes of LLVM strings: `\XX` and `\\`. Any other backslash stands for itself.
+
+use std::borrow::Cow;
+
+/// The bytes that an escaped string stands for.
+pub fn unescape(escaped: &[u8]) -> Cow<'_, [u8]> {
+    if !escaped.contains(&b'\\') {
+        return Cow::Borrowed(escaped);
+    }
+    let digit = |byte: u8| char::from(byte).to_digit(16).unwrap_or(0) as u8;
+    let mut bytes = Vec::with_capacity(escaped.len());
+    let mut rest = escaped;
+    loop {
+        let (byte, length) = match *rest {
+            [] => return Cow::Owned(bytes),
+            [b'\\', b'\\', ..] => (b'\\', 2),
+            [b'\\', high, low, ..] if high.is_ascii_hexdigit() && low.is_ascii_hexdigit() => {
+                (digit(high) << 4 | digit(low), 3)
+            }
+            [byte, ..] => (byte, 1),
+        };
+        bytes.push(byte);
+        rest = &rest[length..];
+    }
+}
+
+/// Appends `bytes` as they are written between quotes.
+pub fn escape(bytes: &[u8], out: &mut Vec<u8>) {
+    for &byte in bytes {
+        match byte {
+            b'\\' => out.extend_from_slice(br"\\"),
+            b' '..=b'~' if byte != b'"' => out.push(byte),
+            _ => escape_byte(byte, out),
+        }
+    }
+}
+
+/// Appends `\XX`.
+pub fn escape_byte(byte: u8, out: &mut Vec<u8>) {
+    const DIGITS: &[u8; 16] = b"0123456789ABCDEF";
+    out.extend_from_slice(&[b'\\', DIGITS[usize::from(byte >> 4)], DIGITS[usize::from(byte & 15)]]);
+}
+
+/// Bytes as text for a message or a report.
+pub fn lossy(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(bytes).into_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_two_escapes_exist() {
+        assert_eq!(*unescape(br"f\6Fo\\\n\4"), *br"foo\\n\4");
+    }
+
+    #[test]
+    fn every_byte_survives() {
+        let bytes: Vec<u8> = (0..=255).collect();
+        let mut escaped = Vec::new();
+        escape(&bytes, &mut escaped);
+        assert!(!escaped.contains(&b'"'));
+        assert_eq!(*unescape(&escaped), *bytes);
+    }
+}

@@ -1,0 +1,23 @@
+//! The post-link step for GPU device code, on textual LLVM IR, with no LLVM linkage.
+//!
+//! Start from [`Source`] to prune a linked image quickly, or from [`Module::parse`] to work on all of one.
+//! The library opens no files, prints nothing and keeps no global state.
+
+mod analysis;
+mod api;
+mod error;
+mod glob;
+mod gpu;
+mod ir;
+mod load;
+mod options;
+mod parallel;
+mod passes;
+mod report;
+mod text;
+
+pub use api::*;
+pub use error::{Error, ErrorKind, Location};
+pub use options::{Options, SpecConstantMode, VersionPolicy};
+pub use passes::{Pass, Pipeline};
+pub use report::{Action, Change, Count, PassReport, Report, Timing};

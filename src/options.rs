@@ -1,0 +1,52 @@
+//! What the user says about a module.
+
+/// Options of every job. Start from `Options::default()` and set what you need.
+///
+/// ```
+/// let mut options = llpost::Options::default();
+/// options.keep.push("main".into());
+/// ```
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// Globs of further entry points. `*`, `?` and `[a-z]` have their usual meaning.
+    pub keep: Vec<String>,
+    /// If not empty, the only kernels that are roots.
+    pub entries: Vec<String>,
+    /// The module will be linked again, so every visible definition that LLVM may not discard is a root.
+    pub library: bool,
+    /// `SYCL_EXTERNAL` functions are entry points.
+    pub sycl_external: bool,
+    /// Which of several version records `unify-metadata` keeps.
+    pub version_policy: VersionPolicy,
+    /// Names and values of scalar specialization constants that `lower-spec-constants` fixes.
+    pub spec_constants: Vec<(String, String)>,
+    /// How `lower-spec-constants` reads the constants that are not fixed.
+    pub spec_constant_mode: SpecConstantMode,
+    /// Whether reports list each change, and not only the counts.
+    pub list_changes: bool,
+    /// The most threads to use; 0 means one for each core. Results never depend on it.
+    pub threads: usize,
+}
+
+/// Which of several version records stays.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum VersionPolicy {
+    /// The first, which is the program's own.
+    #[default]
+    First,
+    /// The highest.
+    Max,
+}
+
+/// How device code reads a SYCL specialization constant.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SpecConstantMode {
+    /// As a SPIR-V specialization constant.
+    #[default]
+    Native,
+    /// From a buffer that the runtime passes, for code that is compiled ahead of time.
+    Emulation,
+}

@@ -1,0 +1,106 @@
+//! Mends the metadata that named a symbol which is gone.
+
+use crate::ir::{Attachment, Constant, DebugStyle, Field, IdSet, Keyword, Module, Operand, Pools, SymbolId, Value};
+
+/// Attachments that make a claim about the symbols that they list, which `null` would falsify.
+const NEED_THEIR_SYMBOLS: [&str; 3] = ["associated", "callees", "implicit.ref"];
+
+pub struct Repair<'a> {
+    pub live: &'a IdSet<SymbolId>,
+    pub dropped_rows: usize,
+}
+
+impl Repair<'_> {
+    /// Whether an ordinary constant uses a symbol that is gone.
+    fn dangles(&self, pools: &Pools, value: Value) -> bool {
+        matches!(value, Value::Symbol(_) | Value::Constant(_))
+            && pools.symbols_in(value).iter().any(|&id| !self.live.contains(id))
+    }
+
+    fn names_removed_symbol(&self, module: &Module, node: Value) -> bool {
+        module.fields(node).iter().any(|field| field.ty.is_some() && self.dangles(&module.pools, field.value))
+    }
+
+    /// Drops the rows that name a removed symbol. A module flag must stay, and gets a `null` instead.
+    pub fn named_metadata(&mut self, module: &mut Module) {
+        let mut lists = std::mem::take(&mut module.named_metadata);
+        for (name, list) in &mut lists {
+            let before = list.rows.len();
+            if !module.pools.is(*name, Module::FLAGS) {
+                list.rows.retain(|&row| !self.names_removed_symbol(module, row));
+            }
+            self.dropped_rows += before - list.rows.len();
+            list.rows.iter_mut().for_each(|row| *row = self.metadata(*row, Keyword::Undef, &mut module.pools));
+        }
+        module.named_metadata = lists;
+    }
+
+    /// Repairs what is attached to symbols and instructions, and the operands of debug records and intrinsics.
+    pub fn symbols(&self, module: &mut Module) {
+        // Releases that have records all have `poison`; older ones may not.
+        let no_value = if module.debug_style == Some(DebugStyle::Records) { Keyword::Poison } else { Keyword::Undef };
+        let fragile: Vec<_> = NEED_THEIR_SYMBOLS.iter().filter_map(|kind| module.pools.find_str(kind)).collect();
+        let mut symbols = std::mem::take(&mut module.symbols);
+        for (_, symbol) in symbols.iter_mut() {
+            let holds = |attached: &Attachment| {
+                !fragile.contains(&attached.kind) || !self.names_removed_symbol(module, attached.node)
+            };
+            symbol.attachments.retain(holds);
+            if let Some(function) = symbol.function_mut().filter(|_| !fragile.is_empty()) {
+                function.retain_attachments(holds);
+            }
+            let mut repair = |value: &mut Value| *value = self.metadata(*value, no_value, &mut module.pools);
+            symbol.attachments.iter_mut().for_each(|attached| repair(&mut attached.node));
+            if let Some(function) = symbol.function_mut() {
+                function.attachments.iter_mut().for_each(|attached| repair(&mut attached.node));
+                function.operands.iter_mut().for_each(|operand| repair(&mut operand.value));
+            }
+        }
+        module.symbols = symbols;
+    }
+
+    /// In a node, a removed symbol becomes `null`.
+    pub fn fields(&self, fields: &mut [Field], pools: &mut Pools) {
+        for field in fields {
+            if field.ty.is_some() && self.dangles(pools, field.value) {
+                *field = Field { ty: None, value: Value::NULL, ..*field };
+            } else {
+                field.value = self.metadata(field.value, Keyword::Undef, pools);
+            }
+        }
+    }
+
+    /// `value`, repaired if it is metadata that is written in place. A debug operand must keep its type, so there
+    /// a removed symbol becomes `no_value`.
+    #[inline]
+    fn metadata(&self, value: Value, no_value: Keyword, pools: &mut Pools) -> Value {
+        let Some(constant) = pools.as_constant(value) else { return value };
+        let repaired = match constant {
+            Constant::AsMetadata(operand) if self.dangles(pools, operand.value) => {
+                Constant::AsMetadata(Operand { value: Value::Keyword(no_value), ..operand })
+            }
+            Constant::Node { kind, fields } if !fields.is_empty() => {
+                let is_arg_list = kind.is_some_and(|kind| pools.is(kind, "DIArgList"));
+                let fields = pools.edited(fields, |fields, pools| {
+                    let lost = fields.iter_mut().filter(|field| is_arg_list && self.dangles(pools, field.value));
+                    lost.for_each(|field| field.value = Value::Keyword(no_value));
+                    self.fields(fields, pools);
+                });
+                Constant::Node { kind, fields }
+            }
+            Constant::Operator { name, fields } => {
+                Constant::Operator { name, fields: pools.edited(fields, |fields, pools| self.fields(fields, pools)) }
+            }
+            Constant::Bundle { tag, operands } => {
+                let operands = pools.edited(operands, |operands, pools| {
+                    operands
+                        .iter_mut()
+                        .for_each(|operand| operand.value = self.metadata(operand.value, no_value, pools));
+                });
+                Constant::Bundle { tag, operands }
+            }
+            _ => return value,
+        };
+        pools.constant(repaired)
+    }
+}

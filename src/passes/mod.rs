@@ -1,0 +1,133 @@
+//! The passes, and the pipeline that runs them.
+
+pub mod dce;
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::error::{Error, ErrorKind, suggestion};
+use crate::ir::Module;
+use crate::report::Journal;
+use crate::{Options, Report};
+
+type Run = fn(&mut Module, &Options, &mut Journal) -> Result<(), Error>;
+
+macro_rules! passes {
+    ($($variant:ident = $name:literal, $run:path, $summary:literal;)*) => {
+        /// A rewrite of a module. Each changes nothing when it runs a second time.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum Pass {
+            $(#[doc = concat!("`", $name, "`: ", $summary, ".")] $variant,)*
+        }
+
+        impl Pass {
+            /// Every pass.
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
+
+            /// Its name in a pipeline.
+            pub fn name(self) -> &'static str {
+                match self { $(Self::$variant => $name,)* }
+            }
+
+            /// What it does, in a line.
+            pub fn summary(self) -> &'static str {
+                match self { $(Self::$variant => $summary,)* }
+            }
+
+            fn function(self) -> Run {
+                match self { $(Self::$variant => $run,)* }
+            }
+        }
+    };
+}
+
+passes! {
+    Dce = "dce", dce::run, "remove everything that no root reaches";
+}
+
+impl FromStr for Pass {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        Self::ALL.iter().copied().find(|pass| pass.name() == name).ok_or_else(|| {
+            let known = Self::ALL.iter().map(|pass| pass.name()).chain([Pipeline::DEFAULT_NAME]).map(String::from);
+            Error::new(ErrorKind::Argument, format!("there is no pass `{name}`{}", suggestion(name, known)))
+        })
+    }
+}
+
+/// Passes in the order that they run. It parses from, and displays as, their names joined by commas;
+/// `default` names the default pipeline, and the empty string has no passes.
+///
+/// ```
+/// let pipeline: llpost::Pipeline = "dce,dce".parse()?;
+/// assert_eq!(pipeline.passes(), [llpost::Pass::Dce; 2]);
+/// # Ok::<(), llpost::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Pipeline(Vec<Pass>);
+
+impl Pipeline {
+    const DEFAULT_NAME: &str = "default";
+
+    /// The pipeline of these passes.
+    pub fn new(passes: impl IntoIterator<Item = Pass>) -> Self {
+        Self(passes.into_iter().collect())
+    }
+
+    /// The passes, in order.
+    pub fn passes(&self) -> &[Pass] {
+        &self.0
+    }
+}
+
+impl Default for Pipeline {
+    fn default() -> Self {
+        use Pass::*;
+        Self::new([Dce])
+    }
+}
+
+impl FromStr for Pipeline {
+    type Err = Error;
+
+    fn from_str(names: &str) -> Result<Self, Error> {
+        let mut passes = Vec::new();
+        for name in names.split(',').map(str::trim).filter(|name| !name.is_empty()) {
+            if name == Self::DEFAULT_NAME { passes.extend(Self::default().0) } else { passes.push(name.parse()?) }
+        }
+        Ok(Self(passes))
+    }
+}
+
+impl fmt::Display for Pipeline {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0.iter().map(|pass| pass.name()).collect::<Vec<_>>().join(","))
+    }
+}
+
+pub fn run(module: &mut Module, passes: &[Pass], options: &Options, report: &mut Report) -> Result<(), Error> {
+    passes.iter().try_for_each(|pass| {
+        run_step(module, pass.name(), options, report, |module, journal| pass.function()(module, options, journal))
+    })
+}
+
+/// Runs one step, times it and reports it.
+pub fn run_step(
+    module: &mut Module,
+    name: &'static str,
+    options: &Options,
+    report: &mut Report,
+    step: impl FnOnce(&mut Module, &mut Journal) -> Result<(), Error>,
+) -> Result<(), Error> {
+    report.timed(name, |report| {
+        let mut journal = Journal::new(name, options);
+        step(module, &mut journal)?;
+        if journal.has_changes() {
+            module.forget_derived_tables();
+        }
+        journal.close(report);
+        Ok(())
+    })
+}

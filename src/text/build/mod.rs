@@ -1,0 +1,201 @@
+//! The builder: the grammar's actions, which turn tokens into IR.
+
+mod attrs;
+mod body;
+mod items;
+mod locals;
+mod resolve;
+mod types;
+mod values;
+
+use std::ops::{Deref, DerefMut};
+
+pub use self::resolve::Resolver;
+use super::ItemId;
+use super::fault::{Fallible, Fault};
+use super::lexer::{Spelling, Token};
+use super::scan::Item;
+use crate::ir::{
+    Attachment, Attr, Field, Inst, List, Module, Name, Node, NodeId, Operand, Piece, Pools, Str, Symbol, SymbolId,
+    TypeId,
+};
+
+/// How many elements a list has pushed on one of the stacks.
+pub type Count = u32;
+
+/// What one thread has built so far, in pools of its own.
+pub struct Builder {
+    /// The pools, the dialect, and every kind of item but the two below.
+    pub module: Module,
+    pub symbols: Vec<(SymbolId, Symbol)>,
+    pub nodes: Vec<(NodeId, Node)>,
+    /// The function and block tokens of each block address, which can only be checked at the end.
+    pub block_addresses: Vec<(Token, Token)>,
+    pub fault: Option<Box<Fault>>,
+    /// How deeply each type nests, by [`TypeId`].
+    type_depths: Vec<u32>,
+    stacks: Stacks,
+    locals: locals::Locals,
+}
+
+/// The elements of the lists that are being read. The operands and attachments of a body stay until its end.
+#[derive(Default)]
+struct Stacks {
+    attrs: Vec<Attr>,
+    pieces: Vec<Piece>,
+    types: Vec<TypeId>,
+    operands: Vec<Operand>,
+    fields: Vec<Field>,
+    attachments: Vec<Attachment>,
+    texts: Vec<Str>,
+    insts: Vec<Inst>,
+}
+
+impl Builder {
+    pub fn new() -> Self {
+        let (module, symbols, nodes, block_addresses, stacks) = Default::default();
+        let type_depths = vec![0; Pools::default().all_types().count()];
+        Self {
+            module,
+            symbols,
+            nodes,
+            block_addresses,
+            fault: None,
+            type_depths,
+            stacks,
+            locals: locals::Locals::new(),
+        }
+    }
+
+    pub fn session<'a>(&'a mut self, resolver: &'a Resolver<'a>, items: &'a [ItemId]) -> Session<'a> {
+        // An earlier session may have stopped at a fault.
+        if self.fault.is_some() {
+            (self.stacks, self.locals) = (Stacks::default(), locals::Locals::new());
+        }
+        let text = resolver.outline.text;
+        let mut session =
+            Session { builder: self, resolver, text, items, symbol: None, body: body::Progress::default() };
+        session.start_item();
+        session
+    }
+}
+
+/// A builder at work on a run of items.
+pub struct Session<'a> {
+    builder: &'a mut Builder,
+    resolver: &'a Resolver<'a>,
+    text: &'a [u8],
+    /// The current item and those after it.
+    items: &'a [ItemId],
+    /// The symbol whose header is read.
+    symbol: Option<Symbol>,
+    body: body::Progress,
+}
+
+impl Deref for Session<'_> {
+    type Target = Builder;
+
+    fn deref(&self) -> &Builder {
+        self.builder
+    }
+}
+
+impl DerefMut for Session<'_> {
+    fn deref_mut(&mut self) -> &mut Builder {
+        self.builder
+    }
+}
+
+/// Interns the last `count` elements of a stack, and takes them off.
+fn pop_list<T: crate::ir::Pooled>(pools: &mut Pools, stack: &mut Vec<T>, count: Count) -> List<T> {
+    if count == 0 {
+        return List::EMPTY;
+    }
+    let start = stack.len() - count as usize;
+    let list = pools.list(&stack[start..]);
+    stack.truncate(start);
+    list
+}
+
+impl<'a> Session<'a> {
+    fn start_item(&mut self) {
+        if let Some(&item) = self.items.first() {
+            let length = self.resolver.outline.items[item].span().len();
+            self.locals.reset(length);
+        }
+    }
+
+    pub fn end_item(&mut self) {
+        self.items = &self.items[1..];
+        self.start_item();
+    }
+
+    pub fn item_start(&self) -> usize {
+        self.items.first().map_or(self.text.len(), |_| self.item().start as usize)
+    }
+
+    fn item(&self) -> &'a Item {
+        &self.resolver.outline.items[self.items[0]]
+    }
+
+    fn pools(&mut self) -> &mut Pools {
+        &mut self.builder.module.pools
+    }
+
+    /// The token's own text.
+    fn intern(&mut self, token: Token) -> Str {
+        self.builder.module.pools.list(token.text(self.text))
+    }
+
+    /// What stands between a string's quotes, as written.
+    fn contents(&mut self, token: Token) -> Str {
+        self.builder.module.pools.list(token.contents(self.text))
+    }
+
+    /// The name or number after a sigil; [`Name::Unnamed`] for `""`.
+    fn name(&mut self, token: Token) -> Fallible<Name> {
+        match token.spelling(self.text) {
+            Spelling::Numbered(Some(number)) => Ok(Name::Numbered(number)),
+            Spelling::Numbered(None) => Err(Fault::syntax(token, "this number does not fit 32 bits")),
+            Spelling::Named(name) if name.is_empty() => Ok(Name::Unnamed),
+            Spelling::Named(name) => {
+                if let std::borrow::Cow::Owned(decoded) = &name {
+                    if decoded.contains(&0) {
+                        return Err(Fault::syntax(token, "a name cannot hold a zero byte"));
+                    }
+                    self.builder.module.hex_backslash |= memchr::memmem::find(token.text(self.text), br"\5C").is_some();
+                }
+                Ok(Name::Named(self.pools().list(&name)))
+            }
+        }
+    }
+
+    /// A name that is never a number: that of a comdat, a debug field or metadata.
+    fn plain_name(&mut self, token: Token) -> Str {
+        match token.spelling(self.text) {
+            Spelling::Named(name) => self.pools().list(&name),
+            Spelling::Numbered(_) => self.intern(Token { end: token.end - 1, ..token }),
+        }
+    }
+
+    /// Notes a fault of naming and goes on, since a later fault of syntax may be its cause.
+    #[cold]
+    fn complain(&mut self, token: Token, complaint: &str) {
+        let fault = Fault::name(token, self.text, complaint);
+        Fault::keep_first(&mut self.builder.fault, fault);
+    }
+
+    /// The id of what a token refers to.
+    fn resolve<I: crate::ir::Id>(&mut self, token: Token) -> Option<I> {
+        let id = self.resolver.outline.resolve(token).and_then(|item| self.resolver.id(item));
+        if id.is_none() {
+            self.complain(token, "is not defined");
+        }
+        id
+    }
+
+    /// The id of the current item.
+    fn own_id<I: crate::ir::Id>(&self) -> I {
+        self.resolver.id(self.items[0]).expect("only selected items are parsed")
+    }
+}

@@ -1,0 +1,120 @@
+//! Actions for types.
+
+use super::{Count, Session, pop_list};
+use crate::ir::{AddrSpace, Id, List, PointerStyle, Primitive, Type, TypeId};
+use crate::text::MAX_NESTING;
+use crate::text::fault::{Fallible, Fault};
+use crate::text::lexer::{Kind, Token, decimal};
+
+impl Session<'_> {
+    /// Interns a type that holds no other.
+    fn leaf(&mut self, ty: Type) -> TypeId {
+        self.pools().ty(ty)
+    }
+
+    /// Interns a type that holds others. Stars and parameter lists nest without brackets, so depth is counted here.
+    fn nested(&mut self, ty: Type, at: Token) -> Fallible<TypeId> {
+        let super::Builder { module, type_depths, .. } = &mut *self.builder;
+        let id = module.pools.ty(ty);
+        if id.index() >= type_depths.len() {
+            type_depths.resize(id.index() + 1, 0);
+            let depth = |ty: &TypeId| type_depths[ty.index()];
+            let deepest = match ty {
+                Type::Pointer { pointee, .. } => pointee.iter().map(depth).max(),
+                Type::Vector { element, .. } | Type::Array { element, .. } => Some(depth(&element)),
+                Type::Struct { fields, .. } => module.pools[fields].iter().map(depth).max(),
+                Type::Function { result, params, .. } => module.pools[params].iter().chain([&result]).map(depth).max(),
+                Type::Target { params, .. } => module.pools[params].iter().flat_map(|param| &param.ty).map(depth).max(),
+                _ => None,
+            };
+            type_depths[id.index()] = deepest.unwrap_or(0) + 1;
+        }
+        if type_depths[id.index()] > MAX_NESTING { Err(Fault::too_deep(at)) } else { Ok(id) }
+    }
+
+    pub fn push_type(&mut self, ty: TypeId) {
+        self.stacks.types.push(ty);
+    }
+
+    pub(super) fn pop_types(&mut self, count: Count) -> List<TypeId> {
+        pop_list(&mut self.builder.module.pools, &mut self.builder.stacks.types, count)
+    }
+
+    pub fn sized_type(&mut self, token: Token) -> Fallible<TypeId> {
+        const WIDEST: u64 = (1 << 24) - 1;
+        Ok(match token.text(self.text) {
+            b"i32" => TypeId::I32,
+            b"i64" => TypeId::I64,
+            b"i1" => TypeId::I1,
+            b"i8" => TypeId::I8,
+            text => {
+                let bits = decimal(&text[1..]).filter(|bits| (1..=WIDEST).contains(bits));
+                let bits = bits.ok_or_else(|| Fault::syntax(token, format!("expected a width from 1 to {WIDEST}")))?;
+                self.leaf(if text[0] == b'i' { Type::Int(bits as u32) } else { Type::Byte(bits as u32) })
+            }
+        })
+    }
+
+    pub fn primitive(&mut self, token: Token) -> TypeId {
+        match token.kind {
+            Kind::Primitive(Primitive::Float) => TypeId::FLOAT,
+            Kind::Primitive(Primitive::Double) => TypeId::DOUBLE,
+            Kind::Primitive(Primitive::Label) => TypeId::LABEL,
+            Kind::Primitive(other) => self.leaf(Type::Primitive(other)),
+            _ => unreachable!("the grammar passes a primitive type"),
+        }
+    }
+
+    pub fn named_type(&mut self, token: Token) -> TypeId {
+        self.resolve(token).map_or(TypeId::I8, |id| self.leaf(Type::Named(id)))
+    }
+
+    pub fn opaque_pointer(&mut self, space: AddrSpace) -> TypeId {
+        self.module.pointers = Some(PointerStyle::Opaque);
+        if space == AddrSpace::DEFAULT { TypeId::PTR } else { self.leaf(Type::Pointer { pointee: None, space }) }
+    }
+
+    pub fn typed_pointer(&mut self, pointee: TypeId, space: AddrSpace, star: Token) -> Fallible<TypeId> {
+        self.module.pointers.get_or_insert(PointerStyle::Typed);
+        self.nested(Type::Pointer { pointee: Some(pointee), space }, star)
+    }
+
+    fn unsigned(&self, token: Token) -> Fallible<u64> {
+        let text = token.text(self.text);
+        let hex = |digits| u64::from_str_radix(std::str::from_utf8(digits).ok()?, 16).ok();
+        let number = text.strip_prefix(b"u0x").map_or_else(|| decimal(text), hex);
+        number.ok_or_else(|| Fault::syntax(token, "expected an unsigned number that fits 64 bits"))
+    }
+
+    pub fn array_type(&mut self, len: Token, element: TypeId) -> Fallible<TypeId> {
+        self.nested(Type::Array { len: self.unsigned(len)?, element }, len)
+    }
+
+    pub fn vector_type(&mut self, len: Token, element: TypeId, scalable: bool) -> Fallible<TypeId> {
+        self.nested(Type::Vector { len: self.unsigned(len)?, element, scalable }, len)
+    }
+
+    pub fn struct_type(&mut self, open: Token, fields: Count) -> Fallible<TypeId> {
+        let fields = self.pop_types(fields);
+        self.nested(Type::Struct { fields, packed: open.kind == Kind::OpenPacked }, open)
+    }
+
+    pub fn function_type(&mut self, result: TypeId, at: Token, (params, variadic): (Count, bool)) -> Fallible<TypeId> {
+        let params = self.pop_types(params);
+        self.nested(Type::Function { result, params, variadic }, at)
+    }
+
+    pub fn target_type(&mut self, name: Token, params: Count) -> Fallible<TypeId> {
+        let ty = Type::Target { name: self.contents(name), params: self.pop_fields(params) };
+        self.nested(ty, name)
+    }
+
+    pub fn numbered_space(&mut self, token: Token) -> Fallible<AddrSpace> {
+        let number = self.unsigned(token)?.try_into();
+        number.map(AddrSpace::Number).map_err(|_| Fault::syntax(token, "this address space does not fit 32 bits"))
+    }
+
+    pub fn symbolic_space(&mut self, token: Token) -> AddrSpace {
+        AddrSpace::Symbolic(self.contents(token))
+    }
+}

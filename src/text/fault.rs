@@ -1,0 +1,168 @@
+//! Faults in a text, before they are given a file, a line and a column.
+
+use std::ops::Range;
+
+use lalrpop_util::ParseError;
+
+use super::lexer::{Kind, Lexer, Token};
+use crate::error::{Error, ErrorKind, Location};
+use crate::ir::string::lossy;
+
+/// The order in which faults are reported. Broken syntax comes first, since it makes names look undefined.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Rank {
+    Syntax,
+    Name,
+}
+
+#[derive(Clone, Debug)]
+pub struct Fault {
+    rank: Rank,
+    kind: ErrorKind,
+    span: Range<usize>,
+    message: String,
+}
+
+/// Faults are boxed, so that the parser's results stay small.
+pub type Fallible<T> = Result<T, Box<Fault>>;
+
+impl Fault {
+    #[cold]
+    pub fn syntax(token: Token, message: impl Into<String>) -> Box<Self> {
+        Box::new(Self { rank: Rank::Syntax, kind: ErrorKind::Syntax, span: token.span(), message: message.into() })
+    }
+
+    /// A name that is undefined or defined twice.
+    #[cold]
+    pub fn name(token: Token, source: &[u8], complaint: &str) -> Box<Self> {
+        let message = format!("{} {complaint}", quote(token, source));
+        Box::new(Self { rank: Rank::Name, ..*Self::syntax(token, message) })
+    }
+
+    #[cold]
+    pub fn too_deep(token: Token) -> Box<Self> {
+        let message = format!("nesting is deeper than the limit of {}", super::MAX_NESTING);
+        Box::new(Self { kind: ErrorKind::Limit, ..*Self::syntax(token, message) })
+    }
+
+    pub fn is_syntax(&self) -> bool {
+        self.rank == Rank::Syntax
+    }
+
+    pub fn is_syntax_before(&self, offset: u32) -> bool {
+        self.is_syntax() && self.span.start < offset as usize
+    }
+
+    /// Keeps in `slot` whichever fault is to be reported.
+    pub fn keep_first(slot: &mut Option<Box<Self>>, fault: Box<Self>) {
+        if slot.as_ref().is_none_or(|kept| (fault.rank, fault.span.start) < (kept.rank, kept.span.start)) {
+            *slot = Some(fault);
+        }
+    }
+
+    pub fn into_error(self, file: &str, source: &[u8]) -> Error {
+        Error::new(self.kind, self.message).at(Location::of_span(file, source, self.span))
+    }
+
+    /// Explains what the parser refused, in the item that starts at `item_start`.
+    pub fn from_parser(error: ParseError<(), Token, Box<Self>>, source: &[u8], item_start: usize) -> Box<Self> {
+        let (token, expected) = match error {
+            ParseError::User { error } => return error,
+            ParseError::UnrecognizedToken { token, expected } => (token.1, expected),
+            ParseError::ExtraToken { token } => (token.1, Vec::new()),
+            // The feed ends every item with a token of its own, and makes a token of any bytes.
+            ParseError::InvalidToken { .. } | ParseError::UnrecognizedEof { .. } => {
+                (Token { kind: Kind::EndOfItem, start: item_start as u32, end: item_start as u32 }, Vec::new())
+            }
+        };
+        let expected = describe(&expected);
+        let text = token.text(source);
+        let is_last = Lexer::new(source, token.end as usize..source.len()).next().is_none();
+        if let Some(word) = unknown_first_word(source, item_start, token) {
+            return Self::syntax(
+                word,
+                format!("expected an instruction or a top-level item, found {}", quote(word, source)),
+            );
+        }
+        let message = match token.kind {
+            Kind::Invalid if text.starts_with(b"/*") => "this comment never ends; is the input cut off?".to_owned(),
+            Kind::Invalid if text.contains(&b'"') => "this string never ends; is the input cut off?".to_owned(),
+            Kind::EndOfItem if is_last => format!("unexpected end of input, which seems cut off: expected {expected}"),
+            Kind::EndOfItem => format!("expected {expected} before the next top-level item"),
+            _ if is_last && token.end as usize == source.len() => {
+                format!("expected {expected}, found {} at the end of input, which seems cut off", quote(token, source))
+            }
+            _ => format!("expected {expected}, found {}", quote(token, source)),
+        };
+        Self::syntax(token, message)
+    }
+}
+
+/// A mistyped opcode after a call reads as one more attribute, and only what follows it is refused.
+fn unknown_first_word(source: &[u8], item_start: usize, refused: Token) -> Option<Token> {
+    let line_start = memchr::memrchr(b'\n', &source[item_start..refused.start as usize])? + item_start;
+    let mut on_line =
+        Lexer::new(source, item_start..refused.start as usize).skip_while(|t| t.start as usize <= line_start);
+    let first = on_line.next().filter(|first| first.kind == Kind::Word && refused.kind != Kind::EndOfItem)?;
+    on_line.all(|token| token.kind == Kind::Word).then_some(first)
+}
+
+fn quote(token: Token, source: &[u8]) -> String {
+    const LONGEST: usize = 80;
+    let text = token.text(source);
+    let shown = lossy(&text[..text.len().min(LONGEST)]).replace(|c: char| c.is_control(), "?");
+    format!("`{shown}{}`", if text.len() > LONGEST { "..." } else { "" })
+}
+
+/// The parser's list of expected terminals, in a person's words.
+fn describe(terminals: &[String]) -> String {
+    /// A terminal that shows that a whole class is expected, the class's name, and its other terminals.
+    const CLASSES: [(&str, &str, &str); 7] = [
+        ("define", "a top-level item", ""),
+        (
+            "ret",
+            "an instruction",
+            "Binary Cast Plain Typed Pad Tail Label Local DebugRecord call callbr catchret \
+            catchswitch cleanupret fence indirectbr invoke landingpad phi switch unreachable uselistorder va_arg",
+        ),
+        (
+            "blockaddress",
+            "a value",
+            "Binary Cast Plain Typed ConstantOpcode Marker Keyword Number Global Local asm c \
+            [ { < <{ ( * addrspace",
+        ),
+        ("SizedType", "a type", "Primitive Local ptr void target metadata [ { < <{"),
+        ("NodeNumber", "metadata", "MetadataString MetadataName !{"),
+        ("GroupNumber", "an attribute", "Word String Titled Data align cc comdat addrspace"),
+        ("*", "", "( addrspace"),
+    ];
+    let mut rest: Vec<&str> = terminals.iter().map(|terminal| terminal.trim_matches('"')).collect();
+    let mut phrases = Vec::new();
+    for (sign, name, members) in CLASSES {
+        if rest.contains(&sign) {
+            rest.retain(|terminal| {
+                sign != "define" && *terminal != sign && !members.split(' ').any(|m| m == *terminal)
+            });
+            phrases.extend((!name.is_empty()).then(|| name.to_owned()));
+        }
+    }
+    phrases.extend(rest.iter().filter(|terminal| **terminal != "SkippedBody").map(|terminal| match *terminal {
+        "EndOfItem" => "the next top-level item".to_owned(),
+        "Global" => "an `@name`".to_owned(),
+        "Local" => "a `%name`".to_owned(),
+        "ComdatName" => "a `$name`".to_owned(),
+        "MetadataName" => "a `!name`".to_owned(),
+        "Label" => "a `name:`".to_owned(),
+        "Storage" => "`global`, `constant`".to_owned(),
+        "Indirection" => "`alias`, `ifunc`".to_owned(),
+        "Clause" => "`catch`, `filter`".to_owned(),
+        "Binary" | "Keyword" | "Word" => "a word".to_owned(),
+        class if class.starts_with(char::is_uppercase) => format!("a {}", class.to_lowercase()),
+        literal => format!("`{literal}`"),
+    }));
+    phrases.dedup();
+    match phrases.split_last() {
+        Some((last, others)) if !others.is_empty() => format!("{} or {last}", others.join(", ")),
+        _ => phrases.pop().unwrap_or_else(|| "something else".to_owned()),
+    }
+}

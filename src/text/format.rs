@@ -1,0 +1,51 @@
+//! What kind of file an input is, and how its text is encoded.
+
+use std::borrow::Cow;
+
+use super::lexer::Lexer;
+use crate::error::{Error, ErrorKind};
+
+pub const UTF8_MARK: &[u8] = b"\xEF\xBB\xBF";
+
+/// `bytes` without a byte order mark, and as UTF-8 if the mark says UTF-16. Nothing else is changed.
+pub fn plain_text(bytes: &[u8]) -> Result<Cow<'_, [u8]>, Error> {
+    let unit = match bytes {
+        [0xFF, 0xFE, ..] => u16::from_le_bytes,
+        [0xFE, 0xFF, ..] => u16::from_be_bytes,
+        _ => return Ok(Cow::Borrowed(bytes.strip_prefix(UTF8_MARK).unwrap_or(bytes))),
+    };
+    let (pairs, odd) = bytes[2..].as_chunks::<2>();
+    let text: Result<String, _> = char::decode_utf16(pairs.iter().map(|pair| unit(*pair))).collect();
+    let text = text.ok().filter(|_| odd.is_empty()).map(|text| Cow::Owned(text.into_bytes()));
+    text.ok_or_else(|| Error::new(ErrorKind::Format, "starts as UTF-16, but is broken or cut off"))
+}
+
+/// Refuses the formats that people mistake for textual IR, and says what to run instead.
+pub fn refuse_other_formats(bytes: &[u8]) -> Result<(), Error> {
+    let other = |advice: &str| Err(Error::new(ErrorKind::Format, advice));
+    match bytes {
+        [b'B', b'C', 0xC0, 0xDE, ..] | [0xDE, 0xC0, 0x17, 0x0B, ..] => {
+            Err(Error::new(ErrorKind::Bitcode, "is LLVM bitcode, not text; run `llvm-dis` on it first"))
+        }
+        [0x03, 0x02, 0x23, 0x07, ..] | [0x07, 0x23, 0x02, 0x03, ..] => {
+            other("is SPIR-V, not LLVM IR; run `llvm-spirv -r` and then `llvm-dis` on it first")
+        }
+        [0x7F, b'E', b'L', b'F', ..] => {
+            other("is an ELF file, not LLVM IR; compile its source with `clang -S -emit-llvm` instead")
+        }
+        _ if is_ptx(bytes) => other("is PTX, not LLVM IR; compile its source with `clang -S -emit-llvm` instead"),
+        _ if bytes.starts_with(b"; SPIR-V")
+            && Lexer::new(bytes, 0..bytes.len()).next().is_some_and(|token| token.text(bytes).starts_with(b"Op")) =>
+        {
+            other("is SPIR-V assembly, not LLVM IR; run `spirv-as`, `llvm-spirv -r` and `llvm-dis` on it first")
+        }
+        _ => Ok(()),
+    }
+}
+
+/// PTX starts with `.version`, after `//` comments.
+fn is_ptx(bytes: &[u8]) -> bool {
+    let head = &bytes[..bytes.len().min(4096)];
+    let mut lines = head.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
+    lines.find(|line| !line.is_empty() && !line.starts_with(b"//")).is_some_and(|line| line.starts_with(b".version"))
+}

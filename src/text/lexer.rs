@@ -1,0 +1,476 @@
+//! Tokens. Opcodes, types and top-level words are a closed set; any other word is a [`Kind::Word`].
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use logos::{FilterResult, Logos};
+
+use super::skim;
+use crate::ir::{Keyword, Opcode, Primitive, Tail, string};
+
+/// What a token is. Words that the grammar treats alike share a variant, which keeps its table small.
+#[derive(Logos, Clone, Copy, Debug, PartialEq)]
+#[logos(utf8 = false)]
+#[logos(skip r"[ \t\r\n\x00]+")]
+#[logos(skip(r"(?-u);[^\r\n]*", allow_greedy = true))]
+#[logos(subpattern name = r"[-a-zA-Z$._][-a-zA-Z$._0-9]*")]
+pub enum Kind {
+    #[regex(r"@((?&name)|[0-9]+)")]
+    #[token("@\"", quoted)]
+    Global,
+    #[regex(r"%((?&name)|[0-9]+)")]
+    #[token("%\"", quoted)]
+    Local,
+    #[regex(r"\$(?&name)")]
+    #[token("$\"", quoted)]
+    ComdatName,
+    #[regex(r"![-a-zA-Z$._\\][-a-zA-Z$._0-9\\]*")]
+    MetadataName,
+    #[regex(r"![0-9]+")]
+    NodeNumber,
+    #[token("!\"", quoted)]
+    MetadataString,
+    #[token("!{")]
+    #[token("!", spaced_bang)]
+    OpenTuple,
+    #[regex(r"#[0-9]+")]
+    GroupNumber,
+    #[regex(r"#dbg_[a-z_]+")]
+    DebugRecord,
+    #[regex(r"\^[0-9]+")]
+    SummaryNumber,
+    /// A block's label or a field's name, with its colon.
+    #[regex(r"[-a-zA-Z$._0-9]+:")]
+    Label,
+    #[token("\"", string_or_label)]
+    String,
+    #[regex(r"-?[0-9]+")]
+    #[regex(r"[-+]?[0-9]+\.[0-9]*([eE][-+]?[0-9]+)?")]
+    #[regex(r"(0x[HKLMR]?|[usf]0x)[0-9A-Fa-f]+", priority = 20)]
+    #[regex(r"[-+]?0x[0-9A-Fa-f]+(\.[0-9A-Fa-f]*)?[pP][-+]?[0-9]+")]
+    #[regex(r"[-+](inf|qnan|s?nan\(0x[0-9A-Fa-f]+\))")]
+    Number,
+    #[regex(r"[a-zA-Z_][a-zA-Z0-9_]*", priority = 1)]
+    Word,
+
+    #[token("true", |_| Keyword::True)]
+    #[token("false", |_| Keyword::False)]
+    #[token("null", |_| Keyword::Null)]
+    #[token("none", |_| Keyword::None)]
+    #[token("undef", |_| Keyword::Undef)]
+    #[token("poison", |_| Keyword::Poison)]
+    #[token("zeroinitializer", |_| Keyword::Zero)]
+    Keyword(Keyword),
+
+    /// `i32` or `b8`.
+    #[regex(r"[ib][0-9]+")]
+    SizedType,
+    #[token("token", |_| Primitive::Token)]
+    #[token("label", |_| Primitive::Label)]
+    #[token("half", |_| Primitive::Half)]
+    #[token("bfloat", |_| Primitive::Bfloat)]
+    #[token("float", |_| Primitive::Float)]
+    #[token("double", |_| Primitive::Double)]
+    #[token("x86_fp80", |_| Primitive::X86Fp80)]
+    #[token("fp128", |_| Primitive::Fp128)]
+    #[token("ppc_fp128", |_| Primitive::PpcFp128)]
+    #[token("x86_mmx", |_| Primitive::X86Mmx)]
+    #[token("x86_amx", |_| Primitive::X86Amx)]
+    Primitive(Primitive),
+
+    /// An opcode that is followed by `type value, value`.
+    #[token("add", |_| Opcode::Add)]
+    #[token("fadd", |_| Opcode::FAdd)]
+    #[token("sub", |_| Opcode::Sub)]
+    #[token("fsub", |_| Opcode::FSub)]
+    #[token("mul", |_| Opcode::Mul)]
+    #[token("fmul", |_| Opcode::FMul)]
+    #[token("udiv", |_| Opcode::UDiv)]
+    #[token("sdiv", |_| Opcode::SDiv)]
+    #[token("fdiv", |_| Opcode::FDiv)]
+    #[token("urem", |_| Opcode::URem)]
+    #[token("srem", |_| Opcode::SRem)]
+    #[token("frem", |_| Opcode::FRem)]
+    #[token("shl", |_| Opcode::Shl)]
+    #[token("lshr", |_| Opcode::LShr)]
+    #[token("ashr", |_| Opcode::AShr)]
+    #[token("and", |_| Opcode::And)]
+    #[token("or", |_| Opcode::Or)]
+    #[token("xor", |_| Opcode::Xor)]
+    #[token("icmp", |_| Opcode::ICmp)]
+    #[token("fcmp", |_| Opcode::FCmp)]
+    Binary(Opcode),
+    /// An opcode that is followed by `type value to type`.
+    #[token("trunc", |_| Opcode::Trunc)]
+    #[token("zext", |_| Opcode::ZExt)]
+    #[token("sext", |_| Opcode::SExt)]
+    #[token("fptrunc", |_| Opcode::FpTrunc)]
+    #[token("fpext", |_| Opcode::FpExt)]
+    #[token("fptoui", |_| Opcode::FpToUi)]
+    #[token("fptosi", |_| Opcode::FpToSi)]
+    #[token("uitofp", |_| Opcode::UiToFp)]
+    #[token("sitofp", |_| Opcode::SiToFp)]
+    #[token("ptrtoint", |_| Opcode::PtrToInt)]
+    #[token("ptrtoaddr", |_| Opcode::PtrToAddr)]
+    #[token("inttoptr", |_| Opcode::IntToPtr)]
+    #[token("bitcast", |_| Opcode::BitCast)]
+    #[token("addrspacecast", |_| Opcode::AddrSpaceCast)]
+    Cast(Opcode),
+    /// An opcode that is followed by typed values.
+    #[token("br", |_| Opcode::Br)]
+    #[token("resume", |_| Opcode::Resume)]
+    #[token("fneg", |_| Opcode::FNeg)]
+    #[token("freeze", |_| Opcode::Freeze)]
+    #[token("select", |_| Opcode::Select)]
+    #[token("store", |_| Opcode::Store)]
+    #[token("cmpxchg", |_| Opcode::CmpXchg)]
+    #[token("atomicrmw", |_| Opcode::AtomicRmw)]
+    #[token("extractelement", |_| Opcode::ExtractElement)]
+    #[token("insertelement", |_| Opcode::InsertElement)]
+    #[token("shufflevector", |_| Opcode::ShuffleVector)]
+    #[token("extractvalue", |_| Opcode::ExtractValue)]
+    #[token("insertvalue", |_| Opcode::InsertValue)]
+    Plain(Opcode),
+    /// An opcode that is followed by a type, and then by typed values.
+    #[token("alloca", |_| Opcode::Alloca)]
+    #[token("load", |_| Opcode::Load)]
+    #[token("getelementptr", |_| Opcode::GetElementPtr)]
+    Typed(Opcode),
+    #[token("catchpad", |_| Opcode::CatchPad)]
+    #[token("cleanuppad", |_| Opcode::CleanupPad)]
+    Pad(Opcode),
+    #[token("splat", |_| Opcode::Splat)]
+    #[token("ptrauth", |_| Opcode::PtrAuth)]
+    ConstantOpcode(Opcode),
+    #[token("tail", |_| Tail::Allowed)]
+    #[token("musttail", |_| Tail::Required)]
+    #[token("notail", |_| Tail::Forbidden)]
+    Tail(Tail),
+
+    /// A word that is followed by a string.
+    #[token("section")]
+    #[token("partition")]
+    #[token("gc")]
+    #[token("code_model")]
+    Titled,
+    /// A word that is followed by a typed constant.
+    #[token("prefix")]
+    #[token("prologue")]
+    #[token("personality")]
+    Data,
+    #[token("catch")]
+    #[token("filter")]
+    Clause,
+    #[token("dso_local_equivalent")]
+    #[token("no_cfi")]
+    Marker,
+    #[token("global")]
+    #[token("constant")]
+    Storage,
+    #[token("alias")]
+    #[token("ifunc")]
+    Indirection,
+
+    #[token("addrspace")]
+    AddrSpace,
+    #[token("align")]
+    Align,
+    #[token("asm")]
+    Asm,
+    #[token("attributes")]
+    Attributes,
+    #[token("blockaddress")]
+    BlockAddress,
+    #[token("c")]
+    C,
+    #[token("call")]
+    Call,
+    #[token("callbr")]
+    CallBr,
+    #[token("catchret")]
+    CatchRet,
+    #[token("catchswitch")]
+    CatchSwitch,
+    #[token("cc")]
+    Cc,
+    #[token("cleanup")]
+    Cleanup,
+    #[token("cleanupret")]
+    CleanupRet,
+    #[token("comdat")]
+    Comdat,
+    #[token("declare")]
+    Declare,
+    #[token("define")]
+    Define,
+    #[token("deplibs")]
+    Deplibs,
+    #[token("distinct")]
+    Distinct,
+    #[token("fence")]
+    Fence,
+    #[token("from")]
+    From,
+    #[token("indirectbr")]
+    IndirectBr,
+    #[token("inrange")]
+    InRange,
+    #[token("invoke")]
+    Invoke,
+    #[token("landingpad")]
+    LandingPad,
+    #[token("metadata")]
+    Metadata,
+    #[token("module")]
+    Module,
+    #[token("opaque")]
+    Opaque,
+    #[token("phi")]
+    Phi,
+    #[token("ptr")]
+    Ptr,
+    #[token("ret")]
+    Ret,
+    #[token("source_filename")]
+    SourceFilename,
+    #[token("switch")]
+    Switch,
+    #[token("target")]
+    Target,
+    #[token("to")]
+    To,
+    #[token("type")]
+    Type,
+    #[token("unreachable")]
+    Unreachable,
+    #[token("unwind")]
+    Unwind,
+    #[token("uselistorder")]
+    UseListOrder,
+    #[token("uselistorder_bb")]
+    UseListOrderBb,
+    #[token("va_arg")]
+    VaArg,
+    #[token("void")]
+    Void,
+    #[token("vscale")]
+    Vscale,
+    #[token("within")]
+    Within,
+    #[token("x")]
+    X,
+
+    #[token("(")]
+    OpenParen,
+    #[token(")")]
+    CloseParen,
+    #[token("[")]
+    OpenBracket,
+    #[token("]")]
+    CloseBracket,
+    #[token("{")]
+    OpenBrace,
+    #[token("}")]
+    CloseBrace,
+    #[token("<", angle_or_packed)]
+    OpenAngle,
+    #[token(">")]
+    CloseAngle,
+    /// `<{`
+    OpenPacked,
+    #[token(",")]
+    Comma,
+    #[token("=")]
+    Equals,
+    #[token("*")]
+    Star,
+    #[token("|")]
+    Bar,
+    #[token(":")]
+    Colon,
+    #[token("...")]
+    Ellipsis,
+
+    /// Bytes that are no token, or a string or comment that never ends.
+    #[token("/*", block_comment)]
+    Invalid,
+    // The parser's feed makes the rest.
+    /// Any token of a summary.
+    Uninterpreted,
+    /// Stands for a body that is not parsed.
+    SkippedBody,
+    EndOfItem,
+}
+
+type Logo<'a> = logos::Lexer<'a, Kind>;
+
+/// Takes the rest of a string whose opening quote is read. There is no `\"`.
+fn quoted(lexer: &mut Logo) -> Result<(), ()> {
+    let close = memchr::memchr(b'"', lexer.remainder());
+    lexer.bump(close.map_or(lexer.remainder().len(), |close| close + 1));
+    close.map(drop).ok_or(())
+}
+
+fn string_or_label(lexer: &mut Logo) -> Result<Kind, ()> {
+    quoted(lexer)?;
+    let is_label = lexer.remainder().first() == Some(&b':');
+    lexer.bump(is_label.into());
+    Ok(if is_label { Kind::Label } else { Kind::String })
+}
+
+fn block_comment(lexer: &mut Logo) -> FilterResult<(), ()> {
+    let length = skim::block_comment_end(lexer.remainder(), 0);
+    lexer.bump(length.unwrap_or(lexer.remainder().len()));
+    if length.is_some() { FilterResult::Skip } else { FilterResult::Error(()) }
+}
+
+/// `!` is a token of its own to LLVM, so space may follow it.
+fn spaced_bang(lexer: &mut Logo) -> Result<Kind, ()> {
+    let rest = lexer.remainder();
+    let next = skim::skip_trivia(rest, 0);
+    let digits = rest[next..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+    let (kind, length) = match rest.get(next) {
+        Some(b'{') => (Kind::OpenTuple, 1),
+        Some(b'"') => (Kind::MetadataString, 1),
+        _ if digits > 0 => (Kind::NodeNumber, digits),
+        _ => return Err(()),
+    };
+    lexer.bump(next + length);
+    if kind == Kind::MetadataString { quoted(lexer).map(|()| kind) } else { Ok(kind) }
+}
+
+/// `<` before `{` always opens a packed struct.
+fn angle_or_packed(lexer: &mut Logo) -> Kind {
+    let next = skim::skip_trivia(lexer.remainder(), 0);
+    if lexer.remainder().get(next) != Some(&b'{') {
+        return Kind::OpenAngle;
+    }
+    lexer.bump(next + 1);
+    Kind::OpenPacked
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Token {
+    pub kind: Kind,
+    pub start: u32,
+    pub end: u32,
+}
+
+/// A name as the text gives it.
+#[derive(Debug, PartialEq)]
+pub enum Spelling<'a> {
+    /// Decoded. Empty for `@""`, which has no name.
+    Named(Cow<'a, [u8]>),
+    /// `None` if it is too large.
+    Numbered(Option<u32>),
+}
+
+impl Token {
+    pub fn span(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    pub fn text(self, source: &[u8]) -> &[u8] {
+        &source[self.span()]
+    }
+
+    /// What stands between the quotes of a string, as written.
+    pub fn contents(self, source: &[u8]) -> &[u8] {
+        let text = &source[self.start as usize..self.end as usize - 1];
+        &text[memchr::memrchr(b'"', text).map_or(0, |quote| quote + 1)..]
+    }
+
+    /// The name in a label, or after a sigil.
+    pub fn spelling(self, source: &[u8]) -> Spelling<'_> {
+        let text = self.text(source);
+        let name = match self.kind {
+            Kind::Label => &text[..text.len() - 1],
+            Kind::NodeNumber if !text[1].is_ascii_digit() => &text[skim::skip_trivia(text, 1)..],
+            _ => &text[1..],
+        };
+        match name {
+            [b'"', inner @ .., _] => Spelling::Named(string::unescape(inner)),
+            [b'0'..=b'9', ..] if name.iter().all(u8::is_ascii_digit) => {
+                Spelling::Numbered(decimal(name).and_then(|number| number.try_into().ok()))
+            }
+            _ if self.kind == Kind::MetadataName => Spelling::Named(string::unescape(name)),
+            _ => Spelling::Named(Cow::Borrowed(name)),
+        }
+    }
+}
+
+/// The value of a run of digits, if it is one and fits.
+pub fn decimal(digits: &[u8]) -> Option<u64> {
+    digits.iter().try_fold(0u64, |number, digit| {
+        number.checked_mul(10)?.checked_add(digit.is_ascii_digit().then(|| u64::from(digit - b'0'))?)
+    })
+}
+
+/// The tokens of one part of a source.
+pub struct Lexer<'a>(Logo<'a>);
+
+impl<'a> Lexer<'a> {
+    pub fn new(source: &'a [u8], part: Range<usize>) -> Self {
+        let mut lexer = Kind::lexer(&source[..part.end]);
+        lexer.bump(part.start);
+        Self(lexer)
+    }
+
+    /// The next token. If it opens a bracket, it is stretched to the matching one, and nothing between is lexed.
+    pub fn next_outermost(&mut self) -> Option<Token> {
+        let token = self.next()?;
+        let (open, close) = match token.kind {
+            Kind::OpenParen => (b'(', b')'),
+            Kind::OpenBracket => (b'[', b']'),
+            Kind::OpenBrace | Kind::OpenTuple | Kind::OpenPacked => (b'{', b'}'),
+            _ => return Some(token),
+        };
+        let source = self.0.source();
+        let end = skim::group_end(source, token.end as usize, open, close).unwrap_or(source.len());
+        self.0.bump(end - token.end as usize);
+        Some(Token { end: end as u32, ..token })
+    }
+}
+
+impl Iterator for Lexer<'_> {
+    type Item = Token;
+
+    #[inline]
+    fn next(&mut self) -> Option<Token> {
+        let kind = self.0.next()?.unwrap_or(Kind::Invalid);
+        let span = self.0.span();
+        Some(Token { kind, start: span.start as u32, end: span.end as u32 })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn kinds(text: &str) -> Vec<Kind> {
+        Lexer::new(text.as_bytes(), 0..text.len()).map(|token| token.kind).collect()
+    }
+
+    #[test]
+    fn anything_that_touches_a_colon_is_a_label() {
+        assert_eq!(kinds(r#"ret: i32: -1: 0x10: 1.5: .: $a: "a b":"#), [Kind::Label; 8]);
+    }
+
+    #[test]
+    fn tokens_may_touch() {
+        assert_eq!(
+            kinds("i32-1 2x 0to"),
+            [Kind::SizedType, Kind::Number, Kind::Number, Kind::X, Kind::Number, Kind::To]
+        );
+    }
+
+    #[test]
+    fn later_float_literals_are_one_token_each() {
+        assert_eq!(kinds("f0x3F800000 -0x1.8p-3 +inf +qnan +nan(0xdead) -snan(0x1) 1. 0xK4000"), [Kind::Number; 8]);
+    }
+
+    #[test]
+    fn a_bang_may_stand_apart() {
+        assert_eq!(kinds("! 0 ! ; no\n{ ! \"a\""), [Kind::NodeNumber, Kind::OpenTuple, Kind::MetadataString]);
+    }
+}

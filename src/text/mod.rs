@@ -1,0 +1,33 @@
+//! Text in and out: `bytes → outline → lexer → grammar → builder → Module`, and the printer.
+
+mod build;
+mod fault;
+mod format;
+mod lexer;
+mod number_map;
+mod outline;
+mod parse;
+mod print;
+mod scan;
+mod select;
+mod skim;
+mod source;
+
+lalrpop_util::lalrpop_mod!(
+    #[allow(clippy::all, unused)]
+    grammar,
+    "/llvm.rs"
+);
+
+pub use format::plain_text;
+pub use outline::{HeaderWord, Outline};
+pub use parse::Depth;
+pub use print::{Printer, spell_type, spell_value};
+pub use scan::{ItemId, ItemKind};
+pub use select::Selector;
+pub use source::Text;
+
+/// The largest input, so that an offset fits 32 bits with room to spare.
+pub const MAX_INPUT_BYTES: usize = 2 << 30;
+/// The deepest nesting of types and constants. It bounds every recursion in the crate.
+pub const MAX_NESTING: u32 = 256;

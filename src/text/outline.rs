@@ -1,0 +1,199 @@
+//! The items of a text by name, and what can be learnt about them without parsing.
+
+use std::borrow::Cow;
+
+use rustc_hash::FxHashMap;
+
+use super::fault::Fault;
+use super::lexer::{Kind, Lexer, Spelling, Token};
+use super::number_map::NumberMap;
+use super::scan::{Item, ItemId, ItemKind};
+use crate::ir::string;
+
+/// The items of one name space.
+struct Namespace {
+    named: FxHashMap<Box<[u8]>, u32>,
+    numbered: NumberMap<u32>,
+}
+
+impl Namespace {
+    fn new(items: usize) -> Self {
+        Self { named: FxHashMap::default(), numbered: NumberMap::new(2 * items) }
+    }
+
+    fn get(&self, spelling: &Spelling) -> Option<ItemId> {
+        let item = match spelling {
+            Spelling::Named(name) => self.named.get(&**name).copied(),
+            Spelling::Numbered(number) => self.numbered.get((*number)?),
+        };
+        item.map(|item| item as ItemId)
+    }
+
+    /// Whether the name was free.
+    fn insert(&mut self, spelling: Spelling, item: ItemId) -> bool {
+        match spelling {
+            Spelling::Named(name) => self.named.insert(name.into(), item as u32).is_none(),
+            Spelling::Numbered(None) => true,
+            Spelling::Numbered(Some(number)) => {
+                let was_free = self.numbered.get(number).is_none();
+                self.numbered.insert(number, item as u32);
+                was_free
+            }
+        }
+    }
+}
+
+/// Which item defines each name.
+pub struct Names {
+    symbols: Namespace,
+    types: Namespace,
+    comdats: Namespace,
+    nodes: Namespace,
+    groups: Namespace,
+    /// The number that each `@""` takes.
+    implicit_numbers: FxHashMap<ItemId, u32>,
+    /// The first name that is defined twice.
+    pub fault: Option<Box<Fault>>,
+}
+
+impl Names {
+    pub fn new(text: &[u8], items: &[Item]) -> Self {
+        let [symbols, types, comdats, nodes, groups] = [(); 5].map(|()| Namespace::new(items.len()));
+        let mut names =
+            Self { symbols, types, comdats, nodes, groups, implicit_numbers: FxHashMap::default(), fault: None };
+        let mut next_number = 0u32;
+        for (id, item) in items.iter().enumerate() {
+            let Some(token) = item.name else { continue };
+            let mut spelling = token.spelling(text);
+            if item.kind.is_symbol() {
+                if matches!(&spelling, Spelling::Named(name) if name.is_empty()) {
+                    names.implicit_numbers.insert(id, next_number);
+                    spelling = Spelling::Numbered(Some(next_number));
+                }
+                if let Spelling::Numbered(Some(number)) = spelling {
+                    next_number = number.saturating_add(1);
+                }
+            }
+            let namespace = match item.kind {
+                ItemKind::Type => &mut names.types,
+                ItemKind::Comdat => &mut names.comdats,
+                ItemKind::Node => &mut names.nodes,
+                ItemKind::Group => &mut names.groups,
+                ItemKind::NamedMetadata => continue,
+                _ => &mut names.symbols,
+            };
+            // A later attribute group replaces an earlier one, as in LLVM.
+            if !namespace.insert(spelling, id) && item.kind != ItemKind::Group && names.fault.is_none() {
+                names.fault = Some(Fault::name(token, text, "is defined twice"));
+            }
+        }
+        names
+    }
+}
+
+/// Something that stands outside all brackets in a symbol's header.
+pub enum HeaderWord<'a> {
+    Word(&'a [u8]),
+    String(Cow<'a, [u8]>),
+    Group(ItemId),
+    Comdat(ItemId),
+}
+
+#[derive(Clone, Copy)]
+pub struct Outline<'a> {
+    pub text: &'a [u8],
+    pub items: &'a [Item],
+    pub(super) names: &'a Names,
+}
+
+impl<'a> Outline<'a> {
+    pub fn ids(&self, wanted: impl Fn(ItemKind) -> bool) -> impl Iterator<Item = ItemId> {
+        self.items.iter().enumerate().filter(move |(_, item)| wanted(item.kind)).map(|(id, _)| id)
+    }
+
+    /// The name that an item defines; empty if it has only a number.
+    pub fn name(&self, item: ItemId) -> Cow<'a, [u8]> {
+        match self.items[item].name.map(|name| name.spelling(self.text)) {
+            Some(Spelling::Named(name)) => name,
+            _ => Cow::Borrowed(&[]),
+        }
+    }
+
+    /// The name or the number that an item defines, as reports give it.
+    pub fn display(&self, item: ItemId) -> String {
+        match (self.implicit_number(item), self.items[item].name.map(|name| name.spelling(self.text))) {
+            (Some(number), _) | (_, Some(Spelling::Numbered(Some(number)))) => number.to_string(),
+            _ => string::lossy(&self.name(item)),
+        }
+    }
+
+    /// Whether an item is an attribute group that a later one replaces.
+    pub fn is_replaced(&self, id: ItemId) -> bool {
+        let item = &self.items[id];
+        item.kind == ItemKind::Group && item.name.and_then(|name| self.resolve(name)) != Some(id)
+    }
+
+    pub(super) fn implicit_number(&self, item: ItemId) -> Option<u32> {
+        self.names.implicit_numbers.get(&item).copied()
+    }
+
+    pub fn find_symbol(&self, name: &[u8]) -> Option<ItemId> {
+        self.names.symbols.get(&Spelling::Named(name.into()))
+    }
+
+    pub fn find_comdat(&self, name: &[u8]) -> Option<ItemId> {
+        self.names.comdats.get(&Spelling::Named(name.into()))
+    }
+
+    /// The item that a token refers to. A `%name` is taken for a type.
+    pub(super) fn resolve(&self, token: Token) -> Option<ItemId> {
+        let namespace = match token.kind {
+            Kind::Global => &self.names.symbols,
+            Kind::Local => &self.names.types,
+            Kind::ComdatName => &self.names.comdats,
+            Kind::NodeNumber => &self.names.nodes,
+            Kind::GroupNumber => &self.names.groups,
+            _ => return None,
+        };
+        namespace.get(&token.spelling(self.text))
+    }
+
+    /// Reports the words of a symbol's header, or of an attribute group.
+    pub fn header_words(&self, id: ItemId, mut found: impl FnMut(HeaderWord<'a>)) {
+        let item = &self.items[id];
+        let mut lexer = Lexer::new(self.text, item.header_span());
+        let mut next = || if item.kind == ItemKind::Group { lexer.next() } else { lexer.next_outermost() };
+        let mut pending = next();
+        while let Some(token) = pending {
+            pending = next();
+            let word = match token.kind {
+                Kind::Word | Kind::Cc => Some(HeaderWord::Word(token.text(self.text))),
+                Kind::String => Some(HeaderWord::String(string::unescape(token.contents(self.text)))),
+                Kind::GroupNumber => self.resolve(token).map(HeaderWord::Group),
+                Kind::Comdat => match pending.filter(|group| group.kind == Kind::OpenParen) {
+                    Some(group) => Lexer::new(self.text, group.span()).find_map(|name| self.resolve(name)),
+                    None => self.find_comdat(&self.name(id)),
+                }
+                .map(HeaderWord::Comdat),
+                _ => None,
+            };
+            word.map(&mut found);
+        }
+    }
+
+    /// Reports every item that a part of the text may refer to, and the text of any assembly in it.
+    /// It may report too much, never too little. The comdat of a bare `comdat` is left to [`Self::header_words`].
+    pub fn references(&self, part: std::ops::Range<usize>, mut item: impl FnMut(ItemId), mut asm: impl FnMut(&[u8])) {
+        let mut in_asm = false;
+        for token in Lexer::new(self.text, part) {
+            match token.kind {
+                Kind::Asm => in_asm = true,
+                Kind::String if in_asm => asm(token.contents(self.text)),
+                // An operand list, or the next instruction's result, ends an inline assembly's strings.
+                Kind::Local | Kind::Call => in_asm = false,
+                _ => {}
+            }
+            self.resolve(token).map(&mut item);
+        }
+    }
+}

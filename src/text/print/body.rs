@@ -1,0 +1,154 @@
+//! Blocks and instructions.
+
+use super::Writer;
+use crate::ir::{Attr, Call, Constant, Function, Id, Inst, Keyword, Name, Opcode, Operand, Value};
+
+/// How `llvm-dis` continues an instruction on the next line.
+const CONTINUED: &str = "\n          ";
+
+impl Writer<'_> {
+    pub(super) fn body(&mut self, function: &Function) {
+        for (position, inst) in function.insts.iter().enumerate() {
+            match (inst.opcode, inst.result) {
+                (Opcode::Label, Some(label)) => {
+                    self.put(if position > 0 { "\n" } else { "" });
+                    self.bare_name(self.locals[label.index()]);
+                    self.put(":\n");
+                }
+                (Opcode::ImplicitLabel, _) => self.put(if position > 0 { "\n" } else { "" }),
+                _ => {
+                    self.put("  ");
+                    if let Some(result) = inst.result {
+                        self.value(Value::Local(result));
+                        self.put(" = ");
+                    }
+                    self.inst(inst, function.operands(inst));
+                    self.attachments(", ", function.attachments(inst));
+                    self.put("\n");
+                }
+            }
+        }
+    }
+
+    fn inst(&mut self, inst: &Inst, operands: &[Operand]) {
+        if let Some(tail) = inst.tail {
+            self.put(tail.word());
+            self.put(" ");
+        }
+        // A record's name is its flag, and the space before that completes its indentation.
+        self.put(if inst.opcode == Opcode::DebugRecord { " " } else { inst.opcode.word() });
+        self.attrs(inst.flags);
+        if let Some(ty) = inst.ty.filter(|_| !inst.opcode.is_cast() && inst.opcode != Opcode::VaArg) {
+            self.put(" ");
+            self.ty(ty);
+        }
+        match (inst.opcode, operands) {
+            (Opcode::Call | Opcode::Invoke | Opcode::CallBr, _) => return self.call(inst, Call::new(operands)),
+            (Opcode::LandingPad, clauses) => return self.landing_pad(inst, clauses),
+            (Opcode::DebugRecord, _) => self.enclosed("(", operands, ")"),
+            (Opcode::Ret, []) => self.put(" void"),
+            (Opcode::Phi, _) => self.incoming(operands),
+            (Opcode::Switch, [condition, default, cases @ ..]) => {
+                self.enclosed(" ", &[*condition, *default], " [\n");
+                cases.chunks(2).for_each(|case| self.enclosed("    ", case, "\n"));
+                self.put("  ]");
+            }
+            (Opcode::IndirectBr, [address, destinations @ ..]) => {
+                self.enclosed(" ", &[*address], ",");
+                self.destinations(destinations);
+            }
+            (Opcode::CatchPad | Opcode::CleanupPad, [parent, args @ ..]) => {
+                self.enclosed(" within ", &[*parent], " ");
+                self.enclosed("[", args, "]");
+            }
+            (Opcode::CatchSwitch, [parent, handlers @ .., unwinding]) => {
+                self.enclosed(" within ", &[*parent], "");
+                self.destinations(handlers);
+                self.destination(" unwind ", unwinding);
+            }
+            (Opcode::CatchRet | Opcode::CleanupRet, [pad, destination]) => {
+                self.enclosed(" from ", &[*pad], "");
+                self.destination(if inst.opcode == Opcode::CatchRet { " to " } else { " unwind " }, destination);
+            }
+            (Opcode::UseListOrder, [value, indices @ ..]) => {
+                self.enclosed(" ", &[*value], ", ");
+                self.enclosed("{ ", indices, " }");
+            }
+            (opcode, [left, right]) if opcode.is_binary() => {
+                self.put(" ");
+                self.operand(left);
+                self.put(", ");
+                self.value(right.value);
+            }
+            (opcode, [source]) if opcode.is_cast() || opcode == Opcode::VaArg => {
+                self.put(" ");
+                self.operand(source);
+                self.put(if opcode.is_cast() { " to " } else { ", " });
+                inst.ty.into_iter().for_each(|ty| self.ty(ty));
+            }
+            (_, []) => {}
+            _ => self.enclosed(if inst.ty.is_some() { ", " } else { " " }, operands, ""),
+        }
+        for &attr in &self.module.pools[inst.suffix] {
+            self.put(if matches!(attr, Attr::Spaced(..) | Attr::AddrSpace(_)) { ", " } else { " " });
+            self.attr(attr, Name::Unnamed);
+        }
+    }
+
+    fn incoming(&mut self, operands: &[Operand]) {
+        self.put(" ");
+        self.separated(operands.chunks(2), |writer, entry| {
+            writer.put("[ ");
+            writer.separated(entry, |writer, operand| writer.value(operand.value));
+            writer.put(" ]");
+        });
+    }
+
+    fn destination(&mut self, before: &str, destination: &Operand) {
+        self.put(before);
+        self.put(if destination.value == Value::Nothing { "to caller" } else { "label " });
+        self.value(destination.value);
+    }
+
+    fn destinations(&mut self, destinations: &[Operand]) {
+        self.put(" [");
+        self.separated(destinations, |writer, destination| writer.destination("", destination));
+        self.put("]");
+    }
+
+    fn call(&mut self, inst: &Inst, Call { callee, args, rest }: Call) {
+        self.put(" ");
+        self.value(callee);
+        self.enclosed("(", args, "");
+        let forwards = rest.first().is_some_and(|first| first.value == Value::Keyword(Keyword::Ellipsis));
+        self.end_params(!args.is_empty(), forwards);
+        self.attrs(inst.suffix);
+
+        let rest = &rest[usize::from(forwards)..];
+        let pools = &self.module.pools;
+        let is_bundle = |operand: &&Operand| matches!(pools.as_constant(operand.value), Some(Constant::Bundle { .. }));
+        let (bundles, destinations) = rest.split_at(rest.iter().take_while(is_bundle).count());
+        if !bundles.is_empty() {
+            self.enclosed(" [ ", bundles, " ]");
+        }
+        if let [normal, others @ ..] = destinations {
+            self.put(CONTINUED);
+            self.destination("to ", normal);
+            match (inst.opcode, others) {
+                (Opcode::Invoke, [unwinding]) => self.destination(" unwind ", unwinding),
+                _ => self.destinations(others),
+            }
+        }
+    }
+
+    fn landing_pad(&mut self, inst: &Inst, clauses: &[Operand]) {
+        for &cleanup in &self.module.pools[inst.suffix] {
+            self.put(CONTINUED);
+            self.attr(cleanup, Name::Unnamed);
+        }
+        for clause in clauses {
+            self.put(CONTINUED);
+            self.marked_operand(clause);
+        }
+    }
+}

@@ -1,0 +1,189 @@
+//! The one printer. It prints from structure, in the input's order and in `llvm-dis`'s layout.
+
+mod body;
+mod items;
+mod names;
+mod values;
+
+use std::io;
+
+use self::names::Spellings;
+use crate::ir::{ComdatId, Module, NamedTypeId, NodeId, SymbolId, SymbolKind, TypeId, Value};
+use crate::parallel;
+
+/// A top-level item. The variants are in the order of `llvm-dis`'s sections.
+#[derive(Clone, Copy, PartialEq)]
+enum Item {
+    Header,
+    Asm(u32),
+    Type(NamedTypeId),
+    Comdat(ComdatId),
+    Symbol(SymbolId),
+    UseListOrder(u32),
+    Group(u32),
+    NamedMetadata(u32),
+    Node(NodeId),
+    Summary(u32),
+}
+
+/// A module, with the order of its items and the spelling of its names worked out.
+pub struct Printer<'a> {
+    module: &'a Module,
+    items: Vec<Item>,
+    spellings: Spellings,
+}
+
+impl<'a> Printer<'a> {
+    pub fn new(module: &'a Module) -> Self {
+        let items = order(module);
+        let symbols = items.iter().filter_map(|item| if let Item::Symbol(id) = item { Some(*id) } else { None });
+        let spellings = Spellings::new(module, symbols);
+        Self { module, items, spellings }
+    }
+
+    /// Prints the module. Runs of items are printed side by side, and written in order.
+    pub fn write(&self, mut sink: impl io::Write, threads: usize) -> io::Result<()> {
+        let runs = self.runs();
+        let print_run = |run: usize| {
+            let mut writer = self.writer();
+            writer.out.reserve(runs[run].len().min(4096) * 128);
+            for position in runs[run].clone() {
+                if position > 0 && self.blank_line_between(self.items[position - 1], self.items[position]) {
+                    writer.put("\n");
+                }
+                writer.item(self.items[position]);
+            }
+            writer.out
+        };
+        parallel::stream(threads, runs.len(), print_run, |text| sink.write_all(&text))
+    }
+
+    /// The text of one symbol.
+    pub fn symbol_text(&self, id: SymbolId) -> Vec<u8> {
+        let mut writer = self.writer();
+        writer.item(Item::Symbol(id));
+        writer.out
+    }
+
+    fn writer(&self) -> Writer<'_> {
+        Writer::new(self.module, Some(&self.spellings))
+    }
+
+    /// Cuts the items into runs of a few thousand lines.
+    fn runs(&self) -> Vec<std::ops::Range<usize>> {
+        const LINES: usize = 4096;
+        let mut runs = Vec::new();
+        let (mut start, mut lines) = (0, 0);
+        for (position, item) in self.items.iter().enumerate() {
+            let body = if let Item::Symbol(id) = item { self.module.symbols[*id].function() } else { None };
+            lines += 1 + body.map_or(0, |body| body.insts.len());
+            if lines >= LINES || position + 1 == self.items.len() {
+                runs.push(start..position + 1);
+                (start, lines) = (position + 1, 0);
+            }
+        }
+        runs
+    }
+
+    fn blank_line_between(&self, before: Item, after: Item) -> bool {
+        match (before, after) {
+            (Item::Symbol(before), Item::Symbol(after)) => {
+                let [before, after] = [before, after].map(|id| symbol_section(&self.module.symbols[id].kind));
+                before != after || after == FUNCTIONS
+            }
+            _ => std::mem::discriminant(&before) != std::mem::discriminant(&after),
+        }
+    }
+}
+
+const FUNCTIONS: u8 = 3;
+
+fn symbol_section(kind: &SymbolKind) -> u8 {
+    match kind {
+        SymbolKind::Variable(_) => 0,
+        SymbolKind::Alias(_) => 1,
+        SymbolKind::Ifunc(_) => 2,
+        SymbolKind::Function(_) => FUNCTIONS,
+    }
+}
+
+/// The items by section, and then, unless several inputs were merged, by the line that they were read from.
+fn order(module: &Module) -> Vec<Item> {
+    fn listed(lines: impl Iterator<Item = u32>, item: fn(u32) -> Item) -> impl Iterator<Item = (u32, Item)> {
+        lines.zip((0..).map(item))
+    }
+    let header = module.header;
+    let has_header = header.source_filename.or(header.data_layout).or(header.triple).is_some();
+    let mut items = Vec::from_iter((has_header || module.dependent_libraries.is_some()).then_some((0, Item::Header)));
+    items.extend(listed(module.asm.iter().map(|asm| asm.line), Item::Asm));
+    items.extend(module.types.iter().map(|(id, ty)| (ty.line, Item::Type(id))));
+    items.extend(module.comdats.iter().map(|(id, comdat)| (comdat.line, Item::Comdat(id))));
+    for section in 0..=FUNCTIONS {
+        let symbols = module.symbols.iter().filter(|(_, symbol)| symbol_section(&symbol.kind) == section);
+        items.extend(symbols.map(|(id, symbol)| (symbol.line, Item::Symbol(id))));
+    }
+    items.extend(listed(module.use_list_orders.iter().map(|order| order.line), Item::UseListOrder));
+    let defined_groups = module.groups.iter().filter(|(_, group)| !group.attrs.is_empty());
+    items.extend(defined_groups.map(|(number, group)| (group.line, Item::Group(*number))));
+    items.extend(listed(module.named_metadata.values().map(|list| list.line), Item::NamedMetadata));
+    items.extend(module.nodes.iter().map(|(id, node)| (node.line, Item::Node(id))));
+    items.extend(listed(module.summaries.iter().map(|summary| summary.line), Item::Summary));
+    if !module.merged && !items.is_sorted_by_key(|(line, _)| *line) {
+        items.sort_by_key(|(line, _)| *line);
+    }
+    items.into_iter().map(|(_, item)| item).collect()
+}
+
+/// Prints into a buffer.
+struct Writer<'a> {
+    module: &'a Module,
+    /// Without these, unnamed things are given by the number that they were read with.
+    spellings: Option<&'a Spellings>,
+    /// The names of the function that is being printed, with its unnamed locals numbered.
+    locals: Vec<crate::ir::Name>,
+    out: Vec<u8>,
+}
+
+impl<'a> Writer<'a> {
+    fn new(module: &'a Module, spellings: Option<&'a Spellings>) -> Self {
+        Self { module, spellings, locals: Vec::new(), out: Vec::new() }
+    }
+
+    fn put(&mut self, text: &str) {
+        self.out.extend_from_slice(text.as_bytes());
+    }
+
+    fn number(&mut self, number: impl itoa::Integer) {
+        self.out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
+    }
+
+    fn separated<T>(&mut self, items: impl IntoIterator<Item = T>, mut each: impl FnMut(&mut Self, T)) {
+        for (position, item) in items.into_iter().enumerate() {
+            if position > 0 {
+                self.put(", ");
+            }
+            each(self, item);
+        }
+    }
+}
+
+/// A type as it is written.
+pub fn spell_type(module: &Module, ty: TypeId) -> String {
+    let mut writer = Writer::new(module, None);
+    writer.ty(ty);
+    crate::ir::string::lossy(&writer.out)
+}
+
+/// A value as it is written, where `locals` are the names of the function that it stands in.
+pub fn spell_value(module: &Module, locals: &[crate::ir::Name], value: Value) -> String {
+    let mut writer = Writer::new(module, None);
+    // Only a compound value needs more than one name.
+    match value {
+        Value::Local(id) => writer.name(b'%', locals[crate::ir::Id::index(id)]),
+        _ => {
+            writer.locals = if matches!(value, Value::Constant(_)) { locals.to_vec() } else { Vec::new() };
+            writer.value(value);
+        }
+    }
+    crate::ir::string::lossy(&writer.out)
+}

@@ -1,0 +1,310 @@
+//! Types, attributes, constants and metadata.
+
+use super::Writer;
+use crate::ir::{
+    AddrSpace, Aggregate, Attachment, Attr, Attrs, Constant, Field, Id, List, Name, Operand, Piece, PieceKind, Str,
+    Type, TypeId, Value,
+};
+
+impl Writer<'_> {
+    pub(super) fn raw(&mut self, text: Str) {
+        self.out.extend_from_slice(&self.module.pools[text]);
+    }
+
+    pub(super) fn quoted(&mut self, text: Str) {
+        self.put("\"");
+        self.raw(text);
+        self.put("\"");
+    }
+
+    pub(super) fn ty(&mut self, ty: TypeId) {
+        let pools = &self.module.pools;
+        match pools[ty] {
+            Type::Primitive(primitive) => self.put(primitive.word()),
+            Type::Int(bits) => {
+                self.put("i");
+                self.number(bits);
+            }
+            Type::Byte(bits) => {
+                self.put("b");
+                self.number(bits);
+            }
+            Type::Pointer { pointee, space } => {
+                match pointee {
+                    Some(pointee) => self.ty(pointee),
+                    None => self.put("ptr"),
+                }
+                if space != AddrSpace::DEFAULT {
+                    self.put(" ");
+                    self.space(space);
+                }
+                self.put(if pointee.is_some() { "*" } else { "" });
+            }
+            Type::Vector { len, element, scalable } => {
+                self.sequence(if scalable { "<vscale x " } else { "<" }, len, element, ">")
+            }
+            Type::Array { len, element } => self.sequence("[", len, element, "]"),
+            Type::Struct { fields, packed } => self.braced(packed, &pools[fields], |writer, field| writer.ty(*field)),
+            Type::Function { result, params, variadic } => {
+                self.ty(result);
+                self.put(" (");
+                self.separated(&pools[params], |writer, param| writer.ty(*param));
+                self.end_params(!params.is_empty(), variadic);
+            }
+            Type::Named(id) => self.name(b'%', self.module.types[id].name),
+            Type::Target { name, params } => {
+                self.put("target(");
+                self.quoted(name);
+                for param in &pools[params] {
+                    self.put(", ");
+                    self.field(param);
+                }
+                self.put(")");
+            }
+        }
+    }
+
+    fn sequence(&mut self, open: &str, len: u64, element: TypeId, close: &str) {
+        self.put(open);
+        self.number(len);
+        self.put(" x ");
+        self.ty(element);
+        self.put(close);
+    }
+
+    fn braced<T>(&mut self, packed: bool, items: &[T], each: impl FnMut(&mut Self, &T)) {
+        let padding = if items.is_empty() { "" } else { " " };
+        self.put(if packed { "<{" } else { "{" });
+        self.put(padding);
+        self.separated(items, each);
+        self.put(padding);
+        self.put(if packed { "}>" } else { "}" });
+    }
+
+    pub(super) fn end_params(&mut self, has_params: bool, variadic: bool) {
+        self.put(match (variadic, has_params) {
+            (false, _) => ")",
+            (true, false) => "...)",
+            (true, true) => ", ...)",
+        });
+    }
+
+    fn space(&mut self, space: AddrSpace) {
+        self.put("addrspace(");
+        match space {
+            AddrSpace::Number(number) => self.number(number),
+            AddrSpace::Symbolic(name) => self.quoted(name),
+        }
+        self.put(")");
+    }
+
+    /// Each attribute, with a space before it.
+    #[inline]
+    pub(super) fn attrs(&mut self, attrs: Attrs) {
+        if !attrs.is_empty() {
+            for attr in &self.module.pools[attrs] {
+                self.put(" ");
+                self.attr(*attr, Name::Unnamed);
+            }
+        }
+    }
+
+    /// One attribute of the symbol `owner`, whose own comdat goes without a name.
+    pub(super) fn attr(&mut self, attr: Attr, owner: Name) {
+        match attr {
+            Attr::Word(word) => {
+                self.raw(word);
+                // LLVM prints these two with a space of their own.
+                if self.module.pools.is_any(word, &["avr_intrcc", "avr_signalcc"]) {
+                    self.put(" ");
+                }
+            }
+            Attr::Spaced(word, value) | Attr::Assigned(word, value) => {
+                self.raw(word);
+                self.put(if matches!(attr, Attr::Spaced(..)) { " " } else { "=" });
+                self.value(value);
+            }
+            Attr::Applied(word, pieces) => {
+                self.raw(word);
+                self.put("(");
+                self.pieces(pieces);
+                self.put(")");
+            }
+            Attr::Data(word, operand) => {
+                self.raw(word);
+                self.put(" ");
+                self.operand(&operand);
+            }
+            Attr::String(key, value) => {
+                self.quoted(key);
+                if let Some(value) = value {
+                    self.put("=");
+                    self.quoted(value);
+                }
+            }
+            Attr::Group(number) => {
+                self.put("#");
+                self.number(number);
+            }
+            Attr::AddrSpace(space) => self.space(space),
+            Attr::Comdat(id) => {
+                self.put("comdat");
+                let name = Name::Named(self.module.comdats[id].name);
+                if name != owner {
+                    self.put("(");
+                    self.name(b'$', name);
+                    self.put(")");
+                }
+            }
+        }
+    }
+
+    pub(super) fn pieces(&mut self, pieces: List<Piece>) {
+        for piece in &self.module.pools[pieces] {
+            self.put(if piece.spaced { " " } else { "" });
+            match piece.kind {
+                PieceKind::Token(text) => self.raw(text),
+                PieceKind::Type(ty) => self.ty(ty),
+            }
+        }
+    }
+
+    /// `type attributes value`, or the value alone.
+    pub(super) fn operand(&mut self, operand: &Operand) {
+        if let Some(ty) = operand.ty {
+            self.ty(ty);
+            self.attrs(operand.attrs);
+            self.put(" ");
+        }
+        self.value(operand.value);
+    }
+
+    /// An operand whose one word comes before its type: `inrange i32 0`, `catch ptr null`.
+    pub(super) fn marked_operand(&mut self, operand: &Operand) {
+        for mark in &self.module.pools[operand.attrs] {
+            self.attr(*mark, Name::Unnamed);
+            self.put(" ");
+        }
+        self.operand(&Operand { attrs: Attrs::EMPTY, ..*operand });
+    }
+
+    pub(super) fn value(&mut self, value: Value) {
+        match value {
+            Value::Local(id) => self.name(b'%', self.locals.get(id.index()).copied().unwrap_or(Name::Unnamed)),
+            Value::Symbol(id) => self.symbol_name(id),
+            Value::Undeclared(name) => self.name(b'@', Name::Named(name)),
+            Value::Int(number) => self.number(number),
+            Value::Number(text) | Value::Word(text) => self.raw(text),
+            Value::Keyword(keyword) => self.put(keyword.word()),
+            Value::Constant(id) => self.constant(&self.module.pools[id]),
+            Value::Node(id) => self.node_name(id),
+            Value::MetadataString(text) => {
+                self.put("!");
+                self.quoted(text);
+            }
+            Value::Text(text) => self.quoted(text),
+            Value::Nothing => {}
+        }
+    }
+
+    pub(super) fn enclosed(&mut self, open: &str, operands: &[Operand], close: &str) {
+        self.put(open);
+        self.separated(operands, Self::operand);
+        self.put(close);
+    }
+
+    fn constant(&mut self, constant: &Constant) {
+        let pools = &self.module.pools;
+        match *constant {
+            Constant::Bytes(text) => {
+                self.put("c");
+                self.quoted(text);
+            }
+            Constant::Aggregate { kind: Aggregate::Array, elements } => self.enclosed("[", &pools[elements], "]"),
+            Constant::Aggregate { kind: Aggregate::Vector, elements } => self.enclosed("<", &pools[elements], ">"),
+            Constant::Aggregate { kind, elements } => {
+                self.braced(kind == Aggregate::PackedStruct, &pools[elements], Self::operand);
+            }
+            Constant::Expr { opcode, flags, ty, operands } => {
+                self.put(opcode.word());
+                self.attrs(flags);
+                self.put(" (");
+                if let Some(source) = ty.filter(|_| !opcode.is_cast()) {
+                    self.ty(source);
+                    self.put(", ");
+                }
+                self.separated(&pools[operands], Self::marked_operand);
+                if let Some(result) = ty.filter(|_| opcode.is_cast()) {
+                    self.put(" to ");
+                    self.ty(result);
+                }
+                self.put(")");
+            }
+            Constant::BlockAddress { function, block } => {
+                self.put("blockaddress(");
+                self.block_of(function, block);
+                self.put(")");
+            }
+            Constant::Marked { word, symbol } => {
+                self.raw(word);
+                self.put(" ");
+                self.value(symbol);
+            }
+            Constant::Asm { flags, text, constraints } => {
+                self.put("asm");
+                self.attrs(flags);
+                self.put(" ");
+                self.separated([text, constraints], Self::quoted);
+            }
+            Constant::Bundle { tag, operands } => {
+                self.quoted(tag);
+                self.enclosed("(", &pools[operands], ")");
+            }
+            Constant::AsMetadata(operand) => self.operand(&operand),
+            Constant::Node { kind, fields } => self.node_body(kind, &pools[fields]),
+            Constant::Operator { name, fields } => {
+                self.raw(name);
+                self.put(if name.is_empty() { "{" } else { "(" });
+                self.separated(&pools[fields], Self::field);
+                self.put(if name.is_empty() { "}" } else { ")" });
+            }
+        }
+    }
+
+    pub(super) fn block_of(&mut self, function: Value, block: Name) {
+        self.value(function);
+        self.put(", ");
+        self.name(b'%', self.block_name(function.as_symbol(), block));
+    }
+
+    pub(super) fn node_body(&mut self, kind: Option<Str>, fields: &[Field]) {
+        match kind {
+            Some(kind) => self.metadata_name(kind),
+            None => self.put("!"),
+        }
+        self.put(if kind.is_some() { "(" } else { "{" });
+        self.separated(fields, Self::field);
+        self.put(if kind.is_some() { ")" } else { "}" });
+    }
+
+    fn field(&mut self, field: &Field) {
+        if let Some(name) = field.name {
+            self.identifier(name);
+            self.put(": ");
+        }
+        if let Some(ty) = field.ty {
+            self.ty(ty);
+            self.put(if field.value == Value::Nothing { "" } else { " " });
+        }
+        self.value(field.value);
+    }
+
+    pub(super) fn attachments(&mut self, separator: &str, attachments: &[Attachment]) {
+        for attachment in attachments {
+            self.put(separator);
+            self.metadata_name(attachment.kind);
+            self.put(" ");
+            self.value(attachment.node);
+        }
+    }
+}

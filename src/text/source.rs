@@ -1,0 +1,86 @@
+//! An input's bytes, with their outline.
+
+use std::borrow::Cow;
+use std::io::Read;
+use std::sync::OnceLock;
+
+use super::fault::Fault;
+use super::outline::{Names, Outline};
+use super::scan::Scanner;
+use super::select::{ComdatMembers, comdat_members};
+use super::{MAX_INPUT_BYTES, format};
+use crate::error::{Error, ErrorKind};
+
+type Bytes<'a> = Box<dyn AsRef<[u8]> + Send + Sync + 'a>;
+
+/// Text that is outlined but not parsed.
+pub struct Text<'a> {
+    pub name: String,
+    bytes: Bytes<'a>,
+    /// The length of the byte order mark.
+    skipped: usize,
+    scanner: Scanner,
+    names: Names,
+    comdat_members: OnceLock<ComdatMembers>,
+}
+
+impl<'a> Text<'a> {
+    pub fn new(name: String, bytes: Bytes<'a>) -> Result<Self, Error> {
+        Self::finish(name, bytes, Scanner::default())
+    }
+
+    /// Reads to the end, and outlines what has arrived while the rest is on its way.
+    pub fn read(name: String, mut reader: impl Read) -> Result<Self, Error> {
+        const STEP: usize = 1 << 20;
+        let mut bytes = Vec::new();
+        let mut scanner = Scanner::default();
+        loop {
+            // The unsettled text is scanned again, so a huge item makes the steps grow.
+            let step = STEP.max(bytes.len() - scanner.settled()).min(MAX_INPUT_BYTES + 1 - bytes.len());
+            let arrived = reader.by_ref().take(step as u64).read_to_end(&mut bytes);
+            let arrived = arrived.map_err(|cause| Error::new(ErrorKind::Io, format!("cannot read {name}: {cause}")))?;
+            if arrived < step || bytes.len() > MAX_INPUT_BYTES {
+                return Self::finish(name, Box::new(bytes), scanner);
+            }
+            // Any byte order mark starts outside ASCII, and shifts the offsets.
+            if bytes[0].is_ascii() {
+                scanner.scan(&bytes);
+            }
+        }
+    }
+
+    fn finish(name: String, mut bytes: Bytes<'a>, mut scanner: Scanner) -> Result<Self, Error> {
+        let about_input = |error: Error| Error::new(error.kind(), format!("{name} {}", error.message()));
+        let within_limit = |bytes: &[u8]| match bytes.len() {
+            0..=MAX_INPUT_BYTES => Ok(()),
+            _ => Err(about_input(Error::new(ErrorKind::Limit, "is larger than the limit of 2 GiB"))),
+        };
+        let raw = (*bytes).as_ref();
+        within_limit(raw)?;
+        let skipped = match format::plain_text(raw).map_err(about_input)? {
+            Cow::Borrowed(text) => raw.len() - text.len(),
+            Cow::Owned(text) => {
+                bytes = Box::new(text);
+                0
+            }
+        };
+        let text = &(*bytes).as_ref()[skipped..];
+        within_limit(text)?;
+        format::refuse_other_formats(text).map_err(about_input)?;
+        scanner.scan(text);
+        let names = Names::new(text, &scanner.items);
+        Ok(Self { name, bytes, skipped, scanner, names, comdat_members: OnceLock::new() })
+    }
+
+    pub fn outline(&self) -> Outline<'_> {
+        Outline { text: &(*self.bytes).as_ref()[self.skipped..], items: &self.scanner.items, names: &self.names }
+    }
+
+    pub fn comdat_members(&self) -> &ComdatMembers {
+        self.comdat_members.get_or_init(|| comdat_members(self.outline()))
+    }
+
+    pub(super) fn locate(&self, fault: Fault) -> Error {
+        fault.into_error(&self.name, self.outline().text)
+    }
+}
