@@ -55,3 +55,49 @@ fn marks_kernel(module: &Module, table: &str, row: Value) -> bool {
         _ => true,
     }
 }
+
+/// The calling convention for a callable copy of a kernel, given the kernel's own leading words.
+pub fn ordinary_convention(module: &mut Module, modifiers: Attrs) -> Option<Attr> {
+    let Some((_, _, ordinary)) = convention(&module.pools, modifiers) else {
+        return module.pools.calling_convention(modifiers);
+    };
+    // Other targets' compilers accept `spir_kernel` as a mark, but call functions in their own way.
+    let triple = &module.pools[module.header.triple.unwrap_or_default()];
+    let is_spir =
+        triple.is_empty() || ["spir", "igil", "genx"].iter().any(|start| triple.starts_with(start.as_bytes()));
+    ordinary.filter(|_| is_spir).map(|word| module.pools.word(word))
+}
+
+/// Attachments that describe a launch. A final `*` stands for anything.
+const LAUNCH_METADATA: &str = "kernel_arg_* kernel_attributes reqd_work_group_size work_group_size_hint \
+    max_work_group_size max_linear_work_group_size work_group_num_dim vec_type_hint reqd_sub_group_size \
+    intel_reqd_sub_group_size intel_reqd_workgroup_walk_order sycl_kernel_omit_args min_work_groups_per_cu \
+    max_work_groups_per_mp max_global_work_dim no_global_work_offset num_simd_work_items scheduler_target_fmax_mhz \
+    ip_interface pipeline_kernel RegisterAllocMode MaximumRegisters llvm.amdgcn.lds.kernel.id";
+
+/// String attributes that describe a launch, or that make a function an entry point or a root.
+const LAUNCH_ATTRIBUTES: &str = "amdgpu-flat-work-group-size amdgpu-max-work-group-size amdgpu-max-num-workgroups \
+    amdgpu-waves-per-eu amdgpu-cluster-dims amdgpu-implicitarg-num-bytes amdgpu-lds-size amdgpu-num-sgpr \
+    amdgpu-num-vgpr uniform-work-group-size enqueued-block runtime-handle calls-enqueue-kernel nvvm.maxntid \
+    nvvm.reqntid nvvm.minctasm nvvm.maxnreg nvvm.cluster_dim nvvm.maxclusterrank nvvm.blocksareclusters \
+    nvvm.grid_constant nvvm.kernel kernel omp_target_* CMGenxMain VCSLMSize VCNamedBarrierCount oclrt \
+    sycl-work-group-* sycl-max-* sycl-sub-group-size sycl-single-task* sycl-nd-range-kernel sycl-grf-size \
+    sycl-register-alloc-mode sycl-entry-point sycl-module-id referenced-indirectly indirectly-callable";
+
+fn is_listed(list: &str, name: &[u8]) -> bool {
+    list.split(' ').any(|pattern| crate::glob::matches(pattern.as_bytes(), name))
+}
+
+pub fn is_launch_metadata(kind: &[u8], in_explicit_simd: bool) -> bool {
+    // Every explicit-SIMD function states its sub-group size, kernel or not.
+    is_listed(LAUNCH_METADATA, kind) && !(in_explicit_simd && kind == super::sycl::SUB_GROUP_SIZE.as_bytes())
+}
+
+pub fn is_launch_attribute(pools: &Pools, attr: Attr) -> bool {
+    matches!(attr, Attr::String(key, _) if is_listed(LAUNCH_ATTRIBUTES, &pools[key]))
+}
+
+/// Whether a function tells a work-item's place, so that a range on its result may stem from the launch size.
+pub fn is_launch_query(name: &[u8]) -> bool {
+    is_listed("llvm.amdgcn.workitem.id.* llvm.r600.read.* llvm.nvvm.read.ptx.sreg.*", name)
+}

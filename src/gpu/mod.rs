@@ -2,5 +2,7 @@
 
 pub mod asm;
 pub mod kernels;
+pub mod memory;
+pub mod records;
 pub mod roots;
 pub mod sycl;

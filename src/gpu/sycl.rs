@@ -48,3 +48,14 @@ pub fn is_invoke_simd(name: &[u8]) -> bool {
         &["__regcall3____builtin_invoke_simd", "__regcall4____builtin_invoke_simd", "__builtin_invoke_simd"],
     )
 }
+
+/// The attribute by which Intel's back end knows a function that is called with a stack.
+pub const STACK_CALL: &str = "VCStackCall";
+/// The attribute of a function that `invoke_simd` is known to call.
+pub const INVOKE_SIMD_TARGET: &str = "__invoke_simd_target";
+pub const SUB_GROUP_SIZE: &str = "intel_reqd_sub_group_size";
+
+/// Whether a declaration is matched by name and signature further down the toolchain.
+pub fn has_fixed_signature(name: &[u8]) -> bool {
+    has_prefix(name, &["__spirv_", "__sycl_", "__devicelib_"]) || is_invoke_simd(name)
+}

@@ -109,6 +109,12 @@ impl Pools {
         Attr::Spaced(self.str("align"), self.int(bytes.into()))
     }
 
+    /// The suffix of an instruction that states only its alignment.
+    pub fn aligned(&mut self, bytes: u64) -> Attrs {
+        let attr = self.align_attr(bytes);
+        self.list(&[attr])
+    }
+
     pub fn addr_space(&self, attrs: Attrs) -> Option<AddrSpace> {
         self[attrs].iter().find_map(|attr| if let Attr::AddrSpace(space) = attr { Some(*space) } else { None })
     }

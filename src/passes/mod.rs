@@ -1,6 +1,12 @@
 //! The passes, and the pipeline that runs them.
 
+mod clone_kernels;
+mod cloning;
 pub mod dce;
+mod invoke_simd;
+mod linkage;
+mod unify_metadata;
+mod unwrap;
 
 use std::fmt;
 use std::str::FromStr;
@@ -44,6 +50,13 @@ macro_rules! passes {
 
 passes! {
     Dce = "dce", dce::run, "remove everything that no root reaches";
+    CloneKernels = "clone-kernels", clone_kernels::run, "give each kernel that is called an ordinary copy to call";
+    UnifyMetadata = "unify-metadata", unify_metadata::run, "merge equal metadata and the records that linking repeats";
+    PinEntryPoints = "pin-entry-points", linkage::pin_entry_points, "keep later tools from discarding linkonce entry points";
+    Internalize = "internalize", linkage::internalize, "give local linkage to every definition that is no root";
+    UnwrapVectors = "unwrap-vectors", unwrap::run_everywhere, "replace structs that only wrap a vector by the vector";
+    UnwrapEsimdVectors = "unwrap-esimd-vectors", unwrap::run_on_explicit_simd, "the same, only in what explicit-SIMD functions reach";
+    LowerInvokeSimd = "lower-invoke-simd", invoke_simd::run, "call the known targets of invoke_simd directly";
 }
 
 impl FromStr for Pass {
@@ -85,7 +98,7 @@ impl Pipeline {
 impl Default for Pipeline {
     fn default() -> Self {
         use Pass::*;
-        Self::new([Dce])
+        Self::new([Dce, CloneKernels, UnwrapEsimdVectors, PinEntryPoints, UnifyMetadata, Dce])
     }
 }
 

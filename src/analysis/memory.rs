@@ -1,0 +1,317 @@
+//! What one function does to memory, given summaries of the functions that it calls.
+
+use rustc_hash::FxHashMap;
+
+use super::origins::{Origin, Origins, derives_pointer};
+use crate::gpu::memory::{Builtin, builtin, can_point_at_stack};
+use crate::ir::{
+    Attr, Attrs, Call, Function, Inst, Layout, LocalId, Mention, Mentions, Module, Opcode, Operand, PieceKind,
+    SymbolId, Type, TypeId, Value, Visit,
+};
+
+/// What is done through a pointer, by one instruction or by a whole function. The default is nothing.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Usage {
+    pub reads: bool,
+    pub writes: bool,
+    /// The pointer may be kept, compared or passed on where we cannot follow it.
+    pub escapes: bool,
+    /// A copy of the memory on the stack could not stand in for it: the access is volatile, atomic, of unknown
+    /// extent, or through an address space that the stack is not in.
+    pub needs_original: bool,
+    /// How many bytes from the pointer on may be touched.
+    pub extent: u64,
+    /// The highest alignment that the accesses take the pointer to have.
+    pub align: u64,
+    /// How many bytes from the pointer on are certainly read, and written.
+    pub surely_read: u64,
+    pub surely_written: u64,
+    /// Whether the reads come before any write of the same instruction or function that could affect them.
+    pub reads_first: bool,
+}
+
+impl Usage {
+    const ANYTHING: Self = Self {
+        reads: true,
+        writes: true,
+        escapes: true,
+        needs_original: true,
+        extent: 0,
+        align: 0,
+        surely_read: 0,
+        surely_written: 0,
+        reads_first: false,
+    };
+
+    fn read(bytes: u64, align: u64) -> Self {
+        Self { reads: true, extent: bytes, align, surely_read: bytes, reads_first: true, ..Self::default() }
+    }
+
+    fn write(bytes: u64, align: u64) -> Self {
+        Self { writes: true, extent: bytes, align, surely_written: bytes, ..Self::default() }
+    }
+
+    fn escape() -> Self {
+        Self { escapes: true, needs_original: true, ..Self::default() }
+    }
+
+    /// What either usage may do. Nothing is certain of the result.
+    pub fn or(self, other: Self) -> Self {
+        Self {
+            reads: self.reads | other.reads,
+            writes: self.writes | other.writes,
+            escapes: self.escapes | other.escapes,
+            needs_original: self.needs_original | other.needs_original,
+            extent: self.extent.max(other.extent),
+            align: self.align.max(other.align),
+            ..Self::default()
+        }
+    }
+
+    /// The usage as it looks from a pointer that lies `offset` bytes before the one that was used.
+    fn seen_from_base(self, offset: Option<u64>) -> Self {
+        match offset {
+            Some(0) => self,
+            // A copy is aligned at its start, so it can only honour an alignment that the offset has too.
+            Some(offset) if offset % self.align.max(1) == 0 => {
+                Self { extent: self.extent.saturating_add(offset), surely_read: 0, surely_written: 0, ..self }
+            }
+            _ => Self { needs_original: true, surely_read: 0, surely_written: 0, ..self },
+        }
+    }
+}
+
+/// What a function does, as its callers see it.
+#[derive(Clone, Default)]
+pub struct Summary {
+    pub params: Vec<Usage>,
+    /// What it does to memory that it does not reach through a parameter.
+    pub elsewhere: Usage,
+    /// Whether it may fail to return.
+    pub may_stop: bool,
+}
+
+/// One access.
+pub struct Effect {
+    pub position: usize,
+    /// The parameter or stack slot that the pointer is derived from; `None` for any other memory.
+    pub base: Option<LocalId>,
+    pub usage: Usage,
+}
+
+pub struct Effects {
+    pub list: Vec<Effect>,
+    /// For each instruction, whether the next may fail to run.
+    pub may_stop: Vec<bool>,
+    pub origins: Origins,
+    /// Whether each local is a stack slot.
+    pub is_slot: Vec<bool>,
+}
+
+struct Tracer<'a> {
+    module: &'a Module,
+    layout: &'a mut Layout,
+    summaries: &'a FxHashMap<SymbolId, Summary>,
+    function: &'a Function,
+    is_param: Vec<bool>,
+    position: usize,
+    effects: Effects,
+}
+
+impl Effects {
+    pub fn new(
+        module: &Module,
+        layout: &mut Layout,
+        summaries: &FxHashMap<SymbolId, Summary>,
+        function: &Function,
+    ) -> Self {
+        use crate::ir::Id;
+        let (mut is_slot, mut is_param) = (vec![false; function.locals.len()], vec![false; function.locals.len()]);
+        let slots = function.insts.iter().filter(|inst| inst.opcode == Opcode::Alloca).filter_map(|inst| inst.result);
+        slots.for_each(|slot| is_slot[slot.index()] = true);
+        function.params.iter().for_each(|param| is_param[param.local.index()] = true);
+        let origins = Origins::new(module, layout, function);
+        let effects = Self { list: Vec::new(), may_stop: vec![false; function.insts.len()], origins, is_slot };
+        let mut tracer = Tracer { module, layout, summaries, function, is_param, position: 0, effects };
+        for (position, inst) in function.insts.iter().enumerate() {
+            tracer.position = position;
+            tracer.trace(inst);
+        }
+        tracer.effects
+    }
+
+    /// All that may be done through each parameter and stack slot, and (under `None`) to other memory.
+    pub fn totals(&self) -> FxHashMap<Option<LocalId>, Usage> {
+        let mut totals: FxHashMap<Option<LocalId>, Usage> = FxHashMap::default();
+        for effect in &self.list {
+            let total = totals.entry(effect.base).or_default();
+            *total = total.or(effect.usage);
+        }
+        totals
+    }
+}
+
+impl Tracer<'_> {
+    fn access(&mut self, pointer: Value, usage: Usage) {
+        use crate::ir::Id;
+        let Origin { base, offset } = self.effects.origins.of(self.module, pointer);
+        let base = base.as_local().filter(|local| self.is_param[local.index()] || self.effects.is_slot[local.index()]);
+        if base.is_some() || usage.reads || usage.writes {
+            self.effects.list.push(Effect { position: self.position, base, usage: usage.seen_from_base(offset) });
+        }
+    }
+
+    fn elsewhere(&mut self, usage: Usage) {
+        self.access(Value::NULL, usage);
+    }
+
+    /// Every local in these operands goes somewhere that we do not follow. Debug info does not count.
+    fn escape(&mut self, operands: &[Operand]) {
+        let mut locals = Vec::new();
+        let found = |mention: Mention| {
+            if let Mention::Local(local) = mention {
+                locals.push(local);
+            }
+        };
+        let mut mentions = Mentions::new(&self.module.pools, found);
+        operands.iter().for_each(|operand| mentions.value(&operand.value));
+        locals.into_iter().for_each(|local| self.access(Value::Local(local), Usage::escape()));
+    }
+
+    /// A load or a store of `ty`, aligned as `attrs` say or else as the type is.
+    fn transfer(&mut self, pointer: Value, ty: Option<TypeId>, attrs: Attrs, kind: fn(u64, u64) -> Usage) {
+        let usage = match ty.and_then(|ty| self.layout.of(self.module, ty)) {
+            Some(shape) => kind(shape.stored, self.module.pools.attr_number(attrs, "align").unwrap_or(shape.align)),
+            None => Usage { needs_original: true, ..kind(0, 1) },
+        };
+        self.access(pointer, usage);
+    }
+
+    fn trace(&mut self, inst: &Inst) {
+        let operands = self.function.operands(inst);
+        let is_plain = inst.flags.is_empty();
+        match (inst.opcode, operands) {
+            (Opcode::Load, [pointer]) if is_plain => self.transfer(pointer.value, inst.ty, inst.suffix, Usage::read),
+            (Opcode::Store, [value, pointer]) if is_plain => {
+                self.escape(&[*value]);
+                self.transfer(pointer.value, value.ty, inst.suffix, Usage::write);
+            }
+            (Opcode::Call | Opcode::Invoke | Opcode::CallBr, _) => self.call(inst, Call::new(operands)),
+            (_, [source, ..]) if derives_pointer(inst) => {
+                let stays_usable = match inst.ty.map(|ty| self.module.shape(ty)) {
+                    _ if inst.opcode == Opcode::GetElementPtr => true,
+                    Some(Type::Pointer { space, .. }) => can_point_at_stack(self.module, space),
+                    _ => false,
+                };
+                if !stays_usable {
+                    self.access(source.value, Usage { needs_original: true, ..Usage::default() });
+                }
+            }
+            // What orders threads may make another thread's writes visible, so it counts as writing anything.
+            (Opcode::Load | Opcode::Store | Opcode::AtomicRmw | Opcode::CmpXchg | Opcode::Fence | Opcode::VaArg, _) => {
+                self.escape(operands);
+                self.elsewhere(Usage::ANYTHING);
+            }
+            (Opcode::UseListOrder, _) => {}
+            _ => self.escape(operands),
+        }
+    }
+
+    fn call(&mut self, inst: &Inst, call: Call) {
+        let (module, pools) = (self.module, &self.module.pools);
+        let callee =
+            call.callee.as_symbol().and_then(|id| Some((id, &module.symbols[id], module.symbols[id].function()?)));
+        self.escape(&[Operand::bare(call.callee)]);
+        self.escape(call.rest);
+        let is_declared = callee.is_none_or(|(_, symbol, _)| !symbol.is_definition());
+        if is_declared
+            && builtin(module.callee_name(call.callee)).is_some_and(|known| self.builtin(inst, known, call.args))
+        {
+            return;
+        }
+
+        let callee_attrs = callee.map_or(Attrs::EMPTY, |(_, symbol, _)| symbol.properties);
+        let attrs: Vec<Attr> = module.expanded(inst.suffix).chain(module.expanded(callee_attrs)).collect();
+        let has = |word: &str| attrs.iter().any(|&attr| pools.attr_is(attr, &[word]));
+        let summary = callee
+            .and_then(|(id, ..)| self.summaries.get(&id))
+            .filter(|summary| summary.params.len() == call.args.len());
+        let declared = declared_usage(module, &attrs);
+        self.elsewhere(summary.map_or(declared, |summary| summary.elsewhere));
+        self.effects.may_stop[self.position] =
+            summary.is_none_or(|summary| summary.may_stop) && !(has("willreturn") && has("nounwind"));
+
+        for (index, arg) in call.args.iter().enumerate() {
+            let param = callee.and_then(|(_, _, function)| function.params.get(index));
+            let lists = [arg.attrs, param.map_or(Attrs::EMPTY, |param| param.attrs)];
+            let claimed =
+                |word: &str| lists.iter().filter_map(|&attrs| pools.attr_number(attrs, word)).max().unwrap_or(0);
+            if lists.iter().any(|&attrs| pools.has_attr(attrs, &["byval"])) {
+                let ty = lists.iter().find_map(|&attrs| pools.attr_type(attrs, "byval"));
+                let stated = lists.into_iter().find(|&attrs| pools.has_attr(attrs, &["align"]));
+                self.transfer(arg.value, ty, stated.unwrap_or_default(), Usage::read);
+                continue;
+            }
+            let captures = !lists.iter().any(|&attrs| is_not_captured(module, attrs));
+            let usage = summary.map_or(Usage { escapes: captures, ..declared }, |summary| summary.params[index]);
+            let extent = claimed("dereferenceable").max(claimed("dereferenceable_or_null")).max(usage.extent);
+            self.access(arg.value, Usage { extent, align: usage.align.max(claimed("align")), ..usage });
+        }
+    }
+
+    /// Traces a call whose effect is known by name. Returns false if it does not have the expected form.
+    fn builtin(&mut self, inst: &Inst, known: Builtin, args: &[Operand]) -> bool {
+        let pools = &self.module.pools;
+        let length = |operand: &Operand| pools.as_int(operand.value).and_then(|bytes| u64::try_from(bytes).ok());
+        let align = |operand: &Operand| pools.attr_number(operand.attrs, "align").unwrap_or(1);
+        match (known, args) {
+            (Builtin::Load, [pointer]) => {
+                self.transfer(pointer.value, Some(self.module.call_result(inst)), pointer.attrs, Usage::read)
+            }
+            (Builtin::Store, [pointer, value]) => {
+                self.escape(&[*value]);
+                self.transfer(pointer.value, value.ty, pointer.attrs, Usage::write);
+            }
+            (Builtin::Copy | Builtin::Fill, [to, from, bytes, volatile]) if pools.as_int(volatile.value) == Some(0) => {
+                let Some(bytes) = length(bytes) else { return false };
+                self.access(to.value, Usage::write(bytes, align(to)));
+                if known == Builtin::Copy {
+                    self.access(from.value, Usage::read(bytes, align(from)));
+                }
+            }
+            // The contents are lost, which is a write, though not one that can be counted on.
+            (Builtin::Lifetime, [.., slot]) => {
+                self.access(slot.value, Usage { writes: true, needs_original: true, ..Usage::default() })
+            }
+            (Builtin::Pure, _) => self.escape(args),
+            _ => return false,
+        }
+        true
+    }
+}
+
+/// What a function's attributes allow it to do to any memory.
+fn declared_usage(module: &Module, attrs: &[Attr]) -> Usage {
+    let pools = &module.pools;
+    attrs.iter().fold(Usage::ANYTHING, |usage, &attr| {
+        let (reads, writes) = match attr {
+            Attr::Applied(word, pieces) if pools.is(word, "memory") => {
+                let has = |words: &[&str]| {
+                    pools[pieces]
+                        .iter()
+                        .any(|piece| matches!(piece.kind, PieceKind::Token(token) if pools.is_any(token, words)))
+                };
+                (has(&["read", "readwrite"]), has(&["write", "readwrite"]))
+            }
+            _ => (!pools.attr_is(attr, &["readnone"]), !pools.attr_is(attr, &["readnone", "readonly"])),
+        };
+        Usage { reads: usage.reads & reads, writes: usage.writes & writes, ..usage }
+    })
+}
+
+fn is_not_captured(module: &Module, attrs: Attrs) -> bool {
+    let pools = &module.pools;
+    let is_none = |piece: &crate::ir::Piece| matches!(piece.kind, PieceKind::Token(token) if pools.is(token, "none"));
+    pools.has_attr(attrs, &["nocapture"])
+        || matches!(pools.find_attr(attrs, "captures"), Some(Attr::Applied(_, pieces)) if pools[pieces].iter().all(is_none))
+}

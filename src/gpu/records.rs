@@ -1,0 +1,30 @@
+//! The named metadata that each module of a link brings, and what its repeats mean.
+//!
+//! A list that is not here may mean something by its order or its count, as `llvm.printf.fmts` does.
+
+/// Lists of which a consumer reads one row.
+pub const VERSIONS: [&str; 3] = ["opencl.ocl.version", "opencl.spir.version", "nvvmir.version"];
+
+/// Lists whose rows together are one set of names.
+pub const NAME_SETS: [&str; 2] = ["opencl.used.extensions", "opencl.used.optional.core.features"];
+
+/// Lists in which a repeated row says nothing new.
+pub const ROW_SETS: [&str; 17] = [
+    "llvm.ident",
+    "llvm.commandline",
+    "llvm.dependent-libraries",
+    "llvm.errno.tbaa",
+    "opencl.compiler.options",
+    "opencl.compiler.ext.options",
+    "opencl.cxx.version",
+    "opencl.enable.FP_CONTRACT",
+    "spirv.Source",
+    "spirv.SourceExtension",
+    "spirv.Generator",
+    "spirv.MemoryModel",
+    "spirv.Extension",
+    "spirv.Capability",
+    "sycl_aspects",
+    "sycl_types_that_use_aspects",
+    "sycl-esimd-split-status",
+];

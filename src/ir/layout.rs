@@ -1,0 +1,159 @@
+//! Sizes and alignments, by the module's data layout and LLVM's defaults.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{AddrSpace, Module, Primitive, Type, TypeId};
+
+/// All in bytes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Shape {
+    /// What a load or a store touches.
+    pub stored: u64,
+    /// What an element of an array takes.
+    pub size: u64,
+    pub align: u64,
+    /// What a variable or a stack slot gets when it states none.
+    pub preferred_align: u64,
+}
+
+/// One entry of a data layout, such as `v128:64:128`. For a pointer, `key` is its address space.
+#[derive(Clone, Copy)]
+struct Rule {
+    kind: u8,
+    key: u64,
+    bits: u64,
+    align: u64,
+    preferred_align: u64,
+}
+
+pub struct Layout {
+    rules: Vec<Rule>,
+    known: FxHashMap<TypeId, Option<Shape>>,
+}
+
+impl Layout {
+    pub fn new(module: &Module) -> Self {
+        const DEFAULTS: &str =
+            "p:64:64-i1:8-i8:8-i16:16-i32:32-i64:32:64-f16:16-f32:32-f64:64-f128:128-v64:64-v128:128-a:0:64";
+        let own = String::from_utf8_lossy(&module.pools[module.header.data_layout.unwrap_or_default()]);
+        // The last rule that fits is the one that counts.
+        let rules = DEFAULTS.split('-').chain(own.split('-')).filter_map(Rule::parse).collect();
+        Self { rules, known: FxHashMap::default() }
+    }
+
+    /// The shape of a type that has a fixed size.
+    pub fn of(&mut self, module: &Module, ty: TypeId) -> Option<Shape> {
+        // Named types can form long chains, and in invalid IR a cycle, so this does not recurse.
+        let (mut work, mut entered) = (vec![ty], FxHashSet::default());
+        while let Some(&top) = work.last() {
+            if !self.known.contains_key(&top) {
+                if entered.insert(top) {
+                    work.extend(members(module, top).into_iter().filter(|member| !entered.contains(member)));
+                    continue;
+                }
+                self.known.insert(top, self.compute(module, top));
+            }
+            work.pop();
+        }
+        self.known[&ty]
+    }
+
+    /// The type and offset of each element of a struct.
+    pub fn fields(&mut self, module: &Module, ty: TypeId) -> Option<Vec<(TypeId, u64)>> {
+        self.of(module, ty)?;
+        let Type::Struct { fields, packed } = module.shape(ty) else { return None };
+        let (offsets, ..) = self.place(&module.pools[fields], packed)?;
+        Some(module.pools[fields].iter().copied().zip(offsets).collect())
+    }
+
+    /// The fields' offsets, their end and their alignment.
+    fn place(&self, fields: &[TypeId], packed: bool) -> Option<(Vec<u64>, u64, u64)> {
+        let (mut offsets, mut end, mut align) = (Vec::new(), 0u64, 1);
+        for field in fields {
+            let shape = (*self.known.get(field)?)?;
+            let field_align = if packed { 1 } else { shape.align };
+            let offset = end.checked_next_multiple_of(field_align)?;
+            offsets.push(offset);
+            (end, align) = (offset.checked_add(shape.size)?, align.max(field_align));
+        }
+        Some((offsets, end, align))
+    }
+
+    fn rule(&self, kind: u8, key: u64) -> Option<Rule> {
+        self.rules.iter().rfind(|rule| rule.kind == kind && rule.key == key).copied()
+    }
+
+    /// The width of a scalar, and the rule for it if there is one.
+    fn scalar(&self, ty: Type) -> Option<(u64, Option<Rule>)> {
+        let bits = match ty {
+            Type::Int(bits) | Type::Byte(bits) => {
+                let widths = || self.rules.iter().filter(|rule| rule.kind == b'i').map(|rule| rule.key);
+                let nearest = widths().filter(|&width| width >= bits.into()).min().or_else(|| widths().max())?;
+                return Some((bits.into(), self.rule(b'i', nearest)));
+            }
+            Type::Pointer { space: AddrSpace::Number(space), .. } => {
+                let rule = self.rule(b'p', space.into()).or_else(|| self.rule(b'p', 0))?;
+                return Some((rule.bits, Some(rule)));
+            }
+            Type::Primitive(Primitive::Half | Primitive::Bfloat) => 16,
+            Type::Primitive(Primitive::Float) => 32,
+            Type::Primitive(Primitive::Double) => 64,
+            Type::Primitive(Primitive::X86Fp80) => 80,
+            Type::Primitive(Primitive::Fp128 | Primitive::PpcFp128) => 128,
+            _ => return None,
+        };
+        Some((bits, self.rule(b'f', bits)))
+    }
+
+    /// The shape of a type whose members' shapes are known.
+    fn compute(&self, module: &Module, ty: TypeId) -> Option<Shape> {
+        let (bits, rule) = match module.pools[ty] {
+            Type::Named(id) => return *self.known.get(&module.types[id].body?)?,
+            Type::Array { len, element } => {
+                let element = (*self.known.get(&element)?)?;
+                let size = element.size.checked_mul(len)?;
+                return Some(Shape { stored: size, size, ..element });
+            }
+            Type::Struct { fields, packed } => {
+                let (_, end, own_align) = self.place(&module.pools[fields], packed)?;
+                let rule = self.rule(b'a', 0)?;
+                let (stored, align) =
+                    (end.checked_next_multiple_of(own_align)?, if packed { 1 } else { own_align.max(rule.align) });
+                let size = stored.checked_next_multiple_of(align)?;
+                return Some(Shape { stored, size, align, preferred_align: own_align.max(rule.preferred_align) });
+            }
+            Type::Vector { len, element, scalable: false } => {
+                let bits = self.scalar(module.shape(element))?.0.checked_mul(len)?;
+                (bits, self.rule(b'v', bits))
+            }
+            scalar => self.scalar(scalar)?,
+        };
+        let stored = bits.div_ceil(8);
+        let natural = stored.checked_next_power_of_two()?;
+        let (align, preferred_align) = rule.map_or((natural, natural), |rule| (rule.align, rule.preferred_align));
+        Some(Shape { stored, size: stored.checked_next_multiple_of(align)?, align, preferred_align })
+    }
+}
+
+fn members(module: &Module, ty: TypeId) -> Vec<TypeId> {
+    match module.pools[ty] {
+        Type::Named(id) => module.types[id].body.into_iter().collect(),
+        Type::Array { element, .. } => vec![element],
+        Type::Struct { fields, .. } => module.pools[fields].to_vec(),
+        _ => Vec::new(),
+    }
+}
+
+impl Rule {
+    fn parse(entry: &str) -> Option<Self> {
+        let kind = entry.bytes().next().filter(|kind| b"pifva".contains(kind))?;
+        let mut numbers = entry[1..]
+            .split(':')
+            .map(|number| if number.is_empty() { Some(0) } else { number.parse::<u32>().ok().map(u64::from) });
+        let key = numbers.next()??;
+        let bits = if kind == b'p' { numbers.next()?? } else { key };
+        let bytes = |bits: u64| (bits / 8).max(1);
+        let align = bytes(numbers.next()??);
+        Some(Self { kind, key, bits, align, preferred_align: numbers.next().flatten().map_or(align, bytes) })
+    }
+}

@@ -1,0 +1,101 @@
+//! `clone-kernels`: gives each kernel that is called an ordinary function to be called instead.
+//!
+//! It always moves every call, and never any other use: a launch, a table or an annotation stays on the kernel.
+
+use rustc_hash::FxHashMap;
+
+use super::cloning::clone_function;
+use crate::Options;
+use crate::analysis::alias_targets;
+use crate::error::Error;
+use crate::gpu::{kernels, sycl};
+use crate::ir::{Attr, Copier, IdSet, Module, Replacements, SymbolId, Tail, Value, VisitMut};
+use crate::report::{Action, Journal};
+
+pub fn run(module: &mut Module, _: &Options, journal: &mut Journal) -> Result<(), Error> {
+    let (all_kernels, aliases) = (kernels::find(module), alias_targets(module));
+    let kernel_behind =
+        |id: SymbolId| Some(aliases.get(&id).copied().unwrap_or(id)).filter(|&target| all_kernels.contains(target));
+    let calls = module.symbols.iter().filter_map(|(_, symbol)| symbol.body()).flat_map(|body| body.calls());
+    let callees = calls.filter_map(|(_, call)| module.pools.strip_casts(call.callee).as_symbol());
+    let called: IdSet<SymbolId> = callees.filter(|&callee| kernel_behind(callee).is_some()).collect();
+
+    let mut clones: FxHashMap<SymbolId, SymbolId> = FxHashMap::default();
+    for kernel in called.iter().filter_map(kernel_behind).collect::<IdSet<_>>().iter() {
+        let name = module.display_symbol(kernel);
+        if module.symbols[kernel].is_definition() {
+            let clone = clone_kernel(module, kernel);
+            clones.insert(kernel, clone);
+            journal
+                .note(Action::Cloned, "kernel", || (name, format!("calls now go to {}", module.display_symbol(clone))));
+        } else {
+            journal.warn([format!("the kernel `{name}` is called, but only declared, so it cannot be cloned")]);
+            journal.note(Action::Kept, "kernel", || (name, "it is called, but only declared".to_owned()));
+        }
+    }
+
+    let mut redirection = Redirection::default();
+    for (callee, clone) in called.iter().filter_map(|callee| Some((callee, *clones.get(&kernel_behind(callee)?)?))) {
+        // An alias may have another type than its kernel.
+        let ty = module.address_type(callee);
+        redirection.callees.insert(Value::Symbol(callee), module.address_as(clone, ty));
+        redirection
+            .conventions
+            .insert(Value::Symbol(callee), module.pools.calling_convention(module.symbols[clone].modifiers));
+    }
+    if !clones.is_empty() {
+        module.symbols.ids().into_iter().for_each(|caller| redirection.apply(module, caller));
+    }
+    Ok(())
+}
+
+fn clone_kernel(module: &mut Module, kernel: SymbolId) -> SymbolId {
+    let name = module.free_name(kernel, "_callable");
+    let clone = clone_function(module, kernel, name);
+    module.remove_attrs(clone, kernels::is_launch_attribute);
+    let in_explicit_simd = sycl::is_explicit_simd(module, &module.symbols[clone]);
+    let convention = kernels::ordinary_convention(module, module.symbols[clone].modifiers);
+    let symbol = &mut module.symbols[clone];
+    symbol.modifiers = module.pools.with_calling_convention(symbol.modifiers, convention);
+    symbol.attachments.retain(|attached| !kernels::is_launch_metadata(&module.pools[attached.kind], in_explicit_simd));
+
+    module.edit_function(clone, |module, function| {
+        for param in &mut function.params {
+            param.attrs = module
+                .pools
+                .edited(param.attrs, |attrs, pools| attrs.retain(|&attr| !kernels::is_launch_attribute(pools, attr)));
+        }
+        // The clone runs under its caller's launch, so bounds that came from the kernel's no longer hold.
+        let queries = function.calls().filter(|(_, call)| kernels::is_launch_query(module.callee_name(call.callee)));
+        for position in queries.map(|(position, _)| position).collect::<Vec<_>>() {
+            let mut attachments = function.attachments(&function.insts[position]).to_vec();
+            attachments.retain(|attached| !module.pools.is(attached.kind, "range"));
+            function.insts[position].attachments = function.add_attachments(&attachments);
+            function.insts[position].flags = module.pools.without_attrs(function.insts[position].flags, &["range"]);
+        }
+    });
+    clone
+}
+
+/// What takes the place of each called kernel or alias, and the convention to call that with.
+#[derive(Default)]
+struct Redirection {
+    callees: FxHashMap<Value, Value>,
+    conventions: FxHashMap<Value, Option<Attr>>,
+}
+
+impl Redirection {
+    fn apply(&self, module: &mut Module, caller: SymbolId) {
+        let (symbol, pools) = (&mut module.symbols[caller], &mut module.pools);
+        let own_convention = pools.calling_convention(symbol.modifiers);
+        let Some(function) = symbol.function_mut() else { return };
+        for inst in function.insts.iter_mut().filter(|inst| inst.opcode.is_call()) {
+            let callee = &mut function.operands[inst.operands.range().start].value;
+            let Some(&convention) = self.conventions.get(&pools.strip_casts(*callee)) else { continue };
+            Copier::within(pools, Replacements(&self.callees)).value(callee);
+            inst.flags = pools.with_calling_convention(inst.flags, convention);
+            // `musttail` needs both sides to have one convention.
+            inst.tail.take_if(|tail| *tail == Tail::Required && convention != own_convention);
+        }
+    }
+}

@@ -1,0 +1,169 @@
+//! Copies a function, with the metadata and the block addresses that must be its own.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::ir::{
+    Attachment, Constant, Copier, Linkage, Mapping, Mention, Mentions, Module, Name, Node, NodeId, Pools, Str, Symbol,
+    SymbolId, Value, Visit, VisitMut,
+};
+
+/// Attachments whose `distinct` nodes identify something inside one function.
+const LOCAL_IDENTITIES: [&str; 7] = [
+    "llvm.loop",
+    "llvm.access.group",
+    "llvm.index.group",
+    "llvm.mem.parallel_loop_access",
+    "alias.scope",
+    "noalias",
+    "DIAssignID",
+];
+
+/// Adds an internal copy of a definition, outside any comdat. Calls in it, to the original too, stay as they are.
+pub fn clone_function(module: &mut Module, original: SymbolId, name: Str) -> SymbolId {
+    let clone = module.symbols.reserve();
+    let own_nodes = own_nodes(module, &module.symbols[original]);
+    let tables = block_tables(module, original);
+    let mut fresh: FxHashMap<Value, Value> = FxHashMap::default();
+    let node_copies: Vec<NodeId> = own_nodes.iter().map(|_| module.nodes.reserve()).collect();
+    let table_copies: Vec<SymbolId> = tables.iter().map(|_| module.symbols.reserve()).collect();
+    fresh.extend(own_nodes.iter().zip(&node_copies).map(|(old, new)| (Value::Node(*old), Value::Node(*new))));
+    fresh.extend(tables.iter().zip(&table_copies).map(|(old, new)| (Value::Symbol(*old), Value::Symbol(*new))));
+
+    let mut copier = Copier::within(&mut module.pools, Cloning { original, clone, fresh });
+    for (old, new) in own_nodes.into_iter().zip(node_copies) {
+        let copy = copier.copy(&module.nodes[old], Copier::node);
+        module.nodes.fill(new, Node { number: None, line: Module::LAST_LINE, ..copy });
+    }
+    let function = copier.copy(&module.symbols[original], Copier::symbol);
+    let copies: Vec<Symbol> = tables.iter().map(|&table| copier.copy(&module.symbols[table], Copier::symbol)).collect();
+
+    add_internal(module, clone, name, function);
+    for ((table, new), copy) in tables.into_iter().zip(table_copies).zip(copies) {
+        let name = module.free_name(table, "_clone");
+        add_internal(module, new, name, Symbol { attachments: Vec::new(), ..copy });
+    }
+    rename_subprogram(module, clone);
+    clone
+}
+
+fn add_internal(module: &mut Module, id: SymbolId, name: Str, mut symbol: Symbol) {
+    symbol.name = Name::Named(name);
+    symbol.set_linkage(Linkage::Internal, &mut module.pools);
+    symbol.leave_comdat(&mut module.pools);
+    module.fill_symbol(id, symbol);
+}
+
+struct Cloning {
+    original: SymbolId,
+    clone: SymbolId,
+    fresh: FxHashMap<Value, Value>,
+}
+
+impl Mapping for Cloning {
+    fn entity(&mut self, value: Value, _: &mut Pools) -> Value {
+        self.fresh.get(&value).copied().unwrap_or(value)
+    }
+
+    fn constant(&mut self, constant: Constant, pools: &mut Pools) -> Value {
+        pools.constant(match constant {
+            Constant::BlockAddress { function, block } if function == Value::Symbol(self.original) => {
+                Constant::BlockAddress { function: Value::Symbol(self.clone), block }
+            }
+            other => other,
+        })
+    }
+}
+
+/// The variables that a function uses and that hold addresses of its blocks: the tables of a computed `goto`.
+fn block_tables(module: &Module, function: SymbolId) -> Vec<SymbolId> {
+    fn holds_block(pools: &Pools, value: Value, function: Value) -> bool {
+        match pools.as_constant(value) {
+            Some(Constant::BlockAddress { function: owner, .. }) => owner == function,
+            Some(Constant::Aggregate { elements: parts, .. } | Constant::Expr { operands: parts, .. }) => {
+                pools[parts].iter().any(|part| holds_block(pools, part.value, function))
+            }
+            _ => false,
+        }
+    }
+    let jumps = |body: &crate::ir::Function| body.insts.iter().any(|inst| inst.opcode == crate::ir::Opcode::IndirectBr);
+    let Some(body) = module.symbols[function].body().filter(|body| jumps(body)) else { return Vec::new() };
+    let operands = body.insts.iter().flat_map(|inst| body.operands(inst));
+    let mut used: Vec<SymbolId> = operands.flat_map(|operand| module.pools.symbols_in(operand.value)).collect();
+    used.sort_unstable();
+    used.dedup();
+    used.retain(|&id| {
+        module.symbols[id].initializer().is_some_and(|value| holds_block(&module.pools, value, Value::Symbol(function)))
+    });
+    used
+}
+
+fn nodes_in(pools: &Pools, visit: impl FnOnce(&mut Mentions<&mut dyn FnMut(Mention)>)) -> Vec<NodeId> {
+    let mut nodes = Vec::new();
+    let mut found = |mention: Mention| {
+        if let Mention::Node(id) = mention {
+            nodes.push(id);
+        }
+    };
+    visit(&mut Mentions::new(pools, &mut found));
+    nodes
+}
+
+/// The nodes that a copy of the function cannot share: its subprogram, its local identities, and whatever leads
+/// to those.
+fn own_nodes(module: &Module, symbol: &Symbol) -> Vec<NodeId> {
+    let subprogram = module.attachment(&symbol.attachments, "dbg").and_then(Value::as_node);
+    let is_local = |id: &NodeId| Some(*id) == subprogram || !is_shared_kind(&module.pools, &module.nodes[*id]);
+    let children = |id: NodeId| nodes_in(&module.pools, |mentions| mentions.node(&module.nodes[id]));
+
+    let mut users: FxHashMap<NodeId, Vec<NodeId>> = FxHashMap::default();
+    closure(nodes_in(&module.pools, |mentions| mentions.symbol(symbol)).into_iter().filter(is_local), |user| {
+        let local: Vec<NodeId> = children(user).into_iter().filter(is_local).collect();
+        local.iter().for_each(|used| users.entry(*used).or_default().push(user));
+        local
+    });
+
+    let attached =
+        symbol.function().into_iter().flat_map(|body| body.insts.iter().flat_map(|inst| body.attachments(inst)));
+    let identifying = attached.filter(|attached: &&Attachment| module.pools.is_any(attached.kind, &LOCAL_IDENTITIES));
+    let starts = identifying.flat_map(|attached| nodes_in(&module.pools, |mentions| mentions.attachment(attached)));
+    let is_tuple = |id: &NodeId| module.nodes[*id].kind.is_none();
+    let mut seeds = closure(starts, |id| children(id).into_iter().filter(is_tuple).collect());
+    seeds.retain(|&id| module.nodes[id].has_identity(id) && is_tuple(&id));
+    // A record may hold an assignment id that no instruction carries any more.
+    let mentioned = nodes_in(&module.pools, |mentions| mentions.symbol(symbol));
+    seeds.extend(mentioned.into_iter().filter(|&id| module.node_is(id, &["DIAssignID"])).chain(subprogram));
+    closure(seeds, |id| users.remove(&id).unwrap_or_default())
+}
+
+/// Whether a node describes the program rather than one function's body.
+fn is_shared_kind(pools: &Pools, node: &Node) -> bool {
+    const SHARED: [&str; 7] =
+        ["DICompileUnit", "DISubprogram", "DIFile", "DINamespace", "DIModule", "DIGlobal", "DITemplate"];
+    let kind = &pools[node.kind.unwrap_or_default()];
+    kind.ends_with(b"Type") || SHARED.iter().any(|start| kind.starts_with(start.as_bytes()))
+}
+
+/// Everything that `next` leads to from `starts`, in the arena's order.
+fn closure(starts: impl IntoIterator<Item = NodeId>, mut next: impl FnMut(NodeId) -> Vec<NodeId>) -> Vec<NodeId> {
+    let mut seen: FxHashSet<NodeId> = starts.into_iter().collect();
+    let mut work: Vec<NodeId> = seen.iter().copied().collect();
+    while let Some(id) = work.pop() {
+        work.extend(next(id).into_iter().filter(|&found| seen.insert(found)));
+    }
+    let mut all: Vec<NodeId> = seen.into_iter().collect();
+    all.sort_unstable();
+    all
+}
+
+/// Gives the clone's subprogram the clone's linkage name, if it has such a field.
+fn rename_subprogram(module: &mut Module, clone: SymbolId) {
+    let Some(Value::Node(subprogram)) = module.attachment(&module.symbols[clone].attachments, "dbg") else { return };
+    let mut escaped = Vec::new();
+    crate::ir::string::escape(module.name_of(clone), &mut escaped);
+    let (key, name) = (module.pools.str("linkageName"), module.pools.str(escaped));
+    module.nodes[subprogram]
+        .fields
+        .iter_mut()
+        .filter(|field| field.name == Some(key))
+        .for_each(|field| field.value = Value::Text(name));
+}

@@ -1,0 +1,269 @@
+//! `lower-invoke-simd`: turns `__builtin_invoke_simd(helper, target, args...)` into a call of a helper that calls
+//! its target directly.
+//!
+//! It always marks helpers and targets for Intel's back end. It never rewrites a call whose target could vary.
+
+use petgraph::Direction;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::cloning::clone_function;
+use crate::Options;
+use crate::analysis::{Copies, Roots, UseGraph};
+use crate::error::Error;
+use crate::gpu::sycl;
+use crate::ir::{
+    Attachment, Attr, Attrs, Copier, Field, Function, Layout, Linkage, Module, Name, Operand, Param, Symbol, SymbolId,
+    SymbolKind, TypeId, Value, VisitMut,
+};
+use crate::report::{Action, Journal};
+
+/// One call of the built-in.
+struct Site {
+    caller: SymbolId,
+    position: usize,
+    /// `None` in the older form, whose first argument is the target.
+    helper: Option<SymbolId>,
+    target: Option<SymbolId>,
+    /// The calls in the helper that go to its first parameter.
+    target_calls: Vec<usize>,
+}
+
+pub fn run(module: &mut Module, options: &Options, journal: &mut Journal) -> Result<(), Error> {
+    if !module.symbols.iter().any(|(id, _)| sycl::is_invoke_simd(module.name_of(id))) {
+        return Ok(());
+    }
+    let sites = find_sites(module, &Roots::find(module, options)?);
+    let mut lowering = Lowering::default();
+    for site in &sites {
+        let caller = module.display_symbol(site.caller);
+        match (site.helper, site.target) {
+            (Some(helper), Some(target)) if !site.target_calls.is_empty() => {
+                lowering.lower(module, site, helper, target);
+                journal.note(Action::Rewritten, "call", || {
+                    (caller, format!("invokes {} directly", module.display_symbol(target)))
+                });
+            }
+            (Some(helper), _) => {
+                journal.count(Action::Rewritten, "mark", mark_helper(module, helper));
+                journal.note(Action::Kept, "call", || (caller, "its target is not known".to_owned()));
+            }
+            (None, Some(target)) => {
+                journal.count(Action::Rewritten, "mark", module.mark(target, sycl::STACK_CALL).into())
+            }
+            (None, None) => journal
+                .note(Action::Kept, "call", || (caller, "it has no helper, and its target is not known".to_owned())),
+        }
+    }
+    release_unused_helpers(module, lowering.helpers.keys().map(|(helper, _)| *helper).collect());
+    Ok(())
+}
+
+fn find_sites(module: &Module, roots: &Roots) -> Vec<Site> {
+    let mut resolver = Resolver {
+        module,
+        roots,
+        uses: UseGraph::new(module),
+        layout: Layout::new(module),
+        copies: FxHashMap::default(),
+    };
+    let mut sites = Vec::new();
+    for (caller, function) in module.symbols.iter().filter_map(|(id, symbol)| Some((id, symbol.body()?))) {
+        for (position, call) in
+            function.calls().filter(|(_, call)| sycl::is_invoke_simd(module.callee_name(call.callee)))
+        {
+            let mut function_at = |index: usize| resolver.function(caller, call.args.get(index)?.value);
+            let first = function_at(0);
+            // A helper is known by what it does: it takes the other arguments, and calls through a pointer.
+            let takes_rest = |id: SymbolId| {
+                module.symbols[id]
+                    .body()
+                    .is_some_and(|body| body.params.len() + 1 == call.args.len() && call.args.len() > 1)
+            };
+            let second = function_at(1);
+            let helper = first.filter(|&id| takes_rest(id) && resolver.uses.indirect_callers.contains(id));
+            let target_calls = helper.map(|helper| resolver.calls_of_first_param(helper)).unwrap_or_default();
+            sites.push(Site {
+                caller,
+                position,
+                helper,
+                target: if helper.is_some() { second } else { first },
+                target_calls,
+            });
+        }
+    }
+    sites
+}
+
+struct Resolver<'a> {
+    module: &'a Module,
+    roots: &'a Roots,
+    uses: UseGraph,
+    layout: Layout,
+    copies: FxHashMap<SymbolId, Copies<'a>>,
+}
+
+impl<'a> Resolver<'a> {
+    fn copies(&mut self, id: SymbolId) -> Option<(&'a Function, &Copies<'a>)> {
+        let function = self.module.symbols[id].body()?;
+        Some((function, self.copies.entry(id).or_insert_with(|| Copies::new(self.module, &mut self.layout, function))))
+    }
+
+    /// The one function that `value`, in the function `user`, can be.
+    fn function(&mut self, user: SymbolId, value: Value) -> Option<SymbolId> {
+        let module = self.module;
+        let (mut found, mut seen, mut work) = (None, FxHashSet::default(), vec![(user, value)]);
+        while let Some((user, value)) = work.pop() {
+            let (function, copies) = self.copies(user)?;
+            for source in copies.sources(value)? {
+                match (source, function.param_position(source)) {
+                    (Value::Symbol(id), _)
+                        if module.symbols[id].function().is_some() && *found.get_or_insert(id) == id => {}
+                    (_, Some(position)) if !seen.insert((user, position)) => {}
+                    (_, Some(position)) if self.roots.knows_all_callers(module, &self.uses, user) => {
+                        work.extend(self.arguments(user, position)?)
+                    }
+                    _ => return None,
+                }
+            }
+        }
+        found
+    }
+
+    /// What each call of `callee` passes at `position`, with its caller.
+    fn arguments(&self, callee: SymbolId, position: usize) -> Option<Vec<(SymbolId, Value)>> {
+        let mut arguments = Vec::new();
+        for (caller, _) in self.uses.neighbours(callee, Direction::Incoming) {
+            for (_, call) in self.module.symbols[caller].body()?.calls() {
+                if self.module.pools.strip_casts(call.callee) == Value::Symbol(callee) {
+                    // `byval` passes the address of a copy.
+                    let arg =
+                        call.args.get(position).filter(|arg| !self.module.pools.has_attr(arg.attrs, &["byval"]))?;
+                    arguments.push((caller, arg.value));
+                }
+            }
+        }
+        Some(arguments)
+    }
+
+    fn calls_of_first_param(&mut self, helper: SymbolId) -> Vec<usize> {
+        let Some((function, copies)) = self.copies(helper) else { return Vec::new() };
+        let first = function.params.first().map(|param| Value::Local(param.local));
+        function
+            .calls()
+            .filter(|(_, call)| first.is_some() && copies.source(call.callee) == first)
+            .map(|(position, _)| position)
+            .collect()
+    }
+}
+
+/// What has been made so far, so that equal calls share it.
+#[derive(Default)]
+struct Lowering {
+    helpers: FxHashMap<(SymbolId, SymbolId), SymbolId>,
+    builtins: FxHashMap<(Value, TypeId), SymbolId>,
+}
+
+impl Lowering {
+    fn lower(&mut self, module: &mut Module, site: &Site, helper: SymbolId, target: SymbolId) {
+        let direct = *self
+            .helpers
+            .entry((helper, target))
+            .or_insert_with(|| specialize(module, helper, target, &site.target_calls));
+        module.mark(target, sycl::INVOKE_SIMD_TARGET);
+        module.edit_function(site.caller, |module, function| {
+            let mut inst = function.insts[site.position];
+            let mut operands = function.operands(&inst).to_vec();
+            operands.remove(2);
+            operands[1] =
+                Operand { ty: Some(module.address_type(direct)), value: Value::Symbol(direct), ..operands[1] };
+            let (result, params) =
+                (module.call_result(&inst), operands.iter().filter_map(|arg| arg.ty).collect::<Vec<_>>());
+            let (old, signature) =
+                (module.pools.strip_casts(operands[0].value), module.function_type(result, &params, false));
+            let builtin = self
+                .builtins
+                .entry((old, signature))
+                .or_insert_with(|| declare_like(module, old, signature, params.len()));
+            operands[0].value = Value::Symbol(*builtin);
+            (inst.ty, inst.operands) = (Some(result), function.add_operands(&operands));
+            function.insts[site.position] = inst;
+        });
+    }
+}
+
+/// A copy of `helper` in which its first parameter is `target`.
+fn specialize(module: &mut Module, helper: SymbolId, target: SymbolId, target_calls: &[usize]) -> SymbolId {
+    // The copy is `weak_odr`, so its name must tell it from a copy for another target in another module.
+    let name = module.free_name(helper, &format!("_for_{}", module.display_symbol(target).replace('.', "_")));
+    let direct = clone_function(module, helper, name);
+    let Some((result, [first, rest @ ..], variadic)) = module.signature(module.symbols[helper].ty) else {
+        return direct;
+    };
+    let (first, rest) = (*first, rest.to_vec());
+    module.symbols[direct].ty = module.function_type(result, &rest, variadic);
+    let (address, space) = (module.address_as(target, first), module.space_of(&module.symbols[target]));
+    module.edit_function(direct, |module, function| {
+        let param = Value::Local(function.params.remove(0).local);
+        Copier::within(&mut module.pools, |value| if value == param { address } else { value }).function(function);
+        for &position in target_calls {
+            let inst = function.insts[position];
+            let args: Vec<TypeId> = function.operands(&inst).iter().filter_map(|arg| arg.ty).collect();
+            let written = inst.ty.filter(|&ty| module.signature(ty).is_some());
+            let signature =
+                written.unwrap_or_else(|| module.function_type(inst.ty.unwrap_or(TypeId::VOID), &args, false));
+            let pointer = module.pointer_to(signature, space);
+            function.operands[inst.operands.range().start].value = module.address_as(target, pointer);
+            let stated_space = module.pools.addr_space(module.symbols[target].properties).map(Attr::AddrSpace);
+            function.insts[position].flags = module.pools.edited(inst.flags, |flags, _| {
+                flags.retain(|flag| !matches!(flag, Attr::AddrSpace(_)));
+                flags.extend(stated_space);
+            });
+        }
+    });
+    mark_helper(module, direct);
+    direct
+}
+
+/// Declares the built-in again, with another signature.
+fn declare_like(module: &mut Module, old: Value, ty: TypeId, params: usize) -> SymbolId {
+    let old = old.as_symbol().expect("the built-in's name is not an intrinsic's");
+    let name = Name::Named(module.free_name(old, "_direct"));
+    let mut function = Function::default();
+    function.params =
+        (0..params).map(|_| Param { local: function.new_local(), attrs: Attrs::EMPTY, written: false }).collect();
+    let Symbol { line, modifiers, properties, .. } = module.symbols[old];
+    let (linkage, attachments, kind) = (Linkage::External, Vec::new(), SymbolKind::Function(function));
+    let mut declaration = Symbol { name, line, linkage, modifiers, ty, properties, attachments, kind };
+    declaration.leave_comdat(&mut module.pools);
+    module.add_symbol(declaration)
+}
+
+/// Makes a helper a vector function that no clean-up discards. Returns how many marks it lacked.
+fn mark_helper(module: &mut Module, helper: SymbolId) -> usize {
+    let mut added = usize::from(module.mark(helper, sycl::STACK_CALL));
+    added += usize::from(std::mem::replace(&mut module.symbols[helper].linkage, Linkage::WeakOdr) != Linkage::WeakOdr);
+    for (kind, fields) in
+        [(sycl::EXPLICIT_SIMD, &[][..]), (sycl::SUB_GROUP_SIZE, &[Field::typed(TypeId::I32, Value::Int(1))])]
+    {
+        if module.attachment(&module.symbols[helper].attachments, kind).is_none() {
+            let attachment = Attachment { kind: module.pools.str(kind), node: module.add_tuple(fields) };
+            module.symbols[helper].attachments.push(attachment);
+            added += 1;
+        }
+    }
+    added
+}
+
+/// A helper that nothing passes any more is no target of a pointer, so it need not be a root.
+fn release_unused_helpers(module: &mut Module, mut helpers: Vec<SymbolId>) {
+    let uses = UseGraph::new(module);
+    helpers.sort_unstable();
+    for helper in helpers {
+        if module.symbols[helper].linkage.is_discardable() && !uses.is_address_taken(helper) {
+            module.remove_attrs(
+                helper,
+                |pools, attr| matches!(attr, Attr::String(key, _) if pools.is(key, sycl::REFERENCED_INDIRECTLY)),
+            );
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! `pin-entry-points` and `internalize`: tell later tools what they must keep, and what they may drop.
+
+use petgraph::Direction;
+
+use crate::Options;
+use crate::analysis::{Roots, UseGraph, UseKind, alias_targets};
+use crate::error::Error;
+use crate::gpu;
+use crate::ir::{ComdatId, IdSet, Linkage, Module, SymbolId};
+use crate::report::{Action, Journal};
+
+/// Nothing in a module calls an entry point, so an inliner or a linker would discard a `linkonce` one.
+pub fn pin_entry_points(module: &mut Module, options: &Options, journal: &mut Journal) -> Result<(), Error> {
+    let roots = Roots::find(module, options)?;
+    for id in roots.entry_points(module).collect::<Vec<_>>() {
+        let pinned = match module.symbols[id].linkage {
+            Linkage::Linkonce => Linkage::Weak,
+            Linkage::LinkonceOdr => Linkage::WeakOdr,
+            _ => continue,
+        };
+        module.symbols[id].linkage = pinned;
+        journal
+            .note(Action::Rewritten, "entry point", || (module.display_symbol(id), format!("now {}", pinned.word())));
+    }
+    Ok(())
+}
+
+/// Makes local every definition that is no root, unless something else needs its name.
+pub fn internalize(module: &mut Module, options: &Options, journal: &mut Journal) -> Result<(), Error> {
+    let (roots, uses, aliases) = (Roots::find(module, options)?, UseGraph::new(module), alias_targets(module));
+    let uses_of_live =
+        uses.live(&roots).iter().flat_map(|id| uses.neighbours(id, Direction::Outgoing)).collect::<Vec<_>>();
+    let in_asm: IdSet<SymbolId> =
+        uses_of_live.iter().filter(|(_, used)| used.kind == UseKind::Asm).map(|(id, _)| *id).collect();
+    let pointer_targets: IdSet<SymbolId> = roots.pointer_targets.iter().copied().collect();
+    let own_reason = |id: SymbolId| {
+        let symbol = &module.symbols[id];
+        let is_shared_state = !roots.is_closed && symbol.variable().is_some_and(|variable| !variable.constant);
+        match symbol.linkage {
+            _ if roots.contains(id) || pointer_targets.contains(id) => Some("it is a root"),
+            Linkage::Private | Linkage::Internal => None,
+            Linkage::Appending | Linkage::AvailableExternally => Some("its linkage has no local form"),
+            _ if gpu::roots::is_reserved(module.name_of(id)) => Some("its name belongs to LLVM"),
+            _ if in_asm.contains(id) => Some("live assembly names it"),
+            _ if is_shared_state => Some("other modules must share the variable"),
+            _ => None,
+        }
+    };
+    let comdat_of = |id: SymbolId| module.symbols[aliases.get(&id).copied().unwrap_or(id)].comdat(&module.pools);
+    let definitions = || module.symbols.iter().filter(|(_, symbol)| symbol.is_definition()).map(|(id, _)| id);
+    let pinned: IdSet<ComdatId> = definitions().filter(|&id| own_reason(id).is_some()).filter_map(comdat_of).collect();
+    let in_pinned =
+        |id: SymbolId| comdat_of(id).filter(|&comdat| pinned.contains(comdat)).map(|_| "its comdat must stay whole");
+    let verdicts: Vec<_> =
+        definitions().filter(|&id| !roots.contains(id)).map(|id| (id, own_reason(id).or(in_pinned(id)))).collect();
+
+    for (id, reason) in verdicts {
+        let symbol = &mut module.symbols[id];
+        let is_local = symbol.linkage.is_local();
+        match reason {
+            Some(_) if is_local => {}
+            Some(reason) => journal.note(Action::Kept, "symbol", || (module.display_symbol(id), reason.to_owned())),
+            None if is_local && symbol.comdat(&module.pools).is_none() => {}
+            None => {
+                // A later link could pick another module's copy of the comdat, and drop our local members with it.
+                symbol.leave_comdat(&mut module.pools);
+                symbol.set_linkage(if is_local { symbol.linkage } else { Linkage::Internal }, &mut module.pools);
+                journal.note(Action::Rewritten, "symbol", || (module.display_symbol(id), "now local".to_owned()));
+            }
+        }
+    }
+    journal.warn(roots.warnings);
+    Ok(())
+}

@@ -1,0 +1,146 @@
+//! `unify-metadata`: removes the repeats that linking leaves in metadata.
+//!
+//! It always merges equal nodes. It never merges a `distinct` one, and never touches a list that it does not know.
+
+use std::hash::BuildHasher;
+
+use hashbrown::HashTable;
+use hashbrown::hash_table::Entry;
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+
+use crate::error::Error;
+use crate::gpu::records;
+use crate::ir::{Copier, Field, IdSet, Mention, Mentions, Module, Node, NodeId, Replacements, Value, Visit, VisitMut};
+use crate::report::{Action, Journal};
+use crate::{Options, VersionPolicy};
+
+pub fn run(module: &mut Module, options: &Options, journal: &mut Journal) -> Result<(), Error> {
+    // Rows are compared field by field, so what their fields refer to must be merged first.
+    let mut merged = merge_equal_nodes(module);
+    for list in records::VERSIONS {
+        let rows = chosen_version(module, module.rows(list), options.version_policy);
+        set_rows(module, list, rows, journal);
+    }
+    for list in records::ROW_SETS {
+        let mut seen = FxHashSet::default();
+        let is_first = |row: &&Value| {
+            let identity =
+                row.as_node().filter(|&id| module.nodes[id].kind.is_some() || module.nodes[id].has_identity(id));
+            seen.insert((identity, module.fields(**row)))
+        };
+        let rows = module.rows(list).iter().filter(is_first).copied().collect();
+        set_rows(module, list, rows, journal);
+    }
+    for list in records::NAME_SETS {
+        if let Some(names) = united_names(module, module.rows(list)) {
+            let row = module.add_tuple(&names);
+            set_rows(module, list, vec![row], journal);
+            // The union may equal a node that was there.
+            merged += merge_equal_nodes(module);
+        }
+    }
+    journal.count(Action::Merged, "metadata node", merged);
+    Ok(())
+}
+
+fn set_rows(module: &mut Module, name: &str, rows: Vec<Value>, journal: &mut Journal) {
+    let list = module.pools.find_str(name).and_then(|name| module.named_metadata.get_mut(&name));
+    if let Some(list) = list.filter(|list| list.rows != rows) {
+        journal.note(Action::Merged, "named list", || {
+            (name.to_owned(), format!("from {} rows to {}", list.rows.len(), rows.len()))
+        });
+        list.rows = rows;
+    }
+}
+
+fn chosen_version(module: &Module, rows: &[Value], policy: VersionPolicy) -> Vec<Value> {
+    let numbers =
+        |row: &&Value| module.fields(**row).iter().map(|field| module.pools.as_int(field.value)).collect::<Vec<_>>();
+    let chosen = match policy {
+        VersionPolicy::First => rows.first(),
+        // Of equal ones, the last that is looked at wins.
+        VersionPolicy::Max => rows.iter().rev().max_by_key(numbers),
+    };
+    chosen.into_iter().copied().collect()
+}
+
+/// Each name once, unless the list is one such row already, or holds anything but names.
+fn united_names(module: &Module, rows: &[Value]) -> Option<Vec<Field>> {
+    let all: Vec<Field> = rows.iter().flat_map(|&row| module.fields(row)).copied().collect();
+    let names: IndexSet<Field, FxBuildHasher> = all.iter().copied().collect();
+    let has_repeats = rows.len() > 1 || names.len() < all.len();
+    (has_repeats && all.iter().all(|field| matches!(field.value, Value::MetadataString(_))))
+        .then(|| names.into_iter().collect())
+}
+
+/// Merges nodes until no two are equal, and counts those that went.
+fn merge_equal_nodes(module: &mut Module) -> usize {
+    // What LLVM has printed has no two equal nodes, and one look shows it.
+    let mut table = NodeTable::with_capacity(module.nodes.bound());
+    if module.nodes.iter().all(|(id, _)| table.find_or_add(module, id) == id) {
+        return 0;
+    }
+    let mut total = 0;
+    // One round settles all that is free of cycles, since it meets each node after those that the node refers to.
+    loop {
+        let (mut merged, mut table) = (FxHashMap::default(), NodeTable::with_capacity(module.nodes.bound()));
+        for id in post_order(module) {
+            Copier::within(&mut module.pools, Replacements(&merged)).node(&mut module.nodes[id]);
+            let equal = table.find_or_add(module, id);
+            if equal != id {
+                merged.insert(Value::Node(id), Value::Node(equal));
+                module.nodes.remove(id);
+            }
+        }
+        if merged.is_empty() {
+            return total;
+        }
+        total += merged.len();
+        module.rewrite(Replacements(&merged));
+    }
+}
+
+/// Nodes by their content.
+struct NodeTable(HashTable<(NodeId, u64)>);
+
+impl NodeTable {
+    fn with_capacity(nodes: usize) -> Self {
+        Self(HashTable::with_capacity(nodes))
+    }
+
+    /// An equal node that was added before, or else `id`.
+    fn find_or_add(&mut self, module: &Module, id: NodeId) -> NodeId {
+        let node @ Node { kind, fields, .. } = &module.nodes[id];
+        if node.has_identity(id) {
+            return id;
+        }
+        let hash = FxBuildHasher.hash_one((kind, fields));
+        let is_equal = |&(other, other_hash): &(NodeId, u64)| {
+            other_hash == hash && module.nodes[other].kind == *kind && module.nodes[other].fields == *fields
+        };
+        match self.0.entry(hash, is_equal, |entry| entry.1) {
+            Entry::Occupied(equal) => equal.get().0,
+            Entry::Vacant(free) => free.insert((id, hash)).get().0,
+        }
+    }
+}
+
+fn post_order(module: &Module) -> Vec<NodeId> {
+    let (mut order, mut entered) = (Vec::new(), IdSet::default());
+    let mut work: Vec<(NodeId, bool)> = module.nodes.ids().into_iter().rev().map(|id| (id, false)).collect();
+    while let Some((id, is_done)) = work.pop() {
+        if is_done {
+            order.push(id);
+        } else if entered.insert(id) {
+            work.push((id, true));
+            let found = |mention: Mention| {
+                if let Mention::Node(child) = mention {
+                    work.push((child, false));
+                }
+            };
+            Mentions::new(&module.pools, found).node(&module.nodes[id]);
+        }
+    }
+    order
+}

@@ -1,0 +1,88 @@
+//! Which opaque pointer parameters point at a wrapper. They have no type, so their uses must tell.
+
+use petgraph::unionfind::UnionFind;
+use rustc_hash::FxHashMap;
+
+use super::wrappers::{Wrapper, Wrappers};
+use crate::analysis::Origins;
+use crate::ir::{Id, LocalId, Module, Opcode, SymbolId, Value};
+
+/// The wrapper behind a parameter, by function and position.
+pub type Evidence = FxHashMap<(SymbolId, usize), Wrapper>;
+
+/// An argument and its parameter point at the same thing, so they form one class, and any member's type, index
+/// computation, load or store speaks for all. This only picks candidates: their safety is proved apart.
+pub fn wrapper_params(module: &Module, wrappers: &mut Wrappers) -> Evidence {
+    // Each symbol, and each local of each function, has an index.
+    let mut first_local = vec![0; module.symbols.bound()];
+    let mut count = module.symbols.bound();
+    for (id, function) in module.symbols.iter().filter_map(|(id, symbol)| Some((id, symbol.function()?))) {
+        first_local[id.index()] = count;
+        count += function.locals.len();
+    }
+    let local = |function: SymbolId, local: LocalId| first_local[function.index()] + local.index();
+    let mut classes: UnionFind<usize> = UnionFind::new(count);
+    let mut clues: Vec<(usize, Wrapper)> = Vec::new();
+
+    for (id, symbol) in module.symbols.iter() {
+        clues.extend(wrappers.get(symbol.ty).map(|wrapper| (id.index(), wrapper)));
+        let Some(function) = symbol.function() else { continue };
+        clues.extend(
+            function
+                .params
+                .iter()
+                .filter_map(|param| Some((local(id, param.local), wrappers.in_attrs(module, param.attrs)?))),
+        );
+        let origins = Origins::new(module, &mut wrappers.layout, function);
+        let member = |pointer: Value| match origins.of(module, pointer) {
+            origin if origin.offset != Some(0) => None,
+            origin => origin.base.as_local().map(|base| local(id, base)).or(origin.base.as_symbol().map(Id::index)),
+        };
+        for inst in &function.insts {
+            let (pointer, ty) = match (inst.opcode, function.operands(inst)) {
+                (Opcode::Alloca, _) => (inst.result.map(Value::Local), inst.ty),
+                (Opcode::Load | Opcode::GetElementPtr, [pointer, ..]) => (Some(pointer.value), inst.ty),
+                (Opcode::Store, [value, pointer]) => (Some(pointer.value), value.ty),
+                _ => (None, None),
+            };
+            if let Some(wrapper) = ty.and_then(|ty| wrappers.get(ty)) {
+                // Indexing a larger object by a wrapper's type also shows that the result points at one.
+                let result =
+                    inst.result.filter(|_| inst.opcode == Opcode::GetElementPtr).map(|result| local(id, result));
+                clues.extend(pointer.and_then(member).into_iter().chain(result).map(|member| (member, wrapper)));
+            }
+        }
+        for (_, call) in function.calls() {
+            // A declaration such as a lifetime marker takes pointers to anything.
+            let Some((callee, body)) = call.callee.as_symbol().and_then(|id| Some((id, module.symbols[id].body()?)))
+            else {
+                continue;
+            };
+            for (arg, param) in call.args.iter().zip(&body.params) {
+                if let Some(member) = member(arg.value).or(arg.value.as_local().map(|arg| local(id, arg))) {
+                    classes.union(member, local(callee, param.local));
+                }
+            }
+        }
+    }
+
+    // A class whose members disagree on the vector has none.
+    let mut verdicts: FxHashMap<usize, Option<Wrapper>> = FxHashMap::default();
+    for &(member, wrapper) in &clues {
+        verdicts
+            .entry(classes.find_mut(member))
+            .or_insert(Some(wrapper))
+            .take_if(|known| known.vector != wrapper.vector);
+    }
+    // A parameter's own uses outrank what its class says.
+    let own: FxHashMap<usize, Wrapper> = clues.into_iter().rev().collect();
+    let mut evidence = Evidence::default();
+    for (id, function) in module.symbols.iter().filter_map(|(id, symbol)| Some((id, symbol.body()?))) {
+        for (position, param) in function.params.iter().enumerate() {
+            let member = local(id, param.local);
+            let wrapper = own.get(&member).copied().or_else(|| *verdicts.get(&classes.find_mut(member))?);
+            evidence.extend(wrapper.map(|wrapper| ((id, position), wrapper)));
+        }
+    }
+    evidence
+}

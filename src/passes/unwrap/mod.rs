@@ -1,0 +1,86 @@
+//! `unwrap-vectors` and `unwrap-esimd-vectors`: put vectors in place of the structs that only wrap one.
+//!
+//! They always retype variables and stack slots. They change a signature only where the program cannot tell, and
+//! never that of a kernel, an intrinsic or a declared built-in.
+
+mod evidence;
+mod plan;
+mod promote;
+mod retype;
+mod signature;
+mod wrappers;
+
+use rustc_hash::FxHashMap;
+
+use self::wrappers::Wrappers;
+use crate::Options;
+use crate::analysis::{Roots, UseGraph, UseKind};
+use crate::error::Error;
+use crate::gpu::sycl;
+use crate::ir::{IdSet, Module, PointerStyle, Replacements, SymbolId, TypeId, Value};
+use crate::report::{Action, Journal};
+
+pub fn run_everywhere(module: &mut Module, options: &Options, journal: &mut Journal) -> Result<(), Error> {
+    run(module, options, module.symbols.ids(), journal)
+}
+
+pub fn run_on_explicit_simd(module: &mut Module, options: &Options, journal: &mut Journal) -> Result<(), Error> {
+    let marked = module.symbols.iter().filter(|(_, symbol)| sycl::is_explicit_simd(module, symbol));
+    run(module, options, marked.map(|(id, _)| id).collect(), journal)
+}
+
+/// Works on what `starts` reach.
+fn run(module: &mut Module, options: &Options, starts: Vec<SymbolId>, journal: &mut Journal) -> Result<(), Error> {
+    if starts.is_empty() {
+        return Ok(());
+    }
+    let mut wrappers = Wrappers::new(module);
+    if wrappers.is_empty() {
+        return Ok(());
+    }
+    let roots = Roots::find(module, options)?;
+    // Passing one function's parameter by value can show that its caller's qualifies too.
+    for round in 0.. {
+        let uses = UseGraph::new(module);
+        let scope: IdSet<SymbolId> =
+            uses.reach_where(starts.iter().copied(), |_, kind| kind != UseKind::Comdat).into_iter().collect();
+        let is_opaque = module.pointers == Some(PointerStyle::Opaque);
+        let evidence = if is_opaque { evidence::wrapper_params(module, &mut wrappers) } else { FxHashMap::default() };
+        let old_types: Vec<(SymbolId, TypeId)> =
+            if is_opaque { Vec::new() } else { scope.iter().map(|id| (id, module.address_type(id))).collect() };
+
+        retype::storage(module, &mut wrappers, &scope, journal);
+        let facts = plan::Facts { roots: &roots, uses: &uses, scope: &scope, evidence: &evidence };
+        let (plans, refusals) = plan::signatures(module, &mut wrappers, facts);
+        for (id, reason) in refusals.into_iter().filter(|_| round == 0) {
+            journal.note(Action::Kept, "parameter", || (module.display_symbol(id), reason));
+        }
+        signature::apply(module, &mut wrappers, &plans, journal);
+        cast_other_uses(module, &old_types);
+        signature::rewrite_calls(module, &mut wrappers, &plans, &scope, journal);
+        if plans.is_empty() {
+            break;
+        }
+    }
+    Ok(())
+}
+
+/// With typed pointers, a symbol's address has another type now, and its users still expect the old one.
+fn cast_other_uses(module: &mut Module, old_types: &[(SymbolId, TypeId)]) {
+    let mut casts: FxHashMap<Value, Value> =
+        old_types.iter().map(|&(id, old)| (Value::Symbol(id), module.address_as(id, old))).collect();
+    casts.retain(|symbol, cast| symbol != cast);
+    if casts.is_empty() {
+        return;
+    }
+    module.rewrite(Replacements(&casts));
+    // Tables in metadata are read without looking through casts, and a field may have any type.
+    let direct: FxHashMap<Value, SymbolId> =
+        casts.iter().filter_map(|(symbol, cast)| Some((*cast, symbol.as_symbol()?))).collect();
+    let types: FxHashMap<SymbolId, TypeId> = direct.values().map(|&id| (id, module.address_type(id))).collect();
+    for field in module.nodes.iter_mut().flat_map(|(_, node)| &mut node.fields) {
+        if let Some(id) = direct.get(&field.value) {
+            (field.ty, field.value) = (Some(types[id]), Value::Symbol(*id));
+        }
+    }
+}

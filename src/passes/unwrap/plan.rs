@@ -1,0 +1,146 @@
+//! Decides how each signature changes.
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use super::evidence::Evidence;
+use super::promote::{self, Slot};
+use super::wrappers::{Wrapper, Wrappers};
+use crate::analysis::{Roots, UseGraph};
+use crate::gpu::{self, sycl};
+use crate::ir::{Call, IdSet, Inst, Module, Opcode, PointerStyle, SymbolId, Tail, Type, TypeId};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Change {
+    None,
+    /// It stays a pointer, of this type, and its `byval` or the like names the vector.
+    Pointer(TypeId),
+    /// A wrapper value becomes a vector value.
+    Value(Wrapper),
+    /// A pointer that is only read becomes the vector that it points at.
+    Passed(Slot),
+    /// An `sret` pointer goes, and the vector is returned.
+    Returned(Slot),
+}
+
+pub struct Plan {
+    pub old_type: TypeId,
+    pub params: Vec<Change>,
+    /// The wrapper that is returned as a value.
+    pub result: Option<Wrapper>,
+}
+
+impl Plan {
+    pub fn changes_abi(&self) -> bool {
+        self.result.is_some() || self.params.iter().any(|change| !matches!(change, Change::None | Change::Pointer(_)))
+    }
+}
+
+pub type Plans = IndexMap<SymbolId, Plan, FxBuildHasher>;
+
+#[derive(Clone, Copy)]
+pub struct Facts<'a> {
+    pub roots: &'a Roots,
+    pub uses: &'a UseGraph,
+    pub scope: &'a IdSet<SymbolId>,
+    pub evidence: &'a Evidence,
+}
+
+/// Whether a call passes and expects just what `signature` has.
+pub fn call_fits(module: &Module, inst: &Inst, call: Call, signature: TypeId) -> bool {
+    let Some((result, params, variadic)) = module.signature(signature) else { return false };
+    let written = inst.ty.and_then(|ty| module.signature(ty));
+    let count_fits = if variadic { call.args.len() >= params.len() } else { call.args.len() == params.len() };
+    written.map_or(!variadic && inst.ty == Some(result), |written| written == (result, params, variadic))
+        && count_fits
+        && call.args.iter().zip(params).all(|(arg, param)| arg.ty == Some(*param))
+}
+
+/// The plans, and for each wrapper parameter that keeps its form, its function and the reason.
+pub fn signatures(module: &mut Module, wrappers: &mut Wrappers, facts: Facts) -> (Plans, Vec<(SymbolId, String)>) {
+    let (tied, oddly_called) = survey_calls(module);
+    let is_fixed = |module: &Module, id: SymbolId| {
+        let (symbol, name) = (&module.symbols[id], module.name_of(id));
+        facts.roots.kernels.contains(id)
+            || gpu::roots::is_reserved(name)
+            || !symbol.is_definition() && sycl::has_fixed_signature(name)
+            || tied.contains(id)
+    };
+    let obstacle = |module: &Module, id: SymbolId| {
+        let symbol = &module.symbols[id];
+        let has_attr =
+            |words: &[&str]| module.expanded(symbol.properties).any(|attr| module.pools.attr_is(attr, words));
+        match () {
+            () if !facts.scope.contains(id) || is_fixed(module, id) => Some("the signature is fixed"),
+            () if !symbol.is_definition() || !facts.roots.knows_all_callers(module, facts.uses, id) => {
+                Some("not all callers are known")
+            }
+            () if module.signature(symbol.ty).is_none_or(|(.., variadic)| variadic) => Some("the function is variadic"),
+            () if oddly_called.contains(id) => Some("it is invoked, or called with another signature"),
+            () if has_attr(&["naked", "allocsize"]) => Some("an attribute depends on its parameters"),
+            () => None,
+        }
+    };
+    let verdicts = promote::judge(module, wrappers, facts, |id| obstacle(module, id));
+
+    let (mut plans, mut refusals) = (Plans::default(), Vec::new());
+    for id in facts.scope.iter() {
+        let symbol = &module.symbols[id];
+        let Some((function, (result, types, _))) =
+            symbol.function().zip(module.signature(symbol.ty)).filter(|_| !is_fixed(module, id))
+        else {
+            continue;
+        };
+        let (old_type, obstacle) = (symbol.ty, obstacle(module, id));
+        let params: Vec<_> = function.params.iter().map(|param| param.attrs).zip(types.iter().copied()).collect();
+        let mut plan =
+            Plan { old_type, params: Vec::new(), result: wrappers.get(result).filter(|_| obstacle.is_none()) };
+        for (position, (attrs, ty)) in params.into_iter().enumerate() {
+            let by_value = wrappers.get(ty).map(|wrapper| obstacle.map_or(Ok(Change::Value(wrapper)), Err));
+            let verdict = by_value.or_else(|| verdicts.get(&(id, position)).copied());
+            if let Some(Err(reason)) = verdict {
+                refusals.push((id, format!("parameter {position}: {reason}")));
+            }
+            plan.params
+                .push(verdict.and_then(Result::ok).unwrap_or_else(|| pointer_change(module, wrappers, ty, attrs)));
+        }
+        if plan.result.is_some() || plan.params.iter().any(|change| *change != Change::None) {
+            plans.insert(id, plan);
+        }
+    }
+    (plans, refusals)
+}
+
+fn pointer_change(module: &mut Module, wrappers: &Wrappers, ty: TypeId, attrs: crate::ir::Attrs) -> Change {
+    let Type::Pointer { pointee, space } = module.shape(ty) else { return Change::None };
+    if module.pools.has_attr(attrs, &["inalloca", "preallocated", "swifterror", "elementtype"]) {
+        return Change::None;
+    }
+    match pointee.and_then(|pointee| wrappers.get(pointee)) {
+        _ if module.pointers == Some(PointerStyle::Opaque) => {
+            wrappers.in_attrs(module, attrs).map_or(Change::None, |_| Change::Pointer(ty))
+        }
+        Some(wrapper) => Change::Pointer(module.pointer_to(wrapper.vector, space)),
+        None => Change::None,
+    }
+}
+
+/// The functions whose signature `musttail` ties to another's, and those with a call that cannot be rewritten.
+fn survey_calls(module: &Module) -> (IdSet<SymbolId>, IdSet<SymbolId>) {
+    let (mut tied, mut oddly_called) = (IdSet::default(), IdSet::default());
+    for (caller, function) in module.symbols.iter().filter_map(|(id, symbol)| Some((id, symbol.body()?))) {
+        for (position, call) in function.calls() {
+            let (inst, callee) = (&function.insts[position], module.pools.strip_casts(call.callee).as_symbol());
+            if inst.tail == Some(Tail::Required) {
+                callee.into_iter().chain([caller]).for_each(|id| _ = tied.insert(id));
+            }
+            let is_plain = |id: &SymbolId| {
+                inst.opcode == Opcode::Call
+                    && call.callee.as_symbol().is_some()
+                    && call_fits(module, inst, call, module.symbols[*id].ty)
+            };
+            callee.filter(|id| !is_plain(id)).into_iter().for_each(|id| _ = oddly_called.insert(id));
+        }
+    }
+    (tied, oddly_called)
+}

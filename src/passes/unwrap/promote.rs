@@ -1,0 +1,303 @@
+//! Proves that a pointer to a wrapper can be replaced by the vector itself.
+//!
+//! The callee then works on a stack slot of its own. A parameter is read once, before the call, so nothing may
+//! change it before its last read; a result is stored once, after the call, so nothing may look at it earlier.
+
+use petgraph::visit::{DfsPostOrder, Walker};
+use rustc_hash::FxHashMap;
+
+use super::plan::{Change, Facts};
+use super::wrappers::{Wrapper, Wrappers};
+use crate::analysis::{Effect, Effects, Flow, Summary, Usage, UseGraph};
+use crate::gpu::memory::can_point_at_stack;
+use crate::ir::{Function, Id, IdSet, Linkage, LocalId, Module, Opcode, Param, SymbolId, Type, TypeId};
+
+/// The callee's own copy of a vector.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Slot {
+    pub vector: TypeId,
+    /// What the slot needs, so that every access keeps the alignment that it states.
+    pub align: u64,
+    /// What the caller's pointer is known to have.
+    pub caller_align: u64,
+}
+
+type Verdict = Result<Change, &'static str>;
+
+/// Judges every parameter that the evidence names. `obstacle` says why a function's signature cannot change.
+pub fn judge(
+    module: &Module,
+    wrappers: &mut Wrappers,
+    facts: Facts,
+    obstacle: impl Fn(SymbolId) -> Option<&'static str>,
+) -> FxHashMap<(SymbolId, usize), Verdict> {
+    let mut verdicts = FxHashMap::default();
+    let mut summaries: FxHashMap<SymbolId, Summary> = FxHashMap::default();
+    // The results that can be returned only if every caller passes a private slot, and the calls that do not.
+    let (mut needing_privacy, mut shared_args) = (Vec::new(), rustc_hash::FxHashSet::default());
+    for id in callees_first(facts.uses).filter(|_| !facts.evidence.is_empty()) {
+        let Some((symbol, function)) = module.symbols.get(id).and_then(|symbol| Some((symbol, symbol.body()?))) else {
+            continue;
+        };
+        let effects = Effects::new(module, &mut wrappers.layout, &summaries, function);
+        let body = Body::new(module, id, function, effects);
+        shared_args.extend(body.shared_args());
+        let mut summary = body.summary();
+        let types = module.signature(symbol.ty).map_or(&[][..], |(_, params, _)| params);
+        for (position, (param, ty)) in function.params.iter().zip(types).enumerate() {
+            let (Some(&wrapper), Type::Pointer { space, .. }) =
+                (facts.evidence.get(&(id, position)), module.shape(*ty))
+            else {
+                continue;
+            };
+            let candidate = Candidate { body: &body, param, wrapper, usage: summary.params[position] };
+            let is_result = module.pools.has_attr(param.attrs, &["sret"])
+                && module.signature(symbol.ty).is_some_and(|found| found.0 == TypeId::VOID);
+            let verdict = match obstacle(id) {
+                Some(reason) => Err(reason),
+                None if !can_point_at_stack(module, space) => Err("its address space cannot point at the stack"),
+                None if is_result => candidate.as_result(),
+                None => candidate.as_argument(),
+            };
+            summary.params[position] = candidate.refined(verdict);
+            needing_privacy.extend(
+                (is_result && verdict.is_ok() && !candidate.is_unseen_while_written()).then_some((id, position)),
+            );
+            verdicts.insert((id, position), verdict);
+        }
+        // Another definition may take the place of a weak one.
+        if facts.roots.is_closed || !matches!(symbol.linkage, Linkage::Weak | Linkage::Linkonce) {
+            summaries.insert(id, summary);
+        }
+    }
+    for result in needing_privacy.into_iter().filter(|result| shared_args.contains(result)) {
+        verdicts.insert(result, Err("something else may see the result while it is written"));
+    }
+    verdicts
+}
+
+/// Within a cycle, a callee that comes later has no summary yet, and so may do anything.
+fn callees_first(uses: &UseGraph) -> impl Iterator<Item = SymbolId> {
+    let mut search = DfsPostOrder::empty(&uses.graph);
+    search.stack.extend(uses.graph.node_indices().rev());
+    search.iter(&uses.graph).filter_map(|node| uses.symbol(node))
+}
+
+struct Body<'a> {
+    module: &'a Module,
+    function: &'a Function,
+    flow: Flow<'a>,
+    effects: Effects,
+    totals: FxHashMap<Option<LocalId>, Usage>,
+    /// The parameters whose memory nothing else reaches while the function runs.
+    unaliased: IdSet<LocalId>,
+    loops_end: bool,
+    never_unwinds: bool,
+}
+
+impl<'a> Body<'a> {
+    fn new(module: &'a Module, id: SymbolId, function: &'a Function, effects: Effects) -> Self {
+        let has = |words: &[&str]| {
+            module.expanded(module.symbols[id].properties).any(|attr| module.pools.attr_is(attr, words))
+        };
+        let unaliased =
+            function.params.iter().filter(|param| module.pools.has_attr(param.attrs, &["noalias", "byval"]));
+        Self {
+            module,
+            function,
+            flow: Flow::new(function),
+            totals: effects.totals(),
+            effects,
+            unaliased: unaliased.map(|param| param.local).collect(),
+            loops_end: has(&["mustprogress", "willreturn"]),
+            never_unwinds: has(&["nounwind"]),
+        }
+    }
+
+    fn total(&self, base: Option<LocalId>) -> Usage {
+        self.totals.get(&base).copied().unwrap_or_default()
+    }
+
+    /// Whether the function may go no further than `position`, without returning.
+    fn may_stop_at(&self, position: usize) -> bool {
+        let leaves =
+            matches!(self.function.insts[position].opcode, Opcode::Resume | Opcode::CleanupRet | Opcode::CatchSwitch);
+        leaves || self.effects.may_stop[position] || !self.loops_end && self.flow.jumps_back(position)
+    }
+
+    fn summary(&self) -> Summary {
+        Summary {
+            params: self.function.params.iter().map(|param| self.total(Some(param.local))).collect(),
+            elsewhere: self.total(None),
+            may_stop: (0..self.function.insts.len()).any(|position| self.may_stop_at(position)),
+        }
+    }
+
+    /// The arguments of this function's calls that are anything but a stack slot which only that argument reaches.
+    fn shared_args(&self) -> Vec<(SymbolId, usize)> {
+        let mut shared = Vec::new();
+        for (callee, call) in self.function.calls().filter_map(|(_, call)| Some((call.callee.as_symbol()?, call))) {
+            let base =
+                |position: usize| self.effects.origins.of(self.module, call.args[position].value).base.as_local();
+            let is_private = |position: usize| {
+                base(position).is_some_and(|slot| self.effects.is_slot[slot.index()] && !self.total(Some(slot)).escapes)
+                    && (0..call.args.len()).all(|other| other == position || base(other) != base(position))
+            };
+            // `sret` stands on the first or the second parameter.
+            shared.extend(
+                (0..call.args.len().min(2))
+                    .filter(|&position| !is_private(position))
+                    .map(|position| (callee, position)),
+            );
+        }
+        shared
+    }
+}
+
+struct Candidate<'a> {
+    body: &'a Body<'a>,
+    param: &'a Param,
+    wrapper: Wrapper,
+    usage: Usage,
+}
+
+impl Candidate<'_> {
+    fn own_effects(&self) -> impl Iterator<Item = &Effect> {
+        self.body.effects.list.iter().filter(|effect| effect.base == Some(self.param.local))
+    }
+
+    /// The effects through other pointers that may touch the parameter's memory.
+    fn rival_effects(&self) -> impl Iterator<Item = &Effect> {
+        let Body { effects, unaliased, .. } = self.body;
+        let is_apart =
+            |other: LocalId| other == self.param.local || effects.is_slot[other.index()] || unaliased.contains(other);
+        effects
+            .list
+            .iter()
+            .filter(move |effect| !unaliased.contains(self.param.local) && !effect.base.is_some_and(is_apart))
+    }
+
+    fn bytes(&self) -> u64 {
+        self.wrapper.vector_shape.stored
+    }
+
+    fn stated(&self, word: &str) -> u64 {
+        self.body.module.pools.attr_number(self.param.attrs, word).unwrap_or(0)
+    }
+
+    fn has(&self, word: &str) -> bool {
+        self.body.module.pools.has_attr(self.param.attrs, &[word])
+    }
+
+    /// The positions that can run before the whole vector is accessed in the way that `sure` measures, and the
+    /// least alignment among those whole accesses.
+    fn before_whole(&self, sure: fn(&Usage) -> u64) -> (Vec<bool>, Vec<bool>, u64) {
+        let (mut is_whole, mut align) = (vec![false; self.body.function.insts.len()], u64::MAX);
+        for effect in self.own_effects().filter(|effect| sure(&effect.usage) >= self.bytes()) {
+            is_whole[effect.position] = true;
+            // What a callee may assume on some path is not what it assumes on all.
+            let is_direct = matches!(self.body.function.insts[effect.position].opcode, Opcode::Load | Opcode::Store);
+            align = align.min(if is_direct { effect.usage.align } else { 1 });
+        }
+        (self.body.flow.reach([0], |position| is_whole[position]), is_whole, if align == u64::MAX { 1 } else { align })
+    }
+
+    /// If every path reads the whole vector, the alignment that this proves.
+    fn always_read(&self) -> Option<u64> {
+        let (reached, is_whole, align) = self.before_whole(|usage| usage.surely_read);
+        let ends =
+            |position: usize| self.body.may_stop_at(position) || self.body.flow.successors(position).next().is_none();
+        (0..reached.len()).all(|position| !reached[position] || is_whole[position] || !ends(position)).then_some(align)
+    }
+
+    /// If every path that returns writes the whole vector, and none reads it before, the alignment that this proves.
+    fn always_written(&self) -> Option<u64> {
+        let (reached, _, align) = self.before_whole(|usage| usage.surely_written);
+        let returns_early =
+            self.body.function.insts.iter().zip(&reached).any(|(inst, reached)| *reached && inst.opcode == Opcode::Ret);
+        let reads_early = self.own_effects().any(|effect| effect.usage.reads && reached[effect.position]);
+        (!returns_early && !reads_early).then_some(align)
+    }
+
+    fn is_unchanged_until_read(&self) -> bool {
+        let mut writes_at = vec![false; self.body.function.insts.len()];
+        self.rival_effects().filter(|effect| effect.usage.writes).for_each(|effect| writes_at[effect.position] = true);
+        let after_write = self.body.flow.after((0..writes_at.len()).filter(|&position| writes_at[position]));
+        let is_late = |read: &Effect| after_write[read.position] || writes_at[read.position] && !read.usage.reads_first;
+        !self.usage.writes && !self.own_effects().any(|effect| effect.usage.reads && is_late(effect))
+    }
+
+    /// Whether the callee alone shows that its writes can wait until it returns.
+    fn is_unseen_while_written(&self) -> bool {
+        let writes: Vec<usize> =
+            self.own_effects().filter(|effect| effect.usage.writes).map(|effect| effect.position).collect();
+        let mut from_write = self.body.flow.after(writes.iter().copied());
+        writes.into_iter().for_each(|position| from_write[position] = true);
+        let touches = |effect: &Effect| effect.usage.reads || effect.usage.writes;
+        let survives_unwinding = !self.body.never_unwinds && !self.has("dead_on_unwind");
+        !self.rival_effects().any(|effect| touches(effect) && from_write[effect.position])
+            && !(survives_unwinding
+                && (0..from_write.len()).any(|position| from_write[position] && self.body.effects.may_stop[position]))
+    }
+
+    fn slot(&self, proven_align: u64) -> Result<Slot, &'static str> {
+        if self.usage.escapes {
+            return Err("the pointer escapes");
+        } else if self.usage.needs_original || self.usage.extent > self.wrapper.shape.size {
+            return Err("it is accessed in a way that a copy cannot serve");
+        } else if ["inalloca", "preallocated", "swifterror", "returned"].iter().any(|word| self.has(word)) {
+            return Err("an attribute needs the pointer");
+        }
+        let align = self.usage.align.max(self.wrapper.shape.preferred_align);
+        Ok(Slot { vector: self.wrapper.vector, align, caller_align: proven_align.max(self.stated("align")).max(1) })
+    }
+
+    /// Whether the vector's value holds every byte that is accessed: one of three lanes, or of `i1`s, has padding.
+    fn value_holds_all(&self) -> bool {
+        let Type::Vector { element, .. } = self.body.module.shape(self.wrapper.vector) else { return false };
+        self.usage.extent <= self.bytes()
+            && !matches!(self.body.module.shape(element), Type::Int(bits) if bits % 8 != 0)
+            || self.own_effects().all(|effect| self.accesses_as_vector(effect))
+    }
+
+    fn accesses_as_vector(&self, effect: &Effect) -> bool {
+        let inst = &self.body.function.insts[effect.position];
+        let stored = self.body.function.operands(inst).first().and_then(|value| value.ty);
+        let ty = if inst.opcode == Opcode::Load { inst.ty } else { stored.filter(|_| inst.opcode == Opcode::Store) };
+        ty == Some(self.wrapper.vector) && effect.usage.extent == self.bytes()
+    }
+
+    fn as_argument(&self) -> Verdict {
+        let always_read = self.always_read();
+        let slot = self.slot(always_read.unwrap_or(1))?;
+        let is_dereferenceable = self.stated("dereferenceable") >= self.bytes() || self.has("byval");
+        match () {
+            () if self.usage.writes => Err("it is written through"),
+            () if !self.usage.reads => Err("it is never read"),
+            () if !self.value_holds_all() => Err("its padding is accessed"),
+            () if always_read.is_none() && !is_dereferenceable => {
+                Err("it is neither dereferenceable nor read on every path")
+            }
+            () if !self.is_unchanged_until_read() => Err("something may write it before its last read"),
+            () => Ok(Change::Passed(slot)),
+        }
+    }
+
+    fn as_result(&self) -> Verdict {
+        let slot = self.slot(self.always_written().ok_or("it is not written whole on every path")?)?;
+        if self.value_holds_all() { Ok(Change::Returned(slot)) } else { Err("its padding is accessed") }
+    }
+
+    /// The parameter's usage, with what is certain of it, as callers will see it once the verdict is applied.
+    fn refined(&self, verdict: Verdict) -> Usage {
+        let whole = |is_certain: bool| if is_certain { self.bytes() } else { 0 };
+        let is_passed = matches!(verdict, Ok(Change::Passed(_)));
+        Usage {
+            extent: self.usage.extent.max(whole(is_passed)),
+            surely_read: whole(is_passed || self.always_read().is_some()),
+            surely_written: whole(self.always_written().is_some()),
+            reads_first: self.is_unchanged_until_read(),
+            ..self.usage
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! Which types are wrappers, and how to get in and out of one.
+
+use rustc_hash::FxHashMap;
+
+use crate::ir::{Attr, Attrs, Emitter, Keyword, Layout, LocalId, Module, Opcode, Operand, Shape, Type, TypeId, Value};
+use crate::text::MAX_NESTING;
+
+/// A non-packed struct whose one field is a fixed vector or a wrapper.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Wrapper {
+    pub ty: TypeId,
+    pub vector: TypeId,
+    /// How many structs are around the vector.
+    pub depth: usize,
+    pub shape: Shape,
+    pub vector_shape: Shape,
+}
+
+pub struct Wrappers {
+    pub layout: Layout,
+    by_type: FxHashMap<TypeId, Wrapper>,
+}
+
+impl Wrappers {
+    pub fn new(module: &Module) -> Self {
+        let only_field = |ty: TypeId| match module.pools[ty] {
+            // The pools may still hold the name of a type that is gone.
+            Type::Named(id) => module.types.get(id)?.body.map(|body| (body, 0)),
+            Type::Struct { fields, packed: false } => {
+                <[TypeId; 1]>::try_from(&module.pools[fields]).ok().map(|[field]| (field, 1))
+            }
+            _ => None,
+        };
+        // Going outwards from the vectors visits each type once, however long the chains are.
+        let mut around: FxHashMap<TypeId, Vec<(TypeId, usize)>> = FxHashMap::default();
+        for (outer, (inner, levels)) in module.pools.all_types().filter_map(|ty| Some((ty, only_field(ty)?))) {
+            around.entry(inner).or_default().push((outer, levels));
+        }
+        let is_vector = |ty: &TypeId| matches!(module.pools[*ty], Type::Vector { scalable: false, element, .. } if is_alive(module, element));
+        let mut work: Vec<(TypeId, TypeId, usize)> =
+            around.keys().copied().filter(is_vector).map(|vector| (vector, vector, 0)).collect();
+        let (mut layout, mut by_type) = (Layout::new(module), FxHashMap::default());
+        while let Some((ty, vector, depth)) = work.pop() {
+            // A data layout may pad a struct beyond its vector, and then the two are not interchangeable.
+            let shapes =
+                layout.of(module, ty).zip(layout.of(module, vector)).filter(|(outer, inner)| outer.size == inner.size);
+            let Some((shape, vector_shape)) = shapes.filter(|_| depth <= MAX_NESTING as usize) else { continue };
+            if depth > 0 {
+                by_type.insert(ty, Wrapper { ty, vector, depth, shape, vector_shape });
+            }
+            work.extend(
+                around.remove(&ty).into_iter().flatten().map(|(outer, levels)| (outer, vector, depth + levels)),
+            );
+        }
+        Self { layout, by_type }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.by_type.is_empty()
+    }
+
+    pub fn get(&self, ty: TypeId) -> Option<Wrapper> {
+        self.by_type.get(&ty).copied()
+    }
+
+    /// The wrapper that a parameter's `byval` or the like names.
+    pub fn in_attrs(&self, module: &Module, attrs: Attrs) -> Option<Wrapper> {
+        POINTEE_ATTRS.iter().find_map(|word| self.get(module.pools.attr_type(attrs, word)?))
+    }
+
+    /// A parameter's attributes with the vector in place of the wrapper.
+    pub fn retype_attrs(&self, module: &mut Module, attrs: Attrs) -> Attrs {
+        let Some(wrapper) = self.in_attrs(module, attrs) else { return attrs };
+        let attrs = module.pools.edited(attrs, |attrs, pools| {
+            for attr in attrs {
+                if let Some(word) = POINTEE_ATTRS.iter().find(|word| pools.attr_is(*attr, &[word])) {
+                    *attr = pools.type_attr(word, wrapper.vector);
+                }
+            }
+        });
+        keep_alignment(module, attrs, wrapper.shape.align, wrapper.vector_shape.align)
+    }
+}
+
+const POINTEE_ATTRS: [&str; 3] = ["byval", "sret", "byref"];
+
+fn is_alive(module: &Module, ty: TypeId) -> bool {
+    !matches!(module.pools[ty], Type::Named(id) if module.types.get(id).is_none())
+}
+
+/// `attrs`, stating the `old` implicit alignment if the `new` one differs.
+pub fn keep_alignment(module: &mut Module, attrs: Attrs, old: u64, new: u64) -> Attrs {
+    if old <= new || module.pools.has_attr(attrs, &["align"]) {
+        return attrs;
+    }
+    module.pools.edited(attrs, |attrs, pools| {
+        let place = attrs.iter().position(|attr| matches!(attr, Attr::AddrSpace(_))).unwrap_or(attrs.len());
+        attrs.insert(place, pools.align_attr(old));
+    })
+}
+
+impl Wrapper {
+    /// Defines `result` as the wrapper around `vector`.
+    pub fn wrap(self, emitter: &mut Emitter, result: LocalId, vector: Value) {
+        let mut operands =
+            vec![Operand::typed(self.ty, Value::Keyword(Keyword::Undef)), Operand::typed(self.vector, vector)];
+        operands.resize(2 + self.depth, Operand::bare(Value::Int(0)));
+        emitter.define(Some(result), Opcode::InsertValue, None, &operands, Attrs::EMPTY);
+    }
+
+    /// The vector inside `value`.
+    pub fn open(self, emitter: &mut Emitter, value: Value) -> Operand {
+        let mut operands = vec![Operand::typed(self.ty, value)];
+        operands.resize(1 + self.depth, Operand::bare(Value::Int(0)));
+        Operand::typed(self.vector, emitter.define(None, Opcode::ExtractValue, None, &operands, Attrs::EMPTY))
+    }
+}
