@@ -9,11 +9,13 @@ mod error;
 mod glob;
 mod gpu;
 mod ir;
+mod link;
 mod load;
 mod options;
 mod parallel;
 mod passes;
 mod report;
+mod split;
 mod text;
 
 pub use api::*;
@@ -21,3 +23,4 @@ pub use error::{Error, ErrorKind, Location};
 pub use options::{Options, SpecConstantMode, VersionPolicy};
 pub use passes::{Pass, Pipeline};
 pub use report::{Action, Change, Count, PassReport, Report, Timing};
+pub use split::{SplitBy, SplitOptions};

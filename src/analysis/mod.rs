@@ -4,12 +4,16 @@ mod flow;
 mod graph;
 mod memory;
 mod origins;
+mod paths;
 mod roots;
+mod undefined;
 mod values;
 
 pub use flow::Flow;
-pub use graph::{UseGraph, UseKind, alias_targets};
+pub use graph::{Use, UseGraph, UseKind, alias_targets};
 pub use memory::{Effect, Effects, Summary, Usage};
 pub use origins::{Origins, derives_pointer};
+pub use paths::Paths;
 pub use roots::{RootReason, Roots};
+pub use undefined::undefined;
 pub use values::Copies;

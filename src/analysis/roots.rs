@@ -74,13 +74,23 @@ pub struct Roots {
 
 impl Roots {
     pub fn find(module: &Module, options: &Options) -> Result<Self, Error> {
+        Self::with_entries(module, options, (!options.entries.is_empty()).then_some(&options.entries))
+    }
+
+    /// The roots that remain whichever kernels are chosen.
+    pub fn without_kernels(module: &Module, options: &Options) -> Result<Self, Error> {
+        Self::with_entries(module, options, Some(&[]))
+    }
+
+    /// `entries` are the kernels that are chosen, unless all are.
+    fn with_entries(module: &Module, options: &Options, entries: Option<&[String]>) -> Result<Self, Error> {
         let (reasons, unchosen, pointer_targets, warnings) = Default::default();
         let kernels = gpu::kernels::find(module);
         let mut roots = Self { reasons, kernels, unchosen, pointer_targets, is_closed: false, warnings };
-        roots.add_entry_points(module, options)?;
-        let has_entry_point = roots.entry_points(module).next().is_some();
+        roots.add_entry_points(module, options, entries)?;
+        let has_entry_point = entries.is_some() || roots.entry_points(module).next().is_some();
         roots.is_closed = has_entry_point && !options.library;
-        roots.add_marked(module, options);
+        roots.add_marked(module, entries.is_none());
         if !roots.is_closed {
             for (id, symbol) in module.symbols.iter() {
                 let is_exported = symbol.is_definition() && !symbol.linkage.is_discardable();
@@ -130,7 +140,12 @@ impl Roots {
             && module.pools.first_symbol(row).is_some_and(|id| self.unchosen.contains(id))
     }
 
-    fn add_entry_points(&mut self, module: &Module, options: &Options) -> Result<(), Error> {
+    fn add_entry_points(
+        &mut self,
+        module: &Module,
+        options: &Options,
+        entries: Option<&[String]>,
+    ) -> Result<(), Error> {
         let alias_targets = alias_targets(module);
         let kernel_behind = |id: SymbolId| {
             let target = alias_targets.get(&id).copied().unwrap_or(id);
@@ -152,14 +167,14 @@ impl Roots {
 
         let is_entry: IdSet<SymbolId> = found.iter().filter(|entry| entry.1.is_some()).map(|entry| entry.0).collect();
         let mut chosen = IdSet::default();
-        for name in &options.entries {
+        for name in entries.unwrap_or_default() {
             let id = module.find_symbol(name).filter(|&id| is_entry.contains(id));
             chosen.insert(
                 id.map(|id| kernel_behind(id).unwrap_or(id)).ok_or_else(|| unknown_entry(module, name, &is_entry))?,
             );
         }
         for (id, reason, is_kept, kernel) in found {
-            if !options.entries.is_empty() && !is_kept && kernel.is_some_and(|kernel| !chosen.contains(kernel)) {
+            if entries.is_some() && !is_kept && kernel.is_some_and(|kernel| !chosen.contains(kernel)) {
                 self.unchosen.insert(id);
             } else if let Some(reason) = reason {
                 self.add(id, reason);
@@ -170,14 +185,13 @@ impl Roots {
         Ok(())
     }
 
-    fn add_marked(&mut self, module: &Module, options: &Options) {
+    fn add_marked(&mut self, module: &Module, has_all_kernels: bool) {
         let in_openmp_device = gpu::roots::is_openmp_device(module);
         for (id, symbol) in module.symbols.iter().filter(|(_, symbol)| symbol.is_definition()) {
             let is_pointer_target = module.has_string_attr(symbol, sycl::REFERENCED_INDIRECTLY);
             if self.unchosen.contains(id) {
                 continue;
-            } else if module.has_string_attr(symbol, sycl::INDIRECTLY_CALLABLE)
-                || is_pointer_target && options.entries.is_empty()
+            } else if module.has_string_attr(symbol, sycl::INDIRECTLY_CALLABLE) || is_pointer_target && has_all_kernels
             {
                 self.add(id, RootReason::CalledIndirectly);
             } else if is_pointer_target {

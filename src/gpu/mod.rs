@@ -5,4 +5,5 @@ pub mod kernels;
 pub mod memory;
 pub mod records;
 pub mod roots;
+pub mod storage;
 pub mod sycl;

@@ -3,8 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::{
-    Attr, AttrGroup, Attrs, Constant, Copier, Mapping, Module, Opcode, Operand, Pools, SymbolId, Type, TypeId, Value,
-    VisitMut,
+    AddrSpace, Attr, AttrGroup, Attrs, Constant, Copier, Function, Linkage, Mapping, Module, Opcode, Operand, Pools,
+    SymbolId, SymbolKind, Type, TypeId, Value, Variable, VisitMut,
 };
 
 impl Pools {
@@ -56,6 +56,38 @@ impl Module {
     pub fn address_as(&mut self, id: SymbolId, to: TypeId) -> Value {
         let address = Operand::typed(self.address_type(id), Value::Symbol(id));
         self.pools.pointer_cast(address, to)
+    }
+
+    /// Makes a definition a plain external declaration. An alias becomes what its type says.
+    pub fn make_declaration(&mut self, id: SymbolId) {
+        if !self.symbols[id].is_definition() {
+            return;
+        }
+        let (space, signature) =
+            (self.space_of(&self.symbols[id]), self.signature(self.symbols[id].ty).map(|(_, params, _)| params.len()));
+        let (symbol, pools) = (&mut self.symbols[id], &mut self.pools);
+        let stated_space = Vec::from_iter((space != AddrSpace::DEFAULT).then_some(Attr::AddrSpace(space)));
+        match (&mut symbol.kind, signature) {
+            (SymbolKind::Variable(variable), _) => variable.initializer = None,
+            (SymbolKind::Function(function), _) => {
+                *function = Function::declared(function.params.iter().map(|param| param.attrs))
+            }
+            (kind, Some(params)) => {
+                *kind = SymbolKind::Function(Function::declared(std::iter::repeat_n(Attrs::EMPTY, params)));
+                symbol.modifiers =
+                    pools.without_attrs(symbol.modifiers, &["unnamed_addr", "local_unnamed_addr", "thread_local"]);
+                symbol.properties = pools.list(&stated_space);
+            }
+            (kind, None) => {
+                *kind = SymbolKind::Variable(Variable { constant: false, initializer: None, attrs: Attrs::EMPTY });
+                symbol.modifiers = pools.edited(symbol.modifiers, |attrs, _| attrs.extend(stated_space));
+            }
+        }
+        symbol.linkage = Linkage::External;
+        symbol.attachments.clear();
+        symbol.properties = pools.edited(symbol.properties, |attrs, _| {
+            attrs.retain(|attr| !matches!(attr, Attr::Comdat(_) | Attr::Data(..)))
+        });
     }
 
     /// Applies a mapping to everything in the module.
@@ -115,11 +147,7 @@ impl Module {
     }
 
     /// Lets `edit` work on a function's body while it is out of the arena, so that the module can change too.
-    pub fn edit_function<T>(
-        &mut self,
-        id: SymbolId,
-        edit: impl FnOnce(&mut Self, &mut super::Function) -> T,
-    ) -> Option<T> {
+    pub fn edit_function<T>(&mut self, id: SymbolId, edit: impl FnOnce(&mut Self, &mut Function) -> T) -> Option<T> {
         let mut function = std::mem::take(self.symbols[id].function_mut()?);
         let result = edit(self, &mut function);
         *self.symbols[id].function_mut()? = function;

@@ -26,6 +26,13 @@ pub struct Function {
 }
 
 impl Function {
+    /// A declaration whose parameters have these attributes.
+    pub fn declared(params: impl Iterator<Item = Attrs>) -> Self {
+        let mut function = Self::default();
+        function.params = params.map(|attrs| Param { local: function.new_local(), attrs, written: false }).collect();
+        function
+    }
+
     pub fn operands(&self, inst: &Inst) -> &[Operand] {
         &self.operands[inst.operands.range()]
     }

@@ -3,9 +3,9 @@
 //! Every struct is taken apart without `..`, so a new field does not compile until it is walked.
 
 use super::{
-    AddrSpace, Attachment, Attr, Attrs, ComdatId, Constant, Field, Function, Inst, List, LocalId, ModuleAsm, Name,
-    NamedType, NamedTypeId, Node, NodeId, Operand, Param, Piece, PieceKind, Pools, Str, Symbol, SymbolId, SymbolKind,
-    Type, TypeId, Value, Variable,
+    AddrSpace, Attachment, Attr, Attrs, Comdat, ComdatId, Constant, Field, Function, Inst, List, LocalId, ModuleAsm,
+    Name, NamedType, NamedTypeId, Node, NodeId, Operand, Param, Piece, PieceKind, Pools, Str, Symbol, SymbolId,
+    SymbolKind, Type, TypeId, Value, Variable,
 };
 
 macro_rules! visitor {
@@ -75,6 +75,11 @@ macro_rules! visitor {
             fn type_definition(&mut self, NamedType { name, line: _, body }: &$($mutable)? NamedType) {
                 self.name(name);
                 body.into_iter().for_each(|body| self.ty(body));
+            }
+
+            fn comdat_definition(&mut self, Comdat { name, line: _, selection }: &$($mutable)? Comdat) {
+                self.string(name);
+                self.string(selection);
             }
 
             fn module_asm(&mut self, ModuleAsm { line: _, arguments, texts, indented: _ }: &$($mutable)? ModuleAsm) {

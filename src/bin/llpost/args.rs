@@ -6,6 +6,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 use llpost::{Options, Pipeline, SpecConstantMode, VersionPolicy};
 
 use crate::bitcode::{Assembler, Disassembler};
+use crate::commands::{link::Link, split::Split};
 use crate::console::Failure;
 
 /// Prune, rewrite, link and split GPU device code in textual LLVM IR.
@@ -23,6 +24,10 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Link modules, with what they need from libraries
+    Link(Link),
+    /// Write an image for each kernel or source file
+    Split(Split),
     /// Parse files whole, dead code included, and only report their faults
     Check(Check),
     /// List the passes
@@ -97,6 +102,12 @@ pub struct Job {
     /// Print a line of counts for each pass on standard error
     #[arg(short, long)]
     pub verbose: bool,
+    /// Write JSON of what each pass did, and of what it left alone and why
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub report: Option<PathBuf>,
+    /// Print the time of each phase on standard error
+    #[arg(long)]
+    pub time: bool,
     #[command(flatten)]
     pub reading: Reading,
     #[command(flatten)]
@@ -153,6 +164,7 @@ impl RootOptions {
 impl Job {
     pub fn options(&self) -> Result<Options, Failure> {
         let mut options = self.roots.options(&self.reading)?;
+        options.list_changes = self.report.is_some();
         options.version_policy = match self.version_policy {
             Policy::First => VersionPolicy::First,
             Policy::Max => VersionPolicy::Max,

@@ -5,7 +5,9 @@ mod bitcode;
 mod commands;
 mod console;
 mod input;
+mod json;
 mod output;
+mod progress;
 
 use std::process::ExitCode;
 

@@ -1,30 +1,37 @@
 //! One function for each command.
 
-use llpost::{Pass, Pipeline, Report};
+pub mod link;
+pub mod split;
+
+use std::io::{self, IsTerminal};
+
+use llpost::{Module, Options, Pass, Pipeline, Report};
 
 use crate::args::{Check, Cli, Command, Job, MainJob, OutputFile};
 use crate::console::{self, BOLD, Failure};
-use crate::{input, output};
+use crate::progress::Progress;
+use crate::{input, json, output};
 
 pub fn run(cli: Cli) -> Result<(), Failure> {
+    let progress = &Progress::new();
     match cli.command {
-        None => main_job(&cli.main),
-        Some(Command::Check(args)) => check(&args),
+        None => main_job(&cli.main, progress),
+        Some(Command::Link(args)) => link::run(&args, progress),
+        Some(Command::Split(args)) => split::run(&args, progress),
+        Some(Command::Check(args)) => check(&args, progress),
         Some(Command::Passes) => list_passes(),
     }
 }
 
-fn main_job(args: &MainJob) -> Result<(), Failure> {
+fn main_job(args: &MainJob, progress: &Progress) -> Result<(), Failure> {
     input::require_input(args.input.as_deref())?;
     require_assembler(&args.output)?;
     let options = args.job.options()?;
-    let source = input::open(args.input.as_deref(), &args.job.reading.disassembler)?;
-    let (module, report) = source.run(&args.passes, &options)?;
-    announce(&report, &args.job);
-    output::write_module(args.output.path.as_deref(), &module, &args.output.assembler, &options)?;
-    // The process ends here, and freeing a large module piece by piece takes a while.
-    std::mem::forget((source, module));
-    Ok(())
+    let source = progress.phase("read", || input::open(args.input.as_deref(), &args.job.reading.disassembler))?;
+    let (module, report) = progress.working("run passes", || source.run(&args.passes, &options))?;
+    // The process ends soon, and unmapping a large file takes a while.
+    std::mem::forget(source);
+    finish(module, &report, &args.output, &args.job, &options, progress)
 }
 
 fn require_assembler(output: &OutputFile) -> Result<(), Failure> {
@@ -35,17 +42,44 @@ fn require_assembler(output: &OutputFile) -> Result<(), Failure> {
     }
 }
 
-fn announce(report: &Report, job: &Job) {
-    console::warn(&report.warnings);
-    report.passes.iter().filter(|_| job.verbose).for_each(|pass| console::say(&pass.to_string()));
+/// Reports on a job that has one result, and writes that.
+fn finish(
+    module: Module,
+    report: &Report,
+    to: &OutputFile,
+    job: &Job,
+    options: &Options,
+    progress: &Progress,
+) -> Result<(), Failure> {
+    announce(report, job, progress)?;
+    let write = || output::write_module(to.path.as_deref(), &module, &to.assembler, options);
+    // A spinner would be mixed into text that goes to the terminal.
+    if to.path.is_none() && io::stdout().is_terminal() {
+        progress.timed("write", write)
+    } else {
+        progress.phase("write", write)
+    }?;
+    if job.time {
+        progress.print_times();
+    }
+    // Freeing a large module piece by piece takes a while too.
+    std::mem::forget(module);
+    Ok(())
 }
 
-fn check(args: &Check) -> Result<(), Failure> {
+fn announce(report: &Report, job: &Job, progress: &Progress) -> Result<(), Failure> {
+    console::warn(&report.warnings);
+    report.passes.iter().filter(|_| job.verbose).for_each(|pass| console::say(&pass.to_string()));
+    report.timings.iter().for_each(|timing| progress.record(timing.phase, timing.duration));
+    job.report.as_ref().map_or(Ok(()), |path| output::write_bytes(path, json::report(report).as_bytes()))
+}
+
+fn check(args: &Check, progress: &Progress) -> Result<(), Failure> {
     input::require_input(args.inputs.first().map(AsRef::as_ref))?;
     let paths = args.inputs.iter().map(|path| Some(path.as_path())).chain(args.inputs.is_empty().then_some(None));
     let check_one = |path| -> Result<(), Failure> {
-        let (_, report) =
-            input::open(path, &args.reading.disassembler)?.run(&Pipeline::new([]), &args.reading.options())?;
+        let source = progress.working("read", || input::open(path, &args.reading.disassembler))?;
+        let (_, report) = progress.working("parse", || source.run(&Pipeline::new([]), &args.reading.options()))?;
         console::warn(&report.warnings);
         Ok(())
     };

@@ -1,0 +1,59 @@
+//! `llpost link`
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueHint};
+use llpost::{Pipeline, Report};
+
+use super::{finish, require_assembler};
+use crate::args::{Job, OutputFile};
+use crate::console::Failure;
+use crate::input;
+use crate::progress::Progress;
+
+#[derive(Args)]
+pub struct Link {
+    /// The modules to link; - is standard input
+    #[arg(required = true, value_name = "INPUT", value_hint = ValueHint::FilePath)]
+    inputs: Vec<PathBuf>,
+    /// A library, which gives only what is needed (repeatable, in any order)
+    #[arg(long = "lib", value_name = "FILE", value_hint = ValueHint::FilePath)]
+    libraries: Vec<PathBuf>,
+    #[command(flatten)]
+    output: OutputFile,
+    /// The passes to run afterwards, separated by commas; `default` names the default pipeline
+    #[arg(long, value_name = "LIST", default_value = "", hide_default_value = true)]
+    passes: Pipeline,
+    /// Fail if live code needs a symbol that nothing defines
+    #[arg(long)]
+    no_undefined: bool,
+    /// Let --no-undefined pass the symbols that match (repeatable)
+    #[arg(long, value_name = "GLOB")]
+    allow_undefined: Vec<String>,
+    #[command(flatten)]
+    job: Job,
+}
+
+pub fn run(args: &Link, progress: &Progress) -> Result<(), Failure> {
+    require_assembler(&args.output)?;
+    let options = args.job.options()?;
+    let open = |path: &PathBuf| progress.phase("read", || input::open(Some(path), &args.job.reading.disassembler));
+    let (mut modules, mut report) = (Vec::new(), Report::default());
+    for path in &args.inputs {
+        let source = open(path)?;
+        let (module, parsing) = progress.working("parse", || source.run(&Pipeline::new([]), &options))?;
+        modules.push(module);
+        report.append(parsing);
+    }
+    let libraries = args.libraries.iter().map(open).collect::<Result<Vec<_>, _>>()?;
+    let (mut linked, linking) =
+        progress.working("link", || llpost::link(modules, &libraries.iter().collect::<Vec<_>>(), &options))?;
+    report.append(linking);
+    report.append(progress.working("run passes", || linked.run(&args.passes, &options))?);
+    if args.no_undefined {
+        linked.require_defined(&args.allow_undefined, &options)?;
+    }
+    // The process ends here, and unmapping a large file takes a while.
+    std::mem::forget(libraries);
+    finish(linked, &report, &args.output, &args.job, &options, progress)
+}

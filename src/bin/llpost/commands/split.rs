@@ -1,0 +1,106 @@
+//! `llpost split`
+
+use std::fs;
+use std::io::ErrorKind;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use clap::{Args, ValueEnum, ValueHint};
+use llpost::{Image, Pipeline, SplitBy, SplitOptions};
+use serde_json::json;
+
+use super::announce;
+use crate::args::Job;
+use crate::bitcode::Assembler;
+use crate::console::Failure;
+use crate::progress::Progress;
+use crate::{input, json, output};
+
+#[derive(Args)]
+pub struct Split {
+    /// The module to read [default: standard input]
+    #[arg(value_hint = ValueHint::FilePath)]
+    input: Option<PathBuf>,
+    /// The folder for the images and manifest.json; it is made if need be
+    #[arg(short = 'o', long = "output", value_name = "DIR", value_hint = ValueHint::DirPath)]
+    folder: PathBuf,
+    /// Which kernels share an image
+    #[arg(long, default_value = "kernel")]
+    by: By,
+    /// Also part explicit-SIMD kernels from the others
+    #[arg(long)]
+    esimd: bool,
+    /// Write text or bitcode
+    #[arg(long, value_name = "FORMAT", default_value = "ll")]
+    emit: Format,
+    #[command(flatten)]
+    assembler: Assembler,
+    /// The passes to run before splitting, separated by commas; none if empty
+    #[arg(long, value_name = "LIST", default_value = "default")]
+    passes: Pipeline,
+    #[command(flatten)]
+    job: Job,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum By {
+    /// An image for each kernel
+    Kernel,
+    /// An image for each "sycl-module-id"
+    Source,
+    /// One image
+    None,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Format {
+    Ll,
+    Bc,
+}
+
+pub fn run(args: &Split, progress: &Progress) -> Result<(), Failure> {
+    input::require_input(args.input.as_deref())?;
+    // A manifest says that all its images are there and current, so an old one goes first and the new one comes last.
+    let manifest = args.folder.join("manifest.json");
+    match fs::remove_file(&manifest) {
+        Err(cause) if !matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+            return Err(Failure::io("remove", &manifest, &cause));
+        }
+        _ if args.emit == Format::Bc => _ = args.assembler.program()?,
+        _ => {}
+    }
+    let mut options = args.job.options()?;
+    let source = progress.phase("read", || input::open(args.input.as_deref(), &args.job.reading.disassembler))?;
+    let (module, mut report) = progress.working("run passes", || source.run(&args.passes, &options))?;
+    let mut how = SplitOptions::default();
+    how.esimd = args.esimd;
+    how.by = match args.by {
+        By::Kernel => SplitBy::Kernel,
+        By::Source => SplitBy::Source,
+        By::None => SplitBy::None,
+    };
+    let split = progress.phase("split", || module.split(&how, &options))?;
+    report.warnings.extend_from_slice(split.warnings());
+    announce(&report, &args.job, progress)?;
+
+    fs::create_dir_all(&args.folder).map_err(|cause| Failure::io("create", &args.folder, &cause))?;
+    if split.images().len() > 1 {
+        // The images keep the threads busy already.
+        options.threads = 1;
+    }
+    let has_failed = AtomicBool::new(false);
+    let write = |image: Image| {
+        let file = format!("{}.{}", image.name(), if args.emit == Format::Bc { "bc" } else { "ll" });
+        let written = output::write_module(Some(&args.folder.join(&file)), &image.module(), &args.assembler, &options);
+        has_failed.fetch_or(written.is_err(), Ordering::Relaxed);
+        written.map(|()| json!({ "file": file, "entry_points": image.entry_points() }))
+    };
+    let images =
+        progress.phase("write", || split.map(|image| (!has_failed.load(Ordering::Relaxed)).then(|| write(image))));
+    let images = images.into_iter().flatten().collect::<Result<Vec<_>, _>>()?;
+    output::write_bytes(&manifest, json::document(json!({ "images": images })).as_bytes())?;
+    if args.job.time {
+        progress.print_times();
+    }
+    Ok(())
+}

@@ -1,0 +1,28 @@
+//! JSON output. docs/json.md describes every shape; within a version, keys are only ever added.
+
+use llpost::{PassReport, Report};
+use serde_json::{Value, json};
+
+const VERSION: u32 = 1;
+
+/// An object as the text of a document, which starts with its version.
+pub fn document(body: Value) -> String {
+    let mut all = serde_json::Map::from_iter([("version".to_owned(), VERSION.into())]);
+    if let Value::Object(fields) = body {
+        all.extend(fields);
+    }
+    format!("{:#}\n", Value::Object(all))
+}
+
+pub fn report(report: &Report) -> String {
+    let pass = |PassReport { pass, counts, changes, .. }: &PassReport| {
+        let counts = counts
+            .iter()
+            .map(|count| json!({ "action": count.action.name(), "kind": count.kind, "count": count.count }));
+        let changes = changes.iter().map(|change| {
+            json!({ "action": change.action.name(), "kind": change.kind, "name": change.name, "detail": change.detail })
+        });
+        json!({ "pass": pass, "counts": counts.collect::<Value>(), "changes": changes.collect::<Value>() })
+    };
+    document(json!({ "passes": report.passes.iter().map(pass).collect::<Value>(), "warnings": report.warnings }))
+}

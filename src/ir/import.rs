@@ -1,0 +1,106 @@
+//! Copies entities into another module, with whatever they refer to. The cost is that of what is copied.
+
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::{
+    Arena, AttrGroup, Comdat, ComdatId, Constant, Copier, Mapping, Mention, Module, NamedType, NamedTypeId, Node,
+    NodeId, Pools, Symbol, SymbolId, Value, VisitMut,
+};
+
+/// What stands in the new module for each entity of the old. What is missing is added when it is met.
+#[derive(Default)]
+pub struct Imports {
+    /// A symbol that is missing gets an id, but is not copied.
+    pub symbols: FxHashMap<SymbolId, Value>,
+    pub nodes: FxHashMap<NodeId, NodeId>,
+    pub types: FxHashMap<NamedTypeId, NamedTypeId>,
+    pub comdats: FxHashMap<ComdatId, ComdatId>,
+    pub groups: FxHashMap<u32, u32>,
+}
+
+pub struct OnDemand<'a> {
+    imports: &'a mut Imports,
+    symbols: &'a mut Arena<SymbolId, Symbol>,
+    nodes: &'a mut Arena<NodeId, Node>,
+    types: &'a mut Arena<NamedTypeId, NamedType>,
+    comdats: &'a mut Arena<ComdatId, Comdat>,
+    groups: &'a mut IndexMap<u32, AttrGroup, FxBuildHasher>,
+    /// What has an id in the new module, but is not copied yet.
+    pending: Vec<Mention>,
+}
+
+pub type Importer<'a> = Copier<'a, OnDemand<'a>>;
+
+impl Imports {
+    /// Lets `work` copy from one module to the other, and then copies what those copies refer to.
+    pub fn import<T>(&mut self, from: &Module, to: &mut Module, work: impl FnOnce(&mut Importer) -> T) -> T {
+        let Module { pools, symbols, nodes, types, comdats, groups, .. } = to;
+        let mapping = OnDemand { imports: self, symbols, nodes, types, comdats, groups, pending: Vec::new() };
+        let mut copier = Copier::between(&from.pools, pools, mapping);
+        let result = work(&mut copier);
+        while let Some(mention) = copier.mapping.pending.pop() {
+            match mention {
+                Mention::Node(id) => {
+                    let copy = copier.copy(&from.nodes[id], Copier::node);
+                    copier.mapping.nodes.fill(copier.mapping.imports.nodes[&id], copy);
+                }
+                Mention::Type(id) => {
+                    let copy = copier.copy(&from.types[id], Copier::type_definition);
+                    copier.mapping.types.fill(copier.mapping.imports.types[&id], copy);
+                }
+                Mention::Comdat(id) => {
+                    let copy = copier.copy(&from.comdats[id], Copier::comdat_definition);
+                    copier.mapping.comdats.fill(copier.mapping.imports.comdats[&id], copy);
+                }
+                Mention::Group(number) => {
+                    let Some(mut copy) = from.groups.get(&number).copied() else { continue };
+                    copier.attrs(&mut copy.attrs);
+                    copier.mapping.groups.insert(number, copy);
+                }
+                _ => {}
+            }
+        }
+        result
+    }
+}
+
+impl Mapping for OnDemand<'_> {
+    fn entity(&mut self, value: Value, _: &mut Pools) -> Value {
+        match value {
+            Value::Symbol(id) => {
+                *self.imports.symbols.entry(id).or_insert_with(|| Value::Symbol(self.symbols.reserve()))
+            }
+            Value::Node(id) => Value::Node(*self.imports.nodes.entry(id).or_insert_with(|| {
+                self.pending.push(Mention::Node(id));
+                self.nodes.reserve()
+            })),
+            local => local,
+        }
+    }
+
+    fn constant(&mut self, constant: Constant, pools: &mut Pools) -> Value {
+        pools.constant_around_casts(constant)
+    }
+
+    fn named_type(&mut self, id: NamedTypeId) -> NamedTypeId {
+        *self.imports.types.entry(id).or_insert_with(|| {
+            self.pending.push(Mention::Type(id));
+            self.types.reserve()
+        })
+    }
+
+    fn comdat(&mut self, id: ComdatId) -> ComdatId {
+        *self.imports.comdats.entry(id).or_insert_with(|| {
+            self.pending.push(Mention::Comdat(id));
+            self.comdats.reserve()
+        })
+    }
+
+    fn group(&mut self, number: u32) -> u32 {
+        *self.imports.groups.entry(number).or_insert_with(|| {
+            self.pending.push(Mention::Group(number));
+            number
+        })
+    }
+}

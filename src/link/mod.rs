@@ -1,0 +1,108 @@
+//! Several modules to one.
+//!
+//! Libraries are cut down first to what is needed, and are then parts like any other. All names are resolved
+//! across all parts before anything is copied, so the cost does not grow with what has been linked so far.
+
+mod appending;
+mod comdats;
+mod flags;
+mod libraries;
+mod merge;
+mod renamer;
+mod resolve;
+mod types;
+mod undefined;
+
+pub use undefined::require_defined;
+
+use crate::Options;
+use crate::error::{Error, ErrorKind, Location};
+use crate::ir::{DebugStyle, Header, Module, PointerStyle, Pools, Str, string};
+use crate::report::Journal;
+use crate::text::Text;
+
+/// One input of the link.
+struct Part {
+    module: Module,
+    is_library: bool,
+}
+
+impl Part {
+    /// `file:line`
+    fn place(&self, line: u32) -> String {
+        format!("{}:{line}", self.module.name)
+    }
+
+    fn error(&self, line: u32, message: String) -> Error {
+        Error::new(ErrorKind::Link, message).at(Location::of_line(&self.module.name, line))
+    }
+}
+
+pub fn link(
+    programs: Vec<Module>,
+    libraries: &[&Text],
+    options: &Options,
+    journal: &mut Journal,
+) -> Result<Module, Error> {
+    let needed = libraries::needed_parts(&programs, libraries, options)?;
+    let programs = programs.into_iter().map(|module| Part { module, is_library: false });
+    let mut parts: Vec<Part> =
+        programs.chain(needed.into_iter().map(|module| Part { module, is_library: true })).collect();
+    require_one_dialect(&parts)?;
+
+    let name = parts.first().map(|first| first.module.name.clone()).unwrap_or_default();
+    let mut linked = Module { name, merged: true, ..Module::default() };
+    parts.iter().for_each(|part| linked.adopt_dialect(&part.module));
+    for part in &mut parts {
+        part.module.pointers = linked.pointers;
+        part.module.forget_derived_tables();
+    }
+    linked.header = header(&parts, &mut linked.pools, journal);
+    let resolution = resolve::resolve(&mut parts, journal)?;
+    merge::merge(&mut parts, &resolution, &mut linked, journal)?;
+    Ok(linked)
+}
+
+/// Nothing is upgraded, and no release of LLVM reads a mix.
+fn require_one_dialect(parts: &[Part]) -> Result<(), Error> {
+    let first = |has: &dyn Fn(&Module) -> bool| {
+        parts.iter().map(|part| &part.module).find(|module| has(module)).map(|module| &module.name)
+    };
+    let [typed, opaque] =
+        [PointerStyle::Typed, PointerStyle::Opaque].map(|style| first(&|module| module.pointers == Some(style)));
+    let [calls, records] =
+        [DebugStyle::Intrinsics, DebugStyle::Records].map(|style| first(&|module| module.debug_style == Some(style)));
+    let (old, problem) = match (typed.zip(opaque), calls.zip(records)) {
+        (Some((old, new)), _) => (old, format!("{old} has typed pointers and {new} has opaque pointers")),
+        (_, Some((old, new))) => (old, format!("{old} has debug intrinsics and {new} has debug records")),
+        _ => return Ok(()),
+    };
+    let remedy = format!("upgrade {old} first: pass it through `llvm-as | llvm-dis` of the newer LLVM release");
+    Err(Error::new(ErrorKind::Link, format!("{problem}, which cannot be linked; {remedy}")))
+}
+
+/// Each line comes from the first part that has it. Vendors' libraries are built for a generic target, so only
+/// programs are expected to agree.
+fn header(parts: &[Part], pools: &mut Pools, journal: &mut Journal) -> Header {
+    let mut choose = |line: fn(&Header) -> Option<Str>, must_agree: Option<&str>| {
+        let mut having = parts.iter().filter_map(|part| {
+            Some((part, &part.module.pools[line(&part.module.header).filter(|text| !text.is_empty())?]))
+        });
+        let (first, chosen) = having.next()?;
+        if let Some(what) = must_agree {
+            journal.warn(having.filter(|(part, text)| !part.is_library && *text != chosen).map(|(part, text)| {
+                let (text, chosen) = (string::lossy(text), string::lossy(chosen));
+                format!(
+                    "{} has the {what} \"{text}\", but {} has \"{chosen}\", which is used",
+                    part.module.name, first.module.name
+                )
+            }));
+        }
+        Some(pools.list(chosen))
+    };
+    Header {
+        source_filename: choose(|header| header.source_filename, None),
+        data_layout: choose(|header| header.data_layout, Some("data layout")),
+        triple: choose(|header| header.triple, Some("target triple")),
+    }
+}

@@ -1,0 +1,36 @@
+//! Refuses a module whose live code needs what nothing defines.
+
+use crate::Options;
+use crate::analysis::{Paths, Roots, UseGraph, undefined};
+use crate::error::{Error, ErrorKind};
+use crate::glob::Globs;
+use crate::ir::{Module, SymbolId};
+
+pub fn require_defined(module: &Module, allowed: &[String], options: &Options) -> Result<(), Error> {
+    const MOST_SYMBOLS: usize = 20;
+    const LONGEST_PATH: usize = 24;
+    let (roots, uses, allowed) = (Roots::find(module, options)?, UseGraph::new(module), Globs::new(allowed));
+    let mut missing = undefined(module, &uses.live(&roots));
+    missing.retain(|&id| !allowed.is_match(module.name_of(id)));
+    if missing.is_empty() {
+        return Ok(());
+    }
+    // A path from an entry point says the most, so other roots only explain what those do not reach.
+    let mut paths = Paths::new(&uses);
+    paths.extend(roots.entry_points(module));
+    paths.extend(roots.reasons.keys().copied());
+    paths.extend(roots.pointer_targets.iter().copied());
+    let describe = |&id: &SymbolId| {
+        let mut names: Vec<String> =
+            paths.to(id).unwrap_or_default().iter().map(|(step, _)| module.display_symbol(*step)).collect();
+        if names.len() > LONGEST_PATH {
+            names.splice(LONGEST_PATH / 2..names.len() - LONGEST_PATH / 2, ["...".to_owned()]);
+        }
+        format!("\n  `{}`, needed through {}", module.display_symbol(id), names.join(" -> "))
+    };
+    let mut message =
+        format!("live code needs {} that nothing defines:", if missing.len() == 1 { "a symbol" } else { "symbols" });
+    message.extend(missing.iter().take(MOST_SYMBOLS).map(describe));
+    message.extend((missing.len() > MOST_SYMBOLS).then(|| format!("\n  and {} more", missing.len() - MOST_SYMBOLS)));
+    Err(Error::new(ErrorKind::Link, message))
+}

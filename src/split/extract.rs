@@ -1,0 +1,188 @@
+//! Copies some of a module's symbols into a module of their own, at the cost of what that holds.
+
+use rustc_hash::FxHashMap;
+
+use crate::gpu;
+use crate::ir::{Copier, Header, IdSet, Imports, Module, NamedMetadata, Operand, Symbol, SymbolId, Value, VisitMut};
+use crate::passes::dce;
+
+/// The positions of a list's rows: those that go wherever one symbol goes, and those that go everywhere.
+#[derive(Default)]
+struct RowIndex {
+    by_symbol: FxHashMap<SymbolId, Vec<usize>>,
+    common: Vec<usize>,
+}
+
+impl RowIndex {
+    fn new(owners: impl Iterator<Item = Option<SymbolId>>) -> Self {
+        let mut index = Self::default();
+        for (position, owner) in owners.enumerate() {
+            owner.map_or(&mut index.common, |owner| index.by_symbol.entry(owner).or_default()).push(position);
+        }
+        index
+    }
+
+    fn select<T: Copy>(&self, rows: &[T], owners: &[SymbolId]) -> Vec<T> {
+        let owned = owners.iter().filter(|_| !self.by_symbol.is_empty()).filter_map(|owner| self.by_symbol.get(owner));
+        let mut positions: Vec<usize> = owned.flatten().chain(&self.common).copied().collect();
+        positions.sort_unstable();
+        positions.into_iter().map(|position| rows[position]).collect()
+    }
+}
+
+pub struct Extractor<'a> {
+    module: &'a Module,
+    /// For each named list, in order.
+    named: Vec<RowIndex>,
+    /// For `llvm.used` and its like.
+    used: FxHashMap<SymbolId, RowIndex>,
+    /// The position of each compile unit in its list, by the unit and by the records of its variables.
+    units: FxHashMap<Value, Vec<usize>>,
+}
+
+impl<'a> Extractor<'a> {
+    /// `kernels` are the symbols that stay in `llvm.used` and its like only where they are entry points.
+    pub fn new(module: &'a Module, kernels: &IdSet<SymbolId>) -> Self {
+        let pools = &module.pools;
+        let owner = |row: &Value| {
+            module
+                .fields(*row)
+                .iter()
+                .filter(|field| field.ty.is_some())
+                .find_map(|field| pools.first_symbol(field.value))
+        };
+        let index_rows = |(name, list): (_, &NamedMetadata)| match () {
+            () if pools.is(name, Module::COMPILE_UNITS) => RowIndex::default(),
+            () => RowIndex::new(list.rows.iter().map(|row| owner(row).filter(|_| !pools.is(name, Module::FLAGS)))),
+        };
+        let index_list = |id: SymbolId| {
+            let rows = pools.elements(module.symbols[id].initializer()?).iter();
+            Some((
+                id,
+                RowIndex::new(rows.map(|row| pools.first_symbol(row.value).filter(|&member| kernels.contains(member)))),
+            ))
+        };
+        let mut units: FxHashMap<Value, Vec<usize>> = FxHashMap::default();
+        for (position, &unit) in module.rows(Module::COMPILE_UNITS).iter().enumerate() {
+            let records = module
+                .field(unit, "globals")
+                .into_iter()
+                .flat_map(|list| module.fields(list))
+                .map(|record| record.value);
+            records.chain([unit]).for_each(|key| units.entry(key).or_default().push(position));
+        }
+        Self {
+            module,
+            named: module.named_metadata.iter().map(|(name, list)| index_rows((*name, list))).collect(),
+            used: gpu::roots::USED_LISTS
+                .iter()
+                .filter_map(|list| index_list(module.find_symbol(list)?))
+                .filter(|(_, index)| !index.by_symbol.is_empty())
+                .collect(),
+            units,
+        }
+    }
+
+    /// The rows that the used list `list` has in the image of `entry_points`, unless it is the same in all.
+    fn used_rows(&self, list: SymbolId, entry_points: &[SymbolId]) -> Option<Vec<Operand>> {
+        let index = self.used.get(&list)?;
+        Some(index.select(self.module.pools.elements(self.module.symbols[list].initializer()?), entry_points))
+    }
+
+    /// The used lists that have rows for `entry_points`, and whatever those rows name.
+    pub fn listed_with(&self, entry_points: &[SymbolId]) -> Vec<SymbolId> {
+        let rows = self
+            .used
+            .keys()
+            .filter_map(|&list| Some((list, self.used_rows(list, entry_points).filter(|rows| !rows.is_empty())?)));
+        rows.flat_map(|(list, rows)| {
+            rows.into_iter().flat_map(|row| self.module.pools.symbols_in(row.value)).chain([list])
+        })
+        .collect()
+    }
+
+    /// A module of `symbols`, which are in order and keep that order. Those that `is_declared` picks lose their
+    /// definitions; everything that the others use must be among them.
+    pub fn extract(
+        &self,
+        symbols: &[SymbolId],
+        entry_points: &[SymbolId],
+        is_declared: impl Fn(SymbolId) -> bool,
+    ) -> Module {
+        let from = self.module;
+        let mut image = Module { name: from.name.clone(), merged: from.merged, ..Module::default() };
+        image.adopt_dialect(from);
+        let places: Vec<SymbolId> = symbols.iter().map(|_| image.symbols.reserve()).collect();
+        let mut imports = Imports::default();
+        imports.symbols.extend(symbols.iter().zip(&places).map(|(id, place)| (*id, Value::Symbol(*place))));
+
+        let (header, asm, copies, lists) = imports.import(from, &mut image, |copier| {
+            let mut header: Header = from.header;
+            [&mut header.source_filename, &mut header.data_layout, &mut header.triple]
+                .into_iter()
+                .flatten()
+                .for_each(|text| copier.string(text));
+            let copies: Vec<_> = symbols.iter().map(|&id| self.copy_symbol(copier, id, entry_points)).collect();
+            let lists = from.named_metadata.iter().zip(&self.named).map(|((name, list), index)| {
+                let rows =
+                    index.select(&list.rows, symbols).iter().map(|row| copier.copy(row, Copier::value)).collect();
+                (copier.copy(name, Copier::string), NamedMetadata { line: list.line, rows })
+            });
+            let lists = lists.collect();
+            (header, from.asm.iter().map(|asm| copier.copy(asm, Copier::module_asm)).collect(), copies, lists)
+        });
+        (image.header, image.asm, image.named_metadata) = (header, asm, lists);
+        for ((&id, &place), (copy, rows)) in symbols.iter().zip(&places).zip(copies) {
+            image.fill_symbol(place, copy);
+            rows.into_iter().for_each(|rows| dce::set_rows(&mut image, place, &rows));
+            if is_declared(id) {
+                image.make_declaration(place);
+            }
+        }
+        self.list_units(symbols, &mut imports, &mut image);
+        image.groups.sort_unstable_keys();
+        // Metadata may name symbols that are not here, and is repaired as if they had been removed.
+        dce::sweep(&mut image, &places.into_iter().collect());
+        image.forget_derived_tables();
+        image
+    }
+
+    /// A symbol's copy and, if it is a used list that differs between images, its rows.
+    fn copy_symbol(
+        &self,
+        copier: &mut crate::ir::Importer,
+        id: SymbolId,
+        entry_points: &[SymbolId],
+    ) -> (Symbol, Option<Vec<Operand>>) {
+        let (mut symbol, mut rows) = (self.module.symbols[id].clone(), self.used_rows(id, entry_points));
+        if let (crate::ir::SymbolKind::Variable(variable), Some(rows)) = (&mut symbol.kind, &mut rows) {
+            variable.initializer = Some(Value::Nothing);
+            rows.iter_mut().for_each(|row| copier.operand(row));
+        }
+        copier.symbol(&mut symbol);
+        (symbol, rows)
+    }
+
+    /// Lists the compile units that hold the image's variables, and all that its metadata leads to.
+    fn list_units(&self, symbols: &[SymbolId], imports: &mut Imports, image: &mut Module) {
+        let (from, all) = (self.module, self.module.rows(Module::COMPILE_UNITS));
+        let records = symbols
+            .iter()
+            .flat_map(|&id| &from.symbols[id].attachments)
+            .filter_map(|attached| self.units.get(&attached.node));
+        let of_variables: Vec<Value> = records.flatten().map(|&position| all[position]).collect();
+        imports.import(from, image, |copier| of_variables.iter().for_each(|unit| _ = copier.copy(unit, Copier::value)));
+
+        let copied = imports.nodes.iter().flat_map(|(old, new)| {
+            let positions = self.units.get(&Value::Node(*old)).into_iter().flatten();
+            positions.filter(|&&position| all[position] == Value::Node(*old)).map(|&position| (position, *new))
+        });
+        let mut copied: Vec<_> = copied.collect();
+        copied.sort_unstable();
+        if let Some(list) =
+            image.pools.find_str(Module::COMPILE_UNITS).and_then(|name| image.named_metadata.get_mut(&name))
+        {
+            list.rows = copied.into_iter().map(|(_, unit)| Value::Node(unit)).collect();
+        }
+    }
+}

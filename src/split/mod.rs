@@ -1,0 +1,143 @@
+//! One module to several. Planning decides what each image holds; each can then be made on its own.
+
+mod extract;
+mod names;
+
+use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
+
+pub use self::extract::Extractor;
+use crate::Options;
+use crate::analysis::{RootReason, Roots, UseGraph, alias_targets};
+use crate::error::Error;
+use crate::gpu::{self, sycl};
+use crate::ir::{Id, IdSet, Linkage, Module, SymbolId};
+
+/// Which kernels share an image.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SplitBy {
+    /// Each kernel has its own.
+    #[default]
+    Kernel,
+    /// Those with the same `"sycl-module-id"`.
+    Source,
+    /// All of them.
+    None,
+}
+
+/// How to split a module.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct SplitOptions {
+    /// Which kernels share an image.
+    pub by: SplitBy,
+    /// Whether explicit-SIMD kernels are parted from the others too.
+    pub esimd: bool,
+}
+
+pub struct ImagePlan {
+    pub name: String,
+    pub entry_points: Vec<SymbolId>,
+    symbols: Vec<SymbolId>,
+}
+
+pub struct Plan<'a> {
+    pub images: Vec<ImagePlan>,
+    pub warnings: Vec<String>,
+    extractor: Extractor<'a>,
+    /// The symbols that are in several images.
+    repeated: IdSet<SymbolId>,
+}
+
+impl<'a> Plan<'a> {
+    pub fn new(module: &'a Module, how: &SplitOptions, options: &Options) -> Result<Self, Error> {
+        let (roots, uses) = (Roots::find(module, options)?, UseGraph::new(module));
+        let mut groups = groups(module, &roots, how);
+        let common = if groups.is_empty() { roots } else { Roots::without_kernels(module, options)? };
+        if groups.is_empty() {
+            groups.insert(names::image_name(SplitBy::None, &[], false), Vec::new());
+        }
+        let mut plan = Self {
+            images: Vec::new(),
+            warnings: Vec::new(),
+            extractor: Extractor::new(module, &common.unchosen),
+            repeated: IdSet::default(),
+        };
+        let common_entry_points: Vec<SymbolId> = common.entry_points(module).collect();
+        let (mut placed, mut users) = (IdSet::default(), IndexMap::<SymbolId, Vec<usize>>::default());
+        for (name, kernels) in groups {
+            let is_shared_state = |id: &SymbolId| {
+                let symbol = &module.symbols[*id];
+                symbol.variable().is_some_and(|variable| !variable.constant)
+                    && symbol.is_definition()
+                    && !gpu::storage::is_work_group_local(module, symbol)
+            };
+            let reached = uses.reach_with_pointer_targets(&kernels, &common.pointer_targets);
+            reached
+                .into_iter()
+                .filter(is_shared_state)
+                .for_each(|variable| users.entry(variable).or_default().push(plan.images.len()));
+
+            let starts: Vec<SymbolId> =
+                common.reasons.keys().chain(&kernels).copied().chain(plan.extractor.listed_with(&kernels)).collect();
+            let symbols = uses.reach_with_pointer_targets(&starts, &common.pointer_targets);
+            symbols.iter().filter(|&&id| !placed.insert(id)).for_each(|&id| _ = plan.repeated.insert(id));
+            let mut entry_points = [kernels, common_entry_points.clone()].concat();
+            entry_points.sort_unstable();
+            entry_points.dedup();
+            plan.images.push(ImagePlan { name, entry_points, symbols });
+        }
+        for (variable, images) in users.into_iter().filter(|(_, images)| images.len() > 1) {
+            let [first, second] = [0, 1].map(|position| &plan.images[images[position]].name);
+            let more = if images.len() > 2 { format!(" and {} more", images.len() - 2) } else { String::new() };
+            plan.warnings.push(format!(
+                "the variable `{}` is mutable, and kernels of different images use it ({first}, {second}{more}); each now has its own copy",
+                module.display_symbol(variable)
+            ));
+        }
+        Ok(plan)
+    }
+
+    pub fn module(&self, image: &ImagePlan) -> Module {
+        let mut module = self.extractor.extract(&image.symbols, &image.entry_points, |_| false);
+        for (place, symbol) in module.symbols.iter_mut() {
+            // So that the images can be linked again.
+            if self.repeated.contains(image.symbols[place.index()])
+                && symbol.linkage == Linkage::External
+                && symbol.is_definition()
+            {
+                symbol.linkage = Linkage::WeakOdr;
+            }
+        }
+        module
+    }
+}
+
+/// The kernels of each image, with their exported aliases, by the image's name.
+fn groups(module: &Module, roots: &Roots, how: &SplitOptions) -> IndexMap<String, Vec<SymbolId>> {
+    let aliases = alias_targets(module);
+    let mut groups: IndexMap<String, Vec<SymbolId>> = IndexMap::default();
+    let mut names: FxHashMap<(Vec<u8>, bool, Option<SymbolId>), usize> = FxHashMap::default();
+    for (&id, _) in
+        roots.reasons.iter().filter(|(_, reason)| matches!(reason, RootReason::Kernel | RootReason::KernelAlias))
+    {
+        let kernel = aliases.get(&id).copied().unwrap_or(id);
+        let symbol = &module.symbols[kernel];
+        let (key, identity) = match how.by {
+            SplitBy::Kernel => (module.display_symbol(kernel).into_bytes(), Some(kernel)),
+            SplitBy::Source => (module.string_attr(symbol, sycl::MODULE_ID).unwrap_or_default().into_owned(), None),
+            SplitBy::None => (Vec::new(), None),
+        };
+        let is_simd = how.esimd && sycl::is_explicit_simd(module, symbol);
+        let position = *names.entry((key, is_simd, identity)).or_insert_with_key(|(key, ..)| {
+            let mut name = names::image_name(how.by, key, is_simd);
+            if groups.contains_key(&name) {
+                name = format!("{name}-{}", groups.len());
+            }
+            groups.insert_full(name, Vec::new()).0
+        });
+        groups[position].push(id);
+    }
+    groups
+}
