@@ -16,6 +16,7 @@ mod parallel;
 mod passes;
 mod report;
 mod split;
+pub mod sycl;
 mod text;
 
 pub use api::*;

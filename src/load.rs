@@ -18,9 +18,7 @@ use crate::{Options, Report, gpu};
 
 pub fn run(text: &Text, passes: &[Pass], options: &Options, report: &mut Report) -> Result<Module, Error> {
     let outline = text.outline();
-    if outline.items.is_empty() {
-        report.warn(format!("{} is empty; if it comes from a pipe, the command before may have failed", text.name));
-    }
+    warn_if_empty(text, report);
     // On any fault the whole text is parsed, so that the message does not depend on what was skipped.
     let live_part = match passes {
         [Pass::Dce, ..] => report.timed("parse", |_| parse_live(text, options)),
@@ -41,6 +39,33 @@ pub fn run(text: &Text, passes: &[Pass], options: &Options, report: &mut Report)
         Ok(())
     })?;
     passes::run(&mut module, &passes[1..], options, report).map(|()| module)
+}
+
+pub fn warn_if_empty(text: &Text, report: &mut Report) {
+    if text.outline().items.is_empty() {
+        report.warn(format!("{} is empty; if it comes from a pipe, the command before may have failed", text.name));
+    }
+}
+
+/// Parses what is marked as any kind of root, every exported variable, and all that those reach. What only metadata
+/// names gets a stub, so the caller must go on to prune by roots of those kinds.
+pub fn parse_marked_and_variables(text: &Text, options: &Options) -> Result<Module, Error> {
+    let (outline, mut selector) = (text.outline(), selector(text));
+    select_possible_roots(outline, options, &mut selector);
+    for (id, item) in outline.items.iter().enumerate() {
+        let is_exported_variable = item.kind == ItemKind::Variable
+            && outline.linkage_of_definition(id).is_some_and(|linkage| !linkage.is_discardable());
+        if selector.depths()[id] == Depth::Header
+            || is_exported_variable
+            || matches!(item.kind, ItemKind::Header | ItemKind::NamedMetadata)
+        {
+            selector.need(id, Depth::Whole);
+        }
+    }
+    selector.close();
+    text.parse_selected(selector.depths(), options.threads)
+        .map(|(module, _)| module)
+        .or_else(|_| text.parse(options.threads))
 }
 
 /// A module in which everything live is whole. The rest may be stubs, and must be swept before anyone sees it.

@@ -158,6 +158,18 @@ impl UseGraph {
         self.reach(roots.iter().chain(pointer_targets).copied())
     }
 
+    /// The members of `id`, if it is one of the lists that have no edges.
+    pub fn list_members(module: &Module, id: SymbolId) -> Vec<SymbolId> {
+        let rows = gpu::roots::root_list(module, id).and_then(|_| module.symbols[id].initializer());
+        rows.map_or(Vec::new(), |rows| module.pools.symbols_in(rows))
+    }
+
+    /// `symbols` and what the text of any of them mentions, directly or not.
+    pub fn needed_by(&self, module: &Module, symbols: impl Iterator<Item = SymbolId>) -> Vec<SymbolId> {
+        let starts = symbols.flat_map(|id| Self::list_members(module, id).into_iter().chain([id]));
+        self.reach_where(starts, |_, kind| kind != UseKind::Comdat)
+    }
+
     /// Every symbol that dead-code removal keeps.
     pub fn live(&self, roots: &Roots) -> IdSet<SymbolId> {
         let starts: Vec<SymbolId> = roots.reasons.keys().copied().collect();

@@ -3,8 +3,10 @@
 use super::sycl;
 use crate::ir::{Linkage, Module, Symbol, SymbolId};
 
+pub const USED: &str = "llvm.used";
+pub const COMPILER_USED: &str = "llvm.compiler.used";
 /// Lists that a kernel leaves when it is not among the chosen entry points.
-pub const USED_LISTS: [&str; 3] = ["llvm.used", "llvm.compiler.used", "llvm.global.annotations"];
+pub const USED_LISTS: [&str; 3] = [USED, COMPILER_USED, "llvm.global.annotations"];
 pub const CONSTRUCTOR_LISTS: [&str; 2] = ["llvm.global_ctors", "llvm.global_dtors"];
 
 const EXTERNALLY_INITIALIZED: &str = "externally_initialized";

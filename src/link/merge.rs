@@ -289,13 +289,8 @@ impl<'a> Merger<'a> {
         if optional.iter().next().is_none() {
             return;
         }
-        let module = &*self.linked;
-        let required = module.symbols.iter().filter(|(id, _)| !optional.contains(*id));
-        // The use graph leaves out the members of `llvm.used` and its like.
-        let starts = required.flat_map(|(id, symbol)| {
-            symbol.initializer().into_iter().flat_map(|data| module.pools.symbols_in(data)).chain([id])
-        });
-        let kept = UseGraph::new(module).reach_where(starts, |_, kind| kind != crate::analysis::UseKind::Comdat);
+        let required = self.linked.symbols.ids().into_iter().filter(|&id| !optional.contains(id));
+        let kept = UseGraph::new(self.linked).needed_by(self.linked, required);
         if kept.len() < self.places.len() {
             dce::sweep(self.linked, &kept.into_iter().collect());
         }

@@ -5,6 +5,7 @@ mod cloning;
 pub mod dce;
 mod invoke_simd;
 mod linkage;
+pub mod spec_constants;
 mod unify_metadata;
 mod unwrap;
 
@@ -57,6 +58,7 @@ passes! {
     UnwrapVectors = "unwrap-vectors", unwrap::run_everywhere, "replace structs that only wrap a vector by the vector";
     UnwrapEsimdVectors = "unwrap-esimd-vectors", unwrap::run_on_explicit_simd, "the same, only in what explicit-SIMD functions reach";
     LowerInvokeSimd = "lower-invoke-simd", invoke_simd::run, "call the known targets of invoke_simd directly";
+    LowerSpecConstants = "lower-spec-constants", spec_constants::run, "lower SYCL specialization constants, or fix their values";
 }
 
 impl FromStr for Pass {

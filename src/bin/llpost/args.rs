@@ -1,5 +1,6 @@
 //! The command line. Help, the man page and completions all come from these definitions.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
@@ -28,6 +29,13 @@ pub enum Command {
     Link(Link),
     /// Write an image for each kernel or source file
     Split(Split),
+    /// Stand in for Intel's tool of this name
+    #[command(disable_help_flag = true)]
+    SyclPostLink {
+        /// The arguments of Intel's tool; --help lists them
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        arguments: Vec<OsString>,
+    },
     /// Parse files whole, dead code included, and only report their faults
     Check(Check),
     /// List the passes

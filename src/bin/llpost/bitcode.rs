@@ -1,5 +1,6 @@
 //! Bitcode in and out, through programs that the user names. We never guess which LLVM to run.
 
+use std::ffi::OsString;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
@@ -33,6 +34,11 @@ fn named(program: Option<&PathBuf>) -> Option<&Path> {
 }
 
 impl Disassembler {
+    /// For the one command whose arguments clap does not read.
+    pub fn new(program: Option<OsString>) -> Self {
+        Self { llvm_dis: program.or_else(|| std::env::var_os("LLVM_DIS")).map(PathBuf::from) }
+    }
+
     pub fn read(&self, name: String, mut bitcode: impl Read + Send) -> Result<Source<'static>, Failure> {
         let program = named(self.llvm_dis.as_ref()).ok_or_else(|| {
             Failure::Message(format!(
@@ -45,6 +51,10 @@ impl Disassembler {
 }
 
 impl Assembler {
+    pub fn new(program: Option<OsString>) -> Self {
+        Self { llvm_as: program.or_else(|| std::env::var_os("LLVM_AS")).map(PathBuf::from) }
+    }
+
     /// The program, or the error that says how to name one. Commands ask before they start their work.
     pub fn program(&self) -> Result<&Path, Failure> {
         named(self.llvm_as.as_ref()).ok_or_else(|| {

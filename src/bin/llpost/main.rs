@@ -9,6 +9,8 @@ mod json;
 mod output;
 mod progress;
 
+use std::ffi::OsString;
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -17,5 +19,11 @@ use self::args::Cli;
 use self::console::Failure;
 
 fn main() -> ExitCode {
-    commands::run(Cli::parse()).map_or_else(Failure::announce, |()| ExitCode::SUCCESS)
+    let mut arguments: Vec<OsString> = std::env::args_os().collect();
+    // A link to this binary under the name of Intel's tool is that command.
+    let command = commands::sycl_post_link::NAME;
+    if arguments.first().and_then(|program| Path::new(program).file_stem()).is_some_and(|name| name == command) {
+        arguments.insert(1, command.into());
+    }
+    commands::run(Cli::parse_from(arguments)).map_or_else(Failure::announce, |()| ExitCode::SUCCESS)
 }

@@ -2,6 +2,7 @@
 
 pub mod link;
 pub mod split;
+pub mod sycl_post_link;
 
 use std::io::{self, IsTerminal};
 
@@ -18,6 +19,7 @@ pub fn run(cli: Cli) -> Result<(), Failure> {
         None => main_job(&cli.main, progress),
         Some(Command::Link(args)) => link::run(&args, progress),
         Some(Command::Split(args)) => split::run(&args, progress),
+        Some(Command::SyclPostLink { arguments }) => sycl_post_link::run(&arguments, progress),
         Some(Command::Check(args)) => check(&args, progress),
         Some(Command::Passes) => list_passes(),
     }

@@ -1,0 +1,171 @@
+//! Which entry points share an image, and what each image holds, by the rules of Intel's tool.
+
+use indexmap::IndexMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::flags::{Flags, SplitMode};
+use crate::analysis::{UseGraph, UseKind};
+use crate::error::{Error, ErrorKind};
+use crate::gpu::requirements::{GroupKey, is_importable};
+use crate::gpu::{kernels, properties, sycl};
+use crate::ir::{Linkage, Module, SymbolId, TypeId};
+
+/// A function's result and parameters.
+type Signature = (TypeId, Vec<TypeId>);
+
+pub struct Planner<'a> {
+    module: &'a Module,
+    flags: &'a Flags,
+    uses: UseGraph,
+    /// What every image holds.
+    common: Vec<SymbolId>,
+    /// What a call through a pointer may reach.
+    pointer_targets: FxHashMap<Signature, Vec<SymbolId>>,
+}
+
+impl<'a> Planner<'a> {
+    pub fn new(module: &'a Module, flags: &'a Flags) -> Self {
+        let uses = UseGraph::new(module);
+        let (mut common, mut pointer_targets) = (Vec::new(), FxHashMap::<Signature, Vec<SymbolId>>::default());
+        for (id, symbol) in
+            module.symbols.iter().filter(|(_, symbol)| symbol.is_definition() && !symbol.linkage.is_discardable())
+        {
+            match module.signature(symbol.ty) {
+                _ if symbol.variable().is_some() => {
+                    common.extend(UseGraph::list_members(module, id).into_iter().chain([id]))
+                }
+                Some(_) if !flags.wanted.since_2025 => common.extend(uses.is_address_taken(id).then_some(id)),
+                Some((result, params, _)) if module.has_string_attr(symbol, sycl::REFERENCED_INDIRECTLY) => {
+                    pointer_targets.entry((result, params.to_vec())).or_default().push(id);
+                }
+                _ => {}
+            }
+        }
+        Self { module, flags, uses, common, pointer_targets }
+    }
+
+    fn has(&self, id: SymbolId, attribute: &str) -> bool {
+        self.module.has_string_attr(&self.module.symbols[id], attribute)
+    }
+
+    fn is_kernel(&self, id: SymbolId) -> bool {
+        kernels::has_kernel_convention(&self.module.pools, self.module.symbols[id].modifiers)
+    }
+
+    fn is_virtual(&self, id: SymbolId) -> bool {
+        self.flags.wanted.since_2025 && self.has(id, sycl::INDIRECTLY_CALLABLE)
+    }
+
+    fn is_entry_point(&self, id: SymbolId) -> bool {
+        let name = self.module.name_of(id);
+        let is_exported = || self.has(id, sycl::MODULE_ID) && !(name.starts_with(b"_Z") && sycl::is_builtin(name));
+        self.module.symbols[id].body().is_some()
+            && (self.is_kernel(id) || if self.flags.only_kernels { self.is_virtual(id) } else { is_exported() })
+    }
+
+    /// The entry points of each image, in the module's order. There is always an image.
+    pub fn groups(&self) -> Result<Vec<Vec<SymbolId>>, Error> {
+        let module = self.module;
+        let mode = self
+            .flags
+            .split
+            .filter(|&mode| mode != SplitMode::Auto || self.flags.wanted.since_2025 || !self.has_function_pointers());
+        let mut groups: IndexMap<(GroupKey, Option<SymbolId>), Vec<SymbolId>> = IndexMap::new();
+        for (id, symbol) in module.symbols.iter().filter(|(id, _)| self.is_entry_point(*id)) {
+            let key = match mode {
+                None => (GroupKey::default(), None),
+                Some(SplitMode::Kernel) => (GroupKey::default(), Some(id)),
+                Some(_) if self.flags.wanted.since_2025 => (GroupKey::of_source_and_requirements(module, symbol), None),
+                Some(_) => (GroupKey::of_source(module, symbol), None),
+            };
+            groups.entry(key).or_default().push(id);
+        }
+        let groups: Vec<Vec<SymbolId>> =
+            if groups.is_empty() { vec![Vec::new()] } else { groups.into_values().collect() };
+        self.check_image_scopes(&groups).map(|()| groups)
+    }
+
+    /// DPC++ 2022 does not split a module in which a pointer could lead from one image to another.
+    fn has_function_pointers(&self) -> bool {
+        let listed: FxHashSet<SymbolId> =
+            self.module.symbols.iter().flat_map(|(id, _)| UseGraph::list_members(self.module, id)).collect();
+        self.module.symbols.iter().filter(|(_, symbol)| symbol.function().is_some()).any(|(id, symbol)| {
+            self.uses.indirect_callers.contains(id)
+                || self.has(id, sycl::REFERENCED_INDIRECTLY)
+                || symbol.is_definition() && (self.uses.is_address_taken(id) || listed.contains(&id))
+        })
+    }
+
+    fn check_image_scopes(&self, groups: &[Vec<SymbolId>]) -> Result<(), Error> {
+        let is_scoped = |id: &SymbolId| properties::has_image_scope(self.module, &self.module.symbols[*id]);
+        if !self.flags.wanted.device_globals || !self.module.symbols.ids().iter().any(is_scoped) {
+            return Ok(());
+        }
+        let reached = groups
+            .iter()
+            .flat_map(|group| self.uses.reach_where(group.iter().copied(), |_, kind| kind != UseKind::Comdat));
+        let mut seen = FxHashSet::default();
+        reached.filter(is_scoped).find(|&id| !seen.insert(id)).map_or(Ok(()), |id| {
+            let name = self.module.display_symbol(id);
+            let message = format!("device_global variable '{name}' with property \"device_image_scope\" is used in more than one device image");
+            Err(Error::new(ErrorKind::Link, message))
+        })
+    }
+
+    /// Whether the image of `group`, which is in order, only declares a function, for the runtime to link it in.
+    pub fn is_declared(&self, group: &[SymbolId], id: SymbolId) -> bool {
+        let is_imported =
+            self.flags.wanted.image_dependencies && self.has(id, sycl::MODULE_ID) && is_importable(self.module, id);
+        self.module.symbols[id].function().is_some()
+            && (self.is_virtual(id) || is_imported)
+            && group.binary_search(&id).is_err()
+    }
+
+    /// The linkage of a function that the image of `group` defines.
+    pub fn linkage(&self, group: &[SymbolId], id: SymbolId) -> Linkage {
+        let (own, in_group) = (self.module.symbols[id].linkage, group.binary_search(&id).is_ok());
+        let is_exported =
+            in_group && (!self.flags.wanted.image_dependencies || self.is_kernel(id) || is_importable(self.module, id));
+        match own {
+            _ if !self.flags.wanted.since_2025 => own,
+            _ if in_group && self.is_virtual(id) => Linkage::External,
+            Linkage::Private | Linkage::AvailableExternally => own,
+            _ if is_exported || self.has(id, sycl::REFERENCED_INDIRECTLY) => own,
+            _ => Linkage::Internal,
+        }
+    }
+
+    /// The symbols of the image of `group`, in order.
+    pub fn contents(&self, group: &[SymbolId]) -> Vec<SymbolId> {
+        // An entry point that LLVM may discard stays only if something uses it.
+        let roots = group.iter().filter(|&&id| !self.linkage(group, id).is_discardable());
+        let mut starts: Vec<SymbolId> = roots.chain(&self.common).copied().collect();
+        let mut called_through_pointers = FxHashSet::default();
+        loop {
+            let follows = |user: Option<SymbolId>, kind| {
+                kind != UseKind::Comdat && user.is_none_or(|user| !self.is_declared(group, user))
+            };
+            let reached = self.uses.reach_where(starts.iter().copied(), follows);
+            let callers =
+                reached.iter().filter(|&&id| self.uses.indirect_callers.contains(id) && !self.is_declared(group, id));
+            let signatures = callers
+                .flat_map(|&id| self.indirect_signatures(id))
+                .filter(|signature| called_through_pointers.insert(signature.clone()));
+            let known = starts.len();
+            starts.extend(signatures.filter_map(|signature| self.pointer_targets.get(&signature)).flatten());
+            if starts.len() == known {
+                return reached;
+            }
+        }
+    }
+
+    fn indirect_signatures(&self, id: SymbolId) -> Vec<Signature> {
+        let Some(body) = self.module.symbols[id].body() else { return Vec::new() };
+        let indirect = body.calls().filter(|(_, call)| call.callee.as_symbol().is_none());
+        indirect
+            .map(|(position, call)| {
+                (self.module.call_result(&body.insts[position]), call.args.iter().flat_map(|arg| arg.ty).collect())
+            })
+            .collect()
+    }
+}

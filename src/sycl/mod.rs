@@ -1,0 +1,141 @@
+//! The job of Intel's `sycl-post-link`, in memory: a linked SYCL module to images and their properties.
+//!
+//! ```
+//! use llpost::{Options, Source, sycl};
+//!
+//! let source = Source::new("app.ll", "define spir_kernel void @k() { ret void }")?;
+//! let flags = sycl::Flags::parse(["-split=kernel", "-spec-const=native"])?;
+//! let (images, _) = sycl::post_link(&source, &flags, &Options::default())?;
+//! assert_eq!(images[0].entry_points(), ["k"]);
+//! assert!(images[0].properties(None).is_some_and(|text| text.contains("DeviceLibReqMask=1|0")));
+//! # Ok::<(), llpost::Error>(())
+//! ```
+
+mod flags;
+mod groups;
+mod image;
+
+use std::fmt;
+
+pub use self::flags::Flags;
+use self::groups::Planner;
+use crate::gpu::properties::{self, COMPILE_TARGET, DEVICE_REQUIREMENTS, Sets};
+use crate::gpu::property_file::{Property, write_set};
+use crate::gpu::roots::{COMPILER_USED, USED};
+use crate::gpu::{aot_targets, device_libraries};
+use crate::ir::{self, IdSet};
+use crate::passes::dce;
+use crate::split::Extractor;
+use crate::{Error, Module, Options, Report, Source, load, parallel};
+
+/// What an image's code is.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Code {
+    /// A part of the input.
+    Module(Box<Module>),
+    /// The bitcode file of this name among the compiler's device libraries, as it is.
+    DeviceLibrary(&'static str),
+}
+
+/// One row of the file table.
+pub struct Image {
+    code: Code,
+    entry_points: Vec<String>,
+    sets: Sets,
+    aspects: Vec<String>,
+    sub_group_size: Option<i128>,
+    undefined: Vec<String>,
+    needs_bfloat16: bool,
+}
+
+impl Image {
+    /// Its code.
+    pub fn code(&self) -> &Code {
+        &self.code
+    }
+
+    /// The lines of its `.sym` file.
+    pub fn entry_points(&self) -> &[String] {
+        &self.entry_points
+    }
+
+    /// The text of its `.prop` file, for the target of an ahead-of-time build if one is given.
+    /// `None` if that target cannot run the image.
+    pub fn properties(&self, target: Option<&str>) -> Option<String> {
+        if target.is_some_and(|target| !aot_targets::can_run(target, &self.aspects, self.sub_group_size)) {
+            return None;
+        }
+        let mut for_target = target.map(|target| (COMPILE_TARGET.to_owned(), Property::bytes(target)));
+        let mut text = String::new();
+        for (name, set) in &self.sets {
+            write_set(&mut text, name, set.iter().chain(&for_target.take_if(|_| *name == DEVICE_REQUIREMENTS)));
+        }
+        for_target.iter().for_each(|only| write_set(&mut text, DEVICE_REQUIREMENTS, [only]));
+        Some(text)
+    }
+
+    fn of_bfloat16_library((file, number): (&'static str, u32)) -> Self {
+        let (entry_points, aspects, undefined) = Default::default();
+        let (code, sets) = (Code::DeviceLibrary(file), properties::of_bfloat16_library(number));
+        Self { code, entry_points, sets, aspects, sub_group_size: None, undefined, needs_bfloat16: false }
+    }
+}
+
+impl fmt::Debug for Image {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Image")
+            .field("code", &self.code)
+            .field("entry_points", &self.entry_points)
+            .finish_non_exhaustive()
+    }
+}
+
+/// Groups the entry points, and makes an image of each group. Of `options`, only `threads` counts.
+///
+/// # Errors
+/// If the text is not valid, if two images use one image-scoped device global, or if live code needs ESIMD
+/// lowering, sanitizer support or OpenMP offload tables.
+pub fn post_link(source: &Source, flags: &Flags, options: &Options) -> Result<(Vec<Image>, Report), Error> {
+    let mut report = Report::default();
+    let mut module = report.timed("parse", |report| {
+        load::warn_if_empty(&source.0, report);
+        // The 2022 rules look at dead code too.
+        let marked = Options { sycl_external: !flags.only_kernels, threads: options.threads, ..Options::default() };
+        if flags.wanted.since_2025 {
+            load::parse_marked_and_variables(&source.0, &marked)
+        } else {
+            source.0.parse(options.threads)
+        }
+    })?;
+    shorten_used_lists(&mut module, flags);
+    let (planner, extractor) = (Planner::new(&module, flags), Extractor::new(&module, &IdSet::default()));
+    let built =
+        parallel::map(options.threads, planner.groups()?, |group| image::build(&planner, &extractor, &group, flags));
+    let mut images: Vec<Image> = built.into_iter().collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect();
+    if images.iter().any(|image| image.needs_bfloat16) {
+        images.extend(device_libraries::BFLOAT16_LIBRARIES.map(Image::of_bfloat16_library));
+    }
+    let undefined: indexmap::IndexSet<&String> = images.iter().flat_map(|image| &image.undefined).collect();
+    report.warnings.extend(
+        undefined
+            .iter()
+            .map(|name| format!("the function `{name}` is used but not defined, which may fail at run time")),
+    );
+    Ok((images, report))
+}
+
+/// The lists only had to protect their members until now. Left in, they would pull them into every image.
+fn shorten_used_lists(module: &mut ir::Module, flags: &Flags) {
+    let is_device_global = |module: &ir::Module, id| properties::is_device_global(module, &module.symbols[id]);
+    dce::retain_rows(module, USED, |_, _| false);
+    dce::retain_rows(module, COMPILER_USED, |module, row| {
+        !flags.wanted.since_2025 || !module.pools.first_symbol(row.value).is_some_and(|id| is_device_global(module, id))
+    });
+    for list in [USED, COMPILER_USED].into_iter().filter_map(|list| module.find_symbol(list)).collect::<Vec<_>>() {
+        // An empty list is not valid. As a private variable that nothing uses, it lands in no image.
+        if module.symbols[list].initializer().is_some_and(|rows| module.pools.elements(rows).is_empty()) {
+            module.symbols[list].linkage = ir::Linkage::Private;
+        }
+    }
+}
