@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::origins::{Origin, Origins, derives_pointer};
 use crate::gpu::memory::{Builtin, builtin, can_point_at_stack};
 use crate::ir::{
-    Attr, Attrs, Call, Function, Inst, Layout, LocalId, Mention, Mentions, Module, Opcode, Operand, PieceKind,
+    Attr, Attrs, Call, Function, Id, Inst, Layout, LocalId, Mention, Mentions, Module, Opcode, Operand, PieceKind,
     SymbolId, Type, TypeId, Value, Visit,
 };
 
@@ -125,7 +125,6 @@ impl Effects {
         summaries: &FxHashMap<SymbolId, Summary>,
         function: &Function,
     ) -> Self {
-        use crate::ir::Id;
         let (mut is_slot, mut is_param) = (vec![false; function.locals.len()], vec![false; function.locals.len()]);
         let slots = function.insts.iter().filter(|inst| inst.opcode == Opcode::Alloca).filter_map(|inst| inst.result);
         slots.for_each(|slot| is_slot[slot.index()] = true);
@@ -152,8 +151,11 @@ impl Effects {
 }
 
 impl Tracer<'_> {
-    fn access(&mut self, pointer: Value, usage: Usage) {
-        use crate::ir::Id;
+    fn access(&mut self, pointer: Value, mut usage: Usage) {
+        // What a callee has written when it returns, it may not have when it unwinds.
+        if self.function.insts[self.position].opcode == Opcode::Invoke {
+            usage.surely_written = 0;
+        }
         let Origin { base, offset } = self.effects.origins.of(self.module, pointer);
         let base = base.as_local().filter(|local| self.is_param[local.index()] || self.effects.is_slot[local.index()]);
         if base.is_some() || usage.reads || usage.writes {
@@ -211,6 +213,8 @@ impl Tracer<'_> {
             (Opcode::Load | Opcode::Store | Opcode::AtomicRmw | Opcode::CmpXchg | Opcode::Fence | Opcode::VaArg, _) => {
                 self.escape(operands);
                 self.elsewhere(Usage::ANYTHING);
+                // It may trap, and a loop around it may wait for ever although its function must make progress.
+                self.effects.may_stop[self.position] = true;
             }
             (Opcode::UseListOrder, _) => {}
             _ => self.escape(operands),
@@ -237,7 +241,8 @@ impl Tracer<'_> {
             .and_then(|(id, ..)| self.summaries.get(&id))
             .filter(|summary| summary.params.len() == call.args.len());
         let declared = declared_usage(module, &attrs);
-        self.elsewhere(summary.map_or(declared, |summary| summary.elsewhere));
+        let beyond_arguments = if touches_only_arguments(module, &attrs) { Usage::default() } else { declared };
+        self.elsewhere(summary.map_or(beyond_arguments, |summary| summary.elsewhere));
         self.effects.may_stop[self.position] =
             summary.is_none_or(|summary| summary.may_stop) && !(has("willreturn") && has("nounwind"));
 
@@ -250,6 +255,11 @@ impl Tracer<'_> {
                 let ty = lists.iter().find_map(|&attrs| pools.attr_type(attrs, "byval"));
                 let stated = lists.into_iter().find(|&attrs| pools.has_attr(attrs, &["align"]));
                 self.transfer(arg.value, ty, stated.unwrap_or_default(), Usage::read);
+                continue;
+            }
+            // Only a pointer gives the callee memory to touch. An integer that was one has escaped already.
+            if summary.is_none() && matches!(arg.ty.map(|ty| module.shape(ty)), Some(Type::Int(_) | Type::Primitive(_)))
+            {
                 continue;
             }
             let captures = !lists.iter().any(|&attrs| is_not_captured(module, attrs));
@@ -306,6 +316,22 @@ fn declared_usage(module: &Module, attrs: &[Attr]) -> Usage {
             _ => (!pools.attr_is(attr, &["readnone"]), !pools.attr_is(attr, &["readnone", "readonly"])),
         };
         Usage { reads: usage.reads & reads, writes: usage.writes & writes, ..usage }
+    })
+}
+
+/// Whether a function's attributes confine it to what its arguments point at.
+fn touches_only_arguments(module: &Module, attrs: &[Attr]) -> bool {
+    let pools = &module.pools;
+    attrs.iter().any(|&attr| match attr {
+        Attr::Applied(word, pieces) if pools.is(word, "memory") => {
+            let tokens: Vec<&[u8]> = pools[pieces]
+                .iter()
+                .filter_map(|piece| if let PieceKind::Token(token) = piece.kind { Some(&pools[token]) } else { None })
+                .collect();
+            let text = tokens.concat();
+            text.starts_with(b"argmem:") && !text.contains(&b',')
+        }
+        _ => pools.attr_is(attr, &["argmemonly"]),
     })
 }
 

@@ -60,7 +60,7 @@ fn gep_offset(module: &Module, layout: &mut Layout, function: &Function, inst: &
     for (level, operand) in function.operands(inst)[1..].iter().enumerate() {
         let Type::Int(bits) = module.shape(operand.ty?) else { return None };
         // An index is signed, so one that fills its type is negative.
-        let index = module.pools.as_int(operand.value).filter(|index| index >> (bits.min(64) - 1) == 0)? as u64;
+        let index = module.pools.as_int(operand.value).filter(|index| index >> (bits.clamp(1, 64) - 1) == 0)? as u64;
         let step;
         (ty, step) = match module.shape(ty) {
             _ if level == 0 => (ty, layout.of(module, ty)?.size.checked_mul(index)?),

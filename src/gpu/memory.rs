@@ -1,7 +1,7 @@
 //! What is known about memory on GPU targets although no attribute says it.
 
 use super::sycl::has_prefix;
-use crate::ir::{AddrSpace, Module};
+use crate::ir::{AddrSpace, Module, Symbol};
 
 /// A declared function whose effect on memory we know by its name.
 #[derive(Clone, Copy, PartialEq)]
@@ -34,6 +34,15 @@ pub fn builtin(name: &[u8]) -> Option<Builtin> {
         () if has_prefix(name, &["__esimd_rdregion", "__esimd_wrregion"]) => Builtin::Pure,
         () => return None,
     })
+}
+
+/// Whether two functions pass a vector in the same registers. On x86 that depends on the features of each.
+pub fn agree_on_vectors(module: &Module, caller: &Symbol, callee: &Symbol) -> bool {
+    let triple = &module.pools[module.header.triple.unwrap_or_default()];
+    !matches!(triple, [b'x', b'8', b'6', ..] | [b'i', _, b'8', b'6', ..])
+        || ["target-cpu", "target-features", "min-legal-vector-width"]
+            .iter()
+            .all(|key| module.string_attr(caller, key) == module.string_attr(callee, key))
 }
 
 /// The address space of stack slots.

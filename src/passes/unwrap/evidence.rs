@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::wrappers::{Wrapper, Wrappers};
 use crate::analysis::Origins;
-use crate::ir::{Id, LocalId, Module, Opcode, SymbolId, Value};
+use crate::ir::{Constant, Function, Id, LocalId, Module, Opcode, Operand, SymbolId, Type, TypeId, Value};
 
 /// The wrapper behind a parameter, by function and position.
 pub type Evidence = FxHashMap<(SymbolId, usize), Wrapper>;
@@ -46,12 +46,10 @@ pub fn wrapper_params(module: &Module, wrappers: &mut Wrappers) -> Evidence {
                 _ => (None, None),
             };
             if let Some(wrapper) = ty.and_then(|ty| wrappers.get(ty)) {
-                // Indexing a larger object by a wrapper's type also shows that the result points at one.
-                let result =
-                    inst.result.filter(|_| inst.opcode == Opcode::GetElementPtr).map(|result| local(id, result));
-                clues.extend(pointer.and_then(member).into_iter().chain(result).map(|member| (member, wrapper)));
+                clues.extend(pointer.and_then(member).map(|member| (member, wrapper)));
             }
         }
+        let definitions = function.definitions();
         for (_, call) in function.calls() {
             // A declaration such as a lifetime marker takes pointers to anything.
             let Some((callee, body)) = call.callee.as_symbol().and_then(|id| Some((id, module.symbols[id].body()?)))
@@ -59,6 +57,8 @@ pub fn wrapper_params(module: &Module, wrappers: &mut Wrappers) -> Evidence {
                 continue;
             };
             for (arg, param) in call.args.iter().zip(&body.params) {
+                let indexed = indexed_wrapper(module, wrappers, function, &definitions, arg.value);
+                clues.extend(indexed.map(|wrapper| (local(callee, param.local), wrapper)));
                 if let Some(member) = member(arg.value).or(arg.value.as_local().map(|arg| local(id, arg))) {
                     classes.union(member, local(callee, param.local));
                 }
@@ -85,4 +85,48 @@ pub fn wrapper_params(module: &Module, wrappers: &mut Wrappers) -> Evidence {
         }
     }
     evidence
+}
+
+/// The wrapper that `pointer` selects in an array or a larger struct, if it is a `getelementptr` or a cast of one.
+fn indexed_wrapper(
+    module: &Module,
+    wrappers: &Wrappers,
+    function: &Function,
+    definitions: &[Option<usize>],
+    mut pointer: Value,
+) -> Option<Wrapper> {
+    // Casts may form a cycle in unreachable code.
+    const MOST_CASTS: usize = 8;
+    for _ in 0..MOST_CASTS {
+        let (opcode, ty, operands) = match module.pools.as_constant(pointer) {
+            Some(Constant::Expr { opcode, ty, operands, .. }) => (opcode, ty, &module.pools[operands]),
+            _ => {
+                let inst = &function.insts[definitions[pointer.as_local()?.index()]?];
+                (inst.opcode, inst.ty, function.operands(inst))
+            }
+        };
+        match opcode {
+            Opcode::BitCast | Opcode::AddrSpaceCast => pointer = operands.first()?.value,
+            Opcode::GetElementPtr => return first_wrapper(module, wrappers, ty?, operands.get(2..)?),
+            _ => break,
+        }
+    }
+    None
+}
+
+/// The first wrapper on the way from `ty` through `indices`, unless they go on to a lane of it.
+fn first_wrapper(module: &Module, wrappers: &Wrappers, mut ty: TypeId, indices: &[Operand]) -> Option<Wrapper> {
+    for (level, index) in indices.iter().enumerate() {
+        if let Some(wrapper) = wrappers.get(ty) {
+            return (indices.len() - level <= wrapper.depth).then_some(wrapper);
+        }
+        ty = match module.shape(ty) {
+            Type::Array { element, .. } => element,
+            Type::Struct { fields, .. } => {
+                *module.pools[fields].get(usize::try_from(module.pools.as_int(index.value)?).ok()?)?
+            }
+            _ => return None,
+        };
+    }
+    wrappers.get(ty)
 }

@@ -39,7 +39,8 @@ fn run(module: &mut Module, options: &Options, starts: Vec<SymbolId>, journal: &
         return Ok(());
     }
     let roots = Roots::find(module, options)?;
-    // Passing one function's parameter by value can show that its caller's qualifies too.
+    // Passing one function's parameter by value can show that its caller's qualifies too, and retyping can settle
+    // evidence that was in conflict.
     for round in 0.. {
         let uses = UseGraph::new(module);
         let scope: IdSet<SymbolId> =
@@ -49,7 +50,7 @@ fn run(module: &mut Module, options: &Options, starts: Vec<SymbolId>, journal: &
         let old_types: Vec<(SymbolId, TypeId)> =
             if is_opaque { Vec::new() } else { scope.iter().map(|id| (id, module.address_type(id))).collect() };
 
-        retype::storage(module, &mut wrappers, &scope, journal);
+        let retyped = retype::storage(module, &mut wrappers, &scope, journal);
         let facts = plan::Facts { roots: &roots, uses: &uses, scope: &scope, evidence: &evidence };
         let (plans, refusals) = plan::signatures(module, &mut wrappers, facts);
         for (id, reason) in refusals.into_iter().filter(|_| round == 0) {
@@ -58,7 +59,7 @@ fn run(module: &mut Module, options: &Options, starts: Vec<SymbolId>, journal: &
         signature::apply(module, &mut wrappers, &plans, journal);
         cast_other_uses(module, &old_types);
         signature::rewrite_calls(module, &mut wrappers, &plans, &scope, journal);
-        if plans.is_empty() {
+        if plans.is_empty() && !retyped {
             break;
         }
     }

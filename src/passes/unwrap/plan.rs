@@ -76,7 +76,7 @@ pub fn signatures(module: &mut Module, wrappers: &mut Wrappers, facts: Facts) ->
                 Some("not all callers are known")
             }
             () if module.signature(symbol.ty).is_none_or(|(.., variadic)| variadic) => Some("the function is variadic"),
-            () if oddly_called.contains(id) => Some("it is invoked, or called with another signature"),
+            () if oddly_called.contains(id) => Some("it is invoked, or called with another signature or ABI"),
             () if has_attr(&["naked", "allocsize"]) => Some("an attribute depends on its parameters"),
             () => None,
         }
@@ -138,6 +138,7 @@ fn survey_calls(module: &Module) -> (IdSet<SymbolId>, IdSet<SymbolId>) {
                 inst.opcode == Opcode::Call
                     && call.callee.as_symbol().is_some()
                     && call_fits(module, inst, call, module.symbols[*id].ty)
+                    && gpu::memory::agree_on_vectors(module, &module.symbols[caller], &module.symbols[*id])
             };
             callee.filter(|id| !is_plain(id)).into_iter().for_each(|id| _ = oddly_called.insert(id));
         }

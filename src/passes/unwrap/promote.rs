@@ -4,7 +4,7 @@
 //! change it before its last read; a result is stored once, after the call, so nothing may look at it earlier.
 
 use petgraph::visit::{DfsPostOrder, Walker};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::plan::{Change, Facts};
 use super::wrappers::{Wrapper, Wrappers};
@@ -34,7 +34,7 @@ pub fn judge(
     let mut verdicts = FxHashMap::default();
     let mut summaries: FxHashMap<SymbolId, Summary> = FxHashMap::default();
     // The results that can be returned only if every caller passes a private slot, and the calls that do not.
-    let (mut needing_privacy, mut shared_args) = (Vec::new(), rustc_hash::FxHashSet::default());
+    let (mut needing_privacy, mut shared_args) = (Vec::new(), FxHashSet::default());
     for id in callees_first(facts.uses).filter(|_| !facts.evidence.is_empty()) {
         let Some((symbol, function)) = module.symbols.get(id).and_then(|symbol| Some((symbol, symbol.body()?))) else {
             continue;
@@ -50,7 +50,9 @@ pub fn judge(
             else {
                 continue;
             };
-            let candidate = Candidate { body: &body, param, wrapper, usage: summary.params[position] };
+            let copied = module.pools.attr_type(param.attrs, "byval").and_then(|ty| wrappers.layout.of(module, ty));
+            let (usage, copied_bytes) = (summary.params[position], copied.map_or(0, |shape| shape.stored));
+            let candidate = Candidate { body: &body, param, wrapper, usage, copied_bytes };
             let is_result = module.pools.has_attr(param.attrs, &["sret"])
                 && module.signature(symbol.ty).is_some_and(|found| found.0 == TypeId::VOID);
             let verdict = match obstacle(id) {
@@ -65,8 +67,9 @@ pub fn judge(
             );
             verdicts.insert((id, position), verdict);
         }
-        // Another definition may take the place of a weak one.
-        if facts.roots.is_closed || !matches!(symbol.linkage, Linkage::Weak | Linkage::Linkonce) {
+        // Another definition may take the place of a weak one, and a naked one takes its arguments in assembly.
+        let may_be_replaced = !facts.roots.is_closed && matches!(symbol.linkage, Linkage::Weak | Linkage::Linkonce);
+        if !may_be_replaced && !module.expanded(symbol.properties).any(|attr| module.pools.attr_is(attr, &["naked"])) {
             summaries.insert(id, summary);
         }
     }
@@ -118,11 +121,14 @@ impl<'a> Body<'a> {
         self.totals.get(&base).copied().unwrap_or_default()
     }
 
+    fn may_unwind_at(&self, position: usize) -> bool {
+        self.effects.may_stop[position]
+            || matches!(self.function.insts[position].opcode, Opcode::Resume | Opcode::CleanupRet | Opcode::CatchSwitch)
+    }
+
     /// Whether the function may go no further than `position`, without returning.
     fn may_stop_at(&self, position: usize) -> bool {
-        let leaves =
-            matches!(self.function.insts[position].opcode, Opcode::Resume | Opcode::CleanupRet | Opcode::CatchSwitch);
-        leaves || self.effects.may_stop[position] || !self.loops_end && self.flow.jumps_back(position)
+        self.may_unwind_at(position) || !self.loops_end && self.flow.jumps_back(position)
     }
 
     fn summary(&self) -> Summary {
@@ -159,6 +165,8 @@ struct Candidate<'a> {
     param: &'a Param,
     wrapper: Wrapper,
     usage: Usage,
+    /// How much of the caller's memory `byval` copies.
+    copied_bytes: u64,
 }
 
 impl Candidate<'_> {
@@ -212,10 +220,13 @@ impl Candidate<'_> {
 
     /// If every path that returns writes the whole vector, and none reads it before, the alignment that this proves.
     fn always_written(&self) -> Option<u64> {
-        let (reached, _, align) = self.before_whole(|usage| usage.surely_written);
+        let (reached, is_whole, align) = self.before_whole(|usage| usage.surely_written);
         let returns_early =
             self.body.function.insts.iter().zip(&reached).any(|(inst, reached)| *reached && inst.opcode == Opcode::Ret);
-        let reads_early = self.own_effects().any(|effect| effect.usage.reads && reached[effect.position]);
+        // A callee that surely writes the vector reads only what it has written; any other read there is too early.
+        let is_reread = |effect: &Effect| is_whole[effect.position] && effect.usage.surely_written >= self.bytes();
+        let reads_early =
+            self.own_effects().any(|effect| effect.usage.reads && reached[effect.position] && !is_reread(effect));
         (!returns_early && !reads_early).then_some(align)
     }
 
@@ -237,7 +248,7 @@ impl Candidate<'_> {
         let survives_unwinding = !self.body.never_unwinds && !self.has("dead_on_unwind");
         !self.rival_effects().any(|effect| touches(effect) && from_write[effect.position])
             && !(survives_unwinding
-                && (0..from_write.len()).any(|position| from_write[position] && self.body.effects.may_stop[position]))
+                && (0..from_write.len()).any(|position| from_write[position] && self.body.may_unwind_at(position)))
     }
 
     fn slot(&self, proven_align: u64) -> Result<Slot, &'static str> {
@@ -269,8 +280,9 @@ impl Candidate<'_> {
 
     fn as_argument(&self) -> Verdict {
         let always_read = self.always_read();
-        let slot = self.slot(always_read.unwrap_or(1))?;
-        let is_dereferenceable = self.stated("dereferenceable") >= self.bytes() || self.has("byval");
+        // The accesses of a `byval` parameter go to a copy, and prove nothing about the caller's pointer.
+        let slot = self.slot(always_read.filter(|_| !self.has("byval")).unwrap_or(1))?;
+        let is_dereferenceable = self.stated("dereferenceable").max(self.copied_bytes) >= self.bytes();
         match () {
             () if self.usage.writes => Err("it is written through"),
             () if !self.usage.reads => Err("it is never read"),

@@ -9,19 +9,24 @@ use crate::ir::{
 };
 use crate::report::{Action, Journal};
 
-pub fn storage(module: &mut Module, wrappers: &mut Wrappers, scope: &IdSet<SymbolId>, journal: &mut Journal) {
+/// Returns whether a variable or an instruction changed.
+pub fn storage(module: &mut Module, wrappers: &mut Wrappers, scope: &IdSet<SymbolId>, journal: &mut Journal) -> bool {
+    let mut changed = false;
     for id in scope.iter() {
         if retype_variable(module, wrappers, id).is_some() {
+            changed = true;
             journal.note(Action::Rewritten, "variable", || (module.display_symbol(id), "now a vector".to_owned()));
         }
         let retyped = module.edit_function(id, |module, function| retype_body(module, wrappers, function));
         journal.count(Action::Rewritten, "instruction", retyped.unwrap_or(0));
+        changed |= retyped > Some(0);
     }
     if module.pointers == Some(PointerStyle::Opaque) {
         let mut copier = Copier::within(&mut module.pools, ConstantIndexing { wrappers, retyped: 0 });
         scope.iter().for_each(|id| copier.symbol(&mut module.symbols[id]));
         journal.count(Action::Rewritten, "constant", copier.mapping.retyped);
     }
+    changed
 }
 
 fn retype_variable(module: &mut Module, wrappers: &Wrappers, id: SymbolId) -> Option<()> {

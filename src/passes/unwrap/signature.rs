@@ -7,8 +7,8 @@ use super::wrappers::Wrappers;
 use crate::analysis::Origins;
 use crate::gpu::memory::stack_space;
 use crate::ir::{
-    AddrSpace, Attr, Attrs, Call, Emitter, Function, Id, IdSet, Inst, Linkage, LocalId, Module, Opcode, Operand, Param,
-    PointerStyle, SymbolId, Tail, TypeId, Value,
+    AddrSpace, Attr, Attrs, Call, Constant, Emitter, Function, Id, IdSet, Inst, Linkage, LocalId, Module, Opcode,
+    Operand, Param, PointerStyle, SymbolId, Tail, TypeId, Value,
 };
 use crate::report::{Action, Journal};
 
@@ -176,7 +176,9 @@ pub fn rewrite_calls(
                 // With typed pointers, the callee is by now a cast to its old type.
                 let callee = module.pools.strip_casts(call.callee).as_symbol();
                 let fits = |id: SymbolId, plan: &Plan| {
-                    call_fits(module, &inst, call, plan.old_type) && (!is_opaque || call.callee == Value::Symbol(id))
+                    let is_direct =
+                        if is_opaque { call.callee == Value::Symbol(id) } else { !changes_space(module, call.callee) };
+                    is_direct && call_fits(module, &inst, call, plan.old_type)
                 };
                 match callee.and_then(|id| Some((id, plans.get(&id).filter(|plan| fits(id, plan))?))) {
                     Some((id, plan)) => rewrite_call(module, wrappers, emitter, inst, id, plan),
@@ -197,6 +199,17 @@ pub fn rewrite_calls(
         });
     }
     journal.count(Action::Rewritten, "indirect argument", rewritten);
+}
+
+/// Whether a constant is an `addrspacecast`, under any other casts. A call through one states that address space.
+fn changes_space(module: &Module, mut value: Value) -> bool {
+    while let Some(Constant::Expr { opcode, operands, .. }) = module.pools.as_constant(value) {
+        match module.pools[operands].first() {
+            Some(source) if opcode != Opcode::AddrSpaceCast => value = source.value,
+            _ => return true,
+        }
+    }
+    false
 }
 
 fn rewrite_call(
