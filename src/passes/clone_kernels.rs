@@ -9,13 +9,21 @@ use crate::Options;
 use crate::analysis::alias_targets;
 use crate::error::Error;
 use crate::gpu::{kernels, sycl};
-use crate::ir::{Attr, Copier, IdSet, Module, Replacements, SymbolId, Tail, Value, VisitMut};
+use crate::ir::{
+    Attr, Call, Copier, Function, Id, IdSet, Module, Opcode, Operand, Replacements, SymbolId, Tail, Value, VisitMut,
+};
 use crate::report::{Action, Journal};
+use crate::text::MAX_NESTING;
 
 pub fn run(module: &mut Module, _: &Options, journal: &mut Journal) -> Result<(), Error> {
     let (all_kernels, aliases) = (kernels::find(module), alias_targets(module));
     let kernel_behind =
         |id: SymbolId| Some(aliases.get(&id).copied().unwrap_or(id)).filter(|&target| all_kernels.contains(target));
+    for caller in module.symbols.ids() {
+        fold_callee_casts(module, caller, |module, id| {
+            kernel_behind(id).is_some_and(|id| module.symbols[id].is_definition())
+        });
+    }
     let calls = module.symbols.iter().filter_map(|(_, symbol)| symbol.body()).flat_map(|body| body.calls());
     let callees = calls.filter_map(|(_, call)| module.pools.strip_casts(call.callee).as_symbol());
     let called: IdSet<SymbolId> = callees.filter(|&callee| kernel_behind(callee).is_some()).collect();
@@ -49,6 +57,31 @@ pub fn run(module: &mut Module, _: &Options, journal: &mut Journal) -> Result<()
     Ok(())
 }
 
+/// Where a call reaches a kernel through cast instructions, makes its callee the same casts as a constant.
+fn fold_callee_casts(module: &mut Module, caller: SymbolId, is_kernel: impl Fn(&Module, SymbolId) -> bool) {
+    let calls_local = |body: &&Function| body.calls().any(|(_, call)| call.callee.as_local().is_some());
+    let Some(function) = module.symbols[caller].body().filter(calls_local) else { return };
+    let definitions = function.definitions();
+    let cast_behind = |value: Value| {
+        let inst = &function.insts[definitions[value.as_local()?.index()]?];
+        matches!(inst.opcode, Opcode::BitCast | Opcode::AddrSpaceCast).then(|| (function.operands(inst)[0], inst.ty))
+    };
+    let through_casts = |(position, call): (usize, Call)| {
+        // Casts may form a cycle in unreachable code.
+        let chain = std::iter::successors(cast_behind(call.callee), |(source, _)| cast_behind(source.value));
+        let (source, _) = chain.take(MAX_NESTING as usize).last()?;
+        is_kernel(module, module.pools.strip_casts(source.value).as_symbol()?).then_some((
+            function.insts[position].operands.range().start,
+            source,
+            cast_behind(call.callee)?.1?,
+        ))
+    };
+    for (operand, source, ty) in function.calls().filter_map(through_casts).collect::<Vec<(_, Operand, _)>>() {
+        let callee = module.pools.pointer_cast(source, ty);
+        module.edit_function(caller, |_, function| function.operands[operand].value = callee);
+    }
+}
+
 fn clone_kernel(module: &mut Module, kernel: SymbolId) -> SymbolId {
     let name = module.free_name(kernel, "_callable");
     let clone = clone_function(module, kernel, name);
@@ -64,6 +97,11 @@ fn clone_kernel(module: &mut Module, kernel: SymbolId) -> SymbolId {
             param.attrs = module
                 .pools
                 .edited(param.attrs, |attrs, pools| attrs.retain(|&attr| !kernels::is_launch_attribute(pools, attr)));
+        }
+        // `musttail` needs both sides to have one convention, and the clone's has changed.
+        for inst in &mut function.insts {
+            inst.tail
+                .take_if(|tail| *tail == Tail::Required && module.pools.calling_convention(inst.flags) != convention);
         }
         // The clone runs under its caller's launch, so bounds that came from the kernel's no longer hold.
         let queries = function.calls().filter(|(_, call)| kernels::is_launch_query(module.callee_name(call.callee)));
