@@ -3,7 +3,6 @@
 //!
 //! It always marks helpers and targets for Intel's back end. It never rewrites a call whose target could vary.
 
-use petgraph::Direction;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cloning::clone_function;
@@ -12,8 +11,8 @@ use crate::analysis::{Copies, Roots, UseGraph};
 use crate::error::Error;
 use crate::gpu::sycl;
 use crate::ir::{
-    Attachment, Attr, Attrs, Copier, Field, Function, Layout, Linkage, Module, Name, Operand, Param, Symbol, SymbolId,
-    SymbolKind, TypeId, Value, VisitMut,
+    Attachment, Attr, Call, Copier, Field, Function, Layout, Linkage, Module, Name, Node, Operand, Param, Symbol,
+    SymbolId, SymbolKind, TypeId, Value, VisitMut,
 };
 use crate::report::{Action, Journal};
 
@@ -59,13 +58,7 @@ pub fn run(module: &mut Module, options: &Options, journal: &mut Journal) -> Res
 }
 
 fn find_sites(module: &Module, roots: &Roots) -> Vec<Site> {
-    let mut resolver = Resolver {
-        module,
-        roots,
-        uses: UseGraph::new(module),
-        layout: Layout::new(module),
-        copies: FxHashMap::default(),
-    };
+    let mut resolver = Resolver::new(module, roots);
     let mut sites = Vec::new();
     for (caller, function) in module.symbols.iter().filter_map(|(id, symbol)| Some((id, symbol.body()?))) {
         for (position, call) in
@@ -100,9 +93,25 @@ struct Resolver<'a> {
     uses: UseGraph,
     layout: Layout,
     copies: FxHashMap<SymbolId, Copies<'a>>,
+    /// The caller and the arguments of each direct call, by callee.
+    calls: FxHashMap<SymbolId, Vec<(SymbolId, &'a [Operand])>>,
+    resolved: FxHashMap<(SymbolId, Value), Option<SymbolId>>,
 }
 
 impl<'a> Resolver<'a> {
+    fn new(module: &'a Module, roots: &'a Roots) -> Self {
+        let mut calls: FxHashMap<SymbolId, Vec<_>> = FxHashMap::default();
+        for (caller, function) in module.symbols.iter().filter_map(|(id, symbol)| Some((id, symbol.body()?))) {
+            for (_, call) in function.calls() {
+                if let Value::Symbol(callee) = module.pools.strip_casts(call.callee) {
+                    calls.entry(callee).or_default().push((caller, call.args));
+                }
+            }
+        }
+        let (uses, layout) = (UseGraph::new(module), Layout::new(module));
+        Self { module, roots, uses, layout, copies: FxHashMap::default(), calls, resolved: FxHashMap::default() }
+    }
+
     fn copies(&mut self, id: SymbolId) -> Option<(&'a Function, &Copies<'a>)> {
         let function = self.module.symbols[id].body()?;
         Some((function, self.copies.entry(id).or_insert_with(|| Copies::new(self.module, &mut self.layout, function))))
@@ -110,6 +119,16 @@ impl<'a> Resolver<'a> {
 
     /// The one function that `value`, in the function `user`, can be.
     fn function(&mut self, user: SymbolId, value: Value) -> Option<SymbolId> {
+        // Many calls may pass on one parameter, which many callers set.
+        let key = (user, self.copies(user)?.1.source(value).unwrap_or(value));
+        if !self.resolved.contains_key(&key) {
+            let found = self.search(user, value);
+            self.resolved.insert(key, found);
+        }
+        self.resolved[&key]
+    }
+
+    fn search(&mut self, user: SymbolId, value: Value) -> Option<SymbolId> {
         let module = self.module;
         let (mut found, mut seen, mut work) = (None, FxHashSet::default(), vec![(user, value)]);
         while let Some((user, value)) = work.pop() {
@@ -120,29 +139,17 @@ impl<'a> Resolver<'a> {
                         if module.symbols[id].function().is_some() && *found.get_or_insert(id) == id => {}
                     (_, Some(position)) if !seen.insert((user, position)) => {}
                     (_, Some(position)) if self.roots.knows_all_callers(module, &self.uses, user) => {
-                        work.extend(self.arguments(user, position)?)
+                        for &(caller, args) in self.calls.get(&user).into_iter().flatten() {
+                            // `byval` passes the address of a copy.
+                            let arg = args.get(position).filter(|arg| !module.pools.has_attr(arg.attrs, &["byval"]))?;
+                            work.push((caller, arg.value));
+                        }
                     }
                     _ => return None,
                 }
             }
         }
         found
-    }
-
-    /// What each call of `callee` passes at `position`, with its caller.
-    fn arguments(&self, callee: SymbolId, position: usize) -> Option<Vec<(SymbolId, Value)>> {
-        let mut arguments = Vec::new();
-        for (caller, _) in self.uses.neighbours(callee, Direction::Incoming) {
-            for (_, call) in self.module.symbols[caller].body()?.calls() {
-                if self.module.pools.strip_casts(call.callee) == Value::Symbol(callee) {
-                    // `byval` passes the address of a copy.
-                    let arg =
-                        call.args.get(position).filter(|arg| !self.module.pools.has_attr(arg.attrs, &["byval"]))?;
-                    arguments.push((caller, arg.value));
-                }
-            }
-        }
-        Some(arguments)
     }
 
     fn calls_of_first_param(&mut self, helper: SymbolId) -> Vec<usize> {
@@ -176,14 +183,16 @@ impl Lowering {
             operands.remove(2);
             operands[1] =
                 Operand { ty: Some(module.address_type(direct)), value: Value::Symbol(direct), ..operands[1] };
-            let (result, params) =
-                (module.call_result(&inst), operands.iter().filter_map(|arg| arg.ty).collect::<Vec<_>>());
+            let (result, params) = (
+                module.call_result(&inst),
+                Call::new(&operands).args.iter().filter_map(|arg| arg.ty).collect::<Vec<_>>(),
+            );
             let (old, signature) =
                 (module.pools.strip_casts(operands[0].value), module.function_type(result, &params, false));
             let builtin = self
                 .builtins
                 .entry((old, signature))
-                .or_insert_with(|| declare_like(module, old, signature, params.len()));
+                .or_insert_with(|| declare_like(module, old, signature, Call::new(&operands).args));
             operands[0].value = Value::Symbol(*builtin);
             (inst.ty, inst.operands) = (Some(result), function.add_operands(&operands));
             function.insts[site.position] = inst;
@@ -207,7 +216,7 @@ fn specialize(module: &mut Module, helper: SymbolId, target: SymbolId, target_ca
         Copier::within(&mut module.pools, |value| if value == param { address } else { value }).function(function);
         for &position in target_calls {
             let inst = function.insts[position];
-            let args: Vec<TypeId> = function.operands(&inst).iter().filter_map(|arg| arg.ty).collect();
+            let args: Vec<TypeId> = Call::new(function.operands(&inst)).args.iter().filter_map(|arg| arg.ty).collect();
             let written = inst.ty.filter(|&ty| module.signature(ty).is_some());
             let signature =
                 written.unwrap_or_else(|| module.function_type(inst.ty.unwrap_or(TypeId::VOID), &args, false));
@@ -218,19 +227,42 @@ fn specialize(module: &mut Module, helper: SymbolId, target: SymbolId, target_ca
                 flags.retain(|flag| !matches!(flag, Attr::AddrSpace(_)));
                 flags.extend(stated_space);
             });
+            locate_call(module, direct, function, position);
         }
     });
     mark_helper(module, direct);
     direct
 }
 
+/// Gives a call a location if it has none: with debug info, only a call through a pointer may lack one.
+fn locate_call(module: &mut Module, caller: SymbolId, function: &mut Function, position: usize) {
+    let mut attachments = function.attachments(&function.insts[position]).to_vec();
+    let subprogram = module.attachment(&module.symbols[caller].attachments, "dbg");
+    let Some(scope) = subprogram.filter(|_| module.attachment(&attachments, "dbg").is_none()) else { return };
+    let fields = [("line", Value::Int(0)), ("scope", scope)].map(|(name, value)| Field {
+        name: Some(module.pools.str(name)),
+        ty: None,
+        value,
+    });
+    let kind = Some(module.pools.str("DILocation"));
+    let location = Node { number: None, line: Module::LAST_LINE, distinct: false, kind, fields: fields.into() };
+    attachments.insert(0, Attachment { kind: module.pools.str("dbg"), node: Value::Node(module.nodes.push(location)) });
+    function.insts[position].attachments = function.add_attachments(&attachments);
+}
+
 /// Declares the built-in again, with another signature.
-fn declare_like(module: &mut Module, old: Value, ty: TypeId, params: usize) -> SymbolId {
+fn declare_like(module: &mut Module, old: Value, ty: TypeId, args: &[Operand]) -> SymbolId {
     let old = old.as_symbol().expect("the built-in's name is not an intrinsic's");
     let name = Name::Named(module.free_name(old, "_direct"));
     let mut function = Function::default();
-    function.params =
-        (0..params).map(|_| Param { local: function.new_local(), attrs: Attrs::EMPTY, written: false }).collect();
+    for arg in args {
+        // Other attributes hold for one call only, and the declaration is shared.
+        let attrs = module.pools.edited(arg.attrs, |attrs, pools| {
+            attrs.retain(|&attr| pools.attr_is(attr, &["byval", "byref", "zeroext", "signext", "inreg"]));
+        });
+        let local = function.new_local();
+        function.params.push(Param { local, attrs, written: false });
+    }
     let Symbol { line, modifiers, properties, .. } = module.symbols[old];
     let (linkage, attachments, kind) = (Linkage::External, Vec::new(), SymbolKind::Function(function));
     let mut declaration = Symbol { name, line, linkage, modifiers, ty, properties, attachments, kind };
