@@ -1,0 +1,29 @@
+//! LLVM accepts whatever llpost makes of the corpus.
+
+use std::collections::BTreeSet;
+use std::fs;
+
+use llpost::Pass;
+
+use crate::tools::{assemble, canonical, check_each, llpost, modules_under, project_path, release_of};
+
+#[test]
+fn no_passes_leave_a_module_as_it_was() {
+    check_each(&modules_under(&project_path("corpus")), |path| {
+        let (input, release) = (fs::read(path).unwrap(), release_of(path));
+        assert_eq!(canonical(release, &llpost(&["--passes="], &input)), canonical(release, &input));
+    });
+}
+
+#[test]
+fn every_result_assembles_silently() {
+    check_each(&modules_under(&project_path("corpus")), |path| {
+        let input = fs::read(path).unwrap();
+        let pipelines = Pass::ALL.iter().map(|pass| pass.name()).chain(["default"]);
+        // Most passes leave most files alone, and one look at each text is enough.
+        let results: BTreeSet<Vec<u8>> = pipelines.map(|passes| llpost(&["--passes", passes], &input)).collect();
+        for result in results {
+            assemble(release_of(path), &result);
+        }
+    });
+}

@@ -1,0 +1,8 @@
+//! Checks against LLVM's own tools: `cargo test --test llvm`. A test whose tool is missing fails.
+
+mod back_ends;
+mod cases;
+mod corpus;
+mod generator;
+mod programs;
+mod tools;
