@@ -246,9 +246,9 @@ impl Candidate<'_> {
         writes.into_iter().for_each(|position| from_write[position] = true);
         let touches = |effect: &Effect| effect.usage.reads || effect.usage.writes;
         let survives_unwinding = !self.body.never_unwinds && !self.has("dead_on_unwind");
-        !self.rival_effects().any(|effect| touches(effect) && from_write[effect.position])
-            && !(survives_unwinding
-                && (0..from_write.len()).any(|position| from_write[position] && self.body.may_unwind_at(position)))
+        let is_seen = self.rival_effects().any(|effect| touches(effect) && from_write[effect.position]);
+        let unwinds = (0..from_write.len()).any(|position| from_write[position] && self.body.may_unwind_at(position));
+        !(is_seen || survives_unwinding && unwinds)
     }
 
     fn slot(&self, proven_align: u64) -> Result<Slot, &'static str> {
