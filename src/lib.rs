@@ -19,8 +19,10 @@ mod split;
 pub mod sycl;
 mod text;
 
+pub use analysis::{RootReason, Size, UseKind};
 pub use api::*;
 pub use error::{Error, ErrorKind, Location};
+pub use ir::Linkage;
 pub use options::{Options, SpecConstantMode, VersionPolicy};
 pub use passes::{Pass, Pipeline};
 pub use report::{Action, Change, Count, PassReport, Report, Timing};

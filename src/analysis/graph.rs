@@ -121,6 +121,17 @@ impl UseGraph {
         found
     }
 
+    /// The other members of the comdat of `id`.
+    pub fn comdat_mates(&self, id: SymbolId) -> Vec<(SymbolId, Use)> {
+        let comdat = self.graph.neighbors(Self::node(id)).filter(|&node| self.symbol(node).is_none());
+        let members = comdat
+            .flat_map(|comdat| self.graph.edges(comdat))
+            .filter_map(|edge| Some((self.symbol(edge.target())?, *edge.weight())));
+        let mut mates: Vec<_> = members.filter(|(member, _)| *member != id).collect();
+        mates.reverse();
+        mates
+    }
+
     /// Whether anything uses `id` other than by calling it.
     pub fn is_address_taken(&self, id: SymbolId) -> bool {
         let mut uses = self.graph.edges_directed(Self::node(id), Direction::Incoming);

@@ -6,6 +6,7 @@ mod memory;
 mod origins;
 mod paths;
 mod roots;
+mod sizes;
 mod undefined;
 mod values;
 
@@ -15,5 +16,6 @@ pub use memory::{Effect, Effects, Summary, Usage};
 pub use origins::{Origins, derives_pointer};
 pub use paths::Paths;
 pub use roots::{RootReason, Roots};
+pub use sizes::{Size, SizeTable};
 pub use undefined::undefined;
 pub use values::Copies;

@@ -208,11 +208,7 @@ impl Roots {
                 _ => {}
             }
         }
-        for text in module.asm.iter().flat_map(|asm| &asm.texts) {
-            gpu::asm::names(&module.pools[*text], |name| {
-                module.find_symbol(name).into_iter().for_each(|id| self.add(id, RootReason::ModuleAsm));
-            });
-        }
+        gpu::asm::in_module(module).into_iter().for_each(|id| self.add(id, RootReason::ModuleAsm));
     }
 
     fn add_list(&mut self, module: &Module, id: SymbolId, list: &str, initializer: Value) {

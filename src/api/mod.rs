@@ -1,11 +1,16 @@
 //! The public face. Whatever is public here must keep working in every later release.
 
+mod analysis;
+mod edit;
 mod link;
 mod module;
 mod source;
 mod split;
+mod view;
 
+pub use analysis::{Analysis, Path, Use, glob_matches};
 pub use link::link;
 pub use module::Module;
 pub use source::{Source, decode_text};
 pub use split::{Image, Split};
+pub use view::{Block, Instruction, Symbol, SymbolId, SymbolKind, Value};

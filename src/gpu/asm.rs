@@ -1,6 +1,6 @@
 //! Symbol names in the text of assembly.
 
-use crate::ir::string;
+use crate::ir::{Module, SymbolId, string};
 
 /// Reports every name that a piece of assembly may be referring to. It errs towards too many.
 pub fn names(escaped: &[u8], mut found: impl FnMut(&[u8])) {
@@ -17,4 +17,13 @@ pub fn names(escaped: &[u8], mut found: impl FnMut(&[u8])) {
         // A leading `\01` asks that a name be emitted just as it is.
         found(&[b"\x01", bare].concat());
     }
+}
+
+/// The symbols that module-level assembly may be referring to.
+pub fn in_module(module: &Module) -> Vec<SymbolId> {
+    let mut symbols = Vec::new();
+    for text in module.asm.iter().flat_map(|asm| &asm.texts) {
+        names(&module.pools[*text], |name| symbols.extend(module.find_symbol(name)));
+    }
+    symbols
 }

@@ -61,9 +61,10 @@ impl Pools {
         Attr::Word(self.str(word))
     }
 
-    pub fn words(&mut self, words: &[&str]) -> Attrs {
-        let attrs: Vec<Attr> = words.iter().map(|word| self.word(word)).collect();
-        self.list(&attrs)
+    /// Whether something that follows a function's parameters is an attribute, and no property such as its section.
+    pub fn is_attribute(&self, attr: Attr) -> bool {
+        matches!(attr, Attr::Word(_) | Attr::Applied(..) | Attr::Assigned(..) | Attr::String(..))
+            && !self.attr_is(attr, &["unnamed_addr", "local_unnamed_addr", "prefalign"])
     }
 
     /// Whether `attr` starts with one of `words`. A string attribute never does.

@@ -98,32 +98,33 @@ impl Module {
         self.named_metadata.values_mut().flat_map(|list| &mut list.rows).for_each(|row| copier.value(row));
     }
 
-    /// Adds a group, under a number that is neither defined nor used.
-    pub fn add_group(&mut self, attrs: Attrs) -> u32 {
-        let (highest, line) = self
-            .groups
-            .iter()
-            .fold((None, 0), |(highest, line), (number, group)| (highest.max(Some(*number)), line.max(group.line)));
-        let after_highest = highest.map_or(Some(0), |highest| highest.checked_add(1));
-        let number = after_highest.or_else(|| (0..).find(|number| !self.groups.contains_key(number))).unwrap_or(0);
-        self.groups.insert(number, AttrGroup { line, attrs });
-        number
-    }
-
-    /// A symbol's attributes without those that `unwanted` picks. Groups are shared, so one that changes is replaced.
-    pub fn remove_attrs(&mut self, id: SymbolId, unwanted: impl Fn(&Pools, Attr) -> bool) {
-        let mut attrs = self.pools[self.symbols[id].attrs()].to_vec();
-        attrs.retain_mut(|attr| {
-            let Attr::Group(number) = attr else { return !unwanted(&self.pools, *attr) };
-            let Some(old) = self.groups.get(number).map(|group| group.attrs) else { return true };
-            let new = self.pools.edited(old, |attrs, pools| attrs.retain(|&attr| !unwanted(pools, attr)));
-            if new != old && !new.is_empty() {
-                let equal = self.groups.iter().find(|(_, group)| group.attrs == new).map(|(number, _)| *number);
-                *number = equal.unwrap_or_else(|| self.add_group(new));
-            }
-            new == old || !new.is_empty()
-        });
-        *self.symbols[id].attrs_mut() = self.pools.list(&attrs);
+    /// Takes from each symbol the attributes that `unwanted` picks. Groups are shared, so one that changes is
+    /// replaced: by an equal one, or by a new one whose number is neither defined nor used.
+    pub fn remove_attrs(&mut self, ids: &[SymbolId], unwanted: impl Fn(&Pools, Attr) -> bool) {
+        let Self { symbols, groups, pools, .. } = self;
+        let mut by_content: FxHashMap<Attrs, u32> =
+            groups.iter().rev().map(|(number, group)| (group.attrs, *number)).collect();
+        let line = groups.values().map(|group| group.line).max().unwrap_or(0);
+        let mut number = groups.keys().copied().max().unwrap_or(0);
+        for &id in ids {
+            let mut attrs = pools[symbols[id].attrs()].to_vec();
+            attrs.retain_mut(|attr| {
+                let Attr::Group(own) = attr else { return !unwanted(pools, *attr) };
+                let Some(old) = groups.get(own).map(|group| group.attrs) else { return true };
+                let new = pools.edited(old, |attrs, pools| attrs.retain(|&attr| !unwanted(pools, attr)));
+                if new != old && !new.is_empty() {
+                    *own = *by_content.entry(new).or_insert_with(|| {
+                        while groups.contains_key(&number) {
+                            number = number.wrapping_add(1);
+                        }
+                        groups.insert(number, AttrGroup { line, attrs: new });
+                        number
+                    });
+                }
+                new == old || !new.is_empty()
+            });
+            *symbols[id].attrs_mut() = pools.list(&attrs);
+        }
     }
 
     /// Adds an attribute to a function or a variable, ahead of the section and whatever else must come after it.

@@ -82,7 +82,7 @@ pub struct Module {
     pub asm: Vec<ModuleAsm>,
     pub types: Arena<NamedTypeId, NamedType>,
     pub comdats: Arena<ComdatId, Comdat>,
-    /// Add, remove and rename these through the methods below, which keep `symbol_table` in step.
+    /// Add and rename these through the methods below, which keep `symbol_table` in step.
     pub symbols: Arena<SymbolId, Symbol>,
     pub symbol_table: IndexMap<Str, SymbolId, FxBuildHasher>,
     pub groups: IndexMap<u32, AttrGroup, FxBuildHasher>,
@@ -147,12 +147,6 @@ impl Module {
     pub fn fill_symbol(&mut self, id: SymbolId, symbol: Symbol) {
         self.symbol_table.extend(symbol.name.as_str().map(|name| (name, id)));
         self.symbols.fill(id, symbol);
-    }
-
-    pub fn remove_symbol(&mut self, id: SymbolId) {
-        if let Some(Name::Named(name)) = self.symbols.remove(id).map(|symbol| symbol.name) {
-            self.symbol_table.swap_remove(&name);
-        }
     }
 
     /// Gives a symbol a name that is free.

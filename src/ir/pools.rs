@@ -21,7 +21,7 @@ pub type Str = List<u8>;
 impl<T> List<T> {
     pub const EMPTY: Self = Self(NonZeroU32::MIN, PhantomData);
 
-    pub fn is_empty(self) -> bool {
+    pub fn is_empty(&self) -> bool {
         self.0 == NonZeroU32::MIN
     }
 }

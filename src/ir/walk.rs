@@ -11,6 +11,8 @@ use super::{
 macro_rules! visitor {
     ($(#[$meta:meta])* $visitor:ident $(, $mutable:tt)?) => {
         $(#[$meta])*
+        // Both traits have the whole walk, though readers need less of it.
+        #[allow(dead_code)]
         pub trait $visitor {
             fn string(&mut self, _: &$($mutable)? Str) {}
             fn ty(&mut self, _: &$($mutable)? TypeId) {}

@@ -109,10 +109,9 @@ fn open<'a>(library: &'a Text) -> Selector<'a> {
 }
 
 fn parse(library: &Text, selector: &Selector, options: &Options) -> Result<Module, Error> {
-    let (mut module, items) = library.parse_selected(selector.depths(), options.threads).or_else(|in_part| {
-        // A fault elsewhere in the text may be the cause.
-        Err(library.parse(options.threads).err().unwrap_or(in_part))
-    })?;
+    // A fault elsewhere in the text may be the cause of one in these parts.
+    let first_fault = |in_part: Error| library.parse(options.threads).err().unwrap_or(in_part);
+    let (mut module, items) = library.parse_selected(selector.depths(), options.threads).map_err(first_fault)?;
     // What is not whole is either given by another input, or only named by metadata.
     let (whole, stubs): (Vec<SymbolId>, Vec<SymbolId>) =
         module.symbols.ids().into_iter().partition(|id| selector.depths()[items[id.index()]] == Depth::Whole);

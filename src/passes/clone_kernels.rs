@@ -41,6 +41,8 @@ pub fn run(module: &mut Module, _: &Options, journal: &mut Journal) -> Result<()
             journal.note(Action::Kept, "kernel", || (name, "it is called, but only declared".to_owned()));
         }
     }
+    let in_order: IdSet<SymbolId> = clones.values().copied().collect();
+    module.remove_attrs(&Vec::from_iter(in_order.iter()), kernels::is_launch_attribute);
 
     let mut redirection = Redirection::default();
     for (callee, clone) in called.iter().filter_map(|callee| Some((callee, *clones.get(&kernel_behind(callee)?)?))) {
@@ -85,7 +87,6 @@ fn fold_callee_casts(module: &mut Module, caller: SymbolId, is_kernel: impl Fn(&
 fn clone_kernel(module: &mut Module, kernel: SymbolId) -> SymbolId {
     let name = module.free_name(kernel, "_callable");
     let clone = clone_function(module, kernel, name);
-    module.remove_attrs(clone, kernels::is_launch_attribute);
     let in_explicit_simd = sycl::is_explicit_simd(module, &module.symbols[clone]);
     let convention = kernels::ordinary_convention(module, module.symbols[clone].modifiers);
     let symbol = &mut module.symbols[clone];

@@ -290,12 +290,9 @@ fn mark_helper(module: &mut Module, helper: SymbolId) -> usize {
 fn release_unused_helpers(module: &mut Module, mut helpers: Vec<SymbolId>) {
     let uses = UseGraph::new(module);
     helpers.sort_unstable();
-    for helper in helpers {
-        if module.symbols[helper].linkage.is_discardable() && !uses.is_address_taken(helper) {
-            module.remove_attrs(
-                helper,
-                |pools, attr| matches!(attr, Attr::String(key, _) if pools.is(key, sycl::REFERENCED_INDIRECTLY)),
-            );
-        }
-    }
+    helpers.retain(|&helper| module.symbols[helper].linkage.is_discardable() && !uses.is_address_taken(helper));
+    module.remove_attrs(
+        &helpers,
+        |pools, attr| matches!(attr, Attr::String(key, _) if pools.is(key, sycl::REFERENCED_INDIRECTLY)),
+    );
 }

@@ -22,7 +22,7 @@ lalrpop_util::lalrpop_mod!(
 pub use format::plain_text;
 pub use outline::{HeaderWord, Outline};
 pub use parse::Depth;
-pub use print::{Printer, spell_type, spell_value};
+pub use print::{Printer, spell_attr, spell_type, spell_value};
 pub use scan::{ItemId, ItemKind};
 pub use select::Selector;
 pub use source::Text;

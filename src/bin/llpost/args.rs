@@ -9,6 +9,7 @@ use llpost::{Options, Pipeline, SpecConstantMode, VersionPolicy};
 use crate::bitcode::{Assembler, Disassembler};
 use crate::commands::{link::Link, split::Split};
 use crate::console::Failure;
+use crate::query::{graph::Graph, size::SizeArgs, symbols::Symbols, why::Why};
 
 /// Prune, rewrite, link and split GPU device code in textual LLVM IR.
 ///
@@ -38,8 +39,23 @@ pub enum Command {
     },
     /// Parse files whole, dead code included, and only report their faults
     Check(Check),
+    /// Show how a root reaches a symbol, or that none does
+    Why(Why),
+    /// Show where the instructions and the bytes are
+    Size(SizeArgs),
+    /// List the kernels and other roots, or what is undefined
+    Symbols(Symbols),
+    /// Draw the call and use graph as DOT, JSON or SVG
+    Graph(Graph),
     /// List the passes
     Passes,
+    /// Print a script that completes llpost's arguments in a shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+    /// Print the manual page, in roff
+    Man,
 }
 
 #[derive(Args)]

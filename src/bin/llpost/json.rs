@@ -7,11 +7,15 @@ const VERSION: u32 = 1;
 
 /// An object as the text of a document, which starts with its version.
 pub fn document(body: Value) -> String {
-    let mut all = serde_json::Map::from_iter([("version".to_owned(), VERSION.into())]);
-    if let Value::Object(fields) = body {
-        all.extend(fields);
+    format!("{:#}\n", joined(json!({ "version": VERSION }), body))
+}
+
+/// The fields of two objects, in order.
+pub fn joined(mut first: Value, second: Value) -> Value {
+    if let (Value::Object(first), Value::Object(second)) = (&mut first, second) {
+        first.extend(second);
     }
-    format!("{:#}\n", Value::Object(all))
+    first
 }
 
 pub fn report(report: &Report) -> String {

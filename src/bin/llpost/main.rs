@@ -8,6 +8,7 @@ mod input;
 mod json;
 mod output;
 mod progress;
+mod query;
 
 use std::ffi::OsString;
 use std::path::Path;

@@ -58,11 +58,15 @@ impl<'a> Printer<'a> {
         parallel::stream(threads, runs.len(), print_run, |text| sink.write_all(&text))
     }
 
-    /// The text of one symbol.
-    pub fn symbol_text(&self, id: SymbolId) -> Vec<u8> {
+    /// The length of each item of a run, with its symbol if it is one.
+    pub fn measure(&self, run: std::ops::Range<usize>) -> Vec<(Option<SymbolId>, usize)> {
         let mut writer = self.writer();
-        writer.item(Item::Symbol(id));
-        writer.out
+        let length = |&item: &Item| {
+            writer.out.clear();
+            writer.item(item);
+            (if let Item::Symbol(id) = item { Some(id) } else { None }, writer.out.len())
+        };
+        self.items[run].iter().map(length).collect()
     }
 
     fn writer(&self) -> Writer<'_> {
@@ -70,7 +74,7 @@ impl<'a> Printer<'a> {
     }
 
     /// Cuts the items into runs of a few thousand lines.
-    fn runs(&self) -> Vec<std::ops::Range<usize>> {
+    pub fn runs(&self) -> Vec<std::ops::Range<usize>> {
         const LINES: usize = 4096;
         let mut runs = Vec::new();
         let (mut start, mut lines) = (0, 0);
@@ -172,6 +176,12 @@ pub fn spell_type(module: &Module, ty: TypeId) -> String {
     let mut writer = Writer::new(module, None);
     writer.ty(ty);
     crate::ir::string::lossy(&writer.out)
+}
+
+pub fn spell_attr(module: &Module, attr: crate::ir::Attr) -> String {
+    let mut writer = Writer::new(module, None);
+    writer.attr(attr, crate::ir::Name::Unnamed);
+    crate::ir::string::lossy(writer.out.trim_ascii_end())
 }
 
 /// A value as it is written, where `locals` are the names of the function that it stands in.

@@ -1,17 +1,18 @@
 //! One function for each command.
 
+mod help;
 pub mod link;
 pub mod split;
 pub mod sycl_post_link;
 
 use std::io::{self, IsTerminal};
 
-use llpost::{Module, Options, Pass, Pipeline, Report};
+use llpost::{Module, Options, Pipeline, Report};
 
 use crate::args::{Check, Cli, Command, Job, MainJob, OutputFile};
-use crate::console::{self, BOLD, Failure};
+use crate::console::{self, Failure};
 use crate::progress::Progress;
-use crate::{input, json, output};
+use crate::{input, json, output, query};
 
 pub fn run(cli: Cli) -> Result<(), Failure> {
     let progress = &Progress::new();
@@ -21,7 +22,13 @@ pub fn run(cli: Cli) -> Result<(), Failure> {
         Some(Command::Split(args)) => split::run(&args, progress),
         Some(Command::SyclPostLink { arguments }) => sycl_post_link::run(&arguments, progress),
         Some(Command::Check(args)) => check(&args, progress),
-        Some(Command::Passes) => list_passes(),
+        Some(Command::Why(args)) => query::why::run(&args, progress),
+        Some(Command::Size(args)) => query::size::run(&args, progress),
+        Some(Command::Symbols(args)) => query::symbols::run(&args, progress),
+        Some(Command::Graph(args)) => query::graph::run(&args, progress),
+        Some(Command::Passes) => help::list_passes(),
+        Some(Command::Completions { shell }) => help::completions(shell),
+        Some(Command::Man) => help::manual(),
     }
 }
 
@@ -87,10 +94,4 @@ fn check(args: &Check, progress: &Progress) -> Result<(), Failure> {
     };
     let faulty = paths.filter_map(|path| check_one(path).err()).map(Failure::announce).count();
     if faulty == 0 { Ok(()) } else { Err(Failure::Announced) }
-}
-
-fn list_passes() -> Result<(), Failure> {
-    let width = Pass::ALL.iter().map(|pass| pass.name().len()).max().unwrap_or(0);
-    let lines = Pass::ALL.iter().map(|pass| format!("{BOLD}{:width$}{BOLD:#}  {}\n", pass.name(), pass.summary()));
-    output::print(&format!("{}\ndefault = {}\n", lines.collect::<String>(), Pipeline::default()))
 }

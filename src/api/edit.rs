@@ -1,0 +1,221 @@
+//! Edits that leave a module valid, or refuse.
+
+use petgraph::Direction;
+use rustc_hash::FxHashMap;
+
+use super::{Module, SymbolId};
+use crate::analysis::{UseGraph, UseKind, alias_targets};
+use crate::ir::{self, Attr, Constant, Copier, IdSet, Keyword, Replacements, SymbolKind, Value, VisitMut, string};
+use crate::passes::dce;
+use crate::{Error, ErrorKind, Linkage, gpu};
+
+fn refusal(message: String) -> Error {
+    Error::new(ErrorKind::Argument, message)
+}
+
+/// Edits. Each either succeeds or, with an error, leaves the module as it was.
+///
+/// ```
+/// let mut module = llpost::Module::parse("define void @f() { ret void }")?;
+/// let f = module.symbol("f").unwrap().id();
+/// module.rename(f, "g")?;
+/// module.set_linkage(f, llpost::Linkage::Internal)?;
+/// module.add_attribute(f, "noinline")?;
+/// assert!(module.to_bytes().starts_with(b"define internal void @g() noinline {"));
+/// # Ok::<(), llpost::Error>(())
+/// ```
+impl Module {
+    /// Gives a symbol another name.
+    ///
+    /// # Errors
+    /// If the name is empty, holds a zero byte or is taken; if either name belongs to LLVM; or if assembly names the symbol.
+    pub fn rename(&mut self, symbol: SymbolId, name: impl AsRef<[u8]>) -> Result<(), Error> {
+        let (id, name) = (self.own(symbol)?, name.as_ref());
+        self.refuse_if(
+            id,
+            "be renamed",
+            match self.0.find_symbol(name) {
+                Some(other) if other == id => return Ok(()),
+                Some(_) => Some("the new name is taken"),
+                None if name.is_empty() || name.contains(&0) => Some("the new name is empty or holds a zero byte"),
+                None if gpu::roots::is_reserved(name) || gpu::roots::is_reserved(self.0.name_of(id)) => {
+                    Some("`llvm.` names belong to LLVM")
+                }
+                None => self.is_named_in_asm(id).then_some("assembly names it"),
+            },
+        )?;
+        let name = self.0.pools.str(name);
+        self.edited().rename_symbol(id, name);
+        Ok(())
+    }
+
+    /// Sets a symbol's linkage. A symbol that becomes local loses its visibility.
+    ///
+    /// # Errors
+    /// If LLVM does not allow the linkage on that symbol.
+    pub fn set_linkage(&mut self, symbol: SymbolId, linkage: Linkage) -> Result<(), Error> {
+        let id = self.own(symbol)?;
+        let (module, symbol) = (&self.0, &self.0.symbols[id]);
+        let is_aliased = || module.symbols.iter().any(|(_, user)| Self::points_at(module, user, id));
+        let is_object = matches!(symbol.kind, SymbolKind::Function(_) | SymbolKind::Variable(_));
+        let is_in_comdat = symbol.comdat(&module.pools).is_some();
+        let is_zero = |value: Value| {
+            matches!(value, Value::Int(0) | Value::Keyword(Keyword::Zero | Keyword::Null | Keyword::False))
+        };
+        let is_allowed = match linkage {
+            _ if linkage == symbol.linkage => true,
+            _ if gpu::roots::is_reserved(module.name_of(id)) => false,
+            Linkage::External => true,
+            _ if !symbol.is_definition() => linkage == Linkage::ExternWeak,
+            Linkage::ExternWeak | Linkage::Appending => false,
+            Linkage::Common => {
+                !is_in_comdat
+                    && symbol
+                        .variable()
+                        .is_some_and(|variable| !variable.constant && variable.initializer.is_some_and(is_zero))
+            }
+            Linkage::AvailableExternally => is_object && !is_in_comdat && !is_aliased(),
+            Linkage::Weak | Linkage::Linkonce => is_object || !is_aliased(),
+            _ => true,
+        };
+        self.refuse_if(id, &format!("become {}", linkage.word()), (!is_allowed).then_some("LLVM does not allow that"))?;
+        let module = self.edited();
+        module.symbols[id].set_linkage(linkage, &mut module.pools);
+        Ok(())
+    }
+
+    /// Gives a function or a variable an attribute, in place of any with the same key. It is written as in IR:
+    /// `noinline`, `memory(none)`, `"key"="value"`. As everywhere, a word that llpost does not know passes through.
+    ///
+    /// # Errors
+    /// If the text is not one attribute, or the symbol is an alias.
+    pub fn add_attribute(&mut self, symbol: SymbolId, attribute: &str) -> Result<(), Error> {
+        let id = self.own(symbol)?;
+        let is_alias = matches!(self.0.symbols[id].kind, SymbolKind::Alias(_) | SymbolKind::Ifunc(_));
+        self.refuse_if(id, "have attributes", is_alias.then_some("it is an alias"))?;
+        let not_one = || refusal(format!("`{attribute}` is not one attribute"));
+        let Self(carrier) = Self::parse(format!("declare void @f() {attribute}")).map_err(|_| not_one())?;
+        let [(_, function)] = carrier.symbols.iter().collect::<Vec<_>>()[..] else { return Err(not_one()) };
+        let is_alone = carrier.types.bound() == 0;
+        let Some([mut attr]) = <[Attr; 1]>::try_from(&carrier.pools[function.properties])
+            .ok()
+            .filter(|[attr]| is_alone && carrier.pools.is_attribute(*attr))
+        else {
+            return Err(not_one());
+        };
+        let key = string::unescape(&carrier.pools[attr.key().unwrap_or_default()]);
+        self.remove_attribute(symbol, key)?;
+        let module = self.edited();
+        Copier::between(&carrier.pools, &mut module.pools, |entity| entity).attr_parts(&mut attr);
+        module.add_attr(id, attr);
+        Ok(())
+    }
+
+    /// Takes from a symbol the attribute with this word or string key, and returns whether it had one.
+    ///
+    /// # Errors
+    /// If the symbol is not in the module.
+    pub fn remove_attribute(&mut self, symbol: SymbolId, key: impl AsRef<[u8]>) -> Result<bool, Error> {
+        let id = self.own(symbol)?;
+        let has_key = |pools: &ir::Pools, attr: Attr| {
+            pools.is_attribute(attr) && attr.key().is_some_and(|own| *string::unescape(&pools[own]) == *key.as_ref())
+        };
+        let has_it = self.0.expanded(self.0.symbols[id].attrs()).any(|attr| has_key(&self.0.pools, attr));
+        if has_it {
+            self.edited().remove_attrs(&[id], has_key);
+        }
+        Ok(has_it)
+    }
+
+    /// Makes everything that mentions `old`, metadata too, mention `new` instead, through a cast if the types differ.
+    /// A call keeps its own signature and calling convention.
+    ///
+    /// # Errors
+    /// If assembly or a block address names `old`, if `new` is an intrinsic of another type, or if an alias would be
+    /// left pointing at a declaration or at an alias.
+    pub fn replace_uses(&mut self, old: SymbolId, new: SymbolId) -> Result<(), Error> {
+        let (old, new) = (self.own(old)?, self.own(new)?);
+        let module = &self.0;
+        let has_blocks_taken = module.pools.all_constants().any(
+            |id| matches!(module.pools[id], Constant::BlockAddress { function, .. } if function == Value::Symbol(old)),
+        );
+        let can_be_aliased = module.symbols[new].is_definition()
+            && module.symbols[new].linkage != Linkage::AvailableExternally
+            && !alias_targets(module).contains_key(&new);
+        self.refuse_if(
+            old,
+            "be replaced",
+            match () {
+                () if old == new => return Ok(()),
+                () if has_blocks_taken || self.is_named_in_asm(old) => Some("assembly or a block address names it"),
+                () if !can_be_aliased && module.symbols.iter().any(|(_, user)| Self::points_at(module, user, old)) => {
+                    Some("an alias of it needs a definition to point at")
+                }
+                () if gpu::roots::is_reserved(module.name_of(new))
+                    && module.symbols[old].ty != module.symbols[new].ty =>
+                {
+                    Some("an intrinsic cannot be cast")
+                }
+                () => None,
+            },
+        )?;
+        let module = self.edited();
+        let ty = module.address_type(old);
+        let replacement = FxHashMap::from_iter([(Value::Symbol(old), module.address_as(new, ty))]);
+        module.rewrite(Replacements(&replacement));
+        Ok(())
+    }
+
+    /// Removes symbols, which may use one another. Metadata is repaired, and what nothing needs any more of it, of
+    /// the types and of the attribute groups goes too. This takes a pass over the module, so remove many at once.
+    ///
+    /// # Errors
+    /// If anything that stays uses one of them.
+    pub fn remove(&mut self, symbols: &[SymbolId]) -> Result<(), Error> {
+        let doomed: IdSet<ir::SymbolId> = symbols.iter().map(|&symbol| self.own(symbol)).collect::<Result<_, _>>()?;
+        let (module, uses) = (&self.0, UseGraph::new(&self.0));
+        let kept: IdSet<ir::SymbolId> =
+            module.symbols.iter().map(|(id, _)| id).filter(|&id| !doomed.contains(id)).collect();
+        for user in kept.iter() {
+            let used = uses
+                .neighbours(user, Direction::Outgoing)
+                .into_iter()
+                .map(|(used, _)| used)
+                .chain(UseGraph::list_members(module, user));
+            if let Some(id) = { used }.find(|&used| doomed.contains(used)) {
+                self.refuse_if(id, "be removed", Some(&format!("`{}` uses it", module.display_symbol(user))))?;
+            }
+        }
+        gpu::asm::in_module(module)
+            .into_iter()
+            .filter(|&id| doomed.contains(id))
+            .try_for_each(|id| self.refuse_if(id, "be removed", Some("assembly names it")))?;
+        dce::sweep(self.edited(), &kept);
+        Ok(())
+    }
+
+    fn own(&self, symbol: SymbolId) -> Result<ir::SymbolId, Error> {
+        self.get(symbol).map(|_| symbol.0).ok_or_else(|| refusal("the symbol is not in this module".to_owned()))
+    }
+
+    fn refuse_if(&self, id: ir::SymbolId, verb: &str, reason: Option<&str>) -> Result<(), Error> {
+        reason.map_or(Ok(()), |reason| Err(refusal(format!("`{}` cannot {verb}: {reason}", self.0.display_symbol(id)))))
+    }
+
+    /// The module, about to be changed.
+    fn edited(&mut self) -> &mut ir::Module {
+        self.0.forget_derived_tables();
+        &mut self.0
+    }
+
+    fn points_at(module: &ir::Module, user: &ir::Symbol, id: ir::SymbolId) -> bool {
+        matches!(user.kind, SymbolKind::Alias(target) | SymbolKind::Ifunc(target) if module.pools.symbols_in(target.value).contains(&id))
+    }
+
+    fn is_named_in_asm(&self, id: ir::SymbolId) -> bool {
+        let has_inline_asm = self.0.pools.all_constants().any(|id| matches!(self.0.pools[id], Constant::Asm { .. }));
+        let in_inline_asm =
+            || UseGraph::new(&self.0).neighbours(id, Direction::Incoming).iter().any(|(_, by)| by.kind == UseKind::Asm);
+        gpu::asm::in_module(&self.0).contains(&id) || has_inline_asm && in_inline_asm()
+    }
+}

@@ -1,0 +1,70 @@
+//! The commands that only ask: `why`, `size`, `symbols` and `graph`.
+
+pub mod graph;
+mod names;
+mod picture;
+pub mod size;
+pub mod symbols;
+mod table;
+pub mod why;
+
+use std::path::Path;
+
+use clap::Args;
+use llpost::{Analysis, Module, Pipeline};
+
+use self::names::Names;
+use crate::args::{Reading, RootOptions};
+use crate::console::{self, Failure};
+use crate::progress::Progress;
+use crate::{input, json, output};
+
+/// What every question takes.
+#[derive(Args)]
+pub struct Question {
+    /// Answer in JSON
+    #[arg(long)]
+    json: bool,
+    /// Show names as they are in the module, without demangling
+    #[arg(long)]
+    mangled: bool,
+    #[command(flatten)]
+    reading: Reading,
+    #[command(flatten)]
+    roots: RootOptions,
+}
+
+/// The module that a question is about.
+struct Subject<'a> {
+    module: &'a Module,
+    analysis: Analysis<'a>,
+    names: Names,
+}
+
+impl Question {
+    /// Reads all of a module, since questions are about its dead code too.
+    fn subject(&self, path: Option<&Path>, progress: &Progress) -> Result<Subject<'static>, Failure> {
+        input::require_input(path)?;
+        let options = self.roots.options(&self.reading)?;
+        let source = progress.working("read", || input::open(path, &self.reading.disassembler))?;
+        let (module, report) = progress.working("parse", || source.run(&Pipeline::new([]), &options))?;
+        console::warn(&report.warnings);
+        // The module is needed until the process ends, and freeing it would only take time.
+        let module = &*Box::leak(Box::new(module));
+        let analysis = progress.working("analyze", || module.analyze(&options))?;
+        console::warn(analysis.warnings());
+        Ok(Subject { module, analysis, names: Names { demangles: !self.mangled } })
+    }
+
+    fn answer(
+        &self,
+        as_json: impl FnOnce() -> serde_json::Value,
+        as_text: impl FnOnce() -> String,
+    ) -> Result<(), Failure> {
+        if self.json {
+            output::write(None, |sink| sink.write_all(json::document(as_json()).as_bytes()))
+        } else {
+            output::print(&as_text())
+        }
+    }
+}
