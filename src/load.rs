@@ -17,8 +17,8 @@ use crate::text::{Depth, HeaderWord, ItemId, ItemKind, Outline, Selector, Text};
 use crate::{Options, Report, gpu};
 
 pub fn run(text: &Text, passes: &[Pass], options: &Options, report: &mut Report) -> Result<Module, Error> {
-    let outline = text.outline();
-    warn_if_empty(text, report);
+    let outline = report.timed("scan", |_| text.scan(options.threads));
+    warn_if_empty(text, outline, report);
     // On any fault the whole text is parsed, so that the message does not depend on what was skipped.
     let live_part = match passes {
         [Pass::Dce, ..] => report.timed("parse", |_| parse_live(text, options)),
@@ -41,8 +41,8 @@ pub fn run(text: &Text, passes: &[Pass], options: &Options, report: &mut Report)
     passes::run(&mut module, &passes[1..], options, report).map(|()| module)
 }
 
-pub fn warn_if_empty(text: &Text, report: &mut Report) {
-    if text.outline().items.is_empty() {
+pub fn warn_if_empty(text: &Text, outline: Outline, report: &mut Report) {
+    if outline.items.is_empty() {
         report.warn(format!("{} is empty; if it comes from a pipe, the command before may have failed", text.name));
     }
 }

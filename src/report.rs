@@ -73,7 +73,7 @@ pub struct Change {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Timing {
-    /// `parse`, `link`, or the name of a pass.
+    /// `scan`, `parse`, `link`, or the name of a pass.
     pub phase: &'static str,
     /// Its wall time.
     pub duration: Duration,
@@ -89,6 +89,12 @@ impl Action {
             Self::Rewritten => "rewritten",
             Self::Kept => "kept",
         }
+    }
+}
+
+impl PassReport {
+    pub(crate) fn has_changes(&self) -> bool {
+        self.counts.iter().any(|count| count.action != Action::Kept)
     }
 }
 
@@ -167,7 +173,7 @@ impl Journal {
     }
 
     pub fn has_changes(&self) -> bool {
-        self.entry.counts.iter().any(|count| count.action != Action::Kept)
+        self.entry.has_changes()
     }
 
     pub fn close(self, report: &mut Report) {

@@ -7,10 +7,10 @@ use super::Module;
 use crate::text::{self, Text};
 use crate::{Error, Options, Pipeline, Report, load};
 
-/// Textual LLVM IR whose top-level items are found, but not parsed.
+/// Textual LLVM IR that is not parsed yet.
 ///
-/// Making one is a fast scan. Jobs then parse only the items that they need, and do not change it, so one `Source`
-/// of a device library can serve any number of links, from any number of threads.
+/// The first job scans it for its top-level items, which is fast, and the scan is kept. Jobs parse only the items that
+/// they need, so one `Source` of a device library can serve any number of links, from any number of threads.
 ///
 /// ```
 /// use llpost::{Options, Pipeline, Source};

@@ -14,6 +14,7 @@ pub fn needed_parts(programs: &[Module], libraries: &[&Text], options: &Options)
     if libraries.is_empty() {
         return Ok(Vec::new());
     }
+    libraries.iter().for_each(|library| _ = library.scan(options.threads));
     let providers = Providers::new(programs, libraries);
     let mut wanted: Vec<(usize, ItemId)> = Vec::new();
     programs.iter().for_each(|program| external_uses(program, |name| wanted.extend(providers.of(name))));

@@ -123,9 +123,16 @@ impl fmt::Display for Pipeline {
 }
 
 pub fn run(module: &mut Module, passes: &[Pass], options: &Options, report: &mut Report) -> Result<(), Error> {
-    passes.iter().try_for_each(|pass| {
-        run_step(module, pass.name(), options, report, |module, journal| pass.function()(module, options, journal))
-    })
+    for pass in passes {
+        // If nothing has changed since the last `dce` of this job, another would find nothing.
+        let last_dce = report.passes.iter().rposition(|earlier| earlier.pass == Pass::Dce.name());
+        let is_pruned = last_dce.is_some_and(|last| report.passes[last + 1..].iter().all(|later| !later.has_changes()));
+        run_step(module, pass.name(), options, report, |module, journal| match pass {
+            Pass::Dce if is_pruned => Ok(()),
+            _ => pass.function()(module, options, journal),
+        })?;
+    }
+    Ok(())
 }
 
 /// Runs one step, times it and reports it.

@@ -99,7 +99,7 @@ impl fmt::Debug for Image {
 pub fn post_link(source: &Source, flags: &Flags, options: &Options) -> Result<(Vec<Image>, Report), Error> {
     let mut report = Report::default();
     let mut module = report.timed("parse", |report| {
-        load::warn_if_empty(&source.0, report);
+        load::warn_if_empty(&source.0, source.0.scan(options.threads), report);
         // The 2022 rules look at dead code too.
         let marked = Options { sycl_external: !flags.only_kernels, threads: options.threads, ..Options::default() };
         if flags.wanted.since_2025 {

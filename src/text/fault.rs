@@ -131,7 +131,7 @@ fn describe(terminals: &[String]) -> String {
             "Binary Cast Plain Typed ConstantOpcode Marker Keyword Number Global Local asm c \
             [ { < <{ ( * addrspace",
         ),
-        ("SizedType", "a type", "Primitive Local ptr void target metadata [ { < <{"),
+        ("SizedType", "a type", "CommonVector Primitive Local ptr void target metadata [ { < <{"),
         ("NodeNumber", "metadata", "MetadataString MetadataName !{"),
         ("GroupNumber", "an attribute", "Word String Titled Data align cc comdat addrspace"),
         ("*", "", "( addrspace"),

@@ -15,7 +15,8 @@ use crate::ir::{Keyword, Opcode, Primitive, Tail, string};
 #[logos(skip(r"(?-u);[^\r\n]*", allow_greedy = true))]
 #[logos(subpattern name = r"[-a-zA-Z$._][-a-zA-Z$._0-9]*")]
 pub enum Kind {
-    #[regex(r"@((?&name)|[0-9]+)")]
+    #[regex(r"@[-a-zA-Z$._]", rest_of_name)]
+    #[regex(r"@[0-9]+")]
     #[token("@\"", quoted)]
     Global,
     #[regex(r"%((?&name)|[0-9]+)")]
@@ -62,6 +63,9 @@ pub enum Kind {
     #[token("zeroinitializer", |_| Keyword::Zero)]
     Keyword(Keyword),
 
+    /// `<4 x float>`, spelled as LLVM prints it. Device code is full of these, and one token is cheaper than five.
+    #[regex(r"<[1-9][0-9]? x (i1|i8|i16|i32|i64|half|float|double)>")]
+    CommonVector,
     /// `i32` or `b8`.
     #[regex(r"[ib][0-9]+")]
     SizedType,
@@ -304,6 +308,10 @@ pub enum Kind {
 
 type Logo<'a> = logos::Lexer<'a, Kind>;
 
+fn rest_of_name(lexer: &mut Logo) {
+    lexer.bump(skim::name_length(lexer.remainder()));
+}
+
 /// Takes the rest of a string whose opening quote is read. There is no `\"`.
 fn quoted(lexer: &mut Logo) -> Result<(), ()> {
     let close = memchr::memchr(b'"', lexer.remainder());
@@ -381,8 +389,18 @@ impl Token {
     }
 
     /// The name in a label, or after a sigil.
+    #[inline(always)]
     pub fn spelling(self, source: &[u8]) -> Spelling<'_> {
-        let text = self.text(source);
+        // Most are short numbers after a sigil, whose digits the lexer has checked.
+        match self.text(source) {
+            [b'%' | b'!' | b'#', digits @ ..] if (1..10).contains(&digits.len()) && digits[0].is_ascii_digit() => {
+                Spelling::Numbered(Some(digits.iter().fold(0, |number, digit| number * 10 + u32::from(digit - b'0'))))
+            }
+            text => self.any_spelling(text),
+        }
+    }
+
+    fn any_spelling(self, text: &[u8]) -> Spelling<'_> {
         let name = match self.kind {
             Kind::Label => &text[..text.len() - 1],
             Kind::NodeNumber if !text[1].is_ascii_digit() => &text[skim::skip_trivia(text, 1)..],

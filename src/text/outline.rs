@@ -1,6 +1,7 @@
 //! The items of a text by name, and what can be learnt about them without parsing.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
@@ -8,6 +9,7 @@ use super::fault::Fault;
 use super::lexer::{Kind, Lexer, Spelling, Token};
 use super::number_map::NumberMap;
 use super::scan::{Item, ItemId, ItemKind};
+use super::skim;
 use crate::ir::string;
 
 /// The items of one name space.
@@ -21,6 +23,7 @@ impl Namespace {
         Self { named: FxHashMap::default(), numbered: NumberMap::new(2 * items) }
     }
 
+    #[inline(always)]
     fn get(&self, spelling: &Spelling) -> Option<ItemId> {
         let item = match spelling {
             Spelling::Named(name) => self.named.get(&**name).copied(),
@@ -96,7 +99,6 @@ pub enum HeaderWord<'a> {
     Word(&'a [u8]),
     String(Cow<'a, [u8]>),
     Group(ItemId),
-    Comdat(ItemId),
 }
 
 #[derive(Clone, Copy)]
@@ -159,39 +161,46 @@ impl<'a> Outline<'a> {
     }
 
     /// Reports the words of a symbol's header, or of an attribute group.
-    pub fn header_words(&self, id: ItemId, mut found: impl FnMut(HeaderWord<'a>)) {
+    pub fn header_words(&self, id: ItemId, found: impl FnMut(HeaderWord<'a>)) {
         let item = &self.items[id];
         let mut lexer = Lexer::new(self.text, item.header_span());
-        let mut next = || if item.kind == ItemKind::Group { lexer.next() } else { lexer.next_outermost() };
-        let mut pending = next();
-        while let Some(token) = pending {
-            pending = next();
-            let word = match token.kind {
-                Kind::Word | Kind::Cc => Some(HeaderWord::Word(token.text(self.text))),
-                Kind::String => Some(HeaderWord::String(string::unescape(token.contents(self.text)))),
-                Kind::GroupNumber => self.resolve(token).map(HeaderWord::Group),
-                Kind::Comdat => match pending.filter(|group| group.kind == Kind::OpenParen) {
-                    Some(group) => Lexer::new(self.text, group.span()).find_map(|name| self.resolve(name)),
-                    None => self.find_comdat(&self.name(id)),
-                }
-                .map(HeaderWord::Comdat),
-                _ => None,
-            };
-            word.map(&mut found);
+        let tokens =
+            std::iter::from_fn(|| if item.kind == ItemKind::Group { lexer.next() } else { lexer.next_outermost() });
+        let word = |token: Token| match token.kind {
+            Kind::Word | Kind::Cc => Some(HeaderWord::Word(token.text(self.text))),
+            Kind::String => Some(HeaderWord::String(string::unescape(token.contents(self.text)))),
+            Kind::GroupNumber => self.resolve(token).map(HeaderWord::Group),
+            _ => None,
+        };
+        tokens.filter_map(word).for_each(found);
+    }
+
+    pub fn comdat_of(&self, symbol: ItemId) -> Option<ItemId> {
+        let item = &self.items[symbol];
+        let mut after_word = Lexer::new(self.text, item.comdat?.get() as usize..item.end as usize).skip(1);
+        match after_word.next() {
+            Some(Token { kind: Kind::OpenParen, .. }) => self.resolve(after_word.next()?),
+            _ => self.find_comdat(&self.name(symbol)),
         }
     }
 
-    /// Reports every item that a part of the text may refer to, and the text of any assembly in it.
-    /// It may report too much, never too little. The comdat of a bare `comdat` is left to [`Self::header_words`].
-    pub fn references(&self, part: std::ops::Range<usize>, mut item: impl FnMut(ItemId), mut asm: impl FnMut(&[u8])) {
-        let mut in_asm = false;
-        for token in Lexer::new(self.text, part) {
-            match token.kind {
-                Kind::Asm => in_asm = true,
-                Kind::String if in_asm => asm(token.contents(self.text)),
-                // An operand list, or the next instruction's result, ends an inline assembly's strings.
-                Kind::Local | Kind::Call => in_asm = false,
-                _ => {}
+    /// Reports every item that a part of the text may refer to, but for the comdat of a bare `comdat`, and every
+    /// plain string in it. It may report too much, never too little.
+    pub fn references(&self, part: Range<usize>, mut item: impl FnMut(ItemId), mut string: impl FnMut(&[u8])) {
+        let (text, mut from) = (&self.text[..part.end], part.start);
+        while let Some(at) = skim::next_sigil(text, from) {
+            let digits = text[at + 1..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+            let numbered = |kind: Kind| Some(Token { kind, start: at as u32, end: (at + 1 + digits) as u32 });
+            // These two are nearly all that there is, and are not worth starting a lexer.
+            let token = match text[at] {
+                b'!' if digits > 0 => numbered(Kind::NodeNumber),
+                b'%' if digits > 0 => numbered(Kind::Local),
+                _ => Lexer::new(text, at..text.len()).next(),
+            };
+            let Some(token) = token else { return };
+            from = token.end as usize;
+            if token.kind == Kind::String {
+                string(token.contents(text));
             }
             self.resolve(token).map(&mut item);
         }

@@ -22,7 +22,7 @@ pub enum Depth {
 
 impl Text<'_> {
     pub fn parse(&self, threads: usize) -> Result<Module, Error> {
-        let everything = vec![Depth::Whole; self.outline().items.len()];
+        let everything = vec![Depth::Whole; self.scan(threads).items.len()];
         self.parse_selected(&everything, threads).map(|(module, _)| module)
     }
 

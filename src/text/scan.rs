@@ -1,9 +1,11 @@
 //! Finds where each top-level item begins and ends. Only what stands outside all brackets is lexed.
 
+use std::num::NonZeroU32;
 use std::ops::Range;
 
 use super::lexer::{Kind, Lexer, Token};
 use super::skim;
+use crate::parallel;
 
 /// A position in an outline's list of items.
 pub type ItemId = usize;
@@ -45,6 +47,8 @@ pub struct Item {
     pub name: Option<Token>,
     /// Where a definition's body starts; `end` in any other item.
     pub body: u32,
+    /// Where a symbol's `comdat` stands.
+    pub comdat: Option<NonZeroU32>,
 }
 
 impl Item {
@@ -71,15 +75,51 @@ impl Scanner {
     }
 
     /// Scans `text`, which extends whatever was scanned before.
-    pub fn scan(&mut self, text: &[u8]) {
-        let from = self.settled();
-        let line = self.items.len().checked_sub(2).map_or(1, |index| self.items[index].line);
+    ///
+    /// Each thread starts at a line that looks like the start of an item. That is only a guess, since the line may
+    /// be inside a string, and it counts only if the scan of the text before arrives at the same place.
+    pub fn scan(&mut self, text: &[u8], threads: usize) {
+        const SMALLEST_PART: usize = 1 << 20;
+        let (mut at, mut line) =
+            (self.settled(), self.items.len().checked_sub(2).map_or(1, |index| self.items[index].line));
         self.items.truncate(self.items.len().saturating_sub(2));
-        let (mut counted, mut line) = (from, line);
+        let parts = parallel::thread_count(threads, (text.len() - at) / SMALLEST_PART);
+        let guesses = (1..parts).filter_map(|part| likely_start(text, at + (text.len() - at) / parts * part));
+        let bounds: Vec<usize> = [at].into_iter().chain(guesses).chain([text.len()]).collect();
+        for mut part in
+            parallel::map(parts, bounds.windows(2).collect(), |bounds| Part::scan(text, bounds[0]..bounds[1]))
+        {
+            if part.start != at {
+                part = Part::scan(text, at..part.end.max(at));
+            }
+            part.items.iter_mut().for_each(|item| item.line += line);
+            (at, line) = (part.end, line + part.lines);
+            if self.items.is_empty() { self.items = part.items } else { self.items.append(&mut part.items) }
+        }
+    }
+}
 
-        let mut lexer = Lexer::new(text, from..text.len());
+fn likely_start(text: &[u8], from: usize) -> Option<usize> {
+    let mut lines = memchr::memchr_iter(b'\n', &text[from..]).map(|newline| from + newline + 1);
+    lines.find(|&start| text[start..].starts_with(b"define ") || matches!(text.get(start), Some(b'!' | b'@')))
+}
+
+/// Some consecutive items, with their lines counted from the start of the part.
+struct Part {
+    items: Vec<Item>,
+    start: usize,
+    /// Where the next item starts, and after how many line breaks.
+    end: usize,
+    lines: u32,
+}
+
+impl Part {
+    /// Scans the items that start in `range`.
+    fn scan(text: &[u8], range: Range<usize>) -> Self {
+        let mut part = Self { items: Vec::new(), start: range.start, end: range.start, lines: 0 };
+        let mut lexer = Lexer::new(text, range.start..text.len());
         let mut current: Option<Draft> = None;
-        let mut previous = Token { kind: Kind::EndOfItem, start: from as u32, end: from as u32 };
+        let mut previous = Token { kind: Kind::EndOfItem, start: range.start as u32, end: range.start as u32 };
         let mut end_before_previous = previous.end;
         while let Some(token) = lexer.next_outermost() {
             let opening = match (item_after(previous.kind, token.kind), item_at(token.kind)) {
@@ -89,17 +129,21 @@ impl Scanner {
             };
             if let Some((kind, first, end)) = opening {
                 // A draft that holds only this item's first token was no item.
-                self.items
+                part.items
                     .extend(current.filter(|draft| draft.item.start < first.start).map(|draft| draft.finish(end)));
-                line += skim::count_lines(&text[counted..first.start as usize]);
-                counted = first.start as usize;
-                current = Some(Draft::new(kind, first, line));
+                part.lines += skim::count_lines(text, part.end..first.start as usize);
+                part.end = first.start as usize;
+                if part.end >= range.end {
+                    return part;
+                }
+                current = Some(Draft::new(kind, first, part.lines));
             } else if let Some(draft) = &mut current {
                 draft.note(token, text[token.start as usize - 1] == b'\n');
             }
             (end_before_previous, previous) = (previous.end, token);
         }
-        self.items.extend(current.map(|draft| draft.finish(previous.end)));
+        part.items.extend(current.map(|draft| draft.finish(previous.end)));
+        Self { end: text.len(), ..part }
     }
 }
 
@@ -143,7 +187,7 @@ impl Draft {
         let names =
             matches!(first.kind, Kind::Global | Kind::Local | Kind::ComdatName | Kind::MetadataName | Kind::NodeNumber);
         let name = (names && kind != ItemKind::Header).then_some(first);
-        let item = Item { kind, irregular: false, line, start: first.start, end: 0, name, body: 0 };
+        let item = Item { kind, irregular: false, line, start: first.start, end: 0, name, body: 0, comdat: None };
         Self { item, stray: u32::MAX, last_brace: None }
     }
 
@@ -152,6 +196,9 @@ impl Draft {
         match (token.kind, item.kind) {
             (Kind::Global, ItemKind::Definition | ItemKind::Declaration) | (Kind::GroupNumber, ItemKind::Group) => {
                 item.name.get_or_insert(token);
+            }
+            (Kind::Comdat, ItemKind::Definition | ItemKind::Declaration | ItemKind::Variable | ItemKind::Alias) => {
+                item.comdat = NonZeroU32::new(token.start)
             }
             (Kind::Indirection, ItemKind::Variable) => item.kind = ItemKind::Alias,
             (Kind::OpenBrace, ItemKind::Definition) => {
@@ -192,7 +239,7 @@ mod tests {
     #[test]
     fn items_do_not_depend_on_lines() {
         let mut scanner = Scanner::default();
-        scanner.scan(TEXT.as_bytes());
+        scanner.scan(TEXT.as_bytes(), 1);
         let expected = [
             (ItemKind::Variable, 1, "@a = external global i8"),
             (ItemKind::Alias, 1, "@b = alias i8, ptr @a"),
@@ -205,10 +252,25 @@ mod tests {
     }
 
     #[test]
+    fn a_wrong_guess_of_a_start_changes_nothing() {
+        // Some threads start inside the string, among lines that look like items.
+        let real = "!0 = !{}\n".repeat(200_000);
+        let text = format!("{real}@s = constant [1 x i8] c\"\n{real}\"\n{real}");
+        let scanned = |threads| {
+            let mut scanner = Scanner::default();
+            scanner.scan(text.as_bytes(), threads);
+            scanner.items.iter().map(|item| (item.line, item.span())).collect::<Vec<_>>()
+        };
+        let alone = scanned(1);
+        assert_eq!(alone.len(), 400_001);
+        assert!(scanned(2) == alone && scanned(5) == alone);
+    }
+
+    #[test]
     fn text_may_arrive_a_byte_at_a_time() {
         let (mut whole, mut piecemeal) = (Scanner::default(), Scanner::default());
-        whole.scan(TEXT.as_bytes());
-        (0..=TEXT.len()).for_each(|length| piecemeal.scan(&TEXT.as_bytes()[..length]));
+        whole.scan(TEXT.as_bytes(), 1);
+        (0..=TEXT.len()).for_each(|length| piecemeal.scan(&TEXT.as_bytes()[..length], 1));
         assert_eq!(outline(&piecemeal), outline(&whole));
     }
 }

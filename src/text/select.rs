@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Depth, HeaderWord, ItemId, ItemKind, Outline};
+use super::{Depth, ItemId, ItemKind, Outline};
 
 /// Reports the names that the text of some assembly may refer to.
 pub type AsmNames = fn(&[u8], &mut dyn FnMut(&[u8]));
@@ -12,10 +12,8 @@ pub type ComdatMembers = FxHashMap<ItemId, Vec<ItemId>>;
 
 pub fn comdat_members(outline: Outline) -> ComdatMembers {
     let mut members = ComdatMembers::default();
-    if outline.ids(|kind| kind == ItemKind::Comdat).next().is_some() {
-        for item in outline.ids(|kind| matches!(kind, ItemKind::Definition | ItemKind::Variable)) {
-            outline.comdat_of(item).into_iter().for_each(|comdat| members.entry(comdat).or_default().push(item));
-        }
+    for item in outline.ids(ItemKind::is_symbol) {
+        outline.comdat_of(item).into_iter().for_each(|comdat| members.entry(comdat).or_default().push(item));
     }
     members
 }
@@ -85,26 +83,22 @@ impl<'a> Selector<'a> {
             ItemKind::Comdat => self.need(target, depth),
             _ => self.need(target, Depth::Whole),
         };
-        outline
-            .references(span, referenced, |text| asm_names(text, &mut |name| in_asm.extend(outline.find_symbol(name))));
+        // Any string counts as assembly in an item that has the word.
+        let mut has_asm = None;
+        outline.references(span.clone(), referenced, |string| {
+            let may_hold_asm = matches!(item.kind, ItemKind::Definition | ItemKind::ModuleAsm);
+            if may_hold_asm
+                && *has_asm.get_or_insert_with(|| memchr::memmem::find(&outline.text[span.clone()], b"asm").is_some())
+            {
+                asm_names(string, &mut |name| in_asm.extend(outline.find_symbol(name)));
+            }
+        });
         in_asm.into_iter().for_each(|symbol| self.need(symbol, symbol_depth(symbol)));
-        if item.kind.is_symbol() && !self.members.is_empty() {
-            outline.comdat_of(id).into_iter().for_each(|comdat| self.need(comdat, depth));
-        }
+        outline.comdat_of(id).into_iter().for_each(|comdat| self.need(comdat, depth));
     }
 }
 
 impl Outline<'_> {
-    pub fn comdat_of(&self, symbol: ItemId) -> Option<ItemId> {
-        let mut comdat = None;
-        self.header_words(symbol, |word| {
-            if let HeaderWord::Comdat(found) = word {
-                comdat = Some(found);
-            }
-        });
-        comdat
-    }
-
     /// A symbol's linkage, if it is a definition.
     pub fn linkage_of_definition(&self, symbol: ItemId) -> Option<crate::ir::Linkage> {
         use crate::ir::Linkage;

@@ -1,5 +1,7 @@
 //! Passing over text without lexing it, minding strings and comments.
 
+use std::ops::Range;
+
 use wide::u8x16;
 
 /// The offset after the bracket that closes a group, given the offset after the one that opens it.
@@ -24,17 +26,10 @@ pub fn group_end(text: &[u8], mut from: usize, open: u8, close: u8) -> Option<us
 /// The offset of the first of `needles` from `from` on. `memchr` stops at three needles, hence our own loop.
 #[inline]
 fn find_any<const N: usize>(text: &[u8], from: usize, needles: &[u8x16; N]) -> Option<usize> {
-    let hits = |chunk: [u8; 16]| {
-        let chunk = u8x16::from_array(chunk);
-        needles.iter().fold(u8x16::splat(0), |hits, needle| hits | chunk.simd_eq(*needle)).to_bitmask()
-    };
-    let (chunks, rest) = text[from..].as_chunks::<16>();
-    let found = |(index, mask): (usize, u32)| (mask != 0).then(|| from + index * 16 + mask.trailing_zeros() as usize);
-    chunks.iter().map(|chunk| hits(*chunk)).enumerate().find_map(found).or_else(|| {
-        let mut padded = [0; 16];
-        padded[..rest.len()].copy_from_slice(rest);
-        found((chunks.len(), hits(padded)))
-    })
+    let hits =
+        |bytes: u8x16| needles.iter().fold(u8x16::splat(0), |hits, needle| hits | bytes.simd_eq(*needle)).to_bitmask();
+    let found = |at: usize, mask: u32| (mask != 0).then(|| at + mask.trailing_zeros() as usize);
+    (from..text.len()).step_by(16).find_map(|at| found(at, hits(window(text, at))))
 }
 
 fn line_comment_end(text: &[u8], from: usize) -> usize {
@@ -64,8 +59,55 @@ pub fn skip_trivia(text: &[u8], mut from: usize) -> usize {
     }
 }
 
-pub fn count_lines(text: &[u8]) -> u32 {
-    memchr::memchr_iter(b'\n', text).count() as u32
+/// The line breaks in a part of the text. Most parts are one short line, for which `memchr` is slow to start.
+#[inline]
+pub fn count_lines(text: &[u8], part: Range<usize>) -> u32 {
+    let breaks = |at: usize| window(text, at).simd_eq(u8x16::splat(b'\n')).to_bitmask();
+    let whole_end = part.end - part.len() % 16;
+    let in_whole: u32 =
+        (part.start..whole_end).step_by(16).map(breaks).filter(|&mask| mask != 0).map(u32::count_ones).sum();
+    in_whole + (breaks(whole_end) & ((1 << (part.len() % 16)) - 1)).count_ones()
+}
+
+/// How long the bare name is that `text` starts with. Mangled names run to hundreds of bytes.
+pub fn name_length(text: &[u8]) -> usize {
+    let others = |at: usize| {
+        let bytes = window(text, at);
+        let within =
+            |bytes: u8x16, low: u8, high: u8| bytes.max(u8x16::splat(low)).min(u8x16::splat(high)).simd_eq(bytes);
+        let letters = within(bytes | u8x16::splat(0x20), b'a', b'z');
+        let signs = within(bytes, b'-', b'.') | bytes.simd_eq(u8x16::splat(b'_')) | bytes.simd_eq(u8x16::splat(b'$'));
+        !(letters | within(bytes, b'0', b'9') | signs).to_bitmask() as u16
+    };
+    (0..)
+        .step_by(16)
+        .map(|at| (at, others(at)))
+        .find(|(_, mask)| *mask != 0)
+        .map_or(0, |(at, mask)| at + mask.trailing_zeros() as usize)
+}
+
+/// The next byte that starts a name, a number with a sigil or a string, outside comments.
+#[inline]
+pub fn next_sigil(text: &[u8], mut from: usize) -> Option<usize> {
+    let needles = b"@%!#$\";/".map(u8x16::splat);
+    loop {
+        let at = find_any(text, from, &needles)?;
+        match text[at] {
+            b';' | b'/' => from = skip_trivia(text, at).max(at + 1),
+            _ => return Some(at),
+        }
+    }
+}
+
+/// The 16 bytes from `at` on, with zeros past the end.
+#[inline]
+fn window(text: &[u8], at: usize) -> u8x16 {
+    let rest = text.get(at..).unwrap_or_default();
+    u8x16::from_array(rest.first_chunk().copied().unwrap_or_else(|| {
+        let mut padded = [0; 16];
+        padded[..rest.len()].copy_from_slice(rest);
+        padded
+    }))
 }
 
 #[cfg(test)]
@@ -76,6 +118,21 @@ mod tests {
     fn brackets_in_strings_and_comments_do_not_count() {
         let text = b"{ \"}\" ; }\n /* } **/ } */ { 0123456789abcdef } } rest";
         assert_eq!(group_end(text, 1, b'{', b'}'), Some(text.len() - " rest".len()));
+    }
+
+    #[test]
+    fn lines_and_names_are_measured_at_every_length() {
+        let text = b"ab\nA-z.$_09\n\n0123456789abcdefghijklmnopqrstuvwxyz@\n`{[/:x";
+        for start in 0..text.len() {
+            let name = text[start..].iter().take_while(|byte| byte.is_ascii_alphanumeric() || b"-.$_".contains(byte));
+            assert_eq!(name_length(&text[start..]), name.count());
+            for end in start..=text.len() {
+                assert_eq!(
+                    count_lines(text, start..end) as usize,
+                    text[start..end].iter().filter(|&&byte| byte == b'\n').count()
+                );
+            }
+        }
     }
 
     #[test]

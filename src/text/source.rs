@@ -13,20 +13,19 @@ use crate::error::{Error, ErrorKind};
 
 type Bytes<'a> = Box<dyn AsRef<[u8]> + Send + Sync + 'a>;
 
-/// Text that is outlined but not parsed.
+/// Text that is not parsed. Its outline is made when a job first needs it, with that job's threads.
 pub struct Text<'a> {
     pub name: String,
     bytes: Bytes<'a>,
     /// The length of the byte order mark.
     skipped: usize,
-    scanner: Scanner,
-    names: Names,
+    scanned: OnceLock<(Scanner, Names)>,
     comdat_members: OnceLock<ComdatMembers>,
 }
 
 impl<'a> Text<'a> {
     pub fn new(name: String, bytes: Bytes<'a>) -> Result<Self, Error> {
-        Self::finish(name, bytes, Scanner::default())
+        Self::checked(name, bytes)
     }
 
     /// Reads to the end, and outlines what has arrived while the rest is on its way.
@@ -40,16 +39,20 @@ impl<'a> Text<'a> {
             let arrived = reader.by_ref().take(step as u64).read_to_end(&mut bytes);
             let arrived = arrived.map_err(|cause| Error::new(ErrorKind::Io, format!("cannot read {name}: {cause}")))?;
             if arrived < step || bytes.len() > MAX_INPUT_BYTES {
-                return Self::finish(name, Box::new(bytes), scanner);
+                let text = Self::checked(name, Box::new(bytes))?;
+                if !scanner.items.is_empty() {
+                    text.finish_scan(scanner, 1);
+                }
+                return Ok(text);
             }
             // Any byte order mark starts outside ASCII, and shifts the offsets.
             if bytes[0].is_ascii() {
-                scanner.scan(&bytes);
+                scanner.scan(&bytes, 1);
             }
         }
     }
 
-    fn finish(name: String, mut bytes: Bytes<'a>, mut scanner: Scanner) -> Result<Self, Error> {
+    fn checked(name: String, mut bytes: Bytes<'a>) -> Result<Self, Error> {
         let about_input = |error: Error| Error::new(error.kind(), format!("{name} {}", error.message()));
         let within_limit = |bytes: &[u8]| match bytes.len() {
             0..=MAX_INPUT_BYTES => Ok(()),
@@ -67,13 +70,30 @@ impl<'a> Text<'a> {
         let text = &(*bytes).as_ref()[skipped..];
         within_limit(text)?;
         format::refuse_other_formats(text).map_err(about_input)?;
-        scanner.scan(text);
-        let names = Names::new(text, &scanner.items);
-        Ok(Self { name, bytes, skipped, scanner, names, comdat_members: OnceLock::new() })
+        Ok(Self { name, bytes, skipped, scanned: OnceLock::new(), comdat_members: OnceLock::new() })
     }
 
+    fn text(&self) -> &[u8] {
+        &(*self.bytes).as_ref()[self.skipped..]
+    }
+
+    fn finish_scan(&self, mut scanner: Scanner, threads: usize) -> &(Scanner, Names) {
+        self.scanned.get_or_init(|| {
+            scanner.scan(self.text(), threads);
+            let names = Names::new(self.text(), &scanner.items);
+            (scanner, names)
+        })
+    }
+
+    /// The outline, made with up to `threads` threads if there is none yet.
+    pub fn scan(&self, threads: usize) -> Outline<'_> {
+        let (scanner, names) = self.finish_scan(Scanner::default(), threads);
+        Outline { text: self.text(), items: &scanner.items, names }
+    }
+
+    /// The outline, for code that runs after [`Self::scan`].
     pub fn outline(&self) -> Outline<'_> {
-        Outline { text: &(*self.bytes).as_ref()[self.skipped..], items: &self.scanner.items, names: &self.names }
+        self.scan(1)
     }
 
     pub fn comdat_members(&self) -> &ComdatMembers {
@@ -81,6 +101,6 @@ impl<'a> Text<'a> {
     }
 
     pub(super) fn locate(&self, fault: Fault) -> Error {
-        fault.into_error(&self.name, self.outline().text)
+        fault.into_error(&self.name, self.text())
     }
 }

@@ -67,7 +67,7 @@ impl Progress {
     /// Notes a time. Each input is read and parsed in turn, and those times add up.
     pub fn record(&self, name: &'static str, time: Duration) {
         let mut times = self.times.lock().unwrap_or_else(PoisonError::into_inner);
-        match times.iter_mut().find(|(known, _)| *known == name && ["read", "parse"].contains(&name)) {
+        match times.iter_mut().find(|(known, _)| *known == name && ["read", "scan", "parse"].contains(&name)) {
             Some((_, sum)) => *sum += time,
             None => times.push((name, time)),
         }

@@ -90,7 +90,7 @@ impl Session<'_> {
 
     fn line_of(&mut self, token: Token) -> u32 {
         let body = &mut self.body;
-        body.line += skim::count_lines(&self.text[body.counted as usize..token.start as usize]);
+        body.line += skim::count_lines(self.text, body.counted as usize..token.start as usize);
         body.counted = token.start;
         body.line
     }

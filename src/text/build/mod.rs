@@ -153,10 +153,17 @@ impl<'a> Session<'a> {
     }
 
     /// The name or number after a sigil; [`Name::Unnamed`] for `""`.
+    #[inline(always)]
     fn name(&mut self, token: Token) -> Fallible<Name> {
         match token.spelling(self.text) {
             Spelling::Numbered(Some(number)) => Ok(Name::Numbered(number)),
-            Spelling::Numbered(None) => Err(Fault::syntax(token, "this number does not fit 32 bits")),
+            other => self.other_name(token, other),
+        }
+    }
+
+    fn other_name(&mut self, token: Token, spelling: Spelling) -> Fallible<Name> {
+        match spelling {
+            Spelling::Numbered(_) => Err(Fault::syntax(token, "this number does not fit 32 bits")),
             Spelling::Named(name) if name.is_empty() => Ok(Name::Unnamed),
             Spelling::Named(name) => {
                 if let std::borrow::Cow::Owned(decoded) = &name {

@@ -94,6 +94,23 @@ impl Session<'_> {
         self.nested(Type::Vector { len: self.unsigned(len)?, element, scalable }, len)
     }
 
+    pub fn common_vector(&mut self, token: Token) -> Fallible<TypeId> {
+        let (len, element) = match token.text(self.text) {
+            [b'<', tens, ones @ b'0'..=b'9', b' ', b'x', b' ', element @ .., _] => {
+                ((tens - b'0') * 10 + (ones - b'0'), element)
+            }
+            [_, ones, _, _, _, element @ .., _] => (ones - b'0', element),
+            _ => unreachable!("the lexer has checked the form"),
+        };
+        let element = match element {
+            b"float" => TypeId::FLOAT,
+            b"double" => TypeId::DOUBLE,
+            b"half" => self.leaf(Type::Primitive(Primitive::Half)),
+            _ => self.sized_type(Token { start: token.end - 1 - element.len() as u32, end: token.end - 1, ..token })?,
+        };
+        self.nested(Type::Vector { len: len.into(), element, scalable: false }, token)
+    }
+
     pub fn struct_type(&mut self, open: Token, fields: Count) -> Fallible<TypeId> {
         let fields = self.pop_types(fields);
         self.nested(Type::Struct { fields, packed: open.kind == Kind::OpenPacked }, open)
