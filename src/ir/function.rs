@@ -13,7 +13,8 @@ pub struct Param {
 /// Everything local to a function. Its signature is the type of its [`super::Symbol`].
 ///
 /// The tables are the function's own, so bodies can be parsed and printed side by side. `operands` and
-/// `attachments` may hold entries that no instruction spans any more.
+/// `attachments` may hold entries that no instruction spans any more; the walker skips those, so their ids
+/// may mean nothing, and they must never be read.
 #[derive(Clone, Default)]
 pub struct Function {
     pub params: Vec<Param>,

@@ -1,6 +1,8 @@
 //! Mends the metadata that named a symbol which is gone.
 
-use crate::ir::{Attachment, Constant, DebugStyle, Field, IdSet, Keyword, Module, Operand, Pools, SymbolId, Value};
+use crate::ir::{
+    Attachment, Constant, DebugStyle, Field, Function, IdSet, Keyword, Module, Operand, Pools, SymbolId, Value,
+};
 
 /// Attachments that make a claim about the symbols that they list, which `null` would falsify.
 const NEED_THEIR_SYMBOLS: [&str; 3] = ["associated", "callees", "implicit.ref"];
@@ -51,9 +53,11 @@ impl Repair<'_> {
             }
             let mut repair = |value: &mut Value| *value = self.metadata(*value, no_value, &mut module.pools);
             symbol.attachments.iter_mut().for_each(|attached| repair(&mut attached.node));
-            if let Some(function) = symbol.function_mut() {
-                function.attachments.iter_mut().for_each(|attached| repair(&mut attached.node));
-                function.operands.iter_mut().for_each(|operand| repair(&mut operand.value));
+            if let Some(Function { insts, operands, attachments, .. }) = symbol.function_mut() {
+                for inst in insts {
+                    attachments[inst.attachments.range()].iter_mut().for_each(|attached| repair(&mut attached.node));
+                    operands[inst.operands.range()].iter_mut().for_each(|operand| repair(&mut operand.value));
+                }
             }
         }
         module.symbols = symbols;
