@@ -33,6 +33,9 @@ pub struct Graph {
     /// Show dead code too
     #[arg(long, conflicts_with = "from")]
     dead: bool,
+    /// Draw LLVM's intrinsics too; JSON always has them
+    #[arg(long)]
+    intrinsics: bool,
     /// Cut the graph after this many symbols; 0 for no limit [default: 60, but none for JSON]
     #[arg(long, value_name = "N")]
     max_nodes: Option<usize>,
@@ -53,6 +56,9 @@ pub fn run(args: &Graph, progress: &Progress) -> Result<(), Failure> {
     let format = args.format.or(args.question.json.then_some(Format::Json)).or(by_extension).unwrap_or(Format::Dot);
     let subject = args.question.subject(args.input.as_deref(), progress)?;
     let mut symbols = args.select(&subject)?;
+    // Nearly every function calls some, and the arrows would hide all the others.
+    let is_intrinsic = |symbol: &Symbol| !symbol.is_definition() && symbol.name_bytes().starts_with(b"llvm.");
+    symbols.retain(|symbol| args.intrinsics || format == Format::Json || !is_intrinsic(symbol));
     let limit = args.max_nodes.unwrap_or(if format == Format::Json { 0 } else { READABLE });
     let omitted = if limit == 0 { 0 } else { symbols.len().saturating_sub(limit) };
     let note = (omitted > 0).then(|| {

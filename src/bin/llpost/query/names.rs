@@ -1,6 +1,6 @@
 //! Names as people read and type them.
 
-use llpost::{Module, Symbol, glob_matches};
+use llpost::{Module, Symbol, SymbolKind, glob_matches};
 use serde_json::{Value, json};
 
 use crate::console::Failure;
@@ -17,7 +17,7 @@ impl Names {
     }
 
     fn demangled(self, symbol: Symbol) -> Option<String> {
-        self.demangles.then(|| demangle(&symbol.name(), true)).flatten()
+        self.demangles.then(|| demangle(symbol, true)).flatten()
     }
 
     /// A JSON object that starts with the symbol's names, and goes on with the fields of `rest`.
@@ -32,7 +32,8 @@ pub fn printable(name: &str) -> String {
     name.chars().map(|c| if is_unprintable(c) { format!("\\{:02X}", u32::from(c)) } else { c.to_string() }).collect()
 }
 
-fn demangle(name: &str, with_signature: bool) -> Option<String> {
+fn demangle(symbol: Symbol, with_signature: bool) -> Option<String> {
+    let name = std::str::from_utf8(symbol.name_bytes()).ok()?;
     // Rust's older scheme is also valid C++, but has a hash at its end.
     let is_rust = name.starts_with("_R")
         || name.rsplit_once("17h").is_some_and(|(_, hash)| hash.as_bytes().get(16) == Some(&b'E'));
@@ -41,7 +42,14 @@ fn demangle(name: &str, with_signature: bool) -> Option<String> {
     }
     let options = cpp_demangle::DemangleOptions::new().no_return_type();
     let options = if with_signature { options } else { options.no_params() };
-    name.starts_with("_Z").then(|| cpp_demangle::Symbol::new(name).ok()?.demangle_with_options(&options).ok()).flatten()
+    let readable = cpp_demangle::Symbol::new(name)
+        .ok()
+        .filter(|_| name.starts_with("_Z"))?
+        .demangle_with_options(&options)
+        .ok()?;
+    // A SYCL kernel is called after the type that names it, in the form that a type's name has in C++.
+    let of_kernel = readable.strip_prefix("typeinfo name for ").filter(|_| symbol.kind() == SymbolKind::Function);
+    Some(of_kernel.unwrap_or(&readable).to_owned())
 }
 
 /// The symbols that the user means: by mangled name, by demangled name with or without parameters, or by a glob of either.
@@ -56,7 +64,7 @@ pub fn find<'a>(module: &'a Module, wanted: &str) -> Result<Vec<Symbol<'a>>, Fai
         // Demangling every name of a C++ module takes seconds.
         let may_match = words.iter().all(|word| mangled.contains(word));
         let demangled: Vec<String> =
-            [true, false].into_iter().filter(|_| may_match).filter_map(|whole| demangle(&mangled, whole)).collect();
+            [true, false].into_iter().filter(|_| may_match).filter_map(|whole| demangle(symbol, whole)).collect();
         [demangled, vec![mangled]].concat()
     };
     let candidates: Vec<(Symbol, Vec<String>)> = module.symbols().map(|symbol| (symbol, names(symbol))).collect();
@@ -91,22 +99,23 @@ fn spelled_out_words(wanted: &str) -> Vec<&str> {
 }
 
 fn near(candidates: &[(Symbol, Vec<String>)], wanted: &str) -> String {
-    let closeness = |name: &str| match name.len() {
+    let closeness = |symbol: Symbol, name: &str| match name.len() {
         _ if name.contains(wanted) => 1.0 - 1e-6 * name.len() as f64,
         length if length <= 2 * wanted.len() + 8 => {
-            let readable = demangle(name, false);
+            let readable = demangle(symbol, false);
             strsim::normalized_damerau_levenshtein(wanted, readable.as_deref().unwrap_or(name))
         }
         _ => 0.0,
     };
-    let best = candidates.iter().flat_map(|(symbol, names)| names.iter().map(move |name| (closeness(name), *symbol)));
+    let best =
+        candidates.iter().flat_map(|(symbol, names)| names.iter().map(move |name| (closeness(*symbol, name), *symbol)));
     let best = best.filter(|(closeness, _)| *closeness >= 0.6).max_by(|a, b| a.0.total_cmp(&b.0));
     best.map_or(String::new(), |(_, symbol)| {
         format!("; did you mean `{}`?", shorten(&Names { demangles: true }.show(symbol), 120))
     })
 }
 
-/// A name in at most `width` characters. Template arguments say the least, so the innermost go first.
+/// A name in at most `width` characters. Template arguments say the least, the innermost first; then parameters.
 pub fn shorten(name: &str, width: usize) -> String {
     let fits = |name: &str| name.chars().count() <= width;
     if fits(name) {
@@ -114,9 +123,20 @@ pub fn shorten(name: &str, width: usize) -> String {
     }
     let mut attempts = (0..4).rev().map(|depth| without_templates(name, depth));
     attempts.find(|attempt| fits(attempt)).unwrap_or_else(|| {
-        let characters: Vec<char> = without_templates(name, 0).chars().collect();
-        let (head, tail) = (width * 2 / 3, width.saturating_sub(width * 2 / 3 + 1));
-        characters[..head].iter().chain(&['…']).chain(&characters[characters.len() - tail..]).collect()
+        let mut short = without_templates(name, 0);
+        if let Some(open) =
+            short.rfind('(').filter(|&open| !short[open..].starts_with("()") && !short[open..].contains(")::"))
+        {
+            short.replace_range(open.., "(…)");
+        }
+        // The last part of a qualified name says the most.
+        let characters: Vec<char> = short.chars().collect();
+        let (head, tail) = (width / 3, width.saturating_sub(width / 3 + 1));
+        if fits(&short) {
+            short
+        } else {
+            characters[..head].iter().chain(&['…']).chain(&characters[characters.len() - tail..]).collect()
+        }
     })
 }
 
@@ -155,6 +175,7 @@ mod tests {
         assert_eq!(shorten(name, 60), name);
         assert_eq!(shorten(name, 50), "std::map<Key<…>, std::vector<…>>::operator<(int)");
         assert_eq!(shorten(name, 30), "std::map<…>::operator<(int)");
-        assert_eq!(shorten(name, 9), "std::m…t)");
+        assert_eq!(shorten(name, 25), "std::map<…>::operator<(…)");
+        assert_eq!(shorten(name, 12), "std:…tor<(…)");
     }
 }

@@ -2,7 +2,7 @@
 
 use layout::core::base::Orientation;
 use layout::core::format::{ClipHandle, RenderBackend};
-use layout::core::geometry::Point;
+use layout::core::geometry::{Point, Position};
 use layout::core::style::StyleAttr;
 use layout::std_shapes::shapes::{Arrow, Element, ShapeKind};
 use layout::topo::layout::VisualGraph;
@@ -145,12 +145,9 @@ impl Picture {
     fn lay_out(&self, canvas: &mut Canvas) -> Vec<Point> {
         let mut graph = VisualGraph::new(Orientation::LeftToRight);
         let element = |node: &Node| {
-            Element::create(
-                ShapeKind::new_box(""),
-                StyleAttr::simple(),
-                Orientation::LeftToRight,
-                Point::new(box_width(&node.short_label()), BOX_HEIGHT),
-            )
+            let (size, gaps) = (Point::new(box_width(&node.short_label()), BOX_HEIGHT), Point::new(70.0, 16.0));
+            let plain = Element::create(ShapeKind::new_box(""), StyleAttr::simple(), Orientation::LeftToRight, size);
+            Element { pos: Position::new(Point::zero(), size, Point::zero(), gaps), ..plain }
         };
         let handles: Vec<_> = self.nodes.iter().map(|node| graph.add_node(element(node))).collect();
         // Of several kinds of use between two symbols one arrow is enough, and the red border shows a call of itself.

@@ -137,7 +137,7 @@ impl SizeArgs {
                 };
                 rows.extend((!rest.is_empty()).then(|| sum(rest, format!("and {} more", number(rest.len())))));
                 rows.push(sum(ranked, "total".to_owned()));
-                table(["retained", "bytes", "own", "bytes", heading], &rows)
+                table(["retained instr.", "bytes", "own instr.", "bytes", heading], &rows)
             };
             [
                 overview,
@@ -179,7 +179,7 @@ impl SizeArgs {
                 let mut rows: Vec<_> = shown.iter().map(|&(kernel, (all, shared))| row(all, shared, names.show(kernel))).collect();
                 rows.extend((!rest.is_empty()).then(|| label(format!("and {} more", number(rest.len())))));
                 rows.push(row(all, shared, "total, counting each symbol once".to_owned()));
-                table(["reaches", "bytes", "shares", "bytes", "kernel"], &rows)
+                table(["reached instr.", "bytes", "shared instr.", "bytes", "kernel"], &rows)
             },
         )
     }
