@@ -4,5 +4,6 @@ mod back_ends;
 mod cases;
 mod corpus;
 mod generator;
+mod images;
 mod programs;
 mod tools;

@@ -1,0 +1,23 @@
+; Bitcode is read and written only through the programs that are named, and their failure is ours.
+; RUN: llvm-as-22 %s -o %t.bc
+; RUN: not llpost %t.bc 2> %t.err
+; RUN: grep -e '--llvm-dis' %t.err
+; RUN: not llpost %s -o %t.out.bc 2> %t.err
+; RUN: grep -e '--llvm-as' %t.err
+; RUN: LLVM_DIS=llvm-dis-22 llpost link - --llvm-as llvm-as-22 --passes=default -o %t.out.bc < %t.bc
+; RUN: llvm-dis-22 < %t.out.bc | FileCheck %s --implicit-check-not=dead
+; RUN: not llpost --llvm-dis llvm-dis-14 %t.bc 2> %t.err
+; RUN: grep 'llvm-dis-14: error' %t.err
+; RUN: llpost split --emit bc --llvm-as llvm-as-22 %s -o %t.d
+; RUN: llvm-dis-22 < %t.d/k-*.bc | FileCheck %s
+; RUN: not llpost split --emit bc --llvm-as false %s -o %t.d
+; RUN: test ! -e %t.d/manifest.json
+; CHECK: define spir_kernel void @k(
+
+define spir_kernel void @k(ptr %p) memory(none) {
+  ret void
+}
+
+define void @dead() {
+  ret void
+}

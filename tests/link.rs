@@ -1,0 +1,125 @@
+//! What linking takes from libraries, and what it refuses. tests/cases/link holds the cases that LLVM judges.
+
+use llpost::{Error, ErrorKind, Module, Options, Pipeline, Report, Source};
+
+/// Links programs named `p0.ll`, `p1.ll`, ... with libraries named `l0.ll`, ...
+fn link(programs: &[&str], libraries: &[&str]) -> Result<(Module, Report), Error> {
+    let sources = |texts: &[&str], prefix| -> Vec<Source> {
+        texts
+            .iter()
+            .enumerate()
+            .map(|(n, text)| Source::new(format!("{prefix}{n}.ll"), text.to_string()).unwrap())
+            .collect()
+    };
+    let options = Options::default();
+    let modules = sources(programs, "p").into_iter().map(|source| source.run(&Pipeline::new([]), &options).unwrap().0);
+    llpost::link(modules, &sources(libraries, "l").iter().collect::<Vec<_>>(), &options)
+}
+
+fn text(programs: &[&str], libraries: &[&str]) -> String {
+    String::from_utf8(link(programs, libraries).unwrap().0.to_bytes()).unwrap()
+}
+
+fn refusal(programs: &[&str], libraries: &[&str]) -> String {
+    let error = link(programs, libraries).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Link);
+    error.to_string()
+}
+
+const CALLS_F: &str = "declare i32 @f() define spir_kernel void @k() { call i32 @f() ret void }";
+
+#[test]
+fn the_first_library_wins_without_an_error() {
+    let linked = text(&[CALLS_F], &["define weak i32 @f() { ret i32 1 }", "define i32 @f() { ret i32 2 }"]);
+    assert!(linked.contains("ret i32 1") && !linked.contains("ret i32 2"), "{linked}");
+}
+
+#[test]
+fn a_library_never_replaces_even_a_weak_definition() {
+    let program = format!("{CALLS_F} define weak i32 @g() {{ ret i32 1 }}");
+    let linked =
+        text(&[&program], &["define i32 @g() { ret i32 2 } define i32 @f() { %x = call i32 @g() ret i32 %x }"]);
+    assert!(linked.contains("ret i32 1") && !linked.contains("ret i32 2"), "{linked}");
+}
+
+#[test]
+fn unneeded_bodies_are_not_parsed() {
+    let linked = text(&[CALLS_F], &["define void @broken() { this is no IR }\ndefine i32 @f() { ret i32 1 }"]);
+    assert!(linked.contains("define i32 @f()") && !linked.contains("broken"), "{linked}");
+}
+
+#[test]
+fn an_unused_declaration_needs_nothing() {
+    assert_eq!(text(&["declare i32 @f()"], &["define i32 @f() { ret i32 1 }"]), "declare i32 @f()\n");
+}
+
+#[test]
+fn only_a_library_that_gives_something_gives_its_lists() {
+    let library = |name: &str| {
+        format!(
+            "module asm \"asm_of_{name}\"
+             @llvm.used = appending global [1 x ptr] [ptr @used_of_{name}]
+             @used_of_{name} = internal global i8 0
+             define i32 @{name}() {{ ret i32 1 }}
+             define void @unneeded_{name}() {{ ret void }}
+             !notes = !{{!0, !1}} !0 = !{{!\"note_of_{name}\"}} !1 = !{{ptr @unneeded_{name}}}"
+        )
+    };
+    let linked = text(&[CALLS_F], &[&library("g"), &library("f")]);
+    for part in ["asm_of", "used_of", "note_of"] {
+        assert!(linked.contains(&format!("{part}_f")) && !linked.contains(&format!("{part}_g")), "{linked}");
+    }
+    assert!(!linked.contains("unneeded") && !linked.contains("null"), "{linked}");
+}
+
+#[test]
+fn assembly_can_need_a_library() {
+    assert!(text(&["module asm \"call f\""], &["define i32 @f() { ret i32 1 }"]).contains("define i32 @f()"));
+}
+
+#[test]
+fn conflicts_name_both_places() {
+    assert_eq!(
+        refusal(&["\n@x = global i8 0", "\n\n@x = global i8 1"], &[]),
+        "p1.ll:3:1: `@x` is defined both here and at p0.ll:2"
+    );
+    let flag = |value: u8| format!("!llvm.module.flags = !{{!0}}\n!0 = !{{i32 1, !\"size\", i32 {value}}}");
+    assert_eq!(
+        refusal(&[&flag(2), &flag(4)], &[]),
+        "p1.ll:2:1: the module flag \"size\" has conflicting values here and at p0.ll:2"
+    );
+}
+
+#[test]
+fn dialects_do_not_mix() {
+    let pointers = refusal(&["@a = global ptr null", "@b = global i8* null"], &[]);
+    assert!(
+        pointers.starts_with("p1.ll has typed pointers and p0.ll has opaque pointers")
+            && pointers.contains("llvm-as | llvm-dis")
+    );
+    let record = "define void @a() { #dbg_label(!{}, !{}) ret void }";
+    let intrinsic = "define void @b() { call void @llvm.dbg.label(metadata !{}) ret void }";
+    assert!(refusal(&[record, intrinsic], &[]).starts_with("p1.ll has debug intrinsics and p0.ll has debug records"));
+}
+
+#[test]
+fn only_programs_warn_of_another_triple() {
+    let program = format!("target triple = \"a\" {CALLS_F}");
+    let (_, report) =
+        link(&[&program, "target triple = \"b\""], &["target triple = \"c\" define i32 @f() { ret i32 1 }"]).unwrap();
+    assert_eq!(report.warnings, ["p1.ll has the target triple \"b\", but p0.ll has \"a\", which is used"]);
+}
+
+#[test]
+fn an_undefined_symbol_is_shown_with_its_path() {
+    let library = "declare void @missing() declare void @llvm.trap()
+        define i32 @f() { call void @missing() call void @llvm.trap() ret i32 1 }";
+    let dead = "declare void @unneeded() define void @dead() { call void @unneeded() ret void }";
+    let (linked, _) = link(&[CALLS_F, dead], &[library]).unwrap();
+    let error = linked.require_defined(&[], &Options::default()).unwrap_err();
+    assert_eq!(
+        error.message(),
+        "live code needs a symbol that nothing defines:\n  `missing`, needed through k -> f -> missing"
+    );
+    linked.require_defined(&["miss*".to_owned()], &Options::default()).unwrap();
+}
