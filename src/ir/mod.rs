@@ -51,6 +51,13 @@ macro_rules! words {
             pub fn word(self) -> &'static str {
                 match self { $(Self::$variant => $word,)* }
             }
+
+            pub(crate) fn from_word(word: &[u8]) -> Option<Self> {
+                // Only a constant can be a pattern, so each word gets one.
+                #[allow(non_upper_case_globals)]
+                mod bytes { $(pub const $variant: &[u8] = $word.as_bytes();)* }
+                match word { $(bytes::$variant => Some(Self::$variant),)* _ => None }
+            }
         }
     };
 }

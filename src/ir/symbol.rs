@@ -41,25 +41,6 @@ words! {
 }
 
 impl Linkage {
-    pub(crate) fn from_word(word: &[u8]) -> Option<Self> {
-        use Linkage::*;
-        [
-            External,
-            ExternWeak,
-            Private,
-            Internal,
-            AvailableExternally,
-            Linkonce,
-            LinkonceOdr,
-            Weak,
-            WeakOdr,
-            Common,
-            Appending,
-        ]
-        .into_iter()
-        .find(|linkage| linkage.word().as_bytes() == word)
-    }
-
     /// Whether no other module can name the symbol.
     pub fn is_local(self) -> bool {
         matches!(self, Self::Private | Self::Internal)

@@ -6,10 +6,12 @@ use std::ops::Range;
 use logos::{FilterResult, Logos};
 
 use super::skim;
-use crate::ir::{Keyword, Opcode, Primitive, Tail, string};
+use crate::ir::string;
 
 /// What a token is. Words that the grammar treats alike share a variant, which keeps its table small.
 #[derive(Logos, Clone, Copy, Debug, PartialEq)]
+// Four bytes and no payload: a token is then written and read in whole words, which saves the parser a stall.
+#[repr(u32)]
 #[logos(utf8 = false)]
 #[logos(skip r"[ \t\r\n\x00]+")]
 #[logos(skip(r"(?-u);[^\r\n]*", allow_greedy = true))]
@@ -54,14 +56,14 @@ pub enum Kind {
     #[regex(r"[a-zA-Z_][a-zA-Z0-9_]*", priority = 1)]
     Word,
 
-    #[token("true", |_| Keyword::True)]
-    #[token("false", |_| Keyword::False)]
-    #[token("null", |_| Keyword::Null)]
-    #[token("none", |_| Keyword::None)]
-    #[token("undef", |_| Keyword::Undef)]
-    #[token("poison", |_| Keyword::Poison)]
-    #[token("zeroinitializer", |_| Keyword::Zero)]
-    Keyword(Keyword),
+    #[token("true")]
+    #[token("false")]
+    #[token("null")]
+    #[token("none")]
+    #[token("undef")]
+    #[token("poison")]
+    #[token("zeroinitializer")]
+    Keyword,
 
     /// `<4 x float>`, spelled as LLVM prints it. Device code is full of these, and one token is cheaper than five.
     #[regex(r"<[1-9][0-9]? x (i1|i8|i16|i32|i64|half|float|double)>")]
@@ -69,87 +71,87 @@ pub enum Kind {
     /// `i32` or `b8`.
     #[regex(r"[ib][0-9]+")]
     SizedType,
-    #[token("token", |_| Primitive::Token)]
-    #[token("label", |_| Primitive::Label)]
-    #[token("half", |_| Primitive::Half)]
-    #[token("bfloat", |_| Primitive::Bfloat)]
-    #[token("float", |_| Primitive::Float)]
-    #[token("double", |_| Primitive::Double)]
-    #[token("x86_fp80", |_| Primitive::X86Fp80)]
-    #[token("fp128", |_| Primitive::Fp128)]
-    #[token("ppc_fp128", |_| Primitive::PpcFp128)]
-    #[token("x86_mmx", |_| Primitive::X86Mmx)]
-    #[token("x86_amx", |_| Primitive::X86Amx)]
-    Primitive(Primitive),
+    #[token("token")]
+    #[token("label")]
+    #[token("half")]
+    #[token("bfloat")]
+    #[token("float")]
+    #[token("double")]
+    #[token("x86_fp80")]
+    #[token("fp128")]
+    #[token("ppc_fp128")]
+    #[token("x86_mmx")]
+    #[token("x86_amx")]
+    Primitive,
 
     /// An opcode that is followed by `type value, value`.
-    #[token("add", |_| Opcode::Add)]
-    #[token("fadd", |_| Opcode::FAdd)]
-    #[token("sub", |_| Opcode::Sub)]
-    #[token("fsub", |_| Opcode::FSub)]
-    #[token("mul", |_| Opcode::Mul)]
-    #[token("fmul", |_| Opcode::FMul)]
-    #[token("udiv", |_| Opcode::UDiv)]
-    #[token("sdiv", |_| Opcode::SDiv)]
-    #[token("fdiv", |_| Opcode::FDiv)]
-    #[token("urem", |_| Opcode::URem)]
-    #[token("srem", |_| Opcode::SRem)]
-    #[token("frem", |_| Opcode::FRem)]
-    #[token("shl", |_| Opcode::Shl)]
-    #[token("lshr", |_| Opcode::LShr)]
-    #[token("ashr", |_| Opcode::AShr)]
-    #[token("and", |_| Opcode::And)]
-    #[token("or", |_| Opcode::Or)]
-    #[token("xor", |_| Opcode::Xor)]
-    #[token("icmp", |_| Opcode::ICmp)]
-    #[token("fcmp", |_| Opcode::FCmp)]
-    Binary(Opcode),
+    #[token("add")]
+    #[token("fadd")]
+    #[token("sub")]
+    #[token("fsub")]
+    #[token("mul")]
+    #[token("fmul")]
+    #[token("udiv")]
+    #[token("sdiv")]
+    #[token("fdiv")]
+    #[token("urem")]
+    #[token("srem")]
+    #[token("frem")]
+    #[token("shl")]
+    #[token("lshr")]
+    #[token("ashr")]
+    #[token("and")]
+    #[token("or")]
+    #[token("xor")]
+    #[token("icmp")]
+    #[token("fcmp")]
+    Binary,
     /// An opcode that is followed by `type value to type`.
-    #[token("trunc", |_| Opcode::Trunc)]
-    #[token("zext", |_| Opcode::ZExt)]
-    #[token("sext", |_| Opcode::SExt)]
-    #[token("fptrunc", |_| Opcode::FpTrunc)]
-    #[token("fpext", |_| Opcode::FpExt)]
-    #[token("fptoui", |_| Opcode::FpToUi)]
-    #[token("fptosi", |_| Opcode::FpToSi)]
-    #[token("uitofp", |_| Opcode::UiToFp)]
-    #[token("sitofp", |_| Opcode::SiToFp)]
-    #[token("ptrtoint", |_| Opcode::PtrToInt)]
-    #[token("ptrtoaddr", |_| Opcode::PtrToAddr)]
-    #[token("inttoptr", |_| Opcode::IntToPtr)]
-    #[token("bitcast", |_| Opcode::BitCast)]
-    #[token("addrspacecast", |_| Opcode::AddrSpaceCast)]
-    Cast(Opcode),
+    #[token("trunc")]
+    #[token("zext")]
+    #[token("sext")]
+    #[token("fptrunc")]
+    #[token("fpext")]
+    #[token("fptoui")]
+    #[token("fptosi")]
+    #[token("uitofp")]
+    #[token("sitofp")]
+    #[token("ptrtoint")]
+    #[token("ptrtoaddr")]
+    #[token("inttoptr")]
+    #[token("bitcast")]
+    #[token("addrspacecast")]
+    Cast,
     /// An opcode that is followed by typed values.
-    #[token("br", |_| Opcode::Br)]
-    #[token("resume", |_| Opcode::Resume)]
-    #[token("fneg", |_| Opcode::FNeg)]
-    #[token("freeze", |_| Opcode::Freeze)]
-    #[token("select", |_| Opcode::Select)]
-    #[token("store", |_| Opcode::Store)]
-    #[token("cmpxchg", |_| Opcode::CmpXchg)]
-    #[token("atomicrmw", |_| Opcode::AtomicRmw)]
-    #[token("extractelement", |_| Opcode::ExtractElement)]
-    #[token("insertelement", |_| Opcode::InsertElement)]
-    #[token("shufflevector", |_| Opcode::ShuffleVector)]
-    #[token("extractvalue", |_| Opcode::ExtractValue)]
-    #[token("insertvalue", |_| Opcode::InsertValue)]
-    Plain(Opcode),
+    #[token("br")]
+    #[token("resume")]
+    #[token("fneg")]
+    #[token("freeze")]
+    #[token("select")]
+    #[token("store")]
+    #[token("cmpxchg")]
+    #[token("atomicrmw")]
+    #[token("extractelement")]
+    #[token("insertelement")]
+    #[token("shufflevector")]
+    #[token("extractvalue")]
+    #[token("insertvalue")]
+    Plain,
     /// An opcode that is followed by a type, and then by typed values.
-    #[token("alloca", |_| Opcode::Alloca)]
-    #[token("load", |_| Opcode::Load)]
-    #[token("getelementptr", |_| Opcode::GetElementPtr)]
-    Typed(Opcode),
-    #[token("catchpad", |_| Opcode::CatchPad)]
-    #[token("cleanuppad", |_| Opcode::CleanupPad)]
-    Pad(Opcode),
-    #[token("splat", |_| Opcode::Splat)]
-    #[token("ptrauth", |_| Opcode::PtrAuth)]
-    ConstantOpcode(Opcode),
-    #[token("tail", |_| Tail::Allowed)]
-    #[token("musttail", |_| Tail::Required)]
-    #[token("notail", |_| Tail::Forbidden)]
-    Tail(Tail),
+    #[token("alloca")]
+    #[token("load")]
+    #[token("getelementptr")]
+    Typed,
+    #[token("catchpad")]
+    #[token("cleanuppad")]
+    Pad,
+    #[token("splat")]
+    #[token("ptrauth")]
+    ConstantOpcode,
+    #[token("tail")]
+    #[token("musttail")]
+    #[token("notail")]
+    Tail,
 
     /// A word that is followed by a string.
     #[token("section")]

@@ -1,7 +1,7 @@
 //! Actions for blocks and instructions.
 
 use super::{Count, Session};
-use crate::ir::{AddrSpace, Attr, DebugStyle, Inst, Opcode, Primitive, Span, Type, TypeId, Value};
+use crate::ir::{AddrSpace, Attr, DebugStyle, Inst, Opcode, Span, Tail, Type, TypeId, Value};
 use crate::text::fault::{Fallible, Fault};
 use crate::text::lexer::{Kind, Token};
 use crate::text::skim;
@@ -37,31 +37,9 @@ impl Default for Progress {
     }
 }
 
-pub fn opcode_of(token: Token) -> Opcode {
-    match token.kind {
-        Kind::Binary(opcode)
-        | Kind::Cast(opcode)
-        | Kind::Plain(opcode)
-        | Kind::Typed(opcode)
-        | Kind::Pad(opcode)
-        | Kind::ConstantOpcode(opcode) => opcode,
-        Kind::Call => Opcode::Call,
-        Kind::CallBr => Opcode::CallBr,
-        Kind::CatchRet => Opcode::CatchRet,
-        Kind::CatchSwitch => Opcode::CatchSwitch,
-        Kind::CleanupRet => Opcode::CleanupRet,
-        Kind::DebugRecord => Opcode::DebugRecord,
-        Kind::Fence => Opcode::Fence,
-        Kind::IndirectBr => Opcode::IndirectBr,
-        Kind::Invoke => Opcode::Invoke,
-        Kind::LandingPad => Opcode::LandingPad,
-        Kind::Phi => Opcode::Phi,
-        Kind::Ret => Opcode::Ret,
-        Kind::Switch => Opcode::Switch,
-        Kind::UseListOrder => Opcode::UseListOrder,
-        Kind::VaArg => Opcode::VaArg,
-        _ => Opcode::Unreachable,
-    }
+/// The opcode of a token that the grammar takes for one. Only a debug record's is not its text.
+pub fn opcode_of(token: Token, source: &[u8]) -> Opcode {
+    Opcode::from_word(token.text(source)).unwrap_or(Opcode::DebugRecord)
 }
 
 /// Checks the opcodes whose operands the grammar takes as an open list.
@@ -130,7 +108,7 @@ impl Session<'_> {
     }
 
     pub fn start_inst(&mut self, opcode: Token, flags: Count, ty: Option<TypeId>) {
-        let inst = Inst::new(opcode_of(opcode), self.line_of(opcode));
+        let inst = Inst::new(opcode_of(opcode, self.text), self.line_of(opcode));
         self.body.inst = Inst { flags: self.pop_attrs(flags), ty, ..inst };
         self.body.opcode = opcode;
     }
@@ -138,6 +116,11 @@ impl Session<'_> {
     /// Starts an instruction that has neither flags nor a type of its own.
     pub fn start_bare(&mut self, opcode: Token) {
         self.start_inst(opcode, 0, None);
+    }
+
+    /// Starts the one instruction of a stub.
+    pub(super) fn start_unreachable(&mut self) {
+        self.body.inst = Inst::new(Opcode::Unreachable, self.body.line);
     }
 
     pub fn binary(&mut self, opcode: Token, flags: Count, ty: TypeId, left: Value, right: Value) {
@@ -148,9 +131,7 @@ impl Session<'_> {
 
     pub fn start_call(&mut self, tail: Option<Token>, opcode: Token, modifiers: Count, ty: TypeId, callee: Value) {
         self.start_inst(opcode, modifiers, Some(ty));
-        if let Some(Token { kind: Kind::Tail(tail), .. }) = tail {
-            self.body.inst.tail = Some(tail);
-        }
+        self.body.inst.tail = tail.and_then(|word| Tail::from_word(word.text(self.text)));
         self.push_bare(callee);
     }
 
@@ -161,7 +142,7 @@ impl Session<'_> {
     }
 
     pub fn push_destination(&mut self, label: Token, block: Token) -> Fallible<()> {
-        if label.kind != Kind::Primitive(Primitive::Label) {
+        if self.primitive(label) != TypeId::LABEL {
             return Err(Fault::syntax(label, "expected `label`"));
         }
         self.local(block).map(|block| self.push_bare(block))
@@ -185,7 +166,7 @@ impl Session<'_> {
     }
 
     pub fn extra_operand(&mut self, comma: Token, ty: TypeId, value: Value) -> Fallible<()> {
-        self.allow(comma, "another operand", matches!(self.body.opcode.kind, Kind::Plain(_) | Kind::Typed(_)))?;
+        self.allow(comma, "another operand", matches!(self.body.opcode.kind, Kind::Plain | Kind::Typed))?;
         self.push_typed(ty, value);
         Ok(())
     }

@@ -228,7 +228,7 @@ impl Session<'_> {
     /// Ends a definition whose body is not parsed with the body `unreachable`.
     pub fn define_stub(&mut self, skipped: Token) -> Fallible<()> {
         self.start_body();
-        self.start_bare(Token { kind: Kind::Unreachable, ..skipped });
+        self.start_unreachable();
         self.finish_inst(None)?;
         self.define_function(skipped)
     }

@@ -56,12 +56,11 @@ impl Session<'_> {
     }
 
     pub fn primitive(&mut self, token: Token) -> TypeId {
-        match token.kind {
-            Kind::Primitive(Primitive::Float) => TypeId::FLOAT,
-            Kind::Primitive(Primitive::Double) => TypeId::DOUBLE,
-            Kind::Primitive(Primitive::Label) => TypeId::LABEL,
-            Kind::Primitive(other) => self.leaf(Type::Primitive(other)),
-            _ => unreachable!("the grammar passes a primitive type"),
+        match Primitive::from_word(token.text(self.text)).expect("the grammar passes a primitive type") {
+            Primitive::Float => TypeId::FLOAT,
+            Primitive::Double => TypeId::DOUBLE,
+            Primitive::Label => TypeId::LABEL,
+            other => self.leaf(Type::Primitive(other)),
         }
     }
 

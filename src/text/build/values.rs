@@ -1,7 +1,9 @@
 //! Actions for constants, operands and metadata.
 
 use super::{Count, Session, pop_list};
-use crate::ir::{Aggregate, Attachment, Attr, Constant, DebugStyle, Field, List, Opcode, Operand, TypeId, Value};
+use crate::ir::{
+    Aggregate, Attachment, Attr, Constant, DebugStyle, Field, Keyword, List, Opcode, Operand, TypeId, Value,
+};
 use crate::text::Depth;
 use crate::text::fault::{Fallible, Fault};
 use crate::text::lexer::{Kind, Lexer, Spelling, Token, decimal};
@@ -47,8 +49,7 @@ impl Session<'_> {
     }
 
     pub fn keyword(&mut self, token: Token) -> Value {
-        let Kind::Keyword(keyword) = token.kind else { unreachable!("the grammar passes a keyword") };
-        Value::Keyword(keyword)
+        Value::Keyword(Keyword::from_word(token.text(self.text)).expect("the grammar passes a keyword"))
     }
 
     pub fn bytes(&mut self, text: Token) -> Value {
@@ -80,7 +81,7 @@ impl Session<'_> {
 
     pub fn expr(&mut self, op: Token, flags: Count, ty: Option<TypeId>, count: Count) -> Fallible<Value> {
         use Opcode::*;
-        let opcode = super::body::opcode_of(op);
+        let opcode = super::body::opcode_of(op, self.text);
         if matches!(opcode, Br | Resume | Freeze | Store | CmpXchg | AtomicRmw | Alloca | Load) {
             return Err(Fault::syntax(op, format!("expected a value, found the instruction `{}`", opcode.word())));
         }
