@@ -14,7 +14,7 @@ use crate::passes::dce::{self, Census};
 use crate::passes::{self, Pass};
 use crate::report::Action;
 use crate::text::{Depth, HeaderWord, ItemId, ItemKind, Outline, Selector, Text};
-use crate::{Options, Report, gpu};
+use crate::{Options, Report, gpu, parallel};
 
 pub fn run(text: &Text, passes: &[Pass], options: &Options, report: &mut Report) -> Result<Module, Error> {
     let outline = report.timed("scan", |_| text.scan(options.threads));
@@ -50,7 +50,7 @@ pub fn warn_if_empty(text: &Text, outline: Outline, report: &mut Report) {
 /// Parses what is marked as any kind of root, every exported variable, and all that those reach. What only metadata
 /// names gets a stub, so the caller must go on to prune by roots of those kinds.
 pub fn parse_marked_and_variables(text: &Text, options: &Options) -> Result<Module, Error> {
-    let (outline, mut selector) = (text.outline(), selector(text));
+    let (outline, mut selector) = (text.outline(), selector(text, options));
     select_possible_roots(outline, options, &mut selector);
     for (id, item) in outline.items.iter().enumerate() {
         let is_exported_variable = item.kind == ItemKind::Variable
@@ -81,7 +81,7 @@ fn parse_live(text: &Text, options: &Options) -> Option<LivePart> {
     /// The skim misses little: only what is live through an alias's comdat, or through a call by pointer.
     const ROUNDS: usize = 4;
     let outline = text.outline();
-    let mut selector = selector(text);
+    let mut selector = selector(text, options);
     select_possible_roots(outline, options, &mut selector);
     let (headers, items) = text.parse_selected(selector.depths(), options.threads).ok()?;
     let roots = Roots::find(&headers, options).ok()?;
@@ -122,12 +122,30 @@ fn parse_live(text: &Text, options: &Options) -> Option<LivePart> {
 }
 
 /// A selector that knows how assembly names symbols.
-pub fn selector<'a>(text: &'a Text) -> Selector<'a> {
-    Selector::new(text.outline(), text.comdat_members(), |text, found| gpu::asm::names(text, found))
+pub fn selector<'a>(text: &'a Text, options: &Options) -> Selector<'a> {
+    Selector::new(text.outline(), text.comdat_members(), |text, found| gpu::asm::names(text, found), options.threads)
 }
 
 /// Selects whatever [`Roots::find`] could care about, except for what makes a library's symbols roots.
 fn select_possible_roots(outline: Outline, options: &Options, selector: &mut Selector) {
+    const BATCH: usize = 2048;
+    let (symbols, keep) = (Vec::from_iter(outline.ids(ItemKind::is_symbol)), Globs::new(&options.keep));
+    let possible = parallel::map(options.threads, symbols.chunks(BATCH).collect(), |batch| {
+        possible_roots(outline, batch, &keep, options)
+    });
+    possible.into_iter().flatten().for_each(|item| selector.need(item, Depth::Header));
+    // One definition is enough for the warning that a module has definitions but no entry point.
+    let a_definition = outline.ids(ItemKind::is_symbol).find(|&item| outline.linkage_of_definition(item).is_some());
+    a_definition.into_iter().for_each(|item| selector.need(item, Depth::Header));
+
+    let is_table =
+        |name: &[u8]| gpu::kernels::TABLES.iter().chain([&Module::FLAGS]).any(|table| table.as_bytes() == name);
+    let tables = outline.ids(|kind| kind == ItemKind::NamedMetadata).filter(|&item| is_table(&outline.name(item)));
+    tables.chain(outline.ids(|kind| kind == ItemKind::ModuleAsm)).for_each(|item| selector.need(item, Depth::Whole));
+    selector.close();
+}
+
+fn possible_roots(outline: Outline, symbols: &[ItemId], keep: &Globs, options: &Options) -> Vec<ItemId> {
     let marks =
         |word: &HeaderWord| matches!(word, HeaderWord::String(key) if gpu::roots::may_mark(key, options.sycl_external));
     let mut marking_groups: FxHashMap<ItemId, bool> = FxHashMap::default();
@@ -138,8 +156,7 @@ fn select_possible_roots(outline: Outline, options: &Options, selector: &mut Sel
             found
         })
     };
-    let keep = Globs::new(&options.keep);
-    for item in outline.ids(ItemKind::is_symbol) {
+    let is_possible = |&item: &ItemId| {
         let (kind, name) = (outline.items[item].kind, outline.name(item));
         let is_variable = kind == ItemKind::Variable;
         let mut may_be_root =
@@ -154,19 +171,9 @@ fn select_possible_roots(outline: Outline, options: &Options, selector: &mut Sel
                 };
             });
         }
-        if may_be_root {
-            selector.need(item, Depth::Header);
-        }
-    }
-    // One definition is enough for the warning that a module has definitions but no entry point.
-    let a_definition = outline.ids(ItemKind::is_symbol).find(|&item| outline.linkage_of_definition(item).is_some());
-    a_definition.into_iter().for_each(|item| selector.need(item, Depth::Header));
-
-    let is_table =
-        |name: &[u8]| gpu::kernels::TABLES.iter().chain([&Module::FLAGS]).any(|table| table.as_bytes() == name);
-    let tables = outline.ids(|kind| kind == ItemKind::NamedMetadata).filter(|&item| is_table(&outline.name(item)));
-    tables.chain(outline.ids(|kind| kind == ItemKind::ModuleAsm)).for_each(|item| selector.need(item, Depth::Whole));
-    selector.close();
+        may_be_root
+    };
+    symbols.iter().copied().filter(is_possible).collect()
 }
 
 /// Selects a library's roots among the symbols that the analysis has not seen.

@@ -37,8 +37,12 @@ pub fn with_states<S: Send>(states: &mut [S], jobs: usize, work: impl Fn(&mut S,
 
 /// `work` of each item, in the items' order.
 pub fn map<T: Send, R: Send>(threads: usize, items: Vec<T>, work: impl Fn(T) -> R + Sync) -> Vec<R> {
+    let threads = thread_count(threads, items.len());
+    if threads == 1 {
+        return items.into_iter().map(work).collect();
+    }
     let slots: Vec<Mutex<Option<T>>> = items.into_iter().map(|item| Mutex::new(Some(item))).collect();
-    let mut results: Vec<Vec<(usize, R)>> = (0..thread_count(threads, slots.len())).map(|_| Vec::new()).collect();
+    let mut results: Vec<Vec<(usize, R)>> = (0..threads).map(|_| Vec::new()).collect();
     with_states(&mut results, slots.len(), |results, job| {
         let item = slots[job].lock().unwrap_or_else(PoisonError::into_inner).take();
         results.extend(item.map(|item| (job, work(item))));

@@ -27,7 +27,7 @@ pub fn needed_parts(programs: &[Module], libraries: &[&Text], options: &Options)
     let mut selectors: Vec<Option<Selector>> = libraries.iter().map(|_| None).collect();
     while let Some((library, item)) = wanted.pop() {
         let outline = libraries[library].outline();
-        let selector = selectors[library].get_or_insert_with(|| open(libraries[library]));
+        let selector = selectors[library].get_or_insert_with(|| open(libraries[library], options));
         selector.need(item, Depth::Whole);
         selector.close_with(|used| {
             let (linkage, name) = (outline.linkage_of_definition(used), outline.name(used));
@@ -94,8 +94,8 @@ fn external_uses(module: &Module, mut needed: impl FnMut(&[u8])) {
 }
 
 /// A selector that has what a library gives along with anything else.
-fn open<'a>(library: &'a Text) -> Selector<'a> {
-    let (outline, mut selector) = (library.outline(), load::selector(library));
+fn open<'a>(library: &'a Text, options: &Options) -> Selector<'a> {
+    let (outline, mut selector) = (library.outline(), load::selector(library, options));
     for (id, item) in outline.items.iter().enumerate() {
         let comes_along = match item.kind {
             ItemKind::Header | ItemKind::ModuleAsm | ItemKind::NamedMetadata => true,

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Depth, ItemId, ItemKind, Outline};
+use crate::parallel;
 
 /// Reports the names that the text of some assembly may refer to.
 pub type AsmNames = fn(&[u8], &mut dyn FnMut(&[u8]));
@@ -24,13 +25,21 @@ pub struct Selector<'a> {
     outline: Outline<'a>,
     members: &'a ComdatMembers,
     asm_names: AsmNames,
+    threads: usize,
     depths: Vec<Depth>,
     pending: Vec<ItemId>,
 }
 
 impl<'a> Selector<'a> {
-    pub fn new(outline: Outline<'a>, members: &'a ComdatMembers, asm_names: AsmNames) -> Self {
-        Self { outline, members, asm_names, depths: vec![Depth::Skipped; outline.items.len()], pending: Vec::new() }
+    pub fn new(outline: Outline<'a>, members: &'a ComdatMembers, asm_names: AsmNames, threads: usize) -> Self {
+        Self {
+            outline,
+            members,
+            asm_names,
+            threads,
+            depths: vec![Depth::Skipped; outline.items.len()],
+            pending: Vec::new(),
+        }
     }
 
     pub fn depths(&self) -> &[Depth] {
@@ -48,7 +57,9 @@ impl<'a> Selector<'a> {
     /// Asks for the whole of an item, but only for the headers of the symbols that it uses.
     pub fn need_without_uses(&mut self, item: ItemId) {
         self.depths[item] = Depth::Whole;
-        self.follow(item, &mut |_| Depth::Header);
+        self.needs_of(&[item])
+            .into_iter()
+            .for_each(|(target, depth)| self.need(target, depth.unwrap_or(Depth::Header)));
     }
 
     pub fn close(&mut self) {
@@ -57,44 +68,55 @@ impl<'a> Selector<'a> {
 
     /// Like [`Self::close`], where `on_use` says how much is needed of a symbol that code or data uses.
     pub fn close_with(&mut self, mut on_use: impl FnMut(ItemId) -> Depth) {
-        while let Some(item) = self.pending.pop() {
-            self.follow(item, &mut on_use);
+        const BATCH: usize = 512;
+        // In waves, so that threads can share one, and each reads its part of the text from front to back.
+        while !self.pending.is_empty() {
+            let mut wave = std::mem::take(&mut self.pending);
+            wave.sort_unstable();
+            let needs = parallel::map(self.threads, wave.chunks(BATCH).collect(), |items| self.needs_of(items));
+            needs
+                .into_iter()
+                .flatten()
+                .for_each(|(target, depth)| self.need(target, depth.unwrap_or_else(|| on_use(target))));
         }
     }
 
-    fn follow(&mut self, id: ItemId, on_use: &mut dyn FnMut(ItemId) -> Depth) {
-        let (outline, depth) = (self.outline, self.depths[id]);
-        let item = &outline.items[id];
-        let mut symbol_depth = |symbol: ItemId| match item.kind {
-            ItemKind::Comdat | ItemKind::ModuleAsm if depth == Depth::Whole => on_use(symbol),
-            kind if kind.is_symbol() && depth == Depth::Whole => on_use(symbol),
-            _ => Depth::Header,
-        };
-        if item.kind == ItemKind::Comdat {
-            let members = self.members.get(&id).into_iter().flatten();
-            return members.for_each(|&member| self.need(member, symbol_depth(member)));
+    /// What `items` refer to and is not yet whole, with the depth that is needed; none for a symbol that is used.
+    fn needs_of(&self, items: &[ItemId]) -> Vec<(ItemId, Option<Depth>)> {
+        let (outline, mut needs) = (self.outline, Vec::new());
+        for &id in items {
+            let (item, depth) = (&outline.items[id], self.depths[id]);
+            let can_use = item.kind.is_symbol() || matches!(item.kind, ItemKind::Comdat | ItemKind::ModuleAsm);
+            let mut refer_to = |target: ItemId| {
+                if self.depths[target] == Depth::Whole {
+                    return;
+                }
+                match outline.items[target].kind {
+                    kind if kind.is_symbol() => {
+                        needs.push((target, (!can_use || depth == Depth::Header).then_some(Depth::Header)))
+                    }
+                    ItemKind::Node if depth == Depth::Header => {}
+                    ItemKind::Comdat => needs.push((target, Some(depth))),
+                    _ => needs.push((target, Some(Depth::Whole))),
+                }
+            };
+            let span = if depth == Depth::Whole { item.span() } else { item.header_span() };
+            // Any string counts as assembly in an item that has the word.
+            let (mut has_asm, mut in_asm) = (None, Vec::new());
+            outline.references(span.clone(), &mut refer_to, |string| {
+                let may_hold_asm = matches!(item.kind, ItemKind::Definition | ItemKind::ModuleAsm);
+                if may_hold_asm
+                    && *has_asm
+                        .get_or_insert_with(|| memchr::memmem::find(&outline.text[span.clone()], b"asm").is_some())
+                {
+                    (self.asm_names)(string, &mut |name| in_asm.extend(outline.find_symbol(name)));
+                }
+            });
+            let members =
+                (item.kind == ItemKind::Comdat).then(|| self.members.get(&id)).flatten().into_iter().flatten().copied();
+            in_asm.into_iter().chain(members).chain(outline.comdat_of(id)).for_each(refer_to);
         }
-        let span = if depth == Depth::Whole { item.span() } else { item.header_span() };
-        let (mut in_asm, asm_names) = (Vec::new(), self.asm_names);
-        let referenced = |target: ItemId| match outline.items[target].kind {
-            _ if target == id => {}
-            kind if kind.is_symbol() => self.need(target, symbol_depth(target)),
-            ItemKind::Node if depth == Depth::Header => {}
-            ItemKind::Comdat => self.need(target, depth),
-            _ => self.need(target, Depth::Whole),
-        };
-        // Any string counts as assembly in an item that has the word.
-        let mut has_asm = None;
-        outline.references(span.clone(), referenced, |string| {
-            let may_hold_asm = matches!(item.kind, ItemKind::Definition | ItemKind::ModuleAsm);
-            if may_hold_asm
-                && *has_asm.get_or_insert_with(|| memchr::memmem::find(&outline.text[span.clone()], b"asm").is_some())
-            {
-                asm_names(string, &mut |name| in_asm.extend(outline.find_symbol(name)));
-            }
-        });
-        in_asm.into_iter().for_each(|symbol| self.need(symbol, symbol_depth(symbol)));
-        outline.comdat_of(id).into_iter().for_each(|comdat| self.need(comdat, depth));
+        needs
     }
 }
 
