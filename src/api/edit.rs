@@ -65,6 +65,7 @@ impl Module {
         let is_allowed = match linkage {
             _ if linkage == symbol.linkage => true,
             _ if gpu::roots::is_reserved(module.name_of(id)) => false,
+            _ if symbol.is_definition() && Self::has_modifier(module, id, "dllimport") => linkage.is_local(),
             Linkage::External => true,
             _ if !symbol.is_definition() => linkage == Linkage::ExternWeak,
             Linkage::ExternWeak | Linkage::Appending => false,
@@ -88,15 +89,17 @@ impl Module {
     /// `noinline`, `memory(none)`, `"key"="value"`. As everywhere, a word that llpost does not know passes through.
     ///
     /// # Errors
-    /// If the text is not one attribute, or the symbol is an alias.
+    /// If the text is not one attribute, or the symbol is an alias. Whether LLVM allows the attribute there, or beside
+    /// the others, is not checked.
     pub fn add_attribute(&mut self, symbol: SymbolId, attribute: &str) -> Result<(), Error> {
         let id = self.own(symbol)?;
         let is_alias = matches!(self.0.symbols[id].kind, SymbolKind::Alias(_) | SymbolKind::Ifunc(_));
         self.refuse_if(id, "have attributes", is_alias.then_some("it is an alias"))?;
         let not_one = || refusal(format!("`{attribute}` is not one attribute"));
-        let Self(carrier) = Self::parse(format!("declare void @f() {attribute}")).map_err(|_| not_one())?;
+        let carrier = Self::parse(format!("declare void @f() {attribute}")).map_err(|_| not_one())?;
+        let is_alone = carrier.to_bytes().trim_ascii_end().iter().all(|&byte| byte != b'\n');
+        let Self(carrier) = carrier;
         let [(_, function)] = carrier.symbols.iter().collect::<Vec<_>>()[..] else { return Err(not_one()) };
-        let is_alone = carrier.types.bound() == 0;
         let Some([mut attr]) = <[Attr; 1]>::try_from(&carrier.pools[function.properties])
             .ok()
             .filter(|[attr]| is_alone && carrier.pools.is_attribute(*attr))
@@ -131,34 +134,14 @@ impl Module {
     /// A call keeps its own signature and calling convention.
     ///
     /// # Errors
-    /// If assembly or a block address names `old`, if `new` is an intrinsic of another type, or if an alias would be
-    /// left pointing at a declaration or at an alias.
+    /// If assembly or a block address names `old`; if an intrinsic would be cast or have its address taken; if just one
+    /// of the two is thread-local; or if an alias, an ifunc or `llvm.used` would be left with what it cannot hold.
     pub fn replace_uses(&mut self, old: SymbolId, new: SymbolId) -> Result<(), Error> {
         let (old, new) = (self.own(old)?, self.own(new)?);
-        let module = &self.0;
-        let has_blocks_taken = module.pools.all_constants().any(
-            |id| matches!(module.pools[id], Constant::BlockAddress { function, .. } if function == Value::Symbol(old)),
-        );
-        let can_be_aliased = module.symbols[new].is_definition()
-            && module.symbols[new].linkage != Linkage::AvailableExternally
-            && !alias_targets(module).contains_key(&new);
-        self.refuse_if(
-            old,
-            "be replaced",
-            match () {
-                () if old == new => return Ok(()),
-                () if has_blocks_taken || self.is_named_in_asm(old) => Some("assembly or a block address names it"),
-                () if !can_be_aliased && module.symbols.iter().any(|(_, user)| Self::points_at(module, user, old)) => {
-                    Some("an alias of it needs a definition to point at")
-                }
-                () if gpu::roots::is_reserved(module.name_of(new))
-                    && module.symbols[old].ty != module.symbols[new].ty =>
-                {
-                    Some("an intrinsic cannot be cast")
-                }
-                () => None,
-            },
-        )?;
+        if old == new {
+            return Ok(());
+        }
+        self.refuse_if(old, "be replaced", self.obstacle_to_replacing(old, new))?;
         let module = self.edited();
         let ty = module.address_type(old);
         let replacement = FxHashMap::from_iter([(Value::Symbol(old), module.address_as(new, ty))]);
@@ -192,6 +175,48 @@ impl Module {
             .try_for_each(|id| self.refuse_if(id, "be removed", Some("assembly names it")))?;
         dce::sweep(self.edited(), &kept);
         Ok(())
+    }
+
+    fn obstacle_to_replacing(&self, old: ir::SymbolId, new: ir::SymbolId) -> Option<&'static str> {
+        let module = &self.0;
+        let (replaced, replacement) = (&module.symbols[old], &module.symbols[new]);
+        let has_blocks_taken = module.pools.all_constants().any(
+            |id| matches!(module.pools[id], Constant::BlockAddress { function, .. } if function == Value::Symbol(old)),
+        );
+        let can_be_aliased = replacement.is_definition()
+            && replacement.linkage != Linkage::AvailableExternally
+            && !alias_targets(module).contains_key(&new);
+        let can_be_listed = !module.name_of(new).is_empty() && !matches!(replacement.kind, SymbolKind::Ifunc(_));
+        let is_same_function = replacement.function().is_some() && replaced.ty == replacement.ty;
+        let mut aliases = module.symbols.iter().map(|(_, user)| user).filter(|user| Self::points_at(module, user, old));
+        let is_reserved = |id| gpu::roots::is_reserved(module.name_of(id));
+        let is_listed = || module.symbols.iter().any(|(list, _)| UseGraph::list_members(module, list).contains(&old));
+        let is_only_called = || {
+            let users = UseGraph::new(module).neighbours(old, Direction::Incoming);
+            users.iter().all(|(_, by)| by.kind == UseKind::Call) && !is_listed()
+        };
+
+        if has_blocks_taken || self.is_named_in_asm(old) {
+            Some("assembly or a block address names it")
+        } else if (is_reserved(old) || is_reserved(new)) && !is_same_function {
+            Some("an intrinsic cannot be cast")
+        } else if is_reserved(new) && !is_only_called() {
+            Some("an intrinsic has no address")
+        } else if Self::has_modifier(module, old, "thread_local") != Self::has_modifier(module, new, "thread_local") {
+            Some("just one of the two is thread-local")
+        } else if !can_be_listed && is_listed() {
+            Some("a list that holds it needs a function, a variable or an alias with a name")
+        } else {
+            aliases.find_map(|alias| match alias.kind {
+                _ if !can_be_aliased => Some("an alias of it needs a definition to point at"),
+                SymbolKind::Ifunc(_) if !is_same_function => Some("an ifunc needs a resolver of its type"),
+                _ => None,
+            })
+        }
+    }
+
+    fn has_modifier(module: &ir::Module, id: ir::SymbolId, word: &str) -> bool {
+        module.pools[module.symbols[id].modifiers].iter().any(|&attr| module.pools.attr_is(attr, &[word]))
     }
 
     fn own(&self, symbol: SymbolId) -> Result<ir::SymbolId, Error> {
