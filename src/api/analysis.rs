@@ -28,6 +28,7 @@ pub struct Analysis<'a> {
     threads: usize,
     sizes: OnceLock<SizeTable>,
     recursive: OnceLock<IdSet<ir::SymbolId>>,
+    undefined: OnceLock<IdSet<ir::SymbolId>>,
 }
 
 /// One end of a use: the symbol that is used, or the one that uses.
@@ -76,6 +77,7 @@ impl Module {
             threads: options.threads,
             sizes: OnceLock::new(),
             recursive: OnceLock::new(),
+            undefined: OnceLock::new(),
         })
     }
 }
@@ -180,6 +182,12 @@ impl<'a> Analysis<'a> {
         analysis::undefined(self.module, &self.live).into_iter().map(|id| self.view(id)).collect()
     }
 
+    /// Whether a symbol is one of [`Analysis::undefined`].
+    pub fn is_undefined(&self, symbol: Symbol) -> bool {
+        let find = || analysis::undefined(self.module, &self.live).into_iter().collect();
+        self.own(symbol).is_some_and(|id| self.undefined.get_or_init(find).contains(id))
+    }
+
     fn sizes(&self) -> &SizeTable {
         self.sizes
             .get_or_init(|| SizeTable::new(self.module, &self.uses, self.roots.reasons.keys().copied(), self.threads))
@@ -207,7 +215,8 @@ impl fmt::Debug for Analysis<'_> {
     }
 }
 
-/// Whether `name` matches a glob of the kind that [`Options::keep`] takes.
+/// Whether `name` matches a glob of the kind that [`Options::keep`] takes. For the binary: it may change.
+#[doc(hidden)]
 pub fn glob_matches(glob: &str, name: impl AsRef<[u8]>) -> bool {
     crate::glob::matches(glob.as_bytes(), name.as_ref())
 }

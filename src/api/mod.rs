@@ -4,6 +4,7 @@ mod analysis;
 mod edit;
 mod link;
 mod module;
+mod names;
 mod source;
 mod split;
 mod view;

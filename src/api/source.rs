@@ -63,10 +63,12 @@ impl fmt::Debug for Source<'_> {
     }
 }
 
-/// Text as llpost reads it: without a byte order mark, and as UTF-8 if the mark says UTF-16.
+/// Text as llpost reads it: without a byte order mark, and as UTF-8 if the mark says UTF-16. For the binary: it
+/// may change.
 ///
 /// # Errors
 /// If it is broken UTF-16.
+#[doc(hidden)]
 pub fn decode_text(bytes: &[u8]) -> Result<Cow<'_, [u8]>, Error> {
     text::plain_text(bytes)
 }

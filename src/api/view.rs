@@ -8,6 +8,8 @@ use crate::ir::{self, Attr, Constant, Id, string};
 use crate::text::{spell_attr, spell_type, spell_value};
 
 /// Names a symbol of one module, and of its clones, without borrowing it.
+///
+/// It survives edits and passes, but not linking or splitting. In another module it names nothing, or any symbol.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct SymbolId(pub(super) ir::SymbolId);
 
@@ -362,6 +364,15 @@ impl<'a> Value<'a> {
             .chain(scope.operands(&scope.module.pools[operands]))
     }
 }
+
+/// Symbols are equal if they are the same symbol of one module.
+impl PartialEq for Symbol<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id && std::ptr::eq(self.module, other.module)
+    }
+}
+
+impl Eq for Symbol<'_> {}
 
 /// Values are equal if they are the same local, symbol, node or constant of one module. Types do not count.
 impl PartialEq for Value<'_> {
