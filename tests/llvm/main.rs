@@ -3,6 +3,7 @@
 mod back_ends;
 mod cases;
 mod corpus;
+mod edits;
 mod generator;
 mod images;
 mod programs;
