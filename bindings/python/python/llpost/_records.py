@@ -1,0 +1,165 @@
+"""Options, errors and results. The native part fills in results by position, and later releases may add fields."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from ._native import Module
+
+
+@dataclass(kw_only=True, slots=True)
+class Options:
+    """Options of every job."""
+
+    keep: Sequence[str] = ()
+    """Globs of further entry points."""
+    entries: Sequence[str] = ()
+    """If not empty, the only kernels that are roots."""
+    library: bool = False
+    """The module will be linked again, so what it exports must stay."""
+    sycl_external: bool = False
+    """SYCL_EXTERNAL functions are entry points."""
+    version_policy: Literal["first", "max"] = "first"
+    """Which of several version records `unify-metadata` keeps."""
+    spec_constants: dict[str, str] = field(default_factory=dict)
+    """The scalar specialization constants that `lower-spec-constants` fixes."""
+    spec_constant_mode: Literal["native", "emulation"] = "native"
+    """How `lower-spec-constants` reads the others."""
+    list_changes: bool = False
+    """Whether reports list each change, and not only the counts."""
+    threads: int = 0
+    """The most threads to use; 0 means one for each core. Results never depend on it."""
+
+
+class Error(Exception):
+    """Why a call failed. `kind` is a word such as "syntax", "argument" or "link"; `line` and `column` count from 1."""
+
+    def __init__(
+        self, text: str, kind: str, message: str, file: str | None, line: int | None, column: int | None
+    ) -> None:
+        # With all of them in `args`, the error can be pickled, and so can leave a worker process.
+        super().__init__(text, kind, message, file, line, column)
+        self.kind = kind
+        self.message = message
+        self.file = file
+        self.line = line
+        self.column = column
+
+    def __str__(self) -> str:
+        return str(self.args[0])
+
+
+@dataclass(frozen=True, slots=True)
+class Count:
+    """How often a pass did one action, such as "removed", to one kind of thing, such as "function"."""
+
+    action: str
+    kind: str
+    count: int
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """One thing that a pass did."""
+
+    action: str
+    kind: str
+    name: str
+    detail: str
+
+
+@dataclass(frozen=True, slots=True)
+class PassReport:
+    """What one pass did. `changes` is empty without `Options.list_changes`."""
+
+    name: str
+    summary: str
+    counts: list[Count]
+    changes: list[Change]
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    """What a job did, and what it warns of."""
+
+    passes: list[PassReport]
+    warnings: list[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Image:
+    """One image of a split. Its name is unique, and safe as a file's stem."""
+
+    name: str
+    entry_points: list[str]
+    module: Module
+
+
+@dataclass(frozen=True, slots=True)
+class Split:
+    """The images of a module, in the order of their first kernels."""
+
+    images: list[Image]
+    warnings: list[str]
+
+
+@dataclass(frozen=True, slots=True)
+class SyclImage:
+    """A module, or a device library's file name. `properties` is None if the target cannot run it."""
+
+    entry_points: list[str]
+    module: Module | None
+    device_library: str | None
+    properties: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class SyclImages:
+    """The rows of sycl-post-link's file table."""
+
+    images: list[SyclImage]
+    warnings: list[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Size:
+    """An amount of code."""
+
+    instructions: int
+    bytes: int
+
+
+@dataclass(frozen=True, slots=True)
+class Symbol:
+    """A symbol, as it was when asked for. `retained_size` includes all that would die without it."""
+
+    name: str
+    kind: str
+    linkage: str
+    line: int
+    attributes: list[str]
+    root_reason: str | None
+    is_definition: bool
+    is_kernel: bool
+    is_live: bool
+    is_undefined: bool
+    own_size: Size
+    retained_size: Size
+
+
+@dataclass(frozen=True, slots=True)
+class Use:
+    """The symbol at one end of a use, and how and where the use happens."""
+
+    symbol: str
+    kind: str
+    line: int
+
+
+@dataclass(frozen=True, slots=True)
+class Path:
+    """How a root reaches a symbol. `steps` holds each symbol after the root."""
+
+    root: str
+    reason: str
+    steps: list[Use]
