@@ -95,9 +95,8 @@ def compare_preloaded(runs: int) -> None:
 
 def sycl_job(compiler: Path, llvm: Path) -> Job:
     if not Path("math.ll").exists():
-        sycl = ROOT / "tests/sycl"
         tools = {"DPCPP": str(compiler), "LLVM_DIS": str(llvm / "bin/llvm-dis")}
-        command = [str(sycl / "image"), "--whole-libraries", "-O2", str(next(sycl.rglob("math.cpp")))]
+        command = [str(ROOT / "benches/sycl-image"), "--whole-libraries", "-O2", str(ROOT / "tests/sycl/math.cpp")]
         Path("math.ll").write_bytes(subprocess.check_output(command, env=os.environ | tools))
     peer = f"{compiler}/bin/compiler/sycl-post-link {POST_LINK_FLAGS} -o peer.table math.ll"
     return Job("sycl-post-link", f"llpost sycl-post-link {POST_LINK_FLAGS} -S -o ours.table math.ll", peer, False)
