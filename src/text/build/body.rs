@@ -166,13 +166,16 @@ impl Session<'_> {
     }
 
     pub fn extra_operand(&mut self, comma: Token, ty: TypeId, value: Value) -> Fallible<()> {
-        self.allow(comma, "another operand", matches!(self.body.opcode.kind, Kind::Plain | Kind::Typed))?;
+        let is_aligned = self.stacks.attrs.iter().any(|attr| matches!(attr, Attr::Spaced(..) | Attr::AddrSpace(_)));
+        let takes_more = matches!(self.body.opcode.kind, Kind::Plain | Kind::Typed) && !is_aligned;
+        self.allow(comma, "another operand", takes_more)?;
         self.push_typed(ty, value);
         Ok(())
     }
 
     pub fn extra_index(&mut self, index: Token) -> Fallible<()> {
-        self.allow(index, "an index", matches!(self.body.inst.opcode, Opcode::ExtractValue | Opcode::InsertValue))?;
+        let takes_indices = matches!(self.body.inst.opcode, Opcode::ExtractValue | Opcode::InsertValue);
+        self.allow(index, "an index", takes_indices && self.stacks.attrs.is_empty())?;
         self.push_index(index);
         Ok(())
     }

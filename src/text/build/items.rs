@@ -104,14 +104,18 @@ impl Session<'_> {
     }
 
     /// Starts a symbol, as a variable; what follows may change its kind.
-    pub fn start_symbol(&mut self, name: Token, modifiers: Count, ty: TypeId) -> Fallible<()> {
-        let name = match self.name(name)? {
+    pub fn start_symbol(&mut self, token: Token, modifiers: Count, ty: TypeId) -> Fallible<()> {
+        let name = match self.name(token)? {
             Name::Unnamed => self.resolver.outline.implicit_number(self.items[0]).map_or(Name::Unnamed, Name::Numbered),
             name => name,
         };
         let first = self.stacks.attrs.len() - modifiers as usize;
         let linkage = match self.stacks.attrs.get(first) {
             Some(Attr::Word(word)) => Linkage::from_word(&self.module.pools[*word]),
+            // The outline, which looks at one word, would take it for the linkage.
+            Some(Attr::Applied(word, _)) if Linkage::from_word(&self.module.pools[*word]).is_some() => {
+                return Err(Fault::syntax(token, "a linkage takes no arguments"));
+            }
             _ => None,
         };
         let modifiers = self.pop_attrs(modifiers - Count::from(linkage.is_some()));

@@ -3,7 +3,7 @@
 use super::Session;
 use crate::ir::{Id, LocalId, Name, Param, Value};
 use crate::text::fault::{Fallible, Fault};
-use crate::text::lexer::Token;
+use crate::text::lexer::{Kind, Token};
 use crate::text::number_map::NumberMap;
 
 pub struct Locals {
@@ -88,8 +88,12 @@ impl Session<'_> {
             (Some(token), Name::Numbered(number)) if number < next => {
                 self.complain(token, &format!("is out of order: the next number is {next}"));
             }
-            (Some(token), Name::Numbered(u32::MAX)) => return Err(Fault::syntax(token, "this number is too large")),
-            (_, Name::Numbered(number)) => self.locals.next_number = number.saturating_add(1),
+            (_, Name::Numbered(u32::MAX)) => {
+                let start = self.item().start;
+                let place = written.unwrap_or(Token { kind: Kind::Define, start, end: start });
+                return Err(Fault::syntax(place, "the numbers of this function's values do not fit 32 bits"));
+            }
+            (_, Name::Numbered(number)) => self.locals.next_number = number + 1,
             _ => {}
         }
         Ok(known.unwrap_or_else(|| self.locals.add(name, None)))
