@@ -89,7 +89,7 @@ impl Fault {
             Kind::Invalid if text.contains(&b'"') => "this string never ends; is the input cut off?".to_owned(),
             Kind::EndOfItem if is_last => format!("unexpected end of input, which seems cut off: expected {expected}"),
             Kind::EndOfItem => format!("expected {expected} before the next top-level item"),
-            _ if is_last && token.end as usize == source.len() => {
+            _ if is_last && !source[token.end as usize..].contains(&b'\n') => {
                 format!("expected {expected}, found {} at the end of input, which seems cut off", quote(token, source))
             }
             _ => format!("expected {expected}, found {}", quote(token, source)),
@@ -110,6 +110,13 @@ fn unknown_first_word(source: &[u8], item_start: usize, refused: Token) -> Optio
 fn quote(token: Token, source: &[u8]) -> String {
     const LONGEST: usize = 80;
     let text = token.text(source);
+    // Such a token is one byte of a character that may be invisible, like a no-break space pasted from a web page.
+    if token.kind == Kind::Invalid && !text.first().is_some_and(u8::is_ascii_graphic) {
+        let rest = &source[token.start as usize..source.len().min(token.start as usize + 4)];
+        if let Some(character) = rest.utf8_chunks().next().and_then(|chunk| chunk.valid().chars().next()) {
+            return format!("the character U+{:04X}", u32::from(character));
+        }
+    }
     let shown = lossy(&text[..text.len().min(LONGEST)]).replace(|c: char| c.is_control(), "?");
     format!("`{shown}{}`", if text.len() > LONGEST { "..." } else { "" })
 }
@@ -117,8 +124,14 @@ fn quote(token: Token, source: &[u8]) -> String {
 /// The parser's list of expected terminals, in a person's words.
 fn describe(terminals: &[String]) -> String {
     /// A terminal that shows that a whole class is expected, the class's name, and its other terminals.
-    const CLASSES: [(&str, &str, &str); 7] = [
+    const CLASSES: [(&str, &str, &str); 8] = [
         ("define", "a top-level item", ""),
+        (
+            "module",
+            "an attribute's argument",
+            "Word Label Number String Keyword Binary Cast Plain Typed Tail Titled Data Clause Storage Indirection \
+            | : = ( align c call cc cleanup from opaque ret to type unwind x",
+        ),
         (
             "ret",
             "an instruction",
