@@ -62,10 +62,13 @@ impl<'a> Flags<'a> {
 
     pub fn finish(mut self, linked: &mut Module) -> Result<(), Error> {
         for flag in self.by_key.values_mut() {
-            match flag.rule {
+            // Only a number has a type. A flag whose value does not suit its rule stays as it is.
+            match (flag.rule, flag.fields[2].ty) {
                 // To lack such a flag is to have it at zero.
-                MIN if flag.count < self.parts => flag.fields[2].value = Value::Int(0),
-                APPEND | APPEND_UNIQUE if flag.count > 1 => flag.fields[2].value = linked.add_tuple(&flag.elements),
+                (MIN, Some(_)) if flag.count < self.parts => flag.fields[2].value = Value::Int(0),
+                (APPEND | APPEND_UNIQUE, None) if flag.count > 1 => {
+                    flag.fields[2].value = linked.add_tuple(&flag.elements);
+                }
                 _ => {}
             }
         }

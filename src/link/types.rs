@@ -203,7 +203,13 @@ impl Matcher<'_> {
         let bodies = own_type.body.zip(linked_type.body);
         let are_namesakes =
             own_type.name.as_str().is_some() && name_of(self.from, own_type) == name_of(self.to, linked_type);
-        if self.mapped.contains_key(&own) || self.failed.contains(&pair) || bodies.is_none() && !are_namesakes {
+        // An opaque type stands for a struct, and never for a mere alias, which could lead back to it.
+        let is_struct = |module: &Module, ty: &NamedType| {
+            ty.body.is_none_or(|body| matches!(module.pools[body], Type::Struct { .. }))
+        };
+        let may_fit =
+            bodies.is_some() || are_namesakes && is_struct(self.from, own_type) && is_struct(self.to, linked_type);
+        if self.mapped.contains_key(&own) || self.failed.contains(&pair) || !may_fit {
             return None;
         }
         self.mapped.insert(own, linked);
