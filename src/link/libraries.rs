@@ -1,12 +1,14 @@
 //! Finds what each library must give, from outlines alone, and parses only that.
 
-use rustc_hash::FxHashSet;
+use std::borrow::Cow;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::error::Error;
 use crate::glob::Globs;
 use crate::ir::{Id, IdSet, Linkage, Mention, Mentions, Module, SymbolId, Visit};
 use crate::passes::dce;
-use crate::text::{Depth, ItemId, ItemKind, Selector, Text};
+use crate::text::{Depth, ItemId, ItemKind, Outline, Selector, Text};
 use crate::{Options, gpu, load};
 
 /// For each library that gives anything, a module of what it gives.
@@ -43,31 +45,57 @@ pub fn needed_parts(programs: &[Module], libraries: &[&Text], options: &Options)
     giving.map(|(library, selector)| parse(library, &selector, options)).collect()
 }
 
+/// A library's definition of a name. Of several the least wins: a real one before a mere copy, then the first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Offer {
+    is_copy: bool,
+    library: usize,
+    item: ItemId,
+}
+
+impl Offer {
+    fn of(outline: Outline, library: usize, item: ItemId) -> Option<Self> {
+        let linkage = outline.linkage_of_definition(item).filter(|linkage| !linkage.is_local())?;
+        Some(Self { is_copy: linkage == Linkage::AvailableExternally, library, item })
+    }
+}
+
 /// Who defines each name.
 struct Providers<'a> {
     in_programs: FxHashSet<&'a [u8]>,
-    libraries: &'a [&'a Text<'a>],
+    /// These are asked for each name, which spares an index of all that they hold.
+    first_libraries: &'a [&'a Text<'a>],
+    /// The best offers of the others, since asking each of thousands would take quadratic time.
+    in_other_libraries: FxHashMap<Cow<'a, [u8]>, Offer>,
 }
 
 impl<'a> Providers<'a> {
     fn new(programs: &'a [Module], libraries: &'a [&'a Text<'a>]) -> Self {
+        const MOST_ASKED: usize = 32;
         let defined = |program: &'a Module| {
             let is_real = |linkage: Linkage| !linkage.is_local() && linkage != Linkage::AvailableExternally;
             let definitions =
                 program.symbols.iter().filter(move |(_, symbol)| symbol.is_definition() && is_real(symbol.linkage));
             definitions.map(|(id, _)| program.name_of(id))
         };
-        Self { in_programs: programs.iter().flat_map(defined).collect(), libraries }
+        let mut in_other_libraries = FxHashMap::default();
+        for (library, outline) in libraries.iter().map(|text| text.outline()).enumerate().skip(MOST_ASKED) {
+            let named = outline.ids(ItemKind::is_symbol).filter(|&item| !outline.name(item).is_empty());
+            for offer in named.filter_map(|item| Offer::of(outline, library, item)) {
+                let best = in_other_libraries.entry(outline.name(offer.item)).or_insert(offer);
+                *best = offer.min(*best);
+            }
+        }
+        let first_libraries = &libraries[..libraries.len().min(MOST_ASKED)];
+        Self { in_programs: programs.iter().flat_map(defined).collect(), first_libraries, in_other_libraries }
     }
 
     /// The library, and its item, that gives a name: the first to define it, unless a program does.
     fn of(&self, name: &[u8]) -> Option<(usize, ItemId)> {
-        let definitions = self.libraries.iter().enumerate().filter_map(|(library, text)| {
-            let item = text.outline().find_symbol(name)?;
-            Some((text.outline().linkage_of_definition(item).filter(|linkage| !linkage.is_local())?, library, item))
-        });
-        let best = definitions.min_by_key(|(linkage, ..)| *linkage == Linkage::AvailableExternally);
-        best.filter(|_| !self.in_programs.contains(name)).map(|(_, library, item)| (library, item))
+        let outlines = self.first_libraries.iter().map(|text| text.outline()).enumerate();
+        let offers = outlines.filter_map(|(library, outline)| Offer::of(outline, library, outline.find_symbol(name)?));
+        let best = offers.chain(self.in_other_libraries.get(name).copied()).min();
+        best.filter(|_| !self.in_programs.contains(name)).map(|offer| (offer.library, offer.item))
     }
 }
 
