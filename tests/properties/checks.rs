@@ -1,0 +1,139 @@
+//! What must hold for any bytes at all. The property tests and the targets in `fuzz/` share these checks.
+//! Each panics if a property is broken, and so of course if the library does.
+
+use llpost::{Error, Module, Options, Pass, Pipeline, Report, Source, SplitBy, SplitOptions};
+
+/// How many different sets of options [`pipeline`] has.
+const VARIANTS: usize = 6;
+
+/// The line that parts the modules in an input of [`linker`]. It is a comment to the other checks.
+pub const SEPARATOR: &[u8] = b";---";
+
+/// Every check, with every set of options.
+pub fn all(text: &[u8]) {
+    reader(text);
+    (0..VARIANTS).for_each(|variant| pipeline(text, variant));
+    linker(text);
+}
+
+/// A fault's place is in the text, and what is accepted prints as text that prints as itself.
+pub fn reader(text: &[u8]) {
+    match Module::parse(text) {
+        Ok(module) => {
+            let printed = module.to_bytes();
+            assert_same(&read_back(&module, "printing").to_bytes(), &printed, "printing a second time");
+        }
+        Err(error) => assert_well_placed(&error, text),
+    }
+    if let Ok(source) = Source::read("<input>", text)
+        && let Err(error) = source.run(&Pipeline::new([Pass::Dce]), &Options::default())
+    {
+        assert_well_placed(&error, text);
+    }
+}
+
+/// Skipping dead items equals a full parse, and what every pass and every split gives can be read again.
+/// `variant` chooses the options.
+pub fn pipeline(text: &[u8], variant: usize) {
+    let Ok(source) = Source::new("<input>", text) else { return };
+    let options = options(text, variant);
+    let skipping = source.run(&Pipeline::new([Pass::Dce]), &options);
+    let Ok(whole) = Module::parse(text) else { return };
+
+    let mut pruned = whole.clone();
+    let full = pruned.run(&Pipeline::new([Pass::Dce]), &options).map(|report| (pruned, report));
+    assert_same(&outcome(&skipping), &outcome(&full), "skipping dead items");
+
+    let mut module = whole.clone();
+    // `dce` goes last, so that the others meet all of the input.
+    for &pass in Pass::ALL.iter().rev() {
+        // A pass may refuse, but must leave the module whole.
+        let _ = module.run(&Pipeline::new([pass]), &options);
+    }
+    read_back(&module, "the passes");
+
+    let mut how = SplitOptions::default();
+    how.by = [SplitBy::Kernel, SplitBy::Source, SplitBy::None][variant % 3];
+    how.esimd = variant.is_multiple_of(2);
+    if let Ok(split) = whole.split(&how, &options) {
+        split.images().for_each(|image| _ = read_back(&image.module(), "splitting"));
+    }
+}
+
+/// What the linker gives can be read again, whether the last module is a program or a library.
+/// A text without a [`SEPARATOR`] is linked with itself.
+pub fn linker(text: &[u8]) {
+    let mut parts = vec![Vec::new()];
+    for line in text.split_inclusive(|&byte| byte == b'\n') {
+        if line.starts_with(SEPARATOR) {
+            parts.push(Vec::new());
+        }
+        parts.last_mut().unwrap().extend(line);
+    }
+    if parts.len() == 1 {
+        parts.push(text.to_vec());
+    }
+    let (last, others) = parts.split_last().unwrap();
+    let Ok(programs) = others.iter().map(Module::parse).collect::<Result<Vec<_>, _>>() else { return };
+    let check = |programs: Vec<Module>, libraries: &[&Source]| {
+        let options = Options::default();
+        let Ok((mut linked, _)) = llpost::link(programs, libraries, &options) else { return };
+        read_back(&linked, "linking");
+        let _ = linked.require_defined(&[], &options);
+        let _ = linked.run(&Pipeline::default(), &options);
+        read_back(&linked, "the passes after linking");
+    };
+    if let Ok(library) = Source::new("library", last) {
+        check(programs.clone(), &[&library]);
+    }
+    if let Ok(program) = Module::parse(last) {
+        check([programs, vec![program]].concat(), &[]);
+    }
+}
+
+fn options(text: &[u8], variant: usize) -> Options {
+    let text = String::from_utf8_lossy(text);
+    let name = |line: &str| Some(line.split_once('@')?.1.split_once('(')?.0.trim_matches('"').to_owned());
+    let mut definitions = text.lines().filter(|line| line.starts_with("define"));
+    let mut options = Options::default();
+    match variant % VARIANTS {
+        0 => {}
+        1 => options.library = true,
+        2 => options.sycl_external = true,
+        3 => options.keep.extend(definitions.next_back().and_then(name)),
+        4 => options.entries.extend(definitions.find(|line| line.contains("_kernel ")).and_then(name)),
+        _ => options.spec_constant_mode = llpost::SpecConstantMode::Emulation,
+    }
+    options
+}
+
+/// All that a user sees of a run.
+fn outcome(result: &Result<(Module, Report), Error>) -> Vec<u8> {
+    match result {
+        Ok((module, report)) => {
+            let counts: Vec<String> = report.passes.iter().map(ToString::to_string).collect();
+            // Only a `Source` knows that it was empty.
+            let warnings: Vec<_> = report.warnings.iter().filter(|warning| !warning.contains(" is empty;")).collect();
+            [module.to_bytes(), format!("{counts:?}\n{warnings:?}").into_bytes()].concat()
+        }
+        Err(error) => error.to_string().into_bytes(),
+    }
+}
+
+fn read_back(module: &Module, step: &str) -> Module {
+    let text = module.to_bytes();
+    Module::parse(&text)
+        .unwrap_or_else(|error| panic!("{step} gave unreadable text: {error}\n{}", String::from_utf8_lossy(&text)))
+}
+
+fn assert_same(found: &[u8], expected: &[u8], step: &str) {
+    let show = String::from_utf8_lossy;
+    assert!(found == expected, "{step} gave other text:\n{}\ninstead of:\n{}", show(found), show(expected));
+}
+
+fn assert_well_placed(error: &Error, text: &[u8]) {
+    let Some(place) = error.location() else { return };
+    let lines = text.iter().filter(|&&byte| byte == b'\n').count() + 1;
+    assert!((1..=lines).contains(&(place.line as usize)) && place.column >= 1, "misplaced: {error}");
+    assert!(place.excerpt.get(place.highlight.clone()).is_some(), "the highlight is outside the excerpt: {error}");
+}
