@@ -7,4 +7,5 @@ mod edits;
 mod generator;
 mod images;
 mod programs;
+mod stress;
 mod tools;
