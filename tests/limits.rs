@@ -107,6 +107,19 @@ fn a_chain_of_values_and_blocks() {
     goes_through(&format!("{head} {steps} %x = load %W, ptr %v{CHAIN} ret void }}"));
 }
 
+#[test]
+fn long_runs_of_comments_and_long_tokens() {
+    const COUNT: usize = 50_000;
+    for comment in ["; a\n", "/* a */", " ;\r\n\t/**/ "] {
+        let comments = comment.repeat(COUNT);
+        goes_through(&format!("{comments} define weak void @f() {{ {comments} ret void }} {comments}"));
+    }
+    let (word, digits) = ("a1_".repeat(COUNT), "10".repeat(COUNT));
+    goes_through(&format!(
+        "define weak double @{word}(i8 %{word}) {word} !{word} !{{}} {{ {digits}.{word}: ret double {digits}.{digits} }}"
+    ));
+}
+
 /// A table with a place for each of these numbers would not fit in memory.
 #[test]
 fn huge_numbers_cost_nothing() {

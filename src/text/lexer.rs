@@ -14,7 +14,6 @@ use crate::ir::string;
 #[repr(u32)]
 #[logos(utf8 = false)]
 #[logos(skip r"[ \t\r\n\x00]+")]
-#[logos(skip(r"(?-u);[^\r\n]*", allow_greedy = true))]
 #[logos(subpattern name = r"[-a-zA-Z$._][-a-zA-Z$._0-9]*")]
 pub enum Kind {
     #[regex(r"@[-a-zA-Z$._]", rest_of_name)]
@@ -298,7 +297,8 @@ pub enum Kind {
     Ellipsis,
 
     /// Bytes that are no token, or a string or comment that never ends.
-    #[token("/*", block_comment)]
+    #[token(";", comments)]
+    #[token("/*", comments)]
     Invalid,
     // The parser's feed makes the rest.
     /// Any token of a summary.
@@ -328,10 +328,13 @@ fn string_or_label(lexer: &mut Logo) -> Result<Kind, ()> {
     Ok(if is_label { Kind::Label } else { Kind::String })
 }
 
-fn block_comment(lexer: &mut Logo) -> FilterResult<(), ()> {
-    let length = skim::block_comment_end(lexer.remainder(), 0);
-    lexer.bump(length.unwrap_or(lexer.remainder().len()));
-    if length.is_some() { FilterResult::Skip } else { FilterResult::Error(()) }
+/// Skips a whole run of comments. logos calls itself after each skip, so one skip for each would overflow the stack.
+fn comments(lexer: &mut Logo) -> FilterResult<(), ()> {
+    let (source, opening) = (lexer.source(), lexer.span());
+    let end = skim::skip_trivia(source, opening.start);
+    let never_ends = end == opening.start;
+    lexer.bump(if never_ends { source.len() } else { end } - opening.end);
+    if never_ends { FilterResult::Error(()) } else { FilterResult::Skip }
 }
 
 /// `!` is a token of its own to LLVM, so space may follow it.

@@ -37,7 +37,7 @@ fn line_comment_end(text: &[u8], from: usize) -> usize {
 }
 
 /// The offset after a comment, given the offset after its `/*`.
-pub fn block_comment_end(text: &[u8], mut from: usize) -> Option<usize> {
+fn block_comment_end(text: &[u8], mut from: usize) -> Option<usize> {
     loop {
         // As in LLVM, the byte after a star is consumed whatever it is, so `**/` does not close.
         from += memchr::memchr(b'*', &text[from..])? + 2;
@@ -47,13 +47,16 @@ pub fn block_comment_end(text: &[u8], mut from: usize) -> Option<usize> {
     }
 }
 
-/// The offset of the first byte that is neither white space nor in a comment.
+/// The offset of the first byte that is neither white space nor in a comment, or of a comment that never ends.
 pub fn skip_trivia(text: &[u8], mut from: usize) -> usize {
     loop {
         from = match text[from..] {
             [b' ' | b'\t' | b'\r' | b'\n' | 0, ..] => from + 1,
             [b';', ..] => line_comment_end(text, from),
-            [b'/', b'*', ..] => block_comment_end(text, from + 2).unwrap_or(text.len()),
+            [b'/', b'*', ..] => match block_comment_end(text, from + 2) {
+                Some(end) => end,
+                None => return from,
+            },
             _ => return from,
         };
     }
@@ -93,7 +96,9 @@ pub fn next_sigil(text: &[u8], mut from: usize) -> Option<usize> {
     loop {
         let at = find_any(text, from, &needles)?;
         match text[at] {
-            b';' | b'/' => from = skip_trivia(text, at).max(at + 1),
+            b';' => from = line_comment_end(text, at),
+            b'/' if text.get(at + 1) == Some(&b'*') => from = block_comment_end(text, at + 2)?,
+            b'/' => from = at + 1,
             _ => return Some(at),
         }
     }
