@@ -59,3 +59,8 @@ pub const SUB_GROUP_SIZE: &str = "intel_reqd_sub_group_size";
 pub fn has_fixed_signature(name: &[u8]) -> bool {
     has_prefix(name, &["__spirv_", "__sycl_", "__devicelib_"]) || is_invoke_simd(name)
 }
+
+/// How the name starts of the built-in that gives the address of a matrix's element.
+pub const MATRIX_ACCESS: &[u8] = b"_Z19__spirv_AccessChain";
+/// The target type inside a `joint_matrix`.
+pub const COOPERATIVE_MATRIX: &str = "spirv.CooperativeMatrixKHR";

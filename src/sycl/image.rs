@@ -38,17 +38,21 @@ pub fn build(planner: &Planner, extractor: &Extractor, group: &[SymbolId], flags
         return Err(Error::new(ErrorKind::Unsupported, message));
     }
 
+    super::matrices::unwrap_accesses(&mut module);
+
     let lower = |module: &mut Module, mode| {
         let mut journal = Journal::new("", &Options::default());
         spec_constants::lower(module, &Request { mode, fixed: &[], is_split: flags.split.is_some() }, &mut journal)
             .map(|()| journal.has_changes())
     };
-    let mut with_defaults = flags.default_images.then(|| module.clone());
-    let reads_constants = flags.spec_constants.is_some() && lower(&mut module, flags.spec_constants)?;
-    with_defaults.take_if(|_| !reads_constants);
+    let with_defaults = (flags.default_images && flags.spec_constants.is_some()).then(|| module.clone());
+    if flags.spec_constants.is_some() {
+        lower(&mut module, flags.spec_constants)?;
+    }
     let mut images = vec![describe(module, &entry_points, flags, false)];
-    if let Some(mut module) = with_defaults {
-        lower(&mut module, None)?;
+    if let Some(mut module) = with_defaults
+        && lower(&mut module, None)?
+    {
         images.push(describe(module, &entry_points, flags, true));
     }
     Ok(images)

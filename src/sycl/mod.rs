@@ -14,6 +14,7 @@
 mod flags;
 mod groups;
 mod image;
+mod matrices;
 
 use std::fmt;
 
