@@ -35,6 +35,8 @@ impl<'a> Planner<'a> {
                     common.extend(UseGraph::list_members(module, id).into_iter().chain([id]))
                 }
                 Some(_) if !flags.wanted.since_2025 => common.extend(uses.is_address_taken(id).then_some(id)),
+                // An image that may import functions keeps only the targets that it names.
+                Some(_) if flags.wanted.image_dependencies => {}
                 Some((result, params, _)) if module.has_string_attr(symbol, sycl::REFERENCED_INDIRECTLY) => {
                     pointer_targets.entry((result, params.to_vec())).or_default().push(id);
                 }
@@ -124,13 +126,16 @@ impl<'a> Planner<'a> {
     /// The linkage of a function that the image of `group` defines.
     pub fn linkage(&self, group: &[SymbolId], id: SymbolId) -> Linkage {
         let (own, in_group) = (self.module.symbols[id].linkage, group.binary_search(&id).is_ok());
-        let is_exported =
-            in_group && (!self.flags.wanted.image_dependencies || self.is_kernel(id) || is_importable(self.module, id));
+        let stays_visible = if self.flags.wanted.image_dependencies {
+            self.is_kernel(id) || in_group && is_importable(self.module, id)
+        } else {
+            in_group || self.has(id, sycl::REFERENCED_INDIRECTLY)
+        };
         match own {
             _ if !self.flags.wanted.since_2025 => own,
             _ if in_group && self.is_virtual(id) => Linkage::External,
             Linkage::Private | Linkage::AvailableExternally => own,
-            _ if is_exported || self.has(id, sycl::REFERENCED_INDIRECTLY) => own,
+            _ if stays_visible => own,
             _ => Linkage::Internal,
         }
     }

@@ -22,6 +22,7 @@ define spir_kernel void @caller() #0 {
 
 define spir_kernel void @through_pointer(ptr %f) #0 {
   call spir_func void %f(i32 1)
+  store ptr @taken, ptr %f
   ret void
 }
 
@@ -35,6 +36,8 @@ define spir_func void @exported() #1 {
 define weak spir_func void @__devicelib_helper() #2 { ret void }
 define spir_func void @_Z15__spirv_builtinv() #2 { ret void }
 define spir_func void @same_type(i32 %x) "referenced-indirectly" { ret void }
+define spir_func void @exported_target(i32 %x) #1 "referenced-indirectly" { ret void }
+define spir_func void @taken(i64 %x) "referenced-indirectly" { ret void }
 define spir_func void @other_type(float %x) "referenced-indirectly" { ret void }
 
 attributes #0 = { "sycl-module-id"="a.cpp" }
