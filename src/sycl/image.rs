@@ -42,7 +42,8 @@ pub fn build(planner: &Planner, extractor: &Extractor, group: &[SymbolId], flags
 
     let lower = |module: &mut Module, mode| {
         let mut journal = Journal::new("", &Options::default());
-        spec_constants::lower(module, &Request { mode, fixed: &[], is_split: flags.split.is_some() }, &mut journal)
+        let (is_split, keeps_leftovers) = (flags.split.is_some(), !flags.wanted.since_2025);
+        spec_constants::lower(module, &Request { mode, fixed: &[], is_split, keeps_leftovers }, &mut journal)
             .map(|()| journal.has_changes())
     };
     let with_defaults = (flags.default_images && flags.spec_constants.is_some()).then(|| module.clone());

@@ -30,14 +30,14 @@ pub struct Request<'a> {
     pub fixed: &'a [(String, String)],
     /// Whether ids go as Intel's tool gives them in an image that it has split off, or else in a whole module.
     pub is_split: bool,
+    /// Whether what only the reads used stays. Debug info names the defaults as template arguments, and the SPIR-V
+    /// translator of DPC++ 2022 crashes on one that is gone.
+    pub keeps_leftovers: bool,
 }
 
 pub fn run(module: &mut Module, options: &Options, journal: &mut Journal) -> Result<(), Error> {
-    lower(
-        module,
-        &Request { mode: Some(options.spec_constant_mode), fixed: &options.spec_constants, is_split: true },
-        journal,
-    )
+    let (mode, fixed) = (Some(options.spec_constant_mode), &options.spec_constants);
+    lower(module, &Request { mode, fixed, is_split: true, keeps_leftovers: false }, journal)
 }
 
 pub fn lower(module: &mut Module, request: &Request, journal: &mut Journal) -> Result<(), Error> {
@@ -94,7 +94,9 @@ pub fn lower(module: &mut Module, request: &Request, journal: &mut Journal) -> R
         });
     }
     table.record(module);
-    remove_leftovers(module, &reads);
+    if !request.keeps_leftovers {
+        remove_leftovers(module, &reads);
+    }
     Ok(())
 }
 
