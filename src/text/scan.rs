@@ -83,11 +83,14 @@ impl Scanner {
         let (mut at, mut line) =
             (self.settled(), self.items.len().checked_sub(2).map_or(1, |index| self.items[index].line));
         self.items.truncate(self.items.len().saturating_sub(2));
-        let parts = parallel::thread_count(threads, (text.len() - at) / SMALLEST_PART);
+        let most_parts = (text.len() - at) / SMALLEST_PART;
+        let threads = parallel::thread_count(threads, most_parts);
+        // Metadata takes far longer than bodies do, so equal shares of the text would not keep all threads busy.
+        let parts = if threads == 1 { 1 } else { most_parts.min(4 * threads) };
         let guesses = (1..parts).filter_map(|part| likely_start(text, at + (text.len() - at) / parts * part));
         let bounds: Vec<usize> = [at].into_iter().chain(guesses).chain([text.len()]).collect();
         for mut part in
-            parallel::map(parts, bounds.windows(2).collect(), |bounds| Part::scan(text, bounds[0]..bounds[1]))
+            parallel::map(threads, bounds.windows(2).collect(), |bounds| Part::scan(text, bounds[0]..bounds[1]))
         {
             if part.start != at {
                 part = Part::scan(text, at..part.end.max(at));
