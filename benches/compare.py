@@ -48,7 +48,9 @@ JOBS = [
     Job("prune-library", "llpost libclc.22.ll -o ours.ll", f"{prune(KERNELS)} -S libclc.22.ll -o peer.ll"),
     Job("prune-debug", "llpost --keep main debug.22.ll -o ours.ll", f"{prune('main')} -S debug.22.ll -o peer.ll"),
     Job("prune-small", "llpost cuda.22.ll -o ours.ll", f"{prune('price,rate,abi_version')} -S cuda.22.ll -o peer.ll"),
-    Job("copy-library", "llpost --passes= libclc.22.ll -o ours.ll", "opt-22 -disable-verify -S libclc.22.ll -o peer.ll"),
+    Job(
+        "copy-library", "llpost --passes= libclc.22.ll -o ours.ll", "opt-22 -disable-verify -S libclc.22.ll -o peer.ll"
+    ),
     Job("copy-debug", "llpost --passes= debug.22.ll -o ours.ll", "opt-22 -disable-verify -S debug.22.ll -o peer.ll"),
     Job("link-library", "llpost link parts/signal.22.ll --lib parts/libclc.22.ll -o ours.ll", LINK_LAZILY),
     Job("pipe", "llvm-dis-22 < libclc.22.bc | llpost -o ours.ll", "llvm-dis-22 < libclc.22.bc > /dev/null", False),

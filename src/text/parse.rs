@@ -150,9 +150,9 @@ fn run_grammar(builder: &mut Builder, resolver: &Resolver, items: &[ItemId]) {
         after_brace: false,
         in_summary: false,
     };
-    let mut session = builder.session(resolver, items);
-    if let Err(error) = ItemsParser::new().parse(&mut session, feed) {
-        let fault = Fault::from_parser(error, resolver.outline.text, session.item_start());
+    let mut actions = builder.actions(resolver, items);
+    if let Err(error) = ItemsParser::new().parse(&mut actions, feed) {
+        let fault = Fault::from_parser(error, resolver.outline.text, actions.item_start());
         Fault::keep_first(&mut builder.fault, fault);
     }
 }

@@ -1,11 +1,11 @@
 //! Actions for attributes.
 
-use super::{Count, Session, pop_list};
+use super::{Actions, Count, pop_list};
 use crate::ir::{AddrSpace, Attr, AttrGroup, Attrs, List, Name, Operand, Piece, PieceKind, TypeId, Value};
 use crate::text::fault::{Fallible, Fault};
 use crate::text::lexer::{Kind, Token};
 
-impl Session<'_> {
+impl Actions<'_> {
     pub(super) fn pop_attrs(&mut self, count: Count) -> Attrs {
         pop_list(&mut self.builder.module.pools, &mut self.builder.stacks.attrs, count)
     }

@@ -1,6 +1,6 @@
 //! Actions for blocks and instructions.
 
-use super::{Count, Session};
+use super::{Actions, Count};
 use crate::ir::{AddrSpace, Attr, DebugStyle, Inst, Opcode, Span, Tail, Type, TypeId, Value};
 use crate::text::fault::{Fallible, Fault};
 use crate::text::lexer::{Kind, Token};
@@ -59,7 +59,7 @@ pub fn check_operand_count(at: Token, opcode: Opcode, count: usize) -> Fallible<
     if fits { Ok(()) } else { Err(Fault::syntax(at, format!("expected {expected} for `{}`", opcode.word()))) }
 }
 
-impl Session<'_> {
+impl Actions<'_> {
     pub fn start_body(&mut self) {
         self.take_attachments();
         self.body =

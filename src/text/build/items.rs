@@ -1,6 +1,6 @@
 //! Actions for top-level items.
 
-use super::{Count, Session};
+use super::{Actions, Count};
 use crate::ir::{
     Attr, AttrGroup, Attrs, Comdat, Function, Linkage, ModuleAsm, Name, NamedMetadata, NamedType, Node, Operand, Str,
     Summary, Symbol, SymbolKind, TypeId, UseListOrder, Value, Variable,
@@ -9,7 +9,7 @@ use crate::text::fault::{Fallible, Fault};
 use crate::text::lexer::{Kind, Token};
 use crate::text::skim;
 
-impl Session<'_> {
+impl Actions<'_> {
     pub fn source_filename(&mut self, text: Token) {
         self.module.header.source_filename = Some(self.contents(text));
     }

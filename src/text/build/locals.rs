@@ -1,6 +1,6 @@
 //! The names and numbers of one function.
 
-use super::Session;
+use super::Actions;
 use crate::ir::{Id, LocalId, Name, Param, Value};
 use crate::text::fault::{Fallible, Fault};
 use crate::text::lexer::{Kind, Token};
@@ -64,7 +64,7 @@ impl Locals {
     }
 }
 
-impl Session<'_> {
+impl Actions<'_> {
     pub fn local(&mut self, token: Token) -> Fallible<Value> {
         if !self.body.started {
             return Err(Fault::syntax(token, "expected a constant: only a function's body has local values"));

@@ -67,21 +67,21 @@ impl Builder {
         }
     }
 
-    pub fn session<'a>(&'a mut self, resolver: &'a Resolver<'a>, items: &'a [ItemId]) -> Session<'a> {
-        // An earlier session may have stopped at a fault.
+    pub fn actions<'a>(&'a mut self, resolver: &'a Resolver<'a>, items: &'a [ItemId]) -> Actions<'a> {
+        // An earlier run may have stopped at a fault.
         if self.fault.is_some() {
             (self.stacks, self.locals) = (Stacks::default(), locals::Locals::new());
         }
         let text = resolver.outline.text;
-        let mut session =
-            Session { builder: self, resolver, text, items, symbol: None, body: body::Progress::default() };
-        session.start_item();
-        session
+        let mut actions =
+            Actions { builder: self, resolver, text, items, symbol: None, body: body::Progress::default() };
+        actions.start_item();
+        actions
     }
 }
 
 /// A builder at work on a run of items.
-pub struct Session<'a> {
+pub struct Actions<'a> {
     builder: &'a mut Builder,
     resolver: &'a Resolver<'a>,
     text: &'a [u8],
@@ -92,7 +92,7 @@ pub struct Session<'a> {
     body: body::Progress,
 }
 
-impl Deref for Session<'_> {
+impl Deref for Actions<'_> {
     type Target = Builder;
 
     fn deref(&self) -> &Builder {
@@ -100,7 +100,7 @@ impl Deref for Session<'_> {
     }
 }
 
-impl DerefMut for Session<'_> {
+impl DerefMut for Actions<'_> {
     fn deref_mut(&mut self) -> &mut Builder {
         self.builder
     }
@@ -117,7 +117,7 @@ fn pop_list<T: crate::ir::Pooled>(pools: &mut Pools, stack: &mut Vec<T>, count: 
     list
 }
 
-impl<'a> Session<'a> {
+impl<'a> Actions<'a> {
     fn start_item(&mut self) {
         if let Some(&item) = self.items.first() {
             let length = self.resolver.outline.items[item].span().len();

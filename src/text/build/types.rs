@@ -1,12 +1,12 @@
 //! Actions for types.
 
-use super::{Count, Session, pop_list};
+use super::{Actions, Count, pop_list};
 use crate::ir::{AddrSpace, Id, List, PointerStyle, Primitive, Type, TypeId};
 use crate::text::MAX_NESTING;
 use crate::text::fault::{Fallible, Fault};
 use crate::text::lexer::{Kind, Token, decimal};
 
-impl Session<'_> {
+impl Actions<'_> {
     /// Interns a type that holds no other.
     fn leaf(&mut self, ty: Type) -> TypeId {
         self.pools().ty(ty)

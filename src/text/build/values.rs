@@ -1,6 +1,6 @@
 //! Actions for constants, operands and metadata.
 
-use super::{Count, Session, pop_list};
+use super::{Actions, Count, pop_list};
 use crate::ir::{
     Aggregate, Attachment, Attr, Constant, DebugStyle, Field, Keyword, List, Opcode, Operand, TypeId, Value,
 };
@@ -8,7 +8,7 @@ use crate::text::Depth;
 use crate::text::fault::{Fallible, Fault};
 use crate::text::lexer::{Kind, Lexer, Spelling, Token, decimal};
 
-impl Session<'_> {
+impl Actions<'_> {
     fn constant(&mut self, constant: Constant) -> Value {
         self.pools().constant(constant)
     }
