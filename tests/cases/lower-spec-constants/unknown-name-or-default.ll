@@ -1,8 +1,10 @@
 ; A read that cannot be lowered is an error, since no back end knows the function that would be left.
-; RUN: not llpost --passes=lower-spec-constants %s 2>&1 | grep '`k` reads .* whose default value is not in this module'
-; RUN: sed 's/(ptr @count,/(ptr %name,/' %s > %t.ll
+; RUN: split-file %s %t.d
+; RUN: not llpost --passes=lower-spec-constants %t.d/k.ll 2>&1 | grep '`k` reads .* whose default value is not in this module'
+; RUN: sed 's/(ptr @count,/(ptr %name,/' %t.d/k.ll > %t.ll
 ; RUN: not llpost --passes=lower-spec-constants %t.ll 2>&1 | grep '`k` reads .* whose name is not a constant'
 
+;--- k.ll
 @count = private constant [6 x i8] c"count\00"
 @count_id = external constant { i32 }
 
