@@ -1,16 +1,16 @@
 //! Shell-style patterns over symbol names.
 
-use rustc_hash::FxHashMap;
+use crate::hash::HashMap;
 
 /// Several patterns. Plain names are looked up, so a file of thousands costs no more than one.
 pub struct Globs<'a> {
-    exact: FxHashMap<&'a [u8], Vec<usize>>,
+    exact: HashMap<&'a [u8], Vec<usize>>,
     wild: Vec<(usize, &'a [u8])>,
 }
 
 impl<'a> Globs<'a> {
     pub fn new(patterns: &'a [String]) -> Self {
-        let mut globs = Self { exact: FxHashMap::default(), wild: Vec::new() };
+        let mut globs = Self { exact: HashMap::default(), wild: Vec::new() };
         for (position, pattern) in patterns.iter().enumerate() {
             // Any pattern also stands for itself, since a name may hold brackets.
             globs.exact.entry(pattern.as_bytes()).or_default().push(position);

@@ -8,6 +8,7 @@ mod api;
 mod error;
 mod glob;
 mod gpu;
+mod hash;
 mod ir;
 mod link;
 mod load;

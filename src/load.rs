@@ -4,11 +4,10 @@
 //! analysis finds the roots among them. Then the outline is followed from those roots, and what it reaches is
 //! parsed. The analysis runs again on that, so the skim only has to find too much rather than too little.
 
-use rustc_hash::FxHashMap;
-
 use crate::analysis::{Roots, UseGraph};
 use crate::error::Error;
 use crate::glob::Globs;
+use crate::hash::HashMap;
 use crate::ir::{Id, IdSet, Module, SymbolId};
 use crate::passes::dce::{self, Census};
 use crate::passes::{self, Pass};
@@ -148,7 +147,7 @@ fn select_possible_roots(outline: Outline, options: &Options, selector: &mut Sel
 fn possible_roots(outline: Outline, symbols: &[ItemId], keep: &Globs, options: &Options) -> Vec<ItemId> {
     let marks =
         |word: &HeaderWord| matches!(word, HeaderWord::String(key) if gpu::roots::may_mark(key, options.sycl_external));
-    let mut marking_groups: FxHashMap<ItemId, bool> = FxHashMap::default();
+    let mut marking_groups: HashMap<ItemId, bool> = HashMap::default();
     let mut group_marks = |group: ItemId| {
         *marking_groups.entry(group).or_insert_with(|| {
             let mut found = false;

@@ -3,10 +3,10 @@
 use petgraph::Direction;
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::EdgeRef;
-use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Roots;
 use crate::gpu;
+use crate::hash::{HashMap, HashSet};
 use crate::ir::{Call, Constant, Function, Id, IdSet, Mention, Mentions, Module, SymbolId, SymbolKind, Value, Visit};
 
 /// How one symbol uses another.
@@ -149,7 +149,7 @@ impl UseGraph {
         starts: impl IntoIterator<Item = SymbolId>,
         follows: impl Fn(Option<SymbolId>, UseKind) -> bool,
     ) -> Vec<SymbolId> {
-        let mut seen: FxHashSet<NodeIndex> = starts.into_iter().map(Self::node).collect();
+        let mut seen: HashSet<NodeIndex> = starts.into_iter().map(Self::node).collect();
         let mut work: Vec<NodeIndex> = seen.iter().copied().collect();
         while let Some(node) = work.pop() {
             let edges = self.graph.edges(node).filter(|edge| follows(self.symbol(node), edge.weight().kind));
@@ -225,13 +225,13 @@ fn is_indirect(module: &Module, call: Call) -> bool {
 }
 
 /// The function or variable behind each alias. An alias in a cycle, or of no symbol, has none.
-pub fn alias_targets(module: &Module) -> FxHashMap<SymbolId, SymbolId> {
+pub fn alias_targets(module: &Module) -> HashMap<SymbolId, SymbolId> {
     let next = |alias: SymbolId| {
         let SymbolKind::Alias(target) = &module.symbols[alias].kind else { return None };
         module.pools.first_symbol(target.value)
     };
     let is_alias = |id: SymbolId| matches!(module.symbols[id].kind, SymbolKind::Alias(_));
-    let (mut targets, mut visited) = (FxHashMap::default(), IdSet::default());
+    let (mut targets, mut visited) = (HashMap::default(), IdSet::default());
     for (first, _) in module.symbols.iter().filter(|(id, _)| is_alias(*id)) {
         let (mut chain, mut last) = (Vec::new(), Some(first));
         while let Some(alias) = last.filter(|&id| is_alias(id) && visited.insert(id)) {

@@ -1,9 +1,8 @@
 //! What one function does to memory, given summaries of the functions that it calls.
 
-use rustc_hash::FxHashMap;
-
 use super::origins::{Origin, Origins, derives_pointer};
 use crate::gpu::memory::{Builtin, builtin, can_point_at_stack};
+use crate::hash::HashMap;
 use crate::ir::{
     Attr, Attrs, Call, Function, Id, Inst, Layout, LocalId, Mention, Mentions, Module, Opcode, Operand, PieceKind,
     SymbolId, Type, TypeId, Value, Visit,
@@ -111,7 +110,7 @@ pub struct Effects {
 struct Tracer<'a> {
     module: &'a Module,
     layout: &'a mut Layout,
-    summaries: &'a FxHashMap<SymbolId, Summary>,
+    summaries: &'a HashMap<SymbolId, Summary>,
     function: &'a Function,
     is_param: Vec<bool>,
     position: usize,
@@ -122,7 +121,7 @@ impl Effects {
     pub fn new(
         module: &Module,
         layout: &mut Layout,
-        summaries: &FxHashMap<SymbolId, Summary>,
+        summaries: &HashMap<SymbolId, Summary>,
         function: &Function,
     ) -> Self {
         let (mut is_slot, mut is_param) = (vec![false; function.locals.len()], vec![false; function.locals.len()]);
@@ -140,8 +139,8 @@ impl Effects {
     }
 
     /// All that may be done through each parameter and stack slot, and (under `None`) to other memory.
-    pub fn totals(&self) -> FxHashMap<Option<LocalId>, Usage> {
-        let mut totals: FxHashMap<Option<LocalId>, Usage> = FxHashMap::default();
+    pub fn totals(&self) -> HashMap<Option<LocalId>, Usage> {
+        let mut totals: HashMap<Option<LocalId>, Usage> = HashMap::default();
         for effect in &self.list {
             let total = totals.entry(effect.base).or_default();
             *total = total.or(effect.usage);

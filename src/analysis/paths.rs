@@ -4,9 +4,9 @@ use std::collections::VecDeque;
 
 use petgraph::graph::NodeIndex;
 use petgraph::visit::EdgeRef;
-use rustc_hash::FxHashMap;
 
 use super::{Use, UseGraph};
+use crate::hash::HashMap;
 use crate::ir::SymbolId;
 
 /// A symbol, and the use by which the one before it on a path reaches it. The first has none.
@@ -15,12 +15,12 @@ pub type Step = (SymbolId, Option<Use>);
 /// For each node that a search has reached, the edge that it came by.
 pub struct Paths<'a> {
     uses: &'a UseGraph,
-    came_by: FxHashMap<NodeIndex, Option<(NodeIndex, Use)>>,
+    came_by: HashMap<NodeIndex, Option<(NodeIndex, Use)>>,
 }
 
 impl<'a> Paths<'a> {
     pub fn new(uses: &'a UseGraph) -> Self {
-        Self { uses, came_by: FxHashMap::default() }
+        Self { uses, came_by: HashMap::default() }
     }
 
     /// Searches from `starts`, breadth first, through what no earlier search has reached.

@@ -1,13 +1,11 @@
 //! The roots: what is needed from outside the module. Every pass and every query uses this one definition.
 
-use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
-
 use super::{UseGraph, alias_targets};
 use crate::Options;
 use crate::error::{Error, ErrorKind, suggestion};
 use crate::glob::Globs;
 use crate::gpu::{self, sycl};
+use crate::hash::IndexMap;
 use crate::ir::{IdSet, Module, SymbolId, Value};
 
 /// Why a symbol is a root. Where several reasons hold, the one that is listed first here is given.
@@ -60,7 +58,7 @@ impl RootReason {
 }
 
 pub struct Roots {
-    pub reasons: IndexMap<SymbolId, RootReason, FxBuildHasher>,
+    pub reasons: IndexMap<SymbolId, RootReason>,
     /// Every kernel, root or not, defined or not.
     pub kernels: IdSet<SymbolId>,
     /// The kernels, and their aliases, that [`Options::entries`] leaves out.

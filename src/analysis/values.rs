@@ -1,9 +1,8 @@
 //! Follows a pointer back to the one symbol, or the one parameter, that it can be.
 
-use rustc_hash::{FxHashMap, FxHashSet};
-
 use super::{Origins, derives_pointer};
 use crate::gpu::memory::{Builtin, builtin};
+use crate::hash::{HashMap, HashSet};
 use crate::ir::{Function, Id, Layout, LocalId, Mention, Mentions, Module, Opcode, Type, Value, Visit};
 
 /// What the pointers of one function are copies of.
@@ -13,13 +12,13 @@ pub struct Copies<'a> {
     origins: Origins,
     definitions: Vec<Option<usize>>,
     /// What is stored in each stack slot that is stored once and does not escape.
-    stored: FxHashMap<LocalId, Value>,
+    stored: HashMap<LocalId, Value>,
 }
 
 impl<'a> Copies<'a> {
     pub fn new(module: &'a Module, layout: &mut Layout, function: &'a Function) -> Self {
         let origins = Origins::new(module, layout, function);
-        let (mut stored, mut spoiled) = (FxHashMap::default(), FxHashSet::default());
+        let (mut stored, mut spoiled) = (HashMap::default(), HashSet::default());
         let base = |value: Value| origins.of(module, value).base.as_local();
         for inst in &function.insts {
             let mut operands = function.operands(inst);
@@ -56,7 +55,7 @@ impl<'a> Copies<'a> {
 
     /// The constants and parameters that `value` may be a copy of, or `None` if it may be anything else.
     pub fn sources(&self, value: Value) -> Option<Vec<Value>> {
-        let (mut sources, mut seen, mut work) = (Vec::new(), FxHashSet::default(), vec![value]);
+        let (mut sources, mut seen, mut work) = (Vec::new(), HashSet::default(), vec![value]);
         while let Some(value) = work.pop() {
             let base = self.same_address(value)?;
             if !seen.insert(base) {

@@ -1,10 +1,10 @@
 //! Edits that leave a module valid, or refuse.
 
 use petgraph::Direction;
-use rustc_hash::FxHashMap;
 
 use super::{Module, SymbolId};
 use crate::analysis::{UseGraph, UseKind, alias_targets};
+use crate::hash::HashMap;
 use crate::ir::{self, Attr, Constant, Copier, IdSet, Keyword, Replacements, SymbolKind, Value, VisitMut, string};
 use crate::passes::dce;
 use crate::{Error, ErrorKind, Linkage, gpu};
@@ -144,7 +144,7 @@ impl Module {
         self.refuse_if(old, "be replaced", self.obstacle_to_replacing(old, new))?;
         let module = self.edited();
         let ty = module.address_type(old);
-        let replacement = FxHashMap::from_iter([(Value::Symbol(old), module.address_as(new, ty))]);
+        let replacement = HashMap::from_iter([(Value::Symbol(old), module.address_as(new, ty))]);
         module.rewrite(Replacements(&replacement));
         Ok(())
     }

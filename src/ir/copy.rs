@@ -1,11 +1,10 @@
 //! The one copier. Under a map of ids it serves cloning, rewriting, linking and splitting.
 
-use rustc_hash::FxHashMap;
-
 use super::{
     Attrs, ComdatId, ConstId, Constant, Field, Id, List, NamedTypeId, Operand, Piece, Pooled, Pools, Str, TypeId,
     Value, VisitMut,
 };
+use crate::hash::HashMap;
 
 /// What a copy puts in place of each entity. The default is the entity itself.
 ///
@@ -47,9 +46,9 @@ pub struct Copier<'a, M> {
     from: Option<&'a Pools>,
     to: &'a mut Pools,
     pub mapping: M,
-    types: FxHashMap<TypeId, TypeId>,
-    attrs: FxHashMap<Attrs, Attrs>,
-    constants: FxHashMap<ConstId, Value>,
+    types: HashMap<TypeId, TypeId>,
+    attrs: HashMap<Attrs, Attrs>,
+    constants: HashMap<ConstId, Value>,
 }
 
 impl<'a, M: Mapping> Copier<'a, M> {

@@ -1,11 +1,10 @@
 //! Edits that several passes need.
 
-use rustc_hash::FxHashMap;
-
 use super::{
     AddrSpace, Attr, AttrGroup, Attrs, Constant, Copier, Function, Linkage, Mapping, Module, Opcode, Operand, Pools,
     SymbolId, SymbolKind, Type, TypeId, Value, Variable, VisitMut,
 };
+use crate::hash::HashMap;
 
 impl Pools {
     /// A constant pointer, cast to another pointer type if it has to be.
@@ -39,7 +38,7 @@ impl Pools {
 }
 
 /// Puts other values in place of symbols and nodes.
-pub struct Replacements<'a>(pub &'a FxHashMap<Value, Value>);
+pub struct Replacements<'a>(pub &'a HashMap<Value, Value>);
 
 impl Mapping for Replacements<'_> {
     fn entity(&mut self, value: Value, _: &mut Pools) -> Value {
@@ -102,7 +101,7 @@ impl Module {
     /// replaced: by an equal one, or by a new one whose number is neither defined nor used.
     pub fn remove_attrs(&mut self, ids: &[SymbolId], unwanted: impl Fn(&Pools, Attr) -> bool) {
         let Self { symbols, groups, pools, .. } = self;
-        let mut by_content: FxHashMap<Attrs, u32> =
+        let mut by_content: HashMap<Attrs, u32> =
             groups.iter().rev().map(|(number, group)| (group.attrs, *number)).collect();
         let line = groups.values().map(|group| group.line).max().unwrap_or(0);
         let mut number = groups.keys().copied().max().unwrap_or(0);

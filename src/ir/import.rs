@@ -1,22 +1,20 @@
 //! Copies entities into another module, with whatever they refer to. The cost is that of what is copied.
 
-use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashMap};
-
 use super::{
     Arena, AttrGroup, Comdat, ComdatId, Constant, Copier, Mapping, Mention, Module, NamedType, NamedTypeId, Node,
     NodeId, Pools, Symbol, SymbolId, Value, VisitMut,
 };
+use crate::hash::{HashMap, IndexMap};
 
 /// What stands in the new module for each entity of the old. What is missing is added when it is met.
 #[derive(Default)]
 pub struct Imports {
     /// A symbol that is missing gets an id, but is not copied.
-    pub symbols: FxHashMap<SymbolId, Value>,
-    pub nodes: FxHashMap<NodeId, NodeId>,
-    pub types: FxHashMap<NamedTypeId, NamedTypeId>,
-    pub comdats: FxHashMap<ComdatId, ComdatId>,
-    pub groups: FxHashMap<u32, u32>,
+    pub symbols: HashMap<SymbolId, Value>,
+    pub nodes: HashMap<NodeId, NodeId>,
+    pub types: HashMap<NamedTypeId, NamedTypeId>,
+    pub comdats: HashMap<ComdatId, ComdatId>,
+    pub groups: HashMap<u32, u32>,
 }
 
 pub struct OnDemand<'a> {
@@ -25,7 +23,7 @@ pub struct OnDemand<'a> {
     nodes: &'a mut Arena<NodeId, Node>,
     types: &'a mut Arena<NamedTypeId, NamedType>,
     comdats: &'a mut Arena<ComdatId, Comdat>,
-    groups: &'a mut IndexMap<u32, AttrGroup, FxBuildHasher>,
+    groups: &'a mut IndexMap<u32, AttrGroup>,
     /// What has an id in the new module, but is not copied yet.
     pending: Vec<Mention>,
 }

@@ -1,8 +1,7 @@
 //! Sizes and alignments, by the module's data layout and LLVM's defaults.
 
-use rustc_hash::{FxHashMap, FxHashSet};
-
 use super::{AddrSpace, Module, Primitive, Type, TypeId};
+use crate::hash::{HashMap, HashSet};
 
 /// All in bytes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,7 +27,7 @@ struct Rule {
 
 pub struct Layout {
     rules: Vec<Rule>,
-    known: FxHashMap<TypeId, Option<Shape>>,
+    known: HashMap<TypeId, Option<Shape>>,
 }
 
 impl Layout {
@@ -38,13 +37,13 @@ impl Layout {
         let own = String::from_utf8_lossy(&module.pools[module.header.data_layout.unwrap_or_default()]);
         // The last rule that fits is the one that counts.
         let rules = DEFAULTS.split('-').chain(own.split('-')).filter_map(Rule::parse).collect();
-        Self { rules, known: FxHashMap::default() }
+        Self { rules, known: HashMap::default() }
     }
 
     /// The shape of a type that has a fixed size.
     pub fn of(&mut self, module: &Module, ty: TypeId) -> Option<Shape> {
         // Named types can form long chains, and in invalid IR a cycle, so this does not recurse.
-        let (mut work, mut entered) = (vec![ty], FxHashSet::default());
+        let (mut work, mut entered) = (vec![ty], HashSet::default());
         while let Some(&top) = work.last() {
             if !self.known.contains_key(&top) {
                 if entered.insert(top) {

@@ -33,7 +33,7 @@ pub use inst::{Call, Inst, Opcode, Span, Tail};
 pub use layout::{Layout, Shape};
 pub use metadata::{Attachment, Field, NamedMetadata, Node, NodeId};
 pub use module::{AttrGroup, DebugStyle, Header, Module, ModuleAsm, PointerStyle, Summary, UseListOrder};
-pub use pools::{List, Pooled, Pools, Str};
+pub use pools::{List, ListPool, Pooled, Pools, Str};
 pub use symbol::{Comdat, ComdatId, Linkage, Name, Symbol, SymbolId, SymbolKind, Variable};
 pub use types::{AddrSpace, NamedType, NamedTypeId, Primitive, Type, TypeId};
 pub use value::{Aggregate, ConstId, Constant, Keyword, LocalId, Operand, Value};

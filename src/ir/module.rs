@@ -2,13 +2,11 @@
 
 use std::borrow::Cow;
 
-use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
-
 use super::{
     AddrSpace, Arena, Attr, Attrs, Comdat, ComdatId, Constant, List, Name, NamedMetadata, NamedType, NamedTypeId, Node,
     NodeId, Opcode, Operand, Piece, Pools, Str, Symbol, SymbolId, SymbolKind, Type, TypeId, Value, string,
 };
+use crate::hash::IndexMap;
 
 #[derive(Clone, Copy, Default)]
 pub struct Header {
@@ -84,9 +82,9 @@ pub struct Module {
     pub comdats: Arena<ComdatId, Comdat>,
     /// Add and rename these through the methods below, which keep `symbol_table` in step.
     pub symbols: Arena<SymbolId, Symbol>,
-    pub symbol_table: IndexMap<Str, SymbolId, FxBuildHasher>,
-    pub groups: IndexMap<u32, AttrGroup, FxBuildHasher>,
-    pub named_metadata: IndexMap<Str, NamedMetadata, FxBuildHasher>,
+    pub symbol_table: IndexMap<Str, SymbolId>,
+    pub groups: IndexMap<u32, AttrGroup>,
+    pub named_metadata: IndexMap<Str, NamedMetadata>,
     pub nodes: Arena<NodeId, Node>,
     pub use_list_orders: Vec<UseListOrder>,
     pub summaries: Vec<Summary>,

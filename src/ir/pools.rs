@@ -1,15 +1,14 @@
 //! Interned values. Entries are never removed, so a pool may hold some that nothing uses any more.
 
-use std::hash::{BuildHasher, Hash};
+use std::hash::Hash;
 use std::marker::PhantomData;
 use std::num::NonZeroU32;
 use std::ops::Index;
 
 use hashbrown::HashTable;
-use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
 
 use super::{Attr, ConstId, Constant, Field, Id, Operand, Piece, Type, TypeId, Value};
+use crate::hash::{IndexSet, hash_of};
 
 /// An interned slice of `T`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -64,7 +63,7 @@ impl<T: Copy + Eq + Hash> ListPool<T> {
     }
 
     fn hash(items: &[T]) -> u32 {
-        FxBuildHasher.hash_one(items) as u32
+        hash_of(items) as u32
     }
 
     /// The table takes its bucket from the low bits and its tag from the high ones.
@@ -72,7 +71,11 @@ impl<T: Copy + Eq + Hash> ListPool<T> {
         u64::from(hash) << 32 | u64::from(hash)
     }
 
-    fn find(&self, items: &[T], hash: u32) -> Option<List<T>> {
+    pub fn find(&self, items: &[T]) -> Option<List<T>> {
+        self.find_hashed(items, Self::hash(items))
+    }
+
+    fn find_hashed(&self, items: &[T], hash: u32) -> Option<List<T>> {
         if items.is_empty() {
             return Some(List::EMPTY);
         }
@@ -80,9 +83,9 @@ impl<T: Copy + Eq + Hash> ListPool<T> {
         found.map(|entry| entry.0)
     }
 
-    fn intern(&mut self, items: &[T]) -> List<T> {
+    pub fn intern(&mut self, items: &[T]) -> List<T> {
         let hash = Self::hash(items);
-        self.find(items, hash).unwrap_or_else(|| {
+        self.find_hashed(items, hash).unwrap_or_else(|| {
             let list = List::from_index(self.bounds.len() - 1);
             self.elements.extend_from_slice(items);
             self.bounds.push(self.elements.len());
@@ -95,8 +98,8 @@ impl<T: Copy + Eq + Hash> ListPool<T> {
 /// All the interned values of one module.
 #[derive(Clone)]
 pub struct Pools {
-    types: IndexSet<Type, FxBuildHasher>,
-    constants: IndexSet<Constant, FxBuildHasher>,
+    types: IndexSet<Type>,
+    constants: IndexSet<Constant>,
     strings: ListPool<u8>,
     type_lists: ListPool<TypeId>,
     attrs: ListPool<Attr>,
@@ -159,7 +162,7 @@ impl Pools {
 
     /// The id of `text`, if it has one.
     pub fn find_str(&self, text: impl AsRef<[u8]>) -> Option<Str> {
-        self.strings.find(text.as_ref(), ListPool::hash(text.as_ref()))
+        self.strings.find(text.as_ref())
     }
 
     /// Whether `string` is exactly `text`.

@@ -1,7 +1,7 @@
 //! Joins appending arrays.
 
 use super::Part;
-use super::resolve::{Contest, Resolution};
+use super::resolve::{Contest, Resolution, place_of};
 use crate::error::Error;
 use crate::gpu::roots::CONSTRUCTOR_LISTS;
 use crate::ir::{Constant, Copier, Imports, Keyword, Module, Operand, SymbolId, Type, TypeId, Value, VisitMut, string};
@@ -16,7 +16,7 @@ pub fn join(
     linked: &mut Module,
     joined: SymbolId,
 ) -> Result<(), Error> {
-    let first = parts[contest.winner.0].place(parts[contest.winner.0].module.symbols[contest.winner.1].line);
+    let first = place_of(parts, contest.winner);
     let mut all_rows = Vec::new();
     for &(index, id) in &contest.members {
         let (part, module) = (&parts[index], &parts[index].module);
@@ -30,7 +30,7 @@ pub fn join(
         // A constructor goes with the variable that it names, which another part's may have replaced.
         let has_lost = |key: SymbolId| {
             let is_outdone = |contest: &Contest| contest.winner != (index, key) && module.symbols[key].is_definition();
-            resolution.optional[index].contains(key) || resolution.contest(module, key).is_some_and(is_outdone)
+            resolution.optional[index].contains(key) || resolution.contest((index, key)).is_some_and(is_outdone)
         };
         if CONSTRUCTOR_LISTS.iter().any(|list| list.as_bytes() == module.name_of(id)) {
             let key =

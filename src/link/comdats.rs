@@ -1,15 +1,14 @@
 //! Chooses, of the comdats that share a name, the one that stays.
 
-use rustc_hash::FxHashMap;
-
 use super::Part;
 use crate::analysis::alias_targets;
 use crate::error::Error;
+use crate::hash::HashMap;
 use crate::ir::{ComdatId, IdSet, Layout, Module, SymbolId, string};
 
 /// For each part, the symbols whose comdat has lost.
 pub fn losers(parts: &[Part]) -> Result<Vec<IdSet<SymbolId>>, Error> {
-    let mut winners: FxHashMap<&[u8], (usize, ComdatId)> = FxHashMap::default();
+    let mut winners: HashMap<&[u8], (usize, ComdatId)> = HashMap::default();
     let mut lost: Vec<IdSet<ComdatId>> = vec![IdSet::default(); parts.len()];
     // A library gives single symbols that nothing else defines, so its comdats do not compete.
     for (index, part) in parts.iter().enumerate().filter(|(_, part)| !part.is_library) {

@@ -1,10 +1,8 @@
 //! Merges module flags, each by the rule that it states.
 
-use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashSet};
-
 use super::Part;
 use crate::error::Error;
+use crate::hash::{HashSet, IndexMap};
 use crate::ir::{Field, Module, Value, string};
 use crate::report::Journal;
 
@@ -32,7 +30,7 @@ struct Flag<'a> {
 
 #[derive(Default)]
 pub struct Flags<'a> {
-    by_key: IndexMap<Vec<u8>, Flag<'a>, FxBuildHasher>,
+    by_key: IndexMap<Vec<u8>, Flag<'a>>,
     requirements: Vec<Flag<'a>>,
     /// Rows that are no flags pass through.
     malformed: Vec<Value>,
@@ -143,7 +141,7 @@ impl<'a> Flag<'a> {
 
 /// Whether LLVM would take two pieces of metadata for the same.
 fn are_equal(module: &Module, left: Field, right: Field) -> bool {
-    let (mut work, mut seen) = (vec![(left, right)], FxHashSet::default());
+    let (mut work, mut seen) = (vec![(left, right)], HashSet::default());
     let kind = |value: Value| match (value, module.pools.as_constant(value)) {
         (Value::Node(id), _) => (!module.nodes[id].has_identity(id)).then_some(module.nodes[id].kind),
         (_, Some(crate::ir::Constant::Node { kind, .. })) => Some(kind),

@@ -2,10 +2,9 @@
 
 use std::borrow::Cow;
 
-use rustc_hash::{FxHashMap, FxHashSet};
-
 use crate::error::Error;
 use crate::glob::Globs;
+use crate::hash::{HashMap, HashSet};
 use crate::ir::{Id, IdSet, Linkage, Mention, Mentions, Module, SymbolId, Visit};
 use crate::passes::dce;
 use crate::text::{Depth, ItemId, ItemKind, Outline, Selector, Text};
@@ -62,11 +61,11 @@ impl Offer {
 
 /// Who defines each name.
 struct Providers<'a> {
-    in_programs: FxHashSet<&'a [u8]>,
+    in_programs: HashSet<&'a [u8]>,
     /// These are asked for each name, which spares an index of all that they hold.
     first_libraries: &'a [&'a Text<'a>],
     /// The best offers of the others, since asking each of thousands would take quadratic time.
-    in_other_libraries: FxHashMap<Cow<'a, [u8]>, Offer>,
+    in_other_libraries: HashMap<Cow<'a, [u8]>, Offer>,
 }
 
 impl<'a> Providers<'a> {
@@ -78,7 +77,7 @@ impl<'a> Providers<'a> {
                 program.symbols.iter().filter(move |(_, symbol)| symbol.is_definition() && is_real(symbol.linkage));
             definitions.map(|(id, _)| program.name_of(id))
         };
-        let mut in_other_libraries = FxHashMap::default();
+        let mut in_other_libraries = HashMap::default();
         for (library, outline) in libraries.iter().map(|text| text.outline()).enumerate().skip(MOST_ASKED) {
             let named = outline.ids(ItemKind::is_symbol).filter(|&item| !outline.name(item).is_empty());
             for offer in named.filter_map(|item| Offer::of(outline, library, item)) {

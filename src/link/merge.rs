@@ -1,7 +1,5 @@
 //! Copies the parts into the linked module, as the resolution says.
 
-use rustc_hash::{FxHashMap, FxHashSet};
-
 use super::flags::Flags;
 use super::renamer::Renamer;
 use super::resolve::{Contest, Member, Resolution};
@@ -10,6 +8,7 @@ use super::{Part, appending};
 use crate::analysis::UseGraph;
 use crate::error::Error;
 use crate::gpu;
+use crate::hash::{HashMap, HashSet, IndexMap};
 use crate::ir::{
     Attr, AttrGroup, Attrs, ComdatId, Copier, IdSet, Imports, Linkage, Module, Name, Operand, Str, Symbol, SymbolId,
     SymbolKind, TypeId, Value, VisitMut,
@@ -28,7 +27,7 @@ pub fn merge(
         .map(|part| part.module.symbols.ids().into_iter().map(|id| (id, part.module.address_type(id))).collect())
         .collect();
     let imports = parts.iter().map(|_| Imports::default()).collect();
-    let mut merger = Merger { parts, resolution, linked, journal, imports, addresses, places: FxHashMap::default() };
+    let mut merger = Merger { parts, resolution, linked, journal, imports, addresses, places: HashMap::default() };
     merger.map_types();
     merger.map_groups_and_comdats();
     merger.place_symbols();
@@ -46,9 +45,9 @@ struct Merger<'a> {
     journal: &'a mut Journal,
     imports: Vec<Imports>,
     /// For each part, the type of each symbol's address: first in its own pools, then in the linked module's.
-    addresses: Vec<indexmap::IndexMap<SymbolId, TypeId, rustc_hash::FxBuildHasher>>,
+    addresses: Vec<IndexMap<SymbolId, TypeId>>,
     /// The id and the name, in the linked module, of each symbol that is copied.
-    places: FxHashMap<Member, (SymbolId, Name)>,
+    places: HashMap<Member, (SymbolId, Name)>,
 }
 
 impl<'a> Merger<'a> {
@@ -59,17 +58,13 @@ impl<'a> Merger<'a> {
         self.parts.iter().enumerate().flat_map(of_part)
     }
 
-    fn contest(&self, (part, id): Member) -> Option<&'a Contest> {
-        self.resolution.contest(&self.parts[part].module, id)
-    }
-
     fn map_types(&mut self) {
         let mut types = TypeLinker::new(self.parts);
         // The signatures in the linked module's pools, since an opaque address says nothing of them.
-        let mut prototypes: FxHashMap<Member, TypeId> = FxHashMap::default();
+        let mut prototypes: HashMap<Member, TypeId> = HashMap::default();
         for (index, Part { module, .. }) in self.parts.iter().enumerate() {
             let earlier = |(id, symbol): (SymbolId, &Symbol)| {
-                Some((symbol.ty, *prototypes.get(self.contest((index, id))?.members.first()?)?))
+                Some((symbol.ty, *prototypes.get(self.resolution.contest((index, id))?.members.first()?)?))
             };
             let pairs: Vec<(TypeId, TypeId)> = module.symbols.iter().filter_map(earlier).collect();
             types.add(module, &pairs, self.linked, &mut self.imports[index], self.journal);
@@ -84,7 +79,7 @@ impl<'a> Merger<'a> {
 
     /// Equal attribute groups become one, and so do comdats of one name.
     fn map_groups_and_comdats(&mut self) {
-        let (mut groups, mut comdats) = (FxHashMap::<Attrs, u32>::default(), FxHashMap::<Str, ComdatId>::default());
+        let (mut groups, mut comdats) = (HashMap::<Attrs, u32>::default(), HashMap::<Str, ComdatId>::default());
         for (Part { module, .. }, imports) in self.parts.iter().zip(&mut self.imports) {
             let (own_groups, own_comdats): (Vec<_>, Vec<_>) = imports.import(module, self.linked, |copier| {
                 // The order of groups that are used but not defined depends on how the text was shared among threads.
@@ -122,7 +117,7 @@ impl<'a> Merger<'a> {
 
     /// The symbol that stands for `member` in the linked module.
     fn representative(&self, member: Member) -> Member {
-        let Some(&Contest { winner, .. }) = self.contest(member) else { return member };
+        let Some(&Contest { winner, .. }) = self.resolution.contest(member) else { return member };
         // An intrinsic cannot be cast. With another suffix it stays apart, and LLVM gives it its right name back.
         let [own, other] = [member, winner].map(|(part, id)| self.addresses[part][&id]);
         let module = &self.parts[member.0].module;
@@ -133,12 +128,13 @@ impl<'a> Merger<'a> {
 
     fn place_symbols(&mut self) {
         let mut renamer = Renamer::avoiding(self.members().map(|((_, id), module)| module.name_of(id)));
-        let mut taken: FxHashSet<&[u8]> = self.resolution.contests.keys().map(|name| &**name).collect();
+        let name_of_winner = |&Contest { winner: (part, id), .. }: &Contest| self.parts[part].module.name_of(id);
+        let mut taken: HashSet<&[u8]> = self.resolution.contests.iter().map(name_of_winner).collect();
         for (member @ (part, id), module) in
             self.members().filter(|(member, _)| self.representative(*member) == *member).collect::<Vec<_>>()
         {
             let (own, owns_name) =
-                (module.name_of(id), self.contest(member).is_some_and(|contest| contest.winner == member));
+                (module.name_of(id), self.resolution.contest(member).is_some_and(|contest| contest.winner == member));
             let name = match module.symbols[id].name {
                 Name::Named(_) if owns_name || taken.insert(own) => Name::Named(self.linked.pools.str(own)),
                 Name::Named(_) => {
@@ -179,7 +175,7 @@ impl<'a> Merger<'a> {
                     .collect()
             });
             for (id, place, mut symbol) in copies {
-                match self.contest((index, id)) {
+                match self.resolution.contest((index, id)) {
                     Some(contest) => self.reconcile(&mut symbol, contest),
                     // What is left of a comdat that lost must not be discarded with the one that won.
                     None if self.resolution.optional[index].contains(id) => symbol.leave_comdat(&mut self.linked.pools),
@@ -266,7 +262,7 @@ impl<'a> Merger<'a> {
         }
         flags.finish(self.linked)?;
 
-        for contest in self.resolution.contests.values().filter(|contest| contest.members.len() > 1) {
+        for contest in self.resolution.contests.iter().filter(|contest| contest.members.len() > 1) {
             if self.parts[contest.winner.0].module.symbols[contest.winner.1].linkage == Linkage::Appending {
                 appending::join(
                     self.parts,

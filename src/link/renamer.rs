@@ -1,17 +1,17 @@
 //! New names for things that clash.
 
-use rustc_hash::FxHashSet;
+use crate::hash::HashSet;
 
-pub struct Renamer {
-    taken: FxHashSet<Box<[u8]>>,
+pub struct Renamer<'a> {
+    taken: HashSet<&'a [u8]>,
     /// One count for all names, so that thousands of equal ones do not each search from the start.
     count: u64,
 }
 
-impl Renamer {
+impl<'a> Renamer<'a> {
     /// `names` are those of all parts, so that a new name cannot take one that a later part needs.
-    pub fn avoiding<'a>(names: impl Iterator<Item = &'a [u8]>) -> Self {
-        Self { taken: names.map(Box::from).collect(), count: 0 }
+    pub fn avoiding(names: impl Iterator<Item = &'a [u8]>) -> Self {
+        Self { taken: names.collect(), count: 0 }
     }
 
     pub fn fresh(&mut self, name: &[u8]) -> Vec<u8> {

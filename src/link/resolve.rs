@@ -1,12 +1,10 @@
 //! Decides which definition each visible name gets.
 
-use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashMap};
-
 use super::{Part, comdats};
 use crate::error::Error;
+use crate::hash::{HashMap, IndexMap};
 use crate::ir::{
-    Constant, Copier, IdSet, Linkage, Mapping, Module, Name, Pools, Symbol, SymbolId, SymbolKind, Value, VisitMut,
+    Constant, Copier, Id, IdSet, Linkage, Mapping, Module, Name, Pools, Symbol, SymbolId, SymbolKind, Value, VisitMut,
 };
 use crate::report::{Action, Journal};
 
@@ -21,15 +19,18 @@ pub struct Contest {
 }
 
 pub struct Resolution {
-    pub contests: IndexMap<Box<[u8]>, Contest, FxBuildHasher>,
+    pub contests: Vec<Contest>,
+    /// For each part, by symbol, the position of its contest.
+    positions: Vec<Vec<Option<u32>>>,
     /// For each part, the symbols that stay only if something uses them.
     pub optional: Vec<IdSet<SymbolId>>,
 }
 
 impl Resolution {
     /// The contest that a symbol takes part in; a local or unnamed one has none.
-    pub fn contest(&self, module: &Module, id: SymbolId) -> Option<&Contest> {
-        self.contests.get(module.name_of(id)).filter(|_| is_visible(&module.symbols[id]))
+    pub fn contest(&self, (part, id): Member) -> Option<&Contest> {
+        let position = (*self.positions[part].get(id.index())?)?;
+        Some(&self.contests[position as usize])
     }
 }
 
@@ -66,74 +67,75 @@ fn claim(module: &Module, id: SymbolId, in_losing_comdat: bool) -> Claim {
 }
 
 pub fn resolve(parts: &mut [Part], journal: &mut Journal) -> Result<Resolution, Error> {
-    let mut resolution = Resolution { contests: IndexMap::default(), optional: comdats::losers(parts)? };
-    let claim_of = |(part, id): Member| claim(&parts[part].module, id, resolution.optional[part].contains(id));
-    for (index, part) in parts.iter().enumerate() {
-        for (id, symbol) in part.module.symbols.iter().filter(|(_, symbol)| is_visible(symbol)) {
-            let (member, name) = ((index, id), part.module.name_of(id));
-            let Some(contest) = resolution.contests.get_mut(name) else {
-                resolution.contests.insert(name.into(), Contest { winner: member, members: vec![member] });
-                continue;
-            };
-            contest.members.push(member);
-            let (held, new) = (claim_of(contest.winner), claim_of(member));
-            let problem = match (held.min(new), held.max(new)) {
-                (Claim::Strong, Claim::Strong) => "is defined both",
-                (Claim::Appending | Claim::Reference | Claim::WeakReference, _) => "",
-                (_, Claim::Appending) => "is appending in only one of its definitions,",
-                _ => {
-                    journal.note(Action::Merged, "definition", || (part.module.display_symbol(id), String::new()));
-                    ""
-                }
-            };
-            if !problem.is_empty() {
-                let first =
-                    parts[contest.winner.0].place(parts[contest.winner.0].module.symbols[contest.winner.1].line);
-                return Err(part.error(
-                    symbol.line,
-                    format!("`@{}` {problem} here and at {first}", part.module.display_symbol(id)),
-                ));
-            } else if new > held {
-                contest.winner = member;
-            }
-        }
-    }
+    let mut resolution = hold_contests(parts, journal)?;
     for (index, part) in parts.iter_mut().enumerate() {
-        let loses = |module: &Module, id: SymbolId| {
-            resolution.contest(module, id).is_some_and(|contest| contest.winner != (index, id))
-        };
+        let loses = |id: SymbolId| resolution.contest((index, id)).is_some_and(|contest| contest.winner != (index, id));
         let copies = keep_bodies_that_are_pointed_into(&mut part.module, loses);
         copies.into_iter().for_each(|copy| _ = resolution.optional[index].insert(copy));
     }
     Ok(resolution)
 }
 
+fn hold_contests(parts: &[Part], journal: &mut Journal) -> Result<Resolution, Error> {
+    let optional = comdats::losers(parts)?;
+    let claim_of = |(part, id): Member| claim(&parts[part].module, id, optional[part].contains(id));
+    let mut positions: Vec<_> = parts.iter().map(|part| vec![None; part.module.symbols.bound()]).collect();
+    let mut contests: IndexMap<&[u8], Contest> = IndexMap::default();
+    for (index, part) in parts.iter().enumerate() {
+        for (id, symbol) in part.module.symbols.iter().filter(|(_, symbol)| is_visible(symbol)) {
+            let (member, entry) = ((index, id), contests.entry(part.module.name_of(id)));
+            positions[index][id.index()] = Some(entry.index() as u32);
+            let contest = entry.or_insert_with(|| Contest { winner: member, members: Vec::with_capacity(1) });
+            contest.members.push(member);
+            if contest.winner == member {
+                continue;
+            }
+            let conflict = |problem: &str| {
+                let (name, first) = (part.module.display_symbol(id), place_of(parts, contest.winner));
+                Err(part.error(symbol.line, format!("`@{name}` {problem} here and at {first}")))
+            };
+            let (held, new) = (claim_of(contest.winner), claim_of(member));
+            match (held.min(new), held.max(new)) {
+                (Claim::Strong, Claim::Strong) => return conflict("is defined both"),
+                (Claim::Appending | Claim::Reference | Claim::WeakReference, _) => {}
+                (_, Claim::Appending) => return conflict("is appending in only one of its definitions,"),
+                _ => journal.note(Action::Merged, "definition", || (part.module.display_symbol(id), String::new())),
+            }
+            if new > held {
+                contest.winner = member;
+            }
+        }
+    }
+    Ok(Resolution { contests: contests.into_values().collect(), positions, optional })
+}
+
+/// `file:line`
+pub fn place_of(parts: &[Part], (part, id): Member) -> String {
+    parts[part].place(parts[part].module.symbols[id].line)
+}
+
 /// An alias or a block address means this module's own definition, even if its name goes to another. Each such
 /// definition moves to a new local symbol, which is returned.
-fn keep_bodies_that_are_pointed_into(module: &mut Module, loses: impl Fn(&Module, SymbolId) -> bool) -> Vec<SymbolId> {
+fn keep_bodies_that_are_pointed_into(module: &mut Module, loses: impl Fn(SymbolId) -> bool) -> Vec<SymbolId> {
     let aliased = module.symbols.iter().filter_map(|(id, symbol)| match symbol.kind {
         SymbolKind::Alias(target) => Some((id, module.pools.first_symbol(target.value)?)),
         _ => None,
     });
-    let aliased: FxHashMap<SymbolId, SymbolId> = aliased.collect();
+    let aliased: HashMap<SymbolId, SymbolId> = aliased.collect();
     let with_blocks = module.pools.all_constants().filter_map(|id| match module.pools[id] {
         Constant::BlockAddress { function, .. } => function.as_symbol(),
         _ => None,
     });
-    let mut work: Vec<SymbolId> = aliased
-        .iter()
-        .filter(|(alias, _)| !loses(module, **alias))
-        .map(|(_, target)| *target)
-        .chain(with_blocks)
-        .collect();
+    let mut work: Vec<SymbolId> =
+        aliased.iter().filter(|(alias, _)| !loses(**alias)).map(|(_, target)| *target).chain(with_blocks).collect();
     let mut moving = IdSet::default();
     while let Some(id) = work.pop() {
-        if module.symbols.get(id).is_some_and(Symbol::is_definition) && loses(module, id) && moving.insert(id) {
+        if module.symbols.get(id).is_some_and(Symbol::is_definition) && loses(id) && moving.insert(id) {
             work.extend(aliased.get(&id));
         }
     }
 
-    let mut moved: FxHashMap<Value, Value> = FxHashMap::default();
+    let mut moved: HashMap<Value, Value> = HashMap::default();
     let mut copies = Vec::new();
     for id in moving.iter() {
         let mut copy = Symbol { name: Name::Named(module.free_name(id, "_own")), ..module.symbols[id].clone() };
@@ -153,7 +155,7 @@ fn keep_bodies_that_are_pointed_into(module: &mut Module, loses: impl Fn(&Module
     copies
 }
 
-struct MovedBlocks<'a>(&'a FxHashMap<Value, Value>);
+struct MovedBlocks<'a>(&'a HashMap<Value, Value>);
 
 impl Mapping for MovedBlocks<'_> {
     fn constant(&mut self, mut constant: Constant, pools: &mut Pools) -> Value {

@@ -3,29 +3,26 @@
 //! Types become one if they have the same structure and either the same name, but for a numeric suffix, or the same
 //! place in the prototypes of one symbol. An opaque type is known only by its name.
 
-use std::hash::BuildHasher;
-
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
-
 use super::Part;
 use super::renamer::Renamer;
+use crate::hash::{HashMap, HashSet, hash_of};
 use crate::ir::{
     Copier, Imports, List, Module, Name, NamedType, NamedTypeId, Pools, Str, Type, TypeId, Value, VisitMut,
 };
 use crate::report::{Action, Journal};
 
-pub struct TypeLinker {
-    by_name: FxHashMap<Str, NamedTypeId>,
+pub struct TypeLinker<'a> {
+    by_name: HashMap<Str, NamedTypeId>,
     /// The linked structs by their stem and outline, so that only likely ones are compared.
-    similar: FxHashMap<u64, Vec<NamedTypeId>>,
-    renamer: Renamer,
+    similar: HashMap<u64, Vec<NamedTypeId>>,
+    renamer: Renamer<'a>,
 }
 
-impl TypeLinker {
-    pub fn new(parts: &[Part]) -> Self {
+impl<'a> TypeLinker<'a> {
+    pub fn new(parts: &'a [Part]) -> Self {
         let modules = parts.iter().map(|part| &part.module);
         let names = modules.flat_map(|module| module.types.iter().map(|(_, ty)| name_of(module, ty)));
-        Self { by_name: FxHashMap::default(), similar: FxHashMap::default(), renamer: Renamer::avoiding(names) }
+        Self { by_name: HashMap::default(), similar: HashMap::default(), renamer: Renamer::avoiding(names) }
     }
 
     /// Maps every named type of `from`. `prototypes` pairs its symbols' types with those that they have in `to`.
@@ -37,13 +34,8 @@ impl TypeLinker {
         imports: &mut Imports,
         journal: &mut Journal,
     ) {
-        let mut matcher = Matcher {
-            from,
-            to,
-            mapped: FxHashMap::default(),
-            failed: FxHashSet::default(),
-            completed: FxHashMap::default(),
-        };
+        let mut matcher =
+            Matcher { from, to, mapped: HashMap::default(), failed: HashSet::default(), completed: HashMap::default() };
         prototypes
             .iter()
             .filter(|_| from.types.bound() > 0)
@@ -117,7 +109,7 @@ fn outline(module: &Module, ty: &NamedType) -> u64 {
         work.append(&mut level.members);
         levels.push((level.form, level.texts));
     }
-    FxBuildHasher.hash_one((stem(name_of(module, ty)), levels))
+    hash_of((stem(name_of(module, ty)), levels))
 }
 
 /// The outermost level of a type, in a form that can be compared across modules.
@@ -165,11 +157,11 @@ type Pair = (NamedTypeId, NamedTypeId);
 struct Matcher<'a> {
     from: &'a Module,
     to: &'a Module,
-    mapped: FxHashMap<NamedTypeId, NamedTypeId>,
+    mapped: HashMap<NamedTypeId, NamedTypeId>,
     /// Pairs that are known to differ, so that a long chain is not walked again from each of its links.
-    failed: FxHashSet<Pair>,
+    failed: HashSet<Pair>,
     /// The linked module's opaque types, with the part's type that gives each a body.
-    completed: FxHashMap<NamedTypeId, NamedTypeId>,
+    completed: HashMap<NamedTypeId, NamedTypeId>,
 }
 
 impl Matcher<'_> {

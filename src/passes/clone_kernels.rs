@@ -2,13 +2,12 @@
 //!
 //! It always moves every call, and never any other use: a launch, a table or an annotation stays on the kernel.
 
-use rustc_hash::FxHashMap;
-
 use super::cloning::clone_function;
 use crate::Options;
 use crate::analysis::alias_targets;
 use crate::error::Error;
 use crate::gpu::{kernels, sycl};
+use crate::hash::HashMap;
 use crate::ir::{
     Attr, Call, Copier, Function, Id, IdSet, Module, Opcode, Operand, Replacements, SymbolId, Tail, Value, VisitMut,
 };
@@ -28,7 +27,7 @@ pub fn run(module: &mut Module, _: &Options, journal: &mut Journal) -> Result<()
     let callees = calls.filter_map(|(_, call)| module.pools.strip_casts(call.callee).as_symbol());
     let called: IdSet<SymbolId> = callees.filter(|&callee| kernel_behind(callee).is_some()).collect();
 
-    let mut clones: FxHashMap<SymbolId, SymbolId> = FxHashMap::default();
+    let mut clones: HashMap<SymbolId, SymbolId> = HashMap::default();
     for kernel in called.iter().filter_map(kernel_behind).collect::<IdSet<_>>().iter() {
         let name = module.display_symbol(kernel);
         if module.symbols[kernel].is_definition() {
@@ -119,8 +118,8 @@ fn clone_kernel(module: &mut Module, kernel: SymbolId) -> SymbolId {
 /// What takes the place of each called kernel or alias, and the convention to call that with.
 #[derive(Default)]
 struct Redirection {
-    callees: FxHashMap<Value, Value>,
-    conventions: FxHashMap<Value, Option<Attr>>,
+    callees: HashMap<Value, Value>,
+    conventions: HashMap<Value, Option<Attr>>,
 }
 
 impl Redirection {

@@ -1,7 +1,6 @@
 //! Copies a function, with the metadata and the block addresses that must be its own.
 
-use rustc_hash::{FxHashMap, FxHashSet};
-
+use crate::hash::{HashMap, HashSet};
 use crate::ir::{
     Attachment, Constant, Copier, Linkage, Mapping, Mention, Mentions, Module, Name, Node, NodeId, Pools, Str, Symbol,
     SymbolId, Value, Visit, VisitMut,
@@ -23,7 +22,7 @@ pub fn clone_function(module: &mut Module, original: SymbolId, name: Str) -> Sym
     let clone = module.symbols.reserve();
     let own_nodes = own_nodes(module, &module.symbols[original]);
     let tables = block_tables(module, original);
-    let mut fresh: FxHashMap<Value, Value> = FxHashMap::default();
+    let mut fresh: HashMap<Value, Value> = HashMap::default();
     let node_copies: Vec<NodeId> = own_nodes.iter().map(|_| module.nodes.reserve()).collect();
     let table_copies: Vec<SymbolId> = tables.iter().map(|_| module.symbols.reserve()).collect();
     fresh.extend(own_nodes.iter().zip(&node_copies).map(|(old, new)| (Value::Node(*old), Value::Node(*new))));
@@ -56,7 +55,7 @@ fn add_internal(module: &mut Module, id: SymbolId, name: Str, mut symbol: Symbol
 struct Cloning {
     original: SymbolId,
     clone: SymbolId,
-    fresh: FxHashMap<Value, Value>,
+    fresh: HashMap<Value, Value>,
 }
 
 impl Mapping for Cloning {
@@ -115,7 +114,7 @@ fn own_nodes(module: &Module, symbol: &Symbol) -> Vec<NodeId> {
     let is_local = |id: &NodeId| Some(*id) == subprogram || !is_shared_kind(&module.pools, &module.nodes[*id]);
     let children = |id: NodeId| nodes_in(&module.pools, |mentions| mentions.node(&module.nodes[id]));
 
-    let mut users: FxHashMap<NodeId, Vec<NodeId>> = FxHashMap::default();
+    let mut users: HashMap<NodeId, Vec<NodeId>> = HashMap::default();
     closure(nodes_in(&module.pools, |mentions| mentions.symbol(symbol)).into_iter().filter(is_local), |user| {
         let local: Vec<NodeId> = children(user).into_iter().filter(is_local).collect();
         local.iter().for_each(|used| users.entry(*used).or_default().push(user));
@@ -145,7 +144,7 @@ fn is_shared_kind(pools: &Pools, node: &Node) -> bool {
 
 /// Everything that `next` leads to from `starts`, in the arena's order.
 fn closure(starts: impl IntoIterator<Item = NodeId>, mut next: impl FnMut(NodeId) -> Vec<NodeId>) -> Vec<NodeId> {
-    let mut seen: FxHashSet<NodeId> = starts.into_iter().collect();
+    let mut seen: HashSet<NodeId> = starts.into_iter().collect();
     let mut work: Vec<NodeId> = seen.iter().copied().collect();
     while let Some(id) = work.pop() {
         work.extend(next(id).into_iter().filter(|&found| seen.insert(found)));

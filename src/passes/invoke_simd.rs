@@ -3,13 +3,12 @@
 //!
 //! It always marks helpers and targets for Intel's back end. It never rewrites a call whose target could vary.
 
-use rustc_hash::{FxHashMap, FxHashSet};
-
 use super::cloning::clone_function;
 use crate::Options;
 use crate::analysis::{Copies, Roots, UseGraph};
 use crate::error::Error;
 use crate::gpu::sycl;
+use crate::hash::{HashMap, HashSet};
 use crate::ir::{
     Attachment, Attr, Call, Copier, Field, Function, Layout, Linkage, Module, Name, Node, Operand, Param, Symbol,
     SymbolId, SymbolKind, TypeId, Value, VisitMut,
@@ -92,15 +91,15 @@ struct Resolver<'a> {
     roots: &'a Roots,
     uses: UseGraph,
     layout: Layout,
-    copies: FxHashMap<SymbolId, Copies<'a>>,
+    copies: HashMap<SymbolId, Copies<'a>>,
     /// The caller and the arguments of each direct call, by callee.
-    calls: FxHashMap<SymbolId, Vec<(SymbolId, &'a [Operand])>>,
-    resolved: FxHashMap<(SymbolId, Value), Option<SymbolId>>,
+    calls: HashMap<SymbolId, Vec<(SymbolId, &'a [Operand])>>,
+    resolved: HashMap<(SymbolId, Value), Option<SymbolId>>,
 }
 
 impl<'a> Resolver<'a> {
     fn new(module: &'a Module, roots: &'a Roots) -> Self {
-        let mut calls: FxHashMap<SymbolId, Vec<_>> = FxHashMap::default();
+        let mut calls: HashMap<SymbolId, Vec<_>> = HashMap::default();
         for (caller, function) in module.symbols.iter().filter_map(|(id, symbol)| Some((id, symbol.body()?))) {
             for (_, call) in function.calls() {
                 if let Value::Symbol(callee) = module.pools.strip_casts(call.callee) {
@@ -109,7 +108,7 @@ impl<'a> Resolver<'a> {
             }
         }
         let (uses, layout) = (UseGraph::new(module), Layout::new(module));
-        Self { module, roots, uses, layout, copies: FxHashMap::default(), calls, resolved: FxHashMap::default() }
+        Self { module, roots, uses, layout, copies: HashMap::default(), calls, resolved: HashMap::default() }
     }
 
     fn copies(&mut self, id: SymbolId) -> Option<(&'a Function, &Copies<'a>)> {
@@ -130,7 +129,7 @@ impl<'a> Resolver<'a> {
 
     fn search(&mut self, user: SymbolId, value: Value) -> Option<SymbolId> {
         let module = self.module;
-        let (mut found, mut seen, mut work) = (None, FxHashSet::default(), vec![(user, value)]);
+        let (mut found, mut seen, mut work) = (None, HashSet::default(), vec![(user, value)]);
         while let Some((user, value)) = work.pop() {
             let (function, copies) = self.copies(user)?;
             for source in copies.sources(value)? {
@@ -166,8 +165,8 @@ impl<'a> Resolver<'a> {
 /// What has been made so far, so that equal calls share it.
 #[derive(Default)]
 struct Lowering {
-    helpers: FxHashMap<(SymbolId, SymbolId), SymbolId>,
-    builtins: FxHashMap<(Value, TypeId), SymbolId>,
+    helpers: HashMap<(SymbolId, SymbolId), SymbolId>,
+    builtins: HashMap<(Value, TypeId), SymbolId>,
 }
 
 impl Lowering {

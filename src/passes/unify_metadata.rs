@@ -2,15 +2,12 @@
 //!
 //! It always merges equal nodes. It never merges a `distinct` one, and never touches a list that it does not know.
 
-use std::hash::BuildHasher;
-
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
-use indexmap::IndexSet;
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::error::Error;
 use crate::gpu::records;
+use crate::hash::{HashMap, HashSet, IndexSet, hash_of};
 use crate::ir::{Copier, Field, IdSet, Mention, Mentions, Module, Node, NodeId, Replacements, Value, Visit, VisitMut};
 use crate::report::{Action, Journal};
 use crate::{Options, VersionPolicy};
@@ -23,7 +20,7 @@ pub fn run(module: &mut Module, options: &Options, journal: &mut Journal) -> Res
         set_rows(module, list, rows, journal);
     }
     for list in records::ROW_SETS {
-        let mut seen = FxHashSet::default();
+        let mut seen = HashSet::default();
         let is_first = |row: &&Value| {
             let identity =
                 row.as_node().filter(|&id| module.nodes[id].kind.is_some() || module.nodes[id].has_identity(id));
@@ -68,7 +65,7 @@ fn chosen_version(module: &Module, rows: &[Value], policy: VersionPolicy) -> Vec
 /// Each name once, unless the list is one such row already, or holds anything but names.
 fn united_names(module: &Module, rows: &[Value]) -> Option<Vec<Field>> {
     let all: Vec<Field> = rows.iter().flat_map(|&row| module.fields(row)).copied().collect();
-    let names: IndexSet<Field, FxBuildHasher> = all.iter().copied().collect();
+    let names: IndexSet<Field> = all.iter().copied().collect();
     let has_repeats = rows.len() > 1 || names.len() < all.len();
     (has_repeats && all.iter().all(|field| matches!(field.value, Value::MetadataString(_))))
         .then(|| names.into_iter().collect())
@@ -84,7 +81,7 @@ fn merge_equal_nodes(module: &mut Module) -> usize {
     let mut total = 0;
     // One round settles all that is free of cycles, since it meets each node after those that the node refers to.
     loop {
-        let (mut merged, mut table) = (FxHashMap::default(), NodeTable::with_capacity(module.nodes.bound()));
+        let (mut merged, mut table) = (HashMap::default(), NodeTable::with_capacity(module.nodes.bound()));
         for id in post_order(module) {
             Copier::within(&mut module.pools, Replacements(&merged)).node(&mut module.nodes[id]);
             let equal = table.find_or_add(module, id);
@@ -115,7 +112,7 @@ impl NodeTable {
         if node.has_identity(id) {
             return id;
         }
-        let hash = FxBuildHasher.hash_one((kind, fields));
+        let hash = hash_of((kind, fields));
         let is_equal = |&(other, other_hash): &(NodeId, u64)| {
             other_hash == hash && module.nodes[other].kind == *kind && module.nodes[other].fields == *fields
         };

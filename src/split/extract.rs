@@ -1,15 +1,14 @@
 //! Copies some of a module's symbols into a module of their own, at the cost of what that holds.
 
-use rustc_hash::FxHashMap;
-
 use crate::gpu;
+use crate::hash::HashMap;
 use crate::ir::{Copier, Header, IdSet, Imports, Module, NamedMetadata, Operand, Symbol, SymbolId, Value, VisitMut};
 use crate::passes::dce;
 
 /// The positions of a list's rows: those that go wherever one symbol goes, and those that go everywhere.
 #[derive(Default)]
 struct RowIndex {
-    by_symbol: FxHashMap<SymbolId, Vec<usize>>,
+    by_symbol: HashMap<SymbolId, Vec<usize>>,
     common: Vec<usize>,
 }
 
@@ -35,9 +34,9 @@ pub struct Extractor<'a> {
     /// For each named list, in order.
     named: Vec<RowIndex>,
     /// For `llvm.used` and its like.
-    used: FxHashMap<SymbolId, RowIndex>,
+    used: HashMap<SymbolId, RowIndex>,
     /// The position of each compile unit in its list, by the unit and by the records of its variables.
-    units: FxHashMap<Value, Vec<usize>>,
+    units: HashMap<Value, Vec<usize>>,
 }
 
 impl<'a> Extractor<'a> {
@@ -62,7 +61,7 @@ impl<'a> Extractor<'a> {
                 RowIndex::new(rows.map(|row| pools.first_symbol(row.value).filter(|&member| kernels.contains(member)))),
             ))
         };
-        let mut units: FxHashMap<Value, Vec<usize>> = FxHashMap::default();
+        let mut units: HashMap<Value, Vec<usize>> = HashMap::default();
         for (position, &unit) in module.rows(Module::COMPILE_UNITS).iter().enumerate() {
             let records = module
                 .field(unit, "globals")

@@ -3,14 +3,12 @@
 mod extract;
 mod names;
 
-use indexmap::IndexMap;
-use rustc_hash::FxHashMap;
-
 pub use self::extract::Extractor;
 use crate::Options;
 use crate::analysis::{RootReason, Roots, UseGraph, alias_targets};
 use crate::error::Error;
 use crate::gpu::{self, sycl};
+use crate::hash::{HashMap, IndexMap};
 use crate::ir::{Id, IdSet, Linkage, Module, SymbolId};
 
 /// Which kernels share an image.
@@ -118,7 +116,7 @@ impl<'a> Plan<'a> {
 fn groups(module: &Module, roots: &Roots, how: &SplitOptions) -> IndexMap<String, Vec<SymbolId>> {
     let aliases = alias_targets(module);
     let mut groups: IndexMap<String, Vec<SymbolId>> = IndexMap::default();
-    let mut names: FxHashMap<(Vec<u8>, bool, Option<SymbolId>), usize> = FxHashMap::default();
+    let mut names: HashMap<(Vec<u8>, bool, Option<SymbolId>), usize> = HashMap::default();
     for (&id, _) in
         roots.reasons.iter().filter(|(_, reason)| matches!(reason, RootReason::Kernel | RootReason::KernelAlias))
     {

@@ -1,13 +1,11 @@
 //! Which entry points share an image, and what each image holds, by the rules of Intel's tool.
 
-use indexmap::IndexMap;
-use rustc_hash::{FxHashMap, FxHashSet};
-
 use super::flags::{Flags, SplitMode};
 use crate::analysis::{UseGraph, UseKind};
 use crate::error::{Error, ErrorKind};
 use crate::gpu::requirements::{GroupKey, is_importable};
 use crate::gpu::{kernels, properties, sycl};
+use crate::hash::{HashMap, HashSet, IndexMap};
 use crate::ir::{Linkage, Module, SymbolId, TypeId};
 
 /// A function's result and parameters.
@@ -20,13 +18,13 @@ pub struct Planner<'a> {
     /// What every image holds.
     common: Vec<SymbolId>,
     /// What a call through a pointer may reach.
-    pointer_targets: FxHashMap<Signature, Vec<SymbolId>>,
+    pointer_targets: HashMap<Signature, Vec<SymbolId>>,
 }
 
 impl<'a> Planner<'a> {
     pub fn new(module: &'a Module, flags: &'a Flags) -> Self {
         let uses = UseGraph::new(module);
-        let (mut common, mut pointer_targets) = (Vec::new(), FxHashMap::<Signature, Vec<SymbolId>>::default());
+        let (mut common, mut pointer_targets) = (Vec::new(), HashMap::<Signature, Vec<SymbolId>>::default());
         for (id, symbol) in
             module.symbols.iter().filter(|(_, symbol)| symbol.is_definition() && !symbol.linkage.is_discardable())
         {
@@ -72,7 +70,7 @@ impl<'a> Planner<'a> {
             .flags
             .split
             .filter(|&mode| mode != SplitMode::Auto || self.flags.wanted.since_2025 || !self.has_function_pointers());
-        let mut groups: IndexMap<(GroupKey, Option<SymbolId>), Vec<SymbolId>> = IndexMap::new();
+        let mut groups: IndexMap<(GroupKey, Option<SymbolId>), Vec<SymbolId>> = IndexMap::default();
         for (id, symbol) in module.symbols.iter().filter(|(id, _)| self.is_entry_point(*id)) {
             let key = match mode {
                 None => (GroupKey::default(), None),
@@ -89,7 +87,7 @@ impl<'a> Planner<'a> {
 
     /// DPC++ 2022 does not split a module in which a pointer could lead from one image to another.
     fn has_function_pointers(&self) -> bool {
-        let listed: FxHashSet<SymbolId> =
+        let listed: HashSet<SymbolId> =
             self.module.symbols.iter().flat_map(|(id, _)| UseGraph::list_members(self.module, id)).collect();
         self.module.symbols.iter().filter(|(_, symbol)| symbol.function().is_some()).any(|(id, symbol)| {
             self.uses.indirect_callers.contains(id)
@@ -106,7 +104,7 @@ impl<'a> Planner<'a> {
         let reached = groups
             .iter()
             .flat_map(|group| self.uses.reach_where(group.iter().copied(), |_, kind| kind != UseKind::Comdat));
-        let mut seen = FxHashSet::default();
+        let mut seen = HashSet::default();
         reached.filter(is_scoped).find(|&id| !seen.insert(id)).map_or(Ok(()), |id| {
             let name = self.module.display_symbol(id);
             let message = format!("device_global variable '{name}' with property \"device_image_scope\" is used in more than one device image");
@@ -145,7 +143,7 @@ impl<'a> Planner<'a> {
         // An entry point that LLVM may discard stays only if something uses it.
         let roots = group.iter().filter(|&&id| !self.linkage(group, id).is_discardable());
         let mut starts: Vec<SymbolId> = roots.chain(&self.common).copied().collect();
-        let mut called_through_pointers = FxHashSet::default();
+        let mut called_through_pointers = HashSet::default();
         loop {
             let follows = |user: Option<SymbolId>, kind| {
                 kind != UseKind::Comdat && user.is_none_or(|user| !self.is_declared(group, user))

@@ -1,17 +1,17 @@
 //! A map from the numbers in a text, which are nearly always small and consecutive, but may be huge.
 
-use rustc_hash::FxHashMap;
+use crate::hash::HashMap;
 
 pub struct NumberMap<T> {
     dense: Vec<Option<T>>,
-    sparse: FxHashMap<u32, T>,
+    sparse: HashMap<u32, T>,
     /// Numbers below this go to `dense`, so its size follows the input's and not a number's.
     dense_limit: usize,
 }
 
 impl<T: Copy> NumberMap<T> {
     pub fn new(dense_limit: usize) -> Self {
-        Self { dense: Vec::new(), sparse: FxHashMap::default(), dense_limit }
+        Self { dense: Vec::new(), sparse: HashMap::default(), dense_limit }
     }
 
     pub fn get(&self, number: u32) -> Option<T> {
@@ -36,7 +36,7 @@ impl<T: Copy> NumberMap<T> {
 
     pub fn reset(&mut self, dense_limit: usize) {
         self.dense.clear();
-        self.sparse = FxHashMap::default();
+        self.sparse = HashMap::default();
         self.dense_limit = dense_limit;
     }
 }

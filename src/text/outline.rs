@@ -3,30 +3,31 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
-
 use super::fault::Fault;
 use super::lexer::{Kind, Lexer, Spelling, Token};
 use super::number_map::NumberMap;
 use super::scan::{Item, ItemId, ItemKind};
 use super::skim;
-use crate::ir::string;
+use crate::hash::HashMap;
+use crate::ir::{Id, ListPool, string};
 
 /// The items of one name space.
 struct Namespace {
-    named: FxHashMap<Box<[u8]>, u32>,
+    names: ListPool<u8>,
+    /// By the index of the name.
+    named: Vec<Option<u32>>,
     numbered: NumberMap<u32>,
 }
 
 impl Namespace {
     fn new(items: usize) -> Self {
-        Self { named: FxHashMap::default(), numbered: NumberMap::new(2 * items) }
+        Self { names: ListPool::default(), named: Vec::new(), numbered: NumberMap::new(2 * items) }
     }
 
     #[inline(always)]
     fn get(&self, spelling: &Spelling) -> Option<ItemId> {
         let item = match spelling {
-            Spelling::Named(name) => self.named.get(&**name).copied(),
+            Spelling::Named(name) => *self.named.get(self.names.find(name)?.index())?,
             Spelling::Numbered(number) => self.numbered.get((*number)?),
         };
         item.map(|item| item as ItemId)
@@ -35,7 +36,11 @@ impl Namespace {
     /// Whether the name was free.
     fn insert(&mut self, spelling: Spelling, item: ItemId) -> bool {
         match spelling {
-            Spelling::Named(name) => self.named.insert(name.into(), item as u32).is_none(),
+            Spelling::Named(name) => {
+                let index = self.names.intern(&name).index();
+                self.named.resize(self.named.len().max(index + 1), None);
+                self.named[index].replace(item as u32).is_none()
+            }
             Spelling::Numbered(None) => true,
             Spelling::Numbered(Some(number)) => {
                 let was_free = self.numbered.get(number).is_none();
@@ -54,7 +59,7 @@ pub struct Names {
     nodes: Namespace,
     groups: Namespace,
     /// The number that each `@""` takes.
-    implicit_numbers: FxHashMap<ItemId, u32>,
+    implicit_numbers: HashMap<ItemId, u32>,
     /// The first name that is defined twice.
     pub fault: Option<Box<Fault>>,
 }
@@ -63,7 +68,7 @@ impl Names {
     pub fn new(text: &[u8], items: &[Item]) -> Self {
         let [symbols, types, comdats, nodes, groups] = [(); 5].map(|()| Namespace::new(items.len()));
         let mut names =
-            Self { symbols, types, comdats, nodes, groups, implicit_numbers: FxHashMap::default(), fault: None };
+            Self { symbols, types, comdats, nodes, groups, implicit_numbers: HashMap::default(), fault: None };
         let mut next_number = 0u32;
         for (id, item) in items.iter().enumerate() {
             let Some(token) = item.name else { continue };

@@ -1,15 +1,14 @@
 //! Chooses the items to parse: some that are asked for, and all that those refer to.
 
-use rustc_hash::FxHashMap;
-
 use super::{Depth, ItemId, ItemKind, Outline};
+use crate::hash::HashMap;
 use crate::parallel;
 
 /// Reports the names that the text of some assembly may refer to.
 pub type AsmNames = fn(&[u8], &mut dyn FnMut(&[u8]));
 
 /// The members of each comdat.
-pub type ComdatMembers = FxHashMap<ItemId, Vec<ItemId>>;
+pub type ComdatMembers = HashMap<ItemId, Vec<ItemId>>;
 
 pub fn comdat_members(outline: Outline) -> ComdatMembers {
     let mut members = ComdatMembers::default();

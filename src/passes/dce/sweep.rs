@@ -1,8 +1,7 @@
 //! Removes symbols, and then whatever only they used.
 
-use rustc_hash::FxHashSet;
-
 use super::repair::Repair;
+use crate::hash::HashSet;
 use crate::ir::{ComdatId, IdSet, Mention, Mentions, Module, NamedTypeId, NodeId, SymbolId, Value, Visit};
 
 /// Keeps the symbols in `live`, which must hold everything that their code and data use.
@@ -39,7 +38,7 @@ pub fn sweep(module: &mut Module, live: &IdSet<SymbolId>) -> usize {
 /// The compile units that list a variable of the module. The variable's own record need not lead to its unit.
 fn units_of_variables(module: &Module) -> impl Iterator<Item = Value> {
     let variables = module.symbols.iter().filter(|(_, symbol)| symbol.variable().is_some());
-    let records: FxHashSet<Value> =
+    let records: HashSet<Value> =
         variables.flat_map(|(_, symbol)| &symbol.attachments).map(|attached| attached.node).collect();
     module.rows(Module::COMPILE_UNITS).iter().copied().filter(move |&unit| {
         let globals = module.field(unit, "globals").map_or(&[][..], |list| module.fields(list));
@@ -53,7 +52,7 @@ struct Used {
     nodes: IdSet<NodeId>,
     types: IdSet<NamedTypeId>,
     comdats: IdSet<ComdatId>,
-    groups: FxHashSet<u32>,
+    groups: HashSet<u32>,
     /// What is marked, but has not been looked into.
     pending: Vec<Mention>,
 }

@@ -10,8 +10,6 @@ mod table;
 
 use std::cmp::Reverse;
 
-use rustc_hash::FxHashMap;
-
 use self::emit::Lowering;
 use self::reads::Read;
 use self::table::Table;
@@ -20,6 +18,7 @@ use super::dce;
 use crate::analysis::UseGraph;
 use crate::error::{Error, ErrorKind, suggestion};
 use crate::gpu::spec_constants::DESCRIPTORS;
+use crate::hash::HashMap;
 use crate::ir::{Copier, Emitter, IdSet, Layout, Module, SymbolId, Value, VisitMut, string};
 use crate::report::{Action, Journal};
 use crate::{Options, SpecConstantMode};
@@ -78,7 +77,7 @@ pub fn lower(module: &mut Module, request: &Request, journal: &mut Journal) -> R
     reads.sort_by_key(|read| (read.function, read.position));
     for own_reads in reads.chunk_by(|a, b| a.function == b.function) {
         module.edit_function(own_reads[0].function, |module, function| {
-            let (mut pending, mut positions, mut results) = (own_reads.iter().peekable(), 0.., FxHashMap::default());
+            let (mut pending, mut positions, mut results) = (own_reads.iter().peekable(), 0.., HashMap::default());
             Emitter::rebuild(function, |emitter, inst| {
                 let position = positions.next();
                 let Some(read) = pending.next_if(|read| Some(read.position) == position) else {
@@ -105,8 +104,8 @@ fn fixed_values(
     module: &mut Module,
     reads: &[Read],
     given: &[(String, String)],
-) -> Result<FxHashMap<Vec<u8>, Value>, Error> {
-    let mut fixed = FxHashMap::default();
+) -> Result<HashMap<Vec<u8>, Value>, Error> {
+    let mut fixed = HashMap::default();
     for (name, text) in given {
         let refuse = |problem: String| Error::new(ErrorKind::Argument, format!("--spec-const `{name}` {problem}"));
         let is_named = |read: &&Read| {

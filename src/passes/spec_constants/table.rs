@@ -1,12 +1,10 @@
 //! Gives each constant its ids or its place in the buffer, and records that for the runtime.
 
-use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
-
 use super::bytes;
 use super::reads::Read;
 use crate::SpecConstantMode;
 use crate::gpu::spec_constants::{DEFAULTS, DESCRIPTORS, PADDING};
+use crate::hash::IndexMap;
 use crate::ir::{Field, Keyword, Layout, Module, NamedMetadata, Operand, Type, TypeId, Value, string};
 
 /// One part of a constant in native mode.
@@ -36,7 +34,7 @@ struct Entry {
 
 #[derive(Default)]
 pub struct Table {
-    entries: IndexMap<Vec<u8>, Entry, FxBuildHasher>,
+    entries: IndexMap<Vec<u8>, Entry>,
     next_id: i32,
     buffer_size: u64,
 }

@@ -1,14 +1,14 @@
 //! Which opaque pointer parameters point at a wrapper. They have no type, so their uses must tell.
 
 use petgraph::unionfind::UnionFind;
-use rustc_hash::FxHashMap;
 
 use super::wrappers::{Wrapper, Wrappers};
 use crate::analysis::Origins;
+use crate::hash::HashMap;
 use crate::ir::{Constant, Function, Id, LocalId, Module, Opcode, Operand, SymbolId, Type, TypeId, Value};
 
 /// The wrapper behind a parameter, by function and position.
-pub type Evidence = FxHashMap<(SymbolId, usize), Wrapper>;
+pub type Evidence = HashMap<(SymbolId, usize), Wrapper>;
 
 /// An argument and its parameter point at the same thing, so they form one class, and any member's type, index
 /// computation, load or store speaks for all. This only picks candidates: their safety is proved apart.
@@ -67,7 +67,7 @@ pub fn wrapper_params(module: &Module, wrappers: &mut Wrappers) -> Evidence {
     }
 
     // A class whose members disagree on the vector has none.
-    let mut verdicts: FxHashMap<usize, Option<Wrapper>> = FxHashMap::default();
+    let mut verdicts: HashMap<usize, Option<Wrapper>> = HashMap::default();
     for &(member, wrapper) in &clues {
         verdicts
             .entry(classes.find_mut(member))
@@ -75,7 +75,7 @@ pub fn wrapper_params(module: &Module, wrappers: &mut Wrappers) -> Evidence {
             .take_if(|known| known.vector != wrapper.vector);
     }
     // A parameter's own uses outrank what its class says.
-    let own: FxHashMap<usize, Wrapper> = clues.into_iter().rev().collect();
+    let own: HashMap<usize, Wrapper> = clues.into_iter().rev().collect();
     let mut evidence = Evidence::default();
     for (id, function) in module.symbols.iter().filter_map(|(id, symbol)| Some((id, symbol.body()?))) {
         for (position, param) in function.params.iter().enumerate() {

@@ -10,13 +10,12 @@ mod retype;
 mod signature;
 mod wrappers;
 
-use rustc_hash::FxHashMap;
-
 use self::wrappers::Wrappers;
 use crate::Options;
 use crate::analysis::{Roots, UseGraph, UseKind};
 use crate::error::Error;
 use crate::gpu::sycl;
+use crate::hash::HashMap;
 use crate::ir::{IdSet, Module, PointerStyle, Replacements, SymbolId, TypeId, Value};
 use crate::report::{Action, Journal};
 
@@ -46,7 +45,7 @@ fn run(module: &mut Module, options: &Options, starts: Vec<SymbolId>, journal: &
         let scope: IdSet<SymbolId> =
             uses.reach_where(starts.iter().copied(), |_, kind| kind != UseKind::Comdat).into_iter().collect();
         let is_opaque = module.pointers == Some(PointerStyle::Opaque);
-        let evidence = if is_opaque { evidence::wrapper_params(module, &mut wrappers) } else { FxHashMap::default() };
+        let evidence = if is_opaque { evidence::wrapper_params(module, &mut wrappers) } else { HashMap::default() };
         let old_types: Vec<(SymbolId, TypeId)> =
             if is_opaque { Vec::new() } else { scope.iter().map(|id| (id, module.address_type(id))).collect() };
 
@@ -68,7 +67,7 @@ fn run(module: &mut Module, options: &Options, starts: Vec<SymbolId>, journal: &
 
 /// With typed pointers, a symbol's address has another type now, and its users still expect the old one.
 fn cast_other_uses(module: &mut Module, old_types: &[(SymbolId, TypeId)]) {
-    let mut casts: FxHashMap<Value, Value> =
+    let mut casts: HashMap<Value, Value> =
         old_types.iter().map(|&(id, old)| (Value::Symbol(id), module.address_as(id, old))).collect();
     casts.retain(|symbol, cast| symbol != cast);
     if casts.is_empty() {
@@ -76,9 +75,9 @@ fn cast_other_uses(module: &mut Module, old_types: &[(SymbolId, TypeId)]) {
     }
     module.rewrite(Replacements(&casts));
     // Tables in metadata are read without looking through casts, and a field may have any type.
-    let direct: FxHashMap<Value, SymbolId> =
+    let direct: HashMap<Value, SymbolId> =
         casts.iter().filter_map(|(symbol, cast)| Some((*cast, symbol.as_symbol()?))).collect();
-    let types: FxHashMap<SymbolId, TypeId> = direct.values().map(|&id| (id, module.address_type(id))).collect();
+    let types: HashMap<SymbolId, TypeId> = direct.values().map(|&id| (id, module.address_type(id))).collect();
     for field in module.nodes.iter_mut().flat_map(|(_, node)| &mut node.fields) {
         if let Some(id) = direct.get(&field.value) {
             (field.ty, field.value) = (Some(types[id]), Value::Symbol(*id));

@@ -1,13 +1,11 @@
 //! Decides how each signature changes.
 
-use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
-
 use super::evidence::Evidence;
 use super::promote::{self, Slot};
 use super::wrappers::{Wrapper, Wrappers};
 use crate::analysis::{Roots, UseGraph};
 use crate::gpu::{self, sycl};
+use crate::hash::IndexMap;
 use crate::ir::{Call, IdSet, Inst, Module, Opcode, PointerStyle, SymbolId, Tail, Type, TypeId};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -36,7 +34,7 @@ impl Plan {
     }
 }
 
-pub type Plans = IndexMap<SymbolId, Plan, FxBuildHasher>;
+pub type Plans = IndexMap<SymbolId, Plan>;
 
 #[derive(Clone, Copy)]
 pub struct Facts<'a> {

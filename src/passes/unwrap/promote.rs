@@ -4,12 +4,12 @@
 //! change it before its last read; a result is stored once, after the call, so nothing may look at it earlier.
 
 use petgraph::visit::{DfsPostOrder, Walker};
-use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::plan::{Change, Facts};
 use super::wrappers::{Wrapper, Wrappers};
 use crate::analysis::{Effect, Effects, Flow, Summary, Usage, UseGraph};
 use crate::gpu::memory::can_point_at_stack;
+use crate::hash::{HashMap, HashSet};
 use crate::ir::{Function, Id, IdSet, Linkage, LocalId, Module, Opcode, Param, SymbolId, Type, TypeId};
 
 /// The callee's own copy of a vector.
@@ -30,11 +30,11 @@ pub fn judge(
     wrappers: &mut Wrappers,
     facts: Facts,
     obstacle: impl Fn(SymbolId) -> Option<&'static str>,
-) -> FxHashMap<(SymbolId, usize), Verdict> {
-    let mut verdicts = FxHashMap::default();
-    let mut summaries: FxHashMap<SymbolId, Summary> = FxHashMap::default();
+) -> HashMap<(SymbolId, usize), Verdict> {
+    let mut verdicts = HashMap::default();
+    let mut summaries: HashMap<SymbolId, Summary> = HashMap::default();
     // The results that can be returned only if every caller passes a private slot, and the calls that do not.
-    let (mut needing_privacy, mut shared_args) = (Vec::new(), FxHashSet::default());
+    let (mut needing_privacy, mut shared_args) = (Vec::new(), HashSet::default());
     for id in callees_first(facts.uses).filter(|_| !facts.evidence.is_empty()) {
         let Some((symbol, function)) = module.symbols.get(id).and_then(|symbol| Some((symbol, symbol.body()?))) else {
             continue;
@@ -91,7 +91,7 @@ struct Body<'a> {
     function: &'a Function,
     flow: Flow<'a>,
     effects: Effects,
-    totals: FxHashMap<Option<LocalId>, Usage>,
+    totals: HashMap<Option<LocalId>, Usage>,
     /// The parameters whose memory nothing else reaches while the function runs.
     unaliased: IdSet<LocalId>,
     loops_end: bool,

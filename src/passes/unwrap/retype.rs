@@ -1,8 +1,7 @@
 //! Retypes variables, stack slots and, with opaque pointers, the instructions that index, load and store a wrapper.
 
-use rustc_hash::FxHashMap;
-
 use super::wrappers::{Wrapper, Wrappers, keep_alignment};
+use crate::hash::HashMap;
 use crate::ir::{
     AddrSpace, Constant, Copier, Emitter, Function, Id, IdSet, Inst, Keyword, LocalId, Mapping, Module, Opcode,
     Operand, PointerStyle, Pools, SymbolId, SymbolKind, TypeId, Value, VisitMut,
@@ -140,7 +139,7 @@ impl Mapping for ConstantIndexing<'_> {
 
 /// Typed pointers whose definition has a new type, while the old local lives on as a cast of it.
 #[derive(Default)]
-pub struct Renamed(FxHashMap<Value, Operand>);
+pub struct Renamed(HashMap<Value, Operand>);
 
 impl Renamed {
     /// A new local of type `ty`, which takes the name of `old`.

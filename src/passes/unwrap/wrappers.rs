@@ -1,7 +1,6 @@
 //! Which types are wrappers, and how to get in and out of one.
 
-use rustc_hash::FxHashMap;
-
+use crate::hash::HashMap;
 use crate::ir::{Attr, Attrs, Emitter, Keyword, Layout, LocalId, Module, Opcode, Operand, Shape, Type, TypeId, Value};
 use crate::text::MAX_NESTING;
 
@@ -18,7 +17,7 @@ pub struct Wrapper {
 
 pub struct Wrappers {
     pub layout: Layout,
-    by_type: FxHashMap<TypeId, Wrapper>,
+    by_type: HashMap<TypeId, Wrapper>,
 }
 
 impl Wrappers {
@@ -32,14 +31,14 @@ impl Wrappers {
             _ => None,
         };
         // Going outwards from the vectors visits each type once, however long the chains are.
-        let mut around: FxHashMap<TypeId, Vec<(TypeId, usize)>> = FxHashMap::default();
+        let mut around: HashMap<TypeId, Vec<(TypeId, usize)>> = HashMap::default();
         for (outer, (inner, levels)) in module.pools.all_types().filter_map(|ty| Some((ty, only_field(ty)?))) {
             around.entry(inner).or_default().push((outer, levels));
         }
         let is_vector = |ty: &TypeId| matches!(module.pools[*ty], Type::Vector { scalable: false, element, .. } if is_alive(module, element));
         let mut work: Vec<(TypeId, TypeId, usize)> =
             around.keys().copied().filter(is_vector).map(|vector| (vector, vector, 0)).collect();
-        let (mut layout, mut by_type) = (Layout::new(module), FxHashMap::default());
+        let (mut layout, mut by_type) = (Layout::new(module), HashMap::default());
         while let Some((ty, vector, depth)) = work.pop() {
             // A data layout may pad a struct beyond its vector, and then the two are not interchangeable.
             let shapes =

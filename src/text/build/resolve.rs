@@ -1,8 +1,7 @@
 //! Name resolution. The outline knows every name beforehand, so threads resolve without talking to each other.
 
-use rustc_hash::{FxHashMap, FxHashSet};
-
 use super::Builder;
+use crate::hash::{HashMap, HashSet};
 use crate::ir::{Id, IdSet, Module, Name, NamedTypeId, SymbolId, Type, TypeId};
 use crate::text::fault::{Fallible, Fault};
 use crate::text::lexer::{Spelling, Token};
@@ -55,7 +54,7 @@ impl<'a> Resolver<'a> {
     /// Checks that each block address names a block of a defined function.
     pub fn check_block_addresses(&self, module: &Module, addresses: &[(Token, Token)]) -> Fallible<()> {
         let text = self.outline.text;
-        let mut labels: FxHashMap<SymbolId, FxHashSet<Name>> = FxHashMap::default();
+        let mut labels: HashMap<SymbolId, HashSet<Name>> = HashMap::default();
         let mut fault = None;
         for &(function, block) in addresses {
             let item = self.outline.resolve(function);
@@ -78,8 +77,8 @@ impl<'a> Resolver<'a> {
     }
 }
 
-fn label_names(module: &Module, id: SymbolId) -> FxHashSet<Name> {
-    let Some(function) = module.symbols[id].function() else { return FxHashSet::default() };
+fn label_names(module: &Module, id: SymbolId) -> HashSet<Name> {
+    let Some(function) = module.symbols[id].function() else { return HashSet::default() };
     let labels = function.insts.iter().filter(|inst| inst.opcode.is_label()).filter_map(|inst| inst.result);
     labels.map(|label| function.locals[label.index()]).collect()
 }

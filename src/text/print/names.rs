@@ -3,9 +3,8 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use rustc_hash::{FxHashMap, FxHashSet};
-
 use super::Writer;
+use crate::hash::{HashMap, HashSet};
 use crate::ir::{Function, Id, Module, Name, NodeId, Str, SymbolId, string};
 
 pub struct Spellings {
@@ -15,7 +14,7 @@ pub struct Spellings {
     /// The number of each node, by [`NodeId`].
     nodes: Vec<u32>,
     /// For each function, the printed number of each numbered block. Only block addresses need it.
-    blocks: Vec<OnceLock<FxHashMap<Name, Name>>>,
+    blocks: Vec<OnceLock<HashMap<Name, Name>>>,
 }
 
 impl Spellings {
@@ -43,7 +42,7 @@ fn node_numbers(module: &Module) -> Vec<u32> {
     let taken = || module.nodes.iter().filter_map(|(_, node)| node.number);
     let after_highest = taken().max().map_or(0, |highest| u64::from(highest) + 1);
     let has_room = after_highest + module.nodes.bound() as u64 <= u64::from(u32::MAX);
-    let (first, avoided) = if has_room { (after_highest as u32, FxHashSet::default()) } else { (0, taken().collect()) };
+    let (first, avoided) = if has_room { (after_highest as u32, HashSet::default()) } else { (0, taken().collect()) };
     let mut free = (first..u32::MAX).filter(|number| !avoided.contains(number));
     let mut numbers = vec![0; module.nodes.bound()];
     for (id, node) in module.nodes.iter() {
@@ -130,7 +129,7 @@ impl Writer<'_> {
     pub(super) fn block_name(&self, function: Option<SymbolId>, block: Name) -> Name {
         let (Some(id), Some(spellings), Name::Numbered(_)) = (function, self.spellings, block) else { return block };
         let renamed = spellings.blocks[id.index()].get_or_init(|| {
-            let Some(function) = self.module.symbols[id].function() else { return FxHashMap::default() };
+            let Some(function) = self.module.symbols[id].function() else { return HashMap::default() };
             let mut printed = Vec::new();
             number_locals(function, &mut printed);
             let labels = function.insts.iter().filter(|inst| inst.opcode.is_label()).filter_map(|inst| inst.result);

@@ -1,0 +1,95 @@
+//! The crate's hash tables, whose hasher puts keys that count up side by side.
+//!
+//! Ids count up, and so do generated names: `.str.41`, `.str.42`. They are mostly met in that order, too. An ordinary
+//! hash scatters them, so once a table outgrows the processor's caches every key waits for memory, and time grows faster
+//! than the input. Here a run of up to sixteen keys shares the wait. Other keys are scattered as usual.
+
+use std::hash::{BuildHasher, Hash, Hasher};
+
+use rustc_hash::FxHasher;
+
+pub type HashMap<K, V> = std::collections::HashMap<K, V, Neighbourly>;
+pub type HashSet<T> = std::collections::HashSet<T, Neighbourly>;
+pub type IndexMap<K, V> = indexmap::IndexMap<K, V, Neighbourly>;
+pub type IndexSet<T> = indexmap::IndexSet<T, Neighbourly>;
+
+pub fn hash_of(key: impl Hash) -> u64 {
+    Neighbourly::default().hash_one(key)
+}
+
+const RUN: u32 = 16;
+
+/// Hashes all of a key but the low bits of its last `u32` or of its string's last byte, and adds those afterwards.
+#[derive(Clone, Default)]
+pub struct Neighbourly {
+    run: FxHasher,
+    place_in_run: u32,
+}
+
+impl BuildHasher for Neighbourly {
+    type Hasher = Self;
+
+    fn build_hasher(&self) -> Self {
+        Self::default()
+    }
+}
+
+impl Hasher for Neighbourly {
+    #[inline]
+    fn write(&mut self, bytes: &[u8]) {
+        if let Some((&last, others)) = bytes.split_last() {
+            self.run.write(others);
+            self.write_u32(last.into());
+        }
+    }
+
+    #[inline]
+    fn write_u32(&mut self, number: u32) {
+        let earlier_place = std::mem::replace(&mut self.place_in_run, number % RUN);
+        self.run.write_u32(number / RUN * RUN + earlier_place);
+    }
+
+    #[inline]
+    fn write_u8(&mut self, number: u8) {
+        self.run.write_u8(number);
+    }
+
+    #[inline]
+    fn write_u64(&mut self, number: u64) {
+        self.run.write_u64(number);
+    }
+
+    #[inline]
+    fn write_usize(&mut self, number: usize) {
+        self.run.write_usize(number);
+    }
+
+    #[inline]
+    fn finish(&self) -> u64 {
+        // A table takes the bucket from the low bits, and tells neighbours apart by the top seven of 32 or of 64.
+        const BUCKET_AND_TAGS: u64 = 1 | 1 << 25 | 1 << 57;
+        self.run.finish().wrapping_add(u64::from(self.place_in_run) * BUCKET_AND_TAGS)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn bucket(key: impl Hash) -> u16 {
+        hash_of(key) as u16
+    }
+
+    #[test]
+    fn keys_that_count_up_are_neighbours() {
+        assert_eq!(bucket(4_001u32), bucket(4_000u32).wrapping_add(1));
+        assert_eq!(bucket(&b".str.49"[..]), bucket(&b".str.40"[..]).wrapping_add(9));
+    }
+
+    #[test]
+    fn no_part_of_a_key_is_lost() {
+        let triples = (0..40u32).flat_map(|a| (0..40u32).flat_map(move |b| (0..40u32).map(move |c| (a, b, c))));
+        let hashes: std::collections::BTreeSet<u64> = triples.map(hash_of).collect();
+        assert_eq!(hashes.len(), 40 * 40 * 40);
+    }
+}
