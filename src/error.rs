@@ -32,7 +32,7 @@ pub struct Location {
     pub file: String,
     /// The line, from 1.
     pub line: u32,
-    /// The column in characters, from 1.
+    /// The column in characters, from 1. It is 1 if `excerpt` is empty, for then only the line is known.
     pub column: u32,
     /// The text around the place: its line, cut short if long. Empty if the text is no longer at hand.
     pub excerpt: String,

@@ -13,6 +13,11 @@ pub type HashSet<T> = std::collections::HashSet<T, Neighbourly>;
 pub type IndexMap<K, V> = indexmap::IndexMap<K, V, Neighbourly>;
 pub type IndexSet<T> = indexmap::IndexSet<T, Neighbourly>;
 
+/// A map with room for `count` entries.
+pub fn map_for<K, V>(count: usize) -> HashMap<K, V> {
+    HashMap::with_capacity_and_hasher(count, Neighbourly::default())
+}
+
 pub fn hash_of(key: impl Hash) -> u64 {
     Neighbourly::default().hash_one(key)
 }

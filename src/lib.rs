@@ -19,8 +19,9 @@ mod report;
 mod split;
 pub mod sycl;
 mod text;
+mod warning;
 
-pub use analysis::{RootReason, Size, UseKind};
+pub use analysis::{RootReason, Share, Size, UseKind};
 pub use api::*;
 pub use error::{Error, ErrorKind, Location};
 pub use ir::Linkage;
@@ -28,3 +29,9 @@ pub use options::{Options, SpecConstantMode, VersionPolicy};
 pub use passes::{Pass, Pipeline};
 pub use report::{Action, Change, Count, PassReport, Report, Timing};
 pub use split::{SplitBy, SplitOptions};
+pub use warning::{Warning, WarningKind};
+
+/// Makes a doc test of the example in the manual.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/embedding.md")]
+struct Manual;

@@ -13,11 +13,11 @@ use crate::passes::dce::{self, Census};
 use crate::passes::{self, Pass};
 use crate::report::Action;
 use crate::text::{Depth, HeaderWord, ItemId, ItemKind, Outline, Selector, Text};
-use crate::{Options, Report, gpu, parallel};
+use crate::{Options, Report, Warning, WarningKind, gpu, parallel};
 
 pub fn run(text: &Text, passes: &[Pass], options: &Options, report: &mut Report) -> Result<Module, Error> {
     let outline = report.timed("scan", |_| text.scan(options.threads));
-    warn_if_empty(text, outline, report);
+    report.warnings.extend(warning_if_empty(text, options));
     // On any fault the whole text is parsed, so that the message does not depend on what was skipped.
     let live_part = match passes {
         [Pass::Dce, ..] => report.timed("parse", |_| parse_live(text, options)),
@@ -40,10 +40,9 @@ pub fn run(text: &Text, passes: &[Pass], options: &Options, report: &mut Report)
     passes::run(&mut module, &passes[1..], options, report).map(|()| module)
 }
 
-pub fn warn_if_empty(text: &Text, outline: Outline, report: &mut Report) {
-    if outline.items.is_empty() {
-        report.warn(format!("{} is empty; if it comes from a pipe, the command before may have failed", text.name));
-    }
+pub fn warning_if_empty(text: &Text, options: &Options) -> Option<Warning> {
+    let message = || format!("{} is empty; if it comes from a pipe, the command before may have failed", text.name);
+    text.scan(options.threads).items.is_empty().then(|| WarningKind::EmptyInput.saying(message()))
 }
 
 /// Parses what is marked as any kind of root, every exported variable, and all that those reach. What only metadata

@@ -2,7 +2,6 @@
 //!
 //! A thread that cannot be started is no error: the caller's own thread does its share.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError, mpsc};
 use std::thread::{Builder, scope};
 
@@ -15,41 +14,35 @@ pub fn thread_count(wanted: usize, jobs: usize) -> usize {
     if wanted == 0 { cores() } else { wanted }.min(jobs)
 }
 
-/// Runs `work` once for each job, each time with the state of the thread that took it. There is one thread
-/// for each of `states`, and each takes its jobs in rising order.
-pub fn with_states<S: Send>(states: &mut [S], jobs: usize, work: impl Fn(&mut S, usize) + Sync) {
-    let next = AtomicUsize::new(0);
-    let take_jobs = |state: &mut S| {
-        let claimed = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        claimed.take_while(|&job| job < jobs).for_each(|job| work(state, job));
-    };
-    let Some((own, others)) = states.split_first_mut() else { return };
+/// `work` of each item, in the items' order.
+pub fn map<T: Send, R: Send>(threads: usize, items: Vec<T>, work: impl Fn(T) -> R + Sync) -> Vec<R> {
+    map_with_states(&mut vec![(); thread_count(threads, items.len())], items, |(), item| work(item))
+}
+
+/// Like [`map`], with one thread for each of `states`. Each takes its items in rising order.
+pub fn map_with_states<S: Send, T: Send, R: Send>(
+    states: &mut [S],
+    items: Vec<T>,
+    work: impl Fn(&mut S, T) -> R + Sync,
+) -> Vec<R> {
+    let (own, others) = states.split_first_mut().expect("there is at least one thread");
     if others.is_empty() {
-        return take_jobs(own);
+        return items.into_iter().map(|item| work(own, item)).collect();
     }
+    let mut results: Vec<Option<R>> = items.iter().map(|_| None).collect();
+    let queue = Mutex::new(items.into_iter().zip(&mut results));
+    let take_jobs = |state: &mut S| {
+        let jobs = std::iter::from_fn(|| queue.lock().unwrap_or_else(PoisonError::into_inner).next());
+        jobs.for_each(|(item, result)| *result = Some(work(state, item)));
+    };
     scope(|scope| {
         for state in others {
             let _ = Builder::new().spawn_scoped(scope, || take_jobs(state));
         }
         take_jobs(own);
     });
-}
-
-/// `work` of each item, in the items' order.
-pub fn map<T: Send, R: Send>(threads: usize, items: Vec<T>, work: impl Fn(T) -> R + Sync) -> Vec<R> {
-    let threads = thread_count(threads, items.len());
-    if threads == 1 {
-        return items.into_iter().map(work).collect();
-    }
-    let slots: Vec<Mutex<Option<T>>> = items.into_iter().map(|item| Mutex::new(Some(item))).collect();
-    let mut results: Vec<Vec<(usize, R)>> = (0..threads).map(|_| Vec::new()).collect();
-    with_states(&mut results, slots.len(), |results, job| {
-        let item = slots[job].lock().unwrap_or_else(PoisonError::into_inner).take();
-        results.extend(item.map(|item| (job, work(item))));
-    });
-    let mut results: Vec<(usize, R)> = results.into_iter().flatten().collect();
-    results.sort_by_key(|(job, _)| *job);
-    results.into_iter().map(|(_, result)| result).collect()
+    drop(queue);
+    results.into_iter().flatten().collect()
 }
 
 /// Produces the results of `jobs` jobs side by side and consumes them in order, holding only a few at a time.

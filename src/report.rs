@@ -3,14 +3,16 @@
 use std::fmt;
 use std::time::Duration;
 
+use crate::Warning;
+
 /// What a job did, and what it warns of.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Report {
     /// One entry for each pass that ran, in order. Linking counts as a pass named `link`.
     pub passes: Vec<PassReport>,
-    /// Things that are no error, but that the user should hear of. Their wording may change between releases.
-    pub warnings: Vec<String>,
+    /// Things that are no error, but that the user should hear of.
+    pub warnings: Vec<Warning>,
     /// How long each phase took. Empty where there is no clock, as in WebAssembly.
     pub timings: Vec<Timing>,
 }
@@ -114,7 +116,7 @@ impl fmt::Display for PassReport {
 }
 
 impl Report {
-    pub(crate) fn warn(&mut self, warning: String) {
+    pub(crate) fn warn(&mut self, warning: Warning) {
         // A pass may run twice, and would repeat itself. Only a few warnings can be general enough for that.
         if !self.warnings.iter().take(64).any(|earlier| *earlier == warning) {
             self.warnings.push(warning);
@@ -140,7 +142,7 @@ impl Report {
 /// Where a pass notes what it does.
 pub(crate) struct Journal {
     entry: PassReport,
-    warnings: Vec<String>,
+    warnings: Vec<Warning>,
     lists_changes: bool,
 }
 
@@ -168,7 +170,7 @@ impl Journal {
         }
     }
 
-    pub fn warn(&mut self, warnings: impl IntoIterator<Item = String>) {
+    pub fn warn(&mut self, warnings: impl IntoIterator<Item = Warning>) {
         self.warnings.extend(warnings);
     }
 

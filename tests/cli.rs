@@ -186,6 +186,14 @@ fn doubtful_input_gets_a_warning() {
 }
 
 #[test]
+fn an_option_without_effect_gets_a_warning() {
+    let folder = Folder::new();
+    folder.run(&["app.ll", "--spec-const=size=1"]).warns(PRUNED, "lower-spec-constants");
+    folder.run(&["link", "app.ll", "--entry=saxpy"]).warns(APP, "--entry has no effect");
+    folder.run(&["link", "app.ll", "--allow-undefined=*"]).warns(APP, "without --no-undefined");
+}
+
+#[test]
 fn check_reports_every_file_and_reads_dead_code() {
     let folder = Folder::new();
     folder.write("dead.ll", format!("define void @dead() {{\n  retrun void\n}}\n{PRUNED}"));

@@ -1,20 +1,12 @@
 //! What the passes make of the corpus and the cases, through the library. These tests need no LLVM.
 
+mod files;
+
 use std::fs;
-use std::path::{Path, PathBuf};
 
 use llpost::{Module, Options, Pass, Pipeline, Report, Source};
 
-/// The `.ll` files in a folder of the project and below it.
-fn modules_under(folder: impl AsRef<Path>) -> Vec<PathBuf> {
-    let entries = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)).unwrap();
-    let paths = entries.map(|entry| entry.unwrap().path());
-    let mut found: Vec<PathBuf> =
-        paths.flat_map(|path| if path.is_dir() { modules_under(path) } else { vec![path] }).collect();
-    found.retain(|path| path.extension().is_some_and(|extension| extension == "ll"));
-    found.sort();
-    found
-}
+use self::files::modules_under;
 
 /// The name and text of every corpus file and every case that is one module.
 fn inputs() -> Vec<(String, Vec<u8>)> {

@@ -42,6 +42,7 @@ fn nested(depth: usize) -> Vec<String> {
         format!("@a = weak global i8 0 @b = weak alias i8, ptr {bitcasts}"),
         format!("%T = type {{ i8 }} @a = weak global %T {}", wrap("{ %T ", "undef", " }", depth)),
         format!("declare void @a() define weak spir_kernel void @k() {{ call void {bitcasts}() ret void }}"),
+        format!("@a = weak global i8 0 define weak void @f() prefix ptr {bitcasts} {{ ret void }}"),
         format!("!n = !{{!0}} !0 = {}", wrap("!{", "", "}", depth)),
         format!("!n = !{{!0}} !0 = {}", wrap("!DILocation(inlinedAt: ", "null", ")", depth)),
         format!("declare void @f() {}", wrap("memory(", "read", ")", depth)),
@@ -173,6 +174,33 @@ fn a_cut_at_any_byte_is_found_even_in_dead_code() {
         }
     }
     assert!(refused > text.len() / 2);
+}
+
+#[test]
+fn a_cut_inside_the_last_word_is_found() {
+    for (start, word, whole_prefixes) in [
+        ("$c = comdat ", "nodeduplicate", &[][..]),
+        ("@g = global i8 0, ", "align 4", &[]),
+        ("@g = global i8 0, ", "sanitize_address_dyninit", &["sanitize_address"]),
+        ("declare void @f() ", "local_unnamed_addr", &[]),
+        ("declare void @f() ", "memory(none)", &[]),
+        ("^0 = ", "blockcount: 0", &[]),
+    ] {
+        for length in 1..=word.len() {
+            let text = format!("{KERNEL}{start}{}", &word[..length]);
+            let pruned = Source::new("", &text).unwrap().run(&Pipeline::default(), &Options::default()).map(drop);
+            for result in [pruned, Module::parse(&text).map(drop)] {
+                match result {
+                    Ok(()) => assert!(length == word.len() || whole_prefixes.contains(&&word[..length]), "{text}"),
+                    Err(error) => {
+                        assert!(length < word.len() && error.message().contains("cut off"), "{text}\n{error}")
+                    }
+                }
+            }
+        }
+    }
+    Module::parse("declare void @f() a_vendors_word").unwrap();
+    Module::parse("@g = global ptr null").unwrap();
 }
 
 #[test]

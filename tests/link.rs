@@ -107,7 +107,8 @@ fn only_programs_warn_of_another_triple() {
     let program = format!("target triple = \"a\" {CALLS_F}");
     let (_, report) =
         link(&[&program, "target triple = \"b\""], &["target triple = \"c\" define i32 @f() { ret i32 1 }"]).unwrap();
-    assert_eq!(report.warnings, ["p1.ll has the target triple \"b\", but p0.ll has \"a\", which is used"]);
+    let warnings: Vec<_> = report.warnings.iter().map(|warning| (warning.kind.name(), &*warning.message)).collect();
+    assert_eq!(warnings, [("mismatch", "p1.ll has the target triple \"b\", but p0.ll has \"a\", which is used")]);
 }
 
 #[test]
@@ -122,4 +123,30 @@ fn an_undefined_symbol_is_shown_with_its_path() {
         "live code needs a symbol that nothing defines:\n  `missing`, needed through k -> f -> missing"
     );
     linked.require_defined(&["miss*".to_owned()], &Options::default()).unwrap();
+}
+
+#[test]
+fn a_library_that_is_cut_off_or_empty_is_noticed_although_it_gives_nothing() {
+    let error = link(&[CALLS_F], &["define void @other() {\n  ret"]).unwrap_err().to_string();
+    assert!(error.starts_with("l0.ll:2:") && error.contains("cut off"), "{error}");
+    assert_eq!(link(&[CALLS_F], &[""]).unwrap().1.warnings[0].kind, llpost::WarningKind::EmptyInput);
+}
+
+#[test]
+fn appending_uniquely_compares_nodes_by_content() {
+    let flag = |elements: &str| {
+        format!("!llvm.module.flags = !{{!0}} !0 = !{{i32 6, !\"k\", !{{{elements}}}}} !1 = !{{!{{!{{i32 1}}}}}}")
+    };
+    let linked = text(&[&flag("!1, !\"a\""), &flag("!\"\\61\", !{!{!{i32 1}}}, !{!{!{i32 2}}}")], &[]);
+    assert!(linked.contains(" = !{!1, !\"a\", !{!{!{i32 2}}}}\n"), "{linked}");
+}
+
+#[test]
+fn types_still_merge_after_long_chains_that_differ() {
+    let part = |leaf: &str| {
+        let chain: String = (1..500).map(|n| format!("%T.{n} = type {{ %T.{} }}\n", n - 1)).collect();
+        format!("%T.0 = type {{ {leaf} }}\n{chain}%Same = type {{ i8 }}")
+    };
+    let linked = text(&[&part("i32"), &part("i64")], &[]);
+    assert_eq!((linked.matches("%Same").count(), linked.matches(" = type ").count()), (1, 1001));
 }

@@ -36,9 +36,13 @@ define void @unused() {
 "#;
 
 fn llpost(args: &[&str]) -> String {
+    llpost_on(MODULE, args)
+}
+
+fn llpost_on(module: &str, args: &[&str]) -> String {
     let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("m.ll"), MODULE).unwrap();
-    std::fs::write(folder.path().join("new.ll"), MODULE.replace("  load ptr, ptr @table\n", "")).unwrap();
+    std::fs::write(folder.path().join("m.ll"), module).unwrap();
+    std::fs::write(folder.path().join("new.ll"), module.replace("  load ptr, ptr @table\n", "")).unwrap();
     let output = Command::new(env!("CARGO_BIN_EXE_llpost"))
         .args(args)
         .current_dir(&folder)
@@ -105,10 +109,9 @@ fn symbols_lists_roots_or_what_is_undefined() {
         column(&document(&["symbols", "--json", "--keep", "unused", "m.ll"])["roots"], "reason"),
         json!(["kernel", "kernel", "kept"])
     );
-    assert_eq!(
-        column(&document(&["symbols", "--json", "--undefined", "m.ll"])["undefined"], "name"),
-        json!(["missing"])
-    );
+    let undefined = &document(&["symbols", "--json", "--undefined", "m.ll"])["undefined"];
+    assert_eq!(column(undefined, "name"), json!(["missing"]));
+    assert_eq!(undefined[0]["users"], json!([{ "name": "a<b>&\"\\c\n", "demangled": null }]));
 }
 
 #[test]
@@ -137,6 +140,30 @@ fn a_graph_can_be_narrowed_and_cut() {
 }
 
 #[test]
+fn a_tangled_or_long_graph_is_still_drawn_whole() {
+    for (count, callees) in [(50, 50), (30_000, 1)] {
+        let function = |n: usize| {
+            let calls: String = (n + 1..count).take(callees).map(|to| format!("call void @f{to}() ")).collect();
+            format!("define {} void @f{n}() {{ {calls} ret void }}\n", if n == 0 { "spir_kernel" } else { "" })
+        };
+        let module: String = (0..count).map(function).collect();
+        let svg = llpost_on(&module, &["graph", "--format=svg", "--max-nodes=0", "m.ll"]);
+        assert_eq!(svg.matches("<g class=").count(), count);
+        assert_eq!(svg.matches("marker-end").count(), module.matches("call").count());
+    }
+}
+
+#[test]
+fn a_name_that_would_demangle_to_gigabytes_stays_mangled() {
+    let doublings: String = ('0'..='9').chain('A'..='T').map(|last| format!("S_IS{last}_S{last}_E")).collect();
+    let demangled = |count: usize| {
+        let module = format!("define spir_kernel void @_Z1f1PIiiE{}() {{ ret void }}", &doublings[..10 * count]);
+        serde_json::from_str::<Value>(&llpost_on(&module, &["symbols", "--json", "m.ll"])).unwrap()["roots"][0]["demangled"].take()
+    };
+    assert_eq!([demangled(1), demangled(30)], [json!("f(P<int, int>, P<P<int, int>, P<int, int> >)"), Value::Null]);
+}
+
+#[test]
 fn names_stay_text_in_every_format() {
     assert!(llpost(&["graph", "m.ll"]).contains(r#"label="a<b>&amp;\"\\c\\0A""#));
     assert!(llpost(&["graph", "--format", "svg", "m.ll"]).contains(r">a&lt;b&gt;&amp;&quot;\c\0A</text>"));
@@ -157,6 +184,12 @@ fn a_report_names_what_each_pass_did() {
     let dce = &document(&["m.ll", "-o", "out.ll", "--report", "report.json"])["passes"][0];
     assert_eq!(dce["counts"], json!([{ "action": "removed", "kind": "function", "count": 2 }]));
     assert_eq!(dce["changes"][1], json!({ "action": "removed", "kind": "function", "name": "unused", "detail": "" }));
+}
+
+#[test]
+fn a_report_gives_each_warning_a_kind() {
+    let warnings = &document(&["m.ll", "--keep=absent", "-o", "out.ll", "--report", "report.json"])["warnings"];
+    assert_eq!(*warnings, json!([{ "kind": "unused option", "message": "--keep `absent` matches no symbol" }]));
 }
 
 #[test]

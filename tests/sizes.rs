@@ -1,6 +1,8 @@
-//! Retained sizes, against really deleting a symbol and pruning.
+//! Sizes, against slow and plain ways to find them.
 
-use llpost::{Module, Options, Size, SymbolKind};
+use std::collections::HashMap;
+
+use llpost::{Module, Options, Size, Symbol, SymbolKind};
 
 /// `text` with the symbol's definition cut out, so that it uses nothing any more.
 fn with_body_deleted(text: &str, line: usize, kind: SymbolKind) -> String {
@@ -56,4 +58,35 @@ fn own_sizes_count_instructions_and_printed_bytes() {
         (size.instructions, size.bytes, analysis.other_bytes()),
         (2, text.len() as u64, "!n = !{}\n".len() as u64)
     );
+}
+
+#[test]
+fn shares_are_those_of_a_search_from_each_kernel() {
+    // More kernels than one walk serves, with cycles, and with helpers that few or many reach.
+    const KERNELS: usize = 300;
+    let function = |n: usize| {
+        let convention = if n < KERNELS { "spir_kernel" } else { "" };
+        let callees =
+            [(n % 3 > 0).then_some(n + KERNELS), (n % 5 == 0).then_some(n * 7 + 1), (n % 7 == 0).then_some(n / 2)];
+        let calls: String = callees.into_iter().flatten().map(|to| format!("call void @f{}() ", to % 900)).collect();
+        format!("define {convention} void @f{n}() {{ {calls} ret void }}\n")
+    };
+    let module = Module::parse((0..900).map(function).collect::<String>()).unwrap();
+    let analysis = module.analyze(&Options::default()).unwrap();
+    let kernels: Vec<_> = module.symbols().take(KERNELS).collect();
+    let mut reachers = HashMap::<Symbol, usize>::new();
+    kernels
+        .iter()
+        .flat_map(|&kernel| analysis.reach(kernel))
+        .for_each(|symbol| *reachers.entry(symbol).or_default() += 1);
+    let sizes = |symbols: Vec<Symbol>| -> [Size; 2] {
+        [1, 2].map(|least| symbols.iter().filter(|it| reachers[it] >= least).map(|&it| analysis.own_size(it)).sum())
+    };
+
+    let (shares, total) = analysis.shares(&kernels);
+    for (&kernel, share) in kernels.iter().zip(&shares) {
+        assert_eq!([share.reached, share.shared], sizes(analysis.reach(kernel)), "{}", kernel.name());
+    }
+    assert_eq!([total.reached, total.shared], sizes(reachers.keys().copied().collect()));
+    assert!(shares.len() == KERNELS && 0 < total.shared.bytes && total.shared.bytes < total.reached.bytes);
 }

@@ -91,7 +91,7 @@ fn what_images_share_becomes_weak_and_mutable_state_is_warned_of() {
         assert!(texts[0].contains(expected), "{}", texts[0]);
     }
     assert!(!texts[1].contains("llvm.used"), "{}", texts[1]);
-    assert!(matches!(split.warnings(), [only] if only.contains("`counter`")), "{:?}", split.warnings());
+    assert!(matches!(split.warnings(), [only] if only.message.contains("`counter`")), "{:?}", split.warnings());
 }
 
 #[test]

@@ -292,3 +292,21 @@ fn the_binary_answers_to_the_tools_name() {
     assert!(status.unwrap().success());
     assert_eq!(run.read("y_0.ll"), run.read("x_0.ll"));
 }
+
+#[test]
+fn a_failed_run_leaves_all_the_old_files() {
+    let old = Run::succeeding(TWO_KERNELS, "-split=kernel -o x.table");
+    let contents = || old.files().iter().map(|file| (file.clone(), old.read(file))).collect::<Vec<_>>();
+    let before = contents();
+    fs::write(old.folder.path().join("in.ll"), TWO_KERNELS.replace("doubles", "renamed")).unwrap();
+    // The second table is the last file to be written, and its folder is missing.
+    let flags = "sycl-post-link -S -split=kernel -o x.table -o absent/y.table in.ll".split(' ');
+    assert!(!Command::new(LLPOST).args(flags).current_dir(&old.folder).output().unwrap().status.success());
+    assert_eq!(contents(), before);
+}
+
+#[test]
+fn a_comma_after_what_is_no_target_belongs_to_the_path() {
+    let run = Run::succeeding("define spir_kernel void @k() { ret void }", "-o v1.2,final.table");
+    assert_eq!(run.files(), ["v1.2,final.table", "v1.2,final_0.ll"]);
+}

@@ -3,6 +3,7 @@
 // The fields of the structs in llpost.h, by position: each is four bytes here.
 const BYTES = { data: 0, size: 1 };
 const ERROR = { kind: 0, text: 1, line: 4, column: 5 };
+const WARNING = { kind: 0, message: 1 };
 const REPORT = { warnings: 0, warningCount: 1 };
 
 /** Instantiates the bytes of `llpost.wasm`. */
@@ -42,7 +43,10 @@ export async function load(wasm) {
       check(exports.llpost_module_print(module, 0, results));
       const printed = take(0);
       const start = word(printed, BYTES.data);
-      const warning = (_, position) => string(word(word(report, REPORT.warnings), position));
+      const warning = (_, position) => {
+        const found = word(word(report, REPORT.warnings), position);
+        return { kind: string(word(found, WARNING.kind)), message: string(word(found, WARNING.message)) };
+      };
       return {
         text: memory().slice(start, start + word(printed, BYTES.size)),
         warnings: Array.from({ length: word(report, REPORT.warningCount) }, warning),

@@ -4,9 +4,9 @@ use petgraph::Direction;
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::EdgeRef;
 
-use super::Roots;
+use super::{Aliases, Roots};
 use crate::gpu;
-use crate::hash::{HashMap, HashSet};
+use crate::hash::HashSet;
 use crate::ir::{Call, Constant, Function, Id, IdSet, Mention, Mentions, Module, SymbolId, SymbolKind, Value, Visit};
 
 /// How one symbol uses another.
@@ -65,7 +65,7 @@ impl UseGraph {
         }
         // For each symbol, its latest user and the kinds of use seen from there.
         let mut seen: Vec<(Option<SymbolId>, u8)> = vec![(None, 0); symbols];
-        let alias_targets = alias_targets(module);
+        let aliases = Aliases::new(module);
         for (user, symbol) in module.symbols.iter() {
             let graph = &mut uses.graph;
             let mut add = |used: SymbolId, kind: UseKind, line: u32| {
@@ -91,8 +91,7 @@ impl UseGraph {
                 _ if gpu::roots::root_list(module, user).is_some() => {}
                 _ => Mentions::new(&module.pools, in_data).symbol(symbol),
             }
-            let object = alias_targets.get(&user).map_or(symbol, |target| &module.symbols[*target]);
-            if let Some(comdat) = object.comdat(&module.pools) {
+            if let Some(comdat) = module.symbols[aliases.object(user)].comdat(&module.pools) {
                 let (group, link) =
                     (NodeIndex::new(symbols + comdat.index()), Use { kind: UseKind::Comdat, line: symbol.line });
                 uses.graph.extend_with_edges([(Self::node(user), group, link), (group, Self::node(user), link)]);
@@ -140,20 +139,25 @@ impl UseGraph {
 
     /// What `starts` reach, themselves included, in the order of the arena. The cost is that of the result.
     pub fn reach(&self, starts: impl IntoIterator<Item = SymbolId>) -> Vec<SymbolId> {
-        self.reach_where(starts, |_, _| true)
+        self.search(starts, |_| true)
     }
 
-    /// Like [`Self::reach`], along the edges that `follows` allows, given each one's source.
-    pub fn reach_where(
+    /// Like [`Self::reach`], but not through comdats, nor beyond a symbol that `is_end` picks.
+    pub fn reach_by_mentions(
         &self,
         starts: impl IntoIterator<Item = SymbolId>,
-        follows: impl Fn(Option<SymbolId>, UseKind) -> bool,
+        is_end: impl Fn(SymbolId) -> bool,
     ) -> Vec<SymbolId> {
+        self.search(starts, |node| self.symbol(node).is_some_and(|id| !is_end(id)))
+    }
+
+    fn search(&self, starts: impl IntoIterator<Item = SymbolId>, goes_on: impl Fn(NodeIndex) -> bool) -> Vec<SymbolId> {
         let mut seen: HashSet<NodeIndex> = starts.into_iter().map(Self::node).collect();
         let mut work: Vec<NodeIndex> = seen.iter().copied().collect();
         while let Some(node) = work.pop() {
-            let edges = self.graph.edges(node).filter(|edge| follows(self.symbol(node), edge.weight().kind));
-            work.extend(edges.map(|edge| edge.target()).filter(|&target| seen.insert(target)));
+            if goes_on(node) {
+                work.extend(self.graph.neighbors(node).filter(|&used| seen.insert(used)));
+            }
         }
         let mut reached: Vec<SymbolId> = seen.into_iter().filter_map(|node| self.symbol(node)).collect();
         reached.sort_unstable();
@@ -178,7 +182,7 @@ impl UseGraph {
     /// `symbols` and what the text of any of them mentions, directly or not.
     pub fn needed_by(&self, module: &Module, symbols: impl Iterator<Item = SymbolId>) -> Vec<SymbolId> {
         let starts = symbols.flat_map(|id| Self::list_members(module, id).into_iter().chain([id]));
-        self.reach_where(starts, |_, kind| kind != UseKind::Comdat)
+        self.reach_by_mentions(starts, |_| false)
     }
 
     /// Every symbol that dead-code removal keeps.
@@ -222,25 +226,4 @@ fn is_indirect(module: &Module, call: Call) -> bool {
         Value::Symbol(_) | Value::Undeclared(_) => false,
         other => !matches!(module.pools.as_constant(other), Some(Constant::Asm { .. })),
     }
-}
-
-/// The function or variable behind each alias. An alias in a cycle, or of no symbol, has none.
-pub fn alias_targets(module: &Module) -> HashMap<SymbolId, SymbolId> {
-    let next = |alias: SymbolId| {
-        let SymbolKind::Alias(target) = &module.symbols[alias].kind else { return None };
-        module.pools.first_symbol(target.value)
-    };
-    let is_alias = |id: SymbolId| matches!(module.symbols[id].kind, SymbolKind::Alias(_));
-    let (mut targets, mut visited) = (HashMap::default(), IdSet::default());
-    for (first, _) in module.symbols.iter().filter(|(id, _)| is_alias(*id)) {
-        let (mut chain, mut last) = (Vec::new(), Some(first));
-        while let Some(alias) = last.filter(|&id| is_alias(id) && visited.insert(id)) {
-            chain.push(alias);
-            last = next(alias);
-        }
-        if let Some(target) = last.and_then(|id| if is_alias(id) { targets.get(&id).copied() } else { Some(id) }) {
-            targets.extend(chain.into_iter().map(|alias| (alias, target)));
-        }
-    }
-    targets
 }

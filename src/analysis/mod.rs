@@ -1,21 +1,26 @@
 //! Questions about a module. Nothing here changes it.
 
+mod aliases;
+mod dominators;
 mod flow;
 mod graph;
 mod memory;
 mod origins;
 mod paths;
 mod roots;
+mod shares;
 mod sizes;
 mod undefined;
 mod values;
 
+pub use aliases::Aliases;
 pub use flow::Flow;
-pub use graph::{Use, UseGraph, UseKind, alias_targets};
+pub use graph::{Use, UseGraph, UseKind};
 pub use memory::{Effect, Effects, Summary, Usage};
 pub use origins::{Origins, derives_pointer};
 pub use paths::Paths;
 pub use roots::{RootReason, Roots};
+pub use shares::{Share, shares};
 pub use sizes::{Size, SizeTable};
 pub use undefined::undefined;
 pub use values::Copies;

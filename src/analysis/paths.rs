@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use petgraph::Direction;
 use petgraph::graph::NodeIndex;
 use petgraph::visit::EdgeRef;
 
@@ -13,29 +14,32 @@ use crate::ir::SymbolId;
 pub type Step = (SymbolId, Option<Use>);
 
 /// For each node that a search has reached, the edge that it came by.
-pub struct Paths<'a> {
-    uses: &'a UseGraph,
+pub struct Paths {
+    direction: Direction,
     came_by: HashMap<NodeIndex, Option<(NodeIndex, Use)>>,
 }
 
-impl<'a> Paths<'a> {
-    pub fn new(uses: &'a UseGraph) -> Self {
-        Self { uses, came_by: HashMap::default() }
+impl Paths {
+    /// A search that goes from users to what they use, or with [`Direction::Incoming`] the other way.
+    pub fn new(direction: Direction) -> Self {
+        Self { direction, came_by: HashMap::default() }
     }
 
     /// Searches from `starts`, breadth first, through what no earlier search has reached.
-    pub fn extend(&mut self, starts: impl IntoIterator<Item = SymbolId>) {
+    pub fn extend(&mut self, uses: &UseGraph, starts: impl IntoIterator<Item = SymbolId>) {
         let mut queue: VecDeque<NodeIndex> = starts.into_iter().map(UseGraph::node).collect();
         queue.retain(|node| !self.came_by.contains_key(node));
         self.came_by.extend(queue.iter().map(|&start| (start, None)));
+        let mut edges = Vec::new();
         while let Some(node) = queue.pop_front() {
-            let edges: Vec<_> = self.uses.graph.edges(node).collect();
-            for edge in edges.into_iter().rev() {
-                self.came_by.entry(edge.target()).or_insert_with(|| {
+            edges.extend(uses.graph.edges_directed(node, self.direction));
+            while let Some(edge) = edges.pop() {
+                let next = if self.direction == Direction::Outgoing { edge.target() } else { edge.source() };
+                self.came_by.entry(next).or_insert_with(|| {
                     // The step into a comdat is only half a step.
-                    match self.uses.symbol(edge.target()) {
-                        Some(_) => queue.push_back(edge.target()),
-                        None => queue.push_front(edge.target()),
+                    match uses.symbol(next) {
+                        Some(_) => queue.push_back(next),
+                        None => queue.push_front(next),
                     }
                     Some((node, *edge.weight()))
                 });
@@ -43,14 +47,23 @@ impl<'a> Paths<'a> {
         }
     }
 
-    pub fn to(&self, target: SymbolId) -> Option<Vec<Step>> {
-        let (mut steps, mut next) = (Vec::new(), Some(UseGraph::node(target)));
-        while let Some(node) = next {
-            let edge = *self.came_by.get(&node)?;
-            steps.extend(self.uses.symbol(node).map(|id| (id, edge.map(|(_, by)| by))));
-            next = edge.map(|(from, _)| from);
+    /// The symbols that the search has reached, in no order.
+    pub fn reached(&self, uses: &UseGraph) -> impl Iterator<Item = SymbolId> {
+        self.came_by.keys().filter_map(|&node| uses.symbol(node))
+    }
+
+    /// The path between `end` and a start of the search, from the user to what is used.
+    pub fn path(&self, uses: &UseGraph, end: SymbolId) -> Option<Vec<Step>> {
+        let (mut nodes, mut edges) = (vec![UseGraph::node(end)], Vec::new());
+        while let Some((from, by)) = *self.came_by.get(nodes.last()?)? {
+            nodes.push(from);
+            edges.push(Some(by));
         }
-        steps.reverse();
-        Some(steps)
+        if self.direction == Direction::Outgoing {
+            nodes.reverse();
+            edges.reverse();
+        }
+        let steps = nodes.into_iter().zip([None].into_iter().chain(edges));
+        Some(steps.filter_map(|(node, by)| Some((uses.symbol(node)?, by))).collect())
     }
 }

@@ -1,12 +1,13 @@
 //! The roots: what is needed from outside the module. Every pass and every query uses this one definition.
 
-use super::{UseGraph, alias_targets};
+use super::{Aliases, UseGraph};
 use crate::Options;
 use crate::error::{Error, ErrorKind, suggestion};
 use crate::glob::Globs;
 use crate::gpu::{self, sycl};
 use crate::hash::IndexMap;
 use crate::ir::{IdSet, Module, SymbolId, Value};
+use crate::warning::{Warning, WarningKind};
 
 /// Why a symbol is a root. Where several reasons hold, the one that is listed first here is given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -67,7 +68,7 @@ pub struct Roots {
     pub pointer_targets: Vec<SymbolId>,
     /// Whether the module has an entry point and is no library, so that nothing else will be linked to it.
     pub is_closed: bool,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Warning>,
 }
 
 impl Roots {
@@ -98,11 +99,11 @@ impl Roots {
             }
         }
         if !has_entry_point && !options.library && module.symbols.iter().any(|(_, symbol)| symbol.is_definition()) {
-            roots.warnings.push(format!(
+            roots.warnings.push(WarningKind::NoEntryPoint.saying(format!(
                 "{} has no kernel or other entry point, so it is treated as a library and every exported symbol stays; \
                  name an entry point with --keep NAME, or give --library",
                 module.name
-            ));
+            )));
         }
         Ok(roots)
     }
@@ -144,9 +145,9 @@ impl Roots {
         options: &Options,
         entries: Option<&[String]>,
     ) -> Result<(), Error> {
-        let alias_targets = alias_targets(module);
+        let aliases = Aliases::new(module);
         let kernel_behind = |id: SymbolId| {
-            let target = alias_targets.get(&id).copied().unwrap_or(id);
+            let target = aliases.object(id);
             (self.kernels.contains(target) && module.symbols[target].is_definition()).then_some(target)
         };
         let keep = Globs::new(&options.keep);
@@ -179,7 +180,10 @@ impl Roots {
             }
         }
         let unmatched = options.keep.iter().zip(unmatched).filter(|(_, unmatched)| *unmatched);
-        self.warnings.extend(unmatched.map(|(pattern, _)| format!("--keep `{pattern}` matches no symbol")));
+        self.warnings.extend(
+            unmatched
+                .map(|(pattern, _)| WarningKind::UnusedOption.saying(format!("--keep `{pattern}` matches no symbol"))),
+        );
         Ok(())
     }
 

@@ -2,10 +2,8 @@
 
 use std::ops::{Add, AddAssign};
 
-use petgraph::algo::dominators;
-use petgraph::visit::{DfsPostOrder, Walker};
-
-use super::{Use, UseGraph, UseKind};
+use super::UseGraph;
+use super::dominators::immediate_dominators;
 use crate::ir::{Id, Module, SymbolId};
 use crate::parallel;
 use crate::text::Printer;
@@ -52,7 +50,7 @@ pub struct SizeTable {
 impl SizeTable {
     pub fn new(module: &Module, uses: &UseGraph, roots: impl Iterator<Item = SymbolId>, threads: usize) -> Self {
         let mut table =
-            Self { own: vec![Size::default(); uses.graph.node_count() + 1], retained: Vec::new(), other_bytes: 0 };
+            Self { own: vec![Size::default(); uses.graph.node_count()], retained: Vec::new(), other_bytes: 0 };
         let printer = Printer::new(module);
         for (symbol, bytes) in parallel::map(threads, printer.runs(), |run| printer.measure(run)).into_iter().flatten()
         {
@@ -67,21 +65,12 @@ impl SizeTable {
         }
 
         // What a symbol dominates is what would go with it.
-        let mut graph = uses.graph.clone();
-        let outside = graph.add_node(());
-        graph.extend_with_edges(
-            roots.map(|root| (outside, UseGraph::node(root), Use { kind: UseKind::Address, line: 0 })),
-        );
-        let dominators = dominators::simple_fast(&graph, outside);
+        let roots: Vec<_> = roots.map(UseGraph::node).collect();
         table.retained = vec![Size::default(); table.own.len()];
-        // In post-order, a node comes before its dominator.
-        for node in DfsPostOrder::new(&graph, outside).iter(&graph) {
+        for (node, dominator) in immediate_dominators(&uses.graph, &roots).into_iter().rev() {
             table.retained[node.index()] += table.own[node.index()];
             let whole = table.retained[node.index()];
-            dominators
-                .immediate_dominator(node)
-                .into_iter()
-                .for_each(|dominator| table.retained[dominator.index()] += whole);
+            dominator.into_iter().for_each(|dominator| table.retained[dominator.index()] += whole);
         }
         table
     }

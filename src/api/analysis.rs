@@ -9,7 +9,7 @@ use petgraph::visit::EdgeFiltered;
 use super::{Module, Symbol};
 use crate::analysis::{self, Paths, Roots, SizeTable, UseGraph};
 use crate::ir::{self, Id, IdSet};
-use crate::{Error, Options, RootReason, Size, UseKind};
+use crate::{Error, Options, RootReason, Share, Size, UseKind, Warning};
 
 /// A module's roots and its use graph. Its methods take symbols of that module; of any other they know nothing.
 ///
@@ -26,6 +26,7 @@ pub struct Analysis<'a> {
     uses: UseGraph,
     live: IdSet<ir::SymbolId>,
     threads: usize,
+    from_roots: OnceLock<Paths>,
     sizes: OnceLock<SizeTable>,
     recursive: OnceLock<IdSet<ir::SymbolId>>,
     undefined: OnceLock<IdSet<ir::SymbolId>>,
@@ -75,6 +76,7 @@ impl Module {
             uses,
             live,
             threads: options.threads,
+            from_roots: OnceLock::new(),
             sizes: OnceLock::new(),
             recursive: OnceLock::new(),
             undefined: OnceLock::new(),
@@ -96,7 +98,7 @@ impl<'a> Analysis<'a> {
     }
 
     /// What the user should hear of, such as a `keep` pattern that matches nothing.
-    pub fn warnings(&self) -> &[String] {
+    pub fn warnings(&self) -> &[Warning] {
         &self.roots.warnings
     }
 
@@ -135,7 +137,7 @@ impl<'a> Analysis<'a> {
         self.own(symbol).is_some_and(|id| self.recursive.get_or_init(find).contains(id))
     }
 
-    /// What a symbol uses, once for each kind of use. The other members of its comdat come last.
+    /// What a symbol uses, once for each kind of use.
     pub fn uses(&self, symbol: Symbol) -> Vec<Use<'a>> {
         self.neighbours(symbol, Direction::Outgoing)
     }
@@ -146,8 +148,13 @@ impl<'a> Analysis<'a> {
     }
 
     fn neighbours(&self, symbol: Symbol, direction: Direction) -> Vec<Use<'a>> {
-        let all = |id| self.uses.neighbours(id, direction).into_iter().chain(self.uses.comdat_mates(id));
-        self.own(symbol).into_iter().flat_map(all).map(|found| self.end(found)).collect()
+        let found = self.own(symbol).into_iter().flat_map(|id| self.uses.neighbours(id, direction));
+        found.map(|found| self.end(found)).collect()
+    }
+
+    /// The other members of a symbol's comdat, which live and die with it.
+    pub fn comdat_mates(&self, symbol: Symbol) -> Vec<Use<'a>> {
+        self.own(symbol).into_iter().flat_map(|id| self.uses.comdat_mates(id)).map(|found| self.end(found)).collect()
     }
 
     /// A symbol and everything that it needs, in the module's order.
@@ -157,18 +164,26 @@ impl<'a> Analysis<'a> {
 
     /// A shortest path from a root, unless the symbol is dead.
     pub fn why(&self, symbol: Symbol) -> Option<Path<'a>> {
-        self.path(self.roots.reasons.keys().copied(), symbol)
+        let search = || {
+            let mut paths = Paths::new(Direction::Outgoing);
+            paths.extend(&self.uses, self.roots.reasons.keys().copied());
+            paths
+        };
+        self.path(self.from_roots.get_or_init(search), self.own(symbol)?)
     }
 
-    /// A shortest path from the given root, if it is one and reaches the symbol.
-    pub fn why_from(&self, root: Symbol, symbol: Symbol) -> Option<Path<'a>> {
-        self.path(self.own(root).into_iter(), symbol)
+    /// A shortest path from each entry point that reaches the symbol, in the order of [`Analysis::roots`].
+    pub fn why_all(&self, symbol: Symbol) -> Vec<Path<'a>> {
+        let mut paths = Paths::new(Direction::Incoming);
+        paths.extend(&self.uses, self.own(symbol));
+        let roots = paths.reached(&self.uses).filter_map(|id| self.roots.reasons.get_full(&id));
+        let mut entry_points: Vec<_> = roots.filter(|(.., reason)| reason.is_entry_point()).collect();
+        entry_points.sort_unstable_by_key(|(position, ..)| *position);
+        entry_points.into_iter().filter_map(|(_, &root, _)| self.path(&paths, root)).collect()
     }
 
-    fn path(&self, starts: impl Iterator<Item = ir::SymbolId>, target: Symbol) -> Option<Path<'a>> {
-        let mut paths = Paths::new(&self.uses);
-        paths.extend(starts);
-        let steps = paths.to(self.own(target)?)?;
+    fn path(&self, paths: &Paths, end: ir::SymbolId) -> Option<Path<'a>> {
+        let steps = paths.path(&self.uses, end)?;
         let root = self.view(steps.first()?.0);
         Some(Path {
             root,
@@ -203,6 +218,17 @@ impl<'a> Analysis<'a> {
         self.own(symbol).map_or(Size::default(), |id| self.sizes().retained[id.index()])
     }
 
+    /// What each of `symbols` reaches, and what all of them do, counting each symbol once.
+    pub fn shares(&self, symbols: &[Symbol]) -> (Vec<Share>, Share) {
+        let own: Vec<_> = symbols.iter().filter_map(|&symbol| self.own(symbol)).collect();
+        let (shares, total) = analysis::shares(&self.uses, &self.sizes().own, &own);
+        let mut shares = shares.into_iter();
+        (
+            symbols.iter().map(|&symbol| self.own(symbol).and_then(|_| shares.next()).unwrap_or_default()).collect(),
+            total,
+        )
+    }
+
     /// The bytes of text that belong to no symbol: metadata, types and attribute groups, live or dead.
     pub fn other_bytes(&self) -> u64 {
         self.sizes().other_bytes
@@ -215,8 +241,7 @@ impl fmt::Debug for Analysis<'_> {
     }
 }
 
-/// Whether `name` matches a glob of the kind that [`Options::keep`] takes. For the binary: it may change.
-#[doc(hidden)]
+/// Whether `name` matches a glob of the kind that [`Options::keep`] takes.
 pub fn glob_matches(glob: &str, name: impl AsRef<[u8]>) -> bool {
     crate::glob::matches(glob.as_bytes(), name.as_ref())
 }

@@ -1,9 +1,9 @@
-//! Edits that leave a module valid, or refuse.
+//! Edits of symbols. They refuse what would break the module, but do not check attributes and types against each other.
 
 use petgraph::Direction;
 
 use super::{Module, SymbolId};
-use crate::analysis::{UseGraph, UseKind, alias_targets};
+use crate::analysis::{Aliases, UseGraph, UseKind};
 use crate::hash::HashMap;
 use crate::ir::{self, Attr, Constant, Copier, IdSet, Keyword, Replacements, SymbolKind, Value, VisitMut, string};
 use crate::passes::dce;
@@ -185,7 +185,7 @@ impl Module {
         );
         let can_be_aliased = replacement.is_definition()
             && replacement.linkage != Linkage::AvailableExternally
-            && !alias_targets(module).contains_key(&new);
+            && Aliases::new(module).object(new) == new;
         let can_be_listed = !module.name_of(new).is_empty() && !matches!(replacement.kind, SymbolKind::Ifunc(_));
         let is_same_function = replacement.function().is_some() && replaced.ty == replacement.ty;
         let mut aliases = module.symbols.iter().map(|(_, user)| user).filter(|user| Self::points_at(module, user, old));

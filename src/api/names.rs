@@ -20,6 +20,13 @@ impl ErrorKind {
     }
 }
 
+impl Linkage {
+    /// The word that IR has for it, such as `linkonce_odr`.
+    pub fn name(self) -> &'static str {
+        self.word()
+    }
+}
+
 /// Parses the word that IR has for it, such as `linkonce_odr`.
 impl FromStr for Linkage {
     type Err = Error;

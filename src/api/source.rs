@@ -63,12 +63,11 @@ impl fmt::Debug for Source<'_> {
     }
 }
 
-/// Text as llpost reads it: without a byte order mark, and as UTF-8 if the mark says UTF-16. For the binary: it
-/// may change.
+/// Text as llpost reads it: without a byte order mark, and as UTF-8 if the mark says UTF-16. [`Source`] does this
+/// itself; it serves other files, such as lists of names.
 ///
 /// # Errors
 /// If it is broken UTF-16.
-#[doc(hidden)]
 pub fn decode_text(bytes: &[u8]) -> Result<Cow<'_, [u8]>, Error> {
     text::plain_text(bytes)
 }

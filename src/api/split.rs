@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::Module;
 use crate::split::{ImagePlan, Plan};
-use crate::{Error, Options, SplitOptions, ir, parallel};
+use crate::{Error, Options, SplitOptions, Warning, ir, parallel};
 
 /// The images that a module splits into. Each is made only when it is asked for.
 pub struct Split<'a> {
@@ -47,7 +47,7 @@ impl Split<'_> {
     }
 
     /// What the user should hear of: the mutable variables that kernels no longer share.
-    pub fn warnings(&self) -> &[String] {
+    pub fn warnings(&self) -> &[Warning] {
         &self.plan.warnings
     }
 

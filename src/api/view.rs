@@ -1,11 +1,12 @@
 //! Read-only views of a module. Each is a small `Copy` handle that borrows it.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 
 use super::Module;
-use crate::Linkage;
 use crate::ir::{self, Attr, Constant, Id, string};
 use crate::text::{spell_attr, spell_type, spell_value};
+use crate::{Linkage, gpu};
 
 /// Names a symbol of one module, and of its clones, without borrowing it.
 ///
@@ -119,9 +120,13 @@ impl Module {
         self.0.symbols.iter().map(|(id, _)| Symbol { module: &self.0, id })
     }
 
-    /// The symbol of this name, which is given without `@`, quotes or escapes.
+    /// The symbol of this name, which is given without `@`, quotes or escapes; or else the unnamed one of this number.
     pub fn symbol(&self, name: impl AsRef<[u8]>) -> Option<Symbol<'_>> {
-        self.0.find_symbol(name).map(|id| Symbol { module: &self.0, id })
+        let numbered = || {
+            let wanted = ir::Name::Numbered(std::str::from_utf8(name.as_ref()).ok()?.parse().ok()?);
+            self.0.symbols.iter().find(|(_, symbol)| symbol.name == wanted).map(|(id, _)| id)
+        };
+        self.0.find_symbol(&name).or_else(numbered).map(|id| Symbol { module: &self.0, id })
     }
 
     /// The symbol with this id, unless it has been removed.
@@ -184,7 +189,12 @@ impl<'a> Symbol<'a> {
         self.data().is_definition()
     }
 
-    /// The line of the input that it was read from.
+    /// Whether it is one of LLVM's own functions, which need no definition.
+    pub fn is_intrinsic(self) -> bool {
+        !self.is_definition() && gpu::roots::is_reserved(self.name_bytes())
+    }
+
+    /// The line that it was read from; after a link, in whichever input it came from.
     pub fn line(self) -> u32 {
         self.data().line
     }
@@ -374,12 +384,26 @@ impl PartialEq for Symbol<'_> {
 
 impl Eq for Symbol<'_> {}
 
+impl Hash for Symbol<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.id.hash(state);
+    }
+}
+
 /// Values are equal if they are the same local, symbol, node or constant of one module. Types do not count.
 impl PartialEq for Value<'_> {
     fn eq(&self, other: &Self) -> bool {
         let is_same_scope =
             self.field.value.as_local().is_none() || std::ptr::eq(self.scope.locals, other.scope.locals);
         self.field.value == other.field.value && std::ptr::eq(self.scope.module, other.scope.module) && is_same_scope
+    }
+}
+
+impl Eq for Value<'_> {}
+
+impl Hash for Value<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.field.value.hash(state);
     }
 }
 

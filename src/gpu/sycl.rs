@@ -64,3 +64,6 @@ pub fn has_fixed_signature(name: &[u8]) -> bool {
 pub const MATRIX_ACCESS: &[u8] = b"_Z19__spirv_AccessChain";
 /// The target type inside a `joint_matrix`.
 pub const COOPERATIVE_MATRIX: &str = "spirv.CooperativeMatrixKHR";
+
+/// The attachment that has a row for each parameter of a function.
+pub const PARAMETER_DECORATIONS: &str = "spirv.ParameterDecorations";

@@ -64,6 +64,11 @@ impl<I: Id, T> Arena<I, T> {
         self.slots[id.index()] = Some(entity);
     }
 
+    /// All slots, by index, so that threads can each fill a part.
+    pub fn slots_mut(&mut self) -> &mut [Option<T>] {
+        &mut self.slots
+    }
+
     pub fn remove(&mut self, id: I) -> Option<T> {
         self.slots[id.index()].take()
     }

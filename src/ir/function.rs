@@ -34,6 +34,14 @@ impl Function {
         function
     }
 
+    /// A definition with the same parameters, whose body is `unreachable`.
+    pub fn stub(&self) -> Self {
+        let mut stub = Self::declared(self.params.iter().map(|param| param.attrs));
+        let label = Inst { result: Some(stub.new_local()), ..Inst::new(Opcode::ImplicitLabel, 0) };
+        stub.insts = vec![label, Inst::new(Opcode::Unreachable, 0)];
+        stub
+    }
+
     pub fn operands(&self, inst: &Inst) -> &[Operand] {
         &self.operands[inst.operands.range()]
     }

@@ -4,7 +4,7 @@ use super::{
     Arena, AttrGroup, Comdat, ComdatId, Constant, Copier, Mapping, Mention, Module, NamedType, NamedTypeId, Node,
     NodeId, Pools, Symbol, SymbolId, Value, VisitMut,
 };
-use crate::hash::{HashMap, IndexMap};
+use crate::hash::{HashMap, IndexMap, map_for};
 
 /// What stands in the new module for each entity of the old. What is missing is added when it is met.
 #[derive(Default)]
@@ -19,7 +19,8 @@ pub struct Imports {
 
 pub struct OnDemand<'a> {
     imports: &'a mut Imports,
-    symbols: &'a mut Arena<SymbolId, Symbol>,
+    /// The new module's.
+    pub symbols: &'a mut Arena<SymbolId, Symbol>,
     nodes: &'a mut Arena<NodeId, Node>,
     types: &'a mut Arena<NamedTypeId, NamedType>,
     comdats: &'a mut Arena<ComdatId, Comdat>,
@@ -31,6 +32,11 @@ pub struct OnDemand<'a> {
 pub type Importer<'a> = Copier<'a, OnDemand<'a>>;
 
 impl Imports {
+    /// With room for every symbol and node of `from`.
+    pub fn for_all_of(from: &Module) -> Self {
+        Self { symbols: map_for(from.symbols.bound()), nodes: map_for(from.nodes.bound()), ..Self::default() }
+    }
+
     /// Lets `work` copy from one module to the other, and then copies what those copies refer to.
     pub fn import<T>(&mut self, from: &Module, to: &mut Module, work: impl FnOnce(&mut Importer) -> T) -> T {
         let Module { pools, symbols, nodes, types, comdats, groups, .. } = to;

@@ -28,6 +28,7 @@ struct Rule {
 pub struct Layout {
     rules: Vec<Rule>,
     known: HashMap<TypeId, Option<Shape>>,
+    known_fields: HashMap<TypeId, Vec<(TypeId, u64)>>,
 }
 
 impl Layout {
@@ -37,7 +38,7 @@ impl Layout {
         let own = String::from_utf8_lossy(&module.pools[module.header.data_layout.unwrap_or_default()]);
         // The last rule that fits is the one that counts.
         let rules = DEFAULTS.split('-').chain(own.split('-')).filter_map(Rule::parse).collect();
-        Self { rules, known: HashMap::default() }
+        Self { rules, known: HashMap::default(), known_fields: HashMap::default() }
     }
 
     /// The shape of a type that has a fixed size.
@@ -58,11 +59,14 @@ impl Layout {
     }
 
     /// The type and offset of each element of a struct.
-    pub fn fields(&mut self, module: &Module, ty: TypeId) -> Option<Vec<(TypeId, u64)>> {
-        self.of(module, ty)?;
-        let Type::Struct { fields, packed } = module.shape(ty) else { return None };
-        let (offsets, ..) = self.place(&module.pools[fields], packed)?;
-        Some(module.pools[fields].iter().copied().zip(offsets).collect())
+    pub fn fields(&mut self, module: &Module, ty: TypeId) -> Option<&[(TypeId, u64)]> {
+        if !self.known_fields.contains_key(&ty) {
+            self.of(module, ty)?;
+            let Type::Struct { fields, packed } = module.shape(ty) else { return None };
+            let (offsets, ..) = self.place(&module.pools[fields], packed)?;
+            self.known_fields.insert(ty, module.pools[fields].iter().copied().zip(offsets).collect());
+        }
+        Some(&self.known_fields[&ty])
     }
 
     /// The fields' offsets, their end and their alignment.

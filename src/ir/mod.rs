@@ -48,7 +48,7 @@ macro_rules! words {
 
         impl $name {
             /// The word as LLVM spells it.
-            pub fn word(self) -> &'static str {
+            pub(crate) fn word(self) -> &'static str {
                 match self { $(Self::$variant => $word,)* }
             }
 

@@ -58,6 +58,10 @@ impl<T> Default for ListPool<T> {
 }
 
 impl<T: Copy + Eq + Hash> ListPool<T> {
+    pub fn reserve(&mut self, lists: usize) {
+        self.table.reserve(lists, |entry| Self::widen(entry.1));
+    }
+
     fn get(&self, list: List<T>) -> &[T] {
         &self.elements[self.bounds[list.index()]..self.bounds[list.index() + 1]]
     }
@@ -145,6 +149,14 @@ macro_rules! pooled {
 pooled!(u8 => strings, TypeId => type_lists, Attr => attrs, Piece => pieces, Operand => operands, Field => fields);
 
 impl Pools {
+    /// Makes room for what this many symbols and named types bring, since growing a large table is slow.
+    pub fn reserve(&mut self, symbols: usize, named_types: usize) {
+        self.strings.reserve(symbols + named_types);
+        self.type_lists.reserve(named_types);
+        // Each has a name and a body.
+        self.types.reserve(2 * named_types);
+    }
+
     pub fn list<T: Pooled>(&mut self, items: &[T]) -> List<T> {
         T::pool_mut(self).intern(items)
     }

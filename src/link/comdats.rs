@@ -1,7 +1,7 @@
 //! Chooses, of the comdats that share a name, the one that stays.
 
 use super::Part;
-use crate::analysis::alias_targets;
+use crate::analysis::Aliases;
 use crate::error::Error;
 use crate::hash::HashMap;
 use crate::ir::{ComdatId, IdSet, Layout, Module, SymbolId, string};
@@ -24,8 +24,8 @@ pub fn losers(parts: &[Part]) -> Result<Vec<IdSet<SymbolId>>, Error> {
         }
     }
     let members = |(part, lost): (&Part, IdSet<ComdatId>)| {
-        let (module, aliases) = (&part.module, alias_targets(&part.module));
-        let comdat_of = |id: SymbolId| module.symbols[aliases.get(&id).copied().unwrap_or(id)].comdat(&module.pools);
+        let (module, aliases) = (&part.module, Aliases::new(&part.module));
+        let comdat_of = |id: SymbolId| module.symbols[aliases.object(id)].comdat(&module.pools);
         module
             .symbols
             .iter()

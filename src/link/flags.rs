@@ -1,10 +1,12 @@
 //! Merges module flags, each by the rule that it states.
 
 use super::Part;
+use super::equality::{MetadataSet, are_equal};
 use crate::error::Error;
-use crate::hash::{HashSet, IndexMap};
+use crate::hash::IndexMap;
 use crate::ir::{Field, Module, Value, string};
 use crate::report::Journal;
+use crate::warning::WarningKind;
 
 const ERROR: i128 = 1;
 const WARNING: i128 = 2;
@@ -21,6 +23,7 @@ struct Flag<'a> {
     rule: i128,
     /// What appending has gathered.
     elements: Vec<Field>,
+    distinct_elements: MetadataSet,
     /// Where the value comes from.
     part: &'a Part,
     line: u32,
@@ -32,6 +35,7 @@ struct Flag<'a> {
 pub struct Flags<'a> {
     by_key: IndexMap<Vec<u8>, Flag<'a>>,
     requirements: Vec<Flag<'a>>,
+    required: MetadataSet,
     /// Rows that are no flags pass through.
     malformed: Vec<Value>,
     parts: usize,
@@ -47,8 +51,7 @@ impl<'a> Flags<'a> {
                 continue;
             };
             if new.rule == REQUIRE {
-                let is_known = self.requirements.iter().any(|known| are_equal(linked, known.fields[2], new.fields[2]));
-                self.requirements.extend((!is_known).then_some(new));
+                self.requirements.extend(self.required.insert(linked, new.fields[2]).then_some(new));
             } else if let Some(held) = self.by_key.get_mut(&key) {
                 held.merge(new, &string::lossy(&key), linked, journal)?;
             } else {
@@ -97,7 +100,10 @@ impl<'a> Flag<'a> {
         let fields @ [rule, key, value] = <[Field; 3]>::try_from(linked.fields(row)).ok()?;
         let (rule, line) = (linked.pools.as_int(rule.value)?, row.as_node().map_or(1, |id| linked.nodes[id].line));
         let elements = linked.fields(value.value).to_vec();
-        Some((linked.metadata_string(key.value)?.into_owned(), Self { fields, rule, elements, part, line, count: 1 }))
+        let mut distinct_elements = MetadataSet::default();
+        elements.iter().for_each(|&element| _ = distinct_elements.insert(linked, element));
+        let flag = Self { fields, rule, elements, distinct_elements, part, line, count: 1 };
+        Some((linked.metadata_string(key.value)?.into_owned(), flag))
     }
 
     fn merge(&mut self, new: Self, key: &str, linked: &Module, journal: &mut Journal) -> Result<(), Error> {
@@ -110,7 +116,8 @@ impl<'a> Flag<'a> {
                 .error(new.line, format!("the module flag \"{key}\" has conflicting {what} here and at {there}")))
         };
         if differs && [self.rule, new.rule].contains(&WARNING) && ![self.rule, new.rule].contains(&OVERRIDE) {
-            journal.warn([format!("the module flag \"{key}\" has different values at {there} and {here}")]);
+            journal.warn([WarningKind::Mismatch
+                .saying(format!("the module flag \"{key}\" has different values at {there} and {here}"))]);
         }
         let [held, offered] = [&*self, &new].map(|flag| linked.pools.as_int(flag.fields[2].value));
         let takes_new = match (self.rule, new.rule) {
@@ -121,11 +128,10 @@ impl<'a> Flag<'a> {
             (MIN, MIN | WARNING) | (WARNING, MIN) => offered < held,
             (first, second) if first != second => return conflict("merge rules"),
             (rule, _) => {
-                for element in new.elements.iter().filter(|_| matches!(rule, APPEND | APPEND_UNIQUE)) {
-                    let is_repeat =
-                        rule == APPEND_UNIQUE && self.elements.iter().any(|known| are_equal(linked, *known, *element));
-                    self.elements.extend((!is_repeat).then_some(element));
-                }
+                let is_added = |element: &&Field| {
+                    rule == APPEND || rule == APPEND_UNIQUE && self.distinct_elements.insert(linked, **element)
+                };
+                self.elements.extend(new.elements.iter().filter(is_added));
                 false
             }
         };
@@ -137,30 +143,4 @@ impl<'a> Flag<'a> {
         }
         Ok(())
     }
-}
-
-/// Whether LLVM would take two pieces of metadata for the same.
-fn are_equal(module: &Module, left: Field, right: Field) -> bool {
-    let (mut work, mut seen) = (vec![(left, right)], HashSet::default());
-    let kind = |value: Value| match (value, module.pools.as_constant(value)) {
-        (Value::Node(id), _) => (!module.nodes[id].has_identity(id)).then_some(module.nodes[id].kind),
-        (_, Some(crate::ir::Constant::Node { kind, .. })) => Some(kind),
-        _ => None,
-    };
-    while let Some((left, right)) = work.pop() {
-        if left == right || !seen.insert((left, right)) {
-            continue;
-        }
-        let (a, b) = (left.value, right.value);
-        let fits = match (kind(a), module.pools.as_int(a), module.metadata_string(a)) {
-            (Some(own), ..) => kind(b) == Some(own) && module.fields(a).len() == module.fields(b).len(),
-            (_, Some(number), _) => module.pools.as_int(b) == Some(number),
-            (.., text) => text.is_some() && text == module.metadata_string(b),
-        };
-        if !fits || (left.name, left.ty) != (right.name, right.ty) {
-            return false;
-        }
-        work.extend(module.fields(a).iter().copied().zip(module.fields(b).iter().copied()));
-    }
-    true
 }

@@ -7,15 +7,21 @@ use crate::glob::Globs;
 use crate::hash::{HashMap, HashSet};
 use crate::ir::{Id, IdSet, Linkage, Mention, Mentions, Module, SymbolId, Visit};
 use crate::passes::dce;
+use crate::report::Journal;
 use crate::text::{Depth, ItemId, ItemKind, Outline, Selector, Text};
 use crate::{Options, gpu, load};
 
 /// For each library that gives anything, a module of what it gives.
-pub fn needed_parts(programs: &[Module], libraries: &[&Text], options: &Options) -> Result<Vec<Module>, Error> {
+pub fn needed_parts(
+    programs: &[Module],
+    libraries: &[&Text],
+    options: &Options,
+    journal: &mut Journal,
+) -> Result<Vec<Module>, Error> {
     if libraries.is_empty() {
         return Ok(Vec::new());
     }
-    libraries.iter().for_each(|library| _ = library.scan(options.threads));
+    journal.warn(libraries.iter().filter_map(|library| load::warning_if_empty(library, options)));
     let providers = Providers::new(programs, libraries);
     let mut wanted: Vec<(usize, ItemId)> = Vec::new();
     programs.iter().for_each(|program| external_uses(program, |name| wanted.extend(providers.of(name))));
@@ -39,6 +45,10 @@ pub fn needed_parts(programs: &[Module], libraries: &[&Text], options: &Options)
             wanted.extend(provider.filter(|&(other, _)| other != library));
             if linkage.is_none() || provider == Some((library, used)) { Depth::Whole } else { Depth::Header }
         });
+    }
+    // A library may give nothing just because it is cut off.
+    for (library, _) in libraries.iter().zip(&selectors).filter(|(_, selector)| selector.is_none()) {
+        library.parse_selected(&vec![Depth::Skipped; library.outline().items.len()], options.threads)?;
     }
     let giving = libraries.iter().zip(selectors).filter_map(|(library, selector)| Some((library, selector?)));
     giving.map(|(library, selector)| parse(library, &selector, options)).collect()

@@ -1,6 +1,7 @@
 //! Copies the parts into the linked module, as the resolution says.
 
 use super::flags::Flags;
+use super::reconcile::reconcile;
 use super::renamer::Renamer;
 use super::resolve::{Contest, Member, Resolution};
 use super::types::TypeLinker;
@@ -8,10 +9,10 @@ use super::{Part, appending};
 use crate::analysis::UseGraph;
 use crate::error::Error;
 use crate::gpu;
-use crate::hash::{HashMap, HashSet, IndexMap};
+use crate::hash::{HashMap, HashSet};
 use crate::ir::{
-    Attr, AttrGroup, Attrs, ComdatId, Copier, IdSet, Imports, Linkage, Module, Name, Operand, Str, Symbol, SymbolId,
-    SymbolKind, TypeId, Value, VisitMut,
+    Arena, AttrGroup, Attrs, ComdatId, Copier, IdSet, Imports, Linkage, Module, Name, Operand, Str, Symbol, SymbolId,
+    TypeId, Value, VisitMut,
 };
 use crate::passes::dce;
 use crate::report::{Action, Journal};
@@ -22,12 +23,18 @@ pub fn merge(
     linked: &mut Module,
     journal: &mut Journal,
 ) -> Result<(), Error> {
-    let addresses = parts
-        .iter_mut()
-        .map(|part| part.module.symbols.ids().into_iter().map(|id| (id, part.module.address_type(id))).collect())
-        .collect();
-    let imports = parts.iter().map(|_| Imports::default()).collect();
-    let mut merger = Merger { parts, resolution, linked, journal, imports, addresses, places: HashMap::default() };
+    let addresses_in = |Part { module, .. }: &mut Part| {
+        let mut addresses = Arena::with_holes(module.symbols.bound());
+        module.symbols.ids().into_iter().for_each(|id| addresses.fill(id, module.address_type(id)));
+        addresses
+    };
+    let addresses = parts.iter_mut().map(addresses_in).collect();
+    let imports = parts.iter().map(|part| Imports::for_all_of(&part.module)).collect();
+    let symbols = parts.iter().map(|part| part.module.symbols.bound()).sum();
+    linked.pools.reserve(symbols, parts.iter().map(|part| part.module.types.bound()).sum());
+    linked.symbol_table.reserve(symbols);
+    let places = parts.iter().map(|part| Arena::with_holes(part.module.symbols.bound())).collect();
+    let mut merger = Merger { parts, resolution, linked, journal, imports, addresses, places };
     merger.map_types();
     merger.map_groups_and_comdats();
     merger.place_symbols();
@@ -45,9 +52,9 @@ struct Merger<'a> {
     journal: &'a mut Journal,
     imports: Vec<Imports>,
     /// For each part, the type of each symbol's address: first in its own pools, then in the linked module's.
-    addresses: Vec<IndexMap<SymbolId, TypeId>>,
-    /// The id and the name, in the linked module, of each symbol that is copied.
-    places: HashMap<Member, (SymbolId, Name)>,
+    addresses: Vec<Arena<SymbolId, TypeId>>,
+    /// For each part, the id and the name, in the linked module, of each symbol that is copied.
+    places: Vec<Arena<SymbolId, (SymbolId, Name)>>,
 }
 
 impl<'a> Merger<'a> {
@@ -61,18 +68,19 @@ impl<'a> Merger<'a> {
     fn map_types(&mut self) {
         let mut types = TypeLinker::new(self.parts);
         // The signatures in the linked module's pools, since an opaque address says nothing of them.
-        let mut prototypes: HashMap<Member, TypeId> = HashMap::default();
+        let mut prototypes: Vec<Arena<SymbolId, TypeId>> = Vec::new();
         for (index, Part { module, .. }) in self.parts.iter().enumerate() {
             let earlier = |(id, symbol): (SymbolId, &Symbol)| {
-                Some((symbol.ty, *prototypes.get(self.resolution.contest((index, id))?.members.first()?)?))
+                let &(part, first) = self.resolution.contest((index, id))?.members.first()?;
+                Some((symbol.ty, prototypes.get(part)?[first]))
             };
             let pairs: Vec<(TypeId, TypeId)> = module.symbols.iter().filter_map(earlier).collect();
             types.add(module, &pairs, self.linked, &mut self.imports[index], self.journal);
             self.imports[index].import(module, self.linked, |copier| {
-                prototypes.extend(
-                    module.symbols.iter().map(|(id, symbol)| ((index, id), copier.copy(&symbol.ty, Copier::ty))),
-                );
-                self.addresses[index].values_mut().for_each(|ty| copier.ty(ty));
+                let mut own = Arena::with_holes(module.symbols.bound());
+                module.symbols.iter().for_each(|(id, symbol)| own.fill(id, copier.copy(&symbol.ty, Copier::ty)));
+                prototypes.push(own);
+                self.addresses[index].iter_mut().for_each(|(_, ty)| copier.ty(ty));
             });
         }
     }
@@ -119,7 +127,7 @@ impl<'a> Merger<'a> {
     fn representative(&self, member: Member) -> Member {
         let Some(&Contest { winner, .. }) = self.resolution.contest(member) else { return member };
         // An intrinsic cannot be cast. With another suffix it stays apart, and LLVM gives it its right name back.
-        let [own, other] = [member, winner].map(|(part, id)| self.addresses[part][&id]);
+        let [own, other] = [member, winner].map(|(part, id)| self.addresses[part][id]);
         let module = &self.parts[member.0].module;
         let is_intrinsic =
             module.symbols[member.1].function().is_some() && gpu::roots::is_reserved(module.name_of(member.1));
@@ -150,7 +158,7 @@ impl<'a> Merger<'a> {
                     (module.display_symbol(id), format!("from {}", module.name))
                 });
             }
-            self.places.insert(member, (self.linked.symbols.reserve(), name));
+            self.places[part].fill(id, (self.linked.symbols.reserve(), name));
         }
     }
 
@@ -158,81 +166,30 @@ impl<'a> Merger<'a> {
     fn map_symbols(&mut self) {
         for (member @ (part, id), _) in self.members() {
             let chosen = self.representative(member);
-            let address = Operand::typed(self.addresses[chosen.0][&chosen.1], Value::Symbol(self.places[&chosen].0));
-            self.imports[part].symbols.insert(id, self.linked.pools.pointer_cast(address, self.addresses[part][&id]));
+            let address =
+                Operand::typed(self.addresses[chosen.0][chosen.1], Value::Symbol(self.places[chosen.0][chosen.1].0));
+            self.imports[part].symbols.insert(id, self.linked.pools.pointer_cast(address, self.addresses[part][id]));
         }
     }
 
     fn copy_symbols(&mut self) {
-        for (index, Part { module, .. }) in self.parts.iter().enumerate() {
-            let placed =
-                module.symbols.iter().filter_map(|(id, symbol)| Some((id, symbol, *self.places.get(&(index, id))?)));
-            let copies: Vec<_> = self.imports[index].import(module, self.linked, |copier| {
-                placed
-                    .map(|(id, symbol, (place, name))| {
-                        (id, place, Symbol { name, ..copier.copy(symbol, Copier::symbol) })
-                    })
-                    .collect()
+        for (index, (Part { module, .. }, places)) in self.parts.iter().zip(&self.places).enumerate() {
+            self.imports[index].import(module, self.linked, |copier| {
+                for (id, &(place, name)) in places.iter() {
+                    let copy = Symbol { name, ..copier.copy(&module.symbols[id], Copier::symbol) };
+                    copier.mapping.symbols.fill(place, copy);
+                }
             });
-            for (id, place, mut symbol) in copies {
+            for (id, &(place, _)) in places.iter() {
+                let Some(mut symbol) = self.linked.symbols.remove(place) else { continue };
                 match self.resolution.contest((index, id)) {
-                    Some(contest) => self.reconcile(&mut symbol, contest),
+                    Some(contest) => reconcile(&mut symbol, contest, self.parts, &mut self.linked.pools),
                     // What is left of a comdat that lost must not be discarded with the one that won.
                     None if self.resolution.optional[index].contains(id) => symbol.leave_comdat(&mut self.linked.pools),
                     None => {}
                 }
                 self.linked.fill_symbol(place, symbol);
             }
-        }
-    }
-
-    /// Gives the winner the strictest visibility, and takes from it what any other member does not promise.
-    fn reconcile(&mut self, winner: &mut Symbol, contest: &Contest) {
-        if contest.members.len() == 1 {
-            return;
-        }
-        let members = || {
-            contest
-                .members
-                .iter()
-                .map(|&(part, id)| (&self.parts[part].module.pools, &self.parts[part].module.symbols[id]))
-        };
-        let pools = &mut self.linked.pools;
-        let visibility = ["hidden", "protected"]
-            .into_iter()
-            .find(|word| members().any(|(pools, symbol)| pools.has_attr(symbol.modifiers, &[word])));
-        if let Some(word) = visibility.filter(|_| !pools.has_attr(winner.modifiers, &["dllimport", "dllexport"])) {
-            let others = pools
-                .without_attrs(winner.modifiers, &["default", "hidden", "protected", "dso_local", "dso_preemptable"]);
-            winner.modifiers = pools.edited(others, |attrs, pools| attrs.insert(0, pools.word(word)));
-        }
-
-        const UNNAMED_ADDR: [&str; 2] = ["local_unnamed_addr", "unnamed_addr"];
-        let strength = |(pools, symbol): (&crate::ir::Pools, &Symbol)| {
-            UNNAMED_ADDR.iter().position(|word| {
-                pools.has_attr(symbol.modifiers, &[word]) || pools.has_attr(symbol.properties, &[word])
-            })
-        };
-        let weakest = members().map(strength).min().flatten().map(|position| pools.word(UNNAMED_ADDR[position]));
-        let list = if winner.function().is_some() { &mut winner.properties } else { &mut winner.modifiers };
-        *list = pools.edited(*list, |attrs, pools| {
-            *attrs = attrs
-                .iter()
-                .filter_map(|&attr| if pools.attr_is(attr, &UNNAMED_ADDR) { weakest } else { Some(attr) })
-                .collect();
-        });
-
-        let common_align = members()
-            .filter(|(_, symbol)| symbol.linkage == Linkage::Common)
-            .filter_map(|(pools, symbol)| pools.attr_number(symbol.properties, "align"));
-        if let Some(align) = common_align.max().filter(|_| winner.linkage == Linkage::Common) {
-            let others = pools.without_attrs(winner.properties, &["align"]);
-            winner.properties =
-                pools.edited(others, |attrs: &mut Vec<Attr>, pools| attrs.push(pools.align_attr(align)));
-        }
-        if let SymbolKind::Variable(variable) = &mut winner.kind {
-            variable.constant &= variable.initializer.is_some()
-                || members().all(|(_, symbol)| symbol.variable().is_none_or(|other| other.constant));
         }
     }
 
@@ -270,7 +227,7 @@ impl<'a> Merger<'a> {
                     contest,
                     &mut self.imports,
                     self.linked,
-                    self.places[&contest.winner].0,
+                    self.places[contest.winner.0][contest.winner.1].0,
                 )?;
             }
         }
@@ -280,14 +237,15 @@ impl<'a> Merger<'a> {
     }
 
     fn remove_unused_optional_symbols(&mut self) {
-        let optional = self.places.iter().filter(|((part, id), _)| self.resolution.optional[*part].contains(*id));
-        let optional: IdSet<SymbolId> = optional.map(|(_, (place, _))| *place).collect();
+        let of_part = |(part, ids): (usize, &'a IdSet<SymbolId>)| ids.iter().map(move |id| (part, id));
+        let optional = self.resolution.optional.iter().enumerate().flat_map(of_part);
+        let optional: IdSet<SymbolId> = optional.filter_map(|(part, id)| Some(self.places[part].get(id)?.0)).collect();
         if optional.iter().next().is_none() {
             return;
         }
         let required = self.linked.symbols.ids().into_iter().filter(|&id| !optional.contains(id));
         let kept = UseGraph::new(self.linked).needed_by(self.linked, required);
-        if kept.len() < self.places.len() {
+        if kept.len() < self.linked.symbols.iter().count() {
             dce::sweep(self.linked, &kept.into_iter().collect());
         }
     }

@@ -5,9 +5,11 @@
 
 mod appending;
 mod comdats;
+mod equality;
 mod flags;
 mod libraries;
 mod merge;
+mod reconcile;
 mod renamer;
 mod resolve;
 mod types;
@@ -20,6 +22,7 @@ use crate::error::{Error, ErrorKind, Location};
 use crate::ir::{DebugStyle, Header, Module, PointerStyle, Pools, Str, string};
 use crate::report::Journal;
 use crate::text::Text;
+use crate::warning::WarningKind;
 
 /// One input of the link.
 struct Part {
@@ -44,7 +47,7 @@ pub fn link(
     options: &Options,
     journal: &mut Journal,
 ) -> Result<Module, Error> {
-    let needed = libraries::needed_parts(&programs, libraries, options)?;
+    let needed = libraries::needed_parts(&programs, libraries, options, journal)?;
     let programs = programs.into_iter().map(|module| Part { module, is_library: false });
     let mut parts: Vec<Part> =
         programs.chain(needed.into_iter().map(|module| Part { module, is_library: true })).collect();
@@ -92,10 +95,10 @@ fn header(parts: &[Part], pools: &mut Pools, journal: &mut Journal) -> Header {
         if let Some(what) = must_agree {
             journal.warn(having.filter(|(part, text)| !part.is_library && *text != chosen).map(|(part, text)| {
                 let (text, chosen) = (string::lossy(text), string::lossy(chosen));
-                format!(
+                WarningKind::Mismatch.saying(format!(
                     "{} has the {what} \"{text}\", but {} has \"{chosen}\", which is used",
                     part.module.name, first.module.name
-                )
+                ))
             }));
         }
         Some(pools.list(chosen))

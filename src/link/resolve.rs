@@ -81,6 +81,7 @@ fn hold_contests(parts: &[Part], journal: &mut Journal) -> Result<Resolution, Er
     let claim_of = |(part, id): Member| claim(&parts[part].module, id, optional[part].contains(id));
     let mut positions: Vec<_> = parts.iter().map(|part| vec![None; part.module.symbols.bound()]).collect();
     let mut contests: IndexMap<&[u8], Contest> = IndexMap::default();
+    contests.reserve(positions.iter().map(Vec::len).sum());
     for (index, part) in parts.iter().enumerate() {
         for (id, symbol) in part.module.symbols.iter().filter(|(_, symbol)| is_visible(symbol)) {
             let (member, entry) = ((index, id), contests.entry(part.module.name_of(id)));

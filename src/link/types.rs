@@ -3,18 +3,28 @@
 //! Types become one if they have the same structure and either the same name, but for a numeric suffix, or the same
 //! place in the prototypes of one symbol. An opaque type is known only by its name.
 
+use std::collections::VecDeque;
+
 use super::Part;
 use super::renamer::Renamer;
-use crate::hash::{HashMap, HashSet, hash_of};
+use crate::hash::{HashMap, HashSet, hash_of, map_for};
 use crate::ir::{
     Copier, Imports, List, Module, Name, NamedType, NamedTypeId, Pools, Str, Type, TypeId, Value, VisitMut,
 };
 use crate::report::{Action, Journal};
 
+// Types that only look alike are a guess, which merely spares a copy. Many different types of one outline, or long
+// chains that differ at their ends, would take quadratic time, so both the guesses and their wasted steps are limited.
+const MOST_GUESSES: usize = 8;
+const FIRST_ALLOWANCE: usize = 4096;
+const ALLOWANCE_PER_TYPE: usize = 64;
+
 pub struct TypeLinker<'a> {
     by_name: HashMap<Str, NamedTypeId>,
-    /// The linked structs by their stem and outline, so that only likely ones are compared.
-    similar: HashMap<u64, Vec<NamedTypeId>>,
+    /// The latest linked struct of each outline, so that only likely ones are compared.
+    latest: HashMap<Outline<'a>, NamedTypeId>,
+    /// For a linked struct, the one before it that has its outline.
+    earlier: HashMap<NamedTypeId, NamedTypeId>,
     renamer: Renamer<'a>,
 }
 
@@ -22,30 +32,44 @@ impl<'a> TypeLinker<'a> {
     pub fn new(parts: &'a [Part]) -> Self {
         let modules = parts.iter().map(|part| &part.module);
         let names = modules.flat_map(|module| module.types.iter().map(|(_, ty)| name_of(module, ty)));
-        Self { by_name: HashMap::default(), similar: HashMap::default(), renamer: Renamer::avoiding(names) }
+        let count = parts.iter().map(|part| part.module.types.bound()).sum();
+        let (by_name, latest, earlier) = (map_for(count), map_for(count), HashMap::default());
+        Self { by_name, latest, earlier, renamer: Renamer::avoiding(names) }
     }
 
     /// Maps every named type of `from`. `prototypes` pairs its symbols' types with those that they have in `to`.
     pub fn add(
         &mut self,
-        from: &Module,
+        from: &'a Module,
         prototypes: &[(TypeId, TypeId)],
         to: &mut Module,
         imports: &mut Imports,
         journal: &mut Journal,
     ) {
-        let mut matcher =
-            Matcher { from, to, mapped: HashMap::default(), failed: HashSet::default(), completed: HashMap::default() };
+        let mut matcher = Matcher {
+            from,
+            to,
+            mapped: map_for(from.types.bound()),
+            failed: HashSet::default(),
+            completed: HashMap::default(),
+            wasted_steps: 0,
+        };
         prototypes
             .iter()
             .filter(|_| from.types.bound() > 0)
             .for_each(|&(own, linked)| matcher.try_match(from.pools[own], to.pools[linked]));
-        for (id, ty) in from.types.iter() {
-            let namesake = to.pools.find_str(name_of(from, ty)).and_then(|name| self.by_name.get(&name));
-            // Only a few are tried, or many different types of one outline would take quadratic time.
-            let similar = self.similar.get(&outline(from, ty)).into_iter().flatten().rev().take(8);
-            for &candidate in namesake.into_iter().chain(similar) {
-                matcher.try_match(Type::Named(id), Type::Named(candidate));
+        let mut allowance = FIRST_ALLOWANCE;
+        for (id, ty) in from.types.iter().filter(|_| to.types.bound() > 0) {
+            let wasted_before = matcher.wasted_steps;
+            if let Some(&namesake) = to.pools.find_str(name_of(from, ty)).and_then(|name| self.by_name.get(&name)) {
+                matcher.try_match(Type::Named(id), Type::Named(namesake));
+            }
+            allowance += ALLOWANCE_PER_TYPE + matcher.wasted_steps - wasted_before;
+            let similar = std::iter::successors(self.latest.get(&outline(from, ty)), |later| self.earlier.get(later));
+            for &candidate in similar.take(MOST_GUESSES) {
+                if matcher.wasted_steps < allowance {
+                    matcher.try_match(Type::Named(id), Type::Named(candidate));
+                }
             }
         }
         let Matcher { mapped, completed, .. } = matcher;
@@ -68,7 +92,8 @@ impl<'a> TypeLinker<'a> {
         });
         for ((own, linked), body) in defining.into_iter().zip(bodies) {
             to.types[linked].body = body;
-            self.similar.entry(outline(from, &from.types[own])).or_default().extend(body.map(|_| linked));
+            let before = body.and_then(|_| self.latest.insert(outline(from, &from.types[own]), linked));
+            self.earlier.extend(before.map(|before| (linked, before)));
         }
     }
 
@@ -101,15 +126,17 @@ fn stem(mut name: &[u8]) -> &[u8] {
     name
 }
 
-/// A hash of a type's stem and of its body down to the named types in it.
-fn outline(module: &Module, ty: &NamedType) -> u64 {
+/// A hash of a type's body down to the named types in it, and its stem.
+type Outline<'a> = (u64, &'a [u8]);
+
+fn outline<'a>(module: &'a Module, ty: &NamedType) -> Outline<'a> {
     let (mut levels, mut work) = (Vec::new(), Vec::from_iter(ty.body));
     while let Some(ty) = work.pop() {
         let mut level = Level::of(&module.pools, module.pools[ty]);
         work.append(&mut level.members);
         levels.push((level.form, level.texts));
     }
-    hash_of((stem(name_of(module, ty)), levels))
+    (hash_of(levels), stem(name_of(module, ty)))
 }
 
 /// The outermost level of a type, in a form that can be compared across modules.
@@ -162,6 +189,8 @@ struct Matcher<'a> {
     failed: HashSet<Pair>,
     /// The linked module's opaque types, with the part's type that gives each a body.
     completed: HashMap<NamedTypeId, NamedTypeId>,
+    /// How many comparisons have gone into matches that failed.
+    wasted_steps: usize,
 }
 
 impl Matcher<'_> {
@@ -169,8 +198,10 @@ impl Matcher<'_> {
     fn try_match(&mut self, own: Type, linked: Type) {
         // Each assumed pair, with the position of the pair whose body led to it.
         let mut assumed: Vec<(Pair, Option<usize>)> = Vec::new();
-        let mut work: Vec<(Type, Type, Option<usize>)> = vec![(own, linked, None)];
-        while let Some((own, linked, mut cause)) = work.pop() {
+        // Breadth first, so that a near difference is seen before a deep part that fits is walked.
+        let (mut work, mut steps) = (VecDeque::from([(own, linked, None)]), 0);
+        while let Some((own, linked, mut cause)) = work.pop_front() {
+            steps += 1;
             let members = match (own, linked) {
                 (Type::Named(own), Type::Named(linked)) if self.mapped.get(&own) == Some(&linked) => Some(Vec::new()),
                 (Type::Named(own), Type::Named(linked)) => self.assume((own, linked)).inspect(|_| {
@@ -184,7 +215,10 @@ impl Matcher<'_> {
                     fits.then(|| own.members.into_iter().zip(linked.members).collect())
                 }
             };
-            let Some(members) = members else { return self.retract(&assumed, cause) };
+            let Some(members) = members else {
+                self.wasted_steps += steps + work.len();
+                return self.retract(&assumed, cause);
+            };
             work.extend(members.into_iter().map(|(own, linked)| (self.from.pools[own], self.to.pools[linked], cause)));
         }
     }

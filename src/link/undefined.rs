@@ -1,5 +1,7 @@
 //! Refuses a module whose live code needs what nothing defines.
 
+use petgraph::Direction;
+
 use crate::Options;
 use crate::analysis::{Paths, Roots, UseGraph, undefined};
 use crate::error::{Error, ErrorKind};
@@ -16,13 +18,13 @@ pub fn require_defined(module: &Module, allowed: &[String], options: &Options) -
         return Ok(());
     }
     // A path from an entry point says the most, so other roots only explain what those do not reach.
-    let mut paths = Paths::new(&uses);
-    paths.extend(roots.entry_points(module));
-    paths.extend(roots.reasons.keys().copied());
-    paths.extend(roots.pointer_targets.iter().copied());
+    let mut paths = Paths::new(Direction::Outgoing);
+    paths.extend(&uses, roots.entry_points(module));
+    paths.extend(&uses, roots.reasons.keys().copied());
+    paths.extend(&uses, roots.pointer_targets.iter().copied());
     let describe = |&id: &SymbolId| {
         let mut names: Vec<String> =
-            paths.to(id).unwrap_or_default().iter().map(|(step, _)| module.display_symbol(*step)).collect();
+            paths.path(&uses, id).unwrap_or_default().iter().map(|(step, _)| module.display_symbol(*step)).collect();
         if names.len() > LONGEST_PATH {
             names.splice(LONGEST_PATH / 2..names.len() - LONGEST_PATH / 2, ["...".to_owned()]);
         }

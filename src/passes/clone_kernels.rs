@@ -2,9 +2,9 @@
 //!
 //! It always moves every call, and never any other use: a launch, a table or an annotation stays on the kernel.
 
-use super::cloning::clone_function;
+use super::cloning::{CommonNodes, clone_function};
 use crate::Options;
-use crate::analysis::alias_targets;
+use crate::analysis::Aliases;
 use crate::error::Error;
 use crate::gpu::{kernels, sycl};
 use crate::hash::HashMap;
@@ -13,11 +13,11 @@ use crate::ir::{
 };
 use crate::report::{Action, Journal};
 use crate::text::MAX_NESTING;
+use crate::warning::WarningKind;
 
 pub fn run(module: &mut Module, _: &Options, journal: &mut Journal) -> Result<(), Error> {
-    let (all_kernels, aliases) = (kernels::find(module), alias_targets(module));
-    let kernel_behind =
-        |id: SymbolId| Some(aliases.get(&id).copied().unwrap_or(id)).filter(|&target| all_kernels.contains(target));
+    let (all_kernels, aliases) = (kernels::find(module), Aliases::new(module));
+    let kernel_behind = |id: SymbolId| Some(aliases.object(id)).filter(|&target| all_kernels.contains(target));
     for caller in module.symbols.ids() {
         fold_callee_casts(module, caller, |module, id| {
             kernel_behind(id).is_some_and(|id| module.symbols[id].is_definition())
@@ -27,16 +27,17 @@ pub fn run(module: &mut Module, _: &Options, journal: &mut Journal) -> Result<()
     let callees = calls.filter_map(|(_, call)| module.pools.strip_casts(call.callee).as_symbol());
     let called: IdSet<SymbolId> = callees.filter(|&callee| kernel_behind(callee).is_some()).collect();
 
-    let mut clones: HashMap<SymbolId, SymbolId> = HashMap::default();
+    let (mut clones, mut common) = (HashMap::<SymbolId, SymbolId>::default(), CommonNodes::default());
     for kernel in called.iter().filter_map(kernel_behind).collect::<IdSet<_>>().iter() {
         let name = module.display_symbol(kernel);
         if module.symbols[kernel].is_definition() {
-            let clone = clone_kernel(module, kernel);
+            let clone = clone_kernel(module, kernel, &mut common);
             clones.insert(kernel, clone);
             journal
                 .note(Action::Cloned, "kernel", || (name, format!("calls now go to {}", module.display_symbol(clone))));
         } else {
-            journal.warn([format!("the kernel `{name}` is called, but only declared, so it cannot be cloned")]);
+            journal.warn([WarningKind::Undefined
+                .saying(format!("the kernel `{name}` is called, but only declared, so it cannot be cloned"))]);
             journal.note(Action::Kept, "kernel", || (name, "it is called, but only declared".to_owned()));
         }
     }
@@ -83,9 +84,9 @@ fn fold_callee_casts(module: &mut Module, caller: SymbolId, is_kernel: impl Fn(&
     }
 }
 
-fn clone_kernel(module: &mut Module, kernel: SymbolId) -> SymbolId {
+fn clone_kernel(module: &mut Module, kernel: SymbolId, common: &mut CommonNodes) -> SymbolId {
     let name = module.free_name(kernel, "_callable");
-    let clone = clone_function(module, kernel, name);
+    let clone = clone_function(module, kernel, name, common);
     let in_explicit_simd = sycl::is_explicit_simd(module, &module.symbols[clone]);
     let convention = kernels::ordinary_convention(module, module.symbols[clone].modifiers);
     let symbol = &mut module.symbols[clone];

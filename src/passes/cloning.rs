@@ -2,8 +2,8 @@
 
 use crate::hash::{HashMap, HashSet};
 use crate::ir::{
-    Attachment, Constant, Copier, Linkage, Mapping, Mention, Mentions, Module, Name, Node, NodeId, Pools, Str, Symbol,
-    SymbolId, Value, Visit, VisitMut,
+    Attachment, Constant, Copier, IdSet, Linkage, Mapping, Mention, Mentions, Module, Name, Node, NodeId, Pools, Str,
+    Symbol, SymbolId, Value, Visit, VisitMut,
 };
 
 /// Attachments whose `distinct` nodes identify something inside one function.
@@ -17,10 +17,14 @@ const LOCAL_IDENTITIES: [&str; 7] = [
     "DIAssignID",
 ];
 
+/// The nodes that are known to lead to nothing which a function could own. Each is then walked for one clone only.
+#[derive(Default)]
+pub struct CommonNodes(IdSet<NodeId>);
+
 /// Adds an internal copy of a definition, outside any comdat. Calls in it, to the original too, stay as they are.
-pub fn clone_function(module: &mut Module, original: SymbolId, name: Str) -> SymbolId {
+pub fn clone_function(module: &mut Module, original: SymbolId, name: Str, common: &mut CommonNodes) -> SymbolId {
     let clone = module.symbols.reserve();
-    let own_nodes = own_nodes(module, &module.symbols[original]);
+    let own_nodes = own_nodes(module, &module.symbols[original], common);
     let tables = block_tables(module, original);
     let mut fresh: HashMap<Value, Value> = HashMap::default();
     let node_copies: Vec<NodeId> = own_nodes.iter().map(|_| module.nodes.reserve()).collect();
@@ -109,29 +113,39 @@ fn nodes_in(pools: &Pools, visit: impl FnOnce(&mut Mentions<&mut dyn FnMut(Menti
 
 /// The nodes that a copy of the function cannot share: its subprogram, its local identities, and whatever leads
 /// to those.
-fn own_nodes(module: &Module, symbol: &Symbol) -> Vec<NodeId> {
+fn own_nodes(module: &Module, symbol: &Symbol, CommonNodes(common): &mut CommonNodes) -> Vec<NodeId> {
     let subprogram = module.attachment(&symbol.attachments, "dbg").and_then(Value::as_node);
-    let is_local = |id: &NodeId| Some(*id) == subprogram || !is_shared_kind(&module.pools, &module.nodes[*id]);
+    let is_local = |id: &NodeId| {
+        Some(*id) == subprogram || !common.contains(*id) && !is_shared_kind(&module.pools, &module.nodes[*id])
+    };
     let children = |id: NodeId| nodes_in(&module.pools, |mentions| mentions.node(&module.nodes[id]));
+    let mentioned = nodes_in(&module.pools, |mentions| mentions.symbol(symbol));
 
     let mut users: HashMap<NodeId, Vec<NodeId>> = HashMap::default();
-    closure(nodes_in(&module.pools, |mentions| mentions.symbol(symbol)).into_iter().filter(is_local), |user| {
+    let walked = closure(mentioned.iter().copied().filter(is_local), |user| {
         let local: Vec<NodeId> = children(user).into_iter().filter(is_local).collect();
         local.iter().for_each(|used| users.entry(*used).or_default().push(user));
         local
     });
+    let leading_to = |nodes: Vec<NodeId>| closure(nodes, |id| users.get(&id).cloned().unwrap_or_default());
 
     let attached =
         symbol.function().into_iter().flat_map(|body| body.insts.iter().flat_map(|inst| body.attachments(inst)));
     let identifying = attached.filter(|attached: &&Attachment| module.pools.is_any(attached.kind, &LOCAL_IDENTITIES));
     let starts = identifying.flat_map(|attached| nodes_in(&module.pools, |mentions| mentions.attachment(attached)));
     let is_tuple = |id: &NodeId| module.nodes[*id].kind.is_none();
-    let mut seeds = closure(starts, |id| children(id).into_iter().filter(is_tuple).collect());
+    let mut seeds = closure(starts, |id| children(id).into_iter().filter(is_tuple).filter(is_local).collect());
     seeds.retain(|&id| module.nodes[id].has_identity(id) && is_tuple(&id));
     // A record may hold an assignment id that no instruction carries any more.
-    let mentioned = nodes_in(&module.pools, |mentions| mentions.symbol(symbol));
     seeds.extend(mentioned.into_iter().filter(|&id| module.node_is(id, &["DIAssignID"])).chain(subprogram));
-    closure(seeds, |id| users.remove(&id).unwrap_or_default())
+
+    let may_be_owned =
+        |id: NodeId| module.nodes[id].has_identity(id) || module.node_is(id, &["DISubprogram", "DIAssignID"]);
+    let near_owned =
+        |&id: &NodeId| Some(id) == subprogram || may_be_owned(id) || children(id).into_iter().any(may_be_owned);
+    let ownable = leading_to(walked.iter().copied().filter(near_owned).collect());
+    walked.into_iter().filter(|id| ownable.binary_search(id).is_err()).for_each(|id| _ = common.insert(id));
+    leading_to(seeds)
 }
 
 /// Whether a node describes the program rather than one function's body.

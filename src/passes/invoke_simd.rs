@@ -3,12 +3,12 @@
 //!
 //! It always marks helpers and targets for Intel's back end. It never rewrites a call whose target could vary.
 
-use super::cloning::clone_function;
+use super::cloning::{CommonNodes, clone_function};
 use crate::Options;
 use crate::analysis::{Copies, Roots, UseGraph};
 use crate::error::Error;
 use crate::gpu::sycl;
-use crate::hash::{HashMap, HashSet};
+use crate::hash::HashMap;
 use crate::ir::{
     Attachment, Attr, Call, Copier, Field, Function, Layout, Linkage, Module, Name, Node, Operand, Param, Symbol,
     SymbolId, SymbolKind, TypeId, Value, VisitMut,
@@ -94,7 +94,28 @@ struct Resolver<'a> {
     copies: HashMap<SymbolId, Copies<'a>>,
     /// The caller and the arguments of each direct call, by callee.
     calls: HashMap<SymbolId, Vec<(SymbolId, &'a [Operand])>>,
-    resolved: HashMap<(SymbolId, Value), Option<SymbolId>>,
+    resolved: HashMap<Place, Target>,
+}
+
+/// A value, and the function that it stands in.
+type Place = (SymbolId, Value);
+
+/// Which functions a value may be.
+#[derive(Clone, Copy, PartialEq)]
+enum Target {
+    None,
+    One(SymbolId),
+    Any,
+}
+
+impl Target {
+    fn or(self, other: Self) -> Self {
+        match (self, other) {
+            (Self::None, either) | (either, Self::None) => either,
+            _ if self == other => self,
+            _ => Self::Any,
+        }
+    }
 }
 
 impl<'a> Resolver<'a> {
@@ -118,37 +139,43 @@ impl<'a> Resolver<'a> {
 
     /// The one function that `value`, in the function `user`, can be.
     fn function(&mut self, user: SymbolId, value: Value) -> Option<SymbolId> {
-        // Many calls may pass on one parameter, which many callers set.
-        let key = (user, self.copies(user)?.1.source(value).unwrap_or(value));
-        if !self.resolved.contains_key(&key) {
-            let found = self.search(user, value);
-            self.resolved.insert(key, found);
-        }
-        self.resolved[&key]
-    }
-
-    fn search(&mut self, user: SymbolId, value: Value) -> Option<SymbolId> {
-        let module = self.module;
-        let (mut found, mut seen, mut work) = (None, HashSet::default(), vec![(user, value)]);
-        while let Some((user, value)) = work.pop() {
-            let (function, copies) = self.copies(user)?;
-            for source in copies.sources(value)? {
-                match (source, function.param_position(source)) {
-                    (Value::Symbol(id), _)
-                        if module.symbols[id].function().is_some() && *found.get_or_insert(id) == id => {}
-                    (_, Some(position)) if !seen.insert((user, position)) => {}
-                    (_, Some(position)) if self.roots.knows_all_callers(module, &self.uses, user) => {
-                        for &(caller, args) in self.calls.get(&user).into_iter().flatten() {
-                            // `byval` passes the address of a copy.
-                            let arg = args.get(position).filter(|arg| !module.pools.has_attr(arg.attrs, &["byval"]))?;
-                            work.push((caller, arg.value));
-                        }
-                    }
-                    _ => return None,
-                }
+        // Every place on the way is settled too, since many calls may pass on one parameter.
+        let (mut work, mut copied_to) = (vec![(user, value)], HashMap::<Place, Vec<Place>>::default());
+        while let Some(place) = work.pop() {
+            if !self.resolved.contains_key(&place) {
+                let (own, sources) = self.step_back(place).unwrap_or((Target::Any, Vec::new()));
+                self.resolved.insert(place, own);
+                sources.iter().for_each(|&source| copied_to.entry(source).or_default().push(place));
+                work.extend(sources);
             }
         }
-        found
+        work.extend(copied_to.keys());
+        while let Some(source) = work.pop() {
+            for &copy in copied_to.get(&source).into_iter().flatten() {
+                let target = self.resolved[&copy].or(self.resolved[&source]);
+                work.extend((self.resolved.insert(copy, target) != Some(target)).then_some(copy));
+            }
+        }
+        if let Target::One(id) = self.resolved[&(user, value)] { Some(id) } else { None }
+    }
+
+    /// The function that a value is by itself, and the places that it is a copy of; `None` if it may be anything.
+    fn step_back(&mut self, (user, value): Place) -> Option<(Target, Vec<Place>)> {
+        let module = self.module;
+        let (function, copies) = self.copies(user)?;
+        let sources = copies.sources(value)?;
+        if sources != [value] {
+            return Some((Target::None, sources.into_iter().map(|source| (user, source)).collect()));
+        } else if let Value::Symbol(id) = value {
+            return module.symbols[id].function().map(|_| (Target::One(id), Vec::new()));
+        }
+        let position =
+            function.param_position(value).filter(|_| self.roots.knows_all_callers(module, &self.uses, user))?;
+        let passed = |&(caller, args): &(SymbolId, &[Operand])| {
+            // `byval` passes the address of a copy.
+            Some((caller, args.get(position).filter(|arg| !module.pools.has_attr(arg.attrs, &["byval"]))?.value))
+        };
+        Some((Target::None, self.calls.get(&user).into_iter().flatten().map(passed).collect::<Option<_>>()?))
     }
 
     fn calls_of_first_param(&mut self, helper: SymbolId) -> Vec<usize> {
@@ -167,6 +194,7 @@ impl<'a> Resolver<'a> {
 struct Lowering {
     helpers: HashMap<(SymbolId, SymbolId), SymbolId>,
     builtins: HashMap<(Value, TypeId), SymbolId>,
+    common_nodes: CommonNodes,
 }
 
 impl Lowering {
@@ -174,7 +202,7 @@ impl Lowering {
         let direct = *self
             .helpers
             .entry((helper, target))
-            .or_insert_with(|| specialize(module, helper, target, &site.target_calls));
+            .or_insert_with(|| specialize(module, helper, target, &site.target_calls, &mut self.common_nodes));
         module.mark(target, sycl::INVOKE_SIMD_TARGET);
         module.edit_function(site.caller, |module, function| {
             let mut inst = function.insts[site.position];
@@ -200,10 +228,16 @@ impl Lowering {
 }
 
 /// A copy of `helper` in which its first parameter is `target`.
-fn specialize(module: &mut Module, helper: SymbolId, target: SymbolId, target_calls: &[usize]) -> SymbolId {
+fn specialize(
+    module: &mut Module,
+    helper: SymbolId,
+    target: SymbolId,
+    target_calls: &[usize],
+    common: &mut CommonNodes,
+) -> SymbolId {
     // The copy is `weak_odr`, so its name must tell it from a copy for another target in another module.
     let name = module.free_name(helper, &format!("_for_{}", module.display_symbol(target).replace('.', "_")));
-    let direct = clone_function(module, helper, name);
+    let direct = clone_function(module, helper, name, common);
     let Some((result, [first, rest @ ..], variadic)) = module.signature(module.symbols[helper].ty) else {
         return direct;
     };

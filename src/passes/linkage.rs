@@ -3,7 +3,7 @@
 use petgraph::Direction;
 
 use crate::Options;
-use crate::analysis::{Roots, UseGraph, UseKind, alias_targets};
+use crate::analysis::{Aliases, Roots, UseGraph, UseKind};
 use crate::error::Error;
 use crate::gpu;
 use crate::ir::{ComdatId, IdSet, Linkage, Module, SymbolId};
@@ -27,7 +27,7 @@ pub fn pin_entry_points(module: &mut Module, options: &Options, journal: &mut Jo
 
 /// Makes local every definition that is no root, unless something else needs its name.
 pub fn internalize(module: &mut Module, options: &Options, journal: &mut Journal) -> Result<(), Error> {
-    let (roots, uses, aliases) = (Roots::find(module, options)?, UseGraph::new(module), alias_targets(module));
+    let (roots, uses, aliases) = (Roots::find(module, options)?, UseGraph::new(module), Aliases::new(module));
     let uses_of_live =
         uses.live(&roots).iter().flat_map(|id| uses.neighbours(id, Direction::Outgoing)).collect::<Vec<_>>();
     let in_asm: IdSet<SymbolId> =
@@ -46,7 +46,7 @@ pub fn internalize(module: &mut Module, options: &Options, journal: &mut Journal
             _ => None,
         }
     };
-    let comdat_of = |id: SymbolId| module.symbols[aliases.get(&id).copied().unwrap_or(id)].comdat(&module.pools);
+    let comdat_of = |id: SymbolId| module.symbols[aliases.object(id)].comdat(&module.pools);
     let definitions = || module.symbols.iter().filter(|(_, symbol)| symbol.is_definition()).map(|(id, _)| id);
     let pinned: IdSet<ComdatId> = definitions().filter(|&id| own_reason(id).is_some()).filter_map(comdat_of).collect();
     let in_pinned =

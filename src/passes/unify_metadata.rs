@@ -132,7 +132,10 @@ fn post_order(module: &Module) -> Vec<NodeId> {
         } else if entered.insert(id) {
             work.push((id, true));
             let found = |mention: Mention| {
-                if let Mention::Node(child) = mention {
+                // A distinct node is never merged, so nothing need wait for it, and cycles through one do no harm.
+                if let Mention::Node(child) = mention
+                    && !module.nodes[child].distinct
+                {
                     work.push((child, false));
                 }
             };

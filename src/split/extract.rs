@@ -2,7 +2,10 @@
 
 use crate::gpu;
 use crate::hash::HashMap;
-use crate::ir::{Copier, Header, IdSet, Imports, Module, NamedMetadata, Operand, Symbol, SymbolId, Value, VisitMut};
+use crate::ir::{
+    Copier, Function, Header, IdSet, Imports, Module, NamedMetadata, Operand, Symbol, SymbolId, SymbolKind, Value,
+    VisitMut,
+};
 use crate::passes::dce;
 
 /// The positions of a list's rows: those that go wherever one symbol goes, and those that go everywhere.
@@ -121,7 +124,8 @@ impl<'a> Extractor<'a> {
                 .into_iter()
                 .flatten()
                 .for_each(|text| copier.string(text));
-            let copies: Vec<_> = symbols.iter().map(|&id| self.copy_symbol(copier, id, entry_points)).collect();
+            let copies: Vec<_> =
+                symbols.iter().map(|&id| self.copy_symbol(copier, id, entry_points, is_declared(id))).collect();
             let lists = from.named_metadata.iter().zip(&self.named).map(|((name, list), index)| {
                 let rows =
                     index.select(&list.rows, symbols).iter().map(|row| copier.copy(row, Copier::value)).collect();
@@ -152,9 +156,14 @@ impl<'a> Extractor<'a> {
         copier: &mut crate::ir::Importer,
         id: SymbolId,
         entry_points: &[SymbolId],
+        is_declared: bool,
     ) -> (Symbol, Option<Vec<Operand>>) {
-        let (mut symbol, mut rows) = (self.module.symbols[id].clone(), self.used_rows(id, entry_points));
-        if let (crate::ir::SymbolKind::Variable(variable), Some(rows)) = (&mut symbol.kind, &mut rows) {
+        let (original, mut rows) = (&self.module.symbols[id], self.used_rows(id, entry_points));
+        // A body that is going to be dropped may be far larger than the image.
+        let stub =
+            |body: &Function| Symbol { kind: SymbolKind::Function(body.stub()), attachments: Vec::new(), ..*original };
+        let mut symbol = original.body().filter(|_| is_declared).map_or_else(|| original.clone(), stub);
+        if let (SymbolKind::Variable(variable), Some(rows)) = (&mut symbol.kind, &mut rows) {
             variable.initializer = Some(Value::Nothing);
             rows.iter_mut().for_each(|row| copier.operand(row));
         }

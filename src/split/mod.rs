@@ -5,11 +5,12 @@ mod names;
 
 pub use self::extract::Extractor;
 use crate::Options;
-use crate::analysis::{RootReason, Roots, UseGraph, alias_targets};
+use crate::analysis::{Aliases, RootReason, Roots, UseGraph};
 use crate::error::Error;
 use crate::gpu::{self, sycl};
 use crate::hash::{HashMap, IndexMap};
 use crate::ir::{Id, IdSet, Linkage, Module, SymbolId};
+use crate::warning::{Warning, WarningKind};
 
 /// Which kernels share an image.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -42,7 +43,7 @@ pub struct ImagePlan {
 
 pub struct Plan<'a> {
     pub images: Vec<ImagePlan>,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Warning>,
     extractor: Extractor<'a>,
     /// The symbols that are in several images.
     repeated: IdSet<SymbolId>,
@@ -89,10 +90,10 @@ impl<'a> Plan<'a> {
         for (variable, images) in users.into_iter().filter(|(_, images)| images.len() > 1) {
             let [first, second] = [0, 1].map(|position| &plan.images[images[position]].name);
             let more = if images.len() > 2 { format!(" and {} more", images.len() - 2) } else { String::new() };
-            plan.warnings.push(format!(
+            plan.warnings.push(WarningKind::UnsharedVariable.saying(format!(
                 "the variable `{}` is mutable, and kernels of different images use it ({first}, {second}{more}); each now has its own copy",
                 module.display_symbol(variable)
-            ));
+            )));
         }
         Ok(plan)
     }
@@ -114,13 +115,13 @@ impl<'a> Plan<'a> {
 
 /// The kernels of each image, with their exported aliases, by the image's name.
 fn groups(module: &Module, roots: &Roots, how: &SplitOptions) -> IndexMap<String, Vec<SymbolId>> {
-    let aliases = alias_targets(module);
+    let aliases = Aliases::new(module);
     let mut groups: IndexMap<String, Vec<SymbolId>> = IndexMap::default();
     let mut names: HashMap<(Vec<u8>, bool, Option<SymbolId>), usize> = HashMap::default();
     for (&id, _) in
         roots.reasons.iter().filter(|(_, reason)| matches!(reason, RootReason::Kernel | RootReason::KernelAlias))
     {
-        let kernel = aliases.get(&id).copied().unwrap_or(id);
+        let kernel = aliases.object(id);
         let symbol = &module.symbols[kernel];
         let (key, identity) = match how.by {
             SplitBy::Kernel => (module.display_symbol(kernel).into_bytes(), Some(kernel)),

@@ -22,8 +22,8 @@ pub struct Flags {
 }
 
 impl Flags {
-    /// Reads flags such as `-split=auto`, with one dash or two. Those that name or choose files are the caller's to
-    /// handle. The spelling of `-spec-const` tells which release's rules apply: `rt` and `default` are DPC++ 2022's.
+    /// Reads flags such as `-split=auto`, with one dash or two. Values follow `=`. Flags about files are the caller's
+    /// to handle; `-properties` and `-symbols` are taken and change nothing, since images always have both. The spelling of `-spec-const` tells which release's rules apply: `rt` and `default` are DPC++ 2022's.
     ///
     /// # Errors
     /// If a flag is unknown, or asks for something that llpost does not do.
@@ -66,7 +66,7 @@ impl Flags {
         let switch = switches.into_iter().find(|(known, _)| *known == name);
         match (name, value, switch) {
             (_, "true" | "1" | "false" | "0", Some((_, switch))) => *switch = matches!(value, "true" | "1"),
-            ("O0" | "O1" | "O2" | "O3" | "Os" | "Oz", ..) => {}
+            ("properties" | "symbols" | "O0" | "O1" | "O2" | "O3" | "Os" | "Oz", ..) => {}
             ("split", "auto", _) => self.split = Some(SplitMode::Auto),
             ("split", "source", _) => self.split = Some(SplitMode::Source),
             ("split", "kernel", _) => self.split = Some(SplitMode::Kernel),

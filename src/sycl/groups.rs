@@ -1,7 +1,7 @@
 //! Which entry points share an image, and what each image holds, by the rules of Intel's tool.
 
 use super::flags::{Flags, SplitMode};
-use crate::analysis::{UseGraph, UseKind};
+use crate::analysis::UseGraph;
 use crate::error::{Error, ErrorKind};
 use crate::gpu::requirements::{GroupKey, is_importable};
 use crate::gpu::{kernels, properties, sycl};
@@ -101,9 +101,7 @@ impl<'a> Planner<'a> {
         if !self.flags.wanted.device_globals || !self.module.symbols.ids().iter().any(is_scoped) {
             return Ok(());
         }
-        let reached = groups
-            .iter()
-            .flat_map(|group| self.uses.reach_where(group.iter().copied(), |_, kind| kind != UseKind::Comdat));
+        let reached = groups.iter().flat_map(|group| self.uses.reach_by_mentions(group.iter().copied(), |_| false));
         let mut seen = HashSet::default();
         reached.filter(is_scoped).find(|&id| !seen.insert(id)).map_or(Ok(()), |id| {
             let name = self.module.display_symbol(id);
@@ -145,10 +143,7 @@ impl<'a> Planner<'a> {
         let mut starts: Vec<SymbolId> = roots.chain(&self.common).copied().collect();
         let mut called_through_pointers = HashSet::default();
         loop {
-            let follows = |user: Option<SymbolId>, kind| {
-                kind != UseKind::Comdat && user.is_none_or(|user| !self.is_declared(group, user))
-            };
-            let reached = self.uses.reach_where(starts.iter().copied(), follows);
+            let reached = self.uses.reach_by_mentions(starts.iter().copied(), |id| self.is_declared(group, id));
             let callers =
                 reached.iter().filter(|&&id| self.uses.indirect_callers.contains(id) && !self.is_declared(group, id));
             let signatures = callers

@@ -27,12 +27,12 @@ use crate::gpu::{aot_targets, device_libraries};
 use crate::ir::{self, IdSet};
 use crate::passes::dce;
 use crate::split::Extractor;
+use crate::warning::WarningKind;
 use crate::{Error, Module, Options, Report, Source, load, parallel};
 
 /// What an image's code is.
 #[derive(Debug)]
-#[non_exhaustive]
-pub enum Code {
+enum Code {
     /// A part of the input.
     Module(Box<Module>),
     /// The bitcode file of this name among the compiler's device libraries, as it is.
@@ -51,9 +51,19 @@ pub struct Image {
 }
 
 impl Image {
-    /// Its code.
-    pub fn code(&self) -> &Code {
-        &self.code
+    /// Its code, unless a [device library](Self::device_library) stands for that.
+    pub fn module(&self) -> Option<&Module> {
+        if let Code::Module(module) = &self.code { Some(module) } else { None }
+    }
+
+    /// Like [`Self::module`], to own.
+    pub fn into_module(self) -> Option<Module> {
+        if let Code::Module(module) = self.code { Some(*module) } else { None }
+    }
+
+    /// If it has no module, the name of the bitcode file among the compiler's device libraries that is its code.
+    pub fn device_library(&self) -> Option<&str> {
+        if let Code::DeviceLibrary(file) = self.code { Some(file) } else { None }
     }
 
     /// The lines of its `.sym` file.
@@ -100,7 +110,7 @@ impl fmt::Debug for Image {
 pub fn post_link(source: &Source, flags: &Flags, options: &Options) -> Result<(Vec<Image>, Report), Error> {
     let mut report = Report::default();
     let mut module = report.timed("parse", |report| {
-        load::warn_if_empty(&source.0, source.0.scan(options.threads), report);
+        report.warnings.extend(load::warning_if_empty(&source.0, options));
         // The 2022 rules look at dead code too.
         let marked = Options { sycl_external: !flags.only_kernels, threads: options.threads, ..Options::default() };
         if flags.wanted.since_2025 {
@@ -118,11 +128,10 @@ pub fn post_link(source: &Source, flags: &Flags, options: &Options) -> Result<(V
         images.extend(device_libraries::BFLOAT16_LIBRARIES.map(Image::of_bfloat16_library));
     }
     let undefined: indexmap::IndexSet<&String> = images.iter().flat_map(|image| &image.undefined).collect();
-    report.warnings.extend(
-        undefined
-            .iter()
-            .map(|name| format!("the function `{name}` is used but not defined, which may fail at run time")),
-    );
+    report.warnings.extend(undefined.iter().map(|name| {
+        WarningKind::Undefined
+            .saying(format!("the function `{name}` is used but not defined, which may fail at run time"))
+    }));
     Ok((images, report))
 }
 

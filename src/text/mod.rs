@@ -1,6 +1,7 @@
 //! Text in and out: `bytes → outline → lexer → grammar → builder → Module`, and the printer.
 
 mod build;
+mod cut;
 mod fault;
 mod format;
 mod lexer;

@@ -20,8 +20,15 @@ struct Namespace {
 }
 
 impl Namespace {
-    fn new(items: usize) -> Self {
-        Self { names: ListPool::default(), named: Vec::new(), numbered: NumberMap::new(2 * items) }
+    /// Room for the names of the items that `belongs` picks.
+    fn new(items: &[Item], belongs: fn(ItemKind) -> bool) -> Self {
+        let mut names = ListPool::default();
+        names.reserve(items.iter().filter(|item| belongs(item.kind)).count());
+        Self { names, ..Self::empty(items) }
+    }
+
+    fn empty(items: &[Item]) -> Self {
+        Self { names: ListPool::default(), named: Vec::new(), numbered: NumberMap::new(2 * items.len()) }
     }
 
     #[inline(always)]
@@ -66,7 +73,9 @@ pub struct Names {
 
 impl Names {
     pub fn new(text: &[u8], items: &[Item]) -> Self {
-        let [symbols, types, comdats, nodes, groups] = [(); 5].map(|()| Namespace::new(items.len()));
+        let symbols = Namespace::new(items, ItemKind::is_symbol);
+        let types = Namespace::new(items, |kind| kind == ItemKind::Type);
+        let [comdats, nodes, groups] = [(); 3].map(|()| Namespace::empty(items));
         let mut names =
             Self { symbols, types, comdats, nodes, groups, implicit_numbers: HashMap::default(), fault: None };
         let mut next_number = 0u32;

@@ -8,7 +8,7 @@ use super::grammar::ItemsParser;
 use super::lexer::{Kind, Lexer, Token};
 use super::{ItemId, ItemKind, MAX_NESTING, Outline, Text};
 use crate::error::Error;
-use crate::ir::{Arena, Module, SymbolId, Translation, VisitMut};
+use crate::ir::{Arena, Module, Node, Symbol, SymbolId, Translation, VisitMut};
 use crate::parallel;
 
 /// How much of an item is parsed.
@@ -32,6 +32,7 @@ impl Text<'_> {
         let outline = self.outline();
         let mut module = check_skipped(outline, selection)
             .and_then(|()| parse_items(outline, selection, threads))
+            .and_then(|module| super::cut::check_end(outline).map(|()| module))
             .map_err(|fault| self.locate(*fault))?;
         module.name.clone_from(&self.name);
         Ok((module, outline.ids(ItemKind::is_symbol).filter(|&item| selection[item] != Depth::Skipped).collect()))
@@ -64,78 +65,101 @@ fn parse_items(outline: Outline, selection: &[Depth], threads: usize) -> Fallibl
     // Types come first: whether a call takes a number depends on them.
     let mut first = Builder::new();
     first.fault.clone_from(&outline.names.fault);
+    first.module.pools.reserve(resolver.counts.symbols, resolver.counts.types);
     first.module.types = Arena::with_holes(resolver.counts.types);
     first.module.comdats = Arena::with_holes(resolver.counts.comdats);
     run_grammar(&mut first, &resolver, &others);
     resolver.void_types = first.check_type_aliases(&resolver);
 
-    let chunks = chunks(outline, selection, &bulk);
-    let mut builders = vec![first];
-    builders.resize_with(parallel::thread_count(threads, chunks.len()), Builder::new);
-    parallel::with_states(&mut builders, chunks.len(), |builder, chunk| {
-        let items = &bulk[chunks[chunk].clone()];
-        // The earliest fault is reported, whichever thread meets it, so only later text may be left unread.
-        if !builder.fault.as_ref().is_some_and(|fault| fault.is_syntax_before(outline.items[items[0]].start)) {
-            run_grammar(builder, &resolver, items);
-        }
+    let (mut symbols, mut nodes) =
+        (Arena::with_holes(resolver.counts.symbols), Arena::with_holes(resolver.counts.nodes));
+    let runs = runs(&resolver, &bulk, symbols.slots_mut(), nodes.slots_mut());
+    let builders = [first].into_iter().chain(std::iter::repeat_with(Builder::new));
+    let mut builders: Vec<_> = builders.enumerate().take(parallel::thread_count(threads, runs.len())).collect();
+    let runs = parallel::map_with_states(&mut builders, runs, |(thread, builder), mut run| {
+        run.parse(builder, &resolver);
+        (*thread, run)
     });
 
-    let mut fault = None;
-    builders
-        .iter_mut()
-        .filter_map(|builder| builder.fault.take())
-        .for_each(|found| Fault::keep_first(&mut fault, found));
+    let (mut fault, mut addresses, mut parts) = (None, Vec::new(), Vec::new());
+    for (_, builder) in builders {
+        builder.fault.into_iter().for_each(|found| Fault::keep_first(&mut fault, found));
+        addresses.extend(builder.block_addresses);
+        parts.push(builder.module);
+    }
     fault.map_or(Ok(()), Err)?;
-    let addresses: Vec<_> =
-        builders.iter_mut().flat_map(|builder| std::mem::take(&mut builder.block_addresses)).collect();
-    let module = join(builders, &resolver, threads);
+    let mut module = join(parts, runs, threads);
+    let named = |(id, symbol): (SymbolId, &Symbol)| Some((symbol.name.as_str()?, id));
+    module.symbol_table.reserve(symbols.bound());
+    module.symbol_table.extend(symbols.iter().filter_map(named));
+    (module.symbols, module.nodes) = (symbols, nodes);
     resolver.check_block_addresses(&module, &addresses)?;
     Ok(module)
 }
 
-/// Runs of items, each with enough text to be worth a thread's while.
-fn chunks(outline: Outline, selection: &[Depth], items: &[ItemId]) -> Vec<Range<usize>> {
-    const BYTES: usize = 128 << 10;
-    let mut chunks = Vec::new();
-    let (mut start, mut bytes) = (0, 0);
-    for (position, &item) in items.iter().enumerate() {
-        bytes += parsed_span(outline, selection, item).len();
-        if bytes >= BYTES || position + 1 == items.len() {
-            chunks.push(start..position + 1);
-            (start, bytes) = (position + 1, 0);
+/// Consecutive symbols and nodes, with their places in the module's arenas.
+struct Run<'a> {
+    items: &'a [ItemId],
+    symbols: &'a mut [Option<Symbol>],
+    nodes: &'a mut [Option<Node>],
+}
+
+impl Run<'_> {
+    fn parse(&mut self, builder: &mut Builder, resolver: &Resolver) {
+        // The earliest fault is reported, whichever thread meets it, so only later text may be left unread.
+        let start = resolver.outline.items[self.items[0]].start;
+        if !builder.fault.as_ref().is_some_and(|fault| fault.is_syntax_before(start)) {
+            run_grammar(builder, resolver, self.items);
         }
+        self.symbols.iter_mut().zip(builder.symbols.drain(..)).for_each(|(slot, symbol)| *slot = Some(symbol));
+        self.nodes.iter_mut().zip(builder.nodes.drain(..)).for_each(|(slot, node)| *slot = Some(node));
     }
-    chunks
+}
+
+/// Cuts `items` into runs, each with enough text to be worth a thread's while.
+fn runs<'a>(
+    &Resolver { outline, selection, .. }: &Resolver,
+    items: &'a [ItemId],
+    mut symbols: &'a mut [Option<Symbol>],
+    mut nodes: &'a mut [Option<Node>],
+) -> Vec<Run<'a>> {
+    const BYTES: usize = 128 << 10;
+    const HAS_PLACES: &str = "the resolver has counted every selected item";
+    let mut bytes = 0;
+    let ends_run = |&item: &ItemId| {
+        bytes = if bytes >= BYTES { 0 } else { bytes } + parsed_span(outline, selection, item).len();
+        bytes >= BYTES
+    };
+    let with_places = |items: &'a [ItemId]| {
+        let symbol_count = items.iter().filter(|&&item| outline.items[item].kind.is_symbol()).count();
+        Run {
+            items,
+            symbols: symbols.split_off_mut(..symbol_count).expect(HAS_PLACES),
+            nodes: nodes.split_off_mut(..items.len() - symbol_count).expect(HAS_PLACES),
+        }
+    };
+    items.split_inclusive(ends_run).map(with_places).collect()
 }
 
 fn parsed_span(outline: Outline, selection: &[Depth], item: ItemId) -> Range<usize> {
     if selection[item] == Depth::Whole { outline.items[item].span() } else { outline.items[item].header_span() }
 }
 
-/// Makes one module of what each thread built with pools of its own.
-fn join(mut builders: Vec<Builder>, resolver: &Resolver, threads: usize) -> Module {
-    const BATCH: usize = 1024;
-    let mut module = std::mem::take(&mut builders[0].module);
-    for builder in &mut builders[1..] {
-        let part = std::mem::take(&mut builder.module);
+/// Moves what the other threads have built, each with pools of its own, to the pools of the first.
+fn join(mut parts: Vec<Module>, mut runs: Vec<(usize, Run)>, threads: usize) -> Module {
+    let mut module = parts.remove(0);
+    let translate = |part: Module| {
         module.adopt_dialect(&part);
         module.groups.extend(part.groups);
-        let translation = Translation::new(&part.pools, &mut module.pools);
-        parallel::map(threads, builder.symbols.chunks_mut(BATCH / 16).collect(), |symbols| {
-            symbols.iter_mut().for_each(|(_, symbol)| (&translation).symbol(symbol));
-        });
-        parallel::map(threads, builder.nodes.chunks_mut(BATCH).collect(), |nodes| {
-            nodes.iter_mut().for_each(|(_, node)| (&translation).node(node));
-        });
-    }
-    module.symbols = Arena::with_holes(resolver.counts.symbols);
-    module.nodes = Arena::with_holes(resolver.counts.nodes);
-    for builder in builders {
-        builder.symbols.into_iter().for_each(|(id, symbol)| module.symbols.fill(id, symbol));
-        builder.nodes.into_iter().for_each(|(id, node)| module.nodes.fill(id, node));
-    }
-    let named = |(id, symbol): (SymbolId, &crate::ir::Symbol)| Some((symbol.name.as_str()?, id));
-    module.symbol_table = module.symbols.iter().filter_map(named).collect();
+        Translation::new(&part.pools, &mut module.pools)
+    };
+    let translations: Vec<Translation> = parts.into_iter().map(translate).collect();
+    runs.retain(|(thread, _)| *thread > 0);
+    parallel::map(threads, runs, |(thread, run)| {
+        let mut translation = &translations[thread - 1];
+        run.symbols.iter_mut().flatten().for_each(|symbol| translation.symbol(symbol));
+        run.nodes.iter_mut().flatten().for_each(|node| translation.node(node));
+    });
     module
 }
 
@@ -147,6 +171,7 @@ fn run_grammar(builder: &mut Builder, resolver: &Resolver, items: &[ItemId]) {
         lexer: Lexer::new(&[], 0..0),
         ending: Vec::new(),
         depth: 0,
+        body: 0,
         after_brace: false,
         in_summary: false,
     };
@@ -165,6 +190,8 @@ struct Feed<'a> {
     /// What follows the lexer's tokens, last first.
     ending: Vec<Token>,
     depth: i32,
+    /// Where the item's body starts.
+    body: u32,
     after_brace: bool,
     in_summary: bool,
 }
@@ -181,8 +208,7 @@ impl Feed<'_> {
         let at_end = |kind| Token { kind, start: span.end as u32, end: span.end as u32 };
         self.ending.push(at_end(Kind::EndOfItem));
         self.ending.extend((span.end < item.end as usize).then(|| at_end(Kind::SkippedBody)));
-        // A body's own braces are not nesting.
-        self.depth = -i32::from(item.kind == ItemKind::Definition);
+        (self.depth, self.body) = (0, item.body);
         self.in_summary = item.kind == ItemKind::Summary;
         self.lexer = Lexer::new(outline.text, span);
         self.lexer.next()
@@ -204,7 +230,8 @@ impl Iterator for Feed<'_> {
             _ => 0,
         };
         self.after_brace = token.kind == CloseBrace;
-        if self.depth > MAX_NESTING as i32 {
+        // A body's own braces are not nesting.
+        if self.depth > MAX_NESTING as i32 && self.depth - i32::from(token.start > self.body) > MAX_NESTING as i32 {
             return Some(Err(Fault::too_deep(token)));
         }
         if self.in_summary && !matches!(token.kind, OpenParen | CloseParen | Invalid) {

@@ -104,7 +104,7 @@ impl Scanner {
 
 fn likely_start(text: &[u8], from: usize) -> Option<usize> {
     let mut lines = memchr::memchr_iter(b'\n', &text[from..]).map(|newline| from + newline + 1);
-    lines.find(|&start| text[start..].starts_with(b"define ") || matches!(text.get(start), Some(b'!' | b'@')))
+    lines.find(|&start| text[start..].starts_with(b"define ") || matches!(text.get(start), Some(b'!' | b'@' | b'%')))
 }
 
 /// Some consecutive items, with their lines counted from the start of the part.

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
-use crate::tools::{LLPOST, check_each, modules_under, project_path, run, silently, text};
+use crate::files::modules_under;
+use crate::tools::{LLPOST, check_each, run, silently, text};
 
 /// Makes every `llvm-as-N` of a script fail if it warns.
 const STRICT_ASSEMBLERS: &str = r#"
@@ -20,7 +21,7 @@ fn every_case_passes() {
     let own = Path::new(LLPOST).parent().unwrap().to_owned();
     let inherited = env::var_os("PATH").unwrap_or_default();
     let search_path = env::join_paths([own, llvm_tools].into_iter().chain(env::split_paths(&inherited))).unwrap();
-    let mut cases = modules_under(&project_path("tests/cases"));
+    let mut cases = modules_under("tests/cases");
     cases.retain(|path| path.to_string_lossy().contains(&env::var("CASE").unwrap_or_default()));
 
     check_each(&cases, |path| {

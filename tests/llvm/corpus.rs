@@ -5,11 +5,12 @@ use std::fs;
 
 use llpost::Pass;
 
-use crate::tools::{assemble, canonical, check_each, llpost, modules_under, project_path, release_of};
+use crate::files::modules_under;
+use crate::tools::{assemble, canonical, check_each, llpost, release_of};
 
 #[test]
 fn no_passes_leave_a_module_as_it_was() {
-    check_each(&modules_under(&project_path("corpus")), |path| {
+    check_each(&modules_under("corpus"), |path| {
         let (input, release) = (fs::read(path).unwrap(), release_of(path));
         assert_eq!(canonical(release, &llpost(&["--passes="], &input)), canonical(release, &input));
     });
@@ -17,7 +18,7 @@ fn no_passes_leave_a_module_as_it_was() {
 
 #[test]
 fn every_result_assembles_silently() {
-    check_each(&modules_under(&project_path("corpus")), |path| {
+    check_each(&modules_under("corpus"), |path| {
         let input = fs::read(path).unwrap();
         let pipelines = Pass::ALL.iter().map(|pass| pass.name()).chain(["default"]);
         // Most passes leave most files alone, and one look at each text is enough.

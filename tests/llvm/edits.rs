@@ -4,7 +4,8 @@ use std::fs;
 
 use llpost::{Error, Linkage, Module, SymbolId};
 
-use crate::tools::{assemble, check_each, modules_under, project_path, release_of};
+use crate::files::modules_under;
+use crate::tools::{assemble, check_each, release_of};
 
 /// Symbols of the kinds that LLVM has rules for, few of which a compiler's output holds.
 const AWKWARD: &str = r#"
@@ -67,7 +68,7 @@ fn ids(module: &Module) -> Vec<SymbolId> {
 
 #[test]
 fn each_edit_of_all_symbols_of_the_corpus_assembles() {
-    check_each(&modules_under(&project_path("corpus")), |path| {
+    check_each(&modules_under("corpus"), |path| {
         let original = Module::parse(fs::read(path).unwrap()).unwrap();
         for (name, edit) in edits() {
             let mut module = original.clone();

@@ -2,11 +2,12 @@
 
 use llpost::{Options, Pipeline, Source, SplitOptions};
 
-use crate::tools::{assemble, check_each, modules_under, project_path, release_of};
+use crate::files::modules_under;
+use crate::tools::{assemble, check_each, release_of};
 
 #[test]
 fn images_assemble_apart_and_linked() {
-    check_each(&modules_under(&project_path("corpus")), |path| {
+    check_each(&modules_under("corpus"), |path| {
         let (options, release) = (Options::default(), release_of(path));
         let (module, _) =
             Source::new("", std::fs::read(path).unwrap()).unwrap().run(&Pipeline::default(), &options).unwrap();

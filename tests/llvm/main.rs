@@ -4,6 +4,8 @@ mod back_ends;
 mod cases;
 mod corpus;
 mod edits;
+#[path = "../files/mod.rs"]
+mod files;
 mod generator;
 mod images;
 mod programs;

@@ -59,16 +59,6 @@ pub fn corpus_file(name: &str) -> Vec<u8> {
     fs::read(project_path("corpus").join(name)).unwrap()
 }
 
-/// The `.ll` files in a folder and below it, in order.
-pub fn modules_under(folder: &Path) -> Vec<PathBuf> {
-    let mut paths: Vec<PathBuf> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
-    paths.sort();
-    let mut found: Vec<PathBuf> =
-        paths.into_iter().flat_map(|path| if path.is_dir() { modules_under(&path) } else { vec![path] }).collect();
-    found.retain(|path| path.extension().is_some_and(|extension| extension == "ll"));
-    found
-}
-
 /// The `N` of `NAME.N.ll`.
 pub fn release_of(path: &Path) -> u32 {
     path.to_str().unwrap().rsplit('.').nth(1).unwrap().parse().unwrap()

@@ -113,7 +113,8 @@ fn outcome(result: &Result<(Module, Report), Error>) -> Vec<u8> {
         Ok((module, report)) => {
             let counts: Vec<String> = report.passes.iter().map(ToString::to_string).collect();
             // Only a `Source` knows that it was empty.
-            let warnings: Vec<_> = report.warnings.iter().filter(|warning| !warning.contains(" is empty;")).collect();
+            let warnings: Vec<_> =
+                report.warnings.iter().filter(|warning| warning.kind != llpost::WarningKind::EmptyInput).collect();
             [module.to_bytes(), format!("{counts:?}\n{warnings:?}").into_bytes()].concat()
         }
         Err(error) => error.to_string().into_bytes(),

@@ -2,23 +2,15 @@
 
 mod checks;
 mod edits;
+#[path = "../files/mod.rs"]
+mod files;
 
 use std::fs;
-use std::path::{Path, PathBuf};
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
-/// The `.ll` files in a folder of the project and below it, in order.
-fn modules_under(folder: impl AsRef<Path>) -> Vec<PathBuf> {
-    let entries = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)).unwrap();
-    let paths = entries.map(|entry| entry.unwrap().path());
-    let mut found: Vec<PathBuf> =
-        paths.flat_map(|path| if path.is_dir() { modules_under(path) } else { vec![path] }).collect();
-    found.retain(|path| path.extension().is_some_and(|extension| extension == "ll"));
-    found.sort();
-    found
-}
+use self::files::modules_under;
 
 /// Runs `check` on files of the project with a few edits each. It gets the edited text, and then the original.
 fn check_edited_files(cases: u32, check: impl Fn(&[u8], &[u8])) {

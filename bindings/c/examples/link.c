@@ -30,7 +30,9 @@ static LlpostSource *load(const char *path) {
 }
 
 static void announce(LlpostReport *report) {
-    for (size_t i = 0; i < report->warning_count; i++) fprintf(stderr, "warning: %s\n", report->warnings[i]);
+    for (size_t i = 0; i < report->warning_count; i++) {
+        fprintf(stderr, "warning: %s\n", report->warnings[i]->message);
+    }
     for (size_t i = 0; i < report->pass_count; i++) fprintf(stderr, "%s\n", report->passes[i]->summary);
     llpost_free(report);
 }

@@ -4,7 +4,8 @@
 // Null.    `options` may be NULL for the defaults, and `report` if none is wanted. Any other null pointer is an error,
 //          unless its function says otherwise or it is an array of no elements.
 // Memory.  Arguments are only borrowed, and only for the call. Each result and each error is yours, until you give it to
-//          llpost_free. What a result points at belongs to it, and is never freed on its own.
+//          llpost_free. What a result points at belongs to it, and is never freed on its own. The place of a
+//          result must not be that of an argument.
 // Structs. Only llpost makes them. Later releases may add fields at their ends, so do not copy them.
 // Threads. Any number of calls may share an object that they take as const.
 // Strings. They are UTF-8 and end in a zero byte. IR is bytes with a size.
@@ -24,7 +25,7 @@ typedef struct LlpostModule LlpostModule;
 // The options of every job.
 typedef struct LlpostOptions LlpostOptions;
 
-// Text that is scanned, but not parsed. No call changes it, so a device library is loaded once for all threads.
+// Text that is not parsed yet. No call changes it, so a device library is loaded once for all threads.
 typedef struct LlpostSource LlpostSource;
 
 // Why a call failed.
@@ -58,11 +59,19 @@ typedef struct LlpostImage {
   const char *properties;
 } LlpostImage;
 
+// Something that is no error, but that the user should hear of.
+typedef struct LlpostWarning {
+  // Such as `no entry point` or `unused option`.
+  const char *kind;
+  // For a person to read.
+  const char *message;
+} LlpostWarning;
+
 // The images of a module, in order.
 typedef struct LlpostImages {
   const struct LlpostImage *const *items;
   size_t count;
-  const char *const *warnings;
+  const struct LlpostWarning *const *warnings;
   size_t warning_count;
 } LlpostImages;
 
@@ -99,7 +108,7 @@ typedef struct LlpostPassReport {
 
 // What a job did, and what it warns of.
 typedef struct LlpostReport {
-  const char *const *warnings;
+  const struct LlpostWarning *const *warnings;
   size_t warning_count;
   const struct LlpostPassReport *const *passes;
   size_t pass_count;
@@ -137,7 +146,7 @@ typedef struct LlpostSymbol {
 typedef struct LlpostSymbols {
   const struct LlpostSymbol *const *items;
   size_t count;
-  const char *const *warnings;
+  const struct LlpostWarning *const *warnings;
   size_t warning_count;
 } LlpostSymbols;
 
@@ -166,8 +175,8 @@ struct LlpostError *llpost_module_split(const struct LlpostModule *module,
                                         const struct LlpostOptions *options,
                                         struct LlpostImages **result);
 
-// Does the job of Intel's `sycl-post-link`, with its `flags`, such as `-split=kernel`. `target` is that of an
-// ahead-of-time build, or NULL.
+// Does the job of Intel's `sycl-post-link`, with those of its `flags` that name no files, such as `-split=kernel`.
+// `target` is that of an ahead-of-time build, or NULL.
 struct LlpostError *llpost_sycl_post_link(const struct LlpostSource *source,
                                           const LlpostText *flags,
                                           size_t flag_count,
@@ -175,7 +184,10 @@ struct LlpostError *llpost_sycl_post_link(const struct LlpostSource *source,
                                           const struct LlpostOptions *options,
                                           struct LlpostImages **result);
 
-// Copies and scans `size` bytes of textual IR. `name` is what messages call them.
+// The release of the library, such as `0.1.0`. It is not to be freed.
+const char *llpost_version(void);
+
+// Copies `size` bytes of textual IR. `name` is what messages call them.
 struct LlpostError *llpost_source_new(LlpostText name, const uint8_t *text, size_t size, struct LlpostSource **result);
 
 // Parses a source and runs `passes`: names joined by commas, or `default`. If they start with `dce`, dead code is

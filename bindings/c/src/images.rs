@@ -11,13 +11,14 @@ use crate::error::{Error, guarded};
 use crate::jobs::{Module, Source};
 use crate::memory::{Store, give};
 use crate::options::{Options, or_default};
+use crate::report::{Warning, warning};
 
 /// The images of a module, in order.
 #[repr(C)]
 pub struct Images {
     items: *const *const Image,
     count: usize,
-    warnings: *const *const c_char,
+    warnings: *const *const Warning,
     warning_count: usize,
 }
 
@@ -67,15 +68,15 @@ pub extern "C" fn llpost_module_split(
                 ..Image::of(&image.entry_points(), store)
             }),
             count: split.images().len(),
-            warnings: store.strings(split.warnings()),
+            warnings: store.list(split.warnings(), warning),
             warning_count: split.warnings().len(),
         });
         Ok(())
     })
 }
 
-/// Does the job of Intel's `sycl-post-link`, with its `flags`, such as `-split=kernel`. `target` is that of an
-/// ahead-of-time build, or NULL.
+/// Does the job of Intel's `sycl-post-link`, with those of its `flags` that name no files, such as `-split=kernel`.
+/// `target` is that of an ahead-of-time build, or NULL.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn llpost_sycl_post_link(
     source: Option<&Source>,
@@ -91,20 +92,17 @@ pub unsafe extern "C" fn llpost_sycl_post_link(
         let flags = unsafe { array(flags, flag_count, "flags") }?;
         let flags = sycl::Flags::parse(flags.iter().map(|flag| flag.get("flags[i]")).collect::<Result<Vec<_>, _>>()?)?;
         let (images, report) = sycl::post_link(&required(source, "source")?.0, &flags, &or_default(options).job)?;
-        let convert = |image: &sycl::Image, store: &mut Store| {
+        let convert = |image: sycl::Image, store: &mut Store| {
             let mut converted = Image::of(image.entry_points(), store);
             converted.properties = image.properties(target).map_or(ptr::null(), |text| store.string(text));
-            match image.code() {
-                sycl::Code::Module(module) => converted.module = store.one(Module((**module).clone())),
-                sycl::Code::DeviceLibrary(file) => converted.device_library = store.string(file),
-                _ => {}
-            }
+            converted.device_library = image.device_library().map_or(ptr::null(), |file| store.string(file));
+            converted.module = image.into_module().map_or(ptr::null(), |module| store.one(Module(module)));
             converted
         };
         *result = give(|store| Images {
-            items: store.list(&images, convert),
             count: images.len(),
-            warnings: store.strings(&report.warnings),
+            items: store.list(images, convert),
+            warnings: store.list(&report.warnings, warning),
             warning_count: report.warnings.len(),
         });
         Ok(())

@@ -1,5 +1,6 @@
 //! Reading, running passes, linking and printing.
 
+use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
 use crate::arguments::{Text, array, cleared, required};
@@ -8,7 +9,7 @@ use crate::memory::give;
 use crate::options::{Options, or_default};
 use crate::report::{Report, deliver};
 
-/// Text that is scanned, but not parsed. No call changes it, so a device library is loaded once for all threads.
+/// Text that is not parsed yet. No call changes it, so a device library is loaded once for all threads.
 pub struct Source(pub llpost::Source<'static>);
 
 /// A parsed module.
@@ -27,7 +28,13 @@ pub fn give_bytes(mut bytes: Vec<u8>) -> *mut Bytes {
     give(|store| Bytes { data: store.array(bytes), size })
 }
 
-/// Copies and scans `size` bytes of textual IR. `name` is what messages call them.
+/// The release of the library, such as `0.1.0`. It is not to be freed.
+#[unsafe(no_mangle)]
+pub extern "C" fn llpost_version() -> *const c_char {
+    concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()
+}
+
+/// Copies `size` bytes of textual IR. `name` is what messages call them.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn llpost_source_new(
     name: Text,

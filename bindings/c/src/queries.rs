@@ -9,13 +9,14 @@ use crate::error::{Error, Failure, guarded};
 use crate::jobs::Module;
 use crate::memory::give;
 use crate::options::{Options, or_default};
+use crate::report::{Warning, warning};
 
 /// Every symbol of a module.
 #[repr(C)]
 pub struct Symbols {
     items: *const *const Symbol,
     count: usize,
-    warnings: *const *const c_char,
+    warnings: *const *const Warning,
     warning_count: usize,
 }
 
@@ -74,7 +75,7 @@ pub extern "C" fn llpost_module_symbols(
             items: store.list(module.symbols(), |symbol, store| Symbol {
                 name: store.string(symbol.name()),
                 kind: store.string(symbol.kind().name()),
-                linkage: store.string(symbol.linkage().word()),
+                linkage: store.string(symbol.linkage().name()),
                 root_reason: analysis.root_reason(symbol).map_or(ptr::null(), |reason| store.string(reason.name())),
                 line: symbol.line(),
                 is_definition: symbol.is_definition(),
@@ -87,7 +88,7 @@ pub extern "C" fn llpost_module_symbols(
                 retained_bytes: analysis.retained_size(symbol).bytes,
             }),
             count: module.symbols().count(),
-            warnings: store.strings(analysis.warnings()),
+            warnings: store.list(analysis.warnings(), warning),
             warning_count: analysis.warnings().len(),
         });
         Ok(())

@@ -7,10 +7,19 @@ use crate::memory::{Store, give};
 /// What a job did, and what it warns of.
 #[repr(C)]
 pub struct Report {
-    warnings: *const *const c_char,
+    warnings: *const *const Warning,
     warning_count: usize,
     passes: *const *const PassReport,
     pass_count: usize,
+}
+
+/// Something that is no error, but that the user should hear of.
+#[repr(C)]
+pub struct Warning {
+    /// Such as `no entry point` or `unused option`.
+    kind: *const c_char,
+    /// For a person to read.
+    message: *const c_char,
 }
 
 /// What one pass did. Linking counts as a pass named `link`.
@@ -48,11 +57,15 @@ pub struct Change {
 pub fn deliver(report: &llpost::Report, place: Option<&mut *mut Report>) {
     let Some(place) = place else { return };
     *place = give(|store| Report {
-        warnings: store.strings(&report.warnings),
+        warnings: store.list(&report.warnings, warning),
         warning_count: report.warnings.len(),
         passes: store.list(&report.passes, pass),
         pass_count: report.passes.len(),
     });
+}
+
+pub fn warning(warning: &llpost::Warning, store: &mut Store) -> Warning {
+    Warning { kind: store.string(warning.kind.name()), message: store.string(&warning.message) }
 }
 
 fn pass(pass: &llpost::PassReport, store: &mut Store) -> PassReport {

@@ -97,7 +97,8 @@ static void options_steer_passes(void) {
     ok(llpost_module_clone(original, &module));
     ok(llpost_module_run(module, "dce", options, &report));
     assert(holds(module, "@dead") && !holds(module, "@a") && holds(original, "@a"));
-    assert(report->warning_count == 1 && strstr(report->warnings[0], "nothing*"));
+    assert(report->warning_count == 1 && strstr(report->warnings[0]->message, "nothing*"));
+    assert(!strcmp(report->warnings[0]->kind, "unused option"));
     assert(report->pass_count == 1 && report->passes[0]->change_count == 2);
     EQUAL(report->passes[0]->name, "dce");
     EQUAL(report->passes[0]->counts[0]->action, "removed");
@@ -106,7 +107,7 @@ static void options_steer_passes(void) {
 
     ok(llpost_options_add_spec_constant(options, "absent", "1"));
     ok(llpost_module_run(module, "lower-spec-constants", options, &report));
-    assert(report->warning_count == 1 && strstr(report->warnings[0], "absent"));
+    assert(report->warning_count == 1 && strstr(report->warnings[0]->message, "absent"));
     llpost_free(report);
     llpost_free(module);
     llpost_free(original);
@@ -186,6 +187,8 @@ static void threads_share_a_library(void) {
 }
 
 int main(void) {
+    unsigned major, minor, patch;
+    assert(sscanf(llpost_version(), "%u.%u.%u", &major, &minor, &patch) == 3);
     errors_have_places();
     null_pointers_are_errors();
     options_steer_passes();

@@ -23,6 +23,6 @@ def build() -> str:
 
 
 if __name__ == "__main__":
-    pruned, report = llpost.Source(build()).run("dce", llpost.Options(keep=["main"]))
+    pruned, report = llpost.Source(build()).run("dce", options=llpost.Options(keep=["main"]))
     print(report.passes[0].summary, file=sys.stderr)
     sys.stdout.buffer.write(bytes(pruned))

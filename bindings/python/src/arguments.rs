@@ -4,7 +4,7 @@ use pyo3::prelude::*;
 use pyo3::pybacked::{PyBackedBytes, PyBackedStr};
 use pyo3::types::PyDict;
 
-use crate::records::exception;
+use crate::errors::exception;
 
 /// `str` or `bytes`, held without a copy.
 #[derive(FromPyObject)]

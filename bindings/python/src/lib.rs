@@ -1,11 +1,13 @@
 //! `llpost._native`: the part of the Python package that calls the library. `_native.pyi` documents it for users.
 //!
-//! All work on IR happens inside `Python::detach`, so that other Python threads run meanwhile.
+//! Every job runs inside `errors::detached`, so that other Python threads run meanwhile.
 
 mod arguments;
+mod errors;
 mod module;
 mod records;
 mod source;
+mod views;
 
 #[pyo3::pymodule]
 mod _native {
@@ -13,4 +15,9 @@ mod _native {
     use crate::module::{Module, link};
     #[pymodule_export]
     use crate::source::Source;
+    #[pymodule_export]
+    use crate::views::{Block, Instruction, Value};
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
 }

@@ -1,33 +1,42 @@
 //! `llpost.Module`, and linking.
 
-use std::sync::{PoisonError, RwLock};
+use std::sync::{Arc, RwLock};
 
 use llpost::{SplitOptions, SymbolId};
 use pyo3::exceptions::PyKeyError;
 use pyo3::prelude::*;
+use pyo3::types::{IntoPyDict, PyDict};
 
 use crate::arguments::{Text, read_options};
-use crate::records::{self, Object, exception, list, record, use_fields};
+use crate::errors::{detached, exception, internal};
+use crate::records::{self, Object, SymbolFacts, list, record, use_fields};
 use crate::source::Source;
+use crate::views::{self, Block, SymbolView, Value};
 
-/// A parsed module.
+/// A parsed module. Copies and views share it until it is changed.
 #[pyclass(frozen, module = "llpost")]
-pub struct Module(RwLock<llpost::Module>);
+pub struct Module(RwLock<Arc<llpost::Module>>);
 
 impl From<llpost::Module> for Module {
     fn from(module: llpost::Module) -> Self {
-        Self(RwLock::new(module))
+        Self(RwLock::new(Arc::new(module)))
     }
 }
 
+const BROKEN: &str = "an earlier call stopped halfway through changing this module";
+
 /// Nobody waits for the lock while holding the GIL, so the two cannot deadlock.
 impl Module {
-    fn read<T: Send>(&self, py: Python, work: impl FnOnce(&llpost::Module) -> T + Send) -> T {
-        py.detach(|| work(&self.0.read().unwrap_or_else(PoisonError::into_inner)))
+    fn read<T: Send>(&self, py: Python, work: impl FnOnce(&Arc<llpost::Module>) -> PyResult<T> + Send) -> PyResult<T> {
+        detached(py, || work(&*self.0.read().map_err(|_| internal(BROKEN))?))
     }
 
-    fn write<T: Send>(&self, py: Python, work: impl FnOnce(&mut llpost::Module) -> T + Send) -> T {
-        py.detach(|| work(&mut self.0.write().unwrap_or_else(PoisonError::into_inner)))
+    fn write<T: Send>(&self, py: Python, work: impl FnOnce(&mut llpost::Module) -> PyResult<T> + Send) -> PyResult<T> {
+        detached(py, || work(Arc::make_mut(&mut *self.0.write().map_err(|_| internal(BROKEN))?)))
+    }
+
+    fn view<T: Send>(&self, py: Python, name: Text, look: impl FnOnce(SymbolView) -> T + Send) -> PyResult<T> {
+        self.read(py, |module| SymbolView::new(module, |module| find(module, &name)).map(look))
     }
 
     fn edit<T: Send>(
@@ -50,82 +59,61 @@ fn find<'a>(module: &'a llpost::Module, name: &Text) -> PyResult<llpost::Symbol<
 #[pymethods]
 impl Module {
     #[new]
-    #[pyo3(signature = (text, name = "<input>"))]
-    fn new(py: Python, text: Text, name: &str) -> PyResult<Self> {
-        Source::new(py, text, name)?.run(py, "", None).map(|(module, _)| module)
+    #[pyo3(signature = (text, *, name = "<input>", options = None))]
+    fn new(py: Python, text: Text, name: &str, options: Option<Bound<PyAny>>) -> PyResult<Self> {
+        Source::new(py, text, name)?.run(py, "", options).map(|(module, _)| module)
     }
 
-    fn __bytes__(&self, py: Python) -> Vec<u8> {
-        self.read(py, llpost::Module::to_bytes)
+    fn __bytes__(&self, py: Python) -> PyResult<Vec<u8>> {
+        self.to_bytes(py, None)
     }
 
-    fn copy(&self, py: Python) -> Self {
-        self.read(py, Clone::clone).into()
+    #[pyo3(signature = (*, options = None))]
+    fn to_bytes(&self, py: Python, options: Option<Bound<PyAny>>) -> PyResult<Vec<u8>> {
+        let (options, mut text) = (read_options(options)?, Vec::new());
+        self.read(py, |module| Ok(module.write(&mut text, &options)?))?;
+        Ok(text)
     }
 
-    #[pyo3(signature = (passes = "default", options = None))]
+    fn copy(&self, py: Python) -> PyResult<Self> {
+        self.read(py, |module| Ok(Self(RwLock::new(Arc::clone(module)))))
+    }
+
+    #[pyo3(signature = (passes = "default", *, options = None))]
     fn run(&self, py: Python, passes: &str, options: Option<Bound<PyAny>>) -> Object {
-        let options = read_options(options)?;
-        records::report(py, &self.write(py, |module| module.run(&passes.parse()?, &options)).map_err(exception)?)
+        let (pipeline, options) = (passes.parse().map_err(exception)?, read_options(options)?);
+        records::report(py, &self.write(py, |module| module.run(&pipeline, &options).map_err(exception))?)
     }
 
-    #[pyo3(signature = (by = "kernel", esimd = false, options = None))]
+    #[pyo3(signature = (by = "kernel", *, esimd = false, options = None))]
     fn split(&self, py: Python, by: &str, esimd: bool, options: Option<Bound<PyAny>>) -> Object {
         let (options, mut how) = (read_options(options)?, SplitOptions::default());
         (how.by, how.esimd) = (by.parse().map_err(exception)?, esimd);
-        let made = self.read(py, |module| {
-            let split = module.split(&how, &options)?;
+        let (images, warnings) = self.read(py, |module| {
+            let split = module.split(&how, &options).map_err(exception)?;
             let images = split.map(|image| (image.name().to_owned(), image.entry_points(), Self::from(image.module())));
             Ok((images, split.warnings().to_vec()))
-        });
-        let (images, warnings) = made.map_err(exception)?;
-        record(py, "Split", (list(images, |fields| record(py, "Image", fields))?, warnings))
+        })?;
+        record(py, "Split", (list(images, |fields| record(py, "Image", fields))?, records::warnings(py, &warnings)?))
     }
 
-    #[pyo3(signature = (options = None))]
-    fn symbols(&self, py: Python, options: Option<Bound<PyAny>>) -> PyResult<Vec<Py<PyAny>>> {
+    #[pyo3(signature = (*, options = None))]
+    fn analyze(&self, py: Python, options: Option<Bound<PyAny>>) -> Object {
         let options = read_options(options)?;
-        let symbols = self.read(py, |module| {
-            let analysis = module.analyze(&options)?;
-            let describe = |symbol: llpost::Symbol| {
-                let sizes = [analysis.own_size(symbol), analysis.retained_size(symbol)];
-                let fields = (
-                    symbol.name(),
-                    symbol.kind().name(),
-                    symbol.linkage().word(),
-                    symbol.line(),
-                    symbol.attributes().collect::<Vec<_>>(),
-                    analysis.root_reason(symbol).map(|reason| reason.name()),
-                );
-                let facts = (
-                    symbol.is_definition(),
-                    analysis.is_kernel(symbol),
-                    analysis.is_live(symbol),
-                    analysis.is_undefined(symbol),
-                );
-                (fields, facts, sizes)
-            };
-            Ok(module.symbols().map(describe).collect::<Vec<_>>())
-        });
-        list(symbols.map_err(exception)?, |(fields, facts, sizes)| {
-            let [own, retained] = sizes.map(|size| record(py, "Size", (size.instructions, size.bytes)));
-            let ((name, kind, linkage, line, attributes, reason), (defined, kernel, live, undefined)) = (fields, facts);
-            record(
-                py,
-                "Symbol",
-                (name, kind, linkage, line, attributes, reason, defined, kernel, live, undefined, own?, retained?),
-            )
-        })
+        let (symbols, warnings) = self.read(py, |module| {
+            let analysis = module.analyze(&options).map_err(exception)?;
+            let symbols: Vec<_> = module.symbols().map(|symbol| SymbolFacts::new(symbol, &analysis)).collect();
+            Ok((symbols, analysis.warnings().to_vec()))
+        })?;
+        record(py, "Analysis", (list(symbols, |facts| facts.record(py))?, records::warnings(py, &warnings)?))
     }
 
-    #[pyo3(signature = (symbol, options = None))]
+    #[pyo3(signature = (symbol, *, options = None))]
     fn why(&self, py: Python, symbol: Text, options: Option<Bound<PyAny>>) -> Object {
         let options = read_options(options)?;
         let path = self.read(py, |module| {
             let path = module.analyze(&options).map_err(exception)?.why(find(module, &symbol)?);
-            PyResult::Ok(
-                path.map(|path| (path.root.name(), path.reason, path.steps.iter().map(use_fields).collect::<Vec<_>>())),
-            )
+            Ok(path.map(|path| (path.root.name(), path.reason, path.steps.iter().map(use_fields).collect::<Vec<_>>())))
         })?;
         let Some((root, reason, steps)) = path else { return Ok(py.None()) };
         record(py, "Path", (root, reason.name(), list(steps, |fields| record(py, "Use", fields))?))
@@ -134,15 +122,40 @@ impl Module {
     fn users(&self, py: Python, symbol: Text) -> PyResult<Vec<Py<PyAny>>> {
         let users = self.read(py, |module| {
             let analysis = module.analyze(&llpost::Options::default()).map_err(exception)?;
-            PyResult::Ok(analysis.users(find(module, &symbol)?).iter().map(use_fields).collect::<Vec<_>>())
+            Ok(analysis.users(find(module, &symbol)?).iter().map(use_fields).collect::<Vec<_>>())
         })?;
         list(users, |fields| record(py, "Use", fields))
     }
 
-    #[pyo3(signature = (allowed = Vec::new(), options = None))]
+    #[pyo3(signature = (allowed = Vec::new(), *, options = None))]
     fn require_defined(&self, py: Python, allowed: Vec<String>, options: Option<Bound<PyAny>>) -> PyResult<()> {
         let options = read_options(options)?;
-        self.read(py, |module| module.require_defined(&allowed, &options)).map_err(exception)
+        self.read(py, |module| module.require_defined(&allowed, &options).map_err(exception))
+    }
+
+    #[getter]
+    fn triple(&self, py: Python) -> PyResult<Option<String>> {
+        self.read(py, |module| Ok(module.triple()))
+    }
+
+    fn named_metadata<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        self.read(py, |module| Ok(views::named_metadata(module)))?.into_py_dict(py)
+    }
+
+    fn blocks(&self, py: Python, symbol: Text) -> PyResult<Vec<Block>> {
+        self.view(py, symbol, SymbolView::blocks)
+    }
+
+    fn parameters(&self, py: Python, symbol: Text) -> PyResult<Vec<Value>> {
+        self.view(py, symbol, SymbolView::parameters)
+    }
+
+    fn initializer(&self, py: Python, symbol: Text) -> PyResult<Option<Value>> {
+        self.view(py, symbol, SymbolView::initializer)
+    }
+
+    fn attachments(&self, py: Python, symbol: Text) -> PyResult<Vec<(String, Value)>> {
+        self.view(py, symbol, SymbolView::attachments)
     }
 
     fn rename(&self, py: Python, symbol: Text, name: Text) -> PyResult<()> {
@@ -173,7 +186,7 @@ impl Module {
 
 /// Links copies of `modules`, and takes from `libraries` what they need.
 #[pyfunction]
-#[pyo3(signature = (modules, libraries = Vec::new(), options = None))]
+#[pyo3(signature = (modules, libraries = Vec::new(), *, options = None))]
 pub fn link(
     py: Python,
     modules: Vec<Py<Module>>,
@@ -181,8 +194,9 @@ pub fn link(
     options: Option<Bound<PyAny>>,
 ) -> PyResult<(Module, Py<PyAny>)> {
     let options = read_options(options)?;
-    let modules: Vec<_> = modules.iter().map(|module| module.get().read(py, Clone::clone)).collect();
+    let copy = |module: &Py<Module>| module.get().read(py, |module| Ok(llpost::Module::clone(module)));
+    let modules: Vec<_> = modules.iter().map(copy).collect::<PyResult<_>>()?;
     let libraries: Vec<_> = libraries.iter().map(|library| &library.get().0).collect();
-    let (linked, report) = py.detach(|| llpost::link(modules, &libraries, &options)).map_err(exception)?;
+    let (linked, report) = detached(py, || llpost::link(modules, &libraries, &options).map_err(exception))?;
     Ok((linked.into(), records::report(py, &report)?))
 }

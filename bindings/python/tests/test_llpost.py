@@ -1,5 +1,6 @@
 """The package as its users meet it. What the passes do is tested in Rust."""
 
+import importlib.metadata
 import pickle
 import subprocess
 import sys
@@ -21,24 +22,68 @@ define void @dead() cold { ret void }
 
 
 def names(module: llpost.Module) -> list[str]:
-    return [symbol.name for symbol in module.symbols()]
+    return [symbol.name for symbol in module.analyze().symbols]
 
 
 def test_bytes_go_in_and_come_out() -> None:
-    source = llpost.Source(b'@"\xff" = global i8 0', "odd.ll")
+    source = llpost.Source(b'@"\xff" = global i8 0', name="odd.ll")
     module, _ = source.run("")
     module.rename(b"\xff", b"\xfe")
     assert (source.name, bytes(module)) == ("odd.ll", b'@"\\FE" = global i8 0\n')
 
 
+def test_every_symbol_can_be_named() -> None:
+    module = llpost.Module(b'@0 = global i8 0  @"\xff" = global ptr @0', options=llpost.Options(threads=1))
+    unnamed, odd = module.analyze().symbols
+    assert len(module.users(unnamed.name)) == 1
+    module.remove(unnamed.name, odd.name_bytes)
+    assert module.to_bytes(options=llpost.Options(threads=1)) == b""
+
+
+def test_the_version_is_the_wheels() -> None:
+    assert llpost.__version__ == importlib.metadata.version("llpost")
+
+
+def test_views_show_the_module_as_it_was() -> None:
+    module = llpost.Module("""\
+target triple = "spir64"
+@text = constant [2 x i8] c"a\\00"
+define i32 @f(i32 %x) !note !0 {
+entry:
+  %y = call i32 @f(i32 7), !note !1
+  ret i32 %y
+}
+!first = !{!0, !1}
+!second = !{!1}
+!0 = distinct !{!0, ptr @f}
+!1 = !DIFile(filename: "a.c", directory: "")
+""")
+    (block,), lists, initializer = module.blocks("f"), module.named_metadata(), module.initializer("text")
+    ((_, cycle),), (parameter,) = module.attachments("f"), module.parameters("f")
+    module.rename("f", "g")
+
+    call, ret = block.instructions()
+    assert (module.triple, block.name, call.opcode, call.line, call.callee) == ("spir64", "entry", "call", 5, "f")
+    assert (ret.operands(), call.arguments()[0].integer) == ([call.result], 7)
+    assert (parameter.type, str(parameter), initializer and initializer.string) == ("i32", "%x", b"a\0")
+    assert (cycle.parts()[0], cycle.parts()[1].symbol) == (cycle, "f")
+    ((kind, file),) = call.attachments()
+    assert (kind, file.node_kind, file.parts()[0].field_name) == ("note", "DIFile", "filename")
+    assert lists == {"first": [cycle, file], "second": [file]}
+    assert len({*lists["first"], *lists["second"]}) == 2
+
+
 def test_options_steer_a_pipeline_and_its_report() -> None:
     options = llpost.Options(entries=["b"], keep=["de*", "nothing*"], list_changes=True, threads=1)
-    module, report = llpost.Source(PROGRAM).run("dce", options)
+    module, report = llpost.Source(PROGRAM).run("dce", options=options)
     assert names(module) == ["b", "dead"]
     assert [change.name for change in report.passes[0].changes] == ["helper", "a"]
     assert llpost.Count("removed", "function", 1) in report.passes[0].counts
-    assert "nothing*" in report.warnings[0]
-    assert "absent" in module.run("lower-spec-constants", llpost.Options(spec_constants={"absent": "1"})).warnings[0]
+    assert report.warnings[0].kind == "unused option"
+    assert "nothing*" in report.warnings[0].message
+    report = module.run("lower-spec-constants", options=llpost.Options(spec_constants={"absent": "1"}))
+    assert "absent" in report.warnings[0].message
+    assert module.analyze(options=options).warnings[0].kind == "unused option"
 
 
 def test_a_copy_is_independent() -> None:
@@ -50,7 +95,7 @@ def test_a_copy_is_independent() -> None:
 
 def test_errors_carry_their_place_even_through_pickle() -> None:
     with pytest.raises(llpost.Error, match=r"^in\.ll:2:3: ") as raised:
-        llpost.Module("define void @f() {\n  oops\n}", "in.ll")
+        llpost.Module("define void @f() {\n  oops\n}", name="in.ll")
     error = pickle.loads(pickle.dumps(raised.value))
     assert (error.kind, error.file, error.line, error.column) == ("syntax", "in.ll", 2, 3)
     assert str(error) == f"in.ll:2:3: {error.message}"
@@ -62,7 +107,7 @@ def test_bad_arguments_raise() -> None:
         module.run("dec")
     assert (raised.value.kind, raised.value.line) == ("argument", None)
     with pytest.raises(TypeError):
-        module.run("dce", llpost.Options(keep="not a list"))
+        module.run("dce", options=llpost.Options(keep="not a list"))
     with pytest.raises(KeyError, match="absent"):
         module.remove("absent")
 
@@ -100,14 +145,14 @@ def test_split() -> None:
 
 
 def test_sycl_post_link() -> None:
-    images = llpost.Source(PROGRAM).sycl_post_link(["-split=kernel", "-spec-const=native"]).images
+    images = llpost.Source(PROGRAM).sycl_post_link(["-split=kernel", "-spec-const=native", "-properties"]).images
     assert sorted(image.entry_points for image in images) == [["a"], ["b"]]
     assert all(image.module and "[SYCL/" in (image.properties or "") for image in images)
 
 
 def test_queries() -> None:
     module = llpost.Module(PROGRAM)
-    helper, a, _, dead = module.symbols()
+    helper, a, _, dead = module.analyze().symbols
     assert (helper.is_definition, helper.is_live, helper.is_undefined) == (False, True, True)
     assert (a.kind, a.linkage, a.line, a.root_reason, a.is_kernel) == ("function", "external", 2, "kernel", True)
     assert a.own_size.instructions == 2

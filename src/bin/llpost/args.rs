@@ -2,13 +2,15 @@
 
 use std::ffi::OsString;
 use std::path::PathBuf;
+use std::str::FromStr;
 
-use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
-use llpost::{Options, Pipeline, SpecConstantMode, VersionPolicy};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand, ValueHint};
+use llpost::{Options, Pass, Pipeline, SpecConstantMode, VersionPolicy};
 
 use crate::bitcode::{Assembler, Disassembler};
 use crate::commands::{link::Link, split::Split};
-use crate::console::Failure;
+use crate::console::{self, Failure};
 use crate::query::{graph::Graph, size::SizeArgs, symbols::Symbols, why::Why};
 
 /// Prune, rewrite, link and split GPU device code in textual LLVM IR.
@@ -138,25 +140,23 @@ pub struct Job {
     pub roots: RootOptions,
     /// Which version record unify-metadata keeps
     #[arg(long, value_name = "POLICY", default_value = "first", help_heading = "Passes")]
-    version_policy: Policy,
+    #[arg(value_parser = one_of::<VersionPolicy>(["first", "max"]))]
+    version_policy: VersionPolicy,
     /// Make lower-spec-constants fix a scalar constant's value (repeatable)
     #[arg(long, value_name = "NAME=VALUE", value_parser = name_and_value, help_heading = "Passes")]
     spec_const: Vec<(String, String)>,
     /// How lower-spec-constants reads the other constants
     #[arg(long, value_name = "MODE", default_value = "native", help_heading = "Passes")]
-    spec_const_mode: Mode,
+    #[arg(value_parser = one_of::<SpecConstantMode>(["native", "emulation"]))]
+    spec_const_mode: SpecConstantMode,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Policy {
-    First,
-    Max,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Mode {
-    Native,
-    Emulation,
+/// Reads one of `names` with the library's own parser; help and completions list them.
+pub fn one_of<T>(names: impl Into<PossibleValuesParser>) -> impl TypedValueParser<Value = T>
+where
+    T: FromStr<Err = llpost::Error> + Clone + Send + Sync + 'static,
+{
+    names.into().try_map(|name| name.parse())
 }
 
 fn name_and_value(text: &str) -> Result<(String, String), &'static str> {
@@ -186,18 +186,16 @@ impl RootOptions {
 }
 
 impl Job {
-    pub fn options(&self) -> Result<Options, Failure> {
+    /// The options for running `passes`.
+    pub fn options(&self, passes: &Pipeline) -> Result<Options, Failure> {
+        if !self.spec_const.is_empty() && !passes.passes().contains(&Pass::LowerSpecConstants) {
+            console::warn(["--spec-const has no effect unless --passes has lower-spec-constants"]);
+        }
         let mut options = self.roots.options(&self.reading)?;
         options.list_changes = self.report.is_some();
-        options.version_policy = match self.version_policy {
-            Policy::First => VersionPolicy::First,
-            Policy::Max => VersionPolicy::Max,
-        };
+        options.version_policy = self.version_policy;
         options.spec_constants.clone_from(&self.spec_const);
-        options.spec_constant_mode = match self.spec_const_mode {
-            Mode::Native => SpecConstantMode::Native,
-            Mode::Emulation => SpecConstantMode::Emulation,
-        };
+        options.spec_constant_mode = self.spec_const_mode;
         Ok(options)
     }
 }

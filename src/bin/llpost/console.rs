@@ -1,5 +1,6 @@
 //! Messages on standard error, and the exit status. Colour follows the terminal and `NO_COLOR`.
 
+use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
@@ -65,8 +66,10 @@ fn say_error(subject: &str, message: &str) {
     say(&error_line(subject, message));
 }
 
-pub fn warn(warnings: &[String]) {
-    warnings.iter().for_each(|warning| say(&format!("{BOLD}llpost:{BOLD:#} {WARNING}warning:{WARNING:#} {warning}")));
+pub fn warn(warnings: impl IntoIterator<Item = impl Display>) {
+    warnings
+        .into_iter()
+        .for_each(|warning| say(&format!("{BOLD}llpost:{BOLD:#} {WARNING}warning:{WARNING:#} {warning}")));
 }
 
 /// The message, and under it the line with a caret.

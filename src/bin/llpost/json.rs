@@ -1,6 +1,6 @@
 //! JSON output. docs/json.md describes every shape; within a version, keys are only ever added.
 
-use llpost::{PassReport, Report};
+use llpost::{PassReport, Report, Warning};
 use serde_json::{Value, json};
 
 const VERSION: u32 = 1;
@@ -28,5 +28,7 @@ pub fn report(report: &Report) -> String {
         });
         json!({ "pass": pass, "counts": counts.collect::<Value>(), "changes": changes.collect::<Value>() })
     };
-    document(json!({ "passes": report.passes.iter().map(pass).collect::<Value>(), "warnings": report.warnings }))
+    let warning = |warning: &Warning| json!({ "kind": warning.kind.name(), "message": warning.message });
+    let warnings: Value = report.warnings.iter().map(warning).collect();
+    document(json!({ "passes": report.passes.iter().map(pass).collect::<Value>(), "warnings": warnings }))
 }

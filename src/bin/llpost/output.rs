@@ -3,6 +3,7 @@
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use tempfile::TempPath;
 
 use llpost::{Module, Options};
 
@@ -39,16 +40,39 @@ pub fn print(text: &str) -> Result<(), Failure> {
 
 /// Lets `fill` write to `path`; no path, or `-`, means standard output.
 pub fn write(path: Option<&Path>, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
-    let Some(path) = path.filter(|path| *path != Path::new("-")) else {
-        let mut stdout = io::stdout().lock();
-        let written = fill(&mut stdout).and_then(|()| stdout.flush());
-        return written.map_err(|cause| Failure::io("write", Path::new("standard output"), &cause));
-    };
-    let written = match replaceable(path) {
-        Some(target) => replace(&target, fill),
-        None => OpenOptions::new().append(true).open(path).and_then(|mut stream| fill(&mut stream)),
-    };
-    written.map_err(|cause| Failure::io("write", path, &cause))
+    let mut batch = Batch::default();
+    batch.write(path.unwrap_or(Path::new("-")), fill)?;
+    batch.commit()
+}
+
+/// Files that are written beside their places, and only move there once all are whole.
+#[derive(Default)]
+pub struct Batch(Vec<(TempPath, PathBuf)>);
+
+impl Batch {
+    /// Standard output (`-`), devices and FIFOs are written at once.
+    pub fn write(&mut self, path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
+        if path == Path::new("-") {
+            let mut stdout = io::stdout().lock();
+            let written = fill(&mut stdout).and_then(|()| stdout.flush());
+            return written.map_err(|cause| Failure::io("write", Path::new("standard output"), &cause));
+        }
+        let written = match replaceable(path) {
+            Some(target) => write_beside(&target, fill).map(|temporary| self.0.push((temporary, target))),
+            None => OpenOptions::new().append(true).open(path).and_then(|mut stream| fill(&mut stream)),
+        };
+        written.map_err(|cause| Failure::io("write", path, &cause))
+    }
+
+    pub fn write_bytes(&mut self, path: &Path, bytes: &[u8]) -> Result<(), Failure> {
+        self.write(path, |sink| sink.write_all(bytes))
+    }
+
+    pub fn commit(self) -> Result<(), Failure> {
+        self.0.into_iter().try_for_each(|(temporary, target)| {
+            temporary.persist(&target).map_err(|failed| Failure::io("write", &target, &failed.error))
+        })
+    }
 }
 
 /// The regular file that `path` leads to, or would create. Devices, FIFOs and descriptors have none.
@@ -68,8 +92,7 @@ fn replaceable(path: &Path) -> Option<PathBuf> {
     None
 }
 
-/// Writes beside `target` and renames, so that `target` is always either the old file or the whole new one.
-fn replace(target: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+fn write_beside(target: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<TempPath> {
     let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     // Made like any new file, and not privately as a temporary one is, since it is going to stay.
     let mut temporary = tempfile::Builder::new().prefix(".llpost").make_in(folder, |path| File::create_new(path))?;
@@ -77,5 +100,5 @@ fn replace(target: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -
         temporary.as_file().set_permissions(old.permissions())?;
     }
     fill(temporary.as_file_mut())?;
-    temporary.persist(target).map(drop).map_err(|failed| failed.error)
+    Ok(temporary.into_temp_path())
 }

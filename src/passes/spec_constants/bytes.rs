@@ -19,7 +19,7 @@ pub fn elements(module: &Module, layout: &mut Layout, ty: TypeId) -> Option<Vec<
             let size = layout.of(module, element)?.size;
             Some((0..len).map(|index| (element, index * size)).collect())
         }
-        _ => layout.fields(module, ty),
+        _ => layout.fields(module, ty).map(<[_]>::to_vec),
     }
 }
 

@@ -21,6 +21,7 @@ use crate::gpu::spec_constants::DESCRIPTORS;
 use crate::hash::HashMap;
 use crate::ir::{Copier, Emitter, IdSet, Layout, Module, SymbolId, Value, VisitMut, string};
 use crate::report::{Action, Journal};
+use crate::warning::WarningKind;
 use crate::{Options, SpecConstantMode};
 
 pub struct Request<'a> {
@@ -45,7 +46,8 @@ pub fn lower(module: &mut Module, request: &Request, journal: &mut Journal) -> R
     let mut reads = reads::find(module, &mut layout, request.mode != Some(SpecConstantMode::Emulation))?;
     if reads.is_empty() {
         journal.warn(request.fixed.iter().map(|(name, _)| {
-            format!("--spec-const `{name}` has no effect: the module reads no specialization constant")
+            WarningKind::UnusedOption
+                .saying(format!("--spec-const `{name}` has no effect: the module reads no specialization constant"))
         }));
         return Ok(());
     } else if !module.rows(DESCRIPTORS).is_empty() {

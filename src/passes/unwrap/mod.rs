@@ -12,7 +12,7 @@ mod wrappers;
 
 use self::wrappers::Wrappers;
 use crate::Options;
-use crate::analysis::{Roots, UseGraph, UseKind};
+use crate::analysis::{Roots, UseGraph};
 use crate::error::Error;
 use crate::gpu::sycl;
 use crate::hash::HashMap;
@@ -42,8 +42,7 @@ fn run(module: &mut Module, options: &Options, starts: Vec<SymbolId>, journal: &
     // evidence that was in conflict.
     for round in 0.. {
         let uses = UseGraph::new(module);
-        let scope: IdSet<SymbolId> =
-            uses.reach_where(starts.iter().copied(), |_, kind| kind != UseKind::Comdat).into_iter().collect();
+        let scope: IdSet<SymbolId> = uses.reach_by_mentions(starts.iter().copied(), |_| false).into_iter().collect();
         let is_opaque = module.pointers == Some(PointerStyle::Opaque);
         let evidence = if is_opaque { evidence::wrapper_params(module, &mut wrappers) } else { HashMap::default() };
         let old_types: Vec<(SymbolId, TypeId)> =

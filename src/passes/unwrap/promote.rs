@@ -23,6 +23,8 @@ pub struct Slot {
 }
 
 type Verdict = Result<Change, &'static str>;
+/// A function, and the position of one of its parameters.
+type ParamId = (SymbolId, usize);
 
 /// Judges every parameter that the evidence names. `obstacle` says why a function's signature cannot change.
 pub fn judge(
@@ -30,18 +32,18 @@ pub fn judge(
     wrappers: &mut Wrappers,
     facts: Facts,
     obstacle: impl Fn(SymbolId) -> Option<&'static str>,
-) -> HashMap<(SymbolId, usize), Verdict> {
+) -> HashMap<ParamId, Verdict> {
     let mut verdicts = HashMap::default();
     let mut summaries: HashMap<SymbolId, Summary> = HashMap::default();
-    // The results that can be returned only if every caller passes a private slot, and the calls that do not.
-    let (mut needing_privacy, mut shared_args) = (Vec::new(), HashSet::default());
+    // The results that can be returned only if every caller passes a private slot, and the calls that may not.
+    let (mut needing_privacy, mut doubtful_args) = (HashSet::default(), Vec::new());
     for id in callees_first(facts.uses).filter(|_| !facts.evidence.is_empty()) {
         let Some((symbol, function)) = module.symbols.get(id).and_then(|symbol| Some((symbol, symbol.body()?))) else {
             continue;
         };
         let effects = Effects::new(module, &mut wrappers.layout, &summaries, function);
         let body = Body::new(module, id, function, effects);
-        shared_args.extend(body.shared_args());
+        doubtful_args.extend(body.doubtful_args(id));
         let mut summary = body.summary();
         let types = module.signature(symbol.ty).map_or(&[][..], |(_, params, _)| params);
         for (position, (param, ty)) in function.params.iter().zip(types).enumerate() {
@@ -73,10 +75,29 @@ pub fn judge(
             summaries.insert(id, summary);
         }
     }
-    for result in needing_privacy.into_iter().filter(|result| shared_args.contains(result)) {
-        verdicts.insert(result, Err("something else may see the result while it is written"));
-    }
+    refuse_shared_results(&mut verdicts, needing_privacy, doubtful_args);
     verdicts
+}
+
+/// A result that is returned becomes a private slot, so a chain of calls that passes one on is settled at once.
+fn refuse_shared_results(
+    verdicts: &mut HashMap<ParamId, Verdict>,
+    mut needing_privacy: HashSet<ParamId>,
+    doubtful_args: Vec<(ParamId, Option<ParamId>)>,
+) {
+    let (mut shared, mut passed_on) = (Vec::new(), HashMap::<ParamId, Vec<ParamId>>::default());
+    for (receiver, source) in doubtful_args {
+        match source.filter(|source| matches!(verdicts.get(source), Some(Ok(Change::Returned(_))))) {
+            Some(result) => passed_on.entry(result).or_default().push(receiver),
+            None => shared.push(receiver),
+        }
+    }
+    while let Some(receiver) = shared.pop() {
+        if needing_privacy.remove(&receiver) {
+            verdicts.insert(receiver, Err("something else may see the result while it is written"));
+            shared.extend(passed_on.remove(&receiver).unwrap_or_default());
+        }
+    }
 }
 
 /// Within a cycle, a callee that comes later has no summary yet, and so may do anything.
@@ -139,24 +160,26 @@ impl<'a> Body<'a> {
         }
     }
 
-    /// The arguments of this function's calls that are anything but a stack slot which only that argument reaches.
-    fn shared_args(&self) -> Vec<(SymbolId, usize)> {
-        let mut shared = Vec::new();
+    /// The parameters that this function, `id`, gives anything but a stack slot which only that argument reaches.
+    /// Where the argument is a parameter that no other argument is derived from, that comes with it.
+    fn doubtful_args(&self, id: SymbolId) -> Vec<(ParamId, Option<ParamId>)> {
+        /// `sret` stands on the first or the second parameter.
+        const RESULT_PLACES: usize = 2;
+        let mut doubtful = Vec::new();
         for (callee, call) in self.function.calls().filter_map(|(_, call)| Some((call.callee.as_symbol()?, call))) {
             let base =
                 |position: usize| self.effects.origins.of(self.module, call.args[position].value).base.as_local();
-            let is_private = |position: usize| {
-                base(position).is_some_and(|slot| self.effects.is_slot[slot.index()] && !self.total(Some(slot)).escapes)
-                    && (0..call.args.len()).all(|other| other == position || base(other) != base(position))
-            };
-            // `sret` stands on the first or the second parameter.
-            shared.extend(
-                (0..call.args.len().min(2))
-                    .filter(|&position| !is_private(position))
-                    .map(|position| (callee, position)),
-            );
+            for position in 0..call.args.len().min(RESULT_PLACES) {
+                let is_alone = (0..call.args.len()).all(|other| other == position || base(other) != base(position));
+                let lone = base(position).filter(|&local| is_alone && !self.total(Some(local)).escapes);
+                if !lone.is_some_and(|local| self.effects.is_slot[local.index()]) {
+                    let own =
+                        self.function.params.iter().take(RESULT_PLACES).position(|param| lone == Some(param.local));
+                    doubtful.push(((callee, position), own.map(|own| (id, own))));
+                }
+            }
         }
-        shared
+        doubtful
     }
 }
 

@@ -3,8 +3,8 @@
 use super::wrappers::{Wrapper, Wrappers, keep_alignment};
 use crate::hash::HashMap;
 use crate::ir::{
-    AddrSpace, Constant, Copier, Emitter, Function, Id, IdSet, Inst, Keyword, LocalId, Mapping, Module, Opcode,
-    Operand, PointerStyle, Pools, SymbolId, SymbolKind, TypeId, Value, VisitMut,
+    AddrSpace, Constant, Copier, Emitter, Function, Id, IdSet, Inst, Keyword, LocalId, Mapping, Mention, Mentions,
+    Module, Opcode, Operand, PointerStyle, Pools, SymbolId, SymbolKind, TypeId, Value, Visit, VisitMut,
 };
 use crate::report::{Action, Journal};
 
@@ -56,6 +56,7 @@ fn retype_body(module: &mut Module, wrappers: &Wrappers, function: &mut Function
     let is_opaque = module.pointers == Some(PointerStyle::Opaque);
     let mut retyped = 0;
     let mut renamed = Renamed::default();
+    let used = if is_opaque { IdSet::default() } else { used_locals(module, function) };
     // Casts wait until a run of slots has ended, so that the slots stay together.
     let mut casts: Vec<(LocalId, Operand, TypeId)> = Vec::new();
     Emitter::rebuild(function, |emitter, mut inst| {
@@ -77,7 +78,8 @@ fn retype_body(module: &mut Module, wrappers: &Wrappers, function: &mut Function
         inst.ty = Some(wrapper.vector);
         inst.suffix =
             keep_alignment(module, inst.suffix, wrapper.shape.preferred_align, wrapper.vector_shape.preferred_align);
-        if let Some(old) = inst.result.filter(|_| !is_opaque) {
+        // An unused slot gets no cast, which would spell a pointer in a module that may have none to go by.
+        if let Some(old) = inst.result.filter(|&slot| used.contains(slot)) {
             let space = module.pools.addr_space(inst.suffix).unwrap_or(AddrSpace::DEFAULT);
             let new = renamed.replace(emitter.function, old, module.pointer_to(wrapper.vector, space));
             inst.result = new.value.as_local();
@@ -87,6 +89,18 @@ fn retype_body(module: &mut Module, wrappers: &Wrappers, function: &mut Function
     });
     renamed.move_debug_info(module, function);
     retyped
+}
+
+fn used_locals(module: &Module, function: &Function) -> IdSet<LocalId> {
+    let mut used = IdSet::default();
+    let found = |mention: Mention| {
+        if let Mention::Local(local) = mention {
+            used.insert(local);
+        }
+    };
+    let mut mentions = Mentions::new(&module.pools, found);
+    function.insts.iter().flat_map(|inst| function.operands(inst)).for_each(|operand| mentions.value(&operand.value));
+    used
 }
 
 fn retype_access(module: &mut Module, emitter: &mut Emitter, mut inst: Inst, wrapper: Wrapper) {

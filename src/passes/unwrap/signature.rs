@@ -6,6 +6,7 @@ use super::retype::Renamed;
 use super::wrappers::Wrappers;
 use crate::analysis::Origins;
 use crate::gpu::memory::stack_space;
+use crate::gpu::sycl::PARAMETER_DECORATIONS;
 use crate::ir::{
     AddrSpace, Attr, Attrs, Call, Constant, Emitter, Function, Id, IdSet, Inst, Linkage, LocalId, Module, Opcode,
     Operand, Param, PointerStyle, SymbolId, Tail, TypeId, Value,
@@ -35,7 +36,7 @@ pub fn apply(module: &mut Module, wrappers: &mut Wrappers, plans: &Plans, journa
             );
             symbol
                 .attachments
-                .retain(|attached| !module.pools.is_any(attached.kind, &["spirv.ParameterDecorations", "callback"]));
+                .retain(|attached| !module.pools.is_any(attached.kind, &[PARAMETER_DECORATIONS, "callback"]));
         }
         let detail = || format!("now {}", crate::text::spell_type(module, module.symbols[id].ty));
         journal.note(Action::Rewritten, "signature", || (module.display_symbol(id), detail()));

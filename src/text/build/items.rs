@@ -87,8 +87,7 @@ impl Actions<'_> {
         let start = self.stacks.fields.len() - count as usize;
         let node = Node { number, line: self.item().line, distinct, kind, fields: self.stacks.fields[start..].into() };
         self.stacks.fields.truncate(start);
-        let id = self.own_id();
-        self.nodes.push((id, node));
+        self.nodes.push(node);
         Ok(())
     }
 
@@ -148,8 +147,7 @@ impl Actions<'_> {
     fn finish_symbol(&mut self, kind: SymbolKind) {
         self.take_attachments();
         self.started_symbol().kind = kind;
-        let finished = self.symbol.take().map(|symbol| (self.own_id(), symbol));
-        self.symbols.extend(finished);
+        self.builder.symbols.extend(self.symbol.take());
     }
 
     pub fn define_variable(

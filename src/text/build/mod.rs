@@ -15,10 +15,7 @@ use super::ItemId;
 use super::fault::{Fallible, Fault};
 use super::lexer::{Spelling, Token};
 use super::scan::Item;
-use crate::ir::{
-    Attachment, Attr, Field, Inst, List, Module, Name, Node, NodeId, Operand, Piece, Pools, Str, Symbol, SymbolId,
-    TypeId,
-};
+use crate::ir::{Attachment, Attr, Field, Inst, List, Module, Name, Node, Operand, Piece, Pools, Str, Symbol, TypeId};
 
 /// How many elements a list has pushed on one of the stacks.
 pub type Count = u32;
@@ -27,8 +24,9 @@ pub type Count = u32;
 pub struct Builder {
     /// The pools, the dialect, and every kind of item but the two below.
     pub module: Module,
-    pub symbols: Vec<(SymbolId, Symbol)>,
-    pub nodes: Vec<(NodeId, Node)>,
+    /// In the order of their items.
+    pub symbols: Vec<Symbol>,
+    pub nodes: Vec<Node>,
     /// The function and block tokens of each block address, which can only be checked at the end.
     pub block_addresses: Vec<(Token, Token)>,
     pub fault: Option<Box<Fault>>,

@@ -3,12 +3,15 @@
 Start from `Source` to prune a linked image quickly, or from `Module` to work on all of one. Calls release the GIL.
 """
 
-from ._native import Module, Source, link
+from ._native import VERSION as _VERSION
+from ._native import Block, Instruction, Module, Source, Value, link
 from ._records import (
+    Analysis,
     Change,
     Count,
     Error,
     Image,
+    JobWarning,
     Options,
     PassReport,
     Path,
@@ -21,11 +24,17 @@ from ._records import (
     Use,
 )
 
+__version__ = _VERSION
+
 __all__ = [
+    "Analysis",
+    "Block",
     "Change",
     "Count",
     "Error",
     "Image",
+    "Instruction",
+    "JobWarning",
     "Module",
     "Options",
     "PassReport",
@@ -38,5 +47,6 @@ __all__ = [
     "SyclImages",
     "Symbol",
     "Use",
+    "Value",
     "link",
 ]

@@ -1,4 +1,4 @@
-"""Options, errors and results. The native part fills in results by position, and later releases may add fields."""
+"""Options, errors and results. Only llpost makes errors and results, by position; later releases may add fields."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -32,7 +32,7 @@ class Options:
 
 
 class Error(Exception):
-    """Why a call failed. `kind` is a word such as "syntax", "argument" or "link"; `line` and `column` count from 1."""
+    """Why a call failed. `kind` is a word such as "syntax", "link" or, for a bug, "internal"; places count from 1."""
 
     def __init__(
         self, text: str, kind: str, message: str, file: str | None, line: int | None, column: int | None
@@ -47,6 +47,14 @@ class Error(Exception):
 
     def __str__(self) -> str:
         return str(self.args[0])
+
+
+@dataclass(frozen=True, slots=True)
+class JobWarning:
+    """What is no error, but the user should hear of. `kind` is such as "no entry point" or "unused option"."""
+
+    kind: str
+    message: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,7 +91,7 @@ class Report:
     """What a job did, and what it warns of."""
 
     passes: list[PassReport]
-    warnings: list[str]
+    warnings: list[JobWarning]
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,7 +108,7 @@ class Split:
     """The images of a module, in the order of their first kernels."""
 
     images: list[Image]
-    warnings: list[str]
+    warnings: list[JobWarning]
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,7 +126,7 @@ class SyclImages:
     """The rows of sycl-post-link's file table."""
 
     images: list[SyclImage]
-    warnings: list[str]
+    warnings: list[JobWarning]
 
 
 @dataclass(frozen=True, slots=True)
@@ -131,11 +139,17 @@ class Size:
 
 @dataclass(frozen=True, slots=True)
 class Symbol:
-    """A symbol, as it was when asked for. `retained_size` includes all that would die without it."""
+    """A symbol, as it was when asked for. `retained_size` includes all that would die without it.
+
+    `name` is the number of an unnamed symbol. A name that is not UTF-8 is exact only in `name_bytes`.
+    """
 
     name: str
+    name_bytes: bytes
     kind: str
     linkage: str
+    type: str
+    calling_convention: str | None
     line: int
     attributes: list[str]
     root_reason: str | None
@@ -145,6 +159,14 @@ class Symbol:
     is_undefined: bool
     own_size: Size
     retained_size: Size
+
+
+@dataclass(frozen=True, slots=True)
+class Analysis:
+    """Every symbol of a module."""
+
+    symbols: list[Symbol]
+    warnings: list[JobWarning]
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,7 @@ use llpost::{Pipeline, Report};
 
 use super::{finish, require_assembler};
 use crate::args::{Job, OutputFile};
-use crate::console::Failure;
+use crate::console::{self, Failure};
 use crate::input;
 use crate::progress::Progress;
 
@@ -16,7 +16,7 @@ pub struct Link {
     /// The modules to link; - is standard input
     #[arg(required = true, value_name = "INPUT", value_hint = ValueHint::FilePath)]
     inputs: Vec<PathBuf>,
-    /// A library, which gives only what is needed (repeatable, in any order)
+    /// A library, which gives only what is needed (repeatable; of several that define a symbol, the first gives it)
     #[arg(long = "lib", value_name = "FILE", value_hint = ValueHint::FilePath)]
     libraries: Vec<PathBuf>,
     #[command(flatten)]
@@ -36,7 +36,13 @@ pub struct Link {
 
 pub fn run(args: &Link, progress: &Progress) -> Result<(), Failure> {
     require_assembler(&args.output)?;
-    let options = args.job.options()?;
+    let options = args.job.options(&args.passes)?;
+    if !options.entries.is_empty() && args.passes.passes().is_empty() && !args.no_undefined {
+        console::warn(["--entry has no effect without --passes or --no-undefined"]);
+    }
+    if !args.allow_undefined.is_empty() && !args.no_undefined {
+        console::warn(["--allow-undefined has no effect without --no-undefined"]);
+    }
     let open = |path: &PathBuf| progress.phase("read", || input::open(Some(path), &args.job.reading.disassembler));
     let (mut modules, mut report) = (Vec::new(), Report::default());
     for path in &args.inputs {

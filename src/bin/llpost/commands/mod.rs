@@ -35,7 +35,7 @@ pub fn run(cli: Cli) -> Result<(), Failure> {
 fn main_job(args: &MainJob, progress: &Progress) -> Result<(), Failure> {
     input::require_input(args.input.as_deref())?;
     require_assembler(&args.output)?;
-    let options = args.job.options()?;
+    let options = args.job.options(&args.passes)?;
     let source = progress.phase("read", || input::open(args.input.as_deref(), &args.job.reading.disassembler))?;
     let (module, report) = progress.working("run passes", || source.run(&args.passes, &options))?;
     // The process ends soon, and unmapping a large file takes a while.

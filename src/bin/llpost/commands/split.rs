@@ -5,12 +5,13 @@ use std::io::ErrorKind;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use clap::builder::PossibleValue;
 use clap::{Args, ValueEnum, ValueHint};
 use llpost::{Image, Pipeline, SplitBy, SplitOptions};
 use serde_json::json;
 
 use super::announce;
-use crate::args::Job;
+use crate::args::{Job, one_of};
 use crate::bitcode::Assembler;
 use crate::console::Failure;
 use crate::progress::Progress;
@@ -26,7 +27,12 @@ pub struct Split {
     folder: PathBuf,
     /// Which kernels share an image
     #[arg(long, default_value = "kernel")]
-    by: By,
+    #[arg(value_parser = one_of::<SplitBy>([
+        PossibleValue::new("kernel").help("An image for each kernel"),
+        PossibleValue::new("source").help("An image for each \"sycl-module-id\""),
+        PossibleValue::new("none").help("One image"),
+    ]))]
+    by: SplitBy,
     /// Also part explicit-SIMD kernels from the others
     #[arg(long)]
     esimd: bool,
@@ -40,16 +46,6 @@ pub struct Split {
     passes: Pipeline,
     #[command(flatten)]
     job: Job,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum By {
-    /// An image for each kernel
-    Kernel,
-    /// An image for each "sycl-module-id"
-    Source,
-    /// One image
-    None,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -69,16 +65,12 @@ pub fn run(args: &Split, progress: &Progress) -> Result<(), Failure> {
         _ if args.emit == Format::Bc => _ = args.assembler.program()?,
         _ => {}
     }
-    let mut options = args.job.options()?;
+    let mut options = args.job.options(&args.passes)?;
     let source = progress.phase("read", || input::open(args.input.as_deref(), &args.job.reading.disassembler))?;
     let (module, mut report) = progress.working("run passes", || source.run(&args.passes, &options))?;
     let mut how = SplitOptions::default();
     how.esimd = args.esimd;
-    how.by = match args.by {
-        By::Kernel => SplitBy::Kernel,
-        By::Source => SplitBy::Source,
-        By::None => SplitBy::None,
-    };
+    how.by = args.by;
     let split = progress.phase("split", || module.split(&how, &options))?;
     report.warnings.extend_from_slice(split.warnings());
     announce(&report, &args.job, progress)?;

@@ -3,11 +3,13 @@
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
-use llpost::sycl::{self, Code, Flags, Image};
-use llpost::{ErrorKind, Options, Pipeline};
+use clap_lex::OsStrExt;
+use llpost::sycl::{self, Flags, Image};
+use llpost::{ErrorKind, Module, Options, Pipeline};
 
 use crate::bitcode::{Assembler, Disassembler};
 use crate::console::{self, Failure};
+use crate::output::Batch;
 use crate::progress::Progress;
 use crate::{input, output};
 
@@ -63,9 +65,8 @@ impl Arguments {
                 }
                 continue;
             }
-            let bare = text.trim_start_matches('-');
-            let (name, attached) =
-                bare.split_once('=').map_or((bare, None), |(name, value)| (name, Some(OsString::from(value))));
+            let name = text.trim_start_matches('-').split('=').next().unwrap_or_default();
+            let attached = argument.split_once("=").map(|(_, value)| value.to_owned());
             let mut value = || {
                 attached
                     .clone()
@@ -107,12 +108,13 @@ impl Arguments {
 
     /// Each table's target, if it has one, and its path.
     fn tables(&self) -> Vec<(Option<String>, PathBuf)> {
-        let split = |output: &OsString| match output.to_str().and_then(|text| text.split_once(',')) {
-            // A folder's name may hold a comma too.
-            Some((target, path)) if !target.contains(['/', '\\']) => {
-                (Some(target.to_owned()).filter(|target| !target.is_empty()), path.into())
-            }
-            _ => (None, output.into()),
+        // A path may hold a comma too.
+        let is_target = |text: &&str| text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte));
+        let split = |output: &OsString| {
+            let parts =
+                output.split_once(",").and_then(|(target, path)| Some((target.to_str().filter(is_target)?, path)));
+            let (target, path) = parts.unwrap_or(("", output));
+            ((!target.is_empty()).then(|| target.to_owned()), path.into())
         };
         let named_after_input = || {
             let name = Path::new(self.input.as_deref().and_then(Path::file_name).unwrap_or(OsStr::new("-")));
@@ -151,15 +153,18 @@ pub fn run(arguments: &[OsString], progress: &Progress) -> Result<(), Failure> {
     let (mut images, report) = progress.working("split", || sycl::post_link(&source, &flags, &writer.args.options))?;
     console::warn(&report.warnings);
     // Without the folder, the runtime is left to find the libraries.
-    images.retain(|image| writer.args.device_lib_dir.is_some() || !matches!(image.code(), Code::DeviceLibrary(_)));
-    progress.working("write", || writer.write(&images))
+    images.retain(|image| writer.args.device_lib_dir.is_some() || image.device_library().is_none());
+    // An old table must never list a mix of old and new images.
+    let mut batch = Batch::default();
+    progress.working("write", || writer.write(&images, &mut batch))?;
+    batch.commit()
 }
 
 impl Writer {
-    fn write(&self, images: &[Image]) -> Result<(), Failure> {
+    fn write(&self, images: &[Image], batch: &mut Batch) -> Result<(), Failure> {
         let tables = self.args.tables();
         if self.args.ir_output_only {
-            return self.write_code(&tables[0].1, images[0].code());
+            return self.write_code(&tables[0].1, &images[0], batch);
         }
         let stem = tables[0].1.with_extension("");
         let stem =
@@ -171,9 +176,9 @@ impl Writer {
         };
         let code_file = |number: usize| file(None, number, if self.args.text { "ll" } else { "bc" });
         for (number, image) in images.iter().enumerate() {
-            self.write_code(&code_file(number), image.code())?;
+            self.write_code(&code_file(number), image, batch)?;
             if self.args.symbols {
-                output::write_bytes(
+                batch.write_bytes(
                     &file(None, number, "sym"),
                     image.entry_points().iter().map(|name| format!("{name}\n")).collect::<String>().as_bytes(),
                 )?;
@@ -195,32 +200,35 @@ impl Writer {
                 let Some(properties) = image.properties(target.as_deref()) else { continue };
                 let files = [code_file(number), file(target.as_deref(), number, "prop"), file(None, number, "sym")];
                 if self.args.properties {
-                    output::write_bytes(&files[1], properties.as_bytes())?;
+                    batch.write_bytes(&files[1], properties.as_bytes())?;
                 }
                 table.extend(line(files.each_ref().map(|file| file.as_os_str().as_encoded_bytes())));
                 table.push(b'\n');
             }
-            output::write_bytes(path, &table)?;
+            batch.write_bytes(path, &table)?;
         }
         Ok(())
     }
 
-    fn write_code(&self, path: &Path, code: &Code) -> Result<(), Failure> {
-        let options = &self.args.options;
-        let library = |name: &str| self.args.device_lib_dir.clone().unwrap_or_default().join(name);
-        match code {
-            Code::Module(module) if self.args.text => output::write(Some(path), |sink| module.write(sink, options)),
-            Code::Module(module) => output::write_bytes(path, &self.assembler.assemble(module, options)?),
-            Code::DeviceLibrary(name) if self.args.text => {
-                let (module, _) =
-                    input::open(Some(&library(name)), &self.disassembler)?.run(&Pipeline::new([]), options)?;
-                self.write_code(path, &Code::Module(module.into()))
-            }
-            Code::DeviceLibrary(name) => output::write_bytes(
-                path,
-                &std::fs::read(library(name)).map_err(|cause| Failure::io("read", &library(name), &cause))?,
-            ),
-            _ => Err(Failure::Message("an image is of an unknown kind".to_owned())),
+    fn write_code(&self, path: &Path, image: &Image, batch: &mut Batch) -> Result<(), Failure> {
+        if let Some(module) = image.module() {
+            return self.write_module(path, module, batch);
+        }
+        let library =
+            self.args.device_lib_dir.clone().unwrap_or_default().join(image.device_library().unwrap_or_default());
+        if self.args.text {
+            let source = input::open(Some(&library), &self.disassembler)?;
+            self.write_module(path, &source.run(&Pipeline::new([]), &self.args.options)?.0, batch)
+        } else {
+            batch.write_bytes(path, &std::fs::read(&library).map_err(|cause| Failure::io("read", &library, &cause))?)
+        }
+    }
+
+    fn write_module(&self, path: &Path, module: &Module, batch: &mut Batch) -> Result<(), Failure> {
+        if self.args.text {
+            batch.write(path, |sink| module.write(sink, &self.args.options))
+        } else {
+            batch.write_bytes(path, &self.assembler.assemble(module, &self.args.options)?)
         }
     }
 }

@@ -1,10 +1,10 @@
 //! `llpost graph`
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum, ValueHint};
-use llpost::{Symbol, SymbolId, UseKind};
+use llpost::{Analysis, Symbol, SymbolId, Use};
 use serde_json::{Value, json};
 
 use super::picture::{Edge, Node, Picture};
@@ -57,8 +57,7 @@ pub fn run(args: &Graph, progress: &Progress) -> Result<(), Failure> {
     let subject = args.question.subject(args.input.as_deref(), progress)?;
     let mut symbols = args.select(&subject)?;
     // Nearly every function calls some, and the arrows would hide all the others.
-    let is_intrinsic = |symbol: &Symbol| !symbol.is_definition() && symbol.name_bytes().starts_with(b"llvm.");
-    symbols.retain(|symbol| args.intrinsics || format == Format::Json || !is_intrinsic(symbol));
+    symbols.retain(|symbol| args.intrinsics || format == Format::Json || !symbol.is_intrinsic());
     let limit = args.max_nodes.unwrap_or(if format == Format::Json { 0 } else { READABLE });
     let omitted = if limit == 0 { 0 } else { symbols.len().saturating_sub(limit) };
     let note = (omitted > 0).then(|| {
@@ -68,7 +67,7 @@ pub fn run(args: &Graph, progress: &Progress) -> Result<(), Failure> {
         )
     });
     symbols.truncate(symbols.len() - omitted);
-    console::warn(note.as_slice());
+    console::warn(&note);
 
     let Subject { analysis, names, .. } = &subject;
     let edges = edges(&subject, &symbols);
@@ -92,7 +91,7 @@ pub fn run(args: &Graph, progress: &Progress) -> Result<(), Failure> {
                 "kind": symbol.kind().name(),
                 "defined": symbol.is_definition(),
                 "kernel": analysis.is_kernel(symbol),
-                "root": analysis.root_reason(symbol).map(llpost::RootReason::name),
+                "reason": analysis.root_reason(symbol).map(llpost::RootReason::name),
                 "live": analysis.is_live(symbol),
                 "recursive": analysis.is_recursive(symbol),
             }),
@@ -119,19 +118,16 @@ impl Graph {
         let named: Vec<Vec<Symbol>> =
             self.from.iter().map(|wanted| names::find(module, wanted)).collect::<Result<_, _>>()?;
         let starts = if named.is_empty() { analysis.roots().map(|(root, _)| root).collect() } else { named.concat() };
-        let (mut found, mut depths) = (Vec::new(), HashMap::<SymbolId, usize>::new());
+        let (mut found, mut seen, mut comdats) = (Vec::new(), HashSet::new(), Comdats::default());
         let mut add = |found: &mut Vec<(Symbol<'a>, usize)>, symbol: Symbol<'a>, depth: usize| {
-            depths.entry(symbol.id()).or_insert_with(|| {
-                found.push((symbol, depth));
-                depth
-            });
+            found.extend(seen.insert(symbol.id()).then_some((symbol, depth)));
         };
         starts.into_iter().for_each(|start| add(&mut found, start, 0));
         let mut next = 0;
         while let Some(&(symbol, depth)) =
             found.get(next).filter(|(_, depth)| self.depth.is_none_or(|deepest| *depth < deepest))
         {
-            analysis.uses(symbol).into_iter().for_each(|used| add(&mut found, used.symbol, depth + 1));
+            comdats.uses(analysis, symbol).for_each(|used| add(&mut found, used.symbol, depth + 1));
             next += 1;
         }
         module
@@ -142,19 +138,27 @@ impl Graph {
     }
 }
 
-/// The uses among `symbols`. A comdat's members are joined only to the first of them, or they would all be to all.
+/// The members of the comdats that have been met.
+#[derive(Default)]
+struct Comdats(HashSet<SymbolId>);
+
+impl Comdats {
+    /// What a symbol uses. Only the first member of a comdat leads to the others, or all would lead to all.
+    fn uses<'a>(&mut self, analysis: &Analysis<'a>, symbol: Symbol) -> impl Iterator<Item = Use<'a>> + use<'a> {
+        let mates = if self.0.contains(&symbol.id()) { Vec::new() } else { analysis.comdat_mates(symbol) };
+        self.0.extend(mates.iter().map(|mate| mate.symbol.id()));
+        analysis.uses(symbol).into_iter().chain(mates)
+    }
+}
+
+/// The uses among `symbols`.
 fn edges(Subject { analysis, .. }: &Subject, symbols: &[Symbol]) -> Vec<Edge> {
     let positions: HashMap<SymbolId, usize> =
         symbols.iter().enumerate().map(|(position, symbol)| (symbol.id(), position)).collect();
-    let mut edges = Vec::new();
+    let (mut edges, mut comdats) = (Vec::new(), Comdats::default());
     for (from, &symbol) in symbols.iter().enumerate() {
-        let own = analysis
-            .uses(symbol)
-            .into_iter()
-            .filter_map(|by| Some(Edge { from, to: *positions.get(&by.symbol.id())?, kind: by.kind, line: by.line }));
-        let (mates, uses): (Vec<Edge>, Vec<Edge>) = own.partition(|edge| edge.kind == UseKind::Comdat);
-        let is_first = mates.iter().all(|mate| mate.to > from);
-        edges.extend(uses.into_iter().chain(mates.into_iter().filter(|_| is_first)));
+        let edge = |by: Use| Some(Edge { from, to: *positions.get(&by.symbol.id())?, kind: by.kind, line: by.line });
+        edges.extend(comdats.uses(analysis, symbol).filter_map(edge));
     }
     edges
 }

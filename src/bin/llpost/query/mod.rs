@@ -3,6 +3,7 @@
 pub mod graph;
 mod names;
 mod picture;
+mod placement;
 pub mod size;
 pub mod symbols;
 mod table;

@@ -1,5 +1,7 @@
 //! Names as people read and type them.
 
+use std::fmt;
+
 use llpost::{Module, Symbol, SymbolKind, glob_matches};
 use serde_json::{Value, json};
 
@@ -42,14 +44,23 @@ fn demangle(symbol: Symbol, with_signature: bool) -> Option<String> {
     }
     let options = cpp_demangle::DemangleOptions::new().no_return_type();
     let options = if with_signature { options } else { options.no_params() };
-    let readable = cpp_demangle::Symbol::new(name)
-        .ok()
-        .filter(|_| name.starts_with("_Z"))?
-        .demangle_with_options(&options)
-        .ok()?;
+    let mut readable = Bounded(String::new());
+    let parsed = cpp_demangle::Symbol::new(name).ok().filter(|_| name.starts_with("_Z"))?;
+    parsed.structured_demangle(&mut readable, &options).ok()?;
+    let Bounded(readable) = readable;
     // A SYCL kernel is called after the type that names it, in the form that a type's name has in C++.
     let of_kernel = readable.strip_prefix("typeinfo name for ").filter(|_| symbol.kind() == SymbolKind::Function);
     Some(of_kernel.unwrap_or(&readable).to_owned())
+}
+
+/// Text that refuses to grow huge. A mangled name refers back to its own parts, so each few bytes can double it.
+struct Bounded(String);
+
+impl fmt::Write for Bounded {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        const LONGEST: usize = 64 << 10;
+        if self.0.len() + text.len() > LONGEST { Err(fmt::Error) } else { self.0.write_str(text) }
+    }
 }
 
 /// The symbols that the user means: by mangled name, by demangled name with or without parameters, or by a glob of either.

@@ -1,14 +1,12 @@
 //! A graph as DOT, or as a ready SVG.
 
-use layout::core::base::Orientation;
 use layout::core::format::{ClipHandle, RenderBackend};
-use layout::core::geometry::{Point, Position};
+use layout::core::geometry::Point;
 use layout::core::style::StyleAttr;
-use layout::std_shapes::shapes::{Arrow, Element, ShapeKind};
-use layout::topo::layout::VisualGraph;
 use llpost::UseKind;
 
 use super::names::shorten;
+use super::placement::{self, Arrow};
 
 pub struct Node {
     /// It holds no control characters.
@@ -143,28 +141,14 @@ impl Picture {
 
     /// Draws the edges, and returns where the nodes go.
     fn lay_out(&self, canvas: &mut Canvas) -> Vec<Point> {
-        let mut graph = VisualGraph::new(Orientation::LeftToRight);
-        let element = |node: &Node| {
-            let (size, gaps) = (Point::new(box_width(&node.short_label()), BOX_HEIGHT), Point::new(70.0, 16.0));
-            let plain = Element::create(ShapeKind::new_box(""), StyleAttr::simple(), Orientation::LeftToRight, size);
-            Element { pos: Position::new(Point::zero(), size, Point::zero(), gaps), ..plain }
-        };
-        let handles: Vec<_> = self.nodes.iter().map(|node| graph.add_node(element(node))).collect();
         // Of several kinds of use between two symbols one arrow is enough, and the red border shows a call of itself.
         let mut edges: Vec<&Edge> = self.edges.iter().filter(|edge| edge.from != edge.to).collect();
         edges.sort_by_key(|edge| (edge.from, edge.to, edge.kind != UseKind::Call));
         edges.dedup_by_key(|edge| (edge.from, edge.to));
-        for edge in edges {
-            let mut arrow = Arrow::simple("");
-            if edge.kind != UseKind::Call {
-                arrow.line_style = layout::core::style::LineStyleKind::Dashed;
-            }
-            graph.add_edge(arrow, handles[edge.from], handles[edge.to]);
-        }
-        if !handles.is_empty() {
-            graph.do_it(false, false, false, canvas);
-        }
-        handles.into_iter().map(|handle| graph.pos(handle).center()).collect()
+        let arrow = |edge: &&Edge| Arrow { from: edge.from, to: edge.to, is_dashed: edge.kind != UseKind::Call };
+        let sizes: Vec<Point> =
+            self.nodes.iter().map(|node| Point::new(box_width(&node.short_label()), BOX_HEIGHT)).collect();
+        placement::place(&sizes, &edges.iter().map(arrow).collect::<Vec<_>>(), canvas)
     }
 
     fn legend(&self, canvas: &mut Canvas, start: Point) {

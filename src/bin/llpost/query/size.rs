@@ -1,11 +1,11 @@
 //! `llpost size`
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum, ValueHint};
-use llpost::{RootReason, Size, Symbol, SymbolId};
+use llpost::{RootReason, Share, Size, Symbol};
 use serde_json::{Value, json};
 
 use super::table::{number, signed, table};
@@ -149,39 +149,28 @@ impl SizeArgs {
         self.question.answer(as_json, as_text)
     }
 
-    fn by_kernel(&self, subject @ Subject { analysis, names, .. }: &Subject) -> Result<(), Failure> {
-        let kernels = || {
-            analysis
-                .roots()
-                .filter(|(_, reason)| reason.is_entry_point() && *reason != RootReason::KernelAlias)
-                .map(|(kernel, _)| kernel)
+    fn by_kernel(&self, Subject { analysis, names, .. }: &Subject) -> Result<(), Failure> {
+        let roots =
+            analysis.roots().filter(|(_, reason)| reason.is_entry_point() && *reason != RootReason::KernelAlias);
+        let kernels: Vec<Symbol> = roots.map(|(kernel, _)| kernel).collect();
+        let (shares, total) = analysis.shares(&kernels);
+        let mut ranked: Vec<(Symbol, Share)> = kernels.into_iter().zip(shares).collect();
+        ranked.sort_by_key(|(_, share)| Reverse(share.reached.bytes));
+        let (shown, rest) = self.cut(&ranked);
+        let as_json = || {
+            let sizes =
+                |share: Share| json!({ "reached": size_json(share.reached), "shared": size_json(share.shared) });
+            let kernels: Value = shown.iter().map(|&(kernel, share)| names.json(kernel, sizes(share))).collect();
+            json!({ "kernels": kernels, "omitted": rest.len(), "total": sizes(total) })
         };
-        let mut reached_by: HashMap<SymbolId, usize> = HashMap::new();
-        kernels()
-            .flat_map(|kernel| analysis.reach(kernel))
-            .for_each(|symbol| *reached_by.entry(symbol.id()).or_default() += 1);
-        let measure = |mut symbols: Vec<Symbol>| {
-            let all = subject.total(&symbols);
-            symbols.retain(|symbol| reached_by[&symbol.id()] > 1);
-            (all, subject.total(&symbols))
+        let as_text = || {
+            let mut rows: Vec<_> =
+                shown.iter().map(|&(kernel, share)| row(share.reached, share.shared, names.show(kernel))).collect();
+            rows.extend((!rest.is_empty()).then(|| label(format!("and {} more", number(rest.len())))));
+            rows.push(row(total.reached, total.shared, "total, counting each symbol once".to_owned()));
+            table(["reached instr.", "bytes", "shared instr.", "bytes", "kernel"], &rows)
         };
-        let mut ranked: Vec<(Symbol, (Size, Size))> =
-            kernels().map(|kernel| (kernel, measure(analysis.reach(kernel)))).collect();
-        ranked.sort_by_key(|(_, (all, _))| Reverse(all.bytes));
-        let ((shown, rest), (all, shared)) = (
-            self.cut(&ranked),
-            measure(subject.live().filter(|symbol| reached_by.contains_key(&symbol.id())).collect()),
-        );
-        let sizes = |all: Size, shared: Size| json!({ "reached": size_json(all), "shared": size_json(shared) });
-        self.question.answer(
-            || json!({ "kernels": shown.iter().map(|&(kernel, (all, shared))| names.json(kernel, sizes(all, shared))).collect::<Value>(), "omitted": rest.len(), "total": sizes(all, shared) }),
-            || {
-                let mut rows: Vec<_> = shown.iter().map(|&(kernel, (all, shared))| row(all, shared, names.show(kernel))).collect();
-                rows.extend((!rest.is_empty()).then(|| label(format!("and {} more", number(rest.len())))));
-                rows.push(row(all, shared, "total, counting each symbol once".to_owned()));
-                table(["reached instr.", "bytes", "shared instr.", "bytes", "kernel"], &rows)
-            },
-        )
+        self.question.answer(as_json, as_text)
     }
 
     fn diff(&self, old: &Subject, new: &Subject) -> Result<(), Failure> {

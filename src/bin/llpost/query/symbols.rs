@@ -25,7 +25,7 @@ pub struct Symbols {
 
 pub fn run(args: &Symbols, progress: &Progress) -> Result<(), Failure> {
     let Subject { analysis, names, .. } = &args.question.subject(args.input.as_deref(), progress)?;
-    let facts = |symbol: Symbol| json!({ "kind": symbol.kind().name(), "linkage": symbol.linkage().word(), "line": symbol.line() });
+    let facts = |symbol: Symbol| json!({ "kind": symbol.kind().name(), "linkage": symbol.linkage().name(), "line": symbol.line() });
     if args.undefined {
         let missing = analysis.undefined();
         let live_users = |symbol: Symbol| {
@@ -35,7 +35,7 @@ pub fn run(args: &Symbols, progress: &Progress) -> Result<(), Failure> {
             users
         };
         let as_json = |&symbol: &Symbol| {
-            let users: Value = live_users(symbol).iter().map(|user| user.name()).collect();
+            let users: Value = live_users(symbol).iter().map(|&user| names.json(user, json!({}))).collect();
             names.json(symbol, crate::json::joined(facts(symbol), json!({ "users": users })))
         };
         let row = |&symbol: &Symbol| {
@@ -62,7 +62,7 @@ pub fn run(args: &Symbols, progress: &Progress) -> Result<(), Failure> {
         )
     };
     let row = |(symbol, reason): (Symbol, llpost::RootReason)| {
-        [reason.name(), symbol.kind().name(), symbol.linkage().word(), &names.show(symbol)].map(String::from)
+        [reason.name(), symbol.kind().name(), symbol.linkage().name(), &names.show(symbol)].map(String::from)
     };
     args.question.answer(
         || json!({ "roots": analysis.roots().map(as_json).collect::<Value>() }),

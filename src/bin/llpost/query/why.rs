@@ -43,10 +43,10 @@ pub fn run(args: &Why, progress: &Progress) -> Result<(), Failure> {
     symbols.truncate(symbols.len() - omitted);
 
     let explain = |symbol: Symbol<'static>| {
-        let entry_points = analysis.roots().filter(|(_, reason)| args.all && reason.is_entry_point());
-        let mut paths: Vec<Path> = entry_points.filter_map(|(root, _)| analysis.why_from(root, symbol)).collect();
+        let mut paths = if args.all { analysis.why_all(symbol) } else { Vec::new() };
         paths.extend(paths.is_empty().then(|| analysis.why(symbol)).flatten());
-        Answer { symbol, dead_users: if paths.is_empty() { analysis.users(symbol) } else { Vec::new() }, paths }
+        let users = || [analysis.users(symbol), analysis.comdat_mates(symbol)].concat();
+        Answer { symbol, dead_users: if paths.is_empty() { users() } else { Vec::new() }, paths }
     };
     let answers: Vec<Answer> = progress.working("search", || symbols.into_iter().map(explain).collect());
     args.question.answer(

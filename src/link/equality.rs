@@ -1,0 +1,61 @@
+//! Compares metadata by its content, since equal nodes of different parts are not merged.
+
+use crate::hash::{HashMap, HashSet, hash_of};
+use crate::ir::{Constant, Field, Module, Str, Value};
+
+#[derive(Default)]
+pub struct MetadataSet(HashMap<u64, Vec<Field>>);
+
+impl MetadataSet {
+    /// Whether `field` equals none that came before.
+    pub fn insert(&mut self, module: &Module, field: Field) -> bool {
+        const DEPTH: usize = 2;
+        let alike = self.0.entry(fingerprint(module, field.value, DEPTH)).or_default();
+        let is_new = alike.iter().all(|&known| !are_equal(module, known, field));
+        alike.extend(is_new.then_some(field));
+        is_new
+    }
+}
+
+/// A hash of the outer `depth` levels, which equal values share.
+fn fingerprint(module: &Module, value: Value, depth: usize) -> u64 {
+    match (merging_kind(module, value), module.pools.as_int(value), module.metadata_string(value)) {
+        (Some(_), ..) if depth == 0 => 0,
+        (Some(_), ..) => module
+            .fields(value)
+            .iter()
+            .fold(0, |hash, field| hash_of((hash, fingerprint(module, field.value, depth - 1)))),
+        (_, None, None) => hash_of(value),
+        (_, number, text) => hash_of((number, text)),
+    }
+}
+
+/// The kind of a node that LLVM merges with its equals; `Some(None)` for a tuple.
+fn merging_kind(module: &Module, value: Value) -> Option<Option<Str>> {
+    match (value, module.pools.as_constant(value)) {
+        (Value::Node(id), _) => (!module.nodes[id].has_identity(id)).then_some(module.nodes[id].kind),
+        (_, Some(Constant::Node { kind, .. })) => Some(kind),
+        _ => None,
+    }
+}
+
+/// Whether LLVM would take two pieces of metadata for the same.
+pub fn are_equal(module: &Module, left: Field, right: Field) -> bool {
+    let (mut work, mut seen) = (vec![(left, right)], HashSet::default());
+    while let Some((left, right)) = work.pop() {
+        if left == right || !seen.insert((left, right)) {
+            continue;
+        }
+        let (a, b) = (left.value, right.value);
+        let fits = match (merging_kind(module, a), module.pools.as_int(a), module.metadata_string(a)) {
+            (Some(own), ..) => merging_kind(module, b) == Some(own) && module.fields(a).len() == module.fields(b).len(),
+            (_, Some(number), _) => module.pools.as_int(b) == Some(number),
+            (.., text) => text.is_some() && text == module.metadata_string(b),
+        };
+        if !fits || (left.name, left.ty) != (right.name, right.ty) {
+            return false;
+        }
+        work.extend(module.fields(a).iter().copied().zip(module.fields(b).iter().copied()));
+    }
+    true
+}
