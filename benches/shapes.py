@@ -159,7 +159,8 @@ SHAPES = {
     "linked-inputs": Shape(linked_inputs, 5_000),
     # Each image holds the rest of the chain, so the output itself is quadratic.
     "kernel-chain": Shape(kernel_chain, 5_000, skipped_commands=("split", "sycl-post-link")),
-    "result-chain": Shape(result_chain, 20_000),
+    # The stand-in refuses explicit SIMD.
+    "result-chain": Shape(result_chain, 20_000, skipped_commands=("sycl-post-link",)),
     "differing-types": Shape(differing_types, 20_000),
     "scattered-chain": Shape(scattered_chain, 1_000_000),
 }
