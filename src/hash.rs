@@ -2,7 +2,7 @@
 //!
 //! Ids count up, and so do generated names: `.str.41`, `.str.42`. They are mostly met in that order, too. An ordinary
 //! hash scatters them, so once a table outgrows the processor's caches every key waits for memory, and time grows faster
-//! than the input. Here a run of up to sixteen keys shares the wait. Other keys are scattered as usual.
+//! than the input. Here a run of up to 256 keys lies in one stretch of memory. Other keys are scattered as usual.
 
 use std::hash::{BuildHasher, Hash, Hasher};
 
@@ -22,13 +22,12 @@ pub fn hash_of(key: impl Hash) -> u64 {
     Neighbourly::default().hash_one(key)
 }
 
-const RUN: u32 = 16;
-
-/// Hashes all of a key but the low bits of its last `u32` or of its string's last byte, and adds those afterwards.
+/// Hashes all of a key but eight bits, and adds those afterwards. They are the low byte of its last `u32`, or the
+/// values of what may be its string's last two digits.
 #[derive(Clone, Default)]
 pub struct Neighbourly {
     run: FxHasher,
-    place_in_run: u32,
+    place_in_run: u8,
 }
 
 impl BuildHasher for Neighbourly {
@@ -42,16 +41,15 @@ impl BuildHasher for Neighbourly {
 impl Hasher for Neighbourly {
     #[inline]
     fn write(&mut self, bytes: &[u8]) {
-        if let Some((&last, others)) = bytes.split_last() {
-            self.run.write(others);
-            self.write_u32(last.into());
-        }
+        let [others @ .., tens, ones] = bytes else { return self.run.write(bytes) };
+        self.run.write(others);
+        self.write_u32(u32::from_le_bytes([tens << 4 | ones & 0x0F, tens & 0xF0 | ones >> 4, 0, 0]));
     }
 
     #[inline]
     fn write_u32(&mut self, number: u32) {
-        let earlier_place = std::mem::replace(&mut self.place_in_run, number % RUN);
-        self.run.write_u32(number / RUN * RUN + earlier_place);
+        let earlier_place = std::mem::replace(&mut self.place_in_run, number as u8);
+        self.run.write_u32(number & !0xFF | u32::from(earlier_place));
     }
 
     #[inline]
@@ -88,7 +86,7 @@ mod tests {
     #[test]
     fn keys_that_count_up_are_neighbours() {
         assert_eq!(bucket(4_001u32), bucket(4_000u32).wrapping_add(1));
-        assert_eq!(bucket(&b".str.49"[..]), bucket(&b".str.40"[..]).wrapping_add(9));
+        assert_eq!(bucket(&b".str.159"[..]), bucket(&b".str.140"[..]).wrapping_add(0x19));
     }
 
     #[test]
@@ -96,5 +94,8 @@ mod tests {
         let triples = (0..40u32).flat_map(|a| (0..40u32).flat_map(move |b| (0..40u32).map(move |c| (a, b, c))));
         let hashes: std::collections::BTreeSet<u64> = triples.map(hash_of).collect();
         assert_eq!(hashes.len(), 40 * 40 * 40);
+        let strings: std::collections::BTreeSet<u64> =
+            (0..=u16::MAX).map(|pair| hash_of(&pair.to_le_bytes()[..])).collect();
+        assert_eq!(strings.len(), 1 << 16);
     }
 }
