@@ -66,8 +66,11 @@ fn shares_are_those_of_a_search_from_each_kernel() {
     const KERNELS: usize = 300;
     let function = |n: usize| {
         let convention = if n < KERNELS { "spir_kernel" } else { "" };
-        let callees =
-            [(n % 3 > 0).then_some(n + KERNELS), (n % 5 == 0).then_some(n * 7 + 1), (n % 7 == 0).then_some(n / 2)];
+        let callees = [
+            (!n.is_multiple_of(3)).then_some(n + KERNELS),
+            n.is_multiple_of(5).then_some(n * 7 + 1),
+            n.is_multiple_of(7).then_some(n / 2),
+        ];
         let calls: String = callees.into_iter().flatten().map(|to| format!("call void @f{}() ", to % 900)).collect();
         format!("define {convention} void @f{n}() {{ {calls} ret void }}\n")
     };
