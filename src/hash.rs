@@ -71,7 +71,7 @@ impl Hasher for Neighbourly {
     fn finish(&self) -> u64 {
         // A table takes the bucket from the low bits, and tells neighbours apart by the top seven of 32 or of 64.
         const BUCKET_AND_TAGS: u64 = 1 | 1 << 25 | 1 << 57;
-        self.run.finish().wrapping_add(u64::from(self.place_in_run) * BUCKET_AND_TAGS)
+        self.run.finish().wrapping_add(BUCKET_AND_TAGS.wrapping_mul(self.place_in_run.into()))
     }
 }
 
