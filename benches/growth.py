@@ -128,7 +128,7 @@ def main() -> int:
     llpost = args.llpost.resolve()
 
     results = []
-    for shape_name in args.shape or SHAPES:
+    for shape_name in args.shape or [name for name, shape in SHAPES.items() if not shape.only_on_request]:
         shape = SHAPES[shape_name]
         size = max(shape.full_size // args.shrink // 10, 1)
         with tempfile.TemporaryDirectory() as scratch:

@@ -145,6 +145,7 @@ class Shape:
     text: Callable[[int], Text]
     full_size: int
     skipped_commands: tuple[str, ...] = ()
+    only_on_request: bool = False
 
 
 SHAPES = {
@@ -162,5 +163,6 @@ SHAPES = {
     # The stand-in refuses explicit SIMD.
     "result-chain": Shape(result_chain, 20_000, skipped_commands=("sycl-post-link",)),
     "differing-types": Shape(differing_types, 20_000),
-    "scattered-chain": Shape(scattered_chain, 1_000_000),
+    # This one is known to grow too fast: see "Where llpost loses" in docs/performance.md.
+    "scattered-chain": Shape(scattered_chain, 1_000_000, only_on_request=True),
 }

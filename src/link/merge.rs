@@ -137,14 +137,17 @@ impl<'a> Merger<'a> {
     fn place_symbols(&mut self) {
         let mut renamer = Renamer::avoiding(self.members().map(|((_, id), module)| module.name_of(id)));
         let name_of_winner = |&Contest { winner: (part, id), .. }: &Contest| self.parts[part].module.name_of(id);
-        let mut taken: HashSet<&[u8]> = self.resolution.contests.iter().map(name_of_winner).collect();
+        let mut taken: Option<HashSet<&[u8]>> = None;
+        let mut take = |name| {
+            taken.get_or_insert_with(|| self.resolution.contests.iter().map(name_of_winner).collect()).insert(name)
+        };
         for (member @ (part, id), module) in
             self.members().filter(|(member, _)| self.representative(*member) == *member).collect::<Vec<_>>()
         {
             let (own, owns_name) =
                 (module.name_of(id), self.resolution.contest(member).is_some_and(|contest| contest.winner == member));
             let name = match module.symbols[id].name {
-                Name::Named(_) if owns_name || taken.insert(own) => Name::Named(self.linked.pools.str(own)),
+                Name::Named(_) if owns_name || take(own) => Name::Named(self.linked.pools.str(own)),
                 Name::Named(_) => {
                     let name = Name::Named(self.linked.pools.str(renamer.fresh(own)));
                     let detail = || format!("of {}, now {}", module.name, self.linked.display(name));
@@ -176,8 +179,9 @@ impl<'a> Merger<'a> {
         for (index, (Part { module, .. }, places)) in self.parts.iter().zip(&self.places).enumerate() {
             self.imports[index].import(module, self.linked, |copier| {
                 for (id, &(place, name)) in places.iter() {
-                    let copy = Symbol { name, ..copier.copy(&module.symbols[id], Copier::symbol) };
-                    copier.mapping.symbols.fill(place, copy);
+                    let mut copy = Symbol { name: Name::Unnamed, ..module.symbols[id].clone() };
+                    copier.symbol(&mut copy);
+                    copier.mapping.symbols.fill(place, Symbol { name, ..copy });
                 }
             });
             for (id, &(place, _)) in places.iter() {

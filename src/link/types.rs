@@ -26,6 +26,7 @@ pub struct TypeLinker<'a> {
     /// For a linked struct, the one before it that has its outline.
     earlier: HashMap<NamedTypeId, NamedTypeId>,
     renamer: Renamer<'a>,
+    parts_left: usize,
 }
 
 impl<'a> TypeLinker<'a> {
@@ -34,7 +35,7 @@ impl<'a> TypeLinker<'a> {
         let names = modules.flat_map(|module| module.types.iter().map(|(_, ty)| name_of(module, ty)));
         let count = parts.iter().map(|part| part.module.types.bound()).sum();
         let (by_name, latest, earlier) = (map_for(count), map_for(count), HashMap::default());
-        Self { by_name, latest, earlier, renamer: Renamer::avoiding(names) }
+        Self { by_name, latest, earlier, renamer: Renamer::avoiding(names), parts_left: parts.len() }
     }
 
     /// Maps every named type of `from`. `prototypes` pairs its symbols' types with those that they have in `to`.
@@ -90,10 +91,13 @@ impl<'a> TypeLinker<'a> {
                 defining.iter().map(|(own, _)| from.types[*own].body.map(|body| copier.copy(&body, Copier::ty)));
             bodies.collect::<Vec<_>>()
         });
+        self.parts_left -= 1;
         for ((own, linked), body) in defining.into_iter().zip(bodies) {
             to.types[linked].body = body;
-            let before = body.and_then(|_| self.latest.insert(outline(from, &from.types[own]), linked));
-            self.earlier.extend(before.map(|before| (linked, before)));
+            if body.is_some() && self.parts_left > 0 {
+                let before = self.latest.insert(outline(from, &from.types[own]), linked);
+                self.earlier.extend(before.map(|before| (linked, before)));
+            }
         }
     }
 
