@@ -23,7 +23,8 @@ pub struct Flags {
 
 impl Flags {
     /// Reads flags such as `-split=auto`, with one dash or two. Values follow `=`. Flags about files are the caller's
-    /// to handle; `-properties` and `-symbols` are taken and change nothing, since images always have both. The spelling of `-spec-const` tells which release's rules apply: `rt` and `default` are DPC++ 2022's.
+    /// to handle; `-properties` and `-symbols` are taken and change nothing, since images always have both.
+    /// The spelling of `-spec-const` tells which release's rules apply: `rt` and `default` are DPC++ 2022's.
     ///
     /// # Errors
     /// If a flag is unknown, or asks for something that llpost does not do.

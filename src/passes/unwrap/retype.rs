@@ -91,10 +91,11 @@ fn retype_body(module: &mut Module, wrappers: &Wrappers, function: &mut Function
     retyped
 }
 
+/// Debug info counts, since it spells the type of the slot too.
 fn used_locals(module: &Module, function: &Function) -> IdSet<LocalId> {
     let mut used = IdSet::default();
     let found = |mention: Mention| {
-        if let Mention::Local(local) = mention {
+        if let Mention::Local(local) | Mention::LocalInMetadata(local) = mention {
             used.insert(local);
         }
     };
