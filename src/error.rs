@@ -84,15 +84,26 @@ pub struct Error {
     kind: ErrorKind,
     message: String,
     location: Option<Box<Location>>,
+    option: Option<&'static str>,
 }
 
 impl Error {
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), location: None }
+        Self { kind, message: message.into(), location: None, option: None }
     }
 
     pub(crate) fn at(self, location: Location) -> Self {
         Self { location: Some(Box::new(location)), ..self }
+    }
+
+    pub(crate) fn about(self, option: &'static str) -> Self {
+        Self { option: Some(option), ..self }
+    }
+
+    /// The field of [`Options`](crate::Options) whose value is at fault, if one is. The first thing that the message
+    /// quotes is that value.
+    pub fn option(&self) -> Option<&'static str> {
+        self.option
     }
 
     /// What kind of thing went wrong.

@@ -23,9 +23,10 @@ impl<'a> Globs<'a> {
 
     /// The positions of the patterns that match `name`. Nothing matches an unnamed symbol.
     pub fn matching(&self, name: &[u8]) -> impl Iterator<Item = usize> {
-        let exact = if self.exact.is_empty() { None } else { self.exact.get(name) };
-        let wild = self.wild.iter().filter(|(_, pattern)| matches(pattern, name)).map(|(position, _)| position);
-        exact.into_iter().flatten().chain(wild).copied().filter(|_| !name.is_empty())
+        let patterns = if name.is_empty() { &[][..] } else { &self.wild };
+        let exact = if self.exact.is_empty() || name.is_empty() { None } else { self.exact.get(name) };
+        let wild = patterns.iter().filter(|(_, pattern)| matches(pattern, name)).map(|(position, _)| position);
+        exact.into_iter().flatten().chain(wild).copied()
     }
 
     pub fn is_match(&self, name: &[u8]) -> bool {

@@ -21,9 +21,10 @@ pub mod sycl;
 mod text;
 mod warning;
 
-pub use analysis::{RootReason, Share, Size, UseKind};
+pub use analysis::{Share, Size, UseKind};
 pub use api::*;
 pub use error::{Error, ErrorKind, Location};
+pub use gpu::roots::RootReason;
 pub use ir::Linkage;
 pub use options::{Options, SpecConstantMode, VersionPolicy};
 pub use passes::{Pass, Pipeline};

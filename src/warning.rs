@@ -12,12 +12,14 @@ pub enum WarningKind {
     NoEntryPoint,
     /// An option matches nothing, or has no effect.
     UnusedOption,
-    /// Linked inputs disagree on a target, a data layout or a module flag.
+    /// Linked inputs disagree on a target, a data layout, a module flag or the type of a symbol.
     Mismatch,
     /// Something is used that is only declared.
     Undefined,
     /// Kernels that shared a mutable variable each have their own after a split.
     UnsharedVariable,
+    /// A function has a calling convention that llpost does not know, so it is kept.
+    UnknownConvention,
 }
 
 impl WarningKind {
@@ -30,11 +32,12 @@ impl WarningKind {
             Self::Mismatch => "mismatch",
             Self::Undefined => "undefined",
             Self::UnsharedVariable => "unshared variable",
+            Self::UnknownConvention => "unknown convention",
         }
     }
 
     pub(crate) fn saying(self, message: String) -> Warning {
-        Warning { kind: self, message }
+        Warning { kind: self, message, option: None }
     }
 }
 
@@ -46,6 +49,15 @@ pub struct Warning {
     pub kind: WarningKind,
     /// For a person to read. Its wording may change between releases.
     pub message: String,
+    /// The field of [`Options`](crate::Options) whose value it is about, if any. The first thing that the message
+    /// quotes is that value.
+    pub option: Option<&'static str>,
+}
+
+impl Warning {
+    pub(crate) fn about(self, option: &'static str) -> Self {
+        Self { option: Some(option), ..self }
+    }
 }
 
 impl fmt::Display for Warning {

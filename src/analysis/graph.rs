@@ -4,9 +4,9 @@ use petgraph::Direction;
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::EdgeRef;
 
-use super::{Aliases, Roots};
+use super::{Aliases, Needs, Roots};
 use crate::gpu;
-use crate::hash::HashSet;
+use crate::hash::{HashMap, HashSet};
 use crate::ir::{Call, Constant, Function, Id, IdSet, Mention, Mentions, Module, SymbolId, SymbolKind, Value, Visit};
 
 /// How one symbol uses another.
@@ -23,6 +23,14 @@ pub enum UseKind {
     Comdat,
     /// Its inline assembly names it.
     Asm,
+    /// It stands for the start or the end of the section that holds it.
+    SectionBound,
+    /// A back end or a later pass will add a call of it.
+    LaterCall,
+    /// It is, or has, an instruction or an intrinsic that may become a call of it.
+    LibraryCall,
+    /// Metadata or an attribute ties the two together.
+    Associated,
 }
 
 impl UseKind {
@@ -34,7 +42,16 @@ impl UseKind {
             Self::Initializer => "initializer",
             Self::Comdat => "comdat",
             Self::Asm => "asm",
+            Self::SectionBound => "section bound",
+            Self::LaterCall => "later call",
+            Self::LibraryCall => "library call",
+            Self::Associated => "associated",
         }
+    }
+
+    /// Whether the text has no mention for such a use, so that LLVM's optimizer does not see it either.
+    pub(crate) fn is_hidden(self) -> bool {
+        !matches!(self, Self::Call | Self::Address | Self::Initializer | Self::Comdat)
     }
 }
 
@@ -46,12 +63,16 @@ pub struct Use {
 }
 
 /// There is a node for each slot of the symbol arena, at the same index, and then one for each comdat. A comdat's
-/// members point at its node and back, so that a large comdat needs few edges.
+/// members point at its node and back, so that a large comdat needs few edges. The last nodes each stand for a set of
+/// symbols that are wanted together, such as a sanitizer's functions: users point at the node, and it at the members.
 ///
 /// `llvm.used` and its like have no edges: their members are roots in their own right.
 pub struct UseGraph {
     pub graph: DiGraph<(), Use>,
     symbols: usize,
+    /// The index of the first node of a set.
+    first_set: usize,
+    pub needs: Needs,
     /// The functions that call through a pointer.
     pub indirect_callers: IdSet<SymbolId>,
 }
@@ -59,8 +80,9 @@ pub struct UseGraph {
 impl UseGraph {
     pub fn new(module: &Module) -> Self {
         let symbols = module.symbols.bound();
-        let mut uses = Self { graph: DiGraph::new(), symbols, indirect_callers: IdSet::default() };
-        for _ in 0..symbols + module.comdats.bound() {
+        let (first_set, needs) = (symbols + module.comdats.bound(), Needs::of(module));
+        let mut uses = Self { graph: DiGraph::new(), symbols, first_set, needs, indirect_callers: IdSet::default() };
+        for _ in 0..first_set {
             uses.graph.add_node(());
         }
         // For each symbol, its latest user and the kinds of use seen from there.
@@ -97,32 +119,79 @@ impl UseGraph {
                 uses.graph.extend_with_edges([(Self::node(user), group, link), (group, Self::node(user), link)]);
             }
         }
+        uses.add_needs(module);
+        for tie in gpu::ties::find(module) {
+            let by = Use { kind: UseKind::Associated, line: tie.line };
+            uses.graph.add_edge(Self::node(tie.user), Self::node(tie.used), by);
+        }
         uses
+    }
+
+    fn add_needs(&mut self, module: &Module) {
+        let mut targets = Vec::new();
+        for (kind, members) in self.needs.definitions(module) {
+            targets.push(match members[..] {
+                [] => None,
+                [only] => Some((kind, Self::node(only))),
+                _ => {
+                    let set = self.graph.add_node(());
+                    for member in members {
+                        self.graph.add_edge(set, Self::node(member), Use { kind, line: module.symbols[member].line });
+                    }
+                    Some((kind, set))
+                }
+            });
+        }
+        for need in &self.needs.all {
+            if let Some((kind, target)) = targets[need.group] {
+                self.graph.add_edge(Self::node(need.user), target, Use { kind, line: need.line });
+            }
+        }
+    }
+
+    /// Whether a node stands for a set of symbols that are wanted together.
+    pub fn is_set(&self, node: NodeIndex) -> bool {
+        node.index() >= self.first_set
+    }
+
+    fn is_comdat(&self, node: NodeIndex) -> bool {
+        self.symbol(node).is_none() && !self.is_set(node)
     }
 
     pub fn node(id: SymbolId) -> NodeIndex {
         NodeIndex::new(id.index())
     }
 
-    /// The symbol that a node stands for, unless it is a comdat's.
+    /// The symbol that a node stands for, unless it is a comdat's or a set's.
     pub fn symbol(&self, node: NodeIndex) -> Option<SymbolId> {
         (node.index() < self.symbols).then(|| SymbolId::from_index(node.index()))
     }
 
     /// The symbols that use `id`, or that it uses, comdats aside, in the order of the text.
     pub fn neighbours(&self, id: SymbolId, direction: Direction) -> Vec<(SymbolId, Use)> {
-        let edges = self.graph.edges_directed(Self::node(id), direction);
-        let other = |source, target| if direction == Direction::Outgoing { target } else { source };
-        let mut found: Vec<_> = edges
-            .filter_map(|edge| Some((self.symbol(other(edge.source(), edge.target()))?, *edge.weight())))
-            .collect();
+        let ends = |node: NodeIndex| {
+            self.graph.edges_directed(node, direction).map(move |edge| {
+                (if direction == Direction::Outgoing { edge.target() } else { edge.source() }, *edge.weight())
+            })
+        };
+        let mut found = Vec::new();
+        for (node, by) in ends(Self::node(id)) {
+            if !self.is_set(node) {
+                found.extend(self.symbol(node).map(|other| (other, by)));
+                continue;
+            }
+            for (beyond, from_user) in ends(node) {
+                let by = if direction == Direction::Outgoing { by } else { from_user };
+                found.extend(self.symbol(beyond).map(|other| (other, by)));
+            }
+        }
         found.reverse();
         found
     }
 
     /// The other members of the comdat of `id`.
     pub fn comdat_mates(&self, id: SymbolId) -> Vec<(SymbolId, Use)> {
-        let comdat = self.graph.neighbors(Self::node(id)).filter(|&node| self.symbol(node).is_none());
+        let comdat = self.graph.neighbors(Self::node(id)).filter(|&node| self.is_comdat(node));
         let members = comdat
             .flat_map(|comdat| self.graph.edges(comdat))
             .filter_map(|edge| Some((self.symbol(edge.target())?, *edge.weight())));
@@ -137,6 +206,23 @@ impl UseGraph {
         uses.any(|edge| !matches!(edge.weight().kind, UseKind::Call | UseKind::Comdat))
     }
 
+    /// The symbols that `users` use in a way that the optimizer does not see, each with one such way. They are found
+    /// by name or by section later on, so they must not become local.
+    pub fn hidden_uses(&self, users: impl IntoIterator<Item = SymbolId>) -> HashMap<SymbolId, UseKind> {
+        let mut work: Vec<NodeIndex> = users.into_iter().map(Self::node).collect();
+        let (mut seen_sets, mut found) = (HashSet::default(), HashMap::default());
+        while let Some(node) = work.pop() {
+            for edge in self.graph.edges(node).filter(|edge| edge.weight().kind.is_hidden()) {
+                if let Some(used) = self.symbol(edge.target()) {
+                    found.insert(used, edge.weight().kind);
+                } else if seen_sets.insert(edge.target()) {
+                    work.push(edge.target());
+                }
+            }
+        }
+        found
+    }
+
     /// What `starts` reach, themselves included, in the order of the arena. The cost is that of the result.
     pub fn reach(&self, starts: impl IntoIterator<Item = SymbolId>) -> Vec<SymbolId> {
         self.search(starts, |_| true)
@@ -148,7 +234,7 @@ impl UseGraph {
         starts: impl IntoIterator<Item = SymbolId>,
         is_end: impl Fn(SymbolId) -> bool,
     ) -> Vec<SymbolId> {
-        self.search(starts, |node| self.symbol(node).is_some_and(|id| !is_end(id)))
+        self.search(starts, |node| self.symbol(node).map_or(self.is_set(node), |id| !is_end(id)))
     }
 
     fn search(&self, starts: impl IntoIterator<Item = SymbolId>, goes_on: impl Fn(NodeIndex) -> bool) -> Vec<SymbolId> {
@@ -221,8 +307,11 @@ fn code_uses(module: &Module, function: &Function, add: &mut impl FnMut(SymbolId
 
 fn is_indirect(module: &Module, call: Call) -> bool {
     // The older form of invoke_simd calls its first argument.
-    let invoked = call.args.first().filter(|_| gpu::sycl::is_invoke_simd(module.callee_name(call.callee)));
-    match module.pools.strip_casts(invoked.map_or(call.callee, |first| first.value)) {
+    let callee = match call.args.first() {
+        Some(first) if gpu::sycl::is_invoke_simd(module.callee_name(call.callee)) => first.value,
+        _ => call.callee,
+    };
+    match module.pools.strip_casts(callee) {
         Value::Symbol(_) | Value::Undeclared(_) => false,
         other => !matches!(module.pools.as_constant(other), Some(Constant::Asm { .. })),
     }

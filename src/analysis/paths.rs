@@ -36,7 +36,7 @@ impl Paths {
             while let Some(edge) = edges.pop() {
                 let next = if self.direction == Direction::Outgoing { edge.target() } else { edge.source() };
                 self.came_by.entry(next).or_insert_with(|| {
-                    // The step into a comdat is only half a step.
+                    // The step into a comdat or a set is only half a step.
                     match uses.symbol(next) {
                         Some(_) => queue.push_back(next),
                         None => queue.push_front(next),
@@ -63,7 +63,15 @@ impl Paths {
             nodes.reverse();
             edges.reverse();
         }
-        let steps = nodes.into_iter().zip([None].into_iter().chain(edges));
-        Some(steps.filter_map(|(node, by)| Some((uses.symbol(node)?, by))).collect())
+        let (mut steps, mut into_set) = (Vec::new(), None);
+        for (node, by) in nodes.into_iter().zip([None].into_iter().chain(edges)) {
+            match uses.symbol(node) {
+                // The edge into a set has the user's line.
+                Some(id) => steps.push((id, into_set.take().or(by))),
+                None if uses.is_set(node) => into_set = by,
+                None => {}
+            }
+        }
+        Some(steps)
     }
 }

@@ -4,71 +4,53 @@ use super::{Aliases, UseGraph};
 use crate::Options;
 use crate::error::{Error, ErrorKind, suggestion};
 use crate::glob::Globs;
+use crate::gpu::marks::{Context, Headers, Mark, When};
+use crate::gpu::roots::RootReason;
 use crate::gpu::{self, sycl};
-use crate::hash::IndexMap;
+use crate::hash::{HashMap, IndexMap};
 use crate::ir::{IdSet, Module, SymbolId, Value};
 use crate::warning::{Warning, WarningKind};
 
-/// Why a symbol is a root. Where several reasons hold, the one that is listed first here is given.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum RootReason {
-    /// It is a kernel.
-    Kernel,
-    /// It is an exported alias of a kernel.
-    KernelAlias,
-    /// [`Options::keep`] names it.
-    Kept,
-    /// It is `SYCL_EXTERNAL`, and [`Options::sycl_external`] is set.
-    SyclExternal,
-    /// It is marked as a target of calls through pointers.
-    CalledIndirectly,
-    /// The host looks the variable up by name.
-    HostVariable,
-    /// It is a member of `llvm.used`, a constructor list or the like.
-    Listed,
-    /// It is such a list, or another variable that the toolchain reads.
-    Toolchain,
-    /// Module-level assembly names it.
-    ModuleAsm,
-    /// It is visible to other modules, and this one is a library.
-    Exported,
-}
-
-impl RootReason {
-    /// The reason as reports spell it.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Kernel => "kernel",
-            Self::KernelAlias => "kernel alias",
-            Self::Kept => "kept",
-            Self::SyclExternal => "sycl external",
-            Self::CalledIndirectly => "called indirectly",
-            Self::HostVariable => "host variable",
-            Self::Listed => "listed",
-            Self::Toolchain => "toolchain",
-            Self::ModuleAsm => "module asm",
-            Self::Exported => "exported",
-        }
-    }
-
-    /// Whether such a root is an entry point, which makes its module a closed world.
-    pub fn is_entry_point(self) -> bool {
-        matches!(self, Self::Kernel | Self::KernelAlias | Self::Kept | Self::SyclExternal)
-    }
-}
-
+#[derive(Default)]
 pub struct Roots {
+    /// Entry points come first.
     pub reasons: IndexMap<SymbolId, RootReason>,
-    /// Every kernel, root or not, defined or not.
+    /// Every kernel and shader, root or not, defined or not.
     pub kernels: IdSet<SymbolId>,
-    /// The kernels, and their aliases, that [`Options::entries`] leaves out.
+    /// The kernels and shaders, and their aliases, that [`Options::entries`] leaves out.
     pub unchosen: IdSet<SymbolId>,
+    /// Those of them that leave the used lists. One that the device may enqueue needs its row to outlive an optimizer.
+    pub unlisted: IdSet<SymbolId>,
     /// Functions that are roots only if live code calls through a pointer.
     pub pointer_targets: Vec<SymbolId>,
     /// Whether the module has an entry point and is no library, so that nothing else will be linked to it.
     pub is_closed: bool,
     pub warnings: Vec<Warning>,
+    claims: HashMap<SymbolId, Claim>,
+}
+
+/// What the module says of a definition that makes it a root.
+#[derive(Clone, Copy)]
+struct Claim {
+    reason: RootReason,
+    when: When,
+    evidence: Evidence,
+}
+
+#[derive(Clone, Copy)]
+enum Evidence {
+    Header(&'static Mark),
+    /// Named metadata, or a list such as `llvm.used`.
+    Table(&'static str),
+}
+
+/// A symbol that is an entry point, unless the user chooses others.
+struct Candidate {
+    id: SymbolId,
+    reason: RootReason,
+    is_kept: bool,
+    /// The kernel or shader that must be chosen for it to stay.
+    kernel: Option<SymbolId>,
 }
 
 impl Roots {
@@ -83,25 +65,23 @@ impl Roots {
 
     /// `entries` are the kernels that are chosen, unless all are.
     fn with_entries(module: &Module, options: &Options, entries: Option<&[String]>) -> Result<Self, Error> {
-        let (reasons, unchosen, pointer_targets, warnings) = Default::default();
-        let kernels = gpu::kernels::find(module);
-        let mut roots = Self { reasons, kernels, unchosen, pointer_targets, is_closed: false, warnings };
-        roots.add_entry_points(module, options, entries)?;
+        let mut roots =
+            Self { kernels: gpu::kernels::find(module), claims: claims(module, options), ..Self::default() };
+        let candidates = roots.candidates(module, options);
+        roots.add_entry_points(module, &candidates, entries)?;
         let has_entry_point = entries.is_some() || roots.entry_points(module).next().is_some();
         roots.is_closed = has_entry_point && !options.library;
         roots.add_marked(module, entries.is_none());
+        roots.add_lists(module);
+        for id in gpu::asm::in_module(module) {
+            roots.add(id, RootReason::ModuleAsm);
+        }
         if !roots.is_closed {
-            for (id, symbol) in module.symbols.iter() {
-                let is_exported = symbol.is_definition() && !symbol.linkage.is_discardable();
-                if is_exported && !roots.unchosen.contains(id) && gpu::roots::root_list(module, id).is_none() {
-                    roots.add(id, RootReason::Exported);
-                }
-            }
+            roots.add_exported(module);
         }
         if !has_entry_point && !options.library && module.symbols.iter().any(|(_, symbol)| symbol.is_definition()) {
             roots.warnings.push(WarningKind::NoEntryPoint.saying(format!(
-                "{} has no kernel or other entry point, so it is treated as a library and every exported symbol stays; \
-                 name an entry point with --keep NAME, or give --library",
+                "{} has no kernel or other entry point, so it is treated as a library and every exported symbol stays",
                 module.name
             )));
         }
@@ -123,6 +103,23 @@ impl Roots {
         self.reasons.iter().filter(is_entry).map(|(id, _)| *id)
     }
 
+    /// Whether `id` is a kernel or a shader that stays only if it is chosen.
+    pub fn is_choosable(&self, id: SymbolId) -> bool {
+        self.claims.get(&id).is_some_and(|claim| claim.when == When::Chosen)
+    }
+
+    /// The mark that makes `id` a root, unless the reason says it all.
+    pub fn describe_mark(&self, module: &Module, id: SymbolId) -> Option<String> {
+        let claim = self.claims.get(&id)?;
+        if self.reasons.get(&id) != Some(&claim.reason) || claim.reason == RootReason::Kernel {
+            return None;
+        }
+        Some(match claim.evidence {
+            Evidence::Header(mark) => mark.describe(module, id),
+            Evidence::Table(name) => name.to_owned(),
+        })
+    }
+
     /// Whether every call of a function is a direct one in this module.
     pub fn knows_all_callers(&self, module: &Module, uses: &UseGraph, id: SymbolId) -> bool {
         let is_pointer_target = || module.has_string_attr(&module.symbols[id], sycl::REFERENCED_INDIRECTLY);
@@ -136,106 +133,175 @@ impl Roots {
     /// Whether a row of a used list is that of a kernel that was not chosen.
     pub fn drops_row(&self, module: &Module, list: &str, row: Value) -> bool {
         gpu::roots::USED_LISTS.contains(&list)
-            && module.pools.first_symbol(row).is_some_and(|id| self.unchosen.contains(id))
+            && module.pools.first_symbol(row).is_some_and(|id| self.unlisted.contains(id))
+    }
+
+    fn candidates(&mut self, module: &Module, options: &Options) -> Vec<Candidate> {
+        let (aliases, keep) = (Aliases::new(module), Globs::new(&options.keep));
+        let mut unmatched = vec![true; options.keep.len()];
+        let mut candidates = Vec::new();
+        for (id, symbol) in module.symbols.iter() {
+            let mut is_kept = false;
+            for pattern in keep.matching(module.name_of(id)) {
+                unmatched[pattern] = false;
+                is_kept = true;
+            }
+            let object = aliases.object(id);
+            let kernel = self.is_choosable(object).then_some(object);
+            let reason = match self.claims.get(&id).map(|claim| claim.reason) {
+                Some(reason @ (RootReason::Kernel | RootReason::Shader)) => {
+                    self.kernels.insert(id);
+                    reason
+                }
+                _ if kernel.is_some() && !symbol.linkage.is_local() => RootReason::KernelAlias,
+                _ if is_kept => RootReason::Kept,
+                Some(RootReason::SyclExternal) => RootReason::SyclExternal,
+                // A local alias is no entry point, but it leaves the used lists with its kernel.
+                _ if kernel.is_some() => RootReason::Listed,
+                _ => continue,
+            };
+            candidates.push(Candidate { id, reason, is_kept, kernel });
+        }
+        for (pattern, _) in options.keep.iter().zip(unmatched).filter(|(_, unmatched)| *unmatched) {
+            let message = format!("the keep pattern `{pattern}` matches no symbol");
+            self.warnings.push(WarningKind::UnusedOption.saying(message).about("keep"));
+        }
+        candidates
     }
 
     fn add_entry_points(
         &mut self,
         module: &Module,
-        options: &Options,
+        candidates: &[Candidate],
         entries: Option<&[String]>,
     ) -> Result<(), Error> {
-        let aliases = Aliases::new(module);
-        let kernel_behind = |id: SymbolId| {
-            let target = aliases.object(id);
-            (self.kernels.contains(target) && module.symbols[target].is_definition()).then_some(target)
-        };
-        let keep = Globs::new(&options.keep);
-        let mut unmatched = vec![true; options.keep.len()];
-        let mut found = Vec::new();
-        for (id, symbol) in module.symbols.iter() {
-            let is_kept = keep.matching(module.name_of(id)).map(|pattern| unmatched[pattern] = false).count() > 0;
-            let reason = match kernel_behind(id) {
-                Some(kernel) if kernel == id => Some(RootReason::Kernel),
-                Some(_) if !symbol.linkage.is_local() => Some(RootReason::KernelAlias),
-                _ if is_kept => Some(RootReason::Kept),
-                _ => (options.sycl_external && sycl::is_external(module, id)).then_some(RootReason::SyclExternal),
-            };
-            found.push((id, reason, is_kept, kernel_behind(id)));
+        let chosen = self.chosen(module, candidates, entries.unwrap_or_default())?;
+        let mut enqueued = IdSet::default();
+        if entries.is_some() {
+            enqueued = gpu::ties::find(module).iter().map(|tie| tie.used).collect();
         }
-
-        let is_entry: IdSet<SymbolId> = found.iter().filter(|entry| entry.1.is_some()).map(|entry| entry.0).collect();
-        let mut chosen = IdSet::default();
-        for name in entries.unwrap_or_default() {
-            let id = module.find_symbol(name).filter(|&id| is_entry.contains(id));
-            chosen.insert(
-                id.map(|id| kernel_behind(id).unwrap_or(id)).ok_or_else(|| unknown_entry(module, name, &is_entry))?,
-            );
-        }
-        for (id, reason, is_kept, kernel) in found {
+        for &Candidate { id, reason, is_kept, kernel } in candidates {
             if entries.is_some() && !is_kept && kernel.is_some_and(|kernel| !chosen.contains(kernel)) {
                 self.unchosen.insert(id);
-            } else if let Some(reason) = reason {
+                if !enqueued.contains(id) {
+                    self.unlisted.insert(id);
+                }
+            } else if reason.is_entry_point() {
                 self.add(id, reason);
             }
         }
-        let unmatched = options.keep.iter().zip(unmatched).filter(|(_, unmatched)| *unmatched);
-        self.warnings.extend(
-            unmatched
-                .map(|(pattern, _)| WarningKind::UnusedOption.saying(format!("--keep `{pattern}` matches no symbol"))),
-        );
         Ok(())
     }
 
-    fn add_marked(&mut self, module: &Module, has_all_kernels: bool) {
-        let in_openmp_device = gpu::roots::is_openmp_device(module);
-        for (id, symbol) in module.symbols.iter().filter(|(_, symbol)| symbol.is_definition()) {
-            let is_pointer_target = module.has_string_attr(symbol, sycl::REFERENCED_INDIRECTLY);
-            if self.unchosen.contains(id) {
-                continue;
-            } else if module.has_string_attr(symbol, sycl::INDIRECTLY_CALLABLE) || is_pointer_target && has_all_kernels
-            {
-                self.add(id, RootReason::CalledIndirectly);
-            } else if is_pointer_target {
-                self.pointer_targets.push(id);
-            }
-            if gpu::roots::is_host_variable(module, symbol, in_openmp_device) {
-                self.add(id, RootReason::HostVariable);
+    /// The kernels that `entries` name.
+    fn chosen(&self, module: &Module, candidates: &[Candidate], entries: &[String]) -> Result<IdSet<SymbolId>, Error> {
+        let mut chosen = IdSet::default();
+        for name in entries {
+            let id = module.find_symbol(name);
+            let position = id.and_then(|id| candidates.binary_search_by_key(&id, |candidate| candidate.id).ok());
+            let may_be_kernel =
+                |claim: &Claim| matches!(claim.reason, RootReason::RuntimeKernel | RootReason::UnknownConvention);
+            match position.map(|position| &candidates[position]) {
+                Some(entry) if entry.reason.is_entry_point() => _ = chosen.insert(entry.kernel.unwrap_or(entry.id)),
+                _ if id.and_then(|id| self.claims.get(&id)).is_some_and(may_be_kernel) => {}
+                _ => return Err(unknown_entry(module, name, candidates)),
             }
         }
-        for (id, symbol) in module.symbols.iter() {
-            match (gpu::roots::root_list(module, id), symbol.initializer()) {
-                (Some(list), Some(rows)) => self.add_list(module, id, list, rows),
-                _ if gpu::roots::is_for_toolchain(module, id) => self.add(id, RootReason::Toolchain),
-                _ => {}
-            }
-        }
-        gpu::asm::in_module(module).into_iter().for_each(|id| self.add(id, RootReason::ModuleAsm));
+        Ok(chosen)
     }
 
-    fn add_list(&mut self, module: &Module, id: SymbolId, list: &str, initializer: Value) {
-        let mut rows: Vec<Value> = module.pools.elements(initializer).iter().map(|row| row.value).collect();
-        if rows.is_empty() {
-            rows.push(initializer);
-        } else {
-            rows.retain(|&row| !self.drops_row(module, list, row));
+    fn add_marked(&mut self, module: &Module, has_all_kernels: bool) {
+        let mut marked: Vec<(SymbolId, Claim)> = self.claims.iter().map(|(id, claim)| (*id, *claim)).collect();
+        marked.sort_unstable_by_key(|(id, _)| *id);
+        let mut unknown_conventions: IndexMap<String, Vec<SymbolId>> = IndexMap::default();
+        for (id, claim) in marked {
+            if self.unchosen.contains(id) || gpu::roots::root_list(module, id).is_some() {
+                continue;
+            }
+            if claim.when == When::PointersAreCalled && !has_all_kernels {
+                self.pointer_targets.push(id);
+                continue;
+            }
+            self.add(id, claim.reason);
+            if let (RootReason::UnknownConvention, Evidence::Header(mark)) = (claim.reason, claim.evidence) {
+                unknown_conventions.entry(mark.describe(module, id)).or_default().push(id);
+            }
         }
-        // A list that loses all its rows is not needed; LLVM refuses an empty `llvm.used`.
-        if !rows.is_empty() {
-            self.add(id, RootReason::Toolchain);
+        for (convention, functions) in unknown_conventions {
+            let others =
+                if functions.len() > 1 { format!(", as are {} more", functions.len() - 1) } else { String::new() };
+            self.warnings.push(WarningKind::UnknownConvention.saying(format!(
+                "`{}` has the unknown calling convention `{convention}`; it may be a kernel, so it is kept{others}",
+                module.display_symbol(functions[0])
+            )));
         }
-        rows.iter()
-            .flat_map(|&row| module.pools.symbols_in(row))
-            .for_each(|member| self.add(member, RootReason::Listed));
+    }
+
+    fn add_lists(&mut self, module: &Module) {
+        for (id, symbol) in module.symbols.iter() {
+            let (Some(list), Some(initializer)) = (gpu::roots::root_list(module, id), symbol.initializer()) else {
+                continue;
+            };
+            let mut rows: Vec<Value> = module.pools.elements(initializer).iter().map(|row| row.value).collect();
+            if rows.is_empty() {
+                rows.push(initializer);
+            } else {
+                rows.retain(|&row| !self.drops_row(module, list, row));
+            }
+            // A list that loses all its rows is not needed; LLVM refuses an empty `llvm.used`.
+            if !rows.is_empty() {
+                self.add(id, RootReason::Toolchain);
+            }
+            for member in rows.iter().flat_map(|&row| module.pools.symbols_in(row)) {
+                self.add(member, RootReason::Listed);
+                let claim = Claim { reason: RootReason::Listed, when: When::Always, evidence: Evidence::Table(list) };
+                self.claims.entry(member).or_insert(claim);
+            }
+        }
+    }
+
+    fn add_exported(&mut self, module: &Module) {
+        for (id, symbol) in module.symbols.iter() {
+            let is_exported = symbol.is_definition() && !symbol.linkage.is_discardable();
+            if is_exported && !self.unchosen.contains(id) && gpu::roots::root_list(module, id).is_none() {
+                self.add(id, RootReason::Exported);
+            }
+        }
     }
 }
 
-fn unknown_entry(module: &Module, name: &str, entry_points: &IdSet<SymbolId>) -> Error {
+/// The definitions that their headers or the module's tables mark.
+fn claims(module: &Module, options: &Options) -> HashMap<SymbolId, Claim> {
+    let context =
+        Context { is_openmp_device: gpu::roots::is_openmp_device(module), sycl_external: options.sycl_external };
+    let (mut headers, mut claims) = (Headers::new(module), HashMap::default());
+    for (id, _) in module.symbols.iter().filter(|(_, symbol)| symbol.is_definition()) {
+        if let Some(mark) = headers.of(id).mark(context) {
+            claims.insert(id, Claim { reason: mark.reason, when: mark.when, evidence: Evidence::Header(mark) });
+        }
+    }
+    for listing in gpu::tables::listings(module) {
+        if !module.symbols[listing.id].is_definition() {
+            continue;
+        }
+        let listed = Claim { reason: listing.reason, when: listing.when, evidence: Evidence::Table(listing.mark) };
+        let claim = claims.entry(listing.id).or_insert(listed);
+        // A table makes a kernel of any function but one that the runtime launches itself.
+        let is_launched = matches!(claim.reason, RootReason::RuntimeKernel | RootReason::Kernel | RootReason::Shader);
+        if listed.reason.is_entry_point() && !is_launched {
+            *claim = listed;
+        }
+    }
+    claims
+}
+
+fn unknown_entry(module: &Module, name: &str, candidates: &[Candidate]) -> Error {
     let message = if module.find_symbol(name).is_some_and(|id| module.symbols[id].is_definition()) {
-        format!("--entry `{name}` is not a kernel; use --keep for other symbols")
+        format!("the entry `{name}` is not a kernel")
     } else {
-        let near = suggestion(name, entry_points.iter().map(|id| module.display_symbol(id)));
-        format!("--entry `{name}` is not a kernel that {} defines{near}", module.name)
+        let entry_points = candidates.iter().filter(|candidate| candidate.reason.is_entry_point());
+        let near = suggestion(name, entry_points.map(|candidate| module.display_symbol(candidate.id)));
+        format!("the entry `{name}` is not a kernel that {} defines{near}", module.name)
     };
-    Error::new(ErrorKind::Argument, message)
+    Error::new(ErrorKind::Argument, message).about("entries")
 }

@@ -112,12 +112,18 @@ impl<'a> Analysis<'a> {
         self.roots.reasons.get(&self.own(symbol)?).copied()
     }
 
+    /// The mark that makes a symbol a root, such as its section or an attribute, if that says more than the reason.
+    /// It is for a person to read.
+    pub fn root_mark(&self, symbol: Symbol) -> Option<String> {
+        self.roots.describe_mark(self.module, self.own(symbol)?)
+    }
+
     /// Whether `dce` would keep a symbol.
     pub fn is_live(&self, symbol: Symbol) -> bool {
         self.own(symbol).is_some_and(|id| self.live.contains(id))
     }
 
-    /// Whether a function is a kernel, chosen or not.
+    /// Whether a function is a kernel or a shader, chosen or not.
     pub fn is_kernel(&self, symbol: Symbol) -> bool {
         self.own(symbol).is_some_and(|id| self.roots.kernels.contains(id))
     }
@@ -192,7 +198,8 @@ impl<'a> Analysis<'a> {
         })
     }
 
-    /// What live code needs and nothing defines. Intrinsics, weak references and dynamic shared memory need nothing.
+    /// What live code needs and nothing defines. Intrinsics, weak references, dynamic shared memory and what the
+    /// target's own tools supply need nothing.
     pub fn undefined(&self) -> Vec<Symbol<'a>> {
         analysis::undefined(self.module, &self.live).into_iter().map(|id| self.view(id)).collect()
     }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::{fmt, io};
 
 use super::Module;
-use crate::text::{self, Text};
+use crate::text::{self, ItemKind, Text};
 use crate::{Error, Options, Pipeline, Report, load};
 
 /// Textual LLVM IR that is not parsed yet.
@@ -43,6 +43,12 @@ impl<'a> Source<'a> {
     /// The name that it was given.
     pub fn name(&self) -> &str {
         &self.0.name
+    }
+
+    /// The names of the symbols that it defines or declares, found without parsing. Of `options`, only `threads` counts.
+    pub fn symbol_names(&self, options: &Options) -> Vec<Cow<'_, [u8]>> {
+        let outline = self.0.scan(options.threads);
+        outline.ids(ItemKind::is_symbol).map(|item| outline.name(item)).filter(|name| !name.is_empty()).collect()
     }
 
     /// Parses the text and runs `pipeline`. If that starts with `dce`, dead items are never parsed, so a fault in

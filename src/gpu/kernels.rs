@@ -1,5 +1,6 @@
 //! How toolchains mark a function as a kernel.
 
+use super::targets::Target;
 use crate::ir::{Attr, Attrs, IdSet, Module, Pools, SymbolId, Value};
 
 /// Each kernel calling convention by name and number, with the target's convention for ordinary functions.
@@ -8,11 +9,6 @@ const CONVENTIONS: [(&str, i128, Option<&str>); 3] =
 
 /// Named metadata whose rows start with a function and may make it a kernel.
 pub const TABLES: [&str; 4] = ["nvvm.annotations", "opencl.kernels", "genx.kernels", "igc.functions"];
-
-/// Whether a word of a function's header may be a kernel calling convention.
-pub fn may_be_convention(word: &[u8]) -> bool {
-    word.starts_with(b"cc") || CONVENTIONS.iter().any(|(name, ..)| word == name.as_bytes())
-}
 
 fn convention(pools: &Pools, modifiers: Attrs) -> Option<(&'static str, i128, Option<&'static str>)> {
     let is = |attr: Attr, name: &str, number: i128| {
@@ -27,16 +23,29 @@ pub fn has_kernel_convention(pools: &Pools, modifiers: Attrs) -> bool {
 
 /// Every kernel, defined or only declared.
 pub fn find(module: &Module) -> IdSet<SymbolId> {
-    let by_convention =
-        module.symbols.iter().filter(|(_, symbol)| has_kernel_convention(&module.pools, symbol.modifiers));
-    let by_table = TABLES.iter().flat_map(|table| {
-        module
-            .rows(table)
-            .iter()
-            .filter(|&&row| marks_kernel(module, table, row))
-            .filter_map(|&row| module.row_symbol(row))
-    });
-    by_convention.map(|(id, _)| id).chain(by_table).filter(|&id| module.symbols[id].function().is_some()).collect()
+    let mut kernels: IdSet<SymbolId> = in_tables(module).into_iter().map(|(id, _)| id).collect();
+    for (id, symbol) in module.symbols.iter() {
+        if symbol.function().is_some() && has_kernel_convention(&module.pools, symbol.modifiers) {
+            kernels.insert(id);
+        }
+    }
+    kernels
+}
+
+/// The functions that one of [`TABLES`] makes kernels, each with that table.
+pub fn in_tables(module: &Module) -> Vec<(SymbolId, &'static str)> {
+    let mut kernels = Vec::new();
+    for table in TABLES {
+        for &row in module.rows(table) {
+            if let Some(id) = module.row_symbol(row)
+                && module.symbols[id].function().is_some()
+                && marks_kernel(module, table, row)
+            {
+                kernels.push((id, table));
+            }
+        }
+    }
+    kernels
 }
 
 fn marks_kernel(module: &Module, table: &str, row: Value) -> bool {
@@ -62,10 +71,10 @@ pub fn ordinary_convention(module: &mut Module, modifiers: Attrs) -> Option<Attr
         return module.pools.calling_convention(modifiers);
     };
     // Other targets' compilers accept `spir_kernel` as a mark, but call functions in their own way.
-    let triple = &module.pools[module.header.triple.unwrap_or_default()];
-    let is_spir =
-        triple.is_empty() || ["spir", "igil", "genx"].iter().any(|start| triple.starts_with(start.as_bytes()));
-    ordinary.filter(|_| is_spir).map(|word| module.pools.word(word))
+    if !Target::of(module).may_be_spir() {
+        return None;
+    }
+    ordinary.map(|word| module.pools.word(word))
 }
 
 /// Attachments that describe a launch. A final `*` stands for anything.
@@ -73,7 +82,7 @@ const LAUNCH_METADATA: &str = "kernel_arg_* kernel_attributes reqd_work_group_si
     max_work_group_size max_linear_work_group_size work_group_num_dim vec_type_hint reqd_sub_group_size \
     intel_reqd_sub_group_size intel_reqd_workgroup_walk_order sycl_kernel_omit_args min_work_groups_per_cu \
     max_work_groups_per_mp max_global_work_dim no_global_work_offset num_simd_work_items scheduler_target_fmax_mhz \
-    ip_interface pipeline_kernel RegisterAllocMode MaximumRegisters llvm.amdgcn.lds.kernel.id";
+    ip_interface pipeline_kernel RegisterAllocMode MaximumRegisters llvm.amdgcn.lds.kernel.id associated";
 
 /// String attributes that describe a launch, or that make a function an entry point or a root.
 const LAUNCH_ATTRIBUTES: &str = "amdgpu-flat-work-group-size amdgpu-max-work-group-size amdgpu-max-num-workgroups \
@@ -82,7 +91,8 @@ const LAUNCH_ATTRIBUTES: &str = "amdgpu-flat-work-group-size amdgpu-max-work-gro
     nvvm.reqntid nvvm.minctasm nvvm.maxnreg nvvm.cluster_dim nvvm.maxclusterrank nvvm.blocksareclusters \
     nvvm.grid_constant nvvm.kernel kernel omp_target_* CMGenxMain VCSLMSize VCNamedBarrierCount oclrt \
     sycl-work-group-* sycl-max-* sycl-sub-group-size sycl-single-task* sycl-nd-range-kernel sycl-grf-size \
-    sycl-register-alloc-mode sycl-entry-point sycl-module-id referenced-indirectly indirectly-callable";
+    sycl-register-alloc-mode sycl-entry-point sycl-module-id referenced-indirectly indirectly-callable device-init \
+    device-fini hlsl.shader";
 
 fn is_listed(list: &str, name: &[u8]) -> bool {
     list.split(' ').any(|pattern| crate::glob::matches(pattern.as_bytes(), name))

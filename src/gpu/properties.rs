@@ -5,14 +5,13 @@ use std::collections::BTreeSet;
 use super::device_libraries::{self, bfloat16_conversions, is_bfloat16_conversion};
 use super::property_file::{Property, PropertySet};
 use super::requirements::{self, MATRIX_USES, OPT_LEVEL, REGISTER_ATTRIBUTES, WORK_GROUP_DIMENSIONS, WORK_GROUP_SIZE};
-use super::sycl::{self, SUB_GROUP_SIZE};
+use super::sycl::{self, DEVICE_GLOBAL_SIZE, SUB_GROUP_SIZE};
 use super::{kernels, spec_constants};
 use crate::ir::{Module, Symbol, SymbolId, string};
 
 pub const DEVICE_REQUIREMENTS: &str = "device requirements";
 pub const COMPILE_TARGET: &str = "compile_target";
 const EXPORTED_SYMBOLS: &str = "exported symbols";
-const DEVICE_GLOBAL_SIZE: &str = "sycl-device-global-size";
 
 /// Which of the optional sets are wanted.
 #[derive(Clone, Copy, Debug, Default)]
@@ -130,10 +129,10 @@ impl ImageFacts<'_> {
     }
 
     fn library_mask(&self) -> u32 {
-        let is_spir = self.module.pools[self.module.header.triple.unwrap_or_default()].starts_with(b"spir");
-        self.declarations()
-            .filter(|_| is_spir)
-            .fold(0, |mask, id| mask | device_libraries::library_bit(self.module, id))
+        if !self.module.pools[self.module.header.triple.unwrap_or_default()].starts_with(b"spir") {
+            return 0;
+        }
+        self.declarations().fold(0, |mask, id| mask | device_libraries::library_bit(self.module, id))
     }
 
     /// The aspects that the runtime and the targets know. A negative number is the compiler's own.
@@ -155,7 +154,7 @@ impl ImageFacts<'_> {
             vec![entry("aspects", Property::u32s(self.aspects().map(|(number, _)| number).collect::<BTreeSet<_>>()))];
         let fixed: BTreeSet<i128> = all_numbers("sycl_fixed_targets").flatten().collect();
         set.extend((!fixed.is_empty()).then(|| entry("fixed_target", Property::u32s(fixed))));
-        let size = all_numbers(WORK_GROUP_SIZE).next().filter(|_| with_work_group_size);
+        let size = if with_work_group_size { all_numbers(WORK_GROUP_SIZE).next() } else { None };
         let as_u64s = |sizes: Vec<i128>| {
             Property::bytes(sizes.into_iter().flat_map(|size| (size as u64).to_le_bytes()).collect::<Vec<u8>>())
         };

@@ -28,3 +28,11 @@ pub const ROW_SETS: [&str; 17] = [
     "sycl_types_that_use_aspects",
     "sycl-esimd-split-status",
 ];
+
+pub const PRINTF_FORMATS: &str = "llvm.printf.fmts";
+
+/// The number by which code picks a row of [`PRINTF_FORMATS`]. HIP's rows all say 0, and are picked by a hash.
+pub fn printf_format_id(row: &[u8]) -> Option<u32> {
+    let digits = row.split(|&byte| byte == b':').next()?;
+    std::str::from_utf8(digits).ok()?.parse().ok().filter(|&id| id != 0)
+}

@@ -79,8 +79,8 @@ pub fn is_importable(module: &Module, id: SymbolId) -> bool {
 pub fn unsupported_need(module: &Module, id: SymbolId) -> Option<&'static str> {
     let (symbol, name) = (&module.symbols[id], module.name_of(id));
     let is_simd_builtin = sycl::has_prefix(name, &["__esimd_", "llvm.genx."]) || sycl::is_invoke_simd(name);
-    let in_offload_table = matches!(module.pools.find_attr(symbol.properties, "section"),
-        Some(crate::ir::Attr::Spaced(_, Value::Text(section))) if module.pools.is(section, "omp_offloading_entries"));
+    let in_offload_table =
+        crate::gpu::sections::of(module, symbol).is_some_and(|name| *name == *b"omp_offloading_entries");
     match () {
         () if is_simd_builtin || sycl::is_explicit_simd(module, symbol) => Some("ESIMD lowering"),
         () if crate::glob::matches(b"__[AMT]sanKernelMetadata", name) => Some("sanitizer support"),

@@ -1,7 +1,6 @@
-//! How symbols other than kernels are marked as needed from outside the module.
+//! The reasons for being a root, and the lists whose members are roots.
 
-use super::sycl;
-use crate::ir::{Linkage, Module, Symbol, SymbolId};
+use crate::ir::{Module, SymbolId};
 
 pub const USED: &str = "llvm.used";
 pub const COMPILER_USED: &str = "llvm.compiler.used";
@@ -9,8 +8,66 @@ pub const COMPILER_USED: &str = "llvm.compiler.used";
 pub const USED_LISTS: [&str; 3] = [USED, COMPILER_USED, "llvm.global.annotations"];
 pub const CONSTRUCTOR_LISTS: [&str; 2] = ["llvm.global_ctors", "llvm.global_dtors"];
 
-const EXTERNALLY_INITIALIZED: &str = "externally_initialized";
-const PROTECTED: &str = "protected";
+/// Why a symbol is a root. Where several reasons hold, one that makes it an entry point is given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum RootReason {
+    /// It is a kernel.
+    Kernel,
+    /// It is an exported alias of a kernel.
+    KernelAlias,
+    /// [`Options::keep`](crate::Options::keep) names it.
+    Kept,
+    /// It is `SYCL_EXTERNAL`, and [`Options::sycl_external`](crate::Options::sycl_external) is set.
+    SyclExternal,
+    /// It is marked as a target of calls through pointers.
+    CalledIndirectly,
+    /// The host looks the variable up by name.
+    HostVariable,
+    /// It is a member of `llvm.used`, a constructor list or the like.
+    Listed,
+    /// It is such a list, or another variable that the toolchain reads.
+    Toolchain,
+    /// Module-level assembly names it.
+    ModuleAsm,
+    /// It is visible to other modules, and this one is a library; or it is `dllexport`.
+    Exported,
+    /// It is an entry point of a graphics or ray-tracing pipeline, or a Metal kernel.
+    Shader,
+    /// It is the kernel that the runtime launches when it loads or unloads the image.
+    RuntimeKernel,
+    /// It is in a section where a runtime may look for it.
+    Section,
+    /// Its calling convention is unknown, so it may be a kernel.
+    UnknownConvention,
+}
+
+impl RootReason {
+    /// The reason as reports spell it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Kernel => "kernel",
+            Self::KernelAlias => "kernel alias",
+            Self::Kept => "kept",
+            Self::SyclExternal => "sycl external",
+            Self::CalledIndirectly => "called indirectly",
+            Self::HostVariable => "host variable",
+            Self::Listed => "listed",
+            Self::Toolchain => "toolchain",
+            Self::ModuleAsm => "module asm",
+            Self::Exported => "exported",
+            Self::Shader => "shader",
+            Self::RuntimeKernel => "runtime kernel",
+            Self::Section => "section",
+            Self::UnknownConvention => "unknown convention",
+        }
+    }
+
+    /// Whether such a root is an entry point, which makes its module a closed world.
+    pub fn is_entry_point(self) -> bool {
+        matches!(self, Self::Kernel | Self::KernelAlias | Self::Kept | Self::SyclExternal | Self::Shader)
+    }
+}
 
 /// Whether a name belongs to LLVM: an intrinsic, or a variable that speaks to the back end.
 pub fn is_reserved(name: &[u8]) -> bool {
@@ -23,34 +80,6 @@ pub fn root_list(module: &Module, id: SymbolId) -> Option<&'static str> {
     USED_LISTS.into_iter().chain(CONSTRUCTOR_LISTS).find(|list| list.as_bytes() == module.name_of(id))
 }
 
-/// Whether a variable means something to the linker or the back end although nothing uses it.
-pub fn is_for_toolchain(module: &Module, id: SymbolId) -> bool {
-    let symbol = &module.symbols[id];
-    let is_marked =
-        symbol.linkage == Linkage::Appending || is_reserved(module.name_of(id)) && !symbol.linkage.is_discardable();
-    symbol.initializer().is_some() && is_marked
-}
-
 pub fn is_openmp_device(module: &Module) -> bool {
     module.flag("openmp-device").is_some()
-}
-
-/// Whether the host looks a variable up by name.
-pub fn is_host_variable(module: &Module, symbol: &Symbol, in_openmp_device: bool) -> bool {
-    let has = |word: &str| module.pools.has_attr(symbol.modifiers, &[word]);
-    symbol.initializer().is_some()
-        && (has(EXTERNALLY_INITIALIZED) && !symbol.linkage.is_local()
-            || module.has_string_attr(symbol, sycl::UNIQUE_ID)
-            || in_openmp_device && has(PROTECTED))
-}
-
-/// Whether a word of a variable's header may make it a root. The reader must parse the headers that have one.
-pub fn may_mark_variable(word: &[u8]) -> bool {
-    [EXTERNALLY_INITIALIZED, PROTECTED, Linkage::Appending.word()].iter().any(|mark| mark.as_bytes() == word)
-}
-
-/// Whether a string attribute may make a symbol a root.
-pub fn may_mark(key: &[u8], sycl_external: bool) -> bool {
-    [sycl::REFERENCED_INDIRECTLY, sycl::INDIRECTLY_CALLABLE, sycl::UNIQUE_ID].iter().any(|mark| mark.as_bytes() == key)
-        || sycl_external && key == sycl::MODULE_ID.as_bytes()
 }

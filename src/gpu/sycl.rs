@@ -1,11 +1,13 @@
 //! The marks that SYCL compilers leave in device code.
 
-use crate::ir::{Module, Symbol, SymbolId};
+use crate::ir::{Module, Symbol};
 
 /// The attribute that names a function's translation unit.
 pub const MODULE_ID: &str = "sycl-module-id";
 /// The attribute by which the host finds a device global.
 pub const UNIQUE_ID: &str = "sycl-unique-id";
+/// The attribute that makes a variable a device global.
+pub const DEVICE_GLOBAL_SIZE: &str = "sycl-device-global-size";
 /// The attribute of a function that may be called through a pointer.
 pub const REFERENCED_INDIRECTLY: &str = "referenced-indirectly";
 /// The attribute of a virtual function.
@@ -26,15 +28,6 @@ pub fn has_prefix(name: &[u8], prefixes: &[&str]) -> bool {
 
 pub fn is_builtin(name: &[u8]) -> bool {
     has_prefix(name, &["__spirv_", "__sycl_", "__esimd_"])
-}
-
-/// Whether a function is `SYCL_EXTERNAL`, as far as its marks tell: device libraries have the same.
-pub fn is_external(module: &Module, id: SymbolId) -> bool {
-    let symbol = &module.symbols[id];
-    symbol.body().is_some()
-        && !symbol.linkage.is_local()
-        && module.has_string_attr(symbol, MODULE_ID)
-        && !is_builtin(module.name_of(id))
 }
 
 pub fn is_explicit_simd(module: &Module, symbol: &Symbol) -> bool {

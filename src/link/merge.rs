@@ -1,6 +1,7 @@
 //! Copies the parts into the linked module, as the resolution says.
 
 use super::flags::Flags;
+use super::layouts::Layouts;
 use super::reconcile::reconcile;
 use super::renamer::Renamer;
 use super::resolve::{Contest, Member, Resolution};
@@ -11,8 +12,8 @@ use crate::error::Error;
 use crate::gpu;
 use crate::hash::{HashMap, HashSet};
 use crate::ir::{
-    Arena, AttrGroup, Attrs, ComdatId, Copier, IdSet, Imports, Linkage, Module, Name, Operand, Str, Symbol, SymbolId,
-    TypeId, Value, VisitMut,
+    Arena, AttrGroup, Attrs, ComdatId, Copier, IdSet, Imports, Linkage, Module, ModuleAsm, Name, Operand, Str, Symbol,
+    SymbolId, TypeId, Value, VisitMut,
 };
 use crate::passes::dce;
 use crate::report::{Action, Journal};
@@ -176,6 +177,7 @@ impl<'a> Merger<'a> {
     }
 
     fn copy_symbols(&mut self) {
+        let mut layouts = Layouts::new(self.parts);
         for (index, (Part { module, .. }, places)) in self.parts.iter().zip(&self.places).enumerate() {
             self.imports[index].import(module, self.linked, |copier| {
                 for (id, &(place, name)) in places.iter() {
@@ -187,7 +189,7 @@ impl<'a> Merger<'a> {
             for (id, &(place, _)) in places.iter() {
                 let Some(mut symbol) = self.linked.symbols.remove(place) else { continue };
                 match self.resolution.contest((index, id)) {
-                    Some(contest) => reconcile(&mut symbol, contest, self.parts, &mut self.linked.pools),
+                    Some(contest) => reconcile(&mut symbol, contest, &mut layouts, &mut self.linked.pools),
                     // What is left of a comdat that lost must not be discarded with the one that won.
                     None if self.resolution.optional[index].contains(id) => symbol.leave_comdat(&mut self.linked.pools),
                     None => {}
@@ -198,7 +200,7 @@ impl<'a> Merger<'a> {
     }
 
     fn join_lists(&mut self) -> Result<(), Error> {
-        let mut flags = Flags::default();
+        let (mut flags, mut seen_asm) = (Flags::default(), HashSet::default());
         for (part, imports) in self.parts.iter().zip(&mut self.imports) {
             let module = &part.module;
             let (asm, lists): (Vec<_>, Vec<_>) = imports.import(module, self.linked, |copier| {
@@ -211,7 +213,11 @@ impl<'a> Merger<'a> {
                 });
                 (asm, lists.collect())
             });
-            self.linked.asm.extend(asm);
+            // The images of a split all have the same assembly, whose labels must be defined once.
+            let texts: Vec<Str> = asm.iter().flat_map(|asm: &ModuleAsm| asm.texts.iter().copied()).collect();
+            if seen_asm.insert(texts) {
+                self.linked.asm.extend(asm);
+            }
             for (name, rows) in lists {
                 let joined = &mut self.linked.named_metadata.entry(name).or_default().rows;
                 if self.linked.pools.is(name, Module::FLAGS) {

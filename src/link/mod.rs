@@ -7,8 +7,11 @@ mod appending;
 mod comdats;
 mod equality;
 mod flags;
+mod formats;
+mod layouts;
 mod libraries;
 mod merge;
+mod mismatches;
 mod reconcile;
 mod renamer;
 mod resolve;
@@ -57,11 +60,14 @@ pub fn link(
     let mut linked = Module { name, merged: true, ..Module::default() };
     parts.iter().for_each(|part| linked.adopt_dialect(&part.module));
     for part in &mut parts {
-        part.module.pointers = linked.pointers;
+        // Where no input has a pointer, none is brought in: only typed pointers need a cast between prototypes.
+        part.module.pointers = linked.pointers.or(Some(PointerStyle::Opaque));
         part.module.forget_derived_tables();
     }
     linked.header = header(&parts, &mut linked.pools, journal);
+    formats::reconcile(&mut parts)?;
     let resolution = resolve::resolve(&mut parts, journal)?;
+    journal.warn(mismatches::find(&parts, &resolution));
     merge::merge(&mut parts, &resolution, &mut linked, journal)?;
     Ok(linked)
 }

@@ -1,20 +1,23 @@
 //! What the symbols of one name leave on the one that wins.
 
-use super::Part;
-use super::resolve::Contest;
-use crate::ir::{Attr, Linkage, Pools, Symbol, SymbolKind};
+use super::layouts::Layouts;
+use super::resolve::{Contest, Member};
+use crate::ir::{Attr, Pools, Symbol, SymbolKind};
 
-/// Gives the winner the strictest visibility, and takes from it what any other member does not promise.
-pub fn reconcile(winner: &mut Symbol, contest: &Contest, parts: &[Part], pools: &mut Pools) {
+/// Gives the winner the strictest visibility and alignment, and takes from it what any other member does not promise.
+pub fn reconcile(winner: &mut Symbol, contest: &Contest, layouts: &mut Layouts, pools: &mut Pools) {
     if contest.members.len() == 1 {
         return;
     }
+    let parts = layouts.parts;
     let members =
         || contest.members.iter().map(|&(part, id)| (&parts[part].module.pools, &parts[part].module.symbols[id]));
     let visibility = ["hidden", "protected"]
         .into_iter()
         .find(|word| members().any(|(pools, symbol)| pools.has_attr(symbol.modifiers, &[word])));
-    if let Some(word) = visibility.filter(|_| !pools.has_attr(winner.modifiers, &["dllimport", "dllexport"])) {
+    if let Some(word) = visibility
+        && !pools.has_attr(winner.modifiers, &["dllimport", "dllexport"])
+    {
         let others =
             pools.without_attrs(winner.modifiers, &["default", "hidden", "protected", "dso_local", "dso_preemptable"]);
         winner.modifiers = pools.edited(others, |attrs, pools| attrs.insert(0, pools.word(word)));
@@ -35,10 +38,12 @@ pub fn reconcile(winner: &mut Symbol, contest: &Contest, parts: &[Part], pools: 
             .collect();
     });
 
-    let common_align = members()
-        .filter(|(_, symbol)| symbol.linkage == Linkage::Common)
-        .filter_map(|(pools, symbol)| pools.attr_number(symbol.properties, "align"));
-    if let Some(align) = common_align.max().filter(|_| winner.linkage == Linkage::Common) {
+    // Padding would break a table that is laid out in a section.
+    let is_in_table = winner.is_definition() && pools.has_attr(winner.properties, &["section"]);
+    if winner.variable().is_some()
+        && !is_in_table
+        && let Some(align) = stricter_align(contest, layouts)
+    {
         let others = pools.without_attrs(winner.properties, &["align"]);
         winner.properties = pools.edited(others, |attrs: &mut Vec<Attr>, pools| attrs.push(pools.align_attr(align)));
     }
@@ -46,4 +51,20 @@ pub fn reconcile(winner: &mut Symbol, contest: &Contest, parts: &[Part], pools: 
         variable.constant &= variable.initializer.is_some()
             || members().all(|(_, symbol)| symbol.variable().is_none_or(|other| other.constant));
     }
+}
+
+/// The alignment that the code of some part counts on, if the winner has less.
+fn stricter_align(contest: &Contest, layouts: &mut Layouts) -> Option<u64> {
+    let parts = layouts.parts;
+    let stated = |&(part, id): &Member| {
+        let module = &parts[part].module;
+        module.pools.attr_number(module.symbols[id].properties, "align")
+    };
+    let mut align = |member @ &(part, id): &Member| {
+        let symbol = &parts[part].module.symbols[id];
+        symbol.variable()?;
+        stated(member).or_else(|| layouts.natural_align(part, symbol.ty))
+    };
+    let own = align(&contest.winner).unwrap_or(1);
+    contest.members.iter().filter_map(align).max().filter(|&strictest| strictest > own)
 }

@@ -55,12 +55,16 @@ impl<'a> TypeLinker<'a> {
             completed: HashMap::default(),
             wasted_steps: 0,
         };
-        prototypes
-            .iter()
-            .filter(|_| from.types.bound() > 0)
-            .for_each(|&(own, linked)| matcher.try_match(from.pools[own], to.pools[linked]));
+        if from.types.bound() > 0 {
+            for &(own, linked) in prototypes {
+                matcher.try_match(from.pools[own], to.pools[linked]);
+            }
+        }
         let mut allowance = FIRST_ALLOWANCE;
-        for (id, ty) in from.types.iter().filter(|_| to.types.bound() > 0) {
+        for (id, ty) in from.types.iter() {
+            if to.types.bound() == 0 {
+                break;
+            }
             let wasted_before = matcher.wasted_steps;
             if let Some(&namesake) = to.pools.find_str(name_of(from, ty)).and_then(|name| self.by_name.get(&name)) {
                 matcher.try_match(Type::Named(id), Type::Named(namesake));

@@ -30,17 +30,27 @@ pub fn run(module: &mut Module, options: &Options, journal: &mut Journal) -> Res
     if !module.symbols.iter().any(|(id, _)| sycl::is_invoke_simd(module.name_of(id))) {
         return Ok(());
     }
-    let sites = find_sites(module, &Roots::find(module, options)?);
     let mut lowering = Lowering::default();
-    for site in &sites {
+    // A helper's copy knows its target, which may settle a call inside it.
+    let unlowered = loop {
+        let sites = find_sites(module, &Roots::find(module, options)?);
+        let mut has_lowered = false;
+        for site in sites.iter().filter(|site| !site.target_calls.is_empty()) {
+            let (Some(helper), Some(target)) = (site.helper, site.target) else { continue };
+            lowering.lower(module, site, helper, target);
+            has_lowered = true;
+            journal.note(Action::Rewritten, "call", || {
+                (module.display_symbol(site.caller), format!("invokes {} directly", module.display_symbol(target)))
+            });
+        }
+        if !has_lowered {
+            break sites;
+        }
+        release_unused_helpers(module, lowering.helpers.keys().map(|(helper, _)| *helper).collect());
+    };
+    for site in unlowered {
         let caller = module.display_symbol(site.caller);
         match (site.helper, site.target) {
-            (Some(helper), Some(target)) if !site.target_calls.is_empty() => {
-                lowering.lower(module, site, helper, target);
-                journal.note(Action::Rewritten, "call", || {
-                    (caller, format!("invokes {} directly", module.display_symbol(target)))
-                });
-            }
             (Some(helper), _) => {
                 journal.count(Action::Rewritten, "mark", mark_helper(module, helper));
                 journal.note(Action::Kept, "call", || (caller, "its target is not known".to_owned()));
@@ -52,17 +62,23 @@ pub fn run(module: &mut Module, options: &Options, journal: &mut Journal) -> Res
                 .note(Action::Kept, "call", || (caller, "it has no helper, and its target is not known".to_owned())),
         }
     }
-    release_unused_helpers(module, lowering.helpers.keys().map(|(helper, _)| *helper).collect());
     Ok(())
+}
+
+/// What the name of the built-in gains in a call that is lowered.
+const DIRECT: &str = "_direct";
+
+fn awaits_lowering(callee: &[u8]) -> bool {
+    let unnumbered =
+        &callee[..callee.iter().rposition(|byte| !b"0123456789_.".contains(byte)).map_or(0, |last| last + 1)];
+    sycl::is_invoke_simd(callee) && !unnumbered.ends_with(DIRECT.as_bytes())
 }
 
 fn find_sites(module: &Module, roots: &Roots) -> Vec<Site> {
     let mut resolver = Resolver::new(module, roots);
     let mut sites = Vec::new();
     for (caller, function) in module.symbols.iter().filter_map(|(id, symbol)| Some((id, symbol.body()?))) {
-        for (position, call) in
-            function.calls().filter(|(_, call)| sycl::is_invoke_simd(module.callee_name(call.callee)))
-        {
+        for (position, call) in function.calls().filter(|(_, call)| awaits_lowering(module.callee_name(call.callee))) {
             let mut function_at = |index: usize| resolver.function(caller, call.args.get(index)?.value);
             let first = function_at(0);
             // A helper is known by what it does: it takes the other arguments, and calls through a pointer.
@@ -169,8 +185,10 @@ impl<'a> Resolver<'a> {
         } else if let Value::Symbol(id) = value {
             return module.symbols[id].function().map(|_| (Target::One(id), Vec::new()));
         }
-        let position =
-            function.param_position(value).filter(|_| self.roots.knows_all_callers(module, &self.uses, user))?;
+        let position = function.param_position(value)?;
+        if !self.roots.knows_all_callers(module, &self.uses, user) {
+            return None;
+        }
         let passed = |&(caller, args): &(SymbolId, &[Operand])| {
             // `byval` passes the address of a copy.
             Some((caller, args.get(position).filter(|arg| !module.pools.has_attr(arg.attrs, &["byval"]))?.value))
@@ -235,9 +253,17 @@ fn specialize(
     target_calls: &[usize],
     common: &mut CommonNodes,
 ) -> SymbolId {
-    // The copy is `weak_odr`, so its name must tell it from a copy for another target in another module.
-    let name = module.free_name(helper, &format!("_for_{}", module.display_symbol(target).replace('.', "_")));
+    let suffix = format!("_for_{}", module.display_symbol(target).replace('.', "_"));
+    let name = module.free_name(helper, &suffix);
+    // A link merges copies by name, so one is visible only if its name means the same pair in every module.
+    let is_known_everywhere = |id: SymbolId| !module.symbols[id].linkage.is_local() && !module.name_of(id).is_empty();
+    let is_visible = is_known_everywhere(helper)
+        && is_known_everywhere(target)
+        && module.pools[name] == [module.name_of(helper), b"_for_", module.name_of(target)].concat();
     let direct = clone_function(module, helper, name, common);
+    if is_visible {
+        module.symbols[direct].linkage = Linkage::WeakOdr;
+    }
     let Some((result, [first, rest @ ..], variadic)) = module.signature(module.symbols[helper].ty) else {
         return direct;
     };
@@ -270,8 +296,10 @@ fn specialize(
 /// Gives a call a location if it has none: with debug info, only a call through a pointer may lack one.
 fn locate_call(module: &mut Module, caller: SymbolId, function: &mut Function, position: usize) {
     let mut attachments = function.attachments(&function.insts[position]).to_vec();
-    let subprogram = module.attachment(&module.symbols[caller].attachments, "dbg");
-    let Some(scope) = subprogram.filter(|_| module.attachment(&attachments, "dbg").is_none()) else { return };
+    let Some(scope) = module.attachment(&module.symbols[caller].attachments, "dbg") else { return };
+    if module.attachment(&attachments, "dbg").is_some() {
+        return;
+    }
     let fields = [("line", Value::Int(0)), ("scope", scope)].map(|(name, value)| Field {
         name: Some(module.pools.str(name)),
         ty: None,
@@ -286,7 +314,7 @@ fn locate_call(module: &mut Module, caller: SymbolId, function: &mut Function, p
 /// Declares the built-in again, with another signature.
 fn declare_like(module: &mut Module, old: Value, ty: TypeId, args: &[Operand]) -> SymbolId {
     let old = old.as_symbol().expect("the built-in's name is not an intrinsic's");
-    let name = Name::Named(module.free_name(old, "_direct"));
+    let name = Name::Named(module.free_name(old, DIRECT));
     let mut function = Function::default();
     for arg in args {
         // Other attributes hold for one call only, and the declaration is shared.
@@ -303,10 +331,14 @@ fn declare_like(module: &mut Module, old: Value, ty: TypeId, args: &[Operand]) -
     module.add_symbol(declaration)
 }
 
-/// Makes a helper a vector function that no clean-up discards. Returns how many marks it lacked.
+/// Makes a helper a vector function that, unless it is local, no clean-up discards. Returns how many marks it lacked.
 fn mark_helper(module: &mut Module, helper: SymbolId) -> usize {
     let mut added = usize::from(module.mark(helper, sycl::STACK_CALL));
-    added += usize::from(std::mem::replace(&mut module.symbols[helper].linkage, Linkage::WeakOdr) != Linkage::WeakOdr);
+    let linkage = &mut module.symbols[helper].linkage;
+    if !linkage.is_local() && *linkage != Linkage::WeakOdr {
+        *linkage = Linkage::WeakOdr;
+        added += 1;
+    }
     for (kind, fields) in
         [(sycl::EXPLICIT_SIMD, &[][..]), (sycl::SUB_GROUP_SIZE, &[Field::typed(TypeId::I32, Value::Int(1))])]
     {

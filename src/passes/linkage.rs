@@ -1,18 +1,19 @@
 //! `pin-entry-points` and `internalize`: tell later tools what they must keep, and what they may drop.
 
-use petgraph::Direction;
-
 use crate::Options;
 use crate::analysis::{Aliases, Roots, UseGraph, UseKind};
 use crate::error::Error;
-use crate::gpu;
+use crate::gpu::{self, roots::RootReason};
 use crate::ir::{ComdatId, IdSet, Linkage, Module, SymbolId};
 use crate::report::{Action, Journal};
 
 /// Nothing in a module calls an entry point, so an inliner or a linker would discard a `linkonce` one.
 pub fn pin_entry_points(module: &mut Module, options: &Options, journal: &mut Journal) -> Result<(), Error> {
     let roots = Roots::find(module, options)?;
-    for id in roots.entry_points(module).collect::<Vec<_>>() {
+    for (&id, &reason) in &roots.reasons {
+        if !reason.is_entry_point() && reason != RootReason::RuntimeKernel {
+            continue;
+        }
         let pinned = match module.symbols[id].linkage {
             Linkage::Linkonce => Linkage::Weak,
             Linkage::LinkonceOdr => Linkage::WeakOdr,
@@ -28,10 +29,7 @@ pub fn pin_entry_points(module: &mut Module, options: &Options, journal: &mut Jo
 /// Makes local every definition that is no root, unless something else needs its name.
 pub fn internalize(module: &mut Module, options: &Options, journal: &mut Journal) -> Result<(), Error> {
     let (roots, uses, aliases) = (Roots::find(module, options)?, UseGraph::new(module), Aliases::new(module));
-    let uses_of_live =
-        uses.live(&roots).iter().flat_map(|id| uses.neighbours(id, Direction::Outgoing)).collect::<Vec<_>>();
-    let in_asm: IdSet<SymbolId> =
-        uses_of_live.iter().filter(|(_, used)| used.kind == UseKind::Asm).map(|(id, _)| *id).collect();
+    let hidden_uses = uses.hidden_uses(uses.live(&roots).iter());
     let pointer_targets: IdSet<SymbolId> = roots.pointer_targets.iter().copied().collect();
     let own_reason = |id: SymbolId| {
         let symbol = &module.symbols[id];
@@ -41,7 +39,8 @@ pub fn internalize(module: &mut Module, options: &Options, journal: &mut Journal
             Linkage::Private | Linkage::Internal => None,
             Linkage::Appending | Linkage::AvailableExternally => Some("its linkage has no local form"),
             _ if gpu::roots::is_reserved(module.name_of(id)) => Some("its name belongs to LLVM"),
-            _ if in_asm.contains(id) => Some("live assembly names it"),
+            _ if hidden_uses.get(&id) == Some(&UseKind::Asm) => Some("live assembly names it"),
+            _ if hidden_uses.contains_key(&id) => Some("live code needs it in a way that an optimizer does not see"),
             _ if is_shared_state => Some("other modules must share the variable"),
             _ => None,
         }

@@ -25,8 +25,10 @@ impl RowIndex {
     }
 
     fn select<T: Copy>(&self, rows: &[T], owners: &[SymbolId]) -> Vec<T> {
-        let owned = owners.iter().filter(|_| !self.by_symbol.is_empty()).filter_map(|owner| self.by_symbol.get(owner));
-        let mut positions: Vec<usize> = owned.flatten().chain(&self.common).copied().collect();
+        let mut positions = self.common.clone();
+        if !self.by_symbol.is_empty() {
+            positions.extend(owners.iter().filter_map(|owner| self.by_symbol.get(owner)).flatten());
+        }
         positions.sort_unstable();
         positions.into_iter().map(|position| rows[position]).collect()
     }
@@ -53,9 +55,14 @@ impl<'a> Extractor<'a> {
                 .filter(|field| field.ty.is_some())
                 .find_map(|field| pools.first_symbol(field.value))
         };
-        let index_rows = |(name, list): (_, &NamedMetadata)| match () {
-            () if pools.is(name, Module::COMPILE_UNITS) => RowIndex::default(),
-            () => RowIndex::new(list.rows.iter().map(|row| owner(row).filter(|_| !pools.is(name, Module::FLAGS)))),
+        let index_rows = |(name, list): (_, &NamedMetadata)| {
+            if pools.is(name, Module::COMPILE_UNITS) {
+                RowIndex::default()
+            } else if pools.is(name, Module::FLAGS) {
+                RowIndex::new(list.rows.iter().map(|_| None))
+            } else {
+                RowIndex::new(list.rows.iter().map(owner))
+            }
         };
         let index_list = |id: SymbolId| {
             let rows = pools.elements(module.symbols[id].initializer()?).iter();
@@ -162,7 +169,10 @@ impl<'a> Extractor<'a> {
         // A body that is going to be dropped may be far larger than the image.
         let stub =
             |body: &Function| Symbol { kind: SymbolKind::Function(body.stub()), attachments: Vec::new(), ..*original };
-        let mut symbol = original.body().filter(|_| is_declared).map_or_else(|| original.clone(), stub);
+        let mut symbol = match original.body() {
+            Some(body) if is_declared => stub(body),
+            _ => original.clone(),
+        };
         if let (SymbolKind::Variable(variable), Some(rows)) = (&mut symbol.kind, &mut rows) {
             variable.initializer = Some(Value::Nothing);
             rows.iter_mut().for_each(|row| copier.operand(row));

@@ -2,14 +2,17 @@
 
 mod extract;
 mod names;
+mod relink;
 
 pub use self::extract::Extractor;
+use self::relink::Repeats;
 use crate::Options;
-use crate::analysis::{Aliases, RootReason, Roots, UseGraph};
+use crate::analysis::{Aliases, Roots, UseGraph};
 use crate::error::Error;
-use crate::gpu::{self, sycl};
+use crate::gpu::roots::RootReason;
+use crate::gpu::{storage, sycl};
 use crate::hash::{HashMap, IndexMap};
-use crate::ir::{Id, IdSet, Linkage, Module, SymbolId};
+use crate::ir::{Module, SymbolId};
 use crate::warning::{Warning, WarningKind};
 
 /// Which kernels share an image.
@@ -39,14 +42,14 @@ pub struct ImagePlan {
     pub name: String,
     pub entry_points: Vec<SymbolId>,
     symbols: Vec<SymbolId>,
+    position: usize,
 }
 
 pub struct Plan<'a> {
     pub images: Vec<ImagePlan>,
     pub warnings: Vec<Warning>,
     extractor: Extractor<'a>,
-    /// The symbols that are in several images.
-    repeated: IdSet<SymbolId>,
+    repeats: Repeats,
 }
 
 impl<'a> Plan<'a> {
@@ -60,33 +63,35 @@ impl<'a> Plan<'a> {
         let mut plan = Self {
             images: Vec::new(),
             warnings: Vec::new(),
-            extractor: Extractor::new(module, &common.unchosen),
-            repeated: IdSet::default(),
+            extractor: Extractor::new(module, &common.unlisted),
+            repeats: Repeats::default(),
         };
         let common_entry_points: Vec<SymbolId> = common.entry_points(module).collect();
-        let (mut placed, mut users) = (IdSet::default(), IndexMap::<SymbolId, Vec<usize>>::default());
-        for (name, kernels) in groups {
-            let is_shared_state = |id: &SymbolId| {
-                let symbol = &module.symbols[*id];
-                symbol.variable().is_some_and(|variable| !variable.constant)
-                    && symbol.is_definition()
-                    && !gpu::storage::is_work_group_local(module, symbol)
-            };
-            let reached = uses.reach_with_pointer_targets(&kernels, &common.pointer_targets);
-            reached
-                .into_iter()
-                .filter(is_shared_state)
-                .for_each(|variable| users.entry(variable).or_default().push(plan.images.len()));
+        // The first image of each symbol, and of each that is in several.
+        let (mut placed, mut repeated) = (HashMap::default(), HashMap::default());
+        let mut users: IndexMap<SymbolId, Vec<usize>> = IndexMap::default();
+        for (position, (name, kernels)) in groups.into_iter().enumerate() {
+            for id in uses.reach_with_pointer_targets(&kernels, &common.pointer_targets) {
+                if storage::is_shared_state(module, &module.symbols[id]) {
+                    users.entry(id).or_default().push(position);
+                }
+            }
 
             let starts: Vec<SymbolId> =
                 common.reasons.keys().chain(&kernels).copied().chain(plan.extractor.listed_with(&kernels)).collect();
             let symbols = uses.reach_with_pointer_targets(&starts, &common.pointer_targets);
-            symbols.iter().filter(|&&id| !placed.insert(id)).for_each(|&id| _ = plan.repeated.insert(id));
+            for &id in &symbols {
+                let first = *placed.entry(id).or_insert(position);
+                if first != position {
+                    repeated.insert(id, first);
+                }
+            }
             let mut entry_points = [kernels, common_entry_points.clone()].concat();
             entry_points.sort_unstable();
             entry_points.dedup();
-            plan.images.push(ImagePlan { name, entry_points, symbols });
+            plan.images.push(ImagePlan { name, entry_points, symbols, position });
         }
+        plan.repeats = Repeats::new(module, &common, &uses, &repeated);
         for (variable, images) in users.into_iter().filter(|(_, images)| images.len() > 1) {
             let [first, second] = [0, 1].map(|position| &plan.images[images[position]].name);
             let more = if images.len() > 2 { format!(" and {} more", images.len() - 2) } else { String::new() };
@@ -100,15 +105,7 @@ impl<'a> Plan<'a> {
 
     pub fn module(&self, image: &ImagePlan) -> Module {
         let mut module = self.extractor.extract(&image.symbols, &image.entry_points, |_| false);
-        for (place, symbol) in module.symbols.iter_mut() {
-            // So that the images can be linked again.
-            if self.repeated.contains(image.symbols[place.index()])
-                && symbol.linkage == Linkage::External
-                && symbol.is_definition()
-            {
-                symbol.linkage = Linkage::WeakOdr;
-            }
-        }
+        self.repeats.apply(&mut module, image.position, &image.symbols);
         module
     }
 }
@@ -118,10 +115,11 @@ fn groups(module: &Module, roots: &Roots, how: &SplitOptions) -> IndexMap<String
     let aliases = Aliases::new(module);
     let mut groups: IndexMap<String, Vec<SymbolId>> = IndexMap::default();
     let mut names: HashMap<(Vec<u8>, bool, Option<SymbolId>), usize> = HashMap::default();
-    for (&id, _) in
-        roots.reasons.iter().filter(|(_, reason)| matches!(reason, RootReason::Kernel | RootReason::KernelAlias))
-    {
+    for id in roots.entry_points(module) {
         let kernel = aliases.object(id);
+        if !roots.is_choosable(kernel) || roots.reasons[&id] == RootReason::Kept {
+            continue;
+        }
         let symbol = &module.symbols[kernel];
         let (key, identity) = match how.by {
             SplitBy::Kernel => (module.display_symbol(kernel).into_bytes(), Some(kernel)),

@@ -1,6 +1,7 @@
 //! Names of images.
 
 use super::SplitBy;
+use crate::ir::Module;
 
 /// A name that is safe as a file's on any system, and depends on nothing but the image's own key.
 ///
@@ -19,10 +20,22 @@ pub fn image_name(by: SplitBy, key: &[u8], is_simd: bool) -> String {
         .take(LONGEST)
         .map(|&byte| if byte.is_ascii_alphanumeric() { char::from(byte) } else { '_' })
         .collect();
-    // FNV-1a, since names must not change with a hashing crate's release.
-    let hash =
-        key.iter().fold(0xcbf2_9ce4_8422_2325u64, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
-    format!("{safe}-{:010x}{suffix}", (hash ^ hash >> 40) & 0xff_ffff_ffff)
+    format!("{safe}-{}{suffix}", digest(key))
+}
+
+/// Some letters that tell a module from those that define other symbols.
+pub fn tag_of(module: &Module) -> String {
+    let source = &module.pools[module.header.source_filename.unwrap_or_default()];
+    digest(module.symbols.iter().flat_map(|(id, _)| module.name_of(id).iter().chain(b" ")).chain(source))
+}
+
+/// FNV-1a, since names must not change with a hashing crate's release.
+fn digest<'a>(bytes: impl IntoIterator<Item = &'a u8>) -> String {
+    let mut hash = 0xcbf2_9ce4_8422_2325u64;
+    for &byte in bytes {
+        hash = (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+    }
+    format!("{:010x}", (hash ^ hash >> 40) & 0xff_ffff_ffff)
 }
 
 #[cfg(test)]

@@ -1,12 +1,13 @@
 //! Which entry points share an image, and what each image holds, by the rules of Intel's tool.
 
 use super::flags::{Flags, SplitMode};
-use crate::analysis::UseGraph;
+use crate::analysis::{Roots, UseGraph};
 use crate::error::{Error, ErrorKind};
 use crate::gpu::requirements::{GroupKey, is_importable};
-use crate::gpu::{kernels, properties, sycl};
+use crate::gpu::roots::RootReason;
+use crate::gpu::{properties, sycl};
 use crate::hash::{HashMap, HashSet, IndexMap};
-use crate::ir::{Linkage, Module, SymbolId, TypeId};
+use crate::ir::{IdSet, Linkage, Module, SymbolId, TypeId};
 
 /// A function's result and parameters.
 type Signature = (TypeId, Vec<TypeId>);
@@ -14,7 +15,10 @@ type Signature = (TypeId, Vec<TypeId>);
 pub struct Planner<'a> {
     module: &'a Module,
     flags: &'a Flags,
+    roots: &'a Roots,
     uses: UseGraph,
+    /// What a runtime or a back end looks for by name, so that it must not become local.
+    looked_up: IdSet<SymbolId>,
     /// What every image holds.
     common: Vec<SymbolId>,
     /// What a call through a pointer may reach.
@@ -22,7 +26,8 @@ pub struct Planner<'a> {
 }
 
 impl<'a> Planner<'a> {
-    pub fn new(module: &'a Module, flags: &'a Flags) -> Self {
+    /// `guarded` are the device globals whose rows in the used lists go only where they go.
+    pub fn new(module: &'a Module, flags: &'a Flags, roots: &'a Roots, guarded: &IdSet<SymbolId>) -> Self {
         let uses = UseGraph::new(module);
         let (mut common, mut pointer_targets) = (Vec::new(), HashMap::<Signature, Vec<SymbolId>>::default());
         for (id, symbol) in
@@ -30,7 +35,11 @@ impl<'a> Planner<'a> {
         {
             match module.signature(symbol.ty) {
                 _ if symbol.variable().is_some() => {
-                    common.extend(UseGraph::list_members(module, id).into_iter().chain([id]))
+                    let members = UseGraph::list_members(module, id);
+                    if !members.iter().any(|&member| guarded.contains(member)) {
+                        common.push(id);
+                    }
+                    common.extend(members.into_iter().filter(|&member| !guarded.contains(member)));
                 }
                 Some(_) if !flags.wanted.since_2025 => common.extend(uses.is_address_taken(id).then_some(id)),
                 // An image that may import functions keeps only the targets that it names.
@@ -41,7 +50,21 @@ impl<'a> Planner<'a> {
                 _ => {}
             }
         }
-        Self { module, flags, uses, common, pointer_targets }
+        let mut looked_up: IdSet<SymbolId> = uses.hidden_uses(module.symbols.ids()).into_keys().collect();
+        for (&id, reason) in &roots.reasons {
+            use RootReason::*;
+            // A device global goes only where it is used: the runtime is told which images have it.
+            let symbol = &module.symbols[id];
+            let is_device_global =
+                properties::is_device_global(module, symbol) || module.has_string_attr(symbol, sycl::UNIQUE_ID);
+            if matches!(reason, HostVariable | Section | RuntimeKernel | Shader | UnknownConvention | ModuleAsm)
+                && !is_device_global
+            {
+                common.push(id);
+                looked_up.insert(id);
+            }
+        }
+        Self { module, flags, roots, uses, looked_up, common, pointer_targets }
     }
 
     fn has(&self, id: SymbolId, attribute: &str) -> bool {
@@ -49,7 +72,7 @@ impl<'a> Planner<'a> {
     }
 
     fn is_kernel(&self, id: SymbolId) -> bool {
-        kernels::has_kernel_convention(&self.module.pools, self.module.symbols[id].modifiers)
+        self.roots.kernels.contains(id) && self.roots.reasons.get(&id) != Some(&RootReason::RuntimeKernel)
     }
 
     fn is_virtual(&self, id: SymbolId) -> bool {
@@ -131,7 +154,7 @@ impl<'a> Planner<'a> {
             _ if !self.flags.wanted.since_2025 => own,
             _ if in_group && self.is_virtual(id) => Linkage::External,
             Linkage::Private | Linkage::AvailableExternally => own,
-            _ if stays_visible => own,
+            _ if stays_visible || self.looked_up.contains(id) => own,
             _ => Linkage::Internal,
         }
     }

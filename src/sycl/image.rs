@@ -17,8 +17,11 @@ use crate::split::Extractor;
 
 /// The image of a group and, if asked for, a second one with its specialization constants at their defaults.
 pub fn build(planner: &Planner, extractor: &Extractor, group: &[SymbolId], flags: &Flags) -> Result<Vec<Image>, Error> {
-    let symbols = planner.contents(group);
-    let mut module = extractor.extract(&symbols, &[], |id| planner.is_declared(group, id));
+    let mut symbols = planner.contents(group);
+    symbols.extend(extractor.listed_with(&symbols));
+    symbols.sort_unstable();
+    symbols.dedup();
+    let mut module = extractor.extract(&symbols, &symbols, |id| planner.is_declared(group, id));
     let mut entry_points = Vec::new();
     for (place, symbol) in module.symbols.iter_mut().filter(|(_, symbol)| symbol.body().is_some()) {
         let original = symbols[place.index()];

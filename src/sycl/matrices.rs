@@ -81,7 +81,10 @@ fn without_class(module: &mut Module, ty: TypeId) -> Option<TypeId> {
 
 /// The class that an instruction gives the address of, if it is a `getelementptr` that stops at one.
 fn class_picked_by(module: &Module, function: &Function, inst: &Inst) -> Option<TypeId> {
-    let indexed = inst.ty.filter(|_| inst.opcode == Opcode::GetElementPtr)?;
+    if inst.opcode != Opcode::GetElementPtr {
+        return None;
+    }
+    let indexed = inst.ty?;
     let picked = function.operands(inst).iter().skip(2).try_fold(indexed, |ty, _| Some(element_of(module, ty)?.1))?;
     matrix_in(module, picked).map(|_| picked)
 }

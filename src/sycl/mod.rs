@@ -20,9 +20,11 @@ use std::fmt;
 
 pub use self::flags::Flags;
 use self::groups::Planner;
+use crate::analysis::Roots;
 use crate::gpu::properties::{self, COMPILE_TARGET, DEVICE_REQUIREMENTS, Sets};
 use crate::gpu::property_file::{Property, write_set};
 use crate::gpu::roots::{COMPILER_USED, USED};
+use crate::gpu::targets::Target;
 use crate::gpu::{aot_targets, device_libraries};
 use crate::ir::{self, IdSet};
 use crate::passes::dce;
@@ -119,8 +121,10 @@ pub fn post_link(source: &Source, flags: &Flags, options: &Options) -> Result<(V
             source.0.parse(options.threads)
         }
     })?;
-    shorten_used_lists(&mut module, flags);
-    let (planner, extractor) = (Planner::new(&module, flags), Extractor::new(&module, &IdSet::default()));
+    let guarded = shorten_used_lists(&mut module, flags);
+    let roots = Roots::without_kernels(&module, &Options::default())?;
+    let (planner, extractor) = (Planner::new(&module, flags, &roots, &guarded), Extractor::new(&module, &guarded));
+    report.warnings.extend_from_slice(&roots.warnings);
     let built =
         parallel::map(options.threads, planner.groups()?, |group| image::build(&planner, &extractor, &group, flags));
     let mut images: Vec<Image> = built.into_iter().collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect();
@@ -136,16 +140,27 @@ pub fn post_link(source: &Source, flags: &Flags, options: &Options) -> Result<(V
 }
 
 /// The lists only had to protect their members until now. Left in, they would pull them into every image.
-fn shorten_used_lists(module: &mut ir::Module, flags: &Flags) {
-    let is_device_global = |module: &ir::Module, id| properties::is_device_global(module, &module.symbols[id]);
-    dce::retain_rows(module, USED, |_, _| false);
+///
+/// Only SPIR-V tells its optimizer that the host writes a device global. On other targets each keeps its row, in the
+/// images that hold it; those are returned.
+fn shorten_used_lists(module: &mut ir::Module, flags: &Flags) -> IdSet<ir::SymbolId> {
+    let device_global = |module: &ir::Module, row: &ir::Operand| {
+        module.pools.first_symbol(row.value).filter(|&id| properties::is_device_global(module, &module.symbols[id]))
+    };
+    let needs_guards = !Target::of(module).may_be_spir();
+    dce::retain_rows(module, USED, |module, row| needs_guards && device_global(module, row).is_some());
     dce::retain_rows(module, COMPILER_USED, |module, row| {
-        !flags.wanted.since_2025 || !module.pools.first_symbol(row.value).is_some_and(|id| is_device_global(module, id))
+        needs_guards || !flags.wanted.since_2025 || device_global(module, row).is_none()
     });
+    let mut guarded = IdSet::default();
     for list in [USED, COMPILER_USED].into_iter().filter_map(|list| module.find_symbol(list)).collect::<Vec<_>>() {
         // An empty list is not valid. As a private variable that nothing uses, it lands in no image.
-        if module.symbols[list].initializer().is_some_and(|rows| module.pools.elements(rows).is_empty()) {
+        let Some(rows) = module.symbols[list].initializer().map(|rows| module.pools.elements(rows)) else { continue };
+        if rows.is_empty() {
             module.symbols[list].linkage = ir::Linkage::Private;
+        } else if needs_guards {
+            rows.iter().filter_map(|row| device_global(module, row)).for_each(|id| _ = guarded.insert(id));
         }
     }
+    guarded
 }

@@ -33,6 +33,9 @@ pub fn refuse_other_formats(bytes: &[u8]) -> Result<(), Error> {
         [0x7F, b'E', b'L', b'F', ..] => {
             other("is an ELF file, not LLVM IR; compile its source with `clang -S -emit-llvm` instead")
         }
+        _ if is_offload_bundle(bytes) => {
+            other("is an offload bundle, not one module; take it apart with `clang-offload-bundler` first")
+        }
         _ if is_ptx(bytes) => other("is PTX, not LLVM IR; compile its source with `clang -S -emit-llvm` instead"),
         _ if bytes.starts_with(b"; SPIR-V")
             && Lexer::new(bytes, 0..bytes.len()).next().is_some_and(|token| token.text(bytes).starts_with(b"Op")) =>
@@ -41,6 +44,15 @@ pub fn refuse_other_formats(bytes: &[u8]) -> Result<(), Error> {
         }
         _ => Ok(()),
     }
+}
+
+/// A textual bundle marks each part with comments, of which the first comes before any code.
+fn is_offload_bundle(bytes: &[u8]) -> bool {
+    let comments = &bytes[..super::skim::skip_trivia(bytes, 0)];
+    let starts_part = |line: &[u8]| line.starts_with(b"; __CLANG_OFFLOAD_BUNDLE____START__");
+    bytes.starts_with(b"__CLANG_OFFLOAD_BUNDLE__")
+        || bytes.starts_with(b"CCOB")
+        || comments.split(|&byte| byte == b'\n').any(starts_part)
 }
 
 /// PTX starts with `.version`, after `//` comments.

@@ -113,6 +113,8 @@ pub enum HeaderWord<'a> {
     Word(&'a [u8]),
     String(Cow<'a, [u8]>),
     Group(ItemId),
+    /// The symbol's own name, or that of another.
+    Name,
 }
 
 #[derive(Clone, Copy)]
@@ -181,7 +183,8 @@ impl<'a> Outline<'a> {
         let tokens =
             std::iter::from_fn(|| if item.kind == ItemKind::Group { lexer.next() } else { lexer.next_outermost() });
         let word = |token: Token| match token.kind {
-            Kind::Word | Kind::Cc => Some(HeaderWord::Word(token.text(self.text))),
+            Kind::Global => Some(HeaderWord::Name),
+            Kind::Word | Kind::Cc | Kind::Titled => Some(HeaderWord::Word(token.text(self.text))),
             Kind::String => Some(HeaderWord::String(string::unescape(token.contents(self.text)))),
             Kind::GroupNumber => self.resolve(token).map(HeaderWord::Group),
             _ => None,

@@ -105,13 +105,13 @@ pub struct Reading {
 #[derive(Args)]
 #[command(next_help_heading = "Roots")]
 pub struct RootOptions {
-    /// Treat the symbols that match as entry points (repeatable)
+    /// Treat the symbols that match, mangled or demangled, as entry points (repeatable)
     #[arg(long, value_name = "GLOB")]
     keep: Vec<String>,
     /// Read such globs from a file, one a line; blank lines and lines that start with # are skipped
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     keep_file: Vec<PathBuf>,
-    /// Of the kernels, keep only this one (repeatable)
+    /// Of the kernels, keep only this one, mangled or demangled (repeatable)
     #[arg(long, value_name = "NAME")]
     entry: Vec<String>,
     /// The module will be linked again: keep every exported definition

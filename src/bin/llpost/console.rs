@@ -6,6 +6,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use clap::builder::styling::{AnsiColor, Style};
+use llpost::{Warning, WarningKind};
 
 pub const BOLD: Style = Style::new().bold();
 const ERROR: Style = AnsiColor::Red.on_default().bold();
@@ -42,8 +43,8 @@ impl Failure {
     pub fn announce(self) -> ExitCode {
         match &self {
             Self::Library(error) => match error.location() {
-                Some(location) => say(&located(location, error.message())),
-                None => say_error("llpost", error.message()),
+                Some(location) => say(&located(location, &error_message(error))),
+                None => say_error("llpost", &error_message(error)),
             },
             Self::Message(message) | Self::Usage(message) => say_error("llpost", message),
             Self::Announced => {}
@@ -70,6 +71,40 @@ pub fn warn(warnings: impl IntoIterator<Item = impl Display>) {
     warnings
         .into_iter()
         .for_each(|warning| say(&format!("{BOLD}llpost:{BOLD:#} {WARNING}warning:{WARNING:#} {warning}")));
+}
+
+/// Prints the library's warnings.
+pub fn relay(warnings: &[Warning]) {
+    warn(warnings.iter().map(warning_message));
+}
+
+/// A warning of the library, with the flags that bear on it.
+pub fn warning_message(warning: &Warning) -> String {
+    let message = with_flag(warning.option, &warning.message);
+    match warning.kind {
+        WarningKind::NoEntryPoint => format!("{message}; name an entry point with --keep NAME, or give --library"),
+        _ => message,
+    }
+}
+
+fn error_message(error: &llpost::Error) -> String {
+    let message = with_flag(error.option(), error.message());
+    let has_suggestion = message.ends_with('?');
+    if error.option() == Some("entries") && !has_suggestion {
+        return format!("{message}; use --keep for other symbols");
+    }
+    message
+}
+
+/// Puts the flag that sets `option` in place of the library's words for it, which end where the value is quoted.
+fn with_flag(option: Option<&str>, message: &str) -> String {
+    let flag = match option {
+        Some("keep") => "--keep",
+        Some("entries") => "--entry",
+        Some("spec_constants") => "--spec-const",
+        _ => return message.to_owned(),
+    };
+    format!("{flag} {}", &message[message.find('`').unwrap_or(0)..])
 }
 
 /// The message, and under it the line with a caret.

@@ -28,7 +28,8 @@ pub fn report(report: &Report) -> String {
         });
         json!({ "pass": pass, "counts": counts.collect::<Value>(), "changes": changes.collect::<Value>() })
     };
-    let warning = |warning: &Warning| json!({ "kind": warning.kind.name(), "message": warning.message });
+    let warning =
+        |warning: &Warning| json!({ "kind": warning.kind.name(), "message": crate::console::warning_message(warning) });
     let warnings: Value = report.warnings.iter().map(warning).collect();
     document(json!({ "passes": report.passes.iter().map(pass).collect::<Value>(), "warnings": warnings }))
 }

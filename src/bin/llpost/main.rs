@@ -4,11 +4,13 @@ mod args;
 mod bitcode;
 mod commands;
 mod console;
+mod hints;
 mod input;
 mod json;
 mod output;
 mod progress;
 mod query;
+mod spellings;
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -26,5 +28,12 @@ fn main() -> ExitCode {
     if arguments.first().and_then(|program| Path::new(program).file_stem()).is_some_and(|name| name == command) {
         arguments.insert(1, command.into());
     }
-    commands::run(Cli::parse_from(arguments)).map_or_else(Failure::announce, |()| ExitCode::SUCCESS)
+    let cli = match Cli::try_parse_from(&arguments) {
+        Ok(cli) => cli,
+        Err(error) => match hints::instead_of(&error, &arguments) {
+            Some(hint) => return Failure::Usage(hint).announce(),
+            None => error.exit(),
+        },
+    };
+    commands::run(cli).map_or_else(Failure::announce, |()| ExitCode::SUCCESS)
 }

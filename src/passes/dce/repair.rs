@@ -48,7 +48,9 @@ impl Repair<'_> {
                 !fragile.contains(&attached.kind) || !self.names_removed_symbol(module, attached.node)
             };
             symbol.attachments.retain(holds);
-            if let Some(function) = symbol.function_mut().filter(|_| !fragile.is_empty()) {
+            if !fragile.is_empty()
+                && let Some(function) = symbol.function_mut()
+            {
                 function.retain_attachments(holds);
             }
             let mut repair = |value: &mut Value| *value = self.metadata(*value, no_value, &mut module.pools);

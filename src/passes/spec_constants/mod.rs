@@ -47,7 +47,8 @@ pub fn lower(module: &mut Module, request: &Request, journal: &mut Journal) -> R
     if reads.is_empty() {
         journal.warn(request.fixed.iter().map(|(name, _)| {
             WarningKind::UnusedOption
-                .saying(format!("--spec-const `{name}` has no effect: the module reads no specialization constant"))
+                .saying(format!("the value for `{name}` has no effect: the module reads no specialization constant"))
+                .about("spec_constants")
         }));
         return Ok(());
     } else if !module.rows(DESCRIPTORS).is_empty() {
@@ -109,7 +110,9 @@ fn fixed_values(
 ) -> Result<HashMap<Vec<u8>, Value>, Error> {
     let mut fixed = HashMap::default();
     for (name, text) in given {
-        let refuse = |problem: String| Error::new(ErrorKind::Argument, format!("--spec-const `{name}` {problem}"));
+        let refuse = |problem: String| {
+            Error::new(ErrorKind::Argument, format!("the constant `{name}` {problem}")).about("spec_constants")
+        };
         let is_named = |read: &&Read| {
             [&read.key[..], module.name_of(read.id_variable), source_name(module.name_of(read.id_variable))]
                 .contains(&name.as_bytes())

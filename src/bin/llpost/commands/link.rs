@@ -8,8 +8,8 @@ use llpost::{Pipeline, Report};
 use super::{finish, require_assembler};
 use crate::args::{Job, OutputFile};
 use crate::console::{self, Failure};
-use crate::input;
 use crate::progress::Progress;
+use crate::{hints, input, spellings};
 
 #[derive(Args)]
 pub struct Link {
@@ -36,22 +36,30 @@ pub struct Link {
 
 pub fn run(args: &Link, progress: &Progress) -> Result<(), Failure> {
     require_assembler(&args.output)?;
-    let options = args.job.options(&args.passes)?;
+    let mut options = args.job.options(&args.passes)?;
     if !options.entries.is_empty() && args.passes.passes().is_empty() && !args.no_undefined {
         console::warn(["--entry has no effect without --passes or --no-undefined"]);
     }
     if !args.allow_undefined.is_empty() && !args.no_undefined {
         console::warn(["--allow-undefined has no effect without --no-undefined"]);
     }
+    if options.library {
+        console::warn(hints::library_slip(&args.inputs, !args.passes.passes().is_empty() || args.no_undefined));
+    }
     let open = |path: &PathBuf| progress.phase("read", || input::open(Some(path), &args.job.reading.disassembler));
-    let (mut modules, mut report) = (Vec::new(), Report::default());
+    let has_names = !options.keep.is_empty() || !options.entries.is_empty();
+    let (mut modules, mut sources, mut report) = (Vec::new(), Vec::new(), Report::default());
     for path in &args.inputs {
         let source = open(path)?;
         let (module, parsing) = progress.working("parse", || source.run(&Pipeline::new([]), &options))?;
         modules.push(module);
         report.append(parsing);
+        if has_names {
+            sources.push(source);
+        }
     }
     let libraries = args.libraries.iter().map(open).collect::<Result<Vec<_>, _>>()?;
+    spellings::resolve(&mut options, &sources.iter().chain(&libraries).collect::<Vec<_>>());
     let (mut linked, linking) =
         progress.working("link", || llpost::link(modules, &libraries.iter().collect::<Vec<_>>(), &options))?;
     report.append(linking);

@@ -12,7 +12,7 @@ use llpost::{Module, Options, Pipeline, Report};
 use crate::args::{Check, Cli, Command, Job, MainJob, OutputFile};
 use crate::console::{self, Failure};
 use crate::progress::Progress;
-use crate::{input, json, output, query};
+use crate::{input, json, output, query, spellings};
 
 pub fn run(cli: Cli) -> Result<(), Failure> {
     let progress = &Progress::new();
@@ -35,8 +35,9 @@ pub fn run(cli: Cli) -> Result<(), Failure> {
 fn main_job(args: &MainJob, progress: &Progress) -> Result<(), Failure> {
     input::require_input(args.input.as_deref())?;
     require_assembler(&args.output)?;
-    let options = args.job.options(&args.passes)?;
+    let mut options = args.job.options(&args.passes)?;
     let source = progress.phase("read", || input::open(args.input.as_deref(), &args.job.reading.disassembler))?;
+    spellings::resolve(&mut options, &[&source]);
     let (module, report) = progress.working("run passes", || source.run(&args.passes, &options))?;
     // The process ends soon, and unmapping a large file takes a while.
     std::mem::forget(source);
@@ -77,8 +78,10 @@ fn finish(
 }
 
 fn announce(report: &Report, job: &Job, progress: &Progress) -> Result<(), Failure> {
-    console::warn(&report.warnings);
-    report.passes.iter().filter(|_| job.verbose).for_each(|pass| console::say(&pass.to_string()));
+    console::relay(&report.warnings);
+    if job.verbose {
+        report.passes.iter().for_each(|pass| console::say(&pass.to_string()));
+    }
     report.timings.iter().for_each(|timing| progress.record(timing.phase, timing.duration));
     job.report.as_ref().map_or(Ok(()), |path| output::write_bytes(path, json::report(report).as_bytes()))
 }
@@ -89,7 +92,7 @@ fn check(args: &Check, progress: &Progress) -> Result<(), Failure> {
     let check_one = |path| -> Result<(), Failure> {
         let source = progress.working("read", || input::open(path, &args.reading.disassembler))?;
         let (_, report) = progress.working("parse", || source.run(&Pipeline::new([]), &args.reading.options()))?;
-        console::warn(&report.warnings);
+        console::relay(&report.warnings);
         Ok(())
     };
     let faulty = paths.filter_map(|path| check_one(path).err()).map(Failure::announce).count();

@@ -15,7 +15,7 @@ use crate::args::{Job, one_of};
 use crate::bitcode::Assembler;
 use crate::console::Failure;
 use crate::progress::Progress;
-use crate::{input, json, output};
+use crate::{input, json, output, spellings};
 
 #[derive(Args)]
 pub struct Split {
@@ -67,6 +67,7 @@ pub fn run(args: &Split, progress: &Progress) -> Result<(), Failure> {
     }
     let mut options = args.job.options(&args.passes)?;
     let source = progress.phase("read", || input::open(args.input.as_deref(), &args.job.reading.disassembler))?;
+    spellings::resolve(&mut options, &[&source]);
     let (module, mut report) = progress.working("run passes", || source.run(&args.passes, &options))?;
     let mut how = SplitOptions::default();
     how.esimd = args.esimd;

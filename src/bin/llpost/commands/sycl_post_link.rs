@@ -151,7 +151,7 @@ pub fn run(arguments: &[OsString], progress: &Progress) -> Result<(), Failure> {
     }
     let source = progress.working("read", || input::open(writer.args.input.as_deref(), &writer.disassembler))?;
     let (mut images, report) = progress.working("split", || sycl::post_link(&source, &flags, &writer.args.options))?;
-    console::warn(&report.warnings);
+    console::relay(&report.warnings);
     // Without the folder, the runtime is left to find the libraries.
     images.retain(|image| writer.args.device_lib_dir.is_some() || image.device_library().is_none());
     // An old table must never list a mix of old and new images.

@@ -1,7 +1,7 @@
 //! The commands that only ask: `why`, `size`, `symbols` and `graph`.
 
 pub mod graph;
-mod names;
+pub mod names;
 mod picture;
 mod placement;
 pub mod size;
@@ -18,7 +18,7 @@ use self::names::Names;
 use crate::args::{Reading, RootOptions};
 use crate::console::{self, Failure};
 use crate::progress::Progress;
-use crate::{input, json, output};
+use crate::{input, json, output, spellings};
 
 /// What every question takes.
 #[derive(Args)]
@@ -46,14 +46,15 @@ impl Question {
     /// Reads all of a module, since questions are about its dead code too.
     fn subject(&self, path: Option<&Path>, progress: &Progress) -> Result<Subject<'static>, Failure> {
         input::require_input(path)?;
-        let options = self.roots.options(&self.reading)?;
+        let mut options = self.roots.options(&self.reading)?;
         let source = progress.working("read", || input::open(path, &self.reading.disassembler))?;
+        spellings::resolve(&mut options, &[&source]);
         let (module, report) = progress.working("parse", || source.run(&Pipeline::new([]), &options))?;
-        console::warn(&report.warnings);
+        console::relay(&report.warnings);
         // The module is needed until the process ends, and freeing it would only take time.
         let module = &*Box::leak(Box::new(module));
         let analysis = progress.working("analyze", || module.analyze(&options))?;
-        console::warn(analysis.warnings());
+        console::relay(analysis.warnings());
         Ok(Subject { module, analysis, names: Names { demangles: !self.mangled } })
     }
 

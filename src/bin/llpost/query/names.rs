@@ -35,22 +35,52 @@ pub fn printable(name: &str) -> String {
 }
 
 fn demangle(symbol: Symbol, with_signature: bool) -> Option<String> {
-    let name = std::str::from_utf8(symbol.name_bytes()).ok()?;
+    let readable = demangle_name(std::str::from_utf8(symbol.name_bytes()).ok()?, with_signature)?;
+    match readable.strip_prefix(TYPE_NAME) {
+        Some(of_kernel) if symbol.kind() == SymbolKind::Function => Some(of_kernel.to_owned()),
+        _ => Some(readable),
+    }
+}
+
+/// A SYCL kernel is called after the type that names it, in the form that a type's name has in C++.
+const TYPE_NAME: &str = "typeinfo name for ";
+
+/// The ways to write a mangled name demangled: with and without parameters, and without template arguments.
+pub fn spellings(mangled: &str) -> Vec<String> {
+    let mut all = Vec::new();
+    for readable in [true, false].into_iter().filter_map(|with_signature| demangle_name(mangled, with_signature)) {
+        let bare = readable.strip_prefix(TYPE_NAME).unwrap_or(&readable);
+        all.extend([bare.to_owned(), without_templates(bare, 0).replace("<…>", "")]);
+        all.push(readable);
+    }
+    all
+}
+
+/// Whether `short` is `whole` with a `…` in place of some of its parts.
+pub fn is_shortened_from(short: &str, whole: &str) -> bool {
+    let as_glob = |c: char| match c {
+        '…' => "*".to_owned(),
+        '*' | '?' | '[' => format!("[{c}]"),
+        _ => c.to_string(),
+    };
+    short.contains('…') && glob_matches(&short.chars().map(as_glob).collect::<String>(), whole)
+}
+
+fn demangle_name(name: &str, with_signature: bool) -> Option<String> {
     // Rust's older scheme is also valid C++, but has a hash at its end.
     let is_rust = name.starts_with("_R")
         || name.rsplit_once("17h").is_some_and(|(_, hash)| hash.as_bytes().get(16) == Some(&b'E'));
     if let Some(rust) = is_rust.then(|| rustc_demangle::try_demangle(name).ok()).flatten() {
         return Some(format!("{rust:#}"));
     }
+    if !name.starts_with("_Z") {
+        return None;
+    }
     let options = cpp_demangle::DemangleOptions::new().no_return_type();
     let options = if with_signature { options } else { options.no_params() };
     let mut readable = Bounded(String::new());
-    let parsed = cpp_demangle::Symbol::new(name).ok().filter(|_| name.starts_with("_Z"))?;
-    parsed.structured_demangle(&mut readable, &options).ok()?;
-    let Bounded(readable) = readable;
-    // A SYCL kernel is called after the type that names it, in the form that a type's name has in C++.
-    let of_kernel = readable.strip_prefix("typeinfo name for ").filter(|_| symbol.kind() == SymbolKind::Function);
-    Some(of_kernel.unwrap_or(&readable).to_owned())
+    cpp_demangle::Symbol::new(name).ok()?.structured_demangle(&mut readable, &options).ok()?;
+    Some(readable.0)
 }
 
 /// Text that refuses to grow huge. A mangled name refers back to its own parts, so each few bytes can double it.
@@ -74,14 +104,17 @@ pub fn find<'a>(module: &'a Module, wanted: &str) -> Result<Vec<Symbol<'a>>, Fai
         let mangled = symbol.name();
         // Demangling every name of a C++ module takes seconds.
         let may_match = words.iter().all(|word| mangled.contains(word));
-        let demangled: Vec<String> =
-            [true, false].into_iter().filter(|_| may_match).filter_map(|whole| demangle(symbol, whole)).collect();
-        [demangled, vec![mangled]].concat()
+        let mut names = Vec::new();
+        if may_match {
+            names.extend([true, false].into_iter().filter_map(|whole| demangle(symbol, whole)));
+        }
+        names.push(mangled);
+        names
     };
     let candidates: Vec<(Symbol, Vec<String>)> = module.symbols().map(|symbol| (symbol, names(symbol))).collect();
     // A demangled name may hold a `*` of its own, so the exact reading comes first.
     let tests: [&dyn Fn(&str) -> bool; 3] = [&|name| name == wanted, &|name| glob_matches(wanted, name), &|name| {
-        without_templates(name, 0).replace("<…>", "") == wanted
+        without_templates(name, 0).replace("<…>", "") == wanted || is_shortened_from(wanted, name)
     }];
     let matching = |test: &&dyn Fn(&str) -> bool| {
         let found: Vec<Symbol> = candidates
@@ -98,14 +131,17 @@ pub fn find<'a>(module: &'a Module, wanted: &str) -> Result<Vec<Symbol<'a>>, Fai
 }
 
 /// The words of a demangled name that its mangled form must hold to the letter.
-fn spelled_out_words(wanted: &str) -> Vec<&str> {
+pub fn spelled_out_words(wanted: &str) -> Vec<&str> {
     const ENCODED: &str = "std allocator basic_string basic_istream basic_ostream basic_iostream char_traits operator new delete \
         const volatile restrict void bool wchar_t char8_t char16_t char32_t unsigned signed short int long __int128 float \
         double half _Float16 __float128 __vector true false auto decltype nullptr_t sizeof noexcept lambda unnamed type \
         anonymous namespace abi clone vtable VTT typeinfo name for guard variable virtual non thunk construction TLS \
         wrapper init function reference temporary closure shim impl as dyn mut str usize isize i8 i16 i32 i64 i128 u8 u16 \
         u32 u64 u128 f32 f64 complex imaginary";
-    let words = wanted.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|_| !wanted.contains('['));
+    if wanted.contains('[') {
+        return Vec::new();
+    }
+    let words = wanted.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
     words.filter(|word| !word.starts_with(|c: char| c.is_ascii_digit()) && !ENCODED.contains(word)).collect()
 }
 
@@ -126,29 +162,60 @@ fn near(candidates: &[(Symbol, Vec<String>)], wanted: &str) -> String {
     })
 }
 
-/// A name in at most `width` characters. Template arguments say the least, the innermost first; then parameters.
+/// A name in at most `width` characters. Template arguments say the least, the innermost first; then parameters; then
+/// scopes. The function's own name is cut only if it is too long by itself.
 pub fn shorten(name: &str, width: usize) -> String {
-    let fits = |name: &str| name.chars().count() <= width;
-    if fits(name) {
+    let length = |name: &str| name.chars().count();
+    if length(name) <= width {
         return name.to_owned();
     }
-    let mut attempts = (0..4).rev().map(|depth| without_templates(name, depth));
-    attempts.find(|attempt| fits(attempt)).unwrap_or_else(|| {
-        let mut short = without_templates(name, 0);
-        if let Some(open) =
-            short.rfind('(').filter(|&open| !short[open..].starts_with("()") && !short[open..].contains(")::"))
-        {
-            short.replace_range(open.., "(…)");
+    let mut short = String::new();
+    for depth in (0..4).rev() {
+        short = without_templates(name, depth);
+        if length(&short) <= width {
+            return short;
         }
-        // The last part of a qualified name says the most.
-        let characters: Vec<char> = short.chars().collect();
-        let (head, tail) = (width / 3, width.saturating_sub(width / 3 + 1));
-        if fits(&short) {
-            short
-        } else {
-            characters[..head].iter().chain(&['…']).chain(&characters[characters.len() - tail..]).collect()
+    }
+    let (scopes, own, rest) = split_at_own_name(&short);
+    let brief_rest = match rest {
+        "" | "()" => rest,
+        _ if rest.starts_with("<…>(") => "<…>(…)",
+        _ if rest.starts_with('(') && rest.ends_with(')') => "(…)",
+        _ => "…",
+    };
+    let ending = format!("{own}{brief_rest}");
+    if length(scopes) + length(&ending) <= width {
+        return format!("{scopes}{ending}");
+    }
+    if length(&ending) < width {
+        return scopes.chars().take(width - length(&ending) - 1).chain(['…']).chain(ending.chars()).collect();
+    }
+    let bare = format!("{}{own}{}", if scopes.is_empty() { "" } else { "…" }, if rest.is_empty() { "" } else { "…" });
+    let characters: Vec<char> = bare.chars().collect();
+    if characters.len() <= width {
+        return bare;
+    }
+    let (head, tail) = (width / 3, width.saturating_sub(width / 3 + 1));
+    characters[..head].iter().chain(&['…']).chain(&characters[characters.len() - tail..]).collect()
+}
+
+/// The scopes of a demangled name, its own name, and what follows that: tags, template arguments and parameters.
+fn split_at_own_name(name: &str) -> (&str, &str, &str) {
+    let (mut start, mut depth) = (0, 0usize);
+    for (at, c) in name.char_indices() {
+        match c {
+            '(' | '[' | '{' => depth += 1,
+            ')' | ']' | '}' => depth = depth.saturating_sub(1),
+            ':' if depth == 0 && name[..at].ends_with(':') => start = at + 1,
+            _ => {}
         }
-    })
+    }
+    let (scopes, last) = name.split_at(start);
+    // These brackets are part of the name.
+    let skipped = ["operator()", "operator[]"].into_iter().find(|word| last.starts_with(word)).map_or(0, str::len);
+    let ends = ["(", "[", "<…"].into_iter().filter_map(|end| last[skipped..].find(end));
+    let (own, rest) = last.split_at(ends.min().map_or(last.len(), |end| skipped + end));
+    (scopes, own, rest)
 }
 
 /// A name with the template arguments that lie deeper than `kept` levels left out.
@@ -187,6 +254,23 @@ mod tests {
         assert_eq!(shorten(name, 50), "std::map<Key<…>, std::vector<…>>::operator<(int)");
         assert_eq!(shorten(name, 30), "std::map<…>::operator<(int)");
         assert_eq!(shorten(name, 25), "std::map<…>::operator<(…)");
-        assert_eq!(shorten(name, 12), "std:…tor<(…)");
+        assert_eq!(shorten(name, 16), "std…operator<(…)");
+        assert_eq!(shorten(name, 12), "…operator<…");
+    }
+
+    #[test]
+    fn a_shortened_name_keeps_the_functions_own_and_still_finds_it() {
+        let names = [
+            "some::long_scope::describe[abi:cxx11]<std::vector<int>>(std::vector<int> const&)",
+            "some::long_scope::describe(void (*)(int, long_scope::thing), int) const",
+            "run(int)::{lambda(long_scope::thing)#1}::Local::describe<int>() [clone .cold]",
+        ];
+        for name in names {
+            for width in 10..name.len() {
+                let short = shorten(name, width);
+                assert!(short.chars().count() <= width && short.contains("describe"), "{width}: {short}");
+                assert!(is_shortened_from(&short, name), "{short}");
+            }
+        }
     }
 }

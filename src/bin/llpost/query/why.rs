@@ -59,13 +59,17 @@ pub fn run(args: &Why, progress: &Progress) -> Result<(), Failure> {
 }
 
 impl Answer<'_> {
-    fn json(&self, Subject { names, .. }: &Subject) -> Value {
+    fn json(&self, Subject { names, analysis, .. }: &Subject) -> Value {
         let uses = |uses: &[Use]| {
             uses.iter()
                 .map(|by| names.json(by.symbol, json!({ "use": by.kind.name(), "line": by.line })))
                 .collect::<Value>()
         };
-        let path = |path: &Path| json!({ "root": names.json(path.root, json!({ "reason": path.reason.name(), "line": path.root.line() })), "steps": uses(&path.steps) });
+        let path = |path: &Path| {
+            let (reason, mark) = (path.reason.name(), analysis.root_mark(path.root));
+            let root = names.json(path.root, json!({ "reason": reason, "mark": mark, "line": path.root.line() }));
+            json!({ "root": root, "steps": uses(&path.steps) })
+        };
         let paths: Value = self.paths.iter().map(path).collect();
         names.json(
             self.symbol,
@@ -73,7 +77,7 @@ impl Answer<'_> {
         )
     }
 
-    fn text(&self, Subject { names, .. }: &Subject) -> String {
+    fn text(&self, Subject { names, analysis, .. }: &Subject) -> String {
         const MOST_USERS: usize = 20;
         let verdict = match (self.paths.is_empty(), self.dead_users.is_empty()) {
             (false, _) => "is live",
@@ -82,12 +86,12 @@ impl Answer<'_> {
         };
         let name = names::shorten(&names.show(self.symbol), super::table::room(verdict.len() + 1));
         let mut text = format!("{BOLD}{name}{BOLD:#} {verdict}\n");
-        let roots =
-            self.paths.iter().map(|path| (path.root, format!("root: {}", path.reason.name()), path.root.line()));
         let step = |by: &Use| (names.show(by.symbol), by.kind.name().to_owned(), by.line);
         let mut rows = Vec::new();
-        for ((root, reason, line), path) in roots.zip(&self.paths) {
-            rows.push((names.show(root), reason, line));
+        for path in &self.paths {
+            let mark = analysis.root_mark(path.root).map(|mark| format!(" ({})", names::printable(&mark)));
+            let reason = format!("root: {}{}", path.reason.name(), mark.unwrap_or_default());
+            rows.push((names.show(path.root), reason, path.root.line()));
             rows.extend(path.steps.iter().map(step).map(|(name, kind, line)| (name, format!("  {kind}"), line)));
         }
         rows.extend(

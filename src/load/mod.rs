@@ -4,15 +4,19 @@
 //! analysis finds the roots among them. Then the outline is followed from those roots, and what it reaches is
 //! parsed. The analysis runs again on that, so the skim only has to find too much rather than too little.
 
-use crate::analysis::{Roots, UseGraph};
+mod headers;
+
+use self::headers::Catalog;
+pub use self::headers::{HeaderReader, associates, by_section};
+use crate::analysis::{Needs, Roots, UseGraph};
 use crate::error::Error;
 use crate::glob::Globs;
-use crate::hash::HashMap;
+use crate::gpu::marks::{Context, Kind};
 use crate::ir::{Id, IdSet, Module, SymbolId};
 use crate::passes::dce::{self, Census};
 use crate::passes::{self, Pass};
 use crate::report::Action;
-use crate::text::{Depth, HeaderWord, ItemId, ItemKind, Outline, Selector, Text};
+use crate::text::{Depth, ItemId, ItemKind, Outline, Selector, Text};
 use crate::{Options, Report, Warning, WarningKind, gpu, parallel};
 
 pub fn run(text: &Text, passes: &[Pass], options: &Options, report: &mut Report) -> Result<Module, Error> {
@@ -49,7 +53,7 @@ pub fn warning_if_empty(text: &Text, options: &Options) -> Option<Warning> {
 /// names gets a stub, so the caller must go on to prune by roots of those kinds.
 pub fn parse_marked_and_variables(text: &Text, options: &Options) -> Result<Module, Error> {
     let (outline, mut selector) = (text.outline(), selector(text, options));
-    select_possible_roots(outline, options, &mut selector);
+    select_possible_roots(outline, options, false, &mut selector);
     for (id, item) in outline.items.iter().enumerate() {
         let is_exported_variable = item.kind == ItemKind::Variable
             && outline.linkage_of_definition(id).is_some_and(|linkage| !linkage.is_discardable());
@@ -60,10 +64,40 @@ pub fn parse_marked_and_variables(text: &Text, options: &Options) -> Result<Modu
             selector.need(id, Depth::Whole);
         }
     }
-    selector.close();
-    text.parse_selected(selector.depths(), options.threads)
-        .map(|(module, _)| module)
-        .or_else(|_| text.parse(options.threads))
+    let catalog = Catalog::new(outline);
+    for _ in 0..ROUNDS {
+        selector.close();
+        let Ok((module, _)) = text.parse_selected(selector.depths(), options.threads) else { break };
+        let mut missing = unread_needs(&Needs::of(&module), |_| true, &catalog, &selector);
+        missing.extend(named_in_strings(&module, outline).filter(|&item| selector.depths()[item] != Depth::Whole));
+        if missing.is_empty() {
+            return Ok(module);
+        }
+        missing.into_iter().for_each(|item| selector.need(item, Depth::Whole));
+    }
+    text.parse(options.threads)
+}
+
+/// How often more is selected before all is parsed instead. The skim misses little: what is live through an alias's
+/// comdat or a call by pointer, and what code needs without mentioning it.
+const ROUNDS: usize = 4;
+
+/// The definitions that the symbols which `counts` picks need, and that are not selected whole.
+fn unread_needs(
+    needs: &Needs,
+    counts: impl Fn(SymbolId) -> bool,
+    catalog: &Catalog,
+    selector: &Selector,
+) -> Vec<ItemId> {
+    let items = needs.wanted_by(counts).into_iter().flat_map(|wanted| catalog.find(wanted));
+    items.filter(|&item| selector.depths()[item] != Depth::Whole).collect()
+}
+
+/// The variables that the module's tables, and its kernels' attributes, give by name alone.
+fn named_in_strings(module: &Module, outline: Outline) -> impl Iterator<Item = ItemId> {
+    let mut names = gpu::tables::declare_target_names(module);
+    names.extend(gpu::kernels::find(module).iter().filter_map(|kernel| gpu::ties::handle_name(module, kernel)));
+    names.into_iter().filter_map(move |name| outline.find_symbol(&name))
 }
 
 /// A module in which everything live is whole. The rest may be stubs, and must be swept before anyone sees it.
@@ -76,13 +110,17 @@ struct LivePart {
 }
 
 fn parse_live(text: &Text, options: &Options) -> Option<LivePart> {
-    /// The skim misses little: only what is live through an alias's comdat, or through a call by pointer.
-    const ROUNDS: usize = 4;
     let outline = text.outline();
     let mut selector = selector(text, options);
-    select_possible_roots(outline, options, &mut selector);
+    select_possible_roots(outline, options, false, &mut selector);
     let (headers, items) = text.parse_selected(selector.depths(), options.threads).ok()?;
     let roots = Roots::find(&headers, options).ok()?;
+    if gpu::roots::is_openmp_device(&headers) {
+        select_possible_roots(outline, options, true, &mut selector);
+    }
+    for item in named_in_strings(&headers, outline) {
+        selector.need(item, Depth::Whole);
+    }
     if !roots.is_closed {
         select_exported(outline, &mut selector);
     }
@@ -97,6 +135,7 @@ fn parse_live(text: &Text, options: &Options) -> Option<LivePart> {
         .ids(|kind| matches!(kind, ItemKind::Header | ItemKind::NamedMetadata))
         .for_each(|item| selector.need(item, Depth::Whole));
 
+    let catalog = Catalog::new(outline);
     for _ in 0..ROUNDS {
         selector.close();
         // These are dropped unless nothing else is.
@@ -108,13 +147,15 @@ fn parse_live(text: &Text, options: &Options) -> Option<LivePart> {
         }
         let (module, items) = text.parse_selected(selector.depths(), options.threads).ok()?;
         let roots = Roots::find(&module, options).ok()?;
-        let live = UseGraph::new(&module).live(&roots);
-        let stubs: Vec<ItemId> =
+        let uses = UseGraph::new(&module);
+        let live = uses.live(&roots);
+        let mut missing: Vec<ItemId> =
             live.iter().map(|id| items[id.index()]).filter(|&item| selector.depths()[item] != Depth::Whole).collect();
-        if stubs.is_empty() {
+        missing.extend(unread_needs(&uses.needs, |id| live.contains(id), &catalog, &selector));
+        if missing.is_empty() {
             return Some(LivePart { module, items, roots, live });
         }
-        stubs.into_iter().for_each(|item| selector.need(item, Depth::Whole));
+        missing.into_iter().for_each(|item| selector.need(item, Depth::Whole));
     }
     None
 }
@@ -125,53 +166,48 @@ pub fn selector<'a>(text: &'a Text, options: &Options) -> Selector<'a> {
 }
 
 /// Selects whatever [`Roots::find`] could care about, except for what makes a library's symbols roots.
-fn select_possible_roots(outline: Outline, options: &Options, selector: &mut Selector) {
+fn select_possible_roots(outline: Outline, options: &Options, is_openmp_device: bool, selector: &mut Selector) {
     const BATCH: usize = 2048;
     let (symbols, keep) = (Vec::from_iter(outline.ids(ItemKind::is_symbol)), Globs::new(&options.keep));
+    let context = Context { is_openmp_device, sycl_external: options.sycl_external };
     let possible = parallel::map(options.threads, symbols.chunks(BATCH).collect(), |batch| {
-        possible_roots(outline, batch, &keep, options)
+        possible_roots(outline, batch, &keep, context)
     });
     possible.into_iter().flatten().for_each(|item| selector.need(item, Depth::Header));
     // One definition is enough for the warning that a module has definitions but no entry point.
     let a_definition = outline.ids(ItemKind::is_symbol).find(|&item| outline.linkage_of_definition(item).is_some());
     a_definition.into_iter().for_each(|item| selector.need(item, Depth::Header));
 
-    let is_table =
-        |name: &[u8]| gpu::kernels::TABLES.iter().chain([&Module::FLAGS]).any(|table| table.as_bytes() == name);
-    let tables = outline.ids(|kind| kind == ItemKind::NamedMetadata).filter(|&item| is_table(&outline.name(item)));
-    tables.chain(outline.ids(|kind| kind == ItemKind::ModuleAsm)).for_each(|item| selector.need(item, Depth::Whole));
+    // A header is parsed without its metadata, which is what ties these to other symbols.
+    for item in associates(outline).into_values().flatten() {
+        selector.need(item, Depth::Whole);
+    }
+    for item in outline.ids(|kind| matches!(kind, ItemKind::NamedMetadata | ItemKind::ModuleAsm)) {
+        if outline.items[item].kind == ItemKind::ModuleAsm || gpu::tables::decides_roots(&outline.name(item)) {
+            selector.need(item, Depth::Whole);
+        }
+    }
     selector.close();
 }
 
-fn possible_roots(outline: Outline, symbols: &[ItemId], keep: &Globs, options: &Options) -> Vec<ItemId> {
-    let marks =
-        |word: &HeaderWord| matches!(word, HeaderWord::String(key) if gpu::roots::may_mark(key, options.sycl_external));
-    let mut marking_groups: HashMap<ItemId, bool> = HashMap::default();
-    let mut group_marks = |group: ItemId| {
-        *marking_groups.entry(group).or_insert_with(|| {
-            let mut found = false;
-            outline.header_words(group, |word| found |= marks(&word));
-            found
-        })
-    };
-    let is_possible = |&item: &ItemId| {
-        let (kind, name) = (outline.items[item].kind, outline.name(item));
-        let is_variable = kind == ItemKind::Variable;
-        let mut may_be_root =
-            kind == ItemKind::Alias || is_variable && gpu::roots::is_reserved(&name) || keep.is_match(&name);
-        if kind != ItemKind::Declaration {
-            outline.header_words(item, |word| {
-                may_be_root |= match word {
-                    HeaderWord::Word(word) if is_variable => gpu::roots::may_mark_variable(word),
-                    HeaderWord::Word(word) => gpu::kernels::may_be_convention(word),
-                    HeaderWord::Group(group) => group_marks(group),
-                    other => marks(&other),
-                };
-            });
+fn possible_roots(outline: Outline, symbols: &[ItemId], keep: &Globs, context: Context) -> Vec<ItemId> {
+    let (mut reader, mut possible) = (HeaderReader::new(outline), Vec::new());
+    for &item in symbols {
+        let is_possible = match reader.read(item) {
+            // An alias may be a kernel's, and a list is one whatever its linkage.
+            Some(header) => {
+                header.kind == Kind::Alias
+                    || gpu::roots::is_reserved(&header.name)
+                    || header.mark(context).is_some()
+                    || keep.is_match(&header.name)
+            }
+            None => keep.is_match(&outline.name(item)),
+        };
+        if is_possible {
+            possible.push(item);
         }
-        may_be_root
-    };
-    symbols.iter().copied().filter(is_possible).collect()
+    }
+    possible
 }
 
 /// Selects a library's roots among the symbols that the analysis has not seen.

@@ -1,0 +1,80 @@
+//! Lets `--entry` and `--keep` take names as `size` and `why` show them.
+
+use std::collections::{BTreeMap, HashSet};
+
+use llpost::{Options, Source, glob_matches};
+
+use crate::query::names::{self, is_shortened_from, spelled_out_words};
+
+/// Replaces each entry and keep pattern that fits no symbol's own name by the symbols that it is a demangled name of.
+/// What fits neither way stays, for the library to report.
+pub fn resolve(options: &mut Options, sources: &[&Source]) {
+    if options.keep.is_empty() && options.entries.is_empty() {
+        return;
+    }
+    let all: Vec<_> = sources.iter().flat_map(|source| source.symbol_names(options)).collect();
+    let mut open: HashSet<&[u8]> = options.keep.iter().chain(&options.entries).map(String::as_bytes).collect();
+    for name in &all {
+        open.remove(&**name);
+    }
+    for pattern in options.keep.iter().filter(|pattern| is_glob(pattern)) {
+        if all.iter().any(|name| glob_matches(pattern, name)) {
+            open.remove(pattern.as_bytes());
+        }
+    }
+    if open.is_empty() {
+        return;
+    }
+    let open: HashSet<String> = open.into_iter().map(|name| String::from_utf8_lossy(name).into_owned()).collect();
+    let spellings = Spellings::new(all.iter().filter_map(|name| std::str::from_utf8(name).ok()), &open);
+    for (list, takes_globs) in [(&mut options.keep, true), (&mut options.entries, false)] {
+        for wanted in std::mem::take(list) {
+            let found = if open.contains(&wanted) { spellings.find(&wanted, takes_globs) } else { Vec::new() };
+            if found.is_empty() {
+                list.push(wanted);
+            }
+            list.extend(found.into_iter().map(String::from));
+        }
+    }
+}
+
+fn is_glob(pattern: &str) -> bool {
+    pattern.contains(['*', '?', '['])
+}
+
+/// Mangled names, by each way to write them demangled.
+struct Spellings<'a>(BTreeMap<String, Vec<&'a str>>);
+
+impl<'a> Spellings<'a> {
+    fn new(mangled_names: impl Iterator<Item = &'a str>, wanted: &HashSet<String>) -> Self {
+        // Demangling every name of a C++ module takes seconds, but so would sifting them for thousands of wishes.
+        const MOST_SIFTED: usize = 64;
+        let words: Vec<Vec<&str>> = wanted.iter().map(|name| spelled_out_words(name)).collect();
+        let mut spellings: BTreeMap<String, Vec<&str>> = BTreeMap::new();
+        for mangled in mangled_names {
+            if words.len() > MOST_SIFTED || words.iter().any(|words| words.iter().all(|word| mangled.contains(word))) {
+                for spelling in names::spellings(mangled) {
+                    spellings.entry(spelling).or_default().push(mangled);
+                }
+            }
+        }
+        Self(spellings)
+    }
+
+    fn find(&self, wanted: &str, may_be_glob: bool) -> Vec<&'a str> {
+        let mut found = Vec::new();
+        // A demangled name may hold a `*` of its own, so the exact reading comes first.
+        if let Some(exact) = self.0.get(wanted) {
+            found.extend(exact);
+        } else if wanted.contains('…') || may_be_glob && is_glob(wanted) {
+            for (spelling, mangled) in &self.0 {
+                if is_shortened_from(wanted, spelling) || may_be_glob && glob_matches(wanted, spelling) {
+                    found.extend(mangled);
+                }
+            }
+        }
+        found.sort_unstable();
+        found.dedup();
+        found
+    }
+}

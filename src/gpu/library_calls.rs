@@ -1,0 +1,254 @@
+//! The functions of the C library and the compiler's runtime that instructions and intrinsics may become.
+//!
+//! Which of them a back end really calls depends on the processor, so this names all that it could.
+
+use super::marks::matches_any;
+use crate::ir::{Opcode, Primitive, Type};
+
+/// A scalar type, by the letters that it has in the names of the runtime's functions.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Mode(&'static str);
+
+impl Mode {
+    const HALF: Self = Self("hf");
+    const BFLOAT: Self = Self("bf");
+    const FLOAT: Self = Self("sf");
+    const DOUBLE: Self = Self("df");
+    const EXTENDED: Self = Self("xf");
+    const QUAD: Self = Self("tf");
+    const INT32: Self = Self("si");
+    const INT64: Self = Self("di");
+    const INT128: Self = Self("ti");
+
+    pub fn of(scalar: Type) -> Option<Self> {
+        Some(match scalar {
+            Type::Int(..=32) => Self::INT32,
+            Type::Int(..=64) => Self::INT64,
+            Type::Int(_) => Self::INT128,
+            Type::Primitive(Primitive::Half) => Self::HALF,
+            Type::Primitive(Primitive::Bfloat) => Self::BFLOAT,
+            Type::Primitive(Primitive::Float) => Self::FLOAT,
+            Type::Primitive(Primitive::Double) => Self::DOUBLE,
+            Type::Primitive(Primitive::X86Fp80) => Self::EXTENDED,
+            Type::Primitive(Primitive::Fp128 | Primitive::PpcFp128) => Self::QUAD,
+            _ => return None,
+        })
+    }
+
+    /// The mode of `f32`, `v4f32` or `i64` in an intrinsic's name.
+    fn of_suffix(suffix: &str) -> Option<Self> {
+        let element = match suffix.trim_start_matches("nx").strip_prefix('v') {
+            Some(vector) => vector.trim_start_matches(|c: char| c.is_ascii_digit()),
+            None => suffix,
+        };
+        Some(match element {
+            "f16" => Self::HALF,
+            "bf16" => Self::BFLOAT,
+            "f32" => Self::FLOAT,
+            "f64" => Self::DOUBLE,
+            "f80" => Self::EXTENDED,
+            "f128" | "ppcf128" => Self::QUAD,
+            _ => return Self::of(Type::Int(element.strip_prefix('i')?.parse().ok()?)),
+        })
+    }
+
+    /// The mode that arithmetic is done in.
+    fn widened(self) -> Self {
+        if self == Self::HALF || self == Self::BFLOAT { Self::FLOAT } else { self }
+    }
+
+    fn is_float(self) -> bool {
+        self.0.ends_with('f')
+    }
+}
+
+/// The instructions that may become a call. Constrained intrinsics have the same names.
+pub fn may_be_lowered(opcode: Opcode) -> bool {
+    use Opcode::*;
+    matches!(opcode, Mul | UDiv | SDiv | URem | SRem | Shl | LShr | AShr | FAdd | FSub | FMul | FDiv | FRem | FNeg)
+        || matches!(opcode, FCmp | FpTrunc | FpExt | FpToUi | FpToSi | UiToFp | SiToFp)
+}
+
+/// What an instruction may become. `result` differs from `operand` only in a conversion.
+pub fn of_instruction(opcode: Opcode, operand: Mode, result: Mode) -> Vec<String> {
+    let (Mode(from), Mode(to)) = (operand.widened(), result.widened());
+    let binary = |stems: &[&str]| stems.iter().map(|stem| format!("__{stem}{from}3")).collect();
+    let division = |stem: &str, both: &str| vec![format!("__{stem}{from}3"), format!("__{both}{from}4")];
+    let mut names: Vec<String> = match opcode {
+        Opcode::Mul | Opcode::FMul => binary(&["mul"]),
+        Opcode::SDiv => division("div", "divmod"),
+        Opcode::UDiv => division("udiv", "udivmod"),
+        Opcode::SRem => division("mod", "divmod"),
+        Opcode::URem => division("umod", "udivmod"),
+        Opcode::Shl => binary(&["ashl"]),
+        Opcode::LShr => binary(&["lshr"]),
+        Opcode::AShr => binary(&["ashr"]),
+        Opcode::FAdd => binary(&["add"]),
+        Opcode::FSub => binary(&["sub"]),
+        Opcode::FDiv => binary(&["div"]),
+        Opcode::FRem => math_function("fmod", operand),
+        Opcode::FNeg => vec![format!("__neg{from}2")],
+        Opcode::FCmp => ["eq", "ne", "lt", "le", "gt", "ge", "unord"].map(|test| format!("__{test}{from}2")).into(),
+        Opcode::FpExt => vec![format!("__extend{}{}2", operand.0, result.0), format!("__extend{from}{to}2")],
+        Opcode::FpTrunc => vec![format!("__trunc{}{}2", operand.0, result.0)],
+        Opcode::FpToSi => vec![format!("__fix{from}{to}"), format!("__fix{}{to}", operand.0)],
+        Opcode::FpToUi => vec![format!("__fixuns{from}{to}"), format!("__fixuns{}{to}", operand.0)],
+        Opcode::SiToFp => vec![format!("__float{from}{to}"), format!("__float{from}{}", result.0)],
+        Opcode::UiToFp => vec![format!("__floatun{from}{to}"), format!("__floatun{from}{}", result.0)],
+        _ => Vec::new(),
+    };
+    add_widening(operand, &mut names);
+    add_widening(result, &mut names);
+    names
+}
+
+/// Adds the conversions to and from `float` that surround work on a 16-bit number.
+fn add_widening(mode: Mode, names: &mut Vec<String>) {
+    if mode.widened() != mode {
+        names.extend([format!("__extend{}sf2", mode.0), format!("__truncsf{}2", mode.0)]);
+    }
+    if mode == Mode::HALF {
+        names.extend(["__gnu_h2f_ieee", "__gnu_f2h_ieee"].map(String::from));
+    }
+}
+
+fn math_function(stem: &str, mode: Mode) -> Vec<String> {
+    let suffixes: &[&str] = match mode.widened() {
+        Mode::FLOAT => &["f"],
+        Mode::DOUBLE => &[""],
+        _ => &["l", "f128"],
+    };
+    suffixes.iter().map(|suffix| format!("{stem}{suffix}")).collect()
+}
+
+/// What an atomic instruction on a `value` may become where the processor has no such instruction.
+pub fn of_atomic(opcode: Opcode, value: Type) -> Vec<String> {
+    let sizes: &[u32] = match value {
+        Type::Int(bits) => &[bits / 8],
+        _ => &[2, 4, 8, 16],
+    };
+    let stems: &[&str] = match opcode {
+        Opcode::Load => &["load"],
+        Opcode::Store => &["store"],
+        Opcode::CmpXchg => &["compare_exchange"],
+        _ => &[
+            "compare_exchange",
+            "exchange",
+            "fetch_add",
+            "fetch_sub",
+            "fetch_and",
+            "fetch_or",
+            "fetch_xor",
+            "fetch_nand",
+        ],
+    };
+    let mut names = Vec::new();
+    for stem in stems {
+        names.push(format!("__atomic_{stem}"));
+        names.extend(sizes.iter().map(|bytes| format!("__atomic_{stem}_{bytes}")));
+    }
+    names
+}
+
+/// The intrinsics that have a namesake in the math library.
+const MATH: &[&str] = &[
+    "acos",
+    "asin",
+    "atan",
+    "atan2",
+    "ceil",
+    "copysign",
+    "cos",
+    "cosh",
+    "exp",
+    "exp10",
+    "exp2",
+    "floor",
+    "fma",
+    "frexp",
+    "ldexp",
+    "llrint",
+    "llround",
+    "log",
+    "log10",
+    "log2",
+    "lrint",
+    "lround",
+    "modf",
+    "nearbyint",
+    "pow",
+    "rint",
+    "round",
+    "roundeven",
+    "sin",
+    "sincos",
+    "sinh",
+    "sqrt",
+    "tan",
+    "tanh",
+    "trunc",
+];
+
+/// What a call of the intrinsic `llvm.NAME` may become.
+pub fn of_intrinsic(name: &str) -> Vec<String> {
+    let mut parts = name.trim_start_matches("experimental.constrained.").split('.');
+    let stem = parts.next().unwrap_or_default();
+    let modes: Vec<Mode> = parts.filter_map(Mode::of_suffix).collect();
+    match stem {
+        "memcpy" | "memmove" | "memset" if name.contains(".inline") => return Vec::new(),
+        // A move becomes a copy once the two sides are known to be apart.
+        "memmove" => return vec!["memmove".to_owned(), "memcpy".to_owned()],
+        "memcpy" | "memset" => return vec![stem.to_owned()],
+        _ => {}
+    }
+    let mut names = Vec::new();
+    let (Some(&result), Some(&operand)) = (modes.first(), modes.last()) else { return names };
+    let float = modes.iter().copied().find(|mode| mode.is_float());
+    let mut add_math = |stems: &[&str]| {
+        if let Some(mode) = float {
+            names.extend(stems.iter().flat_map(|stem| math_function(stem, mode)));
+            add_widening(mode, &mut names);
+        }
+    };
+    match stem {
+        "sin" | "cos" => add_math(&[stem, "sincos"]),
+        "sincos" => add_math(&["sincos", "sin", "cos"]),
+        "pow" => add_math(&["pow", "exp2", "exp10", "sqrt", "cbrt"]),
+        "exp2" => add_math(&["exp2", "ldexp"]),
+        "minnum" => add_math(&["fmin"]),
+        "maxnum" => add_math(&["fmax"]),
+        "minimum" => add_math(&["fminimum"]),
+        "maximum" => add_math(&["fmaximum"]),
+        "minimumnum" => add_math(&["fminimum_num"]),
+        "maximumnum" => add_math(&["fmaximum_num"]),
+        _ if matches_any(MATH, stem.as_bytes()) => add_math(&[stem]),
+        "fmuladd" => names
+            .extend([Opcode::FMul, Opcode::FAdd].into_iter().flat_map(|opcode| of_instruction(opcode, result, result))),
+        "powi" => names.push(format!("__powi{}2", result.widened().0)),
+        "ctpop" => names.push(format!("__popcount{}2", result.0)),
+        "ctlz" => names.push(format!("__clz{}2", result.0)),
+        "cttz" => names.push(format!("__ctz{}2", result.0)),
+        "smul" | "umul" => names.extend([format!("__mulo{}4", result.0), format!("__mul{}3", result.0)]),
+        _ => {
+            if let Some(opcode) = Opcode::from_word(stem.trim_end_matches('s').as_bytes()) {
+                names.extend(of_instruction(opcode, operand, result));
+            }
+        }
+    }
+    names
+}
+
+/// What the optimizer may put in place of a call of the C library's function `name`.
+pub fn simpler_than(name: &[u8]) -> &'static [&'static str] {
+    match name {
+        b"printf" => &["puts", "putchar"],
+        b"fprintf" => &["fputs", "fputc", "fwrite"],
+        b"fputs" => &["fputc", "fwrite"],
+        b"sprintf" | b"snprintf" | b"strcpy" | b"stpcpy" | b"strcat" => &["memcpy", "strcpy", "stpcpy", "strlen"],
+        b"strncpy" => &["memcpy", "memset"],
+        b"strcmp" | b"strncmp" | b"memcmp" => &["memcmp", "bcmp"],
+        b"strchr" => &["memchr", "strlen"],
+        b"malloc" => &["calloc"],
+        _ => &[],
+    }
+}

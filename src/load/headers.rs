@@ -1,0 +1,153 @@
+//! What can be learnt of a text's symbols without parsing them.
+
+use std::cell::OnceCell;
+use std::ops::Range;
+
+use memchr::memmem::Finder;
+
+use crate::analysis::Wanted;
+use crate::gpu::conventions::{self, Role};
+use crate::gpu::marks::{Attributes, Header, Kind};
+use crate::gpu::{sections, ties};
+use crate::hash::HashMap;
+use crate::ir::Linkage;
+use crate::text::{HeaderWord, ItemId, ItemKind, Outline};
+
+pub struct HeaderReader<'a> {
+    outline: Outline<'a>,
+    groups: HashMap<ItemId, Attributes>,
+}
+
+impl<'a> HeaderReader<'a> {
+    pub fn new(outline: Outline<'a>) -> Self {
+        Self { outline, groups: HashMap::default() }
+    }
+
+    /// The header of a symbol, if it is a definition. Its convention may be [`Role::Unknown`] where a parser would know.
+    pub fn read(&mut self, item: ItemId) -> Option<Header<'a>> {
+        let outline = self.outline;
+        let kind = match outline.items[item].kind {
+            ItemKind::Definition => Kind::Function,
+            ItemKind::Variable => Kind::Variable,
+            ItemKind::Alias => Kind::Alias,
+            _ => return None,
+        };
+        let mut header = Header {
+            name: outline.name(item),
+            kind,
+            linkage: Linkage::External,
+            words: Default::default(),
+            section: None,
+            convention: Role::Ordinary,
+            attributes: Attributes::default(),
+        };
+        let (mut is_before_name, mut is_after_section, mut is_declared) = (true, false, false);
+        outline.header_words(item, |word| {
+            let names_section = std::mem::take(&mut is_after_section);
+            match word {
+                HeaderWord::Name => is_before_name = false,
+                HeaderWord::Word(b"section") => is_after_section = true,
+                HeaderWord::Word(_) if kind == Kind::Function && !is_before_name => {}
+                HeaderWord::Word(word) => {
+                    header.words.add(word);
+                    if let Some(linkage) = Linkage::from_word(word) {
+                        header.linkage = linkage;
+                        is_declared =
+                            kind == Kind::Variable && matches!(linkage, Linkage::External | Linkage::ExternWeak);
+                    } else if kind == Kind::Function && header.convention == Role::Ordinary {
+                        header.convention = conventions::role_of_word(word).unwrap_or_default();
+                    }
+                }
+                HeaderWord::String(name) if names_section => header.section = Some(name),
+                HeaderWord::String(key) => header.attributes |= Attributes::of_key(&key),
+                HeaderWord::Group(group) => header.attributes |= self.group(group),
+            }
+        });
+        (!is_declared).then_some(header)
+    }
+
+    fn group(&mut self, group: ItemId) -> Attributes {
+        *self.groups.entry(group).or_insert_with(|| {
+            let mut found = Attributes::default();
+            self.outline.header_words(group, |word| {
+                if let HeaderWord::String(key) = word {
+                    found |= Attributes::of_key(&key);
+                }
+            });
+            found
+        })
+    }
+}
+
+/// Finds the definitions that live code wants without mentioning them.
+pub struct Catalog<'a> {
+    outline: Outline<'a>,
+    sections: OnceCell<HashMap<Vec<u8>, Vec<ItemId>>>,
+}
+
+impl<'a> Catalog<'a> {
+    pub fn new(outline: Outline<'a>) -> Self {
+        Self { outline, sections: OnceCell::new() }
+    }
+
+    pub fn find(&self, wanted: &Wanted) -> Vec<ItemId> {
+        let outline = self.outline;
+        let mut items: Vec<ItemId> = match wanted {
+            Wanted::Name(name) => outline.find_symbol(name).into_iter().collect(),
+            Wanted::Prefix(start) => outline
+                .ids(ItemKind::is_symbol)
+                .filter(|&item| outline.name(item).starts_with(start.as_bytes()))
+                .collect(),
+            Wanted::Section(name) => {
+                self.sections.get_or_init(|| by_section(outline)).get(name).cloned().unwrap_or_default()
+            }
+        };
+        items.retain(|&item| outline.linkage_of_definition(item).is_some());
+        items
+    }
+}
+
+/// The definitions in each section.
+pub fn by_section(outline: Outline) -> HashMap<Vec<u8>, Vec<ItemId>> {
+    let (mut reader, mut members) = (HeaderReader::new(outline), HashMap::<Vec<u8>, Vec<ItemId>>::default());
+    for item in outline.ids(ItemKind::is_symbol) {
+        if let Some(section) = reader.read(item).and_then(|header| header.section) {
+            members.entry(sections::whole_of(&section).to_vec()).or_default().push(item);
+        }
+    }
+    members
+}
+
+/// The definitions that have `!associated`, by the symbol that it names.
+pub fn associates(outline: Outline) -> HashMap<ItemId, Vec<ItemId>> {
+    let word = format!("!{}", ties::ASSOCIATED);
+    let finder = Finder::new(&word);
+    let first_reference = |part: Range<usize>, is_wanted: fn(ItemKind) -> bool| {
+        let mut first = None;
+        let note = |item: ItemId| {
+            if first.is_none() && is_wanted(outline.items[item].kind) {
+                first = Some(item);
+            }
+        };
+        outline.references(part, note, |_| {});
+        first
+    };
+    let mut found: HashMap<ItemId, Vec<ItemId>> = HashMap::default();
+    for item in outline.ids(|kind| matches!(kind, ItemKind::Definition | ItemKind::Variable)) {
+        let header = outline.items[item].header_span();
+        let Some(offset) = finder.find_iter(&outline.text[header.clone()]).last() else { continue };
+        let attached =
+            first_reference(header.start + offset..header.end, |kind| kind == ItemKind::Node || kind.is_symbol());
+        // A node that is written in place names the symbol at once.
+        let named = match attached {
+            Some(node) if outline.items[node].kind == ItemKind::Node => {
+                first_reference(outline.items[node].span(), ItemKind::is_symbol)
+            }
+            symbol => symbol,
+        };
+        if let Some(named) = named {
+            found.entry(named).or_default().push(item);
+        }
+    }
+    found
+}

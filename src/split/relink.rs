@@ -1,0 +1,156 @@
+//! Lets images be linked again although they repeat symbols.
+
+use crate::analysis::{Aliases, Roots, UseGraph};
+use crate::gpu::roots::CONSTRUCTOR_LISTS;
+use crate::gpu::storage;
+use crate::gpu::targets::Target;
+use crate::hash::HashMap;
+use crate::ir::{
+    AddrSpace, Aggregate, Attr, Attrs, Id, IdSet, Linkage, Module, Name, Operand, Symbol, SymbolId, SymbolKind, TypeId,
+    Value, Variable,
+};
+use crate::passes::dce;
+
+/// What becomes of the definitions that land in several images.
+#[derive(Default)]
+pub struct Repeats {
+    treatments: HashMap<SymbolId, Treatment>,
+    /// Tells the split module from others, in names that all its images share and no other module has.
+    tag: String,
+}
+
+#[derive(Clone, Copy)]
+enum Treatment {
+    Weak,
+    /// Local in every image but the first that has it.
+    LocalAfter {
+        first_image: usize,
+    },
+    /// A local variable that constructors work on becomes weak: they run once, so the images must share it again.
+    Shared {
+        keeps_name: bool,
+    },
+    /// A list of constructors or destructors.
+    Keyed,
+}
+
+impl Repeats {
+    /// `repeated` has each symbol that is in several images, with the first of them.
+    pub fn new(module: &Module, roots: &Roots, uses: &UseGraph, repeated: &HashMap<SymbolId, usize>) -> Self {
+        let mut repeats = Self::default();
+        let in_aliases =
+            if Target::of(module) == Target::Nvptx { aliases_and_targets(module) } else { IdSet::default() };
+        for (&id, &first_image) in repeated {
+            let symbol = &module.symbols[id];
+            if symbol.linkage != Linkage::External || !symbol.is_definition() {
+                continue;
+            }
+            // PTX has no weak alias, and no alias of a weak function. A root must stay visible, so it stays strong.
+            if !in_aliases.contains(id) {
+                repeats.treatments.insert(id, Treatment::Weak);
+            } else if !roots.contains(id) {
+                repeats.treatments.insert(id, Treatment::LocalAfter { first_image });
+            }
+        }
+
+        let lists = CONSTRUCTOR_LISTS.iter().filter_map(|list| module.find_symbol(list));
+        let lists: Vec<SymbolId> = lists.filter(|list| repeated.contains_key(list)).collect();
+        if lists.is_empty() {
+            return repeats;
+        }
+        repeats.tag = super::names::tag_of(module);
+        repeats.treatments.extend(lists.iter().map(|&list| (list, Treatment::Keyed)));
+        let hidden_uses = uses.hidden_uses(repeated.keys().copied());
+        for id in uses.needed_by(module, lists.into_iter()) {
+            let symbol = &module.symbols[id];
+            if symbol.linkage.is_local() && storage::is_shared_state(module, symbol) {
+                let keeps_name =
+                    symbol.name.as_str().is_some() && (roots.contains(id) || hidden_uses.contains_key(&id));
+                repeats.treatments.insert(id, Treatment::Shared { keeps_name });
+            }
+        }
+        repeats
+    }
+
+    /// Treats the image at `position`, whose symbols are copies of `originals`.
+    pub fn apply(&self, image: &mut Module, position: usize, originals: &[SymbolId]) {
+        let mut key = None;
+        for id in image.symbols.ids() {
+            let original = originals[id.index()];
+            match self.treatments.get(&original) {
+                Some(Treatment::Weak) => image.symbols[id].linkage = Linkage::WeakOdr,
+                Some(&Treatment::LocalAfter { first_image }) if position != first_image => {
+                    image.symbols[id].set_linkage(Linkage::Internal, &mut image.pools);
+                    image.symbols[id].leave_comdat(&mut image.pools);
+                }
+                Some(&Treatment::Shared { keeps_name }) => {
+                    image.symbols[id].linkage = Linkage::WeakOdr;
+                    if !keeps_name {
+                        let name = self.shared_name(image, image.name_of(id), original.index());
+                        let name = image.pools.str(name);
+                        image.rename_symbol(id, name);
+                    }
+                }
+                Some(Treatment::Keyed) => self.give_keys(image, id, &mut key),
+                Some(Treatment::LocalAfter { .. }) | None => {}
+            }
+        }
+    }
+
+    /// A free name that every back end takes for a visible symbol.
+    fn shared_name(&self, image: &Module, base: &[u8], number: usize) -> String {
+        let safe = |&byte: &u8| if byte.is_ascii_alphanumeric() { char::from(byte) } else { '_' };
+        let mut name = format!("_{}_{number}_{}", base.iter().map(safe).collect::<String>(), self.tag);
+        while image.find_symbol(&name).is_some() {
+            name.push('_');
+        }
+        name
+    }
+
+    /// A link keeps a constructor's row only from the module whose definition of the row's third field wins. Each row
+    /// that has no such field gets one variable that all the images define.
+    fn give_keys(&self, image: &mut Module, list: SymbolId, key: &mut Option<SymbolId>) {
+        let Some(initializer) = image.symbols[list].initializer() else { return };
+        let mut rows = image.pools.elements(initializer).to_vec();
+        for row in &mut rows {
+            let mut fields = image.pools.elements(row.value).to_vec();
+            let [_, _, Operand { ty: Some(ty), value, .. }] = &mut fields[..] else { continue };
+            if image.pools.first_symbol(*value).is_some_and(|own| !image.symbols[own].linkage.is_local()) {
+                continue;
+            }
+            let key = *key.get_or_insert_with(|| self.add_key(image));
+            *value = image.address_as(key, *ty);
+            row.value = image.pools.aggregate(Aggregate::Struct, &fields);
+        }
+        if key.is_some() {
+            dce::set_rows(image, list, &rows);
+        }
+    }
+
+    fn add_key(&self, image: &mut Module) -> SymbolId {
+        let name = self.shared_name(image, b"constructors", 0);
+        let mut modifiers = vec![image.pools.word("hidden")];
+        let space = AddrSpace::Number(Target::of(image).global_space());
+        if space != AddrSpace::DEFAULT {
+            modifiers.push(Attr::AddrSpace(space));
+        }
+        let zero: Value = image.pools.int(0);
+        let key = Symbol {
+            name: Name::Named(image.pools.str(name)),
+            line: Module::LAST_LINE,
+            linkage: Linkage::WeakOdr,
+            modifiers: image.pools.list(&modifiers),
+            ty: TypeId::I8,
+            properties: Attrs::EMPTY,
+            attachments: Vec::new(),
+            kind: SymbolKind::Variable(Variable { constant: true, initializer: Some(zero), attrs: Attrs::EMPTY }),
+        };
+        image.add_symbol(key)
+    }
+}
+
+fn aliases_and_targets(module: &Module) -> IdSet<SymbolId> {
+    let aliases = Aliases::new(module);
+    let is_alias = |(_, symbol): &(SymbolId, &Symbol)| matches!(symbol.kind, SymbolKind::Alias(_));
+    module.symbols.iter().filter(is_alias).flat_map(|(id, _)| [id, aliases.object(id)]).collect()
+}
