@@ -8,6 +8,7 @@ mod edits;
 mod files;
 mod generator;
 mod images;
+mod offload;
 mod programs;
 mod stress;
 mod tools;

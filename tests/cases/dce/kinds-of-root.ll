@@ -12,7 +12,7 @@ module asm "call in_module_asm"
 @from_host = externally_initialized global i8 0
 @dead_local = internal externally_initialized global i8 0
 @device_global = internal global i8 0 "sycl-unique-id"="a"
-@dead_protected = protected global i8 0
+@dead_hidden = hidden global i8 0
 @llvm.global_ctors = appending global [1 x { i32, ptr, ptr }] [{ i32, ptr, ptr } { i32 0, ptr @constructor, ptr null }]
 
 define internal cc76 void @by_number() { ret void }

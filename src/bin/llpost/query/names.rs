@@ -179,8 +179,9 @@ pub fn shorten(name: &str, width: usize) -> String {
     let (scopes, own, rest) = split_at_own_name(&short);
     let brief_rest = match rest {
         "" | "()" => rest,
+        _ if !rest.ends_with(')') => "…",
         _ if rest.starts_with("<…>(") => "<…>(…)",
-        _ if rest.starts_with('(') && rest.ends_with(')') => "(…)",
+        _ if rest.starts_with('(') => "(…)",
         _ => "…",
     };
     let ending = format!("{own}{brief_rest}");

@@ -66,8 +66,10 @@ impl Answer<'_> {
                 .collect::<Value>()
         };
         let path = |path: &Path| {
-            let (reason, mark) = (path.reason.name(), analysis.root_mark(path.root));
-            let root = names.json(path.root, json!({ "reason": reason, "mark": mark, "line": path.root.line() }));
+            let mut root = names.json(path.root, json!({ "reason": path.reason.name(), "line": path.root.line() }));
+            if let Some(mark) = analysis.root_mark(path.root) {
+                root["mark"] = mark.into();
+            }
             json!({ "root": root, "steps": uses(&path.steps) })
         };
         let paths: Value = self.paths.iter().map(path).collect();
