@@ -310,3 +310,18 @@ fn one_library_serves_many_threads() {
     };
     thread::scope(|scope| (0..8).for_each(|n| _ = scope.spawn(move || link(n))));
 }
+
+#[test]
+fn messages_name_options_and_not_flags() {
+    let module = Module::parse("define void @f() { ret void }").unwrap();
+    let mut options = Options::default();
+    options.keep.push("absent".into());
+    let warnings = module.analyze(&options).unwrap().warnings().to_vec();
+    assert_eq!(warnings.iter().map(|warning| warning.option).collect::<Vec<_>>(), [Some("keep"), None]);
+    options.entries.push("f".into());
+    let error = module.analyze(&options).unwrap_err();
+    assert_eq!(error.option(), Some("entries"));
+    for message in warnings.iter().map(|warning| &*warning.message).chain([error.message()]) {
+        assert!(!message.contains("--"), "{message}");
+    }
+}

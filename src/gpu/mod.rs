@@ -1,18 +1,14 @@
-//! The conventions of SPIR, SYCL, NVVM, AMDGPU and OpenMP. Every magic string lives here.
+//! The conventions of SPIR, SYCL, NVVM, AMDGPU and OpenMP. Every magic string lives here, but for the
+//! tables that only `sycl-post-link` needs.
 
-pub mod aot_targets;
 pub mod asm;
 pub mod conventions;
-pub mod device_libraries;
 pub mod kernels;
 pub mod later_calls;
 pub mod library_calls;
 pub mod marks;
 pub mod memory;
-pub mod properties;
-pub mod property_file;
 pub mod records;
-pub mod requirements;
 pub mod roots;
 pub mod sections;
 pub mod spec_constants;

@@ -1,8 +1,8 @@
 //! The flags of Intel's `sycl-post-link` that decide what the images hold.
 
+use super::properties::Wanted;
 use crate::SpecConstantMode;
 use crate::error::{Error, ErrorKind, suggestion};
-use crate::gpu::properties::Wanted;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum SplitMode {

@@ -1,11 +1,12 @@
 //! Which entry points share an image, and what each image holds, by the rules of Intel's tool.
 
 use super::flags::{Flags, SplitMode};
+use super::properties;
+use super::requirements::{GroupKey, is_importable};
 use crate::analysis::{Roots, UseGraph};
 use crate::error::{Error, ErrorKind};
-use crate::gpu::requirements::{GroupKey, is_importable};
 use crate::gpu::roots::RootReason;
-use crate::gpu::{properties, sycl};
+use crate::gpu::sycl;
 use crate::hash::{HashMap, HashSet, IndexMap};
 use crate::ir::{IdSet, Linkage, Module, SymbolId, TypeId};
 

@@ -11,21 +11,25 @@
 //! # Ok::<(), llpost::Error>(())
 //! ```
 
+mod aot_targets;
+mod device_libraries;
 mod flags;
 mod groups;
 mod image;
 mod matrices;
+mod properties;
+mod property_file;
+mod requirements;
 
 use std::fmt;
 
 pub use self::flags::Flags;
 use self::groups::Planner;
+use self::properties::{COMPILE_TARGET, DEVICE_REQUIREMENTS, Sets};
+use self::property_file::{Property, write_set};
 use crate::analysis::Roots;
-use crate::gpu::properties::{self, COMPILE_TARGET, DEVICE_REQUIREMENTS, Sets};
-use crate::gpu::property_file::{Property, write_set};
 use crate::gpu::roots::{COMPILER_USED, USED};
 use crate::gpu::targets::Target;
-use crate::gpu::{aot_targets, device_libraries};
 use crate::ir::{self, IdSet};
 use crate::passes::dce;
 use crate::split::Extractor;

@@ -17,7 +17,10 @@ const BUILDS: [Build; 5] = [
     Build { source: "openmp.cpp", flags: "-fopenmp -fopenmp-version=52 --offload-arch=sm_70 --cuda-feature=+ptx70" },
     Build { source: "openmp.cpp", flags: "-fopenmp -fopenmp-version=52 --offload-arch=gfx90a -fvisibility=default" },
     Build { source: "kernels.cu", flags: "-x hip -fgpu-rdc --offload-arch=gfx90a -cuid=unit" },
-    Build { source: "kernels.cu", flags: "-x cuda -fgpu-rdc --offload-arch=sm_70 --cuda-feature=+ptx70 --offload-new-driver -cuid=unit" },
+    Build {
+        source: "kernels.cu",
+        flags: "-x cuda -fgpu-rdc --offload-arch=sm_70 --cuda-feature=+ptx70 --offload-new-driver -cuid=unit",
+    },
 ];
 
 fn compile(build: &Build, extra: &[&str], side: &str) -> String {

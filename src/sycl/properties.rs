@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use super::device_libraries::{self, bfloat16_conversions, is_bfloat16_conversion};
 use super::property_file::{Property, PropertySet};
 use super::requirements::{self, MATRIX_USES, OPT_LEVEL, REGISTER_ATTRIBUTES, WORK_GROUP_DIMENSIONS, WORK_GROUP_SIZE};
-use super::sycl::{self, DEVICE_GLOBAL_SIZE, SUB_GROUP_SIZE};
-use super::{kernels, spec_constants};
+use crate::gpu::sycl::{self, DEVICE_GLOBAL_SIZE, SUB_GROUP_SIZE};
+use crate::gpu::{kernels, spec_constants};
 use crate::ir::{Module, Symbol, SymbolId, string};
 
 pub const DEVICE_REQUIREMENTS: &str = "device requirements";

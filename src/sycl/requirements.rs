@@ -1,6 +1,6 @@
 //! What a SYCL function asks of its device and its compiler, and which of those wishes cannot share an image.
 
-use super::sycl::{self, MODULE_ID, SUB_GROUP_SIZE};
+use crate::gpu::sycl::{self, MODULE_ID, SUB_GROUP_SIZE};
 use crate::ir::{Module, Symbol, SymbolId, Value, string};
 
 pub const WORK_GROUP_SIZE: &str = "reqd_work_group_size";
@@ -70,7 +70,7 @@ impl GroupKey {
 /// Whether one image may take a function from another at run time.
 pub fn is_importable(module: &Module, id: SymbolId) -> bool {
     let name = module.name_of(id);
-    !super::roots::is_reserved(name)
+    !crate::gpu::roots::is_reserved(name)
         && !sycl::unmangled_start(name).starts_with(b"__")
         && !module.has_string_attr(&module.symbols[id], sycl::INDIRECTLY_CALLABLE)
 }

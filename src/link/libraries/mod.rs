@@ -1,0 +1,77 @@
+//! Finds what each library must give, from outlines alone, and parses only that.
+
+mod providers;
+mod search;
+
+use self::search::Search;
+use crate::error::Error;
+use crate::glob::Globs;
+use crate::ir::{Id, IdSet, Mention, Mentions, Module, SymbolId, Visit};
+use crate::passes::dce;
+use crate::report::Journal;
+use crate::text::{Depth, Selector, Text};
+use crate::{Options, load};
+
+/// For each library that gives anything, a module of what it gives.
+pub fn needed_parts(
+    programs: &[Module],
+    libraries: &[&Text],
+    options: &Options,
+    journal: &mut Journal,
+) -> Result<Vec<Module>, Error> {
+    if libraries.is_empty() {
+        return Ok(Vec::new());
+    }
+    journal.warn(libraries.iter().filter_map(|library| load::warning_if_empty(library, options)));
+    let mut search = Search::new(programs, libraries, options);
+    for program in programs {
+        search.want_uses_of(program);
+    }
+    if !options.keep.is_empty() {
+        search.want_matching(&Globs::new(&options.keep));
+    }
+    // What a definition needs without mentioning it shows only once it is parsed.
+    const MOST_ROUNDS: usize = 16;
+    let mut parts: Vec<Option<Module>> = libraries.iter().map(|_| None).collect();
+    for round in 1.. {
+        let grown = search.select();
+        if grown.is_empty() {
+            break;
+        }
+        for library in grown {
+            let Some(selector) = search.selector(library) else { continue };
+            let part = parse(libraries[library], selector, options)?;
+            search.want_needs_of(&part);
+            parts[library] = Some(part);
+        }
+        // Real chains of such needs are short. Ending a longer one at once keeps the time linear.
+        if round == MOST_ROUNDS {
+            search.want_everything();
+        }
+    }
+    // A library may give nothing just because it is cut off.
+    for (library, _) in libraries.iter().zip(&parts).filter(|(_, part)| part.is_none()) {
+        library.parse_selected(&vec![Depth::Skipped; library.outline().items.len()], options.threads)?;
+    }
+    Ok(parts.into_iter().flatten().collect())
+}
+
+fn parse(library: &Text, selector: &Selector, options: &Options) -> Result<Module, Error> {
+    // A fault elsewhere in the text may be the cause of one in these parts.
+    let first_fault = |in_part: Error| library.parse(options.threads).err().unwrap_or(in_part);
+    let (mut module, items) = library.parse_selected(selector.depths(), options.threads).map_err(first_fault)?;
+    // What is not whole is either given by another input, or only named by metadata.
+    let (whole, stubs): (Vec<SymbolId>, Vec<SymbolId>) =
+        module.symbols.ids().into_iter().partition(|id| selector.depths()[items[id.index()]] == Depth::Whole);
+    let mut kept: IdSet<SymbolId> = whole.iter().copied().collect();
+    let found = |mention: Mention| {
+        if let Mention::Symbol(id) = mention {
+            kept.insert(id);
+        }
+    };
+    let mut mentions = Mentions::new(&module.pools, found);
+    whole.iter().for_each(|&id| mentions.symbol(&module.symbols[id]));
+    stubs.into_iter().for_each(|id| module.make_declaration(id));
+    dce::sweep(&mut module, &kept);
+    Ok(module)
+}
