@@ -59,7 +59,7 @@ pub fn run(args: &Link, progress: &Progress) -> Result<(), Failure> {
         }
     }
     let libraries = args.libraries.iter().map(open).collect::<Result<Vec<_>, _>>()?;
-    spellings::resolve(&mut options, &sources.iter().chain(&libraries).collect::<Vec<_>>());
+    progress.phase("scan", || spellings::resolve(&mut options, &sources.iter().chain(&libraries).collect::<Vec<_>>()));
     let (mut linked, linking) =
         progress.working("link", || llpost::link(modules, &libraries.iter().collect::<Vec<_>>(), &options))?;
     report.append(linking);

@@ -37,7 +37,7 @@ fn main_job(args: &MainJob, progress: &Progress) -> Result<(), Failure> {
     require_assembler(&args.output)?;
     let mut options = args.job.options(&args.passes)?;
     let source = progress.phase("read", || input::open(args.input.as_deref(), &args.job.reading.disassembler))?;
-    spellings::resolve(&mut options, &[&source]);
+    progress.phase("scan", || spellings::resolve(&mut options, &[&source]));
     let (module, report) = progress.working("run passes", || source.run(&args.passes, &options))?;
     // The process ends soon, and unmapping a large file takes a while.
     std::mem::forget(source);

@@ -67,7 +67,7 @@ pub fn run(args: &Split, progress: &Progress) -> Result<(), Failure> {
     }
     let mut options = args.job.options(&args.passes)?;
     let source = progress.phase("read", || input::open(args.input.as_deref(), &args.job.reading.disassembler))?;
-    spellings::resolve(&mut options, &[&source]);
+    progress.phase("scan", || spellings::resolve(&mut options, &[&source]));
     let (module, mut report) = progress.working("run passes", || source.run(&args.passes, &options))?;
     let mut how = SplitOptions::default();
     how.esimd = args.esimd;

@@ -48,7 +48,7 @@ impl Question {
         input::require_input(path)?;
         let mut options = self.roots.options(&self.reading)?;
         let source = progress.working("read", || input::open(path, &self.reading.disassembler))?;
-        spellings::resolve(&mut options, &[&source]);
+        progress.phase("scan", || spellings::resolve(&mut options, &[&source]));
         let (module, report) = progress.working("parse", || source.run(&Pipeline::new([]), &options))?;
         console::relay(&report.warnings);
         // The module is needed until the process ends, and freeing it would only take time.
