@@ -22,6 +22,8 @@ pub enum ErrorKind {
     Unsupported,
     /// The input could not be read.
     Io,
+    /// The module is well spelled, but LLVM would refuse it: see [`Module::verify`](crate::Module::verify).
+    Invalid,
 }
 
 /// A place in an input.
@@ -85,11 +87,16 @@ pub struct Error {
     message: String,
     location: Option<Box<Location>>,
     option: Option<&'static str>,
+    related: Option<Box<(String, Location)>>,
+    later: Vec<Error>,
 }
+
+/// The most faults that one error holds.
+pub(crate) const MOST_FAULTS: usize = 20;
 
 impl Error {
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), location: None, option: None }
+        Self { kind, message: message.into(), location: None, option: None, related: None, later: Vec::new() }
     }
 
     pub(crate) fn at(self, location: Location) -> Self {
@@ -104,6 +111,26 @@ impl Error {
     /// quotes is that value.
     pub fn option(&self) -> Option<&'static str> {
         self.option
+    }
+
+    pub(crate) fn related_to(self, note: &str, location: Location) -> Self {
+        Self { related: Some(Box::new((note.to_owned(), location))), ..self }
+    }
+
+    /// One error that holds the first of `faults`, or success if there are none.
+    pub(crate) fn gather(faults: impl IntoIterator<Item = Self>) -> Result<(), Self> {
+        let mut faults = faults.into_iter().take(MOST_FAULTS);
+        faults.next().map_or(Ok(()), |first| Err(Self { later: faults.collect(), ..first }))
+    }
+
+    /// This fault, and then the others that were found in the same run: at most 20 in all.
+    pub fn faults(&self) -> impl Iterator<Item = &Self> {
+        [self].into_iter().chain(&self.later)
+    }
+
+    /// The other place that is involved, such as a definition, with a note on what is there.
+    pub fn related(&self) -> Option<(&str, &Location)> {
+        self.related.as_deref().map(|(note, location)| (note.as_str(), location))
     }
 
     /// What kind of thing went wrong.

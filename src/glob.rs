@@ -1,6 +1,6 @@
 //! Shell-style patterns over symbol names.
 
-use crate::hash::HashMap;
+use crate::collections::HashMap;
 
 /// Several patterns. Plain names are looked up, so a file of thousands costs no more than one.
 pub struct Globs<'a> {
@@ -27,6 +27,10 @@ impl<'a> Globs<'a> {
         let exact = if self.exact.is_empty() || name.is_empty() { None } else { self.exact.get(name) };
         let wild = patterns.iter().filter(|(_, pattern)| matches(pattern, name)).map(|(position, _)| position);
         exact.into_iter().flatten().chain(wild).copied()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.exact.is_empty()
     }
 
     pub fn is_match(&self, name: &[u8]) -> bool {

@@ -5,10 +5,10 @@
 
 mod analysis;
 mod api;
+mod collections;
 mod error;
 mod glob;
 mod gpu;
-mod hash;
 mod ir;
 mod link;
 mod load;
@@ -19,6 +19,8 @@ mod report;
 mod split;
 pub mod sycl;
 mod text;
+mod transform;
+mod verify;
 mod warning;
 
 pub use analysis::{Share, Size, UseKind};

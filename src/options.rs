@@ -25,6 +25,9 @@ pub struct Options {
     pub spec_constant_mode: SpecConstantMode,
     /// Whether reports list each change, and not only the counts.
     pub list_changes: bool,
+    /// Whether a job [verifies](crate::Module::verify) all of each [`Source`](crate::Source), dead code too, and the
+    /// result of each link and of each pass that changes something.
+    pub verify: bool,
     /// The most threads to use; 0 means one for each core. Results never depend on it.
     pub threads: usize,
 }

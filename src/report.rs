@@ -94,12 +94,6 @@ impl Action {
     }
 }
 
-impl PassReport {
-    pub(crate) fn has_changes(&self) -> bool {
-        self.counts.iter().any(|count| count.action != Action::Kept)
-    }
-}
-
 impl fmt::Display for PassReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}:", self.pass)?;
@@ -172,10 +166,6 @@ impl Journal {
 
     pub fn warn(&mut self, warnings: impl IntoIterator<Item = Warning>) {
         self.warnings.extend(warnings);
-    }
-
-    pub fn has_changes(&self) -> bool {
-        self.entry.has_changes()
     }
 
     pub fn close(self, report: &mut Report) {

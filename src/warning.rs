@@ -20,6 +20,8 @@ pub enum WarningKind {
     UnsharedVariable,
     /// A function has a calling convention that llpost does not know, so it is kept.
     UnknownConvention,
+    /// Some releases of LLVM refuse the module, and it does not show which it is meant for.
+    Release,
 }
 
 impl WarningKind {
@@ -33,6 +35,7 @@ impl WarningKind {
             Self::Undefined => "undefined",
             Self::UnsharedVariable => "unshared variable",
             Self::UnknownConvention => "unknown convention",
+            Self::Release => "release",
         }
     }
 

@@ -13,7 +13,7 @@ fn rerun(page: &str) -> (String, usize) {
     let path = format!("{binaries}:{}", std::env::var("PATH").unwrap());
     let (mut result, mut in_block, mut commands) = (String::new(), false, 0);
     for line in page.split_inclusive('\n') {
-        let command = line.strip_prefix("$ ").filter(|_| in_block);
+        let command = if in_block { line.strip_prefix("$ ") } else { None };
         in_block = if line.starts_with("```") { line == "```console\n" } else { in_block };
         if !in_block || command.is_some() || line.starts_with("```") {
             result += line;

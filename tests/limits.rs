@@ -87,11 +87,36 @@ fn a_chain_of_metadata() {
 
 #[test]
 fn a_chain_of_types() {
-    for (open, close) in [("{", "}"), ("", "")] {
-        let types = chain(|this, next| format!("%t{this} = type {open} %t{next} {close}"));
-        let user = "define weak spir_kernel void @k() { %a = alloca %t0 %b = load %t0, ptr %a ret void }";
-        goes_through(&format!("{types} %t{CHAIN} = type {{ <4 x float> }} {user}"));
+    let user = "define weak spir_kernel void @k() { %a = alloca %t0 %b = load %t0, ptr %a ret void }";
+    let structs = chain(|this, next| format!("%t{this} = type {{ %t{next} }}"));
+    goes_through(&format!("{structs} %t{CHAIN} = type {{ <4 x float> }} {user}"));
+    let aliases = chain(|this, next| format!("%t{next} = type %t{this}"));
+    goes_through(&format!("%t0 = type {{ <4 x float> }} {aliases} {}", user.replace("%t0", &format!("%t{CHAIN}"))));
+}
+
+#[test]
+fn aliases_that_double_a_type_are_refused() {
+    let aliases: String =
+        (0..64).map(|this| format!("%t{} = type [1 x {{ %t{this}, %t{this} }}] ", this + 1)).collect();
+    let error = Module::parse(format!("%t0 = type i8 {aliases}")).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Limit, "{error}");
+}
+
+#[test]
+fn each_edit_costs_what_it_touches() {
+    let functions = chain(|this, _| format!("declare void @old{this}() declare void @new{this}()"));
+    let calls = chain(|this, _| format!("call void @old{this}()"));
+    let mut module =
+        Module::parse(format!("{functions} define void @k() {{ {calls} call void asm \"x\", \"\"() ret void }}"))
+            .unwrap();
+    for index in 0..CHAIN {
+        let [old, new] = ["old", "new"].map(|stem| module.symbol(format!("{stem}{index}")).unwrap().id());
+        module.replace_uses(old, new).unwrap();
+        module.rename(new, format!("f{index}")).unwrap();
+        module.add_attribute(new, "cold").unwrap();
     }
+    let text = String::from_utf8(module.to_bytes()).unwrap();
+    assert_eq!(text.matches("call void @f").count(), CHAIN);
 }
 
 #[test]

@@ -33,10 +33,19 @@ fn constants(constants: &[&str]) {
     modules(&constants.iter().map(|text| format!("@a = global i8 0\n@b = global {text}")).collect::<Vec<_>>());
 }
 
+/// Each typed constant prints as the other of its pair.
+#[track_caller]
+fn constants_print_as(pairs: &[(&str, &str)]) {
+    for (written, printed) in pairs {
+        prints_as(&[(&format!("@a = global {written}"), &format!("@a = global {printed}"))]);
+    }
+}
+
 /// A module around some instructions, with a few things for them to name.
 fn function(instructions: &str) -> String {
+    let pointer = if instructions.contains('*') { "i8*" } else { "ptr" };
     format!(
-        "%T = type {{ i8 }}\ndeclare void @g(...)\ndefine void @f(i8 %a, float %x, ptr %p) {{\n  {instructions}\n  \
+        "%T = type {{ i8 }}\ndeclare void @g(...)\ndefine void @f(i8 %a, float %x, {pointer} %p) {{\n  {instructions}\n  \
         br label %b\nb:\n  ret void\n}}\n!0 = !{{}}"
     )
 }
@@ -64,7 +73,8 @@ fn faults(cases: &[(&str, &str, &str)]) {
 
 #[test]
 fn pointers_stay_typed_or_opaque() {
-    modules(&["declare i8* @f(i8 addrspace(1)**, void (i8, ...)*)", "declare ptr @f(ptr addrspace(1), i8*)"]);
+    modules(&["declare i8* @f(i8 addrspace(1)**, void (i8, ...)*)"]);
+    prints_as(&[("declare ptr @f(ptr addrspace(1), i8*)", "declare ptr @f(ptr addrspace(1), ptr)")]);
 }
 
 #[test]
@@ -83,7 +93,7 @@ fn memory_and_other_attributes() {
         "declare void @f(i8* nocapture) argmemonly readonly",
         "declare void @f() memory(read, argmem: readwrite, errnomem: write, target_mem0: none)",
         "declare void @f(ptr captures(none), ptr captures(address, ret: address, provenance))",
-        "declare noundef range(i8 0, -1) i8 @f(float nofpclass(nan ninf sub), ptr align(4) dead_on_return)",
+        "declare noundef range(i8 0, -1) i8 @f(float nofpclass(nan ninf sub), ptr align 4 dead_on_return)",
         "declare void @f(ptr initializes((0, 4), (8, 12))) vscale_range(1,2) uwtable(sync) allockind(\"alloc\")",
     ]);
 }
@@ -139,17 +149,17 @@ fn constant_expressions_of_any_release() {
         constants(&[&format!("i64 {opcode} ({address}, i64 1)")]);
     }
     for opcode in ["fadd", "fsub", "fmul", "fdiv", "frem"] {
-        constants(&[&format!("float {opcode} (float 1.0, float 2.0)")]);
+        constants(&[&format!("float {opcode} (float 1.000000e+00, float 2.000000e+00)")]);
     }
     constants(&[
-        "float fneg (float 1.0)",
+        "float fneg (float 1.000000e+00)",
         "i8 extractvalue ({ i8 } { i8 1 }, 0)",
         "{ i8 } insertvalue ({ i8 } undef, i8 1, 0)",
         "i8 select (i1 icmp eq (i8* @a, i8* null), i8 1, i8 2)",
-        "i1 fcmp true (float 1.0, float 2.0)",
+        "i1 fcmp true (float 1.000000e+00, float 2.000000e+00)",
         "i64 zext (i16 sext (i8 trunc (i32 1 to i8) to i16) to i64)",
         "float fptrunc (double fpext (float uitofp (i8 1 to float) to double) to float)",
-        "i8 fptoui (float sitofp (i8 fptosi (float 1.0 to i8) to float) to i8)",
+        "i8 fptoui (float sitofp (i8 fptosi (float 1.000000e+00 to i8) to float) to i8)",
         "i8 extractelement (<1 x i8> insertelement (<1 x i8> undef, i8 1, i32 0), i32 0)",
         "<1 x i8> shufflevector (<1 x i8> <i8 1>, <1 x i8> undef, <1 x i32> zeroinitializer)",
         "i8 addrspace(1)* addrspacecast (i8* bitcast (i32* inttoptr (i64 1 to i32*) to i8*) to i8 addrspace(1)*)",
@@ -169,9 +179,13 @@ fn later_constants_and_types() {
         "ptr ptrauth (ptr @a, i32 0)",
         "ptr ptrauth (ptr @a, i32 0, i64 1, ptr null, ptr @a)",
     ]);
-    modules(&[
-        r#"declare void @f(<vscale x 2 x i8>, bfloat, target("spirv.Image", void, 1, 0), x86_mmx, ptr addrspace("G"))"#,
-    ]);
+    modules(&[r#"declare void @f(<vscale x 2 x i8>, bfloat, target("spirv.Image", void, 1, 0), x86_mmx)"#]);
+    let layout = r#"target datalayout = "A5-G1-p3(shared):32:32""#;
+    let spaces = r#"ptr addrspace("A"), ptr addrspace("G"), ptr addrspace("P"), ptr addrspace("shared")"#;
+    prints_as(&[(
+        &format!("{layout} declare void @f({spaces})"),
+        &format!("{layout}\ndeclare void @f(ptr addrspace(5), ptr addrspace(1), ptr, ptr addrspace(3))"),
+    )]);
 }
 
 #[test]
@@ -184,7 +198,7 @@ fn instruction_flags() {
         "%r = getelementptr nusw nuw i8, ptr %p, i8 %a",
         "%r = icmp samesign ult i8 %a, 1",
         "%r = select fast i1 true, float %x, float %x",
-        "%r = phi nnan float [ %x, %b ], [ 1.0, %b ]",
+        "%r = phi nnan float [ %x, %b ], [ 1.000000e+00, %b ]",
         "%r = fpext nnan ninf float %x to double",
     ]);
 }
@@ -262,9 +276,13 @@ fn kernels_by_name_number_or_annotation() {
 
 #[test]
 fn literals_and_types_after_22() {
-    for literal in ["f0x3F800000", "-0x1.8p-3", "+inf", "-inf", "+qnan", "+nan(0xdead)", "+snan(0x1)"] {
-        constants(&[&format!("float {literal}"), &format!("<2 x float> <float {literal}, float {literal}>")]);
-    }
+    constants(&["float f0x3DCCCCCD", "half f0x3C00", "float +inf", "double -inf", "float +qnan"]);
+    constants_print_as(&[
+        ("float f0x3F800000", "float 1.000000e+00"),
+        ("float -0x1.8p-3", "float -1.875000e-01"),
+        ("float +nan(0xdead)", "float f0x7FC0DEAD"),
+        ("float +snan(0x1)", "float f0x7F800001"),
+    ]);
     constants(&["b8 1", "<4 x b64> zeroinitializer", "[2 x b8] c\"a\\00\""]);
 }
 
@@ -300,9 +318,12 @@ fn names_are_compared_decoded() {
 
 #[test]
 fn strings_keep_their_bytes() {
-    constants(&[r#"[1 x i8] c"\""#, r#"[2 x i8] c"\5C\\""#, r#"[2 x i8] c"\q""#, r#"[4 x i8] c";/*}""#]);
-    let raw = b"@a = global [5 x i8] c\"\xFF\r\n\0\n\"\n";
-    assert_eq!(Module::parse([b"; \xFE\n", &raw[..]].concat()).unwrap().to_bytes(), raw);
+    constants(&[r#"[4 x i8] c";/*}""#, r#"[1 x i8] c"\5C""#, r#"[3 x i8] c"\\5C""#]);
+    constants_print_as(&[(r#"[1 x i8] c"\""#, r#"[1 x i8] c"\\""#), (r#"[3 x i8] c"\q\61""#, r#"[3 x i8] c"\\qa""#)]);
+    assert_eq!(
+        printed(b"; \xFE\n@a = global [5 x i8] c\"\xFF\r\n\0\n\""),
+        r#"@a = global [5 x i8] c"\FF\0D\0A\00\0A""#
+    );
     assert_eq!(printed(b"@\"\xFF\" = global i8 0"), r#"@"\FF" = global i8 0"#);
 }
 
@@ -335,13 +356,56 @@ fn field_names() {
 }
 
 #[test]
-fn numbers_stay_as_written() {
-    constants(&["double 1.", "double +1.5e3", "double 0.1", "float 0x3FF0000000000000", "double 0x1"]);
+fn numbers_are_spelled_as_llvm_spells_them() {
+    constants(&[
+        "float 0x3FB99999A0000000",
+        "float 0x7FF4000000000000",
+        "double 0x3EB0C6F7A0B5ED8D",
+        "float -0.000000e+00",
+    ]);
+    constants_print_as(&[
+        ("double 1.", "double 1.000000e+00"),
+        ("double +1.5e3", "double 1.500000e+03"),
+        ("double 0.1", "double 1.000000e-01"),
+        ("double 1.0e-6", "double 0x3EB0C6F7A0B5ED8D"),
+        ("float 0x3FF0000000000000", "float 1.000000e+00"),
+        ("double 0x1", "double 4.940660e-324"),
+        ("half 1.0", "half 0xH3C00"),
+    ]);
     constants(&["half 0xH3C00", "bfloat 0xR3F80", "x86_fp80 0xK3FFF8000000000000000"]);
     constants(&["fp128 0xL00000000000000003FFF000000000000", "ppc_fp128 0xM3FF00000000000000000000000000000"]);
-    constants(&["i32 u0xFF", "i32 s0x7F", "i8 300", "i256 123456789012345678901234567890123456789012345"]);
+    constants(&[
+        "i256 123456789012345678901234567890123456789012345",
+        "i256 -123456789012345678901234567890123456789012345",
+    ]);
+    constants_print_as(&[
+        ("i32 u0xFF", "i32 255"),
+        ("i32 s0x7F", "i32 -1"),
+        ("i8 300", "i8 44"),
+        ("i1 -1", "i1 true"),
+        ("i64 18446744073709551615", "i64 -1"),
+        ("i130 1361129467683753853853498429727072845823", "i130 -1"),
+    ]);
     constants(&["i8388608 0", "i16777215 0"]);
     prints_as(&[("declare void @f(i032, [u0x10 x i8])", "declare void @f(i32, [16 x i8])")]);
+}
+
+#[test]
+fn equal_constants_have_one_form() {
+    constants_print_as(&[
+        ("i8 zeroinitializer", "i8 0"),
+        ("ptr zeroinitializer", "ptr null"),
+        ("{ i8, float } { i8 0, float 0.0 }", "{ i8, float } zeroinitializer"),
+        ("[2 x i8] [i8 32, i8 -1]", r#"[2 x i8] c" \FF""#),
+        (r#"[2 x i8] c"\00\00""#, "[2 x i8] zeroinitializer"),
+        ("[2 x i32] [i32 undef, i32 undef]", "[2 x i32] undef"),
+        (
+            "[2 x <2 x i8>] [<2 x i8> splat (i8 1), <2 x i8> <i8 1, i8 1>]",
+            "[2 x <2 x i8>] [<2 x i8> splat (i8 1), <2 x i8> splat (i8 1)]",
+        ),
+    ]);
+    constants(&["<2 x i8> <i8 1, i8 1>", "[3 x i32] [i32 0, i32 0]"]);
+    prints_as(&[("%T = type i8 @a = global %T 255", "%T = type i8\n@a = global i8 -1")]);
 }
 
 #[test]
@@ -470,7 +534,7 @@ fn names_that_are_defined_twice() {
         ("!0 = !{}\n!0 = !{}", "2:1", "`!0` is defined twice"),
         ("define void @f(i8 %a) {\na:\n  ret void\n}", "2:1", "is defined twice"),
         ("define void @f() {\n  %5 = alloca i8\n  %4 = alloca i8\n  ret void\n}", "3:3", "the next number is 6"),
-        ("%A = type %B\n%B = type %A", "1:1", "is defined by itself"),
+        ("%A = type %B\n%B = type %A", "2:1", "is used before it is defined"),
     ]);
 }
 

@@ -1,6 +1,6 @@
 //! What aliases stand for.
 
-use crate::hash::HashMap;
+use crate::collections::HashMap;
 use crate::ir::{IdSet, Module, SymbolId, SymbolKind};
 
 /// The function or variable behind each alias. An alias in a cycle, or of no symbol, has none.

@@ -1,10 +1,10 @@
 //! Paths through one function, from instruction to instruction.
 
-use crate::ir::{Function, Id};
+use crate::ir::{Definitions, Function, Id};
 
 pub struct Flow<'a> {
     function: &'a Function,
-    definitions: Vec<Option<usize>>,
+    definitions: Definitions,
 }
 
 impl<'a> Flow<'a> {
@@ -17,7 +17,7 @@ impl<'a> Flow<'a> {
         let insts = &self.function.insts;
         let ends_block = insts[position].opcode.is_terminator();
         let operands = if ends_block { self.function.operands(&insts[position]) } else { &[] };
-        let targets = operands.iter().filter_map(|operand| self.definitions[operand.value.as_local()?.index()]);
+        let targets = operands.iter().filter_map(|operand| self.definitions.of(operand.value)).map(Id::index);
         let next = (!ends_block && position + 1 < insts.len()).then_some(position + 1);
         targets.filter(|&target| insts[target].opcode.is_label()).chain(next)
     }

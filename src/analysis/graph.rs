@@ -5,8 +5,8 @@ use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::EdgeRef;
 
 use super::{Aliases, Needs, Roots};
+use crate::collections::{HashMap, HashSet};
 use crate::gpu;
-use crate::hash::{HashMap, HashSet};
 use crate::ir::{Call, Constant, Function, Id, IdSet, Mention, Mentions, Module, SymbolId, SymbolKind, Value, Visit};
 
 /// How one symbol uses another.
@@ -282,16 +282,18 @@ impl UseGraph {
 fn code_uses(module: &Module, function: &Function, add: &mut impl FnMut(SymbolId, UseKind, u32)) -> bool {
     let mut calls_indirectly = false;
     for inst in &function.insts {
-        let mut operands = function.operands(inst);
+        let mut operands = [function.operands(inst), &[]];
         if let Some(call) = function.call(inst) {
             calls_indirectly |= is_indirect(module, call);
             if let Value::Symbol(callee) = module.pools.strip_casts(call.callee) {
                 add(callee, UseKind::Call, inst.line);
-                operands = &operands[1..];
+                operands = [call.args, call.rest];
             }
         }
-        for operand in operands.iter().filter(|operand| matches!(operand.value, Value::Symbol(_) | Value::Constant(_)))
-        {
+        for operand in operands.into_iter().flatten() {
+            if !matches!(operand.value, Value::Symbol(_) | Value::Constant(_)) {
+                continue;
+            }
             let found = |mention: Mention| match mention {
                 Mention::Symbol(used) => add(used, UseKind::Address, inst.line),
                 Mention::Asm(text) => gpu::asm::names(&module.pools[text], |name| {

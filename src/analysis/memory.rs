@@ -1,11 +1,11 @@
 //! What one function does to memory, given summaries of the functions that it calls.
 
-use super::origins::{Origin, Origins, derives_pointer};
+use super::origins::{Origin, Origins};
+use crate::collections::HashMap;
 use crate::gpu::memory::{Builtin, builtin, can_point_at_stack};
-use crate::hash::HashMap;
 use crate::ir::{
-    Attr, Attrs, Call, Function, Id, Inst, Layout, LocalId, Mention, Mentions, Module, Opcode, Operand, PieceKind,
-    SymbolId, Type, TypeId, Value, Visit,
+    Attr, Attrs, Call, Function, Id, Inst, Layout, LocalId, Mention, Mentions, Module, Opcode, Operand, Slot, SymbolId,
+    Type, TypeId, Value, View, Visit,
 };
 
 /// What is done through a pointer, by one instruction or by a whole function. The default is nothing.
@@ -182,40 +182,40 @@ impl Tracer<'_> {
     /// A load or a store of `ty`, aligned as `attrs` say or else as the type is.
     fn transfer(&mut self, pointer: Value, ty: Option<TypeId>, attrs: Attrs, kind: fn(u64, u64) -> Usage) {
         let usage = match ty.and_then(|ty| self.layout.of(self.module, ty)) {
-            Some(shape) => kind(shape.stored, self.module.pools.attr_number(attrs, "align").unwrap_or(shape.align)),
+            Some(shape) => kind(shape.stored, self.module.pools.alignment(attrs).unwrap_or(shape.align)),
             None => Usage { needs_original: true, ..kind(0, 1) },
         };
         self.access(pointer, usage);
     }
 
     fn trace(&mut self, inst: &Inst) {
-        let operands = self.function.operands(inst);
-        let is_plain = inst.flags.is_empty();
-        match (inst.opcode, operands) {
-            (Opcode::Load, [pointer]) if is_plain => self.transfer(pointer.value, inst.ty, inst.suffix, Usage::read),
-            (Opcode::Store, [value, pointer]) if is_plain => {
-                self.escape(&[*value]);
+        let (operands, is_plain) = (self.function.operands(inst), inst.flags.is_empty());
+        let orders_threads = matches!(
+            inst.opcode,
+            Opcode::Load | Opcode::Store | Opcode::AtomicRmw | Opcode::CmpXchg | Opcode::Fence | Opcode::VaArg
+        );
+        match self.function.view(inst) {
+            View::Load { ty, pointer } if is_plain => self.transfer(pointer.value, Some(ty), inst.suffix, Usage::read),
+            View::Store { value, pointer } if is_plain => {
+                self.escape(&[value]);
                 self.transfer(pointer.value, value.ty, inst.suffix, Usage::write);
             }
-            (Opcode::Call | Opcode::Invoke | Opcode::CallBr, _) => self.call(inst, Call::new(operands)),
-            (_, [source, ..]) if derives_pointer(inst) => {
-                let stays_usable = match inst.ty.map(|ty| self.module.shape(ty)) {
-                    _ if inst.opcode == Opcode::GetElementPtr => true,
-                    Some(Type::Pointer { space, .. }) => can_point_at_stack(self.module, space),
-                    _ => false,
-                };
-                if !stays_usable {
-                    self.access(source.value, Usage { needs_original: true, ..Usage::default() });
+            View::Call(call) => self.call(inst, call),
+            View::GetElementPtr { .. } => {}
+            View::Cast { opcode: Opcode::BitCast | Opcode::AddrSpaceCast, value, to } => {
+                if !matches!(self.module.pools[to], Type::Pointer { space, .. } if can_point_at_stack(self.module, space))
+                {
+                    self.access(value.value, Usage { needs_original: true, ..Usage::default() });
                 }
             }
             // What orders threads may make another thread's writes visible, so it counts as writing anything.
-            (Opcode::Load | Opcode::Store | Opcode::AtomicRmw | Opcode::CmpXchg | Opcode::Fence | Opcode::VaArg, _) => {
+            _ if orders_threads => {
                 self.escape(operands);
                 self.elsewhere(Usage::ANYTHING);
                 // It may trap, and a loop around it may wait for ever although its function must make progress.
                 self.effects.may_stop[self.position] = true;
             }
-            (Opcode::UseListOrder, _) => {}
+            View::Other { opcode: Opcode::UseListOrder, .. } => {}
             _ => self.escape(operands),
         }
     }
@@ -227,20 +227,21 @@ impl Tracer<'_> {
         self.escape(&[Operand::bare(call.callee)]);
         self.escape(call.rest);
         let is_declared = callee.is_none_or(|(_, symbol, _)| !symbol.is_definition());
-        if is_declared
-            && builtin(module.callee_name(call.callee)).is_some_and(|known| self.builtin(inst, known, call.args))
-        {
+        if is_declared && builtin(module.callee_name(call.callee)).is_some_and(|known| self.builtin(known, call)) {
             return;
         }
 
-        let callee_attrs = callee.map_or(Attrs::EMPTY, |(_, symbol, _)| symbol.properties);
-        let attrs: Vec<Attr> = module.expanded(inst.suffix).chain(module.expanded(callee_attrs)).collect();
+        let mut attrs: Vec<Attr> = module.call_attrs_at(inst, call, Slot::Function).collect();
+        if let Some((_, symbol, _)) = callee {
+            attrs.extend(module.attrs_at(symbol, Slot::Function));
+        }
         let has = |word: &str| attrs.iter().any(|&attr| pools.attr_is(attr, &[word]));
         let summary = callee
             .and_then(|(id, ..)| self.summaries.get(&id))
             .filter(|summary| summary.params.len() == call.args.len());
-        let declared = declared_usage(module, &attrs);
-        let beyond_arguments = if touches_only_arguments(module, &attrs) { Usage::default() } else { declared };
+        let allowed = pools.memory_effects(&attrs);
+        let declared = Usage { reads: allowed.reads, writes: allowed.writes, ..Usage::ANYTHING };
+        let beyond_arguments = if allowed.only_arguments { Usage::default() } else { declared };
         self.elsewhere(summary.map_or(beyond_arguments, |summary| summary.elsewhere));
         self.effects.may_stop[self.position] =
             summary.is_none_or(|summary| summary.may_stop) && !(has("willreturn") && has("nounwind"));
@@ -261,7 +262,7 @@ impl Tracer<'_> {
             {
                 continue;
             }
-            let captures = !lists.iter().any(|&attrs| is_not_captured(module, attrs));
+            let captures = !lists.iter().flat_map(|&attrs| &pools[attrs]).any(|&attr| pools.is_no_capture(attr));
             let usage = summary.map_or(Usage { escapes: captures, ..declared }, |summary| summary.params[index]);
             let extent = claimed("dereferenceable").max(claimed("dereferenceable_or_null")).max(usage.extent);
             self.access(arg.value, Usage { extent, align: usage.align.max(claimed("align")), ..usage });
@@ -269,20 +270,19 @@ impl Tracer<'_> {
     }
 
     /// Traces a call whose effect is known by name. Returns false if it does not have the expected form.
-    fn builtin(&mut self, inst: &Inst, known: Builtin, args: &[Operand]) -> bool {
-        let pools = &self.module.pools;
-        let length = |operand: &Operand| pools.as_int(operand.value).and_then(|bytes| u64::try_from(bytes).ok());
-        let align = |operand: &Operand| pools.attr_number(operand.attrs, "align").unwrap_or(1);
+    fn builtin(&mut self, known: Builtin, call: Call) -> bool {
+        let (pools, args) = (&self.module.pools, call.args);
+        let align = |operand: &Operand| pools.alignment(operand.attrs).unwrap_or(1);
         match (known, args) {
             (Builtin::Load, [pointer]) => {
-                self.transfer(pointer.value, Some(self.module.call_result(inst)), pointer.attrs, Usage::read)
+                self.transfer(pointer.value, Some(self.module.call_result(call)), pointer.attrs, Usage::read)
             }
             (Builtin::Store, [pointer, value]) => {
                 self.escape(&[*value]);
                 self.transfer(pointer.value, value.ty, pointer.attrs, Usage::write);
             }
             (Builtin::Copy | Builtin::Fill, [to, from, bytes, volatile]) if pools.as_int(volatile.value) == Some(0) => {
-                let Some(bytes) = length(bytes) else { return false };
+                let Some(bytes) = pools.as_u64(bytes.value) else { return false };
                 self.access(to.value, Usage::write(bytes, align(to)));
                 if known == Builtin::Copy {
                     self.access(from.value, Usage::read(bytes, align(from)));
@@ -297,46 +297,4 @@ impl Tracer<'_> {
         }
         true
     }
-}
-
-/// What a function's attributes allow it to do to any memory.
-fn declared_usage(module: &Module, attrs: &[Attr]) -> Usage {
-    let pools = &module.pools;
-    attrs.iter().fold(Usage::ANYTHING, |usage, &attr| {
-        let (reads, writes) = match attr {
-            Attr::Applied(word, pieces) if pools.is(word, "memory") => {
-                let has = |words: &[&str]| {
-                    pools[pieces]
-                        .iter()
-                        .any(|piece| matches!(piece.kind, PieceKind::Token(token) if pools.is_any(token, words)))
-                };
-                (has(&["read", "readwrite"]), has(&["write", "readwrite"]))
-            }
-            _ => (!pools.attr_is(attr, &["readnone"]), !pools.attr_is(attr, &["readnone", "readonly"])),
-        };
-        Usage { reads: usage.reads & reads, writes: usage.writes & writes, ..usage }
-    })
-}
-
-/// Whether a function's attributes confine it to what its arguments point at.
-fn touches_only_arguments(module: &Module, attrs: &[Attr]) -> bool {
-    let pools = &module.pools;
-    attrs.iter().any(|&attr| match attr {
-        Attr::Applied(word, pieces) if pools.is(word, "memory") => {
-            let tokens: Vec<&[u8]> = pools[pieces]
-                .iter()
-                .filter_map(|piece| if let PieceKind::Token(token) = piece.kind { Some(&pools[token]) } else { None })
-                .collect();
-            let text = tokens.concat();
-            text.starts_with(b"argmem:") && !text.contains(&b',')
-        }
-        _ => pools.attr_is(attr, &["argmemonly"]),
-    })
-}
-
-fn is_not_captured(module: &Module, attrs: Attrs) -> bool {
-    let pools = &module.pools;
-    let is_none = |piece: &crate::ir::Piece| matches!(piece.kind, PieceKind::Token(token) if pools.is(token, "none"));
-    pools.has_attr(attrs, &["nocapture"])
-        || matches!(pools.find_attr(attrs, "captures"), Some(Attr::Applied(_, pieces)) if pools[pieces].iter().all(is_none))
 }

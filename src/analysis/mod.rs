@@ -1,6 +1,7 @@
 //! Questions about a module. Nothing here changes it.
 
 mod aliases;
+mod blocks;
 mod dominators;
 mod flow;
 mod graph;
@@ -15,11 +16,12 @@ mod undefined;
 mod values;
 
 pub use aliases::Aliases;
+pub use blocks::{Blocks, Dominators};
 pub use flow::Flow;
 pub use graph::{Use, UseGraph, UseKind};
 pub use memory::{Effect, Effects, Summary, Usage};
 pub use needs::{Needs, Wanted};
-pub use origins::{Origins, derives_pointer};
+pub use origins::Origins;
 pub use paths::Paths;
 pub use roots::Roots;
 pub use shares::{Share, shares};

@@ -3,11 +3,11 @@
 //! A need is stated by name, so it can be met from a module, from a part of it that is not read yet, or from a library.
 
 use super::UseKind;
+use crate::collections::{HashMap, IndexMap};
 use crate::gpu::library_calls::{self, Mode};
 use crate::gpu::targets::Target;
 use crate::gpu::{self, later_calls, sections};
-use crate::hash::{HashMap, IndexMap};
-use crate::ir::{Attr, Attrs, Function, Inst, Module, Opcode, Str, SymbolId, Type, TypeId, Value, string};
+use crate::ir::{Attr, Attrs, Function, Inst, Module, Opcode, Str, SymbolId, Type, TypeId, Value, View, string};
 
 /// Some definitions.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -218,19 +218,21 @@ impl Finder<'_> {
     /// Why an instruction may become a call of a library.
     fn lowering(&self, function: &Function, inst: &Inst) -> Option<Cause> {
         let (pools, opcode) = (&self.module.pools, inst.opcode);
-        let operand_type = |position: usize| function.operands(inst).get(position)?.ty;
         let is_atomic = || !inst.flags.is_empty() && pools.has_attr(inst.flags, &["atomic"]);
-        match opcode {
-            Opcode::Load if is_atomic() => Some(Cause::Atomic { opcode, value: inst.ty? }),
-            Opcode::Store if is_atomic() => Some(Cause::Atomic { opcode, value: operand_type(0)? }),
-            Opcode::CmpXchg | Opcode::AtomicRmw => Some(Cause::Atomic { opcode, value: operand_type(1)? }),
-            Opcode::Call | Opcode::Invoke if self.has_copied_arguments => {
-                let mut args = function.call(inst)?.args.iter();
-                args.any(|arg| pools.has_attr(arg.attrs, &["byval"])).then_some(Cause::CopiedArgument)
+        let atomic = |value: TypeId| Some(Cause::Atomic { opcode, value });
+        let lowered = |operand: TypeId, result: TypeId| {
+            library_calls::may_be_lowered(opcode).then_some(Cause::Instruction { opcode, operand, result })
+        };
+        match function.view(inst) {
+            View::Load { ty, .. } if is_atomic() => atomic(ty),
+            View::Store { value, .. } if is_atomic() => atomic(value.value_type()),
+            View::CmpXchg { new: value, .. } | View::AtomicRmw { value, .. } => atomic(value.value_type()),
+            View::Call(call) if self.has_copied_arguments => {
+                call.args.iter().any(|arg| pools.has_attr(arg.attrs, &["byval"])).then_some(Cause::CopiedArgument)
             }
-            _ if library_calls::may_be_lowered(opcode) => {
-                let operand = operand_type(0)?;
-                Some(Cause::Instruction { opcode, operand, result: if opcode.is_cast() { inst.ty? } else { operand } })
+            View::Cast { value, to, .. } => lowered(value.value_type(), to),
+            View::Unary { value: first, .. } | View::Binary { left: first, .. } | View::Compare { left: first, .. } => {
+                lowered(first.value_type(), first.value_type())
             }
             _ => None,
         }
@@ -268,9 +270,7 @@ impl Cause {
                 None => (UseKind::LibraryCall, patterns(library_calls::simpler_than(&pools[name]))),
             },
             Self::Attribute(word) => (UseKind::LaterCall, patterns(later_calls::after_attribute(&pools[word]))),
-            Self::NamedFunction(name) => {
-                (UseKind::LaterCall, vec![Wanted::Name(string::unescape(&pools[name]).into())])
-            }
+            Self::NamedFunction(name) => (UseKind::LaterCall, vec![Wanted::Name(pools[name].into())]),
             Self::ExpandedCall(name) => (UseKind::LaterCall, patterns(later_calls::after_call_of(&pools[name]))),
             Self::OpenMpKernel => (UseKind::LaterCall, patterns(later_calls::OPENMP_RUNTIME)),
             Self::SectionBound(name) => {

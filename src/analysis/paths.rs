@@ -7,7 +7,7 @@ use petgraph::graph::NodeIndex;
 use petgraph::visit::EdgeRef;
 
 use super::{Use, UseGraph};
-use crate::hash::HashMap;
+use crate::collections::HashMap;
 use crate::ir::SymbolId;
 
 /// A symbol, and the use by which the one before it on a path reaches it. The first has none.

@@ -2,12 +2,12 @@
 
 use super::{Aliases, UseGraph};
 use crate::Options;
+use crate::collections::{HashMap, IndexMap};
 use crate::error::{Error, ErrorKind, suggestion};
 use crate::glob::Globs;
 use crate::gpu::marks::{Context, Headers, Mark, When};
 use crate::gpu::roots::RootReason;
 use crate::gpu::{self, sycl};
-use crate::hash::{HashMap, IndexMap};
 use crate::ir::{IdSet, Module, SymbolId, Value};
 use crate::warning::{Warning, WarningKind};
 

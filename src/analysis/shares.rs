@@ -3,7 +3,7 @@
 use petgraph::graph::NodeIndex;
 
 use super::{Size, UseGraph};
-use crate::hash::HashMap;
+use crate::collections::HashMap;
 use crate::ir::SymbolId;
 
 /// What a symbol reaches, itself included.

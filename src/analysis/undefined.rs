@@ -1,8 +1,8 @@
 //! What live code needs and nothing defines.
 
+use crate::collections::HashSet;
 use crate::gpu::targets::Target;
 use crate::gpu::{self, sections};
-use crate::hash::HashSet;
 use crate::ir::{IdSet, Linkage, Module, SymbolId};
 
 /// The live declarations that some later link must resolve. Intrinsics need no definition, a weak reference may

@@ -1,16 +1,16 @@
 //! Follows a pointer back to the one symbol, or the one parameter, that it can be.
 
-use super::{Origins, derives_pointer};
+use super::Origins;
+use crate::collections::{HashMap, HashSet};
 use crate::gpu::memory::{Builtin, builtin};
-use crate::hash::{HashMap, HashSet};
-use crate::ir::{Function, Id, Layout, LocalId, Mention, Mentions, Module, Opcode, Type, Value, Visit};
+use crate::ir::{Definitions, Function, Layout, LocalId, Mention, Mentions, Module, Opcode, Type, Value, View, Visit};
 
 /// What the pointers of one function are copies of.
 pub struct Copies<'a> {
     module: &'a Module,
     function: &'a Function,
     origins: Origins,
-    definitions: Vec<Option<usize>>,
+    definitions: Definitions,
     /// What is stored in each stack slot that is stored once and does not escape.
     stored: HashMap<LocalId, Value>,
 }
@@ -21,34 +21,38 @@ impl<'a> Copies<'a> {
         let (mut stored, mut spoiled) = (HashMap::default(), HashSet::default());
         let base = |value: Value| origins.of(module, value).base.as_local();
         for inst in &function.insts {
-            let mut operands = function.operands(inst);
-            let is_marker = function
-                .call(inst)
-                .is_some_and(|call| builtin(module.callee_name(call.callee)) == Some(Builtin::Lifetime));
-            match (inst.opcode, operands) {
-                _ if is_marker || derives_pointer(inst) => continue,
-                (Opcode::Load, _) if inst.flags.is_empty() => continue,
-                (Opcode::Store, [value, pointer]) if inst.flags.is_empty() => {
+            let view = function.view(inst);
+            let stored_value;
+            let escaping = match view {
+                _ if view.derived_from().is_some() => continue,
+                View::Call(call) if builtin(module.callee_name(call.callee)) == Some(Builtin::Lifetime) => continue,
+                View::Load { .. } if inst.flags.is_empty() => continue,
+                View::Store { value, pointer } if inst.flags.is_empty() => {
                     let is_whole = origins.of(module, pointer.value).offset == Some(0)
-                        && matches!(value.ty.map(|ty| module.shape(ty)), Some(Type::Pointer { .. }));
-                    spoiled.extend(
-                        base(pointer.value).filter(|&slot| stored.insert(slot, value.value).is_some() || !is_whole),
-                    );
-                    operands = &operands[..1];
+                        && matches!(module.pools[value.value_type()], Type::Pointer { .. });
+                    if let Some(slot) = base(pointer.value) {
+                        let is_second_store = stored.insert(slot, value.value).is_some();
+                        if is_second_store || !is_whole {
+                            spoiled.insert(slot);
+                        }
+                    }
+                    stored_value = [value];
+                    &stored_value[..]
                 }
-                _ => {}
-            }
+                _ => function.operands(inst),
+            };
             let found = |mention: Mention| {
                 if let Mention::Local(local) = mention {
                     spoiled.extend(base(Value::Local(local)));
                 }
             };
             let mut mentions = Mentions::new(&module.pools, found);
-            operands.iter().for_each(|operand| mentions.value(&operand.value));
+            escaping.iter().for_each(|operand| mentions.value(&operand.value));
         }
         let definitions = function.definitions();
-        let is_slot =
-            |local: &LocalId| definitions[local.index()].is_some_and(|at| function.insts[at].opcode == Opcode::Alloca);
+        let is_slot = |local: &LocalId| {
+            definitions.of(Value::Local(*local)).is_some_and(|id| function[id].opcode == Opcode::Alloca)
+        };
         stored.retain(|slot, _| is_slot(slot) && !spoiled.contains(slot));
         Self { module, function, origins, definitions, stored }
     }
@@ -61,19 +65,16 @@ impl<'a> Copies<'a> {
             if !seen.insert(base) {
                 continue;
             }
-            let Some(inst) =
-                base.as_local().and_then(|local| self.definitions[local.index()]).map(|at| &self.function.insts[at])
-            else {
+            let Some(definition) = self.definitions.of(base) else {
                 sources.push(base);
                 continue;
             };
-            let operands = self.function.operands(inst).iter().map(|operand| operand.value);
-            match inst.opcode {
-                Opcode::Load => {
-                    work.push(*self.stored.get(&self.same_address(self.function.operands(inst)[0].value)?.as_local()?)?)
+            match self.function.view(&self.function[definition]) {
+                View::Load { pointer, .. } => {
+                    work.push(*self.stored.get(&self.same_address(pointer.value)?.as_local()?)?)
                 }
-                Opcode::Phi => work.extend(operands.step_by(2)),
-                Opcode::Select => work.extend(operands.skip(1)),
+                View::Phi { incoming, .. } => work.extend(incoming.iter().map(|[value, _]| value.value)),
+                View::Select { then, otherwise, .. } => work.extend([then.value, otherwise.value]),
                 _ => return None,
             }
         }

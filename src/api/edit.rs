@@ -2,18 +2,18 @@
 
 use petgraph::Direction;
 
+use super::holders::Holders;
 use super::{Module, SymbolId};
-use crate::analysis::{Aliases, UseGraph, UseKind};
-use crate::hash::HashMap;
-use crate::ir::{self, Attr, Constant, Copier, IdSet, Keyword, Replacements, SymbolKind, Value, VisitMut, string};
-use crate::passes::dce;
-use crate::{Error, ErrorKind, Linkage, gpu};
+use crate::analysis::UseGraph;
+use crate::ir::{self, Attr, Copier, IdSet, SymbolKind, VisitMut};
+use crate::{Error, ErrorKind, Linkage, gpu, transform};
 
 fn refusal(message: String) -> Error {
     Error::new(ErrorKind::Argument, message)
 }
 
-/// Edits. Each either succeeds or, with an error, leaves the module as it was.
+/// Edits. Each either succeeds or, with an error, leaves the module as it was. The first takes a pass over the module,
+/// and each later one costs what it touches, except for [`Module::remove`].
 ///
 /// ```
 /// let mut module = llpost::Module::parse("define void @f() { ret void }")?;
@@ -56,12 +56,10 @@ impl Module {
     pub fn set_linkage(&mut self, symbol: SymbolId, linkage: Linkage) -> Result<(), Error> {
         let id = self.own(symbol)?;
         let (module, symbol) = (&self.0, &self.0.symbols[id]);
-        let is_aliased = || module.symbols.iter().any(|(_, user)| Self::points_at(module, user, id));
+        let is_aliased = || self.aliases_of(id).next().is_some();
         let is_object = matches!(symbol.kind, SymbolKind::Function(_) | SymbolKind::Variable(_));
         let is_in_comdat = symbol.comdat(&module.pools).is_some();
-        let is_zero = |value: Value| {
-            matches!(value, Value::Int(0) | Value::Keyword(Keyword::Zero | Keyword::Null | Keyword::False))
-        };
+        let is_zero = |value: ir::Value| module.pools.is_zero(value);
         let is_allowed = match linkage {
             _ if linkage == symbol.linkage => true,
             _ if gpu::roots::is_reserved(module.name_of(id)) => false,
@@ -98,7 +96,7 @@ impl Module {
         let not_one = || refusal(format!("`{attribute}` is not one attribute"));
         let carrier = Self::parse(format!("declare void @f() {attribute}")).map_err(|_| not_one())?;
         let is_alone = carrier.to_bytes().trim_ascii_end().iter().all(|&byte| byte != b'\n');
-        let Self(carrier) = carrier;
+        let carrier = carrier.0;
         let [(_, function)] = carrier.symbols.iter().collect::<Vec<_>>()[..] else { return Err(not_one()) };
         let Some([mut attr]) = <[Attr; 1]>::try_from(&carrier.pools[function.properties])
             .ok()
@@ -106,7 +104,7 @@ impl Module {
         else {
             return Err(not_one());
         };
-        let key = string::unescape(&carrier.pools[attr.key().unwrap_or_default()]);
+        let key = &carrier.pools[attr.key().unwrap_or_default()];
         self.remove_attribute(symbol, key)?;
         let module = self.edited();
         Copier::between(&carrier.pools, &mut module.pools, |entity| entity).attr_parts(&mut attr);
@@ -121,7 +119,7 @@ impl Module {
     pub fn remove_attribute(&mut self, symbol: SymbolId, key: impl AsRef<[u8]>) -> Result<bool, Error> {
         let id = self.own(symbol)?;
         let has_key = |pools: &ir::Pools, attr: Attr| {
-            pools.is_attribute(attr) && attr.key().is_some_and(|own| *string::unescape(&pools[own]) == *key.as_ref())
+            pools.is_attribute(attr) && attr.key().is_some_and(|own| pools[own] == *key.as_ref())
         };
         let has_it = self.0.expanded(self.0.symbols[id].attrs()).any(|attr| has_key(&self.0.pools, attr));
         if has_it {
@@ -144,8 +142,10 @@ impl Module {
         self.refuse_if(old, "be replaced", self.obstacle_to_replacing(old, new))?;
         let module = self.edited();
         let ty = module.address_type(old);
-        let replacement = HashMap::from_iter([(Value::Symbol(old), module.address_as(new, ty))]);
-        module.rewrite(Replacements(&replacement));
+        let address = module.address_as(new, ty);
+        if let Some(holders) = self.1.get_mut() {
+            holders.replace(&mut self.0, old, new, address);
+        }
         Ok(())
     }
 
@@ -173,34 +173,30 @@ impl Module {
             .into_iter()
             .filter(|&id| doomed.contains(id))
             .try_for_each(|id| self.refuse_if(id, "be removed", Some("assembly names it")))?;
-        dce::sweep(self.edited(), &kept);
+        transform::sweep(self.edited(), &kept);
+        self.1.take();
         Ok(())
     }
 
     fn obstacle_to_replacing(&self, old: ir::SymbolId, new: ir::SymbolId) -> Option<&'static str> {
         let module = &self.0;
         let (replaced, replacement) = (&module.symbols[old], &module.symbols[new]);
-        let has_blocks_taken = module.pools.all_constants().any(
-            |id| matches!(module.pools[id], Constant::BlockAddress { function, .. } if function == Value::Symbol(old)),
-        );
+        let has_blocks_taken = self.holders().has_block_address(old);
         let can_be_aliased = replacement.is_definition()
             && replacement.linkage != Linkage::AvailableExternally
-            && Aliases::new(module).object(new) == new;
+            && !matches!(replacement.kind, SymbolKind::Alias(_));
         let can_be_listed = !module.name_of(new).is_empty() && !matches!(replacement.kind, SymbolKind::Ifunc(_));
         let is_same_function = replacement.function().is_some() && replaced.ty == replacement.ty;
-        let mut aliases = module.symbols.iter().map(|(_, user)| user).filter(|user| Self::points_at(module, user, old));
+        let mut aliases = self.aliases_of(old);
         let is_reserved = |id| gpu::roots::is_reserved(module.name_of(id));
-        let is_listed = || module.symbols.iter().any(|(list, _)| UseGraph::list_members(module, list).contains(&old));
-        let is_only_called = || {
-            let users = UseGraph::new(module).neighbours(old, Direction::Incoming);
-            users.iter().all(|(_, by)| by.kind == UseKind::Call) && !is_listed()
-        };
+        let is_listed =
+            || self.holders().symbols_holding(old).any(|list| gpu::roots::root_list(module, list).is_some());
 
         if has_blocks_taken || self.is_named_in_asm(old) {
             Some("assembly or a block address names it")
         } else if (is_reserved(old) || is_reserved(new)) && !is_same_function {
             Some("an intrinsic cannot be cast")
-        } else if is_reserved(new) && !is_only_called() {
+        } else if is_reserved(new) && !self.holders().is_only_called(module, old) {
             Some("an intrinsic has no address")
         } else if Self::has_modifier(module, old, "thread_local") != Self::has_modifier(module, new, "thread_local") {
             Some("just one of the two is thread-local")
@@ -229,18 +225,26 @@ impl Module {
 
     /// The module, about to be changed.
     fn edited(&mut self) -> &mut ir::Module {
-        self.0.forget_derived_tables();
+        self.holders();
+        if let Some(holders) = self.1.get_mut()
+            && !std::mem::replace(&mut holders.is_edited, true)
+        {
+            self.0.forget_derived_tables();
+        }
         &mut self.0
     }
 
-    fn points_at(module: &ir::Module, user: &ir::Symbol, id: ir::SymbolId) -> bool {
-        matches!(user.kind, SymbolKind::Alias(target) | SymbolKind::Ifunc(target) if module.pools.symbols_in(target.value).contains(&id))
+    fn holders(&self) -> &Holders {
+        self.1.get_or_init(|| Box::new(Holders::new(&self.0)))
+    }
+
+    /// The aliases and ifuncs that point at `id`.
+    fn aliases_of(&self, id: ir::SymbolId) -> impl Iterator<Item = &ir::Symbol> {
+        let users = self.holders().symbols_holding(id).map(|user| &self.0.symbols[user]);
+        users.filter(|user| matches!(user.kind, SymbolKind::Alias(_) | SymbolKind::Ifunc(_)))
     }
 
     fn is_named_in_asm(&self, id: ir::SymbolId) -> bool {
-        let has_inline_asm = self.0.pools.all_constants().any(|id| matches!(self.0.pools[id], Constant::Asm { .. }));
-        let in_inline_asm =
-            || UseGraph::new(&self.0).neighbours(id, Direction::Incoming).iter().any(|(_, by)| by.kind == UseKind::Asm);
-        gpu::asm::in_module(&self.0).contains(&id) || has_inline_asm && in_inline_asm()
+        self.holders().is_in_asm(self.0.name_of(id))
     }
 }

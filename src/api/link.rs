@@ -27,11 +27,14 @@ pub fn link(
     options: &Options,
 ) -> Result<(Module, Report), Error> {
     let modules = modules.into_iter().map(|module| module.0).collect();
-    let libraries: Vec<_> = libraries.iter().map(|library| &library.0).collect();
+    let libraries: Vec<_> = libraries.iter().map(|library| &*library.0).collect();
     let (mut report, mut journal) = (Report::default(), Journal::new("link", options));
     let linked = report.timed("link", |_| crate::link::link(modules, &libraries, options, &mut journal))?;
     journal.close(&mut report);
-    Ok((Module(linked), report))
+    if options.verify {
+        report.timed("verify", |_| crate::verify::check(&linked, Some("link"), options.threads))?;
+    }
+    Ok((Module::new(linked), report))
 }
 
 impl Module {

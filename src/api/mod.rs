@@ -2,6 +2,7 @@
 
 mod analysis;
 mod edit;
+mod holders;
 mod link;
 mod module;
 mod names;

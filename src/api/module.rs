@@ -2,7 +2,10 @@
 
 use std::{fmt, io};
 
+use std::sync::OnceLock;
+
 use super::Source;
+use super::holders::Holders;
 use crate::text::Printer;
 use crate::{Error, Options, Pipeline, Report, ir, passes};
 
@@ -19,15 +22,18 @@ use crate::{Error, Options, Pipeline, Report, ir, passes};
 /// # Ok::<(), llpost::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct Module(pub(crate) ir::Module);
+pub struct Module(pub(crate) ir::Module, pub(super) OnceLock<Box<Holders>>);
 
 impl Module {
+    pub(crate) fn new(module: ir::Module) -> Self {
+        Self(module, OnceLock::new())
+    }
     /// Parses all of a text, which messages call `<input>`. [`Source`] takes a name, and can skip dead code.
     ///
     /// # Errors
     /// If the text is not valid.
     pub fn parse(text: impl AsRef<[u8]>) -> Result<Self, Error> {
-        Source::new("<input>", text.as_ref())?.0.parse(0).map(Self)
+        Source::new("<input>", text.as_ref())?.0.read_all(0).map(Self::new)
     }
 
     /// Runs the passes of `pipeline`.
@@ -36,8 +42,28 @@ impl Module {
     /// If `options` do not fit the module, or a pass meets something that it cannot lower. The module is still
     /// whole then, with the passes before that one applied.
     pub fn run(&mut self, pipeline: &Pipeline, options: &Options) -> Result<Report, Error> {
+        self.1.take();
         let mut report = Report::default();
-        passes::run(&mut self.0, pipeline.passes(), options, &mut report).map(|()| report)
+        passes::Runner::new(options, &mut report).run(&mut self.0, pipeline.passes())?;
+        Ok(report)
+    }
+
+    /// Checks what LLVM's verifier checks in ordinary code: types, dominance, linkage and debug locations. Of
+    /// `options`, only `threads` counts. It returns warnings of what only some releases refuse.
+    ///
+    /// A module does not keep its text, so places are only lines. [`Options::verify`] gives columns too.
+    ///
+    /// ```
+    /// let module = llpost::Module::parse("define i64 @f(i32 %x) { ret i32 %x }")?;
+    /// let error = module.verify(&llpost::Options::default()).unwrap_err();
+    /// assert_eq!(error.message(), "the function returns `i64`, not `i32`");
+    /// # Ok::<(), llpost::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If LLVM would refuse the module. [`Error::faults`] lists up to 20.
+    pub fn verify(&self, options: &Options) -> Result<Vec<crate::Warning>, Error> {
+        crate::verify::check(&self.0, None, options.threads)
     }
 
     /// The module as text. It is bytes, since strings in IR need not be UTF-8.

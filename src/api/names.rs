@@ -16,6 +16,7 @@ impl ErrorKind {
             Self::Link => "link",
             Self::Unsupported => "unsupported",
             Self::Io => "io",
+            Self::Invalid => "invalid",
         }
     }
 }

@@ -4,7 +4,8 @@ use std::borrow::Cow;
 use std::{fmt, io};
 
 use super::Module;
-use crate::text::{self, ItemKind, Text};
+use crate::load::Input;
+use crate::text::{self, Text};
 use crate::{Error, Options, Pipeline, Report, load};
 
 /// Textual LLVM IR that is not parsed yet.
@@ -21,7 +22,7 @@ use crate::{Error, Options, Pipeline, Report, load};
 /// assert_eq!(report.passes[0].to_string(), "dce: 1 function removed");
 /// # Ok::<(), llpost::Error>(())
 /// ```
-pub struct Source<'a>(pub(crate) Text<'a>);
+pub struct Source<'a>(pub(crate) Box<dyn Input + 'a>);
 
 impl<'a> Source<'a> {
     /// Takes bytes, borrowed or owned, without copying them. `name` is what messages call them.
@@ -29,7 +30,7 @@ impl<'a> Source<'a> {
     /// # Errors
     /// If they are over 2 GiB, or are bitcode or another format that is not textual IR.
     pub fn new(name: impl Into<String>, bytes: impl AsRef<[u8]> + Send + Sync + 'a) -> Result<Self, Error> {
-        Text::new(name.into(), Box::new(bytes)).map(Self)
+        Text::new(name.into(), Box::new(bytes)).map(|text| Self(Box::new(text)))
     }
 
     /// Reads to the end of `reader`, and scans the text while it arrives.
@@ -37,18 +38,20 @@ impl<'a> Source<'a> {
     /// # Errors
     /// As [`Source::new`], and if reading fails.
     pub fn read(name: impl Into<String>, reader: impl io::Read) -> Result<Self, Error> {
-        Text::read(name.into(), reader).map(Self)
+        Text::read(name.into(), reader).map(|text| Self(Box::new(text)))
     }
 
     /// The name that it was given.
     pub fn name(&self) -> &str {
-        &self.0.name
+        self.0.name()
     }
 
     /// The names of the symbols that it defines or declares, found without parsing. Of `options`, only `threads` counts.
     pub fn symbol_names(&self, options: &Options) -> Vec<Cow<'_, [u8]>> {
-        let outline = self.0.scan(options.threads);
-        outline.ids(ItemKind::is_symbol).map(|item| outline.name(item)).filter(|name| !name.is_empty()).collect()
+        if self.0.index(options.threads).is_err() {
+            return Vec::new();
+        }
+        self.0.entries().into_iter().map(|entry| self.0.name_of(entry)).filter(|name| !name.is_empty()).collect()
     }
 
     /// Parses the text and runs `pipeline`. If that starts with `dce`, dead items are never parsed, so a fault in
@@ -58,8 +61,8 @@ impl<'a> Source<'a> {
     /// If the text is not valid, or `options` do not fit it.
     pub fn run(&self, pipeline: &Pipeline, options: &Options) -> Result<(Module, Report), Error> {
         let mut report = Report::default();
-        let module = load::run(&self.0, pipeline.passes(), options, &mut report)?;
-        Ok((Module(module), report))
+        let module = load::run(&*self.0, pipeline.passes(), options, &mut report)?;
+        Ok((Module::new(module), report))
     }
 }
 

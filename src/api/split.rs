@@ -70,7 +70,7 @@ impl<'a> Image<'a> {
 
     /// Makes the image. This costs what the image holds, however large the whole module is.
     pub fn module(self) -> Module {
-        Module(self.split.plan.module(self.plan))
+        Module::new(self.split.plan.module(self.plan))
     }
 }
 

@@ -72,7 +72,7 @@ pub struct Instruction<'a> {
     function: &'a ir::Function,
 }
 
-/// An operand, a constant or a piece of metadata. It displays as it is written, without its type.
+/// An operand, a constant or a piece of metadata. It displays as llpost prints it, without its type.
 #[derive(Clone, Copy)]
 pub struct Value<'a> {
     scope: Scope<'a>,
@@ -136,7 +136,7 @@ impl Module {
 
     /// The target triple, if the module states one.
     pub fn triple(&self) -> Option<String> {
-        self.0.header.triple.map(|triple| string::lossy(&string::unescape(&self.0.pools[triple])))
+        self.0.header.triple.map(|triple| string::lossy(&self.0.pools[triple]))
     }
 
     /// Each list of named metadata: its name, without `!`, and its rows.
@@ -211,13 +211,13 @@ impl<'a> Symbol<'a> {
 
     /// The attributes of a function or a variable as they are written, those in groups included.
     pub fn attributes(self) -> impl Iterator<Item = String> {
-        let attrs = self.module.expanded(self.data().attrs()).filter(move |&attr| self.module.pools.is_attribute(attr));
+        let attrs = self.module.attrs_at(self.data(), ir::Slot::Function);
         attrs.map(move |attr: Attr| spell_attr(self.module, attr))
     }
 
     /// The value of a string attribute; empty if it has the key alone.
     pub fn string_attribute(self, key: &str) -> Option<String> {
-        self.module.string_attr(self.data(), key).map(|value| string::lossy(&value))
+        self.module.string_attr(self.data(), key).map(|value| string::lossy(value))
     }
 
     /// Its metadata: each kind, without `!`, and its node.
@@ -251,11 +251,7 @@ impl<'a> Symbol<'a> {
     pub fn blocks(self) -> impl Iterator<Item = Block<'a>> {
         self.data().function().into_iter().flat_map(move |function| {
             let scope = Scope { module: self.module, locals: &function.locals };
-            function.insts.chunk_by(|_, next| !next.opcode.is_label()).map(move |insts| Block {
-                scope,
-                insts,
-                function,
-            })
+            function.blocks().map(move |insts| Block { scope, insts, function })
         })
     }
 }
@@ -322,10 +318,10 @@ impl<'a> Value<'a> {
         module.pools.strip_casts(self.field.value).as_symbol().map(|id| Symbol { module, id })
     }
 
-    /// The number, if it is an integer that fits.
+    /// The number, if it is an integer that fits. One that has a type is signed, so `i8 255` is -1; `true` is 1.
     pub fn integer(self) -> Option<i128> {
         let is_integer = self.field.ty.is_none_or(|ty| matches!(self.scope.module.shape(ty), ir::Type::Int(_)));
-        self.scope.module.pools.as_int(self.field.value).filter(|_| is_integer)
+        if is_integer { self.scope.module.pools.as_int(self.field.value) } else { None }
     }
 
     /// The bytes of a metadata string, a debug field's string or a `c"..."` constant.
@@ -333,7 +329,7 @@ impl<'a> Value<'a> {
         let pools = &self.scope.module.pools;
         match (self.field.value, pools.as_constant(self.field.value)) {
             (ir::Value::MetadataString(text) | ir::Value::Text(text), _) | (_, Some(Constant::Bytes(text))) => {
-                Some(string::unescape(&pools[text]).into())
+                Some(pools[text].into())
             }
             _ => None,
         }
@@ -341,13 +337,8 @@ impl<'a> Value<'a> {
 
     /// The kind of a debug node, such as `DISubprogram`.
     pub fn node_kind(self) -> Option<String> {
-        let module = self.scope.module;
-        let kind = match (self.field.value, module.pools.as_constant(self.field.value)) {
-            (ir::Value::Node(id), _) => module.nodes[id].kind,
-            (_, Some(Constant::Node { kind, .. })) => kind,
-            _ => None,
-        };
-        kind.map(|kind| string::lossy(&module.pools[kind]))
+        let kind = self.scope.module.node_kind(self.field.value);
+        (!kind.is_empty()).then(|| string::lossy(kind))
     }
 
     /// Its name, if it is a field of a debug node.
@@ -366,12 +357,16 @@ impl<'a> Value<'a> {
             ) => list,
             _ => ir::List::EMPTY,
         };
-        scope
-            .module
-            .fields(field.value)
-            .iter()
-            .map(move |&field| Value { scope, field })
-            .chain(scope.operands(&scope.module.pools[operands]))
+        let repeated = match scope.module.pools.as_constant(field.value) {
+            Some(Constant::Splat { element, .. }) if scope.module.dialect.splats => Some((element, 1)),
+            Some(Constant::Splat { element, len }) => Some((element, len as usize)),
+            _ => None,
+        };
+        let lanes = repeated
+            .into_iter()
+            .flat_map(move |(element, len)| std::iter::repeat_n(scope.value(element.ty, element.value), len));
+        let fields = scope.module.fields(field.value).iter().map(move |&field| Value { scope, field });
+        fields.chain(scope.operands(&scope.module.pools[operands])).chain(lanes)
     }
 }
 

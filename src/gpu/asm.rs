@@ -1,10 +1,9 @@
 //! Symbol names in the text of assembly.
 
-use crate::ir::{Module, SymbolId, string};
+use crate::ir::{Module, SymbolId};
 
 /// Reports every name that a piece of assembly may be referring to. It errs towards too many.
-pub fn names(escaped: &[u8], mut found: impl FnMut(&[u8])) {
-    let text = string::unescape(escaped);
+pub fn names(text: &[u8], mut found: impl FnMut(&[u8])) {
     let is_name_byte = |byte: &u8| byte.is_ascii_alphanumeric() || b"_$.".contains(byte) || !byte.is_ascii();
     let words = text.split(|byte| !is_name_byte(byte));
     let quoted = text.split(|&byte| byte == b'"').skip(1).step_by(2);

@@ -21,6 +21,11 @@ pub fn has_kernel_convention(pools: &Pools, modifiers: Attrs) -> bool {
     convention(pools, modifiers).is_some()
 }
 
+/// Whether a convention is one that LLVM lets no call have. It has no such rule for `ptx_kernel`.
+pub fn forbids_calls(pools: &Pools, modifiers: Attrs) -> bool {
+    convention(pools, modifiers).is_some_and(|(name, ..)| name != "ptx_kernel")
+}
+
 /// Every kernel, defined or only declared.
 pub fn find(module: &Module) -> IdSet<SymbolId> {
     let mut kernels: IdSet<SymbolId> = in_tables(module).into_iter().map(|(id, _)| id).collect();

@@ -9,7 +9,7 @@ use std::ops::BitOrAssign;
 use super::conventions::{self, Role};
 use super::roots::RootReason::{self, *};
 use super::{sections, sycl};
-use crate::hash::HashMap;
+use crate::collections::HashMap;
 use crate::ir::{Attr, Attrs, Linkage, Module, SymbolId, SymbolKind, string};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -285,7 +285,7 @@ impl Mark {
                 format!("named {}", pattern.unwrap_or(&""))
             }
             Sign::Section(_) | Sign::UnknownSection => {
-                format!("\"{}\"", string::lossy(&sections::of(module, symbol).unwrap_or_default()))
+                format!("\"{}\"", string::lossy(sections::of(module, symbol).unwrap_or_default()))
             }
             Sign::Test(words, _) => words.to_owned(),
         }
@@ -322,7 +322,7 @@ impl<'a> Headers<'a> {
             kind,
             linkage: symbol.linkage,
             words,
-            section: sections::of(module, symbol),
+            section: sections::of(module, symbol).map(Cow::Borrowed),
             convention: conventions::of(module, symbol).map_or(Role::Ordinary, |(_, role)| role),
             attributes: self.attributes_in(symbol.attrs()),
         }
@@ -334,7 +334,7 @@ impl<'a> Headers<'a> {
             let mut found = Attributes::default();
             for attr in module.expanded(attrs) {
                 if let Attr::String(key, _) = attr {
-                    found |= Attributes::of_key(&string::unescape(&module.pools[key]));
+                    found |= Attributes::of_key(&module.pools[key]);
                 }
             }
             found

@@ -47,12 +47,18 @@ pub fn agree_on_vectors(module: &Module, caller: &Symbol, callee: &Symbol) -> bo
 
 /// The address space of stack slots.
 pub fn stack_space(module: &Module) -> AddrSpace {
-    module.layout_space(b'A').unwrap_or(AddrSpace::DEFAULT)
+    const AMDGPU_PRIVATE: AddrSpace = AddrSpace(5);
+    // LLVM takes no other there, even in a module that has no data layout.
+    let is_amdgpu = module.pools[module.header.triple.unwrap_or_default()].starts_with(b"amdg");
+    module.layout_space(b'A').unwrap_or(if is_amdgpu { AMDGPU_PRIVATE } else { AddrSpace::DEFAULT })
 }
+
+/// The promise of an AMDGPU function that neither it nor a callee casts a stack slot to a flat pointer.
+pub const NO_FLAT_SCRATCH: &str = "amdgpu-no-flat-scratch-init";
 
 /// Whether a pointer in `space` can point at a stack slot: whether that is the stack's own space or the generic one.
 pub fn can_point_at_stack(module: &Module, space: AddrSpace) -> bool {
-    const SPIR_GENERIC: AddrSpace = AddrSpace::Number(4);
+    const SPIR_GENERIC: AddrSpace = AddrSpace(4);
     let triple = &module.pools[module.header.triple.unwrap_or_default()];
     let generic_is_zero = ["amdg", "r600", "nvptx"].iter().any(|start| triple.starts_with(start.as_bytes()));
     space == stack_space(module) || space == if generic_is_zero { AddrSpace::DEFAULT } else { SPIR_GENERIC }

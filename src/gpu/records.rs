@@ -3,20 +3,20 @@
 //! A list that is not here may mean something by its order or its count, as `llvm.printf.fmts` does.
 
 /// Lists of which a consumer reads one row.
-pub const VERSIONS: [&str; 3] = ["opencl.ocl.version", "opencl.spir.version", "nvvmir.version"];
+pub const VERSIONS: [&str; 4] = ["opencl.ocl.version", "opencl.spir.version", "opencl.cxx.version", NVVM_VERSION];
+pub const NVVM_VERSION: &str = "nvvmir.version";
 
 /// Lists whose rows together are one set of names.
 pub const NAME_SETS: [&str; 2] = ["opencl.used.extensions", "opencl.used.optional.core.features"];
 
 /// Lists in which a repeated row says nothing new.
-pub const ROW_SETS: [&str; 17] = [
+pub const ROW_SETS: [&str; 16] = [
     "llvm.ident",
     "llvm.commandline",
     "llvm.dependent-libraries",
     "llvm.errno.tbaa",
     "opencl.compiler.options",
     "opencl.compiler.ext.options",
-    "opencl.cxx.version",
     "opencl.enable.FP_CONTRACT",
     "spirv.Source",
     "spirv.SourceExtension",

@@ -1,15 +1,11 @@
 //! Sections: which hold ordinary code and data, and which symbols stand for their bounds.
 
-use std::borrow::Cow;
-
-use crate::ir::{Attr, Module, Symbol, Value, string};
+use crate::ir::{Module, Symbol};
 
 /// The section that a symbol asks for.
-pub fn of<'a>(module: &'a Module, symbol: &Symbol) -> Option<Cow<'a, [u8]>> {
-    match module.pools.find_attr(symbol.properties, "section")? {
-        Attr::Spaced(_, Value::Text(name)) if !name.is_empty() => Some(string::unescape(&module.pools[name])),
-        _ => None,
-    }
+pub fn of<'a>(module: &'a Module, symbol: &Symbol) -> Option<&'a [u8]> {
+    let name = module.pools.attr_text(symbol.properties, "section")?;
+    (!name.is_empty()).then(|| &module.pools[name])
 }
 
 /// Whether a linker puts `section` into `whole`, as it puts `.text.hot` into `.text`.

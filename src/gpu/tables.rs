@@ -3,7 +3,7 @@
 use super::kernels;
 use super::marks::When;
 use super::roots::RootReason;
-use crate::hash::HashSet;
+use crate::collections::HashSet;
 use crate::ir::{Module, SymbolId, Value};
 
 const NVVM_ANNOTATIONS: &str = "nvvm.annotations";

@@ -1,6 +1,6 @@
 //! Attributes, flags and calling conventions: an open set of words, kept in the order that they were read.
 
-use super::{AddrSpace, ComdatId, List, Operand, Pools, Str, TypeId, Value};
+use super::{AddrSpace, ComdatId, FAST_MATH_FLAGS, LINKING_WORDS, List, Operand, Pools, Str, TypeId, Value};
 
 pub type Attrs = List<Attr>;
 
@@ -8,9 +8,9 @@ pub type Attrs = List<Attr>;
 pub enum Attr {
     /// `nounwind`
     Word(Str),
-    /// `align 4`, `cc 10`, `section "a"`
+    /// `cc 10`, `section "a"`
     Spaced(Str, Value),
-    /// `align=4`, in an attribute group
+    /// `alignstack=4`, in an attribute group
     Assigned(Str, Value),
     /// `memory(argmem: read)`, `byval(%T)`
     Applied(Str, List<Piece>),
@@ -20,11 +20,13 @@ pub enum Attr {
     String(Str, Option<Str>),
     /// `#3`
     Group(u32),
+    /// In bytes.
+    Align(u64),
     AddrSpace(AddrSpace),
     Comdat(ComdatId),
 }
 
-/// One token between an attribute's parentheses. Only types mean anything to us there.
+/// One token between an attribute's parentheses. Types and integers are understood; any other token is kept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Piece {
     /// Whether white space came before it.
@@ -36,6 +38,7 @@ pub struct Piece {
 pub enum PieceKind {
     Token(Str),
     Type(TypeId),
+    Number(Value),
 }
 
 impl Attr {
@@ -48,7 +51,7 @@ impl Attr {
             | Self::Applied(key, _)
             | Self::Data(key, _)
             | Self::String(key, _) => Some(key),
-            Self::Group(_) | Self::AddrSpace(_) | Self::Comdat(_) => None,
+            Self::Group(_) | Self::Align(_) | Self::AddrSpace(_) | Self::Comdat(_) => None,
         }
     }
 }
@@ -69,7 +72,11 @@ impl Pools {
 
     /// Whether `attr` starts with one of `words`. A string attribute never does.
     pub fn attr_is(&self, attr: Attr, words: &[&str]) -> bool {
-        !matches!(attr, Attr::String(..)) && attr.key().is_some_and(|key| self.is_any(key, words))
+        match attr {
+            Attr::String(..) => false,
+            Attr::Align(_) => words.contains(&"align"),
+            _ => attr.key().is_some_and(|key| self.is_any(key, words)),
+        }
     }
 
     pub fn find_attr(&self, attrs: Attrs, word: &str) -> Option<Attr> {
@@ -96,24 +103,28 @@ impl Pools {
 
     /// The number in `word 4`, `word=4` or `word(4)`.
     pub fn attr_number(&self, attrs: Attrs, word: &str) -> Option<u64> {
-        match self.find_attr(attrs, word)? {
-            Attr::Spaced(_, value) | Attr::Assigned(_, value) => self.as_int(value)?.try_into().ok(),
+        self.number_in(self.find_attr(attrs, word)?)
+    }
+
+    pub fn number_in(&self, attr: Attr) -> Option<u64> {
+        match attr {
+            Attr::Align(bytes) => Some(bytes),
+            Attr::Spaced(_, number) | Attr::Assigned(_, number) => self.as_u64(number),
             Attr::Applied(_, pieces) => match self[pieces] {
-                [Piece { kind: PieceKind::Token(text), .. }] => std::str::from_utf8(&self[text]).ok()?.parse().ok(),
+                [Piece { kind: PieceKind::Number(number), .. }] => self.as_u64(number),
                 _ => None,
             },
             _ => None,
         }
     }
 
-    pub fn align_attr(&mut self, bytes: u64) -> Attr {
-        Attr::Spaced(self.str("align"), self.int(bytes.into()))
+    pub fn alignment(&self, attrs: Attrs) -> Option<u64> {
+        self[attrs].iter().find_map(|attr| if let Attr::Align(bytes) = attr { Some(*bytes) } else { None })
     }
 
-    /// The suffix of an instruction that states only its alignment.
-    pub fn aligned(&mut self, bytes: u64) -> Attrs {
-        let attr = self.align_attr(bytes);
-        self.list(&[attr])
+    /// The string in `section "a"` or the like.
+    pub fn attr_text(&self, attrs: Attrs, word: &str) -> Option<Str> {
+        if let Attr::Spaced(_, Value::Text(text)) = self.find_attr(attrs, word)? { Some(text) } else { None }
     }
 
     pub fn addr_space(&self, attrs: Attrs) -> Option<AddrSpace> {
@@ -143,26 +154,11 @@ impl Pools {
 
     /// A call's or a function's leading words with another calling convention, or with the default one.
     pub fn with_calling_convention(&mut self, attrs: Attrs, convention: Option<Attr>) -> Attrs {
-        const EARLIER: [&str; 15] = [
-            "dso_local",
-            "dso_preemptable",
-            "default",
-            "hidden",
-            "protected",
-            "dllimport",
-            "dllexport",
-            "fast",
-            "nnan",
-            "ninf",
-            "nsz",
-            "arcp",
-            "contract",
-            "afn",
-            "reassoc",
-        ];
         self.edited(attrs, |attrs, pools| {
             attrs.retain(|&attr| !pools.is_calling_convention(attr));
-            let place = attrs.iter().take_while(|&&attr| pools.attr_is(attr, &EARLIER)).count();
+            let comes_earlier =
+                |attr: &&Attr| pools.attr_is(**attr, &LINKING_WORDS) || pools.attr_is(**attr, &FAST_MATH_FLAGS);
+            let place = attrs.iter().take_while(comes_earlier).count();
             attrs.splice(place..place, convention);
         })
     }

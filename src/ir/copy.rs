@@ -4,7 +4,7 @@ use super::{
     Attrs, ComdatId, ConstId, Constant, Field, Id, List, NamedTypeId, Operand, Piece, Pooled, Pools, Str, TypeId,
     Value, VisitMut,
 };
-use crate::hash::HashMap;
+use crate::collections::HashMap;
 
 /// What a copy puts in place of each entity. The default is the entity itself.
 ///

@@ -4,7 +4,7 @@ use super::{
     AddrSpace, Attr, AttrGroup, Attrs, Constant, Copier, Function, Linkage, Mapping, Module, Opcode, Operand, Pools,
     SymbolId, SymbolKind, Type, TypeId, Value, Variable, VisitMut,
 };
-use crate::hash::HashMap;
+use crate::collections::HashMap;
 
 impl Pools {
     /// A constant pointer, cast to another pointer type if it has to be.
@@ -24,9 +24,8 @@ impl Pools {
             Constant::BlockAddress { function, block } => {
                 self.constant(Constant::BlockAddress { function: self.strip_casts(function), block })
             }
-            Constant::Marked { word, symbol } => match self.as_constant(symbol) {
-                Some(Constant::Expr { opcode, ty: Some(to), operands, .. }) if opcode.is_cast() => {
-                    let inner = self[operands][0];
+            Constant::Marked { word, symbol } => match self.view(symbol) {
+                Some(super::View::Cast { opcode, value: inner, to }) => {
                     let value = self.constant_around_casts(Constant::Marked { word, symbol: inner.value });
                     self.cast(opcode, Operand { value, ..inner }, to)
                 }
@@ -129,8 +128,9 @@ impl Module {
     /// Adds an attribute to a function or a variable, ahead of the section and whatever else must come after it.
     pub fn add_attr(&mut self, id: SymbolId, new: Attr) {
         let attrs = self.pools.edited(self.symbols[id].attrs(), |attrs, _| {
-            let place =
-                attrs.iter().position(|attr| matches!(attr, Attr::Spaced(..) | Attr::Comdat(_) | Attr::Data(..)));
+            let place = attrs
+                .iter()
+                .position(|attr| matches!(attr, Attr::Spaced(..) | Attr::Align(_) | Attr::Comdat(_) | Attr::Data(..)));
             attrs.insert(place.unwrap_or(attrs.len()), new);
         });
         *self.symbols[id].attrs_mut() = attrs;
@@ -146,17 +146,22 @@ impl Module {
         is_new
     }
 
-    /// Lets `edit` work on a function's body while it is out of the arena, so that the module can change too.
-    pub fn edit_function<T>(&mut self, id: SymbolId, edit: impl FnOnce(&mut Self, &mut Function) -> T) -> Option<T> {
-        let mut function = std::mem::take(self.symbols[id].function_mut()?);
-        let result = edit(self, &mut function);
-        *self.symbols[id].function_mut()? = function;
-        Some(result)
-    }
-
-    /// What a call returns, whether its text gives only that or the whole signature.
-    pub fn call_result(&self, call: &super::Inst) -> TypeId {
-        let written = call.ty.unwrap_or(TypeId::VOID);
-        self.signature(written).map_or(written, |(result, ..)| result)
+    /// Declares an external function, unless the module has a symbol of that name.
+    pub fn declare(&mut self, name: &[u8], signature: TypeId, convention: Option<Attr>, line: u32) -> SymbolId {
+        if let Some(id) = self.find_symbol(name) {
+            return id;
+        }
+        let params = self.signature(signature).map_or(0, |(_, params, _)| params.len());
+        let declaration = super::Symbol {
+            name: super::Name::Named(self.pools.str(name)),
+            line,
+            linkage: Linkage::External,
+            modifiers: self.pools.list(convention.as_slice()),
+            ty: signature,
+            properties: Attrs::EMPTY,
+            attachments: Vec::new(),
+            kind: SymbolKind::Function(Function::declared(std::iter::repeat_n(Attrs::EMPTY, params))),
+        };
+        self.add_symbol(declaration)
     }
 }

@@ -1,6 +1,6 @@
 //! A function's parameters and body.
 
-use super::{Attachment, Attrs, Call, Id, Inst, LocalId, Name, Opcode, Operand, Span, Value};
+use super::{Attachment, Attrs, Call, Id, Inst, InstId, LocalId, Name, Opcode, Operand, Span, Value};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Param {
@@ -50,23 +50,23 @@ impl Function {
         &self.attachments[inst.attachments.range()]
     }
 
-    pub fn call(&self, inst: &Inst) -> Option<Call<'_>> {
-        inst.opcode.is_call().then(|| Call::new(self.operands(inst)))
+    /// The instructions, labels and debug records, in order.
+    pub fn iter(&self) -> impl Iterator<Item = (InstId, &Inst)> {
+        self.insts.iter().enumerate().map(|(position, inst)| (InstId::from_index(position), inst))
     }
 
-    /// Every call, with its position in `insts`.
-    pub fn calls(&self) -> impl Iterator<Item = (usize, Call<'_>)> {
-        self.insts.iter().enumerate().filter_map(|(position, inst)| Some((position, self.call(inst)?)))
+    pub fn calls(&self) -> impl Iterator<Item = (InstId, Call<'_>)> {
+        self.iter().filter_map(|(id, inst)| Some((id, self.call(inst)?)))
+    }
+
+    /// The blocks, each as its label and then its instructions.
+    pub fn blocks(&self) -> impl Iterator<Item = &[Inst]> {
+        self.insts.chunk_by(|_, next| !next.opcode.is_label())
     }
 
     pub fn new_local(&mut self) -> LocalId {
         self.locals.push(Name::Unnamed);
         LocalId::from_index(self.locals.len() - 1)
-    }
-
-    pub fn add_operands(&mut self, operands: &[Operand]) -> Span {
-        self.operands.extend_from_slice(operands);
-        Span::new(self.operands.len() - operands.len()..self.operands.len())
     }
 
     pub fn add_attachments(&mut self, attachments: &[Attachment]) -> Span {
@@ -84,24 +84,37 @@ impl Function {
         }
     }
 
-    /// An instruction that is not yet placed in `insts`.
-    pub fn new_inst(&mut self, opcode: Opcode, line: u32, operands: &[Operand]) -> Inst {
-        Inst { operands: self.add_operands(operands), ..Inst::new(opcode, line) }
-    }
-
-    /// For each local, the position of the instruction or label that defines it.
-    pub fn definitions(&self) -> Vec<Option<usize>> {
-        let mut positions = vec![None; self.locals.len()];
-        for (position, inst) in self.insts.iter().enumerate() {
+    /// For each local, the instruction or label that defines it.
+    pub fn definitions(&self) -> Definitions {
+        let mut definitions = vec![None; self.locals.len()];
+        for (id, inst) in self.iter() {
             if let Some(result) = inst.result {
-                positions[result.index()] = Some(position);
+                definitions[result.index()] = Some(id);
             }
         }
-        positions
+        Definitions(definitions)
     }
 
     /// The position in `params` of the parameter that `value` is.
     pub fn param_position(&self, value: Value) -> Option<usize> {
         self.params.iter().position(|param| value == Value::Local(param.local))
+    }
+}
+
+impl std::ops::Index<InstId> for Function {
+    type Output = Inst;
+
+    fn index(&self, id: InstId) -> &Inst {
+        &self.insts[id.index()]
+    }
+}
+
+/// Where the locals of one function are defined.
+pub struct Definitions(Vec<Option<InstId>>);
+
+impl Definitions {
+    /// The instruction or label that `value` is the result of. Parameters and constants have none.
+    pub fn of(&self, value: Value) -> Option<InstId> {
+        *self.0.get(value.as_local()?.index())?
     }
 }

@@ -4,7 +4,7 @@ use super::{
     Arena, AttrGroup, Comdat, ComdatId, Constant, Copier, Mapping, Mention, Module, NamedType, NamedTypeId, Node,
     NodeId, Pools, Symbol, SymbolId, Value, VisitMut,
 };
-use crate::hash::{HashMap, IndexMap, map_for};
+use crate::collections::{HashMap, IndexMap, map_for};
 
 /// What stands in the new module for each entity of the old. What is missing is added when it is met.
 #[derive(Default)]

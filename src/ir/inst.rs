@@ -2,7 +2,19 @@
 
 use std::ops::Range;
 
-use super::{Attrs, LocalId, Operand, TypeId, Value, words};
+use super::arena::id;
+use super::{Attrs, LocalId, TypeId, words};
+
+id!(
+    /// An instruction, label or debug record of the function that it appears in: its position in the body. Edits
+    /// change positions only when the [editor](super::Editor) closes.
+    InstId
+);
+
+impl InstId {
+    /// The label of the entry block.
+    pub const ENTRY: Self = Self(std::num::NonZeroU32::MIN);
+}
 
 words! {
     /// What an instruction or a constant expression does.
@@ -96,6 +108,10 @@ impl Opcode {
         (Self::Add as u8..=Self::FCmp as u8).contains(&(self as u8))
     }
 
+    pub fn is_float_arithmetic(self) -> bool {
+        matches!(self, Self::FAdd | Self::FSub | Self::FMul | Self::FDiv | Self::FRem)
+    }
+
     pub fn is_cast(self) -> bool {
         (Self::Trunc as u8..=Self::AddrSpaceCast as u8).contains(&(self as u8))
     }
@@ -140,9 +156,9 @@ impl Span {
     }
 }
 
-/// One line of a function's body. Its operands are in the order that they are written.
+/// One line of a function's body. [`super::View`] names its operands.
 ///
-/// The reader checks their number, so passes may index them. It does not check types.
+/// The readers check their number, and the verifier their types.
 #[derive(Clone, Copy, Debug)]
 pub struct Inst {
     pub opcode: Opcode,
@@ -164,22 +180,5 @@ impl Inst {
         let (flags, suffix) = (Attrs::EMPTY, Attrs::EMPTY);
         let (operands, attachments) = (Span::default(), Span::default());
         Self { opcode, tail: None, line, result: None, ty: None, flags, suffix, operands, attachments }
-    }
-}
-
-/// The operands of a `call`, `invoke` or `callbr`, by their part.
-#[derive(Clone, Copy)]
-pub struct Call<'a> {
-    pub callee: Value,
-    pub args: &'a [Operand],
-    /// A forwarded `...`, then bundles, then destinations.
-    pub rest: &'a [Operand],
-}
-
-impl<'a> Call<'a> {
-    pub fn new(operands: &'a [Operand]) -> Self {
-        let after_callee = &operands[1..];
-        let (args, rest) = after_callee.split_at(after_callee.iter().take_while(|arg| arg.ty.is_some()).count());
-        Self { callee: operands[0].value, args, rest }
     }
 }

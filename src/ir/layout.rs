@@ -1,7 +1,7 @@
 //! Sizes and alignments, by the module's data layout and LLVM's defaults.
 
 use super::{AddrSpace, Module, Primitive, Type, TypeId};
-use crate::hash::{HashMap, HashSet};
+use crate::collections::{HashMap, HashSet};
 
 /// All in bytes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -94,7 +94,7 @@ impl Layout {
                 let nearest = widths().filter(|&width| width >= bits.into()).min().or_else(|| widths().max())?;
                 return Some((bits.into(), self.rule(b'i', nearest)));
             }
-            Type::Pointer { space: AddrSpace::Number(space), .. } => {
+            Type::Pointer { space: AddrSpace(space), .. } => {
                 let rule = self.rule(b'p', space.into()).or_else(|| self.rule(b'p', 0))?;
                 return Some((rule.bits, Some(rule)));
             }
@@ -138,6 +138,21 @@ impl Layout {
     }
 }
 
+/// The address space that a data layout has for code (`P`), stack slots (`A`) or globals (`G`), or gives this name.
+pub fn space_called(data_layout: &[u8], name: &[u8]) -> Option<AddrSpace> {
+    let number = |digits: &[u8]| Some(AddrSpace(std::str::from_utf8(digits).ok()?.parse().ok()?));
+    let mut entries = data_layout.split(|&byte| byte == b'-');
+    if matches!(name, b"P" | b"A" | b"G") {
+        return Some(entries.find_map(|entry| number(entry.strip_prefix(name)?)).unwrap_or(AddrSpace::DEFAULT));
+    }
+    let named = [b"(", name, b")"].concat();
+    entries.find_map(|entry| {
+        let key = entry.strip_prefix(b"p")?.split(|&byte| byte == b':').next()?.strip_suffix(&named[..])?;
+        let digits = &key[key.iter().take_while(|flag| flag.is_ascii_lowercase()).count()..];
+        if digits.is_empty() { Some(AddrSpace::DEFAULT) } else { number(digits) }
+    })
+}
+
 fn members(module: &Module, ty: TypeId) -> Vec<TypeId> {
     match module.pools[ty] {
         Type::Named(id) => module.types[id].body.into_iter().collect(),
@@ -150,8 +165,12 @@ fn members(module: &Module, ty: TypeId) -> Vec<TypeId> {
 impl Rule {
     fn parse(entry: &str) -> Option<Self> {
         let kind = entry.bytes().next().filter(|kind| b"pifva".contains(kind))?;
-        let mut numbers = entry[1..]
-            .split(':')
+        // A pointer's rule may have letters that mark its address space, and a name for it: `pu7(buffer):160:256`.
+        let (key, sizes) = entry[1..].split_once(':')?;
+        let key = key.trim_start_matches(|flag: char| flag.is_ascii_lowercase()).split('(').next()?;
+        let mut numbers = [key]
+            .into_iter()
+            .chain(sizes.split(':'))
             .map(|number| if number.is_empty() { Some(0) } else { number.parse::<u32>().ok().map(u64::from) });
         let key = numbers.next()??;
         let bits = if kind == b'p' { numbers.next()?? } else { key };

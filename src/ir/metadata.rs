@@ -1,9 +1,7 @@
 //! Metadata nodes, named lists and attachments.
 
-use std::borrow::Cow;
-
 use super::arena::id;
-use super::{Constant, Module, Str, SymbolId, TypeId, Value, string};
+use super::{Constant, Module, Str, SymbolId, TypeId, Value};
 
 id!(NodeId);
 
@@ -19,6 +17,10 @@ pub struct Field {
 impl Field {
     pub fn bare(value: Value) -> Self {
         Self { name: None, ty: None, value }
+    }
+
+    pub fn named(name: Str, value: Value) -> Self {
+        Self { name: Some(name), ty: None, value }
     }
 
     pub fn typed(ty: TypeId, value: Value) -> Self {
@@ -75,6 +77,16 @@ impl Module {
         self.fields(node).iter().find(named).map(|field| field.value)
     }
 
+    /// The kind of a debug node, numbered or written in place; empty for anything else.
+    pub fn node_kind(&self, node: Value) -> &[u8] {
+        let kind = match (node, self.pools.as_constant(node)) {
+            (Value::Node(id), _) => self.nodes[id].kind,
+            (_, Some(Constant::Node { kind, .. })) => kind,
+            _ => None,
+        };
+        &self.pools[kind.unwrap_or_default()]
+    }
+
     pub fn node_is(&self, id: NodeId, kinds: &[&str]) -> bool {
         self.nodes[id].kind.is_some_and(|kind| self.pools.is_any(kind, kinds))
     }
@@ -91,12 +103,12 @@ impl Module {
     }
 
     /// The bytes of a `!"string"`.
-    pub fn metadata_string(&self, value: Value) -> Option<Cow<'_, [u8]>> {
-        if let Value::MetadataString(text) = value { Some(string::unescape(&self.pools[text])) } else { None }
+    pub fn metadata_string(&self, value: Value) -> Option<&[u8]> {
+        if let Value::MetadataString(text) = value { Some(&self.pools[text]) } else { None }
     }
 
     pub fn is_metadata_string(&self, value: Value, text: &str) -> bool {
-        self.metadata_string(value).is_some_and(|found| *found == *text.as_bytes())
+        self.metadata_string(value) == Some(text.as_bytes())
     }
 
     pub fn attachment(&self, attachments: &[Attachment], kind: &str) -> Option<Value> {
@@ -112,7 +124,12 @@ impl Module {
     }
 
     pub fn add_tuple(&mut self, fields: &[Field]) -> Value {
-        let node = Node { number: None, line: Self::LAST_LINE, distinct: false, kind: None, fields: fields.into() };
+        self.add_node(None, fields)
+    }
+
+    pub fn add_node(&mut self, kind: Option<&str>, fields: &[Field]) -> Value {
+        let kind = kind.map(|kind| self.pools.str(kind));
+        let node = Node { number: None, line: Self::LAST_LINE, distinct: false, kind, fields: fields.into() };
         Value::Node(self.nodes.push(node))
     }
 }

@@ -1,4 +1,4 @@
-//! The IR: arenas and ids. It knows neither text nor GPUs.
+//! The IR: arenas and ids. It holds LLVM's words, but reads and writes no file format.
 //!
 //! What has an identity (symbols, named types, comdats, numbered metadata) lives in an [`Arena`] of the
 //! [`Module`]. What is only a value (strings, types, constants, attribute lists) is interned in its [`Pools`], so
@@ -7,37 +7,51 @@
 mod arena;
 mod attr;
 mod copy;
+mod dialect;
 mod edit;
-mod emit;
+mod editor;
+mod float;
 mod function;
 mod import;
 mod inst;
 mod layout;
+mod literal;
 mod metadata;
 mod module;
 mod pools;
+mod slot;
 pub mod string;
 mod symbol;
 mod types;
+mod typing;
 mod value;
+mod view;
 mod walk;
 
 pub use arena::{Arena, Id, IdSet};
 pub use attr::{Attr, Attrs, Piece, PieceKind};
 pub use copy::{Copier, Mapping, Translation};
+pub use dialect::{DebugStyle, Dialect, PointerStyle};
 pub use edit::Replacements;
-pub use emit::Emitter;
-pub use function::{Function, Param};
+pub use editor::Editor;
+pub use float::Float;
+pub use function::{Definitions, Function, Param};
 pub use import::{Importer, Imports};
-pub use inst::{Call, Inst, Opcode, Span, Tail};
-pub use layout::{Layout, Shape};
+pub use inst::{Inst, InstId, Opcode, Span, Tail};
+pub use layout::{Layout, Shape, space_called};
 pub use metadata::{Attachment, Field, NamedMetadata, Node, NodeId};
-pub use module::{AttrGroup, DebugStyle, Header, Module, ModuleAsm, PointerStyle, Summary, UseListOrder};
+pub use module::{AttrGroup, Header, Module, ModuleAsm, Summary, UseListOrder};
 pub use pools::{List, ListPool, Pooled, Pools, Str};
-pub use symbol::{Comdat, ComdatId, Linkage, Name, Symbol, SymbolId, SymbolKind, Variable};
+pub use slot::{FAST_MATH_FLAGS, LINKING_WORDS, Slot};
+pub use symbol::{Comdat, ComdatId, Depth, Linkage, Name, Symbol, SymbolId, SymbolKind, Variable};
 pub use types::{AddrSpace, NamedType, NamedTypeId, Primitive, Type, TypeId};
+pub use typing::ValueType;
 pub use value::{Aggregate, ConstId, Constant, Keyword, LocalId, Operand, Value};
+pub use view::{Call, View};
 pub use walk::{Mention, Mentions, Visit, VisitMut};
+
+/// The deepest nesting of types and constants that a reader may let in. It bounds every recursion in the crate.
+pub const MAX_NESTING: u32 = 256;
 
 /// Declares an enum whose variants each stand for one word of the language.
 macro_rules! words {

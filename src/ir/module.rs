@@ -1,12 +1,11 @@
 //! A whole module.
 
-use std::borrow::Cow;
-
 use super::{
-    AddrSpace, Arena, Attr, Attrs, Comdat, ComdatId, Constant, List, Name, NamedMetadata, NamedType, NamedTypeId, Node,
+    AddrSpace, Arena, Attr, Attrs, Comdat, ComdatId, Dialect, List, Name, NamedMetadata, NamedType, NamedTypeId, Node,
     NodeId, Opcode, Operand, Piece, Pools, Str, Symbol, SymbolId, SymbolKind, Type, TypeId, Value, string,
 };
-use crate::hash::IndexMap;
+use crate::collections::IndexMap;
+use crate::error::{Error, ErrorKind, Location};
 
 #[derive(Clone, Copy, Default)]
 pub struct Header {
@@ -48,18 +47,6 @@ pub struct Summary {
     pub tokens: List<Piece>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum PointerStyle {
-    Typed,
-    Opaque,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum DebugStyle {
-    Intrinsics,
-    Records,
-}
-
 /// Every item has the `line` that it was read from. The printer orders items by it.
 #[derive(Clone, Default)]
 pub struct Module {
@@ -67,12 +54,7 @@ pub struct Module {
     pub name: String,
     pub pools: Pools,
     pub header: Header,
-    /// `None` if the text that was read has no pointer type.
-    pub pointers: Option<PointerStyle>,
-    /// `None` if the text that was read has no debug record or intrinsic.
-    pub debug_style: Option<DebugStyle>,
-    /// Whether names spell a backslash `\5C`, as LLVM did before 10.
-    pub hex_backslash: bool,
+    pub dialect: Dialect,
     /// Whether items are printed by kind, because their lines come from several inputs.
     pub merged: bool,
     /// `deplibs = [...]`, which LLVM read, and ignored, until 12.
@@ -96,11 +78,14 @@ impl Module {
     pub const FLAGS: &str = "llvm.module.flags";
     pub const COMPILE_UNITS: &str = "llvm.dbg.cu";
 
-    /// Takes on the spellings that `part` uses. LLVM reads a text that has any opaque pointer as opaque.
-    pub fn adopt_dialect(&mut self, part: &Self) {
-        self.pointers = self.pointers.max(part.pointers);
-        self.debug_style = self.debug_style.max(part.debug_style);
-        self.hex_backslash |= part.hex_backslash;
+    /// An error about something on `line`. After a link, a line alone does not tell the place.
+    pub fn error_at(&self, line: u32, kind: ErrorKind, message: String) -> Error {
+        let error = Error::new(kind, message);
+        if self.merged || line == 0 || line == Self::LAST_LINE {
+            error
+        } else {
+            error.at(Location::of_line(&self.name, line))
+        }
     }
 
     pub fn find_symbol(&self, name: impl AsRef<[u8]>) -> Option<SymbolId> {
@@ -182,11 +167,9 @@ impl Module {
     }
 
     /// The value of a symbol's string attribute; empty if it has the key alone.
-    pub fn string_attr(&self, symbol: &Symbol, key: &str) -> Option<Cow<'_, [u8]>> {
+    pub fn string_attr(&self, symbol: &Symbol, key: &str) -> Option<&[u8]> {
         self.expanded(symbol.attrs()).find_map(|attr| match attr {
-            Attr::String(found, value) if *string::unescape(&self.pools[found]) == *key.as_bytes() => {
-                Some(string::unescape(&self.pools[value.unwrap_or_default()]))
-            }
+            Attr::String(found, value) if self.pools.is(found, key) => Some(&self.pools[value.unwrap_or_default()]),
             _ => None,
         })
     }
@@ -196,14 +179,11 @@ impl Module {
     }
 
     /// `ty` with its name looked through; an opaque type stays named.
-    pub fn shape(&self, mut ty: TypeId) -> Type {
-        // The reader refuses a cycle of mere aliases.
-        while let Type::Named(id) = self.pools[ty]
-            && let Some(body) = self.types[id].body
-        {
-            ty = body;
+    pub fn shape(&self, ty: TypeId) -> Type {
+        match self.pools[ty] {
+            Type::Named(id) => self.pools[self.types[id].body.unwrap_or(ty)],
+            unnamed => unnamed,
         }
-        self.pools[ty]
     }
 
     /// The result, the parameter types and whether there may be more, if `ty` is a signature.
@@ -219,8 +199,7 @@ impl Module {
 
     /// A pointer type as this module spells them.
     pub fn pointer_to(&mut self, pointee: TypeId, space: AddrSpace) -> TypeId {
-        let pointee = (self.pointers != Some(PointerStyle::Opaque)).then_some(pointee);
-        self.pools.ty(Type::Pointer { pointee, space })
+        self.pools.ty(self.pointer_type(pointee, space))
     }
 
     /// The address space that a symbol lives in.
@@ -235,24 +214,18 @@ impl Module {
 
     /// An aliasee that is an expression has no type written before it.
     fn target_space(&self, target: Operand) -> Option<AddrSpace> {
-        let ty = target.ty.or_else(|| match self.pools.as_constant(target.value)? {
-            Constant::Expr { opcode: Opcode::GetElementPtr, operands, .. } => self.pools[operands].first()?.ty,
-            Constant::Expr { ty, .. } => ty,
-            _ => None,
-        });
-        if let Type::Pointer { space, .. } = self.shape(ty?) { Some(space) } else { None }
+        let ty = match self.pools.view(target.value) {
+            Some(super::View::GetElementPtr { pointer, .. }) => pointer.ty,
+            Some(super::View::Cast { to, .. }) => Some(to),
+            _ => target.ty,
+        };
+        self.pools.pointer_space(ty?)
     }
 
     /// The address space that the data layout gives to code (`P`), stack slots (`A`) or globals (`G`).
     pub fn layout_space(&self, letter: u8) -> Option<AddrSpace> {
-        let mut entries = self.pools[self.header.data_layout?].split(|&byte| byte == b'-');
-        let digits = entries.find_map(|entry| entry.strip_prefix(&[letter]))?;
-        std::str::from_utf8(digits)
-            .ok()?
-            .parse()
-            .ok()
-            .map(AddrSpace::Number)
-            .filter(|&space| space != AddrSpace::DEFAULT)
+        let space = super::layout::space_called(&self.pools[self.header.data_layout?], &[letter])?;
+        (space != AddrSpace::DEFAULT).then_some(space)
     }
 
     /// The type of a symbol's address.

@@ -8,13 +8,13 @@ use std::ops::Index;
 use hashbrown::HashTable;
 
 use super::{Attr, ConstId, Constant, Field, Id, Operand, Piece, Type, TypeId, Value};
-use crate::hash::{IndexSet, hash_of};
+use crate::collections::{IndexSet, hash_of};
 
 /// An interned slice of `T`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct List<T>(NonZeroU32, PhantomData<T>);
 
-/// Interned bytes. Names are decoded; string literals keep their escapes as written.
+/// Interned bytes, with no escapes in them.
 pub type Str = List<u8>;
 
 impl<T> List<T> {
@@ -175,6 +175,14 @@ impl Pools {
     /// The id of `text`, if it has one.
     pub fn find_str(&self, text: impl AsRef<[u8]>) -> Option<Str> {
         self.strings.find(text.as_ref())
+    }
+
+    pub fn find_list<T: Pooled>(&self, items: &[T]) -> Option<List<T>> {
+        T::pool(self).find(items)
+    }
+
+    pub fn find_type(&self, ty: Type) -> Option<TypeId> {
+        self.types.get_index_of(&ty).map(TypeId::from_index)
     }
 
     /// Whether `string` is exactly `text`.

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 /// The bytes that an escaped string stands for.
 pub fn unescape(escaped: &[u8]) -> Cow<'_, [u8]> {
-    if !escaped.contains(&b'\\') {
+    if memchr::memchr(b'\\', escaped).is_none() {
         return Cow::Borrowed(escaped);
     }
     let digit = |byte: u8| char::from(byte).to_digit(16).unwrap_or(0) as u8;
@@ -24,12 +24,17 @@ pub fn unescape(escaped: &[u8]) -> Cow<'_, [u8]> {
     }
 }
 
-/// Appends `bytes` as they are written between quotes.
-pub fn escape(bytes: &[u8], out: &mut Vec<u8>) {
+/// Appends `bytes` as they are written between quotes. LLVM before 10 wrote a backslash in hexadecimal.
+pub fn escape(bytes: &[u8], hex_backslash: bool, out: &mut Vec<u8>) {
+    let is_plain = |byte: u8| matches!(byte, b' '..=b'~') & (byte != b'"') & (byte != b'\\');
+    // Without an early exit, the check is vectorised.
+    if bytes.iter().fold(true, |all, &byte| all & is_plain(byte)) {
+        return out.extend_from_slice(bytes);
+    }
     for &byte in bytes {
         match byte {
-            b'\\' => out.extend_from_slice(br"\\"),
-            b' '..=b'~' if byte != b'"' => out.push(byte),
+            b'\\' if !hex_backslash => out.extend_from_slice(br"\\"),
+            _ if is_plain(byte) => out.push(byte),
             _ => escape_byte(byte, out),
         }
     }
@@ -59,7 +64,7 @@ mod tests {
     fn every_byte_survives() {
         let bytes: Vec<u8> = (0..=255).collect();
         let mut escaped = Vec::new();
-        escape(&bytes, &mut escaped);
+        escape(&bytes, false, &mut escaped);
         assert!(!escaped.contains(&b'"'));
         assert_eq!(*unescape(&escaped), *bytes);
     }

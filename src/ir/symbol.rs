@@ -133,11 +133,9 @@ impl Symbol {
 
     /// Changes the linkage. A local symbol may have no visibility or storage class, so it loses them.
     pub fn set_linkage(&mut self, linkage: Linkage, pools: &mut Pools) {
-        const ONLY_IF_VISIBLE: [&str; 7] =
-            ["dso_local", "dso_preemptable", "default", "hidden", "protected", "dllimport", "dllexport"];
         self.linkage = linkage;
         if linkage.is_local() {
-            self.modifiers = pools.without_attrs(self.modifiers, &ONLY_IF_VISIBLE);
+            self.modifiers = pools.without_attrs(self.modifiers, &super::LINKING_WORDS);
         }
     }
 }
@@ -148,4 +146,13 @@ pub struct Comdat {
     pub name: Str,
     pub line: u32,
     pub selection: Str,
+}
+
+/// How much of a symbol a reader reads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Depth {
+    Skipped,
+    /// It is read without its metadata, and a function gets a stub for its body.
+    Header,
+    Whole,
 }

@@ -31,14 +31,10 @@ words! {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum AddrSpace {
-    Number(u32),
-    /// `addrspace("G")`: the data layout gives the number.
-    Symbolic(Str),
-}
+pub struct AddrSpace(pub u32);
 
 impl AddrSpace {
-    pub const DEFAULT: Self = Self::Number(0);
+    pub const DEFAULT: Self = Self(0);
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -112,6 +108,6 @@ impl TypeId {
 pub struct NamedType {
     pub name: Name,
     pub line: u32,
-    /// `None` for `opaque`. Anything but a struct makes the name a mere alias of that type.
+    /// `None` for `opaque`. Anything but a struct makes the name a mere alias, which no type or value mentions.
     pub body: Option<TypeId>,
 }

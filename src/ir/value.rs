@@ -1,7 +1,7 @@
 //! Values: whatever can stand in an operand or a metadata field.
 
 use super::arena::id;
-use super::{Attrs, Field, List, Name, NodeId, Opcode, Pools, Str, SymbolId, TypeId, words};
+use super::{Attrs, Field, Float, List, Name, NodeId, Opcode, Pools, Str, SymbolId, TypeId, View, words};
 
 id!(
     /// A parameter, block or result of the function that it appears in.
@@ -32,10 +32,10 @@ pub enum Value {
     Symbol(SymbolId),
     /// An `@llvm.*` function that the module calls without declaring it.
     Undeclared(Str),
-    /// A small integer, written in plain decimal.
+    /// An integer that fits. One that has a type is sign-extended from it; an `i1` is `true` or `false` instead.
     Int(i32),
-    /// Any other numeric literal, as written.
-    Number(Str),
+    /// Any other integer: the fewest bytes that hold it in two's complement, the lowest first.
+    WideInt(Str),
     Keyword(Keyword),
     Constant(ConstId),
     /// `!7`
@@ -44,7 +44,7 @@ pub enum Value {
     MetadataString(Str),
     /// `"text"`, in a debug field or after a word such as `section`.
     Text(Str),
-    /// An enumerator of a debug field, or several joined by ` | `.
+    /// An enumerator of a debug field, or several joined by ` | `; or a literal whose value we cannot work out.
     Word(Str),
     /// The value of a field that is only a type.
     Nothing,
@@ -83,6 +83,21 @@ impl Operand {
     pub fn bare(value: Value) -> Self {
         Self { ty: None, attrs: Attrs::EMPTY, value }
     }
+
+    /// A block, as a branch names it.
+    pub fn block(label: LocalId) -> Self {
+        Self::typed(TypeId::LABEL, Value::Local(label))
+    }
+
+    /// The operand without an argument's attributes.
+    pub fn plain(self) -> Self {
+        Self { attrs: Attrs::EMPTY, ..self }
+    }
+
+    /// Its type; `void` if it has none.
+    pub fn value_type(self) -> TypeId {
+        self.ty.unwrap_or(TypeId::VOID)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -98,8 +113,14 @@ pub enum Aggregate {
 /// Only `Bundle`, `AsMetadata` and `Node` may hold locals; these belong to the function that uses the value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Constant {
-    /// `c"text"`
+    Float(Float),
+    /// An array of `i8`s that are all numbers.
     Bytes(Str),
+    /// A vector of `len` equal numbers that are not zero.
+    Splat {
+        len: u64,
+        element: Operand,
+    },
     Aggregate {
         kind: Aggregate,
         elements: List<Operand>,
@@ -146,23 +167,18 @@ pub enum Constant {
 }
 
 impl Pools {
-    pub fn int(&mut self, number: i128) -> Value {
-        i32::try_from(number).map_or_else(|_| Value::Number(self.str(number.to_string())), Value::Int)
-    }
-
-    /// The number that an integer constant is written as.
-    pub fn as_int(&self, value: Value) -> Option<i128> {
-        match value {
-            Value::Int(number) => Some(number.into()),
-            Value::Keyword(Keyword::True) => Some(1),
-            Value::Keyword(Keyword::False | Keyword::Zero) => Some(0),
-            Value::Number(text) => {
-                let text = std::str::from_utf8(&self[text]).ok()?;
-                text.strip_prefix("u0x").map_or_else(|| text.parse(), |hex| i128::from_str_radix(hex, 16)).ok()
+    /// The one value in all lanes of a splat; any other value is returned as it is.
+    pub fn splat_value(&self, value: Value) -> Value {
+        match self.as_constant(value) {
+            Some(Constant::Splat { element, .. }) => element.value,
+            Some(Constant::Expr { opcode: Opcode::Splat, operands, .. }) => {
+                self[operands].first().map_or(value, |only| only.value)
             }
-            _ => None,
+            _ => value,
         }
     }
+
+    /// A constant that lists its elements, even if it has a shorter form. [`super::Module::aggregate`] gives that.
 
     pub fn aggregate(&mut self, kind: Aggregate, elements: &[Operand]) -> Value {
         let elements = self.list(elements);
@@ -184,18 +200,16 @@ impl Pools {
 
     /// `value` without the constant casts and zero offsets that leave its address as it is.
     pub fn strip_casts(&self, mut value: Value) -> Value {
-        while let Some(Constant::Expr { opcode, operands, .. }) = self.as_constant(value) {
-            let Some((source, indices)) = self[operands].split_first() else { break };
-            let same_address = match opcode {
-                Opcode::BitCast | Opcode::AddrSpaceCast => true,
-                Opcode::GetElementPtr => indices.iter().all(|index| self.as_int(index.value) == Some(0)),
-                _ => false,
+        loop {
+            value = match self.view(value) {
+                Some(View::Cast { opcode: Opcode::BitCast | Opcode::AddrSpaceCast, value: source, .. }) => source.value,
+                Some(View::GetElementPtr { pointer, indices, .. })
+                    if indices.iter().all(|index| self.is_zero(index.value)) =>
+                {
+                    pointer.value
+                }
+                _ => return value,
             };
-            if !same_address {
-                break;
-            }
-            value = source.value;
         }
-        value
     }
 }

@@ -3,9 +3,9 @@
 //! Every struct is taken apart without `..`, so a new field does not compile until it is walked.
 
 use super::{
-    AddrSpace, Attachment, Attr, Attrs, Comdat, ComdatId, Constant, Field, Function, Inst, List, LocalId, ModuleAsm,
-    Name, NamedType, NamedTypeId, Node, NodeId, Operand, Param, Piece, PieceKind, Pools, Str, Symbol, SymbolId,
-    SymbolKind, Type, TypeId, Value, Variable,
+    Attachment, Attr, Attrs, Comdat, ComdatId, Constant, Field, Function, Inst, List, LocalId, ModuleAsm, Name,
+    NamedType, NamedTypeId, Node, NodeId, Operand, Param, Piece, PieceKind, Pools, Str, Symbol, SymbolId, SymbolKind,
+    Type, TypeId, Value, Variable,
 };
 
 macro_rules! visitor {
@@ -113,27 +113,20 @@ macro_rules! visitor {
                 self.value(node);
             }
 
-            fn space(&mut self, space: &$($mutable)? AddrSpace) {
-                match space {
-                    AddrSpace::Symbolic(name) => self.string(name),
-                    AddrSpace::Number(_) => {}
-                }
-            }
+
 
             fn piece_parts(&mut self, Piece { spaced: _, kind }: &$($mutable)? Piece) {
                 match kind {
                     PieceKind::Token(text) => self.string(text),
                     PieceKind::Type(ty) => self.ty(ty),
+                    PieceKind::Number(number) => self.value_parts(number),
                 }
             }
 
             fn type_parts(&mut self, ty: &$($mutable)? Type) {
                 match ty {
                     Type::Primitive(_) | Type::Int(_) | Type::Byte(_) => {}
-                    Type::Pointer { pointee, space } => {
-                        pointee.into_iter().for_each(|pointee| self.ty(pointee));
-                        self.space(space);
-                    }
+                    Type::Pointer { pointee, space: _ } => pointee.into_iter().for_each(|pointee| self.ty(pointee)),
                     Type::Vector { len: _, element, scalable: _ } | Type::Array { len: _, element } => self.ty(element),
                     Type::Struct { fields, packed: _ } => self.type_list(fields),
                     Type::Function { result, params, variadic: _ } => {
@@ -168,7 +161,7 @@ macro_rules! visitor {
                         value.into_iter().for_each(|value| self.string(value));
                     }
                     Attr::Group(number) => self.group(number),
-                    Attr::AddrSpace(space) => self.space(space),
+                    Attr::Align(_) | Attr::AddrSpace(_) => {}
                     Attr::Comdat(id) => self.comdat(id),
                 }
             }
@@ -176,7 +169,7 @@ macro_rules! visitor {
             /// Visits the string of a value that holds one.
             fn value_parts(&mut self, value: &$($mutable)? Value) {
                 match value {
-                    Value::Undeclared(text) | Value::Number(text) | Value::MetadataString(text) | Value::Text(text)
+                    Value::Undeclared(text) | Value::WideInt(text) | Value::MetadataString(text) | Value::Text(text)
                     | Value::Word(text) => self.string(text),
                     Value::Local(_) | Value::Symbol(_) | Value::Node(_) | Value::Constant(_) | Value::Int(_)
                     | Value::Keyword(_) | Value::Nothing => {}
@@ -185,7 +178,9 @@ macro_rules! visitor {
 
             fn constant_parts(&mut self, constant: &$($mutable)? Constant) {
                 match constant {
+                    Constant::Float(_) => {}
                     Constant::Bytes(text) => self.string(text),
+                    Constant::Splat { len: _, element } => self.operand(element),
                     Constant::Aggregate { kind: _, elements } => self.operand_list(elements),
                     Constant::Expr { opcode: _, flags, ty, operands } => {
                         self.attrs(flags);

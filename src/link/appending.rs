@@ -4,8 +4,8 @@ use super::Part;
 use super::resolve::{Contest, Resolution, place_of};
 use crate::error::Error;
 use crate::gpu::roots::CONSTRUCTOR_LISTS;
-use crate::ir::{Constant, Copier, Imports, Keyword, Module, Operand, SymbolId, Type, TypeId, Value, VisitMut, string};
-use crate::passes::dce;
+use crate::ir::{Constant, Copier, Imports, Keyword, Module, Operand, SymbolId, Type, TypeId, Value, VisitMut};
+use crate::transform;
 
 /// Gives `joined`, the copy of the contest's winner, the rows of all its members.
 pub fn join(
@@ -46,7 +46,7 @@ pub fn join(
         }
         all_rows.extend(rows.into_iter().map(|row| Operand::typed(element, linked.pools.pointer_cast(row, element))));
     }
-    dce::set_rows(linked, joined, &all_rows);
+    transform::set_rows(linked, joined, &all_rows);
     Ok(())
 }
 
@@ -60,10 +60,7 @@ fn rows(module: &Module, ty: TypeId, array: Value) -> Option<Vec<Operand>> {
             (len <= MOST_IMPLIED_ROWS).then(|| vec![Operand::typed(element, array); len as usize])
         }
         (_, Some(Constant::Bytes(text))) => Some(
-            string::unescape(&module.pools[text])
-                .iter()
-                .map(|&byte| Operand::typed(element, Value::Int((byte as i8).into())))
-                .collect(),
+            module.pools[text].iter().map(|&byte| Operand::typed(element, Value::Int((byte as i8).into()))).collect(),
         ),
         (_, Some(Constant::Aggregate { elements, .. })) => Some(module.pools[elements].to_vec()),
         _ => None,

@@ -2,8 +2,8 @@
 
 use super::Part;
 use crate::analysis::Aliases;
+use crate::collections::HashMap;
 use crate::error::Error;
-use crate::hash::HashMap;
 use crate::ir::{ComdatId, IdSet, Layout, Module, SymbolId, string};
 
 /// For each part, the symbols whose comdat has lost.
@@ -53,7 +53,7 @@ fn compete(earlier: (&Part, ComdatId), later: (&Part, ComdatId)) -> Result<Outco
     let contents = || {
         keys.map(|key| {
             key.and_then(|(module, key)| {
-                Some(crate::text::spell_value(module, &[], module.symbols[key].initializer()?))
+                Some(crate::text::spell_in_any_dialect(module, module.symbols[key].initializer()?))
             })
         })
     };

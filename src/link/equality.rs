@@ -1,6 +1,6 @@
 //! Compares metadata by its content, since equal nodes of different parts are not merged.
 
-use crate::hash::{HashMap, HashSet, hash_of};
+use crate::collections::{HashMap, HashSet, hash_of};
 use crate::ir::{Constant, Field, Module, Str, Value};
 
 #[derive(Default)]
@@ -19,15 +19,16 @@ impl MetadataSet {
 
 /// A hash of the outer `depth` levels, which equal values share.
 fn fingerprint(module: &Module, value: Value, depth: usize) -> u64 {
-    match (merging_kind(module, value), module.pools.as_int(value), module.metadata_string(value)) {
-        (Some(_), ..) if depth == 0 => 0,
-        (Some(_), ..) => module
-            .fields(value)
-            .iter()
-            .fold(0, |hash, field| hash_of((hash, fingerprint(module, field.value, depth - 1)))),
-        (_, None, None) => hash_of(value),
-        (_, number, text) => hash_of((number, text)),
+    if merging_kind(module, value).is_none() {
+        return hash_of(value);
     }
+    let mut hash = 0;
+    if depth > 0 {
+        for field in module.fields(value) {
+            hash = hash_of((hash, fingerprint(module, field.value, depth - 1)));
+        }
+    }
+    hash
 }
 
 /// The kind of a node that LLVM merges with its equals; `Some(None)` for a tuple.
@@ -47,11 +48,9 @@ pub fn are_equal(module: &Module, left: Field, right: Field) -> bool {
             continue;
         }
         let (a, b) = (left.value, right.value);
-        let fits = match (merging_kind(module, a), module.pools.as_int(a), module.metadata_string(a)) {
-            (Some(own), ..) => merging_kind(module, b) == Some(own) && module.fields(a).len() == module.fields(b).len(),
-            (_, Some(number), _) => module.pools.as_int(b) == Some(number),
-            (.., text) => text.is_some() && text == module.metadata_string(b),
-        };
+        let kind = merging_kind(module, a);
+        let fits =
+            kind.is_some() && kind == merging_kind(module, b) && module.fields(a).len() == module.fields(b).len();
         if !fits || (left.name, left.ty) != (right.name, right.ty) {
             return false;
         }

@@ -2,8 +2,8 @@
 
 use super::Part;
 use super::equality::{MetadataSet, are_equal};
+use crate::collections::IndexMap;
 use crate::error::Error;
-use crate::hash::IndexMap;
 use crate::ir::{Field, Module, Value, string};
 use crate::report::Journal;
 use crate::warning::WarningKind;
@@ -66,7 +66,9 @@ impl<'a> Flags<'a> {
             // Only a number has a type. A flag whose value does not suit its rule stays as it is.
             match (flag.rule, flag.fields[2].ty) {
                 // To lack such a flag is to have it at zero.
-                (MIN, Some(_)) if flag.count < self.parts => flag.fields[2].value = Value::Int(0),
+                (MIN, Some(ty)) if flag.count < self.parts => {
+                    flag.fields[2].value = linked.pools.zero(linked.pools[ty])
+                }
                 (APPEND | APPEND_UNIQUE, None) if flag.count > 1 => {
                     flag.fields[2].value = linked.add_tuple(&flag.elements);
                 }
@@ -103,7 +105,7 @@ impl<'a> Flag<'a> {
         let mut distinct_elements = MetadataSet::default();
         elements.iter().for_each(|&element| _ = distinct_elements.insert(linked, element));
         let flag = Self { fields, rule, elements, distinct_elements, part, line, count: 1 };
-        Some((linked.metadata_string(key.value)?.into_owned(), flag))
+        Some((linked.metadata_string(key.value)?.to_vec(), flag))
     }
 
     fn merge(&mut self, new: Self, key: &str, linked: &Module, journal: &mut Journal) -> Result<(), Error> {

@@ -8,15 +8,15 @@ use super::resolve::{Contest, Member, Resolution};
 use super::types::TypeLinker;
 use super::{Part, appending};
 use crate::analysis::UseGraph;
+use crate::collections::{HashMap, HashSet};
 use crate::error::Error;
 use crate::gpu;
-use crate::hash::{HashMap, HashSet};
 use crate::ir::{
     Arena, AttrGroup, Attrs, ComdatId, Copier, IdSet, Imports, Linkage, Module, ModuleAsm, Name, Operand, Str, Symbol,
     SymbolId, TypeId, Value, VisitMut,
 };
-use crate::passes::dce;
 use crate::report::{Action, Journal};
+use crate::transform;
 
 pub fn merge(
     parts: &mut [Part],
@@ -256,7 +256,7 @@ impl<'a> Merger<'a> {
         let required = self.linked.symbols.ids().into_iter().filter(|&id| !optional.contains(id));
         let kept = UseGraph::new(self.linked).needed_by(self.linked, required);
         if kept.len() < self.linked.symbols.iter().count() {
-            dce::sweep(self.linked, &kept.into_iter().collect());
+            transform::sweep(self.linked, &kept.into_iter().collect());
         }
     }
 }

@@ -3,8 +3,8 @@
 use super::Part;
 use super::layouts::Layouts;
 use super::resolve::{Member, Resolution, place_of};
+use crate::collections::HashSet;
 use crate::gpu::conventions;
-use crate::hash::HashSet;
 use crate::ir::{AddrSpace, Call, Inst, Linkage, Module, SymbolId, Type, TypeId};
 use crate::text::spell_type;
 use crate::warning::{Warning, WarningKind};
@@ -39,8 +39,8 @@ pub fn find(parts: &[Part], resolution: &Resolution) -> Vec<Warning> {
         }
         let mut reported = HashSet::default();
         for body in module.symbols.iter().filter_map(|(_, symbol)| symbol.body()) {
-            for (position, call) in body.calls() {
-                let inst = &body.insts[position];
+            for (id, call) in body.calls() {
+                let inst = &body[id];
                 if let Some(callee) = module.pools.strip_casts(call.callee).as_symbol()
                     && let Some(definition) = definition_of(callee)
                     && !reported.contains(&callee)
@@ -83,10 +83,9 @@ impl Checker<'_> {
             return differ(kind(here, declared.ty).to_owned(), kind(there, defined.ty).to_owned());
         }
         declared.variable()?;
-        if let (AddrSpace::Number(own), AddrSpace::Number(other)) = (here.space_of(declared), there.space_of(defined))
-            && own != other
-        {
-            return differ(format!("in address space {own}"), format!("in address space {other}"));
+        let (AddrSpace(own_space), AddrSpace(other_space)) = (here.space_of(declared), there.space_of(defined));
+        if own_space != other_space {
+            return differ(format!("in address space {own_space}"), format!("in address space {other_space}"));
         }
         // The largest of common variables is meant to win.
         if declared.linkage == Linkage::Common || ends_open(here, declared.ty) {
@@ -100,7 +99,7 @@ impl Checker<'_> {
         let (here, there) = (&self.parts[part].module, &self.parts[definition.0].module);
         let defined = &there.symbols[definition.1];
         let (result, params, variadic) = there.signature(defined.ty)?;
-        let own_result = here.call_result(inst);
+        let own_result = here.call_result(call);
         let args = || call.args.iter().filter_map(|arg| arg.ty);
         let count_fits = if variadic { call.args.len() >= params.len() } else { call.args.len() == params.len() };
         let mut pairs = args().zip(params.iter().copied()).chain([(own_result, result)]);
@@ -140,11 +139,7 @@ impl Checker<'_> {
 
 fn are_same_scalar(own: Type, other: Type) -> bool {
     match (own, other) {
-        (
-            Type::Pointer { space: AddrSpace::Number(own), .. },
-            Type::Pointer { space: AddrSpace::Number(other), .. },
-        ) => own == other,
-        (Type::Pointer { .. }, Type::Pointer { .. }) => true,
+        (Type::Pointer { space: own, .. }, Type::Pointer { space: other, .. }) => own == other,
         _ => own == other,
     }
 }

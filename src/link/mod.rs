@@ -23,8 +23,8 @@ pub use undefined::require_defined;
 use crate::Options;
 use crate::error::{Error, ErrorKind, Location};
 use crate::ir::{DebugStyle, Header, Module, PointerStyle, Pools, Str, string};
+use crate::load::Input;
 use crate::report::Journal;
-use crate::text::Text;
 use crate::warning::WarningKind;
 
 /// One input of the link.
@@ -46,7 +46,7 @@ impl Part {
 
 pub fn link(
     programs: Vec<Module>,
-    libraries: &[&Text],
+    libraries: &[&dyn Input],
     options: &Options,
     journal: &mut Journal,
 ) -> Result<Module, Error> {
@@ -58,10 +58,10 @@ pub fn link(
 
     let name = parts.first().map(|first| first.module.name.clone()).unwrap_or_default();
     let mut linked = Module { name, merged: true, ..Module::default() };
-    parts.iter().for_each(|part| linked.adopt_dialect(&part.module));
+    parts.iter().for_each(|part| linked.dialect.adopt(part.module.dialect));
     for part in &mut parts {
         // Where no input has a pointer, none is brought in: only typed pointers need a cast between prototypes.
-        part.module.pointers = linked.pointers.or(Some(PointerStyle::Opaque));
+        part.module.dialect.pointers = linked.dialect.pointers.or(Some(PointerStyle::Opaque));
         part.module.forget_derived_tables();
     }
     linked.header = header(&parts, &mut linked.pools, journal);
@@ -77,10 +77,10 @@ fn require_one_dialect(parts: &[Part]) -> Result<(), Error> {
     let first = |has: &dyn Fn(&Module) -> bool| {
         parts.iter().map(|part| &part.module).find(|module| has(module)).map(|module| &module.name)
     };
-    let [typed, opaque] =
-        [PointerStyle::Typed, PointerStyle::Opaque].map(|style| first(&|module| module.pointers == Some(style)));
-    let [calls, records] =
-        [DebugStyle::Intrinsics, DebugStyle::Records].map(|style| first(&|module| module.debug_style == Some(style)));
+    let [typed, opaque] = [PointerStyle::Typed, PointerStyle::Opaque]
+        .map(|style| first(&|module| module.dialect.pointers == Some(style)));
+    let [calls, records] = [DebugStyle::Intrinsics, DebugStyle::Records]
+        .map(|style| first(&|module| module.dialect.debug_style == Some(style)));
     let (old, problem) = match (typed.zip(opaque), calls.zip(records)) {
         (Some((old, new)), _) => (old, format!("{old} has typed pointers and {new} has opaque pointers")),
         (_, Some((old, new))) => (old, format!("{old} has debug intrinsics and {new} has debug records")),

@@ -45,7 +45,7 @@ pub fn reconcile(winner: &mut Symbol, contest: &Contest, layouts: &mut Layouts, 
         && let Some(align) = stricter_align(contest, layouts)
     {
         let others = pools.without_attrs(winner.properties, &["align"]);
-        winner.properties = pools.edited(others, |attrs: &mut Vec<Attr>, pools| attrs.push(pools.align_attr(align)));
+        winner.properties = pools.edited(others, |attrs, _| attrs.push(Attr::Align(align)));
     }
     if let SymbolKind::Variable(variable) = &mut winner.kind {
         variable.constant &= variable.initializer.is_some()

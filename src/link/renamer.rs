@@ -1,6 +1,6 @@
 //! New names for things that clash.
 
-use crate::hash::HashSet;
+use crate::collections::HashSet;
 
 pub struct Renamer<'a> {
     taken: HashSet<&'a [u8]>,

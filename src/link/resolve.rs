@@ -1,8 +1,8 @@
 //! Decides which definition each visible name gets.
 
 use super::{Part, comdats};
+use crate::collections::{HashMap, IndexMap};
 use crate::error::Error;
-use crate::hash::{HashMap, IndexMap};
 use crate::ir::{
     Constant, Copier, Id, IdSet, Linkage, Mapping, Module, Name, Pools, Symbol, SymbolId, SymbolKind, Value, VisitMut,
 };

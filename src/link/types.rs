@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 
 use super::Part;
 use super::renamer::Renamer;
-use crate::hash::{HashMap, HashSet, hash_of, map_for};
+use crate::collections::{HashMap, HashSet, hash_of, map_for};
 use crate::ir::{
     Copier, Imports, List, Module, Name, NamedType, NamedTypeId, Pools, Str, Type, TypeId, Value, VisitMut,
 };

@@ -8,7 +8,8 @@ use crate::ir::{ComdatId, IdSet, Linkage, Module, SymbolId};
 use crate::report::{Action, Journal};
 
 /// Nothing in a module calls an entry point, so an inliner or a linker would discard a `linkonce` one.
-pub fn pin_entry_points(module: &mut Module, options: &Options, journal: &mut Journal) -> Result<(), Error> {
+pub fn pin_entry_points(module: &mut Module, options: &Options, journal: &mut Journal) -> Result<bool, Error> {
+    let mut has_changed = false;
     let roots = Roots::find(module, options)?;
     for (&id, &reason) in &roots.reasons {
         if !reason.is_entry_point() && reason != RootReason::RuntimeKernel {
@@ -20,14 +21,16 @@ pub fn pin_entry_points(module: &mut Module, options: &Options, journal: &mut Jo
             _ => continue,
         };
         module.symbols[id].linkage = pinned;
+        has_changed = true;
         journal
             .note(Action::Rewritten, "entry point", || (module.display_symbol(id), format!("now {}", pinned.word())));
     }
-    Ok(())
+    Ok(has_changed)
 }
 
 /// Makes local every definition that is no root, unless something else needs its name.
-pub fn internalize(module: &mut Module, options: &Options, journal: &mut Journal) -> Result<(), Error> {
+pub fn internalize(module: &mut Module, options: &Options, journal: &mut Journal) -> Result<bool, Error> {
+    let mut has_changed = false;
     let (roots, uses, aliases) = (Roots::find(module, options)?, UseGraph::new(module), Aliases::new(module));
     let hidden_uses = uses.hidden_uses(uses.live(&roots).iter());
     let pointer_targets: IdSet<SymbolId> = roots.pointer_targets.iter().copied().collect();
@@ -63,11 +66,12 @@ pub fn internalize(module: &mut Module, options: &Options, journal: &mut Journal
             None => {
                 // A later link could pick another module's copy of the comdat, and drop our local members with it.
                 symbol.leave_comdat(&mut module.pools);
+                has_changed = true;
                 symbol.set_linkage(if is_local { symbol.linkage } else { Linkage::Internal }, &mut module.pools);
                 journal.note(Action::Rewritten, "symbol", || (module.display_symbol(id), "now local".to_owned()));
             }
         }
     }
     journal.warn(roots.warnings);
-    Ok(())
+    Ok(has_changed)
 }

@@ -1,8 +1,10 @@
 //! The passes, and the pipeline that runs them.
 
 mod clone_kernels;
-mod cloning;
+
 pub mod dce;
+#[cfg(test)]
+mod example;
 mod invoke_simd;
 mod linkage;
 pub mod spec_constants;
@@ -17,11 +19,12 @@ use crate::ir::Module;
 use crate::report::Journal;
 use crate::{Options, Report};
 
-type Run = fn(&mut Module, &Options, &mut Journal) -> Result<(), Error>;
+/// A pass returns whether it changed anything. What it notes in the journal only describes that.
+type Run = fn(&mut Module, &Options, &mut Journal) -> Result<bool, Error>;
 
 macro_rules! passes {
     ($($variant:ident = $name:literal, $run:path, $summary:literal;)*) => {
-        /// A rewrite of a module. Each changes nothing when it runs a second time.
+        /// A rewrite of a module.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
         pub enum Pass {
@@ -122,34 +125,48 @@ impl fmt::Display for Pipeline {
     }
 }
 
-pub fn run(module: &mut Module, passes: &[Pass], options: &Options, report: &mut Report) -> Result<(), Error> {
-    for pass in passes {
-        // If nothing has changed since the last `dce` of this job, another would find nothing.
-        let last_dce = report.passes.iter().rposition(|earlier| earlier.pass == Pass::Dce.name());
-        let is_pruned = last_dce.is_some_and(|last| report.passes[last + 1..].iter().all(|later| !later.has_changes()));
-        run_step(module, pass.name(), options, report, |module, journal| match pass {
-            Pass::Dce if is_pruned => Ok(()),
-            _ => pass.function()(module, options, journal),
-        })?;
-    }
-    Ok(())
+/// Runs the passes of one job.
+pub struct Runner<'a> {
+    options: &'a Options,
+    report: &'a mut Report,
+    /// Whether nothing has changed since the last `dce`, so that another would find nothing.
+    is_pruned: bool,
 }
 
-/// Runs one step, times it and reports it.
-pub fn run_step(
-    module: &mut Module,
-    name: &'static str,
-    options: &Options,
-    report: &mut Report,
-    step: impl FnOnce(&mut Module, &mut Journal) -> Result<(), Error>,
-) -> Result<(), Error> {
-    report.timed(name, |report| {
-        let mut journal = Journal::new(name, options);
-        step(module, &mut journal)?;
-        if journal.has_changes() {
+impl<'a> Runner<'a> {
+    pub fn new(options: &'a Options, report: &'a mut Report) -> Self {
+        Self { options, report, is_pruned: false }
+    }
+
+    pub fn run(&mut self, module: &mut Module, passes: &[Pass]) -> Result<(), Error> {
+        for &pass in passes {
+            let (options, is_needless) = (self.options, pass == Pass::Dce && self.is_pruned);
+            self.step(
+                module,
+                pass,
+                |module, journal| if is_needless { Ok(false) } else { pass.function()(module, options, journal) },
+            )?;
+        }
+        Ok(())
+    }
+
+    /// Lets `work` do the job of `pass`, and times, reports and verifies that.
+    pub fn step(
+        &mut self,
+        module: &mut Module,
+        pass: Pass,
+        work: impl FnOnce(&mut Module, &mut Journal) -> Result<bool, Error>,
+    ) -> Result<(), Error> {
+        let mut journal = Journal::new(pass.name(), self.options);
+        let has_changed = self.report.timed(pass.name(), |_| work(module, &mut journal))?;
+        journal.close(self.report);
+        self.is_pruned = pass == Pass::Dce || self.is_pruned && !has_changed;
+        if has_changed {
             module.forget_derived_tables();
         }
-        journal.close(report);
+        if has_changed && self.options.verify {
+            self.report.timed("verify", |_| crate::verify::check(module, Some(pass.name()), self.options.threads))?;
+        }
         Ok(())
-    })
+    }
 }

@@ -5,19 +5,20 @@
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
 
+use crate::collections::{HashMap, HashSet, IndexSet, hash_of};
 use crate::error::Error;
 use crate::gpu::records;
-use crate::hash::{HashMap, HashSet, IndexSet, hash_of};
 use crate::ir::{Copier, Field, IdSet, Mention, Mentions, Module, Node, NodeId, Replacements, Value, Visit, VisitMut};
 use crate::report::{Action, Journal};
 use crate::{Options, VersionPolicy};
 
-pub fn run(module: &mut Module, options: &Options, journal: &mut Journal) -> Result<(), Error> {
+pub fn run(module: &mut Module, options: &Options, journal: &mut Journal) -> Result<bool, Error> {
     // Rows are compared field by field, so what their fields refer to must be merged first.
     let mut merged = merge_equal_nodes(module);
+    let mut has_changed_rows = false;
     for list in records::VERSIONS {
-        let rows = chosen_version(module, module.rows(list), options.version_policy);
-        set_rows(module, list, rows, journal);
+        let rows = chosen_version(module, list, options.version_policy);
+        has_changed_rows |= set_rows(module, list, rows, journal);
     }
     for list in records::ROW_SETS {
         let mut seen = HashSet::default();
@@ -27,31 +28,33 @@ pub fn run(module: &mut Module, options: &Options, journal: &mut Journal) -> Res
             seen.insert((identity, module.fields(**row)))
         };
         let rows = module.rows(list).iter().filter(is_first).copied().collect();
-        set_rows(module, list, rows, journal);
+        has_changed_rows |= set_rows(module, list, rows, journal);
     }
     for list in records::NAME_SETS {
         if let Some(names) = united_names(module, module.rows(list)) {
             let row = module.add_tuple(&names);
-            set_rows(module, list, vec![row], journal);
+            has_changed_rows |= set_rows(module, list, vec![row], journal);
             // The union may equal a node that was there.
             merged += merge_equal_nodes(module);
         }
     }
     journal.count(Action::Merged, "metadata node", merged);
-    Ok(())
+    Ok(has_changed_rows || merged > 0)
 }
 
-fn set_rows(module: &mut Module, name: &str, rows: Vec<Value>, journal: &mut Journal) {
+/// Returns whether the list had other rows.
+fn set_rows(module: &mut Module, name: &str, rows: Vec<Value>, journal: &mut Journal) -> bool {
     let list = module.pools.find_str(name).and_then(|name| module.named_metadata.get_mut(&name));
-    if let Some(list) = list.filter(|list| list.rows != rows) {
-        journal.note(Action::Merged, "named list", || {
-            (name.to_owned(), format!("from {} rows to {}", list.rows.len(), rows.len()))
-        });
-        list.rows = rows;
-    }
+    let Some(list) = list.filter(|list| list.rows != rows) else { return false };
+    journal.note(Action::Merged, "named list", || {
+        (name.to_owned(), format!("from {} rows to {}", list.rows.len(), rows.len()))
+    });
+    list.rows = rows;
+    true
 }
 
-fn chosen_version(module: &Module, rows: &[Value], policy: VersionPolicy) -> Vec<Value> {
+fn chosen_version(module: &Module, list: &str, policy: VersionPolicy) -> Vec<Value> {
+    let rows = module.rows(list);
     let numbers =
         |row: &&Value| module.fields(**row).iter().map(|field| module.pools.as_int(field.value)).collect::<Vec<_>>();
     let chosen = match policy {
@@ -59,7 +62,13 @@ fn chosen_version(module: &Module, rows: &[Value], policy: VersionPolicy) -> Vec
         // Of equal ones, the last that is looked at wins.
         VersionPolicy::Max => rows.iter().rev().max_by_key(numbers),
     };
-    chosen.into_iter().copied().collect()
+    let Some(chosen) = chosen else { return Vec::new() };
+    // A longer row of the same version goes on with the versions of the debug info, which libNVVM needs.
+    let is_longer_form =
+        |row: &&Value| numbers(row).len() > numbers(&chosen).len() && numbers(row).starts_with(&numbers(&chosen));
+    let has_debug_versions =
+        |row: &&Value| list == records::NVVM_VERSION && numbers(row).len() > numbers(&chosen).len();
+    vec![*rows.iter().find(is_longer_form).or_else(|| rows.iter().find(has_debug_versions)).unwrap_or(chosen)]
 }
 
 /// Each name once, unless the list is one such row already, or holds anything but names.

@@ -1,12 +1,12 @@
 //! Copies some of a module's symbols into a module of their own, at the cost of what that holds.
 
+use crate::collections::HashMap;
 use crate::gpu;
-use crate::hash::HashMap;
 use crate::ir::{
     Copier, Function, Header, IdSet, Imports, Module, NamedMetadata, Operand, Symbol, SymbolId, SymbolKind, Value,
     VisitMut,
 };
-use crate::passes::dce;
+use crate::transform;
 
 /// The positions of a list's rows: those that go wherever one symbol goes, and those that go everywhere.
 #[derive(Default)]
@@ -120,7 +120,7 @@ impl<'a> Extractor<'a> {
     ) -> Module {
         let from = self.module;
         let mut image = Module { name: from.name.clone(), merged: from.merged, ..Module::default() };
-        image.adopt_dialect(from);
+        image.dialect = from.dialect;
         let places: Vec<SymbolId> = symbols.iter().map(|_| image.symbols.reserve()).collect();
         let mut imports = Imports::default();
         imports.symbols.extend(symbols.iter().zip(&places).map(|(id, place)| (*id, Value::Symbol(*place))));
@@ -144,7 +144,7 @@ impl<'a> Extractor<'a> {
         (image.header, image.asm, image.named_metadata) = (header, asm, lists);
         for ((&id, &place), (copy, rows)) in symbols.iter().zip(&places).zip(copies) {
             image.fill_symbol(place, copy);
-            rows.into_iter().for_each(|rows| dce::set_rows(&mut image, place, &rows));
+            rows.into_iter().for_each(|rows| transform::set_rows(&mut image, place, &rows));
             if is_declared(id) {
                 image.make_declaration(place);
             }
@@ -152,7 +152,7 @@ impl<'a> Extractor<'a> {
         self.list_units(symbols, &mut imports, &mut image);
         image.groups.sort_unstable_keys();
         // Metadata may name symbols that are not here, and is repaired as if they had been removed.
-        dce::sweep(&mut image, &places.into_iter().collect());
+        transform::sweep(&mut image, &places.into_iter().collect());
         image.forget_derived_tables();
         image
     }

@@ -8,10 +8,10 @@ pub use self::extract::Extractor;
 use self::relink::Repeats;
 use crate::Options;
 use crate::analysis::{Aliases, Roots, UseGraph};
+use crate::collections::{HashMap, IndexMap};
 use crate::error::Error;
 use crate::gpu::roots::RootReason;
 use crate::gpu::{storage, sycl};
-use crate::hash::{HashMap, IndexMap};
 use crate::ir::{Module, SymbolId};
 use crate::warning::{Warning, WarningKind};
 
@@ -123,7 +123,7 @@ fn groups(module: &Module, roots: &Roots, how: &SplitOptions) -> IndexMap<String
         let symbol = &module.symbols[kernel];
         let (key, identity) = match how.by {
             SplitBy::Kernel => (module.display_symbol(kernel).into_bytes(), Some(kernel)),
-            SplitBy::Source => (module.string_attr(symbol, sycl::MODULE_ID).unwrap_or_default().into_owned(), None),
+            SplitBy::Source => (module.string_attr(symbol, sycl::MODULE_ID).unwrap_or_default().to_vec(), None),
             SplitBy::None => (Vec::new(), None),
         };
         let is_simd = how.esimd && sycl::is_explicit_simd(module, symbol);

@@ -1,15 +1,15 @@
 //! Lets images be linked again although they repeat symbols.
 
 use crate::analysis::{Aliases, Roots, UseGraph};
+use crate::collections::HashMap;
 use crate::gpu::roots::CONSTRUCTOR_LISTS;
 use crate::gpu::storage;
 use crate::gpu::targets::Target;
-use crate::hash::HashMap;
 use crate::ir::{
     AddrSpace, Aggregate, Attr, Attrs, Id, IdSet, Linkage, Module, Name, Operand, Symbol, SymbolId, SymbolKind, TypeId,
     Value, Variable,
 };
-use crate::passes::dce;
+use crate::transform;
 
 /// What becomes of the definitions that land in several images.
 #[derive(Default)]
@@ -123,14 +123,14 @@ impl Repeats {
             row.value = image.pools.aggregate(Aggregate::Struct, &fields);
         }
         if key.is_some() {
-            dce::set_rows(image, list, &rows);
+            transform::set_rows(image, list, &rows);
         }
     }
 
     fn add_key(&self, image: &mut Module) -> SymbolId {
         let name = self.shared_name(image, b"constructors", 0);
         let mut modifiers = vec![image.pools.word("hidden")];
-        let space = AddrSpace::Number(Target::of(image).global_space());
+        let space = AddrSpace(Target::of(image).global_space());
         if space != AddrSpace::DEFAULT {
             modifiers.push(Attr::AddrSpace(space));
         }

@@ -4,10 +4,10 @@ use super::flags::{Flags, SplitMode};
 use super::properties;
 use super::requirements::{GroupKey, is_importable};
 use crate::analysis::{Roots, UseGraph};
+use crate::collections::{HashMap, HashSet, IndexMap};
 use crate::error::{Error, ErrorKind};
 use crate::gpu::roots::RootReason;
 use crate::gpu::sycl;
-use crate::hash::{HashMap, HashSet, IndexMap};
 use crate::ir::{IdSet, Linkage, Module, SymbolId, TypeId};
 
 /// A function's result and parameters.
@@ -185,9 +185,7 @@ impl<'a> Planner<'a> {
         let Some(body) = self.module.symbols[id].body() else { return Vec::new() };
         let indirect = body.calls().filter(|(_, call)| call.callee.as_symbol().is_none());
         indirect
-            .map(|(position, call)| {
-                (self.module.call_result(&body.insts[position]), call.args.iter().flat_map(|arg| arg.ty).collect())
-            })
+            .map(|(_, call)| (self.module.call_result(call), call.args.iter().flat_map(|arg| arg.ty).collect()))
             .collect()
     }
 }

@@ -48,7 +48,6 @@ pub fn build(planner: &Planner, extractor: &Extractor, group: &[SymbolId], flags
         let mut journal = Journal::new("", &Options::default());
         let (is_split, keeps_leftovers) = (flags.split.is_some(), !flags.wanted.since_2025);
         spec_constants::lower(module, &Request { mode, fixed: &[], is_split, keeps_leftovers }, &mut journal)
-            .map(|()| journal.has_changes())
     };
     let with_defaults = (flags.default_images && flags.spec_constants.is_some()).then(|| module.clone());
     if flags.spec_constants.is_some() {
@@ -87,7 +86,7 @@ fn describe(mut module: Module, entry_points: &[SymbolId], flags: &Flags, has_de
         sub_group_size: facts.sub_group_size(),
         undefined,
         needs_bfloat16,
-        code: super::Code::Module(crate::Module(module).into()),
+        code: super::Code::Module(crate::Module::new(module).into()),
     }
 }
 
@@ -107,7 +106,7 @@ fn asserting_kernels(module: &Module, entry_points: &[SymbolId]) -> Vec<SymbolId
 /// LLVM 15 reads a text without a `*` as having opaque pointers, and the 2022 translator crashes on those.
 fn keep_pointers_typed(module: &mut Module) {
     let name = Name::Named(module.pools.str("llpost.typed_pointers"));
-    if module.pointers == Some(PointerStyle::Typed) && module.types.iter().all(|(_, ty)| ty.name != name) {
+    if module.dialect.pointers == Some(PointerStyle::Typed) && module.types.iter().all(|(_, ty)| ty.name != name) {
         let pointer = module.pointer_to(TypeId::I8, AddrSpace::DEFAULT);
         let fields = module.pools.list(&[pointer]);
         let body = Some(module.pools.ty(Type::Struct { fields, packed: false }));

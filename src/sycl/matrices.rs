@@ -4,60 +4,45 @@
 
 use crate::analysis::Origins;
 use crate::gpu::sycl::{COOPERATIVE_MATRIX, MATRIX_ACCESS};
-use crate::ir::{Attrs, Emitter, Function, Id, Inst, Layout, Module, Opcode, Operand, Type, TypeId, Value};
+use crate::ir::{
+    Call, Definitions, Editor, Function, InstId, Layout, MAX_NESTING, Module, Operand, Type, TypeId, Value, View,
+};
 
 pub fn unwrap_accesses(module: &mut Module) {
     let ids = module.symbols.ids();
     if ids.iter().any(|&id| module.name_of(id).starts_with(MATRIX_ACCESS)) {
         let mut layout = Layout::new(module);
         for id in ids {
-            module.edit_function(id, |module, function| unwrap_in(module, &mut layout, function));
+            module.edit(id, |editor| unwrap_in(editor, &mut layout));
         }
     }
 }
 
-fn unwrap_in(module: &mut Module, layout: &mut Layout, function: &mut Function) {
-    let accesses: Vec<(usize, Operand)> = function
-        .calls()
-        .filter(|(_, call)| module.callee_name(call.callee).starts_with(MATRIX_ACCESS))
-        .filter_map(|(position, call)| Some((position, *call.args.first()?)))
-        .collect();
+fn unwrap_in(editor: &mut Editor, layout: &mut Layout) {
+    let is_access = |call: &Call| editor.module.callee_name(call.callee).starts_with(MATRIX_ACCESS);
+    let accesses: Vec<InstId> =
+        editor.function().calls().filter(|(_, call)| is_access(call)).map(|(id, _)| id).collect();
     if accesses.is_empty() {
         return;
     }
-    let (origins, definitions) = (Origins::new(module, layout, function), function.definitions());
-    let position_of = |value: Value| definitions[value.as_local()?.index()];
-    let mut steps = Vec::new();
-    for (position, pointer) in accesses {
-        let Some(slot) = position_of(origins.of(module, pointer.value).base) else { continue };
-        let slot = &mut function.insts[slot];
-        if slot.opcode != Opcode::Alloca {
-            continue;
+    let (origins, definitions) =
+        (Origins::new(editor.module, layout, editor.function()), editor.function().definitions());
+    for id in accesses {
+        let parts = editor.parts(id);
+        let Some(call @ Call { args: &[pointer, ref others @ ..], .. }) = parts.call() else { continue };
+        let Some(slot) = definitions.of(origins.of(editor.module, pointer.value).base) else { continue };
+        let View::Alloca { ty, count } = editor.view(slot) else { continue };
+        if let Some(ty) = without_class(editor.module, ty) {
+            editor.replace(slot, View::Alloca { ty, count });
         }
-        slot.ty = slot.ty.and_then(|ty| without_class(module, ty)).or(slot.ty);
         // The instructions that pick a matrix from an array still speak of the class.
-        let definition = |value| position_of(value).map(|position| &function.insts[position]);
-        let is_cast = |inst: &&Inst| matches!(inst.opcode, Opcode::AddrSpaceCast | Opcode::BitCast);
-        let source =
-            std::iter::successors(definition(pointer.value), |cast| definition(function.operands(cast).first()?.value))
-                .take(function.insts.len())
-                .find(|inst| !is_cast(inst));
-        steps.extend(source.and_then(|inst| class_picked_by(module, function, inst)).map(|ty| (position, pointer, ty)));
-    }
-
-    let (mut steps, mut positions) = (steps.into_iter().peekable(), 0..);
-    Emitter::rebuild(function, |emitter, mut inst| {
-        let position = positions.next();
-        if let Some((_, pointer, class)) = steps.next_if(|step| Some(step.0) == position) {
-            let zero = Operand::typed(TypeId::I32, Value::Int(0));
-            let indexed = [Operand { attrs: Attrs::EMPTY, ..pointer }, zero, zero];
-            let mut operands = emitter.function.operands(&inst).to_vec();
-            // The callee comes first.
-            operands[1].value = emitter.define(None, Opcode::GetElementPtr, Some(class), &indexed, Attrs::EMPTY);
-            inst.operands = emitter.function.add_operands(&operands);
+        if let Some(class) = class_picked_by(editor.module, editor.function(), &definitions, pointer.value) {
+            let indices = &[Operand::typed(TypeId::I32, Value::Int(0)); 2];
+            let matrix = editor.before(id).insert(View::GetElementPtr { source: class, pointer, indices });
+            let args = &[&[Operand { value: matrix.value, ..pointer }], others].concat();
+            editor.replace(id, View::Call(Call { args, ..call }));
         }
-        emitter.keep(inst);
-    });
+    }
 }
 
 /// The matrix in a class that holds nothing else.
@@ -74,17 +59,20 @@ fn element_of(module: &Module, ty: TypeId) -> Option<(u64, TypeId)> {
 /// Such a class, or arrays of it, with the bare matrix in its place.
 fn without_class(module: &mut Module, ty: TypeId) -> Option<TypeId> {
     let arrays = std::iter::successors(element_of(module, ty), |&(_, element)| element_of(module, element));
-    let arrays: Vec<(u64, TypeId)> = arrays.take(crate::text::MAX_NESTING as usize).collect();
+    let arrays: Vec<(u64, TypeId)> = arrays.take(MAX_NESTING as usize).collect();
     let matrix = matrix_in(module, arrays.last().map_or(ty, |&(_, class)| class))?;
     Some(arrays.iter().rev().fold(matrix, |element, &(len, _)| module.pools.ty(Type::Array { len, element })))
 }
 
-/// The class that an instruction gives the address of, if it is a `getelementptr` that stops at one.
-fn class_picked_by(module: &Module, function: &Function, inst: &Inst) -> Option<TypeId> {
-    if inst.opcode != Opcode::GetElementPtr {
-        return None;
+/// The class that `pointer` is the address of, if it is a `getelementptr` that stops at one, or a cast of that.
+fn class_picked_by(module: &Module, function: &Function, definitions: &Definitions, pointer: Value) -> Option<TypeId> {
+    let definition = |value: Value| Some(function.view(&function[definitions.of(value)?]));
+    // Casts may form a cycle in unreachable code.
+    let chain = std::iter::successors(definition(pointer), |cast| definition(cast.same_address()?.value));
+    let View::GetElementPtr { source, indices, .. } = chain.take(MAX_NESTING as usize).last()? else { return None };
+    let mut picked = source;
+    for _ in indices.iter().skip(1) {
+        picked = element_of(module, picked)?.1;
     }
-    let indexed = inst.ty?;
-    let picked = function.operands(inst).iter().skip(2).try_fold(indexed, |ty, _| Some(element_of(module, ty)?.1))?;
     matrix_in(module, picked).map(|_| picked)
 }

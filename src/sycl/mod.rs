@@ -31,8 +31,8 @@ use crate::analysis::Roots;
 use crate::gpu::roots::{COMPILER_USED, USED};
 use crate::gpu::targets::Target;
 use crate::ir::{self, IdSet};
-use crate::passes::dce;
 use crate::split::Extractor;
+use crate::transform;
 use crate::warning::WarningKind;
 use crate::{Error, Module, Options, Report, Source, load, parallel};
 
@@ -108,7 +108,7 @@ impl fmt::Debug for Image {
     }
 }
 
-/// Groups the entry points, and makes an image of each group. Of `options`, only `threads` counts.
+/// Groups the entry points, and makes an image of each group. Of `options`, only `threads` and `verify` count.
 ///
 /// # Errors
 /// If the text is not valid, if two images use one image-scoped device global, or if live code needs ESIMD
@@ -116,13 +116,13 @@ impl fmt::Debug for Image {
 pub fn post_link(source: &Source, flags: &Flags, options: &Options) -> Result<(Vec<Image>, Report), Error> {
     let mut report = Report::default();
     let mut module = report.timed("parse", |report| {
-        report.warnings.extend(load::warning_if_empty(&source.0, options));
+        report.warnings.extend(load::open(&*source.0, options)?);
         // The 2022 rules look at dead code too.
         let marked = Options { sycl_external: !flags.only_kernels, threads: options.threads, ..Options::default() };
-        if flags.wanted.since_2025 {
-            load::parse_marked_and_variables(&source.0, &marked)
+        if flags.wanted.since_2025 && !options.verify {
+            load::read_marked_and_variables(&*source.0, &marked)
         } else {
-            source.0.parse(options.threads)
+            load::read_all(&*source.0, options, report)
         }
     })?;
     let guarded = shorten_used_lists(&mut module, flags);
@@ -132,6 +132,11 @@ pub fn post_link(source: &Source, flags: &Flags, options: &Options) -> Result<(V
     let built =
         parallel::map(options.threads, planner.groups()?, |group| image::build(&planner, &extractor, &group, flags));
     let mut images: Vec<Image> = built.into_iter().collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect();
+    if options.verify {
+        for module in images.iter().filter_map(Image::module) {
+            crate::verify::check(&module.0, Some("sycl-post-link"), options.threads)?;
+        }
+    }
     if images.iter().any(|image| image.needs_bfloat16) {
         images.extend(device_libraries::BFLOAT16_LIBRARIES.map(Image::of_bfloat16_library));
     }
@@ -152,8 +157,8 @@ fn shorten_used_lists(module: &mut ir::Module, flags: &Flags) -> IdSet<ir::Symbo
         module.pools.first_symbol(row.value).filter(|&id| properties::is_device_global(module, &module.symbols[id]))
     };
     let needs_guards = !Target::of(module).may_be_spir();
-    dce::retain_rows(module, USED, |module, row| needs_guards && device_global(module, row).is_some());
-    dce::retain_rows(module, COMPILER_USED, |module, row| {
+    transform::retain_rows(module, USED, |module, row| needs_guards && device_global(module, row).is_some());
+    transform::retain_rows(module, COMPILER_USED, |module, row| {
         needs_guards || !flags.wanted.since_2025 || device_global(module, row).is_none()
     });
     let mut guarded = IdSet::default();

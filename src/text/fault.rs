@@ -5,7 +5,7 @@ use std::ops::Range;
 use lalrpop_util::ParseError;
 
 use super::lexer::{Kind, Lexer, Token};
-use crate::error::{Error, ErrorKind, Location};
+use crate::error::{Error, ErrorKind, Location, MOST_FAULTS};
 use crate::ir::string::lossy;
 
 /// The order in which faults are reported. Broken syntax comes first, since it makes names look undefined.
@@ -21,6 +21,66 @@ pub struct Fault {
     kind: ErrorKind,
     span: Range<usize>,
     message: String,
+    /// Where a name that is defined twice was defined first.
+    first: Option<Range<usize>>,
+}
+
+/// The faults to report, in order.
+#[derive(Clone, Default)]
+pub struct Faults(Vec<Fault>);
+
+impl Faults {
+    pub fn add(&mut self, fault: Fault) {
+        let place = self.0.partition_point(|kept| (kept.rank, kept.span.start) <= (fault.rank, fault.span.start));
+        self.0.insert(place, fault);
+        self.0.truncate(MOST_FAULTS);
+    }
+
+    pub fn append(&mut self, others: Self) {
+        others.0.into_iter().for_each(|fault| self.add(fault));
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Whether no fault from `offset` on would be reported any more.
+    pub fn is_full_before(&self, offset: u32) -> bool {
+        self.0.get(MOST_FAULTS - 1).is_some_and(|last| last.rank == Rank::Syntax && last.span.start < offset as usize)
+    }
+
+    pub fn only_syntax(mut self) -> Self {
+        self.0.retain(|fault| fault.rank == Rank::Syntax);
+        self
+    }
+
+    /// Where each fault starts.
+    pub fn offsets(&self) -> impl Iterator<Item = usize> {
+        self.0.iter().map(|fault| fault.span.start)
+    }
+
+    pub fn into_result(self) -> Result<(), Self> {
+        if self.is_empty() { Ok(()) } else { Err(self) }
+    }
+
+    pub fn into_errors(self, file: &str, source: &[u8]) -> Vec<Error> {
+        let locate = |span: Range<usize>| Location::of_span(file, source, span);
+        let mut errors = Vec::new();
+        for Fault { kind, span, message, first, .. } in self.0 {
+            let error = Error::new(kind, message).at(locate(span));
+            errors.push(match first {
+                Some(first) => error.related_to("it is first defined here", locate(first)),
+                None => error,
+            });
+        }
+        errors
+    }
+}
+
+impl From<Box<Fault>> for Faults {
+    fn from(fault: Box<Fault>) -> Self {
+        Self(vec![*fault])
+    }
 }
 
 /// Faults are boxed, so that the parser's results stay small.
@@ -29,7 +89,13 @@ pub type Fallible<T> = Result<T, Box<Fault>>;
 impl Fault {
     #[cold]
     pub fn syntax(token: Token, message: impl Into<String>) -> Box<Self> {
-        Box::new(Self { rank: Rank::Syntax, kind: ErrorKind::Syntax, span: token.span(), message: message.into() })
+        Box::new(Self {
+            rank: Rank::Syntax,
+            kind: ErrorKind::Syntax,
+            span: token.span(),
+            message: message.into(),
+            first: None,
+        })
     }
 
     /// A name that is undefined or defined twice.
@@ -41,27 +107,21 @@ impl Fault {
 
     #[cold]
     pub fn too_deep(token: Token) -> Box<Self> {
-        let message = format!("nesting is deeper than the limit of {}", super::MAX_NESTING);
+        Self::past_limit(token, format!("nesting is deeper than the limit of {}", crate::ir::MAX_NESTING))
+    }
+
+    #[cold]
+    pub fn past_limit(token: Token, message: String) -> Box<Self> {
         Box::new(Self { kind: ErrorKind::Limit, ..*Self::syntax(token, message) })
     }
 
-    pub fn is_syntax(&self) -> bool {
-        self.rank == Rank::Syntax
+    pub fn offset(&self) -> usize {
+        self.span.start
     }
 
-    pub fn is_syntax_before(&self, offset: u32) -> bool {
-        self.is_syntax() && self.span.start < offset as usize
-    }
-
-    /// Keeps in `slot` whichever fault is to be reported.
-    pub fn keep_first(slot: &mut Option<Box<Self>>, fault: Box<Self>) {
-        if slot.as_ref().is_none_or(|kept| (fault.rank, fault.span.start) < (kept.rank, kept.span.start)) {
-            *slot = Some(fault);
-        }
-    }
-
-    pub fn into_error(self, file: &str, source: &[u8]) -> Error {
-        Error::new(self.kind, self.message).at(Location::of_span(file, source, self.span))
+    #[cold]
+    pub fn defined_twice(token: Token, first: Option<Token>, source: &[u8]) -> Self {
+        Self { first: first.map(Token::span), ..*Self::name(token, source, "is defined twice") }
     }
 
     /// Explains what the parser refused, in the item that starts at `item_start`.

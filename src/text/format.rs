@@ -16,8 +16,10 @@ pub fn plain_text(bytes: &[u8]) -> Result<Cow<'_, [u8]>, Error> {
     };
     let (pairs, odd) = bytes[2..].as_chunks::<2>();
     let text: Result<String, _> = char::decode_utf16(pairs.iter().map(|pair| unit(*pair))).collect();
-    let text = text.ok().filter(|_| odd.is_empty()).map(|text| Cow::Owned(text.into_bytes()));
-    text.ok_or_else(|| Error::new(ErrorKind::Format, "starts as UTF-16, but is broken or cut off"))
+    match text {
+        Ok(text) if odd.is_empty() => Ok(Cow::Owned(text.into_bytes())),
+        _ => Err(Error::new(ErrorKind::Format, "starts as UTF-16, but is broken or cut off")),
+    }
 }
 
 /// Refuses the formats that people mistake for textual IR, and says what to run instead.

@@ -5,6 +5,7 @@ mod cut;
 mod fault;
 mod format;
 mod lexer;
+mod literal;
 mod number_map;
 mod outline;
 mod parse;
@@ -22,13 +23,11 @@ lalrpop_util::lalrpop_mod!(
 
 pub use format::plain_text;
 pub use outline::{HeaderWord, Outline};
-pub use parse::Depth;
-pub use print::{Printer, spell_attr, spell_type, spell_value};
+
+pub use print::{Printer, spell_attr, spell_in_any_dialect, spell_type, spell_value, spell_value_type};
 pub use scan::{ItemId, ItemKind};
 pub use select::Selector;
 pub use source::Text;
 
 /// The largest input, so that an offset fits 32 bits with room to spare.
 pub const MAX_INPUT_BYTES: usize = 2 << 30;
-/// The deepest nesting of types and constants. It bounds every recursion in the crate.
-pub const MAX_NESTING: u32 = 256;

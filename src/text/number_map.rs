@@ -1,6 +1,6 @@
 //! A map from the numbers in a text, which are nearly always small and consecutive, but may be huge.
 
-use crate::hash::HashMap;
+use crate::collections::HashMap;
 
 pub struct NumberMap<T> {
     dense: Vec<Option<T>>,

@@ -3,12 +3,12 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::fault::Fault;
+use super::fault::{Fault, Faults};
 use super::lexer::{Kind, Lexer, Spelling, Token};
 use super::number_map::NumberMap;
 use super::scan::{Item, ItemId, ItemKind};
 use super::skim;
-use crate::hash::HashMap;
+use crate::collections::HashMap;
 use crate::ir::{Id, ListPool, string};
 
 /// The items of one name space.
@@ -40,21 +40,21 @@ impl Namespace {
         item.map(|item| item as ItemId)
     }
 
-    /// Whether the name was free.
-    fn insert(&mut self, spelling: Spelling, item: ItemId) -> bool {
-        match spelling {
+    /// Returns the item that had the name before.
+    fn insert(&mut self, spelling: Spelling, item: ItemId) -> Option<ItemId> {
+        let earlier = match spelling {
             Spelling::Named(name) => {
                 let index = self.names.intern(&name).index();
                 self.named.resize(self.named.len().max(index + 1), None);
-                self.named[index].replace(item as u32).is_none()
+                self.named[index].replace(item as u32)
             }
-            Spelling::Numbered(None) => true,
-            Spelling::Numbered(Some(number)) => {
-                let was_free = self.numbered.get(number).is_none();
-                self.numbered.insert(number, item as u32);
-                was_free
+            Spelling::Numbered(number) => {
+                let earlier = self.numbered.get(number?);
+                self.numbered.insert(number?, item as u32);
+                earlier
             }
-        }
+        };
+        earlier.map(|item| item as ItemId)
     }
 }
 
@@ -67,8 +67,8 @@ pub struct Names {
     groups: Namespace,
     /// The number that each `@""` takes.
     implicit_numbers: HashMap<ItemId, u32>,
-    /// The first name that is defined twice.
-    pub fault: Option<Box<Fault>>,
+    /// The names that are defined twice.
+    pub faults: Faults,
 }
 
 impl Names {
@@ -76,8 +76,15 @@ impl Names {
         let symbols = Namespace::new(items, ItemKind::is_symbol);
         let types = Namespace::new(items, |kind| kind == ItemKind::Type);
         let [comdats, nodes, groups] = [(); 3].map(|()| Namespace::empty(items));
-        let mut names =
-            Self { symbols, types, comdats, nodes, groups, implicit_numbers: HashMap::default(), fault: None };
+        let mut names = Self {
+            symbols,
+            types,
+            comdats,
+            nodes,
+            groups,
+            implicit_numbers: HashMap::default(),
+            faults: Faults::default(),
+        };
         let mut next_number = 0u32;
         for (id, item) in items.iter().enumerate() {
             let Some(token) = item.name else { continue };
@@ -100,8 +107,10 @@ impl Names {
                 _ => &mut names.symbols,
             };
             // A later attribute group replaces an earlier one, as in LLVM.
-            if !namespace.insert(spelling, id) && item.kind != ItemKind::Group && names.fault.is_none() {
-                names.fault = Some(Fault::name(token, text, "is defined twice"));
+            if let Some(earlier) = namespace.insert(spelling, id)
+                && item.kind != ItemKind::Group
+            {
+                names.faults.add(Fault::defined_twice(token, items[earlier].name, text));
             }
         }
         names

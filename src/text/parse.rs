@@ -3,22 +3,13 @@
 use std::ops::Range;
 
 use super::build::{Builder, Resolver};
-use super::fault::{Fallible, Fault};
+use super::fault::{Fallible, Fault, Faults};
 use super::grammar::ItemsParser;
 use super::lexer::{Kind, Lexer, Token};
-use super::{ItemId, ItemKind, MAX_NESTING, Outline, Text};
+use super::{ItemId, ItemKind, Outline, Text};
 use crate::error::Error;
-use crate::ir::{Arena, Module, Node, Symbol, SymbolId, Translation, VisitMut};
+use crate::ir::{Arena, Depth, MAX_NESTING, Module, Node, Symbol, SymbolId, Translation, VisitMut};
 use crate::parallel;
-
-/// How much of an item is parsed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Depth {
-    Skipped,
-    /// A symbol is parsed without its metadata, and a function gets a stub for its body.
-    Header,
-    Whole,
-}
 
 impl Text<'_> {
     pub fn parse(&self, threads: usize) -> Result<Module, Error> {
@@ -29,19 +20,44 @@ impl Text<'_> {
     /// The module of the selected items, and the item of each of its symbols. Whatever they refer to must be
     /// selected too.
     pub fn parse_selected(&self, selection: &[Depth], threads: usize) -> Result<(Module, Vec<ItemId>), Error> {
+        let items = self.outline().ids(ItemKind::is_symbol).filter(|&item| selection[item] != Depth::Skipped).collect();
+        match self.try_parse(selection, threads) {
+            Ok(module) => Ok((module, items)),
+            Err(faults) => Err(Error::gather(self.errors(faults)).expect_err("a parse fails for some fault")),
+        }
+    }
+
+    /// All faults of the text, and the module without the bodies that hold them, unless some lie elsewhere.
+    pub fn parse_around_faults(&self, threads: usize) -> (Option<Module>, Vec<Error>) {
+        let items = self.scan(threads).items;
+        let mut selection = vec![Depth::Whole; items.len()];
+        let faults = match self.try_parse(&selection, threads) {
+            Ok(module) => return (Some(module), Vec::new()),
+            Err(faults) => faults,
+        };
+        for offset in faults.offsets() {
+            let item = items.partition_point(|item| item.start as usize <= offset).saturating_sub(1);
+            if items[item].kind == ItemKind::Definition {
+                selection[item] = Depth::Header;
+            }
+        }
+        // A skipped item is not checked again, since its fault is known.
+        let module = parse_items(&mut Resolver::new(self.outline(), &selection), threads).ok();
+        (module.map(|module| Module { name: self.name.clone(), ..module }), self.errors(faults))
+    }
+
+    fn try_parse(&self, selection: &[Depth], threads: usize) -> Result<Module, Faults> {
         let outline = self.outline();
-        let mut module = check_skipped(outline, selection)
-            .and_then(|()| parse_items(outline, selection, threads))
-            .and_then(|module| super::cut::check_end(outline).map(|()| module))
-            .map_err(|fault| self.locate(*fault))?;
-        module.name.clone_from(&self.name);
-        Ok((module, outline.ids(ItemKind::is_symbol).filter(|&item| selection[item] != Depth::Skipped).collect()))
+        check_skipped(outline, selection)?;
+        let module = parse_items(&mut Resolver::new(outline, selection), threads)?;
+        super::cut::check_end(outline)?;
+        Ok(Module { name: self.name.clone(), ..module })
     }
 }
 
 /// Checks the syntax of the items that must not go unread although they are dead: the last one, which shows
 /// whether the input is cut off, and any that may have swallowed a live one.
-fn check_skipped(outline: Outline, selection: &[Depth]) -> Fallible<()> {
+fn check_skipped(outline: Outline, selection: &[Depth]) -> Result<(), Faults> {
     let is_suspect = |id: &ItemId| outline.items[*id].irregular || id + 1 == outline.items.len();
     let suspects: Vec<ItemId> =
         (0..selection.len()).filter(|id| selection[*id] != Depth::Whole && is_suspect(id)).collect();
@@ -53,41 +69,47 @@ fn check_skipped(outline: Outline, selection: &[Depth]) -> Fallible<()> {
     resolver.checks_only_syntax = true;
     let mut builder = Builder::new();
     run_grammar(&mut builder, &resolver, &suspects);
-    builder.fault.filter(|fault| fault.is_syntax()).map_or(Ok(()), Err)
+    builder.faults.only_syntax().into_result()
 }
 
-fn parse_items(outline: Outline, selection: &[Depth], threads: usize) -> Fallible<Module> {
-    let mut resolver = Resolver::new(outline, selection);
+fn parse_items(resolver: &mut Resolver, threads: usize) -> Result<Module, Faults> {
+    let Resolver { outline, selection, .. } = *resolver;
     let is_bulk = |kind: ItemKind| kind.is_symbol() || kind == ItemKind::Node;
     let selected = (0..selection.len()).filter(|&item| selection[item] != Depth::Skipped);
     let (bulk, others): (Vec<ItemId>, Vec<ItemId>) = selected.partition(|&item| is_bulk(outline.items[item].kind));
 
-    // Types come first: whether a call takes a number depends on them.
+    // Types come first, since they decide what a literal means.
     let mut first = Builder::new();
-    first.fault.clone_from(&outline.names.fault);
-    first.module.pools.reserve(resolver.counts.symbols, resolver.counts.types);
+    first.faults.clone_from(&outline.names.faults);
+    first.module.pools.reserve(0, resolver.counts.types);
     first.module.types = Arena::with_holes(resolver.counts.types);
     first.module.comdats = Arena::with_holes(resolver.counts.comdats);
-    run_grammar(&mut first, &resolver, &others);
-    resolver.void_types = first.check_type_aliases(&resolver);
+    run_grammar(&mut first, resolver, &others);
 
     let (mut symbols, mut nodes) =
         (Arena::with_holes(resolver.counts.symbols), Arena::with_holes(resolver.counts.nodes));
-    let runs = runs(&resolver, &bulk, symbols.slots_mut(), nodes.slots_mut());
-    let builders = [first].into_iter().chain(std::iter::repeat_with(Builder::new));
-    let mut builders: Vec<_> = builders.enumerate().take(parallel::thread_count(threads, runs.len())).collect();
+    let runs = runs(resolver, &bulk, symbols.slots_mut(), nodes.slots_mut());
+    let forks: Vec<Builder> = (1..parallel::thread_count(threads, runs.len())).map(|_| first.fork()).collect();
+    first.module.pools.reserve(resolver.counts.symbols, 0);
+    let mut builders: Vec<_> = [first].into_iter().chain(forks).enumerate().collect();
     let runs = parallel::map_with_states(&mut builders, runs, |(thread, builder), mut run| {
-        run.parse(builder, &resolver);
+        run.parse(builder, resolver);
         (*thread, run)
     });
 
-    let (mut fault, mut addresses, mut parts) = (None, Vec::new(), Vec::new());
+    let has_typed_pointers = builders.iter().any(|(_, builder)| builder.has_typed_pointers);
+    if has_typed_pointers && builders.iter().any(|(_, builder)| builder.module.dialect.has_opaque_pointers()) {
+        resolver.forgets_pointees = true;
+        return parse_items(resolver, threads);
+    }
+
+    let (mut faults, mut addresses, mut parts) = (Faults::default(), Vec::new(), Vec::new());
     for (_, builder) in builders {
-        builder.fault.into_iter().for_each(|found| Fault::keep_first(&mut fault, found));
+        faults.append(builder.faults);
         addresses.extend(builder.block_addresses);
         parts.push(builder.module);
     }
-    fault.map_or(Ok(()), Err)?;
+    faults.into_result()?;
     let mut module = join(parts, runs, threads);
     let named = |(id, symbol): (SymbolId, &Symbol)| Some((symbol.name.as_str()?, id));
     module.symbol_table.reserve(symbols.bound());
@@ -106,11 +128,7 @@ struct Run<'a> {
 
 impl Run<'_> {
     fn parse(&mut self, builder: &mut Builder, resolver: &Resolver) {
-        // The earliest fault is reported, whichever thread meets it, so only later text may be left unread.
-        let start = resolver.outline.items[self.items[0]].start;
-        if !builder.fault.as_ref().is_some_and(|fault| fault.is_syntax_before(start)) {
-            run_grammar(builder, resolver, self.items);
-        }
+        run_grammar(builder, resolver, self.items);
         self.symbols.iter_mut().zip(builder.symbols.drain(..)).for_each(|(slot, symbol)| *slot = Some(symbol));
         self.nodes.iter_mut().zip(builder.nodes.drain(..)).for_each(|(slot, node)| *slot = Some(node));
     }
@@ -149,7 +167,7 @@ fn parsed_span(outline: Outline, selection: &[Depth], item: ItemId) -> Range<usi
 fn join(mut parts: Vec<Module>, mut runs: Vec<(usize, Run)>, threads: usize) -> Module {
     let mut module = parts.remove(0);
     let translate = |part: Module| {
-        module.adopt_dialect(&part);
+        module.dialect.adopt(part.dialect);
         module.groups.extend(part.groups);
         Translation::new(&part.pools, &mut module.pools)
     };
@@ -163,22 +181,29 @@ fn join(mut parts: Vec<Module>, mut runs: Vec<(usize, Run)>, threads: usize) -> 
     module
 }
 
-/// Parses `items` into `builder`, which keeps any fault.
+/// Parses `items` into `builder`, which keeps the faults. After one, it goes on with the next item.
 fn run_grammar(builder: &mut Builder, resolver: &Resolver, items: &[ItemId]) {
-    let feed = Feed {
-        resolver,
-        items: items.iter(),
-        lexer: Lexer::new(&[], 0..0),
-        ending: Vec::new(),
-        depth: 0,
-        body: 0,
-        after_brace: false,
-        in_summary: false,
-    };
-    let mut actions = builder.actions(resolver, items);
-    if let Err(error) = ItemsParser::new().parse(&mut actions, feed) {
+    let mut next = 0;
+    // The earliest faults are reported, whichever thread meets them, so only later text may be left unread.
+    while next < items.len() && !builder.faults.is_full_before(resolver.outline.items[items[next]].start) {
+        let feed = Feed {
+            resolver,
+            items: items[next..].iter(),
+            lexer: Lexer::new(&[], 0..0),
+            ending: Vec::new(),
+            depth: 0,
+            body: 0,
+            after_brace: false,
+            in_summary: false,
+        };
+        let mut actions = builder.actions(resolver, &items[next..]);
+        let Err(error) = ItemsParser::new().parse(&mut actions, feed) else { return };
         let fault = Fault::from_parser(error, resolver.outline.text, actions.item_start());
-        Fault::keep_first(&mut builder.fault, fault);
+        // The parser may refuse an item's first token before it has closed the item before.
+        let offset = fault.offset();
+        next = items.len() - actions.later_items().len();
+        next += items[next..].iter().take_while(|&&item| resolver.outline.items[item].start as usize <= offset).count();
+        builder.faults.add(*fault);
     }
 }
 

@@ -1,7 +1,8 @@
 //! Chooses the items to parse: some that are asked for, and all that those refer to.
 
-use super::{Depth, ItemId, ItemKind, Outline};
-use crate::hash::HashMap;
+use super::{ItemId, ItemKind, Outline};
+use crate::collections::HashMap;
+use crate::ir::Depth;
 use crate::parallel;
 
 /// Reports the names that the text of some assembly may refer to.
@@ -18,8 +19,7 @@ pub fn comdat_members(outline: Outline) -> ComdatMembers {
     members
 }
 
-/// Code and data need the whole of what they use. Metadata, and a symbol of which only the header is needed, need
-/// only the headers of the symbols that they name. A symbol brings the rest of its comdat to its own depth.
+/// Follows references through the text, which finds too much rather than too little.
 pub struct Selector<'a> {
     outline: Outline<'a>,
     members: &'a ComdatMembers,
@@ -45,7 +45,7 @@ impl<'a> Selector<'a> {
         &self.depths
     }
 
-    /// Asks for an item. What it refers to follows in [`Self::close`].
+    /// Asks for an item. What it refers to follows in [`Self::close_with`].
     pub fn need(&mut self, item: ItemId, depth: Depth) {
         if depth > self.depths[item] {
             self.depths[item] = depth;
@@ -61,11 +61,7 @@ impl<'a> Selector<'a> {
             .for_each(|(target, depth)| self.need(target, depth.unwrap_or(Depth::Header)));
     }
 
-    pub fn close(&mut self) {
-        self.close_with(|_| Depth::Whole);
-    }
-
-    /// Like [`Self::close`], where `on_use` says how much is needed of a symbol that code or data uses.
+    /// Follows all references. `on_use` says how much is needed of a symbol that code or data uses.
     pub fn close_with(&mut self, mut on_use: impl FnMut(ItemId) -> Depth) {
         const BATCH: usize = 512;
         // In waves, so that threads can share one, and each reads its part of the text from front to back.
@@ -108,7 +104,9 @@ impl<'a> Selector<'a> {
                     && *has_asm
                         .get_or_insert_with(|| memchr::memmem::find(&outline.text[span.clone()], b"asm").is_some())
                 {
-                    (self.asm_names)(string, &mut |name| in_asm.extend(outline.find_symbol(name)));
+                    (self.asm_names)(&crate::ir::string::unescape(string), &mut |name| {
+                        in_asm.extend(outline.find_symbol(name))
+                    });
                 }
             });
             let members =

@@ -4,12 +4,13 @@ use std::borrow::Cow;
 use std::io::Read;
 use std::sync::OnceLock;
 
-use super::fault::Fault;
+use super::fault::Faults;
+use super::lexer::{Kind, Lexer, Token};
 use super::outline::{Names, Outline};
 use super::scan::Scanner;
 use super::select::{ComdatMembers, comdat_members};
 use super::{MAX_INPUT_BYTES, format};
-use crate::error::{Error, ErrorKind};
+use crate::error::{Error, ErrorKind, Location};
 
 type Bytes<'a> = Box<dyn AsRef<[u8]> + Send + Sync + 'a>;
 
@@ -100,7 +101,34 @@ impl<'a> Text<'a> {
         self.comdat_members.get_or_init(|| comdat_members(self.outline()))
     }
 
-    pub(super) fn locate(&self, fault: Fault) -> Error {
-        fault.into_error(&self.name, self.text())
+    pub(super) fn errors(&self, faults: Faults) -> Vec<Error> {
+        faults.into_errors(&self.name, self.text())
+    }
+
+    /// The place of `near` on a line or, if it is not there, of the line's first word.
+    pub fn locate(&self, line: u32, near: &str) -> Location {
+        let text = self.text();
+        let start = (line as usize)
+            .checked_sub(2)
+            .and_then(|breaks| memchr::memchr_iter(b'\n', text).nth(breaks))
+            .map_or(0, |newline| newline + 1);
+        let end = memchr::memchr(b'\n', &text[start..]).map_or(text.len(), |length| start + length);
+        let tokens: Vec<Token> = Lexer::new(text, start..end).collect();
+        let starts_near = |position: &usize| {
+            let token = tokens[*position];
+            let is_result = *position == 0
+                && tokens.get(1).is_some_and(|next| next.kind == Kind::Equals)
+                && token.kind == Kind::Local;
+            !is_result
+                && token.span().len() <= near.len()
+                && text[token.start as usize..end].starts_with(near.as_bytes())
+        };
+        let span = match (0..tokens.len()).find(starts_near) {
+            Some(position) if !near.is_empty() => {
+                tokens[position].start as usize..tokens[position].start as usize + near.len()
+            }
+            _ => tokens.first().map_or(start..start, |first| first.span()),
+        };
+        Location::of_span(&self.name, text, span)
     }
 }

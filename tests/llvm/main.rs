@@ -12,3 +12,7 @@ mod offload;
 mod programs;
 mod stress;
 mod tools;
+
+#[path = "../invalid/mod.rs"]
+mod invalid;
+mod verifier;

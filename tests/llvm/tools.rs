@@ -39,7 +39,10 @@ pub fn llpost(args: &[&str], input: &[u8]) -> Vec<u8> {
 }
 
 pub fn assemble(release: u32, text: &[u8]) -> Vec<u8> {
-    silently(&format!("llvm-as-{release}"), &[], text)
+    let bitcode = silently(&format!("llvm-as-{release}"), &[], text);
+    // Whatever LLVM takes, our verifier must take too.
+    llpost(&["check", "-"], text);
+    bitcode
 }
 
 /// A module as LLVM itself prints it.

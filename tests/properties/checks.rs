@@ -38,17 +38,28 @@ pub fn pipeline(text: &[u8], variant: usize) {
     let Ok(source) = Source::new("<input>", text) else { return };
     let options = options(text, variant);
     let skipping = source.run(&Pipeline::new([Pass::Dce]), &options);
+    let mut verifying = options.clone();
+    verifying.verify = true;
+    if let Err(error) = source.run(&Pipeline::new([]), &verifying) {
+        error.faults().for_each(|fault| assert_well_placed(fault, text));
+    }
     let Ok(whole) = Module::parse(text) else { return };
 
     let mut pruned = whole.clone();
     let full = pruned.run(&Pipeline::new([Pass::Dce]), &options).map(|report| (pruned, report));
-    assert_same(&outcome(&skipping), &outcome(&full), "skipping dead items");
+    if !mixes_spellings(text) {
+        assert_same(&outcome(&skipping), &outcome(&full), "skipping dead items");
+    }
 
+    let is_valid = whole.verify(&options).is_ok();
     let mut module = whole.clone();
     // `dce` goes last, so that the others meet all of the input.
     for &pass in Pass::ALL.iter().rev() {
         // A pass may refuse, but must leave the module whole.
         let _ = module.run(&Pipeline::new([pass]), &options);
+        if is_valid {
+            assert_valid(&module, pass.name());
+        }
     }
     read_back(&module, "the passes");
 
@@ -56,7 +67,12 @@ pub fn pipeline(text: &[u8], variant: usize) {
     how.by = [SplitBy::Kernel, SplitBy::Source, SplitBy::None][variant % 3];
     how.esimd = variant.is_multiple_of(2);
     if let Ok(split) = whole.split(&how, &options) {
-        split.images().for_each(|image| _ = read_back(&image.module(), "splitting"));
+        for image in split.images() {
+            let image = read_back(&image.module(), "splitting");
+            if is_valid {
+                assert_valid(&image, "splitting");
+            }
+        }
     }
 }
 
@@ -75,9 +91,14 @@ pub fn linker(text: &[u8]) {
     }
     let (last, others) = parts.split_last().unwrap();
     let Ok(programs) = others.iter().map(Module::parse).collect::<Result<Vec<_>, _>>() else { return };
+    let are_valid =
+        parts.iter().all(|part| Module::parse(part).is_ok_and(|module| module.verify(&Options::default()).is_ok()));
     let check = |programs: Vec<Module>, libraries: &[&Source]| {
         let options = Options::default();
         let Ok((mut linked, _)) = llpost::link(programs, libraries, &options) else { return };
+        if are_valid {
+            assert_valid(&linked, "linking");
+        }
         read_back(&linked, "linking");
         let _ = linked.require_defined(&[], &options);
         let _ = linked.run(&Pipeline::default(), &options);
@@ -118,6 +139,18 @@ fn outcome(result: &Result<(Module, Report), Error>) -> Vec<u8> {
             [module.to_bytes(), format!("{counts:?}\n{warnings:?}").into_bytes()].concat()
         }
         Err(error) => error.to_string().into_bytes(),
+    }
+}
+
+/// Whether a text may spell one thing in the ways of two releases. Then its dead code can decide how the rest prints.
+fn mixes_spellings(text: &[u8]) -> bool {
+    let has = |part: &str| text.windows(part.len()).any(|window| window == part.as_bytes());
+    has("*") && has("ptr ") || has(r"\5C") && has(r"\\") || has("splat") && has("> <") || has("f0x")
+}
+
+fn assert_valid(module: &Module, step: &str) {
+    if let Err(error) = module.verify(&Options::default()) {
+        panic!("{step} made a valid module invalid: {error}\n{}", String::from_utf8_lossy(&module.to_bytes()));
     }
 }
 

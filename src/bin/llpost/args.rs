@@ -39,7 +39,7 @@ pub enum Command {
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         arguments: Vec<OsString>,
     },
-    /// Parse files whole, dead code included, and only report their faults
+    /// Verify files whole, as LLVM would, and only report their faults
     Check(Check),
     /// Show how a root reaches a symbol, or that none does
     Why(Why),
@@ -79,6 +79,9 @@ pub struct Check {
     /// The modules to read [default: standard input]
     #[arg(value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub inputs: Vec<PathBuf>,
+    /// Print the faults as JSON, on standard output
+    #[arg(long)]
+    pub json: bool,
     #[command(flatten)]
     pub reading: Reading,
 }
@@ -98,6 +101,9 @@ pub struct Reading {
     /// The most threads to use; the result is the same for any number [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
     threads: Option<u16>,
+    /// Verify all of each input, and the result
+    #[arg(long)]
+    verify: bool,
     #[command(flatten)]
     pub disassembler: Disassembler,
 }
@@ -167,6 +173,7 @@ impl Reading {
     pub fn options(&self) -> Options {
         let mut options = Options::default();
         options.threads = self.threads.map_or(0, usize::from);
+        options.verify = self.verify;
         options
     }
 }

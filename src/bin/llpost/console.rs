@@ -42,10 +42,7 @@ impl Failure {
     /// Prints the failure, and returns the exit status that goes with it.
     pub fn announce(self) -> ExitCode {
         match &self {
-            Self::Library(error) => match error.location() {
-                Some(location) => say(&located(location, &error_message(error))),
-                None => say_error("llpost", &error_message(error)),
-            },
+            Self::Library(error) => error.faults().for_each(say_fault),
             Self::Message(message) | Self::Usage(message) => say_error("llpost", message),
             Self::Announced => {}
             Self::ClosedPipe => return ExitCode::SUCCESS,
@@ -57,6 +54,17 @@ impl Failure {
 /// Prints a line on standard error. If that fails, there is nowhere left to say so.
 pub fn say(line: &str) {
     let _ = writeln!(anstream::stderr().lock(), "{line}");
+}
+
+fn say_fault(fault: &llpost::Error) {
+    let message = error_message(fault);
+    match fault.location() {
+        Some(location) => say(&with_excerpt(error_line(&location.to_string(), &message), location)),
+        None => say_error("llpost", &message),
+    }
+    if let Some((note, location)) = fault.related() {
+        say(&with_excerpt(format!("{BOLD}{location}: note:{BOLD:#} {note}"), location));
+    }
 }
 
 fn error_line(subject: &str, message: &str) -> String {
@@ -108,8 +116,7 @@ fn with_flag(option: Option<&str>, message: &str) -> String {
 }
 
 /// The message, and under it the line with a caret.
-fn located(location: &llpost::Location, message: &str) -> String {
-    let heading = error_line(&location.to_string(), message);
+fn with_excerpt(heading: String, location: &llpost::Location) -> String {
     let llpost::Location { excerpt, highlight, .. } = location;
     if excerpt.is_empty() {
         return heading;

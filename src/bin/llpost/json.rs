@@ -28,8 +28,11 @@ pub fn report(report: &Report) -> String {
         });
         json!({ "pass": pass, "counts": counts.collect::<Value>(), "changes": changes.collect::<Value>() })
     };
-    let warning =
-        |warning: &Warning| json!({ "kind": warning.kind.name(), "message": crate::console::warning_message(warning) });
+
     let warnings: Value = report.warnings.iter().map(warning).collect();
     document(json!({ "passes": report.passes.iter().map(pass).collect::<Value>(), "warnings": warnings }))
+}
+
+pub fn warning(warning: &Warning) -> Value {
+    json!({ "kind": warning.kind.name(), "message": crate::console::warning_message(warning) })
 }

@@ -1,28 +1,33 @@
-//! Finds what each library must give, from outlines alone, and parses only that.
+//! Finds what each library must give, and reads only that.
 
 mod providers;
 mod search;
 
 use self::search::Search;
+use crate::Options;
 use crate::error::Error;
 use crate::glob::Globs;
-use crate::ir::{Id, IdSet, Mention, Mentions, Module, SymbolId, Visit};
-use crate::passes::dce;
+use crate::ir::{Depth, Id, IdSet, Mention, Mentions, Module, SymbolId, Visit};
+use crate::load::{self, Input, Part, Selection};
 use crate::report::Journal;
-use crate::text::{Depth, Selector, Text};
-use crate::{Options, load};
+use crate::transform::sweep;
 
 /// For each library that gives anything, a module of what it gives.
 pub fn needed_parts(
     programs: &[Module],
-    libraries: &[&Text],
+    libraries: &[&dyn Input],
     options: &Options,
     journal: &mut Journal,
 ) -> Result<Vec<Module>, Error> {
     if libraries.is_empty() {
         return Ok(Vec::new());
     }
-    journal.warn(libraries.iter().filter_map(|library| load::warning_if_empty(library, options)));
+    for &library in libraries {
+        journal.warn(load::open(library, options)?);
+        if options.verify {
+            journal.warn(library.read_verified(options.threads)?.1);
+        }
+    }
     let mut search = Search::new(programs, libraries, options);
     for program in programs {
         search.want_uses_of(program);
@@ -30,7 +35,7 @@ pub fn needed_parts(
     if !options.keep.is_empty() {
         search.want_matching(&Globs::new(&options.keep));
     }
-    // What a definition needs without mentioning it shows only once it is parsed.
+    // What a definition needs without mentioning it shows only once it is read.
     const MOST_ROUNDS: usize = 16;
     let mut parts: Vec<Option<Module>> = libraries.iter().map(|_| None).collect();
     for round in 1.. {
@@ -39,8 +44,8 @@ pub fn needed_parts(
             break;
         }
         for library in grown {
-            let Some(selector) = search.selector(library) else { continue };
-            let part = parse(libraries[library], selector, options)?;
+            let Some(selection) = search.selection(library) else { continue };
+            let part = read(libraries[library], selection, options)?;
             search.want_needs_of(&part);
             parts[library] = Some(part);
         }
@@ -51,18 +56,20 @@ pub fn needed_parts(
     }
     // A library may give nothing just because it is cut off.
     for (library, _) in libraries.iter().zip(&parts).filter(|(_, part)| part.is_none()) {
-        library.parse_selected(&vec![Depth::Skipped; library.outline().items.len()], options.threads)?;
+        let mut nothing = library.select(options.threads);
+        nothing.close_with(&mut |_| Depth::Header);
+        nothing.read()?;
     }
     Ok(parts.into_iter().flatten().collect())
 }
 
-fn parse(library: &Text, selector: &Selector, options: &Options) -> Result<Module, Error> {
-    // A fault elsewhere in the text may be the cause of one in these parts.
-    let first_fault = |in_part: Error| library.parse(options.threads).err().unwrap_or(in_part);
-    let (mut module, items) = library.parse_selected(selector.depths(), options.threads).map_err(first_fault)?;
+fn read(library: &dyn Input, selection: &mut dyn Selection, options: &Options) -> Result<Module, Error> {
+    // A fault elsewhere in the input may be the cause of one in these parts.
+    let first_fault = |in_part: Error| library.read_all(options.threads).err().unwrap_or(in_part);
+    let Part { mut module, entries } = selection.read().map_err(first_fault)?;
     // What is not whole is either given by another input, or only named by metadata.
     let (whole, stubs): (Vec<SymbolId>, Vec<SymbolId>) =
-        module.symbols.ids().into_iter().partition(|id| selector.depths()[items[id.index()]] == Depth::Whole);
+        module.symbols.ids().into_iter().partition(|id| selection.depth(entries[id.index()]) == Depth::Whole);
     let mut kept: IdSet<SymbolId> = whole.iter().copied().collect();
     let found = |mention: Mention| {
         if let Mention::Symbol(id) = mention {
@@ -72,6 +79,6 @@ fn parse(library: &Text, selector: &Selector, options: &Options) -> Result<Modul
     let mut mentions = Mentions::new(&module.pools, found);
     whole.iter().for_each(|&id| mentions.symbol(&module.symbols[id]));
     stubs.into_iter().for_each(|id| module.make_declaration(id));
-    dce::sweep(&mut module, &kept);
+    sweep(&mut module, &kept);
     Ok(module)
 }

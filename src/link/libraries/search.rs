@@ -1,25 +1,25 @@
-//! Follows uses through the libraries' outlines.
+//! Follows uses through the libraries.
 
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
 
 use super::providers::Providers;
 use crate::analysis::{Needs, Wanted};
+use crate::collections::{HashMap, HashSet};
 use crate::glob::Globs;
 use crate::gpu::marks::{Context, RUNTIME_KERNELS};
 use crate::gpu::roots::RootReason;
-use crate::hash::{HashMap, HashSet};
-use crate::ir::{IdSet, Linkage, Mention, Mentions, Module, Str, SymbolId, Visit};
-use crate::load::HeaderReader;
-use crate::text::{Depth, ItemId, ItemKind, Outline, Selector, Text};
-use crate::{Options, gpu, load};
+use crate::ir::{Depth, IdSet, Linkage, Mention, Mentions, Module, Str, SymbolId, Visit};
+use crate::load::{self, Entry, Input, Selection};
+use crate::passes::dce::Category;
+use crate::{Options, gpu};
 
-/// A library's position, and an item of it.
-type LibraryItem = (usize, ItemId);
+/// A library's position, and a symbol of it.
+type LibraryItem = (usize, Entry);
 
 /// Gathers what the libraries must give.
 pub struct Search<'a> {
-    libraries: &'a [&'a Text<'a>],
+    libraries: &'a [&'a dyn Input],
     options: &'a Options,
     providers: Providers<'a>,
     /// What is yet to be selected.
@@ -32,12 +32,12 @@ pub struct Search<'a> {
 
 /// A library that gives something.
 struct Opened<'a> {
-    selector: Selector<'a>,
-    associates: HashMap<ItemId, Vec<ItemId>>,
+    selection: Box<dyn Selection + 'a>,
+    associates: HashMap<Entry, Vec<Entry>>,
 }
 
 impl<'a> Search<'a> {
-    pub fn new(programs: &'a [Module], libraries: &'a [&'a Text<'a>], options: &'a Options) -> Self {
+    pub fn new(programs: &'a [Module], libraries: &'a [&'a dyn Input], options: &'a Options) -> Self {
         Self {
             libraries,
             options,
@@ -50,8 +50,8 @@ impl<'a> Search<'a> {
     }
 
     /// What a library gives so far, if anything.
-    pub fn selector(&self, library: usize) -> Option<&Selector<'a>> {
-        self.opened[library].as_ref().map(|opened| &opened.selector)
+    pub fn selection(&mut self, library: usize) -> Option<&mut (dyn Selection + 'a)> {
+        self.opened[library].as_mut().map(|opened| &mut *opened.selection)
     }
 
     pub fn want_uses_of(&mut self, program: &Module) {
@@ -64,8 +64,8 @@ impl<'a> Search<'a> {
     }
 
     pub fn want_matching(&mut self, patterns: &Globs) {
-        for outline in self.libraries.iter().map(|library| library.outline()) {
-            for name in outline.ids(ItemKind::is_symbol).map(|item| outline.name(item)) {
+        for library in self.libraries {
+            for name in library.entries().into_iter().map(|entry| library.name_of(entry)) {
                 if patterns.is_match(&name) {
                     self.want_name(&name);
                 }
@@ -105,10 +105,9 @@ impl<'a> Search<'a> {
     fn sections(&mut self) -> &mut HashMap<Vec<u8>, Vec<LibraryItem>> {
         self.sections.get_or_insert_with(|| {
             let mut all: HashMap<Vec<u8>, Vec<LibraryItem>> = HashMap::default();
-            for (library, text) in self.libraries.iter().enumerate() {
-                for (section, members) in load::by_section(text.outline()) {
-                    let own =
-                        members.into_iter().filter(|&item| self.providers.may_give(text.outline(), library, item));
+            for (library, &input) in self.libraries.iter().enumerate() {
+                for (section, members) in load::by_section(input) {
+                    let own = members.into_iter().filter(|&item| self.providers.may_give(input, library, item));
                     all.entry(section).or_default().extend(own.map(|item| (library, item)));
                 }
             }
@@ -121,24 +120,24 @@ impl<'a> Search<'a> {
         let mut grown = BTreeSet::new();
         let Self { libraries, options, providers, wanted, opened, .. } = self;
         while let Some((library, item)) = wanted.pop() {
-            let outline = libraries[library].outline();
-            let own = |item: &ItemId| providers.may_give(outline, library, *item);
+            let input = libraries[library];
+            let own = |item: &Entry| providers.may_give(input, library, *item);
             let is_new = opened[library].is_none();
-            let Opened { selector, associates } = opened[library].get_or_insert_with(|| {
-                wanted.extend(found_by_runtime(outline).into_iter().filter(own).map(|item| (library, item)));
-                Opened { selector: open(libraries[library], options), associates: load::associates(outline) }
+            let Opened { selection, associates } = opened[library].get_or_insert_with(|| {
+                wanted.extend(found_by_runtime(input).into_iter().filter(own).map(|item| (library, item)));
+                Opened { selection: open(input, options), associates: input.associates() }
             });
-            if is_new || selector.depths()[item] != Depth::Whole {
+            if is_new || selection.depth(item) != Depth::Whole {
                 grown.insert(library);
             }
-            let mut want_associates = |of: ItemId, wanted: &mut Vec<LibraryItem>| {
+            let mut want_associates = |of: Entry, wanted: &mut Vec<LibraryItem>| {
                 wanted.extend(associates.remove(&of).into_iter().flatten().filter(own).map(|item| (library, item)));
             };
             want_associates(item, wanted);
-            selector.need(item, Depth::Whole);
-            selector.close_with(|used| {
+            selection.need(item, Depth::Whole);
+            selection.close_with(&mut |used| {
                 want_associates(used, wanted);
-                let (linkage, name) = (outline.linkage_of_definition(used), outline.name(used));
+                let (linkage, name) = (input.linkage_of_definition(used), input.name_of(used));
                 if name.is_empty() || linkage.is_some_and(|linkage| linkage.is_local() || linkage == Linkage::Appending)
                 {
                     return Depth::Whole;
@@ -153,17 +152,21 @@ impl<'a> Search<'a> {
 }
 
 /// The marked variables of a library and its initializer kernels. Nothing in the inputs would ask for them.
-fn found_by_runtime(outline: Outline) -> Vec<ItemId> {
-    let mut reader = HeaderReader::new(outline);
-    let kernels = RUNTIME_KERNELS.iter().filter_map(|name| outline.find_symbol(name.as_bytes()));
-    let mut items: Vec<ItemId> = outline.ids(|kind| kind == ItemKind::Variable).chain(kernels).collect();
-    items.retain(|&item| {
-        let mark = reader.read(item).and_then(|header| header.mark(Context::default()));
-        mark.is_some_and(|mark| {
-            matches!(mark.reason, RootReason::HostVariable | RootReason::Section | RootReason::RuntimeKernel)
-        })
+fn found_by_runtime(input: &dyn Input) -> Vec<Entry> {
+    let mut candidates = variables(input);
+    candidates.extend(RUNTIME_KERNELS.iter().filter_map(|name| input.find(name.as_bytes())));
+    let mut found = Vec::new();
+    input.headers(&candidates, &mut |entry, header| {
+        let reason = header.mark(Context::default()).map(|mark| mark.reason);
+        if matches!(reason, Some(RootReason::HostVariable | RootReason::Section | RootReason::RuntimeKernel)) {
+            found.push(entry);
+        }
     });
-    items
+    found
+}
+
+fn variables(input: &dyn Input) -> Vec<Entry> {
+    input.entries().into_iter().filter(|&entry| input.category(entry) == Category::Variable).collect()
 }
 
 /// The symbols that a module's code and data mention, and the texts of its assembly.
@@ -194,18 +197,14 @@ fn external_uses(module: &Module, mut needed: impl FnMut(&[u8])) {
     }
 }
 
-/// A selector that has what a library gives along with anything else.
-fn open<'a>(library: &'a Text, options: &Options) -> Selector<'a> {
-    let (outline, mut selector) = (library.outline(), load::selector(library, options));
-    for (id, item) in outline.items.iter().enumerate() {
-        let comes_along = match item.kind {
-            ItemKind::Header | ItemKind::ModuleAsm | ItemKind::NamedMetadata => true,
-            ItemKind::Variable => outline.linkage_of_definition(id) == Some(Linkage::Appending),
-            _ => false,
-        };
-        if comes_along {
-            selector.need(id, Depth::Whole);
+/// A selection that has what a library gives along with anything else.
+fn open<'a>(library: &'a dyn Input, options: &Options) -> Box<dyn Selection + 'a> {
+    let mut selection = library.select(options.threads);
+    selection.need_tables(|_| true);
+    for entry in variables(library) {
+        if library.linkage_of_definition(entry) == Some(Linkage::Appending) {
+            selection.need(entry, Depth::Whole);
         }
     }
-    selector
+    selection
 }

@@ -4,59 +4,46 @@
 //! metadata that nothing live uses. It never looks inside a live function for dead instructions.
 
 mod census;
-mod repair;
-mod sweep;
 
-pub use census::Census;
-pub use sweep::sweep;
+pub use census::{Category, Census};
 
 use crate::Options;
 use crate::analysis::{Roots, UseGraph};
 use crate::error::Error;
 use crate::gpu;
-use crate::ir::{Aggregate, IdSet, Module, Operand, SymbolId, Type};
+use crate::ir::{IdSet, Module, SymbolId};
 use crate::report::{Action, Journal};
+use crate::transform::{retain_rows, sweep};
 
-pub fn run(module: &mut Module, options: &Options, journal: &mut Journal) -> Result<(), Error> {
+pub fn run(module: &mut Module, options: &Options, journal: &mut Journal) -> Result<bool, Error> {
     let roots = Roots::find(module, options)?;
     let live = UseGraph::new(module).live(&roots);
+    let mut has_removed = false;
     for (id, symbol) in module.symbols.iter().filter(|(id, _)| !live.contains(*id)) {
-        journal.note(Action::Removed, census::kind_of(symbol), || (module.display_symbol(id), String::new()));
+        has_removed = true;
+        journal.note(Action::Removed, Category::of(symbol).name(), || (module.display_symbol(id), String::new()));
     }
-    remove_dead(module, roots, &live, Census::of_module(module), journal);
-    Ok(())
+    Ok(remove_dead(module, roots, &live, Census::of(module), journal) | has_removed)
 }
 
-/// The part of the pass that follows marking. `before` is what the input held, parsed or not.
-pub fn remove_dead(module: &mut Module, roots: Roots, live: &IdSet<SymbolId>, before: Census, journal: &mut Journal) {
+/// The part of the pass that follows marking. `before` is what the input held, read or not.
+/// Returns whether anything but symbols went.
+pub fn remove_dead(
+    module: &mut Module,
+    roots: Roots,
+    live: &IdSet<SymbolId>,
+    before: Census,
+    journal: &mut Journal,
+) -> bool {
+    let mut members = 0;
     for list in gpu::roots::USED_LISTS {
-        let dropped = retain_rows(module, list, |module, row| !roots.drops_row(module, list, row.value));
-        journal.count(Action::Removed, "list member", dropped);
+        members += retain_rows(module, list, |module, row| !roots.drops_row(module, list, row.value));
     }
-    journal.count(Action::Removed, "metadata row", sweep(module, live));
-    before.count_losses(&Census::of_module(module), journal);
+    let rows = sweep(module, live);
+    let after = Census::of(module);
+    journal.count(Action::Removed, "list member", members);
+    journal.count(Action::Removed, "metadata row", rows);
+    before.count_losses(&after, journal);
     journal.warn(roots.warnings);
-}
-
-/// Keeps some rows of the array variable `list`, and counts the others.
-pub fn retain_rows(module: &mut Module, list: &str, keep: impl Fn(&Module, &Operand) -> bool) -> usize {
-    let Some(id) = module.find_symbol(list) else { return 0 };
-    let rows = module.symbols[id].initializer().map_or(&[][..], |rows| module.pools.elements(rows));
-    let kept: Vec<Operand> = rows.iter().filter(|row| keep(module, row)).copied().collect();
-    let dropped = rows.len() - kept.len();
-    if dropped > 0 {
-        set_rows(module, id, &kept);
-    }
-    dropped
-}
-
-/// Gives an array variable other rows, and the length to match.
-pub fn set_rows(module: &mut Module, id: SymbolId, rows: &[Operand]) {
-    if let Type::Array { element, .. } = module.shape(module.symbols[id].ty) {
-        module.symbols[id].ty = module.pools.ty(Type::Array { len: rows.len() as u64, element });
-    }
-    let initializer = module.pools.aggregate(Aggregate::Array, rows);
-    if let crate::ir::SymbolKind::Variable(variable) = &mut module.symbols[id].kind {
-        variable.initializer = Some(initializer);
-    }
+    members + rows > 0 || before != after
 }

@@ -1,10 +1,7 @@
 //! Constants as little-endian bytes, and back. A default may have another type than the value that is read, so the
 //! two are matched by offset.
 
-use crate::ir::{
-    Aggregate, Constant, Keyword, Layout, Module, Opcode, Operand, Primitive, Type, TypeId, Value, string,
-};
-use crate::text::MAX_NESTING;
+use crate::ir::{Float, Keyword, Layout, MAX_NESTING, Module, Operand, Primitive, Type, TypeId, Value};
 
 /// `None` is a byte that is undefined, or padding.
 pub type Bytes = Vec<Option<u8>>;
@@ -47,61 +44,35 @@ pub fn plain_size(module: &Module, layout: &mut Layout, ty: TypeId) -> Option<u6
 pub fn encode(module: &Module, layout: &mut Layout, constant: Operand) -> Option<Bytes> {
     let ty = constant.ty?;
     let mut bytes = vec![None; plain_size(module, layout, ty)? as usize];
-    let mut work = vec![(ty, constant.value, 0u64)];
-    while let Some((ty, value, offset)) = work.pop() {
-        let data = match (value, module.pools.as_constant(value), elements(module, layout, ty)) {
-            (Value::Keyword(Keyword::Undef | Keyword::Poison), ..) => continue,
-            (Value::Keyword(Keyword::Zero), ..) => vec![0; layout.of(module, ty)?.stored as usize],
-            (_, Some(Constant::Bytes(text)), _) => string::unescape(&module.pools[text]).into_owned(),
-            (
-                _,
-                Some(
-                    Constant::Aggregate { elements: given, .. }
-                    | Constant::Expr { opcode: Opcode::Splat, operands: given, .. },
-                ),
-                Some(places),
-            ) => {
-                // A splat gives one value for all places.
-                work.extend(
-                    places
-                        .iter()
-                        .zip(module.pools[given].iter().cycle())
-                        .map(|(&(ty, place), given)| (ty, given.value, offset + place)),
-                );
-                continue;
+    let mut work = vec![(constant, 0u64)];
+    while let Some((part, offset)) = work.pop() {
+        if part.value.is_undefined() {
+            continue;
+        }
+        let size = layout.of(module, part.value_type())?.stored as usize;
+        let data = if part.value == Value::Keyword(Keyword::Zero) {
+            vec![0; size]
+        } else if let Some(places) = elements(module, layout, part.value_type()) {
+            for (index, (_, place)) in places.into_iter().enumerate() {
+                work.push((module.listed_element(part, index as u64)?, offset + place));
             }
-            _ => bits_of(module, ty, value)?.to_le_bytes().get(..layout.of(module, ty)?.stored as usize)?.to_vec(),
+            continue;
+        } else {
+            bits_of(module, part)?.to_le_bytes().get(..size)?.to_vec()
         };
-        bytes.get_mut(offset as usize..)?.iter_mut().zip(data).for_each(|(slot, byte)| *slot = Some(byte));
+        for (slot, byte) in bytes.get_mut(offset as usize..)?.iter_mut().zip(data) {
+            *slot = Some(byte);
+        }
     }
     Some(bytes)
 }
 
-fn bits_of(module: &Module, ty: TypeId, value: Value) -> Option<u64> {
-    let (Type::Primitive(kind), Value::Number(text)) = (module.shape(ty), value) else {
-        return module
-            .pools
-            .as_int(value)
-            .filter(|_| matches!(module.shape(ty), Type::Int(_)))
-            .map(|number| number as u64);
-    };
-    let text = std::str::from_utf8(&module.pools[text]).ok()?;
-    if let Some(own_bits) = ["0xH", "0xR", "f0x"].iter().find_map(|prefix| text.strip_prefix(prefix)) {
-        return u64::from_str_radix(own_bits, 16).ok();
-    }
-    // Plain hexadecimal is the bits of a double, whatever the type.
-    let number = text
-        .strip_prefix("0x")
-        .map_or_else(|| text.parse().ok(), |hex| u64::from_str_radix(hex, 16).ok().map(f64::from_bits))?;
-    float_bits(kind, number)
-}
-
-fn float_bits(kind: Primitive, number: f64) -> Option<u64> {
-    match kind {
-        Primitive::Double => Some(number.to_bits()),
-        Primitive::Float => Some((number as f32).to_bits().into()),
-        Primitive::Half => Some(half::f16::from_f64(number).to_bits().into()),
-        Primitive::Bfloat => Some(half::bf16::from_f64(number).to_bits().into()),
+fn bits_of(module: &Module, scalar: Operand) -> Option<u64> {
+    match module.pools[scalar.value_type()] {
+        Type::Int(width) => Some(module.pools.as_int(scalar.value)? as u64 & u64::MAX >> (64 - width)),
+        Type::Primitive(format) => {
+            Some(Float::nearest(format, module.pools.as_float(scalar.value)?.to_double()?)?.bits as u64)
+        }
         _ => None,
     }
 }
@@ -117,25 +88,15 @@ pub fn decode(module: &mut Module, layout: &mut Layout, ty: TypeId, bytes: &[Opt
         .into_iter()
         .map(|(ty, place)| Operand::typed(ty, decode(module, layout, ty, bytes, offset + place)))
         .collect();
-    let kind = match module.shape(ty) {
-        Type::Array { .. } => Aggregate::Array,
-        Type::Vector { .. } => Aggregate::Vector,
-        Type::Struct { packed: true, .. } => Aggregate::PackedStruct,
-        _ => Aggregate::Struct,
-    };
-    module.pools.aggregate(kind, &operands)
+    module.aggregate(ty, &operands)
 }
 
 fn scalar(module: &mut Module, ty: TypeId, bits: u64) -> Value {
-    let text = match module.shape(ty) {
-        Type::Int(1) => return Value::Keyword(if bits & 1 == 1 { Keyword::True } else { Keyword::False }),
-        Type::Int(width) => return module.pools.int(((bits << (64 - width)) as i64 >> (64 - width)).into()),
-        Type::Primitive(Primitive::Half) => format!("0xH{bits:04X}"),
-        Type::Primitive(Primitive::Bfloat) => format!("0xR{bits:04X}"),
-        Type::Primitive(Primitive::Float) => format!("0x{:016X}", f64::from(f32::from_bits(bits as u32)).to_bits()),
-        _ => format!("0x{bits:016X}"),
-    };
-    Value::Number(module.pools.str(text))
+    match module.shape(ty) {
+        Type::Int(width) => module.pools.wrapped_int(width, bits.into()),
+        Type::Primitive(format) => module.pools.float(Float { format, bits: bits.into() }),
+        _ => Value::Keyword(Keyword::Undef),
+    }
 }
 
 /// The scalar that a user wrote, if it is one of the type.
@@ -149,7 +110,7 @@ pub fn parse_scalar(module: &mut Module, ty: TypeId, text: &str) -> Option<Value
             // IR does not say whether the type is signed.
             (-(1 << (width - 1))..1 << width).contains(&number).then_some(number as u64)?
         }
-        (Type::Primitive(kind), _) => float_bits(kind, text.parse().ok()?)?,
+        (Type::Primitive(kind), _) => Float::nearest(kind, text.parse().ok()?)?.bits as u64,
         _ => return None,
     };
     Some(scalar(module, ty, bits))

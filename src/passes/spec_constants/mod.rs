@@ -5,6 +5,7 @@
 
 mod bytes;
 mod emit;
+mod fixed;
 mod reads;
 mod table;
 
@@ -14,13 +15,12 @@ use self::emit::Lowering;
 use self::reads::Read;
 use self::table::Table;
 pub use self::table::recorded_defaults;
-use super::dce;
 use crate::analysis::UseGraph;
-use crate::error::{Error, ErrorKind, suggestion};
+use crate::error::{Error, ErrorKind};
 use crate::gpu::spec_constants::DESCRIPTORS;
-use crate::hash::HashMap;
-use crate::ir::{Copier, Emitter, IdSet, Layout, Module, SymbolId, Value, VisitMut, string};
+use crate::ir::{Editor, IdSet, InstId, Layout, Module, SymbolId, string};
 use crate::report::{Action, Journal};
+use crate::transform::sweep;
 use crate::warning::WarningKind;
 use crate::{Options, SpecConstantMode};
 
@@ -35,125 +35,86 @@ pub struct Request<'a> {
     pub keeps_leftovers: bool,
 }
 
-pub fn run(module: &mut Module, options: &Options, journal: &mut Journal) -> Result<(), Error> {
+pub fn run(module: &mut Module, options: &Options, journal: &mut Journal) -> Result<bool, Error> {
     let (mode, fixed) = (Some(options.spec_constant_mode), &options.spec_constants);
     lower(module, &Request { mode, fixed, is_split: true, keeps_leftovers: false }, journal)
 }
 
-pub fn lower(module: &mut Module, request: &Request, journal: &mut Journal) -> Result<(), Error> {
+/// Returns whether the module had any read.
+pub fn lower(module: &mut Module, request: &Request, journal: &mut Journal) -> Result<bool, Error> {
     let mut layout = Layout::new(module);
     // A slot's length must be a constant, which a load from the buffer is not.
     let mut reads = reads::find(module, &mut layout, request.mode != Some(SpecConstantMode::Emulation))?;
     if reads.is_empty() {
-        journal.warn(request.fixed.iter().map(|(name, _)| {
-            WarningKind::UnusedOption
-                .saying(format!("the value for `{name}` has no effect: the module reads no specialization constant"))
-                .about("spec_constants")
-        }));
-        return Ok(());
-    } else if !module.rows(DESCRIPTORS).is_empty() {
-        return Err(Error::new(
-            ErrorKind::Unsupported,
-            "some specialization constants are lowered already; lower them once, after linking",
-        ));
+        for (name, _) in request.fixed {
+            let message = format!("the value for `{name}` has no effect: the module reads no specialization constant");
+            journal.warn([WarningKind::UnusedOption.saying(message).about("spec_constants")]);
+        }
+        return Ok(false);
     }
-    let mut fixed = fixed_values(module, &reads, request.fixed)?;
+    if !module.rows(DESCRIPTORS).is_empty() {
+        let message = "some specialization constants are lowered already; lower them once, after linking";
+        return Err(Error::new(ErrorKind::Unsupported, message));
+    }
 
-    // This is the order of LLVM's use lists, which Intel's tool follows.
-    reads.sort_by_key(|read| match (read.function, read.position) {
-        place if request.is_split || read.function > read.callee => (read.callee, Ok(Reverse(place))),
-        place => (read.callee, Err(place)),
-    });
+    let mut fixed = fixed::values(module, &reads, request.fixed)?;
     let mut table = Table::default();
+    reads.sort_by_key(|read| (read.callee, Turn::of(read, request.is_split)));
     for read in &reads {
-        match request.mode {
-            _ if fixed.contains_key(&read.key) => {}
-            Some(mode) => table.add(module, &mut layout, read, mode),
-            None => {
-                _ = fixed.insert(read.key.clone(), bytes::decode(module, &mut layout, read.ty, &read.default_bytes, 0))
+        if !fixed.contains_key(&read.key) {
+            if let Some(mode) = request.mode {
+                table.add(module, &mut layout, read, mode);
+            } else {
+                let default = bytes::decode(module, &mut layout, read.ty, &read.default_bytes, 0);
+                fixed.insert(read.key.clone(), default);
             }
         }
         let detail = if fixed.contains_key(&read.key) { "now a fixed value" } else { "" };
         journal.note(Action::Rewritten, "constant read", || (string::lossy(&read.key), detail.to_owned()));
     }
 
-    reads.sort_by_key(|read| (read.function, read.position));
+    reads.sort_by_key(|read| (read.function, read.call));
     for own_reads in reads.chunk_by(|a, b| a.function == b.function) {
-        module.edit_function(own_reads[0].function, |module, function| {
-            let (mut pending, mut positions, mut results) = (own_reads.iter().peekable(), 0.., HashMap::default());
-            Emitter::rebuild(function, |emitter, inst| {
-                let position = positions.next();
-                let Some(read) = pending.next_if(|read| Some(read.position) == position) else {
-                    return emitter.keep(inst);
-                };
-                let result_type = module.call_result(&inst);
-                let mut lowering = Lowering { module, layout: &mut layout, emitter, read };
-                let value = fixed.get(&read.key).copied().unwrap_or_else(|| lowering.value(table.source(&read.key)));
-                let result = lowering.deliver(value, result_type);
-                results.extend(inst.result.map(|old| (Value::Local(old), result)));
-            });
-            Copier::within(&mut module.pools, |value| results.get(&value).copied().unwrap_or(value)).function(function);
+        module.edit(own_reads[0].function, |editor| {
+            for read in own_reads {
+                replace_read(editor, &mut layout, read, &fixed, &table);
+            }
         });
     }
     table.record(module);
     if !request.keeps_leftovers {
         remove_leftovers(module, &reads);
     }
-    Ok(())
+    Ok(true)
 }
 
-/// The values that the user has fixed, by the constants' keys.
-fn fixed_values(
-    module: &mut Module,
-    reads: &[Read],
-    given: &[(String, String)],
-) -> Result<HashMap<Vec<u8>, Value>, Error> {
-    let mut fixed = HashMap::default();
-    for (name, text) in given {
-        let refuse = |problem: String| {
-            Error::new(ErrorKind::Argument, format!("the constant `{name}` {problem}")).about("spec_constants")
-        };
-        let is_named = |read: &&Read| {
-            [&read.key[..], module.name_of(read.id_variable), source_name(module.name_of(read.id_variable))]
-                .contains(&name.as_bytes())
-        };
-        let named: Vec<&Read> = reads.iter().filter(is_named).collect();
-        let Some(first) = named.first() else {
-            let variables: IdSet<SymbolId> = reads.iter().map(|read| read.id_variable).collect();
-            let known = variables.iter().map(|id| string::lossy(source_name(module.name_of(id))));
-            return Err(refuse(format!(
-                "is no specialization constant that the module reads{}",
-                suggestion(name, known)
-            )));
-        };
-        if let Some(other) = named.iter().find(|read| read.key != first.key) {
-            return Err(refuse(format!(
-                "is ambiguous; name `{}` or `{}`",
-                string::lossy(&first.key),
-                string::lossy(&other.key)
-            )));
-        }
-        let spelled = crate::text::spell_type(module, first.ty);
-        let value = bytes::parse_scalar(module, first.ty, text).ok_or_else(|| {
-            refuse(format!(
-                "has the type {spelled}, and cannot be `{text}`: only a scalar can be fixed, to a value of its type"
-            ))
-        })?;
-        fixed.insert(first.key.clone(), value);
-    }
-    Ok(fixed)
+/// When a read gets its ids, among those of its callee. Intel's tool follows LLVM's list of that callee's uses.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Turn {
+    /// A use that was made after its callee goes to the front of the list.
+    LatestFirst(Reverse<(SymbolId, InstId)>),
+    /// The uses that stand before their callee in the text are resolved together, and keep their order.
+    InOrder((SymbolId, InstId)),
 }
 
-/// The last identifier of a variable's mangled name, such as `count` in `_ZN2nsL5countE`.
-fn source_name(mangled: &[u8]) -> &[u8] {
-    let (Some(mut rest), mut last) = (mangled.strip_prefix(b"_Z"), mangled) else { return mangled };
-    while let Some(start) = rest.iter().position(u8::is_ascii_digit) {
-        let digits = rest[start..].iter().take_while(|byte| byte.is_ascii_digit()).count();
-        let length = string::lossy(&rest[start..start + digits]).parse().unwrap_or(usize::MAX);
-        let Some(parts) = rest[start + digits..].split_at_checked(length) else { break };
-        (last, rest) = parts;
+impl Turn {
+    fn of(read: &Read, is_split: bool) -> Self {
+        let place = (read.function, read.call);
+        if is_split || read.function > read.callee { Self::LatestFirst(Reverse(place)) } else { Self::InOrder(place) }
     }
-    last
+}
+
+fn replace_read(editor: &mut Editor, layout: &mut Layout, read: &Read, fixed: &fixed::Fixed, table: &Table) {
+    let mut lowering = Lowering { editor: editor.before(read.call), layout, read };
+    let value = match fixed.get(&read.key) {
+        Some(&value) => value,
+        None => lowering.value(table.source(&read.key)),
+    };
+    let result = lowering.deliver(value);
+    editor.remove(read.call);
+    if let Some(old) = editor.inst(read.call).result {
+        editor.replace_uses(old, result);
+    }
 }
 
 /// Removes the declarations, names and defaults that only the reads used.
@@ -163,5 +124,5 @@ fn remove_leftovers(module: &mut Module, reads: &[Read]) {
         reads.iter().flat_map(|read| [read.callee, read.key_variable, read.id_variable]).filter(is_ours).collect();
     let kept =
         UseGraph::new(module).needed_by(module, module.symbols.ids().into_iter().filter(|&id| !leftovers.contains(id)));
-    dce::sweep(module, &kept.into_iter().collect());
+    sweep(module, &kept.into_iter().collect());
 }

@@ -2,9 +2,9 @@
 
 use super::bytes::{self, Bytes};
 use crate::analysis::Copies;
-use crate::error::{Error, ErrorKind, Location};
+use crate::error::{Error, ErrorKind};
 use crate::gpu::spec_constants::{is_reader, is_sized_slot};
-use crate::ir::{Call, Constant, Inst, Keyword, Layout, Module, Opcode, Operand, SymbolId, TypeId, Value, string};
+use crate::ir::{Call, Constant, InstId, Layout, Module, Opcode, Operand, SymbolId, TypeId};
 
 /// Where the value goes.
 #[derive(Clone, Copy)]
@@ -15,12 +15,14 @@ pub enum Destination {
     Slot {
         element: TypeId,
         align: u64,
+        /// The type of the slot's address.
+        address: TypeId,
     },
 }
 
 pub struct Read {
     pub function: SymbolId,
-    pub position: usize,
+    pub call: InstId,
     pub callee: SymbolId,
     /// The string by which the runtime knows the constant.
     pub key: Vec<u8>,
@@ -34,24 +36,31 @@ pub struct Read {
     pub destination: Destination,
 }
 
+/// A call of a function that reads a constant.
+struct Site {
+    function: SymbolId,
+    call: InstId,
+    callee: SymbolId,
+}
+
 /// Every read, in the module's order. Stack slots count only if `with_slots`.
 pub fn find(module: &Module, layout: &mut Layout, with_slots: bool) -> Result<Vec<Read>, Error> {
     let is_wanted = |id: &SymbolId| is_reader(module.name_of(*id)) || with_slots && is_sized_slot(module.name_of(*id));
     let mut reads = Vec::new();
-    for (function, body) in module.symbols.iter().filter_map(|(id, symbol)| Some((id, symbol.body()?))) {
+    for (function, symbol) in module.symbols.iter() {
+        let Some(body) = symbol.body() else { continue };
         let mut copies = None;
-        for (position, call) in body.calls() {
+        for (id, call) in body.calls() {
             let Some(callee) = module.pools.strip_casts(call.callee).as_symbol().filter(is_wanted) else { continue };
-            let (inst, copies) =
-                (&body.insts[position], copies.get_or_insert_with(|| Copies::new(module, layout, body)));
-            reads.push(understand(module, layout, copies, (function, position, callee), inst, call).map_err(
-                |problem| {
+            let copies = copies.get_or_insert_with(|| Copies::new(module, layout, body));
+            match understand(module, layout, copies, Site { function, call: id, callee }, call) {
+                Ok(read) => reads.push(read),
+                Err(problem) => {
                     let message =
                         format!("`{}` reads a specialization constant {problem}", module.display_symbol(function));
-                    let error = Error::new(ErrorKind::Unsupported, message);
-                    if module.merged { error } else { error.at(Location::of_line(&module.name, inst.line)) }
-                },
-            )?);
+                    return Err(module.error_at(body[id].line, ErrorKind::Unsupported, message));
+                }
+            }
         }
     }
     Ok(reads)
@@ -61,22 +70,21 @@ fn understand(
     module: &Module,
     layout: &mut Layout,
     copies: &Copies,
-    (function, position, callee): (SymbolId, usize, SymbolId),
-    inst: &Inst,
+    site: Site,
     call: Call,
 ) -> Result<Read, &'static str> {
     const ODD_CALL: &str = "through a call of an unknown form";
+    let result = module.call_result(call);
     let (destination, ty, [key, id, buffer]) = match *call.args {
-        _ if inst.opcode != Opcode::Call => return Err(ODD_CALL),
-        [key, id, buffer] => (Destination::Result, Some(module.call_result(inst)), [key, id, buffer]),
-        [out, key, id, buffer] if inst.result.is_none() => (
-            Destination::Pointer(out),
-            Some(module.pools.attr_type(out.attrs, "sret").ok_or(ODD_CALL)?),
-            [key, id, buffer],
-        ),
-        [key, id, buffer, Operand { ty: Some(element), .. }, align] if inst.result.is_some() => {
-            let align = module.pools.as_int(align.value).and_then(|align| align.try_into().ok()).ok_or(ODD_CALL)?;
-            (Destination::Slot { element, align }, None, [key, id, buffer])
+        _ if call.opcode != Opcode::Call => return Err(ODD_CALL),
+        [key, id, buffer] => (Destination::Result, Some(result), [key, id, buffer]),
+        [out, key, id, buffer] if result == TypeId::VOID => {
+            let ty = module.pools.attr_type(out.attrs, "sret").ok_or(ODD_CALL)?;
+            (Destination::Pointer(out), Some(ty), [key, id, buffer])
+        }
+        [key, id, buffer, element, align] if result != TypeId::VOID => {
+            let align = module.pools.as_u64(align.value).ok_or(ODD_CALL)?;
+            (Destination::Slot { element: element.value_type(), align, address: result }, None, [key, id, buffer])
         }
         _ => return Err(ODD_CALL),
     };
@@ -86,15 +94,11 @@ fn understand(
     };
     let (key_variable, key) = variable(key).ok_or("whose name is not a constant")?;
     let Some(Constant::Bytes(key)) = module.pools.as_constant(key) else { return Err("whose name is not a string") };
-    let key = string::unescape(&module.pools[key]).split(|&byte| byte == 0).next().unwrap_or_default().to_vec();
+    let key = module.pools[key].split(|&byte| byte == 0).next().unwrap_or_default().to_vec();
 
     let (id_variable, initializer) = variable(id).ok_or("whose default value is not in this module")?;
-    let first_field =
-        layout.fields(module, module.symbols[id_variable].ty).and_then(|fields| fields.first().map(|field| field.0));
-    let default = match (initializer, first_field) {
-        (Value::Keyword(Keyword::Zero | Keyword::Undef | Keyword::Poison), Some(ty)) => {
-            Some(Operand::typed(ty, initializer))
-        }
+    let default = match module.member_type(module.symbols[id_variable].ty, 0) {
+        Some(ty) if module.pools.as_constant(initializer).is_none() => Some(Operand::typed(ty, initializer)),
         _ => module.pools.elements(initializer).first().copied(),
     };
     let understood = default.and_then(|default| {
@@ -102,17 +106,6 @@ fn understand(
         Some((default, ty, bytes::encode(module, layout, default)?))
     });
     let (default, ty, default_bytes) = understood.ok_or("that is too large, or holds more than numbers")?;
-    Ok(Read {
-        function,
-        position,
-        callee,
-        key,
-        key_variable,
-        id_variable,
-        ty,
-        default,
-        default_bytes,
-        buffer,
-        destination,
-    })
+    let Site { function, call, callee } = site;
+    Ok(Read { function, call, callee, key, key_variable, id_variable, ty, default, default_bytes, buffer, destination })
 }

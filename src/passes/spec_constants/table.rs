@@ -3,9 +3,9 @@
 use super::bytes;
 use super::reads::Read;
 use crate::SpecConstantMode;
+use crate::collections::IndexMap;
 use crate::gpu::spec_constants::{DEFAULTS, DESCRIPTORS, PADDING};
-use crate::hash::IndexMap;
-use crate::ir::{Field, Keyword, Layout, Module, NamedMetadata, Operand, Type, TypeId, Value, string};
+use crate::ir::{Field, Keyword, Layout, Module, NamedMetadata, Operand, Type, TypeId, Value};
 
 /// One part of a constant in native mode.
 pub enum Part {
@@ -24,10 +24,16 @@ pub enum Source {
     Buffer { offset: u64 },
 }
 
+/// Where one scalar, or a stretch of padding, lies in a constant.
+struct Descriptor {
+    id: i32,
+    offset: u64,
+    size: u64,
+}
+
 struct Entry {
     source: Source,
-    /// Id, offset and size.
-    descriptors: Vec<(i32, u64, u64)>,
+    descriptors: Vec<Descriptor>,
     /// The default, and any gap after it.
     defaults: Vec<Operand>,
 }
@@ -56,13 +62,19 @@ impl Table {
                 let offset =
                     self.buffer_size.next_multiple_of(layout.of(module, read.ty).map_or(1, |shape| shape.align));
                 // The runtime adds up sizes to find each constant, so a gap is charged to the one before it.
-                if let Some((_, previous)) = self.entries.last_mut().filter(|_| offset > self.buffer_size) {
+                if offset > self.buffer_size
+                    && let Some((_, previous)) = self.entries.last_mut()
+                {
                     let gap = offset - self.buffer_size;
-                    previous.descriptors.push((PADDING, previous.descriptors[0].2, gap));
+                    previous.descriptors.push(Descriptor {
+                        id: PADDING,
+                        offset: previous.descriptors[0].size,
+                        size: gap,
+                    });
                     let zeros = module.pools.ty(Type::Array { len: gap, element: TypeId::I8 });
                     previous.defaults.push(Operand::typed(zeros, Value::Keyword(Keyword::Zero)));
                 }
-                descriptors.push((self.take_id(), 0, read.default_bytes.len() as u64));
+                descriptors.push(Descriptor { id: self.take_id(), offset: 0, size: read.default_bytes.len() as u64 });
                 self.buffer_size = offset + read.default_bytes.len() as u64;
                 Source::Buffer { offset }
             }
@@ -81,7 +93,7 @@ impl Table {
         layout: &mut Layout,
         read: &Read,
         (ty, offset): (TypeId, u64),
-        descriptors: &mut Vec<(i32, u64, u64)>,
+        descriptors: &mut Vec<Descriptor>,
     ) -> Part {
         let (stored, size) = layout.of(module, ty).map_or((0, 0), |shape| (shape.stored, shape.size));
         let has_default = read.default_bytes.iter().skip(offset as usize).take(stored as usize).any(Option::is_some);
@@ -92,16 +104,16 @@ impl Table {
         }
         let Some(places) = bytes::elements(module, layout, ty) else {
             let id = self.take_id();
-            descriptors.push((id, offset, stored));
+            descriptors.push(Descriptor { id, offset, size: stored });
             return Part::Leaf { ty, id, offset };
         };
         let parts = places
             .into_iter()
             .map(|(ty, place)| self.part(module, layout, read, (ty, offset + place), descriptors))
             .collect();
-        let covered = descriptors.last().map_or(offset, |(_, start, size)| start + size);
+        let covered = descriptors.last().map_or(offset, |last| last.offset + last.size);
         if matches!(module.shape(ty), Type::Struct { .. }) && covered < offset + size {
-            descriptors.push((PADDING, covered, offset + size - covered));
+            descriptors.push(Descriptor { id: PADDING, offset: covered, size: offset + size - covered });
         }
         Part::Composite(ty, parts)
     }
@@ -110,19 +122,16 @@ impl Table {
     pub fn record(self, module: &mut Module) {
         let (mut described, mut defaults) = (Vec::new(), Vec::new());
         for (key, entry) in self.entries {
-            let mut escaped = Vec::new();
-            string::escape(&key, &mut escaped);
-            let numbers = entry.descriptors.iter().flat_map(|&(id, offset, size)| [id, offset as i32, size as i32]);
-            let name = Field::bare(Value::MetadataString(module.pools.str(escaped)));
-            let fields: Vec<Field> =
-                [name].into_iter().chain(numbers.map(|number| Field::typed(TypeId::I32, Value::Int(number)))).collect();
+            let mut fields = vec![Field::bare(Value::MetadataString(module.pools.str(key)))];
+            for Descriptor { id, offset, size } in entry.descriptors {
+                fields.extend(
+                    [id, offset as i32, size as i32].map(|number| Field::typed(TypeId::I32, Value::Int(number))),
+                );
+            }
             described.push(module.add_tuple(&fields));
-            defaults.extend(
-                entry
-                    .defaults
-                    .iter()
-                    .map(|default| module.add_tuple(&[Field { ty: default.ty, ..Field::bare(default.value) }])),
-            );
+            for default in entry.defaults {
+                defaults.push(module.add_tuple(&[Field::typed(default.value_type(), default.value)]));
+            }
         }
         let line = module.named_metadata.values().map(|list| list.line).max().unwrap_or(Module::LAST_LINE);
         for (name, rows) in

@@ -4,8 +4,8 @@ use petgraph::unionfind::UnionFind;
 
 use super::wrappers::{Wrapper, Wrappers};
 use crate::analysis::Origins;
-use crate::hash::HashMap;
-use crate::ir::{Constant, Function, Id, LocalId, Module, Opcode, Operand, SymbolId, Type, TypeId, Value};
+use crate::collections::HashMap;
+use crate::ir::{Definitions, Function, Id, LocalId, Module, Operand, SymbolId, Type, TypeId, Value, View};
 
 /// The wrapper behind a parameter, by function and position.
 pub type Evidence = HashMap<(SymbolId, usize), Wrapper>;
@@ -39,13 +39,15 @@ pub fn wrapper_params(module: &Module, wrappers: &mut Wrappers) -> Evidence {
             origin => origin.base.as_local().map(|base| local(id, base)).or(origin.base.as_symbol().map(Id::index)),
         };
         for inst in &function.insts {
-            let (pointer, ty) = match (inst.opcode, function.operands(inst)) {
-                (Opcode::Alloca, _) => (inst.result.map(Value::Local), inst.ty),
-                (Opcode::Load | Opcode::GetElementPtr, [pointer, ..]) => (Some(pointer.value), inst.ty),
-                (Opcode::Store, [value, pointer]) => (Some(pointer.value), value.ty),
-                _ => (None, None),
+            let (pointer, ty) = match function.view(inst) {
+                View::Alloca { ty, .. } => (inst.result.map(Value::Local), ty),
+                View::Load { ty, pointer } | View::GetElementPtr { source: ty, pointer, .. } => {
+                    (Some(pointer.value), ty)
+                }
+                View::Store { value, pointer } => (Some(pointer.value), value.value_type()),
+                _ => continue,
             };
-            if let Some(wrapper) = ty.and_then(|ty| wrappers.get(ty)) {
+            if let Some(wrapper) = wrappers.get(ty) {
                 clues.extend(pointer.and_then(member).map(|member| (member, wrapper)));
             }
         }
@@ -92,24 +94,17 @@ fn indexed_wrapper(
     module: &Module,
     wrappers: &Wrappers,
     function: &Function,
-    definitions: &[Option<usize>],
+    definitions: &Definitions,
     mut pointer: Value,
 ) -> Option<Wrapper> {
     // Casts may form a cycle in unreachable code.
     const MOST_CASTS: usize = 8;
     for _ in 0..MOST_CASTS {
-        let (opcode, ty, operands) = match module.pools.as_constant(pointer) {
-            Some(Constant::Expr { opcode, ty, operands, .. }) => (opcode, ty, &module.pools[operands]),
-            _ => {
-                let inst = &function.insts[definitions[pointer.as_local()?.index()]?];
-                (inst.opcode, inst.ty, function.operands(inst))
-            }
-        };
-        match opcode {
-            Opcode::BitCast | Opcode::AddrSpaceCast => pointer = operands.first()?.value,
-            Opcode::GetElementPtr => return first_wrapper(module, wrappers, ty?, operands.get(2..)?),
-            _ => break,
+        let view = module.pools.view(pointer).or_else(|| Some(function.view(&function[definitions.of(pointer)?])))?;
+        if let View::GetElementPtr { source, indices, .. } = view {
+            return first_wrapper(module, wrappers, source, indices.get(1..)?);
         }
+        pointer = view.same_address()?.value;
     }
     None
 }
@@ -122,9 +117,7 @@ fn first_wrapper(module: &Module, wrappers: &Wrappers, mut ty: TypeId, indices: 
         }
         ty = match module.shape(ty) {
             Type::Array { element, .. } => element,
-            Type::Struct { fields, .. } => {
-                *module.pools[fields].get(usize::try_from(module.pools.as_int(index.value)?).ok()?)?
-            }
+            Type::Struct { .. } => module.member_type(ty, module.pools.as_u64(index.value)?)?,
             _ => return None,
         };
     }

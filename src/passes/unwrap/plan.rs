@@ -4,9 +4,9 @@ use super::evidence::Evidence;
 use super::promote::{self, Slot};
 use super::wrappers::{Wrapper, Wrappers};
 use crate::analysis::{Roots, UseGraph};
+use crate::collections::IndexMap;
 use crate::gpu::{self, sycl};
-use crate::hash::IndexMap;
-use crate::ir::{Call, IdSet, Inst, Module, Opcode, PointerStyle, SymbolId, Tail, Type, TypeId};
+use crate::ir::{IdSet, Module, Opcode, SymbolId, Tail, Type, TypeId, Value};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Change {
@@ -44,16 +44,6 @@ pub struct Facts<'a> {
     pub evidence: &'a Evidence,
 }
 
-/// Whether a call passes and expects just what `signature` has.
-pub fn call_fits(module: &Module, inst: &Inst, call: Call, signature: TypeId) -> bool {
-    let Some((result, params, variadic)) = module.signature(signature) else { return false };
-    let written = inst.ty.and_then(|ty| module.signature(ty));
-    let count_fits = if variadic { call.args.len() >= params.len() } else { call.args.len() == params.len() };
-    written.map_or(!variadic && inst.ty == Some(result), |written| written == (result, params, variadic))
-        && count_fits
-        && call.args.iter().zip(params).all(|(arg, param)| arg.ty == Some(*param))
-}
-
 /// The plans, and for each wrapper parameter that keeps its form, its function and the reason.
 pub fn signatures(module: &mut Module, wrappers: &mut Wrappers, facts: Facts) -> (Plans, Vec<(SymbolId, String)>) {
     let (tied, oddly_called) = survey_calls(module);
@@ -66,17 +56,18 @@ pub fn signatures(module: &mut Module, wrappers: &mut Wrappers, facts: Facts) ->
     };
     let obstacle = |module: &Module, id: SymbolId| {
         let symbol = &module.symbols[id];
-        let has_attr =
-            |words: &[&str]| module.expanded(symbol.properties).any(|attr| module.pools.attr_is(attr, words));
-        match () {
-            () if !facts.scope.contains(id) || is_fixed(module, id) => Some("the signature is fixed"),
-            () if !symbol.is_definition() || !facts.roots.knows_all_callers(module, facts.uses, id) => {
-                Some("not all callers are known")
-            }
-            () if module.signature(symbol.ty).is_none_or(|(.., variadic)| variadic) => Some("the function is variadic"),
-            () if oddly_called.contains(id) => Some("it is invoked, or called with another signature or ABI"),
-            () if has_attr(&["naked", "allocsize"]) => Some("an attribute depends on its parameters"),
-            () => None,
+        if !facts.scope.contains(id) || is_fixed(module, id) {
+            Some("the signature is fixed")
+        } else if !symbol.is_definition() || !facts.roots.knows_all_callers(module, facts.uses, id) {
+            Some("not all callers are known")
+        } else if module.signature(symbol.ty).is_none_or(|(.., variadic)| variadic) {
+            Some("the function is variadic")
+        } else if oddly_called.contains(id) {
+            Some("it is invoked, or called with another signature or ABI")
+        } else if module.has_attr_at(symbol, crate::ir::Slot::Function, &["naked", "allocsize"]) {
+            Some("an attribute depends on its parameters")
+        } else {
+            None
         }
     };
     let verdicts = promote::judge(module, wrappers, facts, |id| obstacle(module, id));
@@ -84,15 +75,16 @@ pub fn signatures(module: &mut Module, wrappers: &mut Wrappers, facts: Facts) ->
     let (mut plans, mut refusals) = (Plans::default(), Vec::new());
     for id in facts.scope.iter() {
         let symbol = &module.symbols[id];
-        let Some((function, (result, types, _))) =
-            symbol.function().zip(module.signature(symbol.ty)).filter(|_| !is_fixed(module, id))
-        else {
+        let (Some(function), Some((result, types, _))) = (symbol.function(), module.signature(symbol.ty)) else {
             continue;
         };
+        if is_fixed(module, id) {
+            continue;
+        }
         let (old_type, obstacle) = (symbol.ty, obstacle(module, id));
         let params: Vec<_> = function.params.iter().map(|param| param.attrs).zip(types.iter().copied()).collect();
-        let mut plan =
-            Plan { old_type, params: Vec::new(), result: wrappers.get(result).filter(|_| obstacle.is_none()) };
+        let result = if obstacle.is_none() { wrappers.get(result) } else { None };
+        let mut plan = Plan { old_type, params: Vec::new(), result };
         for (position, (attrs, ty)) in params.into_iter().enumerate() {
             let by_value = wrappers.get(ty).map(|wrapper| obstacle.map_or(Ok(Change::Value(wrapper)), Err));
             let verdict = by_value.or_else(|| verdicts.get(&(id, position)).copied());
@@ -115,7 +107,7 @@ fn pointer_change(module: &mut Module, wrappers: &Wrappers, ty: TypeId, attrs: c
         return Change::None;
     }
     match pointee.and_then(|pointee| wrappers.get(pointee)) {
-        _ if module.pointers == Some(PointerStyle::Opaque) => {
+        _ if module.dialect.has_opaque_pointers() => {
             wrappers.in_attrs(module, attrs).map_or(Change::None, |_| Change::Pointer(ty))
         }
         Some(wrapper) => Change::Pointer(module.pointer_to(wrapper.vector, space)),
@@ -127,18 +119,22 @@ fn pointer_change(module: &mut Module, wrappers: &Wrappers, ty: TypeId, attrs: c
 fn survey_calls(module: &Module) -> (IdSet<SymbolId>, IdSet<SymbolId>) {
     let (mut tied, mut oddly_called) = (IdSet::default(), IdSet::default());
     for (caller, function) in module.symbols.iter().filter_map(|(id, symbol)| Some((id, symbol.body()?))) {
-        for (position, call) in function.calls() {
-            let (inst, callee) = (&function.insts[position], module.pools.strip_casts(call.callee).as_symbol());
-            if inst.tail == Some(Tail::Required) {
-                callee.into_iter().chain([caller]).for_each(|id| _ = tied.insert(id));
+        for (id, call) in function.calls() {
+            let is_tied = function[id].tail == Some(Tail::Required);
+            if is_tied {
+                tied.insert(caller);
             }
-            let is_plain = |id: &SymbolId| {
-                inst.opcode == Opcode::Call
-                    && call.callee.as_symbol().is_some()
-                    && call_fits(module, inst, call, module.symbols[*id].ty)
-                    && gpu::memory::agree_on_vectors(module, &module.symbols[caller], &module.symbols[*id])
-            };
-            callee.filter(|id| !is_plain(id)).into_iter().for_each(|id| _ = oddly_called.insert(id));
+            let Value::Symbol(callee) = module.pools.strip_casts(call.callee) else { continue };
+            if is_tied {
+                tied.insert(callee);
+            }
+            let is_plain = call.opcode == Opcode::Call
+                && call.callee == Value::Symbol(callee)
+                && module.call_fits(call, module.symbols[callee].ty)
+                && gpu::memory::agree_on_vectors(module, &module.symbols[caller], &module.symbols[callee]);
+            if !is_plain {
+                oddly_called.insert(callee);
+            }
         }
     }
     (tied, oddly_called)

@@ -8,9 +8,9 @@ use petgraph::visit::{DfsPostOrder, Walker};
 use super::plan::{Change, Facts};
 use super::wrappers::{Wrapper, Wrappers};
 use crate::analysis::{Effect, Effects, Flow, Summary, Usage, UseGraph};
+use crate::collections::{HashMap, HashSet};
 use crate::gpu::memory::can_point_at_stack;
-use crate::hash::{HashMap, HashSet};
-use crate::ir::{Function, Id, IdSet, Linkage, LocalId, Module, Opcode, Param, SymbolId, Type, TypeId};
+use crate::ir::{self, Function, Id, IdSet, Linkage, LocalId, Module, Opcode, Param, SymbolId, Type, TypeId, View};
 
 /// The callee's own copy of a vector.
 #[derive(Clone, Copy, PartialEq)]
@@ -34,10 +34,13 @@ pub fn judge(
     obstacle: impl Fn(SymbolId) -> Option<&'static str>,
 ) -> HashMap<ParamId, Verdict> {
     let mut verdicts = HashMap::default();
+    if facts.evidence.is_empty() {
+        return verdicts;
+    }
     let mut summaries: HashMap<SymbolId, Summary> = HashMap::default();
     // The results that can be returned only if every caller passes a private slot, and the calls that may not.
     let (mut needing_privacy, mut doubtful_args) = (HashSet::default(), Vec::new());
-    for id in callees_first(facts.uses).filter(|_| !facts.evidence.is_empty()) {
+    for id in callees_first(facts.uses) {
         let Some((symbol, function)) = module.symbols.get(id).and_then(|symbol| Some((symbol, symbol.body()?))) else {
             continue;
         };
@@ -71,7 +74,7 @@ pub fn judge(
         }
         // Another definition may take the place of a weak one, and a naked one takes its arguments in assembly.
         let may_be_replaced = !facts.roots.is_closed && matches!(symbol.linkage, Linkage::Weak | Linkage::Linkonce);
-        if !may_be_replaced && !module.expanded(symbol.properties).any(|attr| module.pools.attr_is(attr, &["naked"])) {
+        if !may_be_replaced && !module.has_attr_at(symbol, ir::Slot::Function, &["naked"]) {
             summaries.insert(id, summary);
         }
     }
@@ -121,9 +124,7 @@ struct Body<'a> {
 
 impl<'a> Body<'a> {
     fn new(module: &'a Module, id: SymbolId, function: &'a Function, effects: Effects) -> Self {
-        let has = |words: &[&str]| {
-            module.expanded(module.symbols[id].properties).any(|attr| module.pools.attr_is(attr, words))
-        };
+        let has = |words: &[&str]| module.has_attr_at(&module.symbols[id], ir::Slot::Function, words);
         let unaliased =
             function.params.iter().filter(|param| module.pools.has_attr(param.attrs, &["noalias", "byval"]));
         Self {
@@ -192,6 +193,15 @@ struct Candidate<'a> {
     copied_bytes: u64,
 }
 
+/// Both tables go by position.
+struct WholeAccesses {
+    is_whole: Vec<bool>,
+    /// What can run before any of them has.
+    reached: Vec<bool>,
+    /// The least alignment among them.
+    align: u64,
+}
+
 impl Candidate<'_> {
     fn own_effects(&self) -> impl Iterator<Item = &Effect> {
         self.body.effects.list.iter().filter(|effect| effect.base == Some(self.param.local))
@@ -220,22 +230,23 @@ impl Candidate<'_> {
         self.body.module.pools.has_attr(self.param.attrs, &[word])
     }
 
-    /// The positions that can run before the whole vector is accessed in the way that `sure` measures, and the
-    /// least alignment among those whole accesses.
-    fn before_whole(&self, sure: fn(&Usage) -> u64) -> (Vec<bool>, Vec<bool>, u64) {
-        let (mut is_whole, mut align) = (vec![false; self.body.function.insts.len()], u64::MAX);
+    /// Finds the accesses of the whole vector, in the way that `sure` measures.
+    fn whole_accesses(&self, sure: fn(&Usage) -> u64) -> WholeAccesses {
+        let (mut is_whole, mut align) = (vec![false; self.body.function.insts.len()], None);
         for effect in self.own_effects().filter(|effect| sure(&effect.usage) >= self.bytes()) {
             is_whole[effect.position] = true;
             // What a callee may assume on some path is not what it assumes on all.
             let is_direct = matches!(self.body.function.insts[effect.position].opcode, Opcode::Load | Opcode::Store);
-            align = align.min(if is_direct { effect.usage.align } else { 1 });
+            let own = if is_direct { effect.usage.align } else { 1 };
+            align = Some(own.min(align.unwrap_or(own)));
         }
-        (self.body.flow.reach([0], |position| is_whole[position]), is_whole, if align == u64::MAX { 1 } else { align })
+        let reached = self.body.flow.reach([0], |position| is_whole[position]);
+        WholeAccesses { is_whole, reached, align: align.unwrap_or(1) }
     }
 
     /// If every path reads the whole vector, the alignment that this proves.
     fn always_read(&self) -> Option<u64> {
-        let (reached, is_whole, align) = self.before_whole(|usage| usage.surely_read);
+        let WholeAccesses { is_whole, reached, align } = self.whole_accesses(|usage| usage.surely_read);
         let ends =
             |position: usize| self.body.may_stop_at(position) || self.body.flow.successors(position).next().is_none();
         (0..reached.len()).all(|position| !reached[position] || is_whole[position] || !ends(position)).then_some(align)
@@ -243,7 +254,7 @@ impl Candidate<'_> {
 
     /// If every path that returns writes the whole vector, and none reads it before, the alignment that this proves.
     fn always_written(&self) -> Option<u64> {
-        let (reached, is_whole, align) = self.before_whole(|usage| usage.surely_written);
+        let WholeAccesses { is_whole, reached, align } = self.whole_accesses(|usage| usage.surely_written);
         let returns_early =
             self.body.function.insts.iter().zip(&reached).any(|(inst, reached)| *reached && inst.opcode == Opcode::Ret);
         // A callee that surely writes the vector reads only what it has written; any other read there is too early.
@@ -295,26 +306,31 @@ impl Candidate<'_> {
     }
 
     fn accesses_as_vector(&self, effect: &Effect) -> bool {
-        let inst = &self.body.function.insts[effect.position];
-        let stored = self.body.function.operands(inst).first().and_then(|value| value.ty);
-        let ty = if inst.opcode == Opcode::Load { inst.ty } else { stored.filter(|_| inst.opcode == Opcode::Store) };
-        ty == Some(self.wrapper.vector) && effect.usage.extent == self.bytes()
+        let ty = match self.body.function.view(&self.body.function.insts[effect.position]) {
+            View::Load { ty, .. } => ty,
+            View::Store { value, .. } => value.value_type(),
+            _ => return false,
+        };
+        ty == self.wrapper.vector && effect.usage.extent == self.bytes()
     }
 
     fn as_argument(&self) -> Verdict {
         let always_read = self.always_read();
         // The accesses of a `byval` parameter go to a copy, and prove nothing about the caller's pointer.
-        let slot = self.slot(always_read.filter(|_| !self.has("byval")).unwrap_or(1))?;
+        let slot = self.slot(if self.has("byval") { 1 } else { always_read.unwrap_or(1) })?;
         let is_dereferenceable = self.stated("dereferenceable").max(self.copied_bytes) >= self.bytes();
-        match () {
-            () if self.usage.writes => Err("it is written through"),
-            () if !self.usage.reads => Err("it is never read"),
-            () if !self.value_holds_all() => Err("its padding is accessed"),
-            () if always_read.is_none() && !is_dereferenceable => {
-                Err("it is neither dereferenceable nor read on every path")
-            }
-            () if !self.is_unchanged_until_read() => Err("something may write it before its last read"),
-            () => Ok(Change::Passed(slot)),
+        if self.usage.writes {
+            Err("it is written through")
+        } else if !self.usage.reads {
+            Err("it is never read")
+        } else if !self.value_holds_all() {
+            Err("its padding is accessed")
+        } else if always_read.is_none() && !is_dereferenceable {
+            Err("it is neither dereferenceable nor read on every path")
+        } else if !self.is_unchanged_until_read() {
+            Err("something may write it before its last read")
+        } else {
+            Ok(Change::Passed(slot))
         }
     }
 

@@ -1,31 +1,44 @@
 //! Retypes variables, stack slots and, with opaque pointers, the instructions that index, load and store a wrapper.
 
 use super::wrappers::{Wrapper, Wrappers, keep_alignment};
-use crate::hash::HashMap;
+use crate::collections::HashMap;
 use crate::ir::{
-    AddrSpace, Constant, Copier, Emitter, Function, Id, IdSet, Inst, Keyword, LocalId, Mapping, Mention, Mentions,
-    Module, Opcode, Operand, PointerStyle, Pools, SymbolId, SymbolKind, TypeId, Value, Visit, VisitMut,
+    AddrSpace, Constant, Copier, Editor, Function, IdSet, InstId, Keyword, LocalId, Mapping, Mention, Mentions, Module,
+    Opcode, Operand, Pools, SymbolId, SymbolKind, TypeId, Value, View, Visit, VisitMut,
 };
 use crate::report::{Action, Journal};
 
-/// Returns whether a variable or an instruction changed.
-pub fn storage(module: &mut Module, wrappers: &mut Wrappers, scope: &IdSet<SymbolId>, journal: &mut Journal) -> bool {
+pub struct Retyped {
+    /// Whether a variable or an instruction changed, which may bring new evidence.
+    pub storage: bool,
+    /// Whether those or a constant did.
+    pub any: bool,
+}
+
+pub fn storage(
+    module: &mut Module,
+    wrappers: &mut Wrappers,
+    scope: &IdSet<SymbolId>,
+    journal: &mut Journal,
+) -> Retyped {
     let mut changed = false;
     for id in scope.iter() {
         if retype_variable(module, wrappers, id).is_some() {
             changed = true;
             journal.note(Action::Rewritten, "variable", || (module.display_symbol(id), "now a vector".to_owned()));
         }
-        let retyped = module.edit_function(id, |module, function| retype_body(module, wrappers, function));
+        let retyped = module.edit(id, |editor| retype_body(editor, wrappers));
         journal.count(Action::Rewritten, "instruction", retyped.unwrap_or(0));
         changed |= retyped > Some(0);
     }
-    if module.pointers == Some(PointerStyle::Opaque) {
+    let mut constants = 0;
+    if module.dialect.has_opaque_pointers() {
         let mut copier = Copier::within(&mut module.pools, ConstantIndexing { wrappers, retyped: 0 });
         scope.iter().for_each(|id| copier.symbol(&mut module.symbols[id]));
-        journal.count(Action::Rewritten, "constant", copier.mapping.retyped);
+        constants = copier.mapping.retyped;
+        journal.count(Action::Rewritten, "constant", constants);
     }
-    changed
+    Retyped { storage: changed, any: changed || constants > 0 }
 }
 
 fn retype_variable(module: &mut Module, wrappers: &Wrappers, id: SymbolId) -> Option<()> {
@@ -52,43 +65,51 @@ fn retype_variable(module: &mut Module, wrappers: &Wrappers, id: SymbolId) -> Op
 }
 
 /// Returns how many instructions changed.
-fn retype_body(module: &mut Module, wrappers: &Wrappers, function: &mut Function) -> usize {
-    let is_opaque = module.pointers == Some(PointerStyle::Opaque);
-    let mut retyped = 0;
-    let mut renamed = Renamed::default();
-    let used = if is_opaque { IdSet::default() } else { used_locals(module, function) };
+fn retype_body(editor: &mut Editor, wrappers: &Wrappers) -> usize {
+    let is_opaque = editor.module.dialect.has_opaque_pointers();
+    let used = if is_opaque { IdSet::default() } else { used_locals(editor.module, editor.function()) };
+    let (mut retyped, mut renamed) = (0, Renamed::default());
     // Casts wait until a run of slots has ended, so that the slots stay together.
-    let mut casts: Vec<(LocalId, Operand, TypeId)> = Vec::new();
-    Emitter::rebuild(function, |emitter, mut inst| {
+    let mut waiting: Vec<SlotCast> = Vec::new();
+    for id in editor.ids() {
+        let inst = editor.inst(id);
         if inst.opcode != Opcode::Alloca {
-            casts.drain(..).for_each(|(old, slot, ty)| _ = emitter.cast(Some(old), Opcode::BitCast, slot, ty));
+            for SlotCast { old, slot, to } in waiting.drain(..) {
+                editor.before(id).defining(old).insert(View::Cast { opcode: Opcode::BitCast, value: slot, to });
+            }
+            retyped += usize::from(is_opaque && retype_access(editor, wrappers, id).is_some());
+        } else if let View::Alloca { ty, count } = editor.view(id)
+            && inst.flags.is_empty()
+            && let Some(wrapper) = wrappers.get(ty)
+        {
+            retyped += 1;
+            editor.replace(id, View::Alloca { ty: wrapper.vector, count });
+            editor.inst_mut(id).suffix = keep_alignment(
+                editor.module,
+                inst.suffix,
+                wrapper.shape.preferred_align,
+                wrapper.vector_shape.preferred_align,
+            );
+            // An unused slot gets no cast, which would spell a pointer in a module that may have none to go by.
+            if let Some(old) = inst.result.filter(|&slot| used.contains(slot)) {
+                let space = editor.module.pools.addr_space(inst.suffix).unwrap_or(AddrSpace::DEFAULT);
+                let [new_type, to] =
+                    [wrapper.vector, wrapper.ty].map(|pointee| editor.module.pointer_to(pointee, space));
+                let new = renamed.replace(editor, old, new_type);
+                editor.inst_mut(id).result = Some(new);
+                waiting.push(SlotCast { old, slot: Operand::typed(new_type, Value::Local(new)), to });
+            }
         }
-        let ty = match inst.opcode {
-            Opcode::Alloca if inst.flags.is_empty() => inst.ty,
-            Opcode::Load | Opcode::GetElementPtr if is_opaque => inst.ty,
-            Opcode::Store if is_opaque => emitter.function.operands(&inst)[0].ty,
-            _ => None,
-        };
-        let can_retype = |wrapper: &Wrapper| !needs_struct_indices(emitter.function.operands(&inst), *wrapper);
-        let Some(wrapper) = ty.and_then(|ty| wrappers.get(ty)).filter(can_retype) else { return emitter.keep(inst) };
-        retyped += 1;
-        if inst.opcode != Opcode::Alloca {
-            return retype_access(module, emitter, inst, wrapper);
-        }
-        inst.ty = Some(wrapper.vector);
-        inst.suffix =
-            keep_alignment(module, inst.suffix, wrapper.shape.preferred_align, wrapper.vector_shape.preferred_align);
-        // An unused slot gets no cast, which would spell a pointer in a module that may have none to go by.
-        if let Some(old) = inst.result.filter(|&slot| used.contains(slot)) {
-            let space = module.pools.addr_space(inst.suffix).unwrap_or(AddrSpace::DEFAULT);
-            let new = renamed.replace(emitter.function, old, module.pointer_to(wrapper.vector, space));
-            inst.result = new.value.as_local();
-            casts.push((old, new, module.pointer_to(wrapper.ty, space)));
-        }
-        emitter.keep(inst);
-    });
-    renamed.move_debug_info(module, function);
+    }
+    renamed.move_debug_info(editor);
     retyped
+}
+
+/// The cast that gives the users of a retyped slot their old pointer.
+struct SlotCast {
+    old: LocalId,
+    slot: Operand,
+    to: TypeId,
 }
 
 /// Debug info counts, since it spells the type of the slot too.
@@ -104,33 +125,44 @@ fn used_locals(module: &Module, function: &Function) -> IdSet<LocalId> {
     used
 }
 
-fn retype_access(module: &mut Module, emitter: &mut Emitter, mut inst: Inst, wrapper: Wrapper) {
-    let mut operands = emitter.function.operands(&inst).to_vec();
-    if inst.opcode == Opcode::GetElementPtr {
-        drop_struct_indices(&mut operands, wrapper);
-    } else {
-        inst.suffix = keep_alignment(module, inst.suffix, wrapper.shape.align, wrapper.vector_shape.align);
-    }
-    if inst.opcode == Opcode::Store {
-        operands[0] = wrapper.open(emitter, operands[0].value);
-    }
-    inst.ty = inst.ty.map(|_| wrapper.vector);
-    inst.operands = emitter.function.add_operands(&operands);
-    let Some(old) = inst.result.filter(|_| inst.opcode == Opcode::Load) else { return emitter.keep(inst) };
-    let vector = emitter.function.new_local();
-    emitter.keep(Inst { result: Some(vector), ..inst });
-    wrapper.wrap(emitter, old, Value::Local(vector));
+/// Retypes an instruction that indexes, loads or stores a wrapper. Any other gives `None`.
+fn retype_access(editor: &mut Editor, wrappers: &Wrappers, id: InstId) -> Option<()> {
+    let wrapper = match editor.view(id) {
+        View::GetElementPtr { source, pointer, indices } => {
+            let wrapper = wrappers.get(source)?;
+            let indices = &without_struct_indices(indices, wrapper)?;
+            editor.replace(id, View::GetElementPtr { source: wrapper.vector, pointer, indices });
+            return Some(());
+        }
+        View::Store { value, pointer } => {
+            let wrapper = wrappers.get(value.value_type())?;
+            let value = wrapper.open(editor.before(id), value.value);
+            editor.replace(id, View::Store { value, pointer });
+            wrapper
+        }
+        View::Load { ty, pointer } => {
+            let (wrapper, old) = (wrappers.get(ty)?, editor.inst(id).result?);
+            let vector = editor.new_local();
+            editor.replace(id, View::Load { ty: wrapper.vector, pointer });
+            editor.inst_mut(id).result = Some(vector);
+            wrapper.wrap(editor.after(id), old, Value::Local(vector));
+            wrapper
+        }
+        _ => return None,
+    };
+    let suffix = editor.inst(id).suffix;
+    editor.inst_mut(id).suffix = keep_alignment(editor.module, suffix, wrapper.shape.align, wrapper.vector_shape.align);
+    Some(())
 }
 
-/// Whether a `getelementptr` has a vector of zeros among the indices that step into the wrapper's structs, or any
-/// other mark that dropping them would lose.
-fn needs_struct_indices(operands: &[Operand], wrapper: Wrapper) -> bool {
-    operands.iter().skip(2).take(wrapper.depth).any(|index| index.ty != Some(TypeId::I32) || !index.attrs.is_empty())
-}
-
-/// Those indices are all zero, and move nothing.
-fn drop_struct_indices(operands: &mut Vec<Operand>, wrapper: Wrapper) {
-    operands.drain(operands.len().min(2)..operands.len().min(2 + wrapper.depth));
+/// The indices without those that step into the wrapper's structs, which are zero and move nothing. There are none if
+/// one of those is a vector, or has a mark that would be lost.
+fn without_struct_indices(indices: &[Operand], wrapper: Wrapper) -> Option<Vec<Operand>> {
+    let mut kept = indices.to_vec();
+    let mut dropped = kept.drain(indices.len().min(1)..indices.len().min(1 + wrapper.depth));
+    let are_plain = dropped.all(|index| index.ty == Some(TypeId::I32) && index.attrs.is_empty());
+    drop(dropped);
+    are_plain.then_some(kept)
 }
 
 struct ConstantIndexing<'a> {
@@ -139,14 +171,14 @@ struct ConstantIndexing<'a> {
 }
 
 impl Mapping for ConstantIndexing<'_> {
-    fn constant(&mut self, mut constant: Constant, pools: &mut Pools) -> Value {
-        if let Constant::Expr { opcode: Opcode::GetElementPtr, ty: Some(ty), operands, .. } = &mut constant
-            && let Some(wrapper) = self.wrappers.get(*ty)
-            && !needs_struct_indices(&pools[*operands], wrapper)
+    fn constant(&mut self, constant: Constant, pools: &mut Pools) -> Value {
+        if let Constant::Expr { opcode, flags, ty, operands } = constant
+            && let View::GetElementPtr { source, pointer, indices } = View::new(opcode, ty, &pools[operands])
+            && let Some(wrapper) = self.wrappers.get(source)
+            && let Some(indices) = without_struct_indices(indices, wrapper)
         {
-            *operands = pools.edited(*operands, |operands, _| drop_struct_indices(operands, wrapper));
-            *ty = wrapper.vector;
             self.retyped += 1;
+            return pools.expr(flags, View::GetElementPtr { source: wrapper.vector, pointer, indices: &indices });
         }
         pools.constant(constant)
     }
@@ -158,16 +190,16 @@ pub struct Renamed(HashMap<Value, Operand>);
 
 impl Renamed {
     /// A new local of type `ty`, which takes the name of `old`.
-    pub fn replace(&mut self, function: &mut Function, old: LocalId, ty: TypeId) -> Operand {
-        let new = function.new_local();
-        function.locals.swap(old.index(), new.index());
-        *self.0.entry(Value::Local(old)).or_insert(Operand::typed(ty, Value::Local(new)))
+    pub fn replace(&mut self, editor: &mut Editor, old: LocalId, ty: TypeId) -> LocalId {
+        let new = editor.new_local_named_as(old);
+        self.0.insert(Value::Local(old), Operand::typed(ty, Value::Local(new)));
+        new
     }
 
     /// Debug info describes a slot or a parameter, and would be lost with a cast.
-    pub fn move_debug_info(self, module: &mut Module, function: &mut Function) {
+    pub fn move_debug_info(self, editor: &mut Editor) {
         if !self.0.is_empty() {
-            Copier::within(&mut module.pools, self).function(function);
+            editor.rewrite(self);
         }
     }
 }

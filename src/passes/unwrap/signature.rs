@@ -1,6 +1,6 @@
 //! Carries out the plans: on the functions themselves, and then on their calls.
 
-use super::plan::{Change, Plan, Plans, call_fits};
+use super::plan::{Change, Plan, Plans};
 use super::promote::Slot;
 use super::retype::Renamed;
 use super::wrappers::Wrappers;
@@ -8,12 +8,14 @@ use crate::analysis::Origins;
 use crate::gpu::memory::stack_space;
 use crate::gpu::sycl::PARAMETER_DECORATIONS;
 use crate::ir::{
-    AddrSpace, Attr, Attrs, Call, Constant, Emitter, Function, Id, IdSet, Inst, Linkage, LocalId, Module, Opcode,
-    Operand, Param, PointerStyle, SymbolId, Tail, TypeId, Value,
+    AddrSpace, Attr, Attrs, Call, Editor, IdSet, InstId, Linkage, LocalId, Module, Opcode, Operand, Param, SymbolId,
+    Tail, TypeId, Value, View,
 };
 use crate::report::{Action, Journal};
 
-pub fn apply(module: &mut Module, wrappers: &mut Wrappers, plans: &Plans, journal: &mut Journal) {
+/// Returns the functions that now cast a stack slot to another address space.
+pub fn apply(module: &mut Module, wrappers: &mut Wrappers, plans: &Plans, journal: &mut Journal) -> Vec<SymbolId> {
+    let mut casting = Vec::new();
     for (&id, plan) in plans {
         let Some((old_result, old_types, variadic)) = module.signature(plan.old_type) else { continue };
         let old_types = old_types.to_vec();
@@ -25,7 +27,9 @@ pub fn apply(module: &mut Module, wrappers: &mut Wrappers, plans: &Plans, journa
         let types: Vec<TypeId> =
             plan.params.iter().zip(&old_types).filter_map(|(change, old)| new_type(*change, *old)).collect();
         module.symbols[id].ty = module.function_type(result, &types, variadic);
-        module.edit_function(id, |module, function| rewrite_function(module, wrappers, function, plan, &old_types));
+        if module.edit(id, |editor| rewrite_function(editor, wrappers, plan, &old_types)) == Some(true) {
+            casting.push(id);
+        }
 
         let symbol = &mut module.symbols[id];
         if plan.changes_abi() {
@@ -41,6 +45,7 @@ pub fn apply(module: &mut Module, wrappers: &mut Wrappers, plans: &Plans, journa
         let detail = || format!("now {}", crate::text::spell_type(module, module.symbols[id].ty));
         journal.note(Action::Rewritten, "signature", || (module.display_symbol(id), detail()));
     }
+    casting
 }
 
 /// The type of a parameter afterwards, unless it goes.
@@ -63,203 +68,226 @@ fn new_attrs(module: &mut Module, wrappers: &Wrappers, plan: &Plan, change: Chan
     if plan.changes_abi() { module.pools.without_attrs(attrs, &["returned"]) } else { attrs }
 }
 
+/// A parameter as the body knows it, and as it now arrives.
+struct Arrival {
+    change: Change,
+    old: LocalId,
+    old_type: TypeId,
+    new: LocalId,
+}
+
 /// Each changed parameter gets a new local, and the old one is defined from it at the entry. The body stays as it is.
-fn rewrite_function(
-    module: &mut Module,
-    wrappers: &mut Wrappers,
-    function: &mut Function,
-    plan: &Plan,
-    old_types: &[TypeId],
-) {
-    let old_params = std::mem::take(&mut function.params);
-    let (mut renamed, mut entries) = (Renamed::default(), Vec::new());
+/// Returns whether a new stack slot had to be cast to another address space.
+fn rewrite_function(editor: &mut Editor, wrappers: &mut Wrappers, plan: &Plan, old_types: &[TypeId]) -> bool {
+    let is_declaration = editor.function().insts.is_empty();
+    let old_params = std::mem::take(editor.params_mut());
+    let (mut renamed, mut arrivals) = (Renamed::default(), Vec::new());
     for ((old, &change), &old_type) in old_params.iter().zip(&plan.params).zip(old_types) {
-        let local = match change {
-            _ if function.insts.is_empty() => old.local,
-            Change::None | Change::Returned(_) => old.local,
-            Change::Pointer(ty) if ty == old_type => old.local,
-            Change::Pointer(ty) => renamed.replace(function, old.local, ty).value.as_local().unwrap_or(old.local),
-            Change::Value(_) | Change::Passed(_) => {
-                let new = function.new_local();
-                function.locals.swap(old.local.index(), new.index());
-                new
-            }
+        let new = match change {
+            _ if is_declaration => old.local,
+            Change::Pointer(ty) if ty != old_type => renamed.replace(editor, old.local, ty),
+            Change::Value(_) | Change::Passed(_) => editor.new_local_named_as(old.local),
+            Change::None | Change::Returned(_) | Change::Pointer(_) => old.local,
         };
-        entries.push((change, old.local, old_type, Value::Local(local)));
+        arrivals.push(Arrival { change, old: old.local, old_type, new });
         if !matches!(change, Change::Returned(_)) {
-            function.params.push(Param { local, attrs: new_attrs(module, wrappers, plan, change, old.attrs), ..*old });
+            let attrs = new_attrs(editor.module, wrappers, plan, change, old.attrs);
+            editor.params_mut().push(Param { local: new, attrs, ..*old });
         }
     }
-    let has_slot = |change: &Change| matches!(change, Change::Passed(_) | Change::Returned(_));
-    let slots: Vec<Value> =
-        entries.iter().filter(|entry| has_slot(&entry.0)).map(|entry| Value::Local(entry.1)).collect();
-    if !slots.is_empty() {
-        forget_facts_about(module, wrappers, function, &slots);
+    if is_declaration {
+        return false;
     }
 
-    let (mut entries, mut returned) = (Some(entries), None);
-    Emitter::rebuild(function, |emitter, mut inst| {
-        if inst.opcode == Opcode::Ret {
-            let old = emitter.function.operands(&inst).first().copied();
-            let vector = match (returned, plan.result.zip(old)) {
-                (Some((Slot { vector, align, .. }, pointer)), _) => {
-                    Some(Operand::typed(vector, emitter.load(module, vector, pointer, align)))
-                }
-                (None, wrapped) => wrapped.map(|(wrapper, old)| wrapper.open(emitter, old.value)),
-            };
-            vector.into_iter().for_each(|vector| inst.operands = emitter.function.add_operands(&[vector]));
-        }
-        emitter.keep(inst);
-        // The first instruction is the entry's label.
-        for (change, old, old_type, new) in entries.take().into_iter().flatten() {
-            match change {
-                Change::Pointer(ty) if ty != old_type => {
-                    _ = emitter.cast(Some(old), Opcode::BitCast, Operand::typed(ty, new), old_type)
-                }
-                Change::Value(wrapper) => wrapper.wrap(emitter, old, new),
-                Change::Passed(slot) => {
-                    let pointer = define_slot(module, emitter, slot, old, old_type);
-                    emitter.store(module, Operand::typed(slot.vector, new), pointer, slot.align);
-                }
-                Change::Returned(slot) => returned = Some((slot, define_slot(module, emitter, slot, old, old_type))),
-                Change::None | Change::Pointer(_) => {}
+    let with_slots: Vec<&Arrival> =
+        arrivals.iter().filter(|arrival| matches!(arrival.change, Change::Passed(_) | Change::Returned(_))).collect();
+    if !with_slots.is_empty() {
+        forget_facts_about(editor, wrappers, &with_slots);
+    }
+    let stack = stack_space(editor.module);
+    let casts_a_slot =
+        with_slots.iter().any(|arrival| editor.module.pools.pointer_space(arrival.old_type) != Some(stack));
+
+    editor.after(InstId::ENTRY);
+    let mut returned = None;
+    for &Arrival { change, old, old_type, new } in &arrivals {
+        let new = Value::Local(new);
+        match change {
+            Change::Pointer(ty) if ty != old_type => {
+                editor.defining(old).insert(View::Cast {
+                    opcode: Opcode::BitCast,
+                    value: Operand::typed(ty, new),
+                    to: old_type,
+                });
             }
+            Change::Value(wrapper) => wrapper.wrap(editor, old, new),
+            Change::Passed(slot) => {
+                let pointer = define_slot(editor, slot, old, old_type);
+                editor.insert_aligned(View::Store { value: Operand::typed(slot.vector, new), pointer }, slot.align);
+            }
+            Change::Returned(slot) => returned = Some((slot, define_slot(editor, slot, old, old_type))),
+            Change::None | Change::Pointer(_) => {}
         }
-    });
-    renamed.move_debug_info(module, function);
+    }
+    for id in editor.ids() {
+        let View::Return { value } = editor.view(id) else { continue };
+        let vector = match (returned, plan.result, value) {
+            (Some((slot, pointer)), ..) => {
+                editor.before(id).insert_aligned(View::Load { ty: slot.vector, pointer }, slot.align)
+            }
+            (None, Some(wrapper), Some(wrapped)) => wrapper.open(editor.before(id), wrapped.value),
+            _ => continue,
+        };
+        editor.replace(id, View::Return { value: Some(vector) });
+    }
+    renamed.move_debug_info(editor);
+    casts_a_slot
 }
 
 /// Defines `old`, a pointer of type `old_type`, as the address of a new stack slot.
-fn define_slot(module: &mut Module, emitter: &mut Emitter, slot: Slot, old: LocalId, old_type: TypeId) -> Operand {
-    let space = stack_space(module);
-    let mut suffix = vec![module.pools.align_attr(slot.align)];
-    suffix.extend((space != AddrSpace::DEFAULT).then_some(Attr::AddrSpace(space)));
-    let ty = module.pointer_to(slot.vector, space);
-    let is_same_space = matches!(module.shape(old_type), crate::ir::Type::Pointer { space: old, .. } if old == space);
-    let address = emitter.define(
-        is_same_space.then_some(old),
-        Opcode::Alloca,
-        Some(slot.vector),
-        &[],
-        module.pools.list(&suffix),
-    );
-    if !is_same_space {
-        emitter.cast(Some(old), Opcode::AddrSpaceCast, Operand::typed(ty, address), old_type);
+fn define_slot(editor: &mut Editor, slot: Slot, old: LocalId, old_type: TypeId) -> Operand {
+    let space = stack_space(editor.module);
+    let mut suffix = vec![Attr::Align(slot.align)];
+    if space != AddrSpace::DEFAULT {
+        suffix.push(Attr::AddrSpace(space));
     }
-    Operand::typed(ty, address)
+    let (alloca, suffix) = (View::Alloca { ty: slot.vector, count: None }, editor.module.pools.list(&suffix));
+    if editor.module.pools.pointer_space(old_type) == Some(space) {
+        return editor.defining(old).insert_with(alloca, Attrs::EMPTY, suffix);
+    }
+    let address = editor.insert_with(alloca, Attrs::EMPTY, suffix);
+    editor.defining(old).insert(View::Cast { opcode: Opcode::AddrSpaceCast, value: address, to: old_type });
+    address
 }
 
-/// Drops what was true of the caller's memory, and is not of the stack slots that `pointers` become.
-fn forget_facts_about(module: &Module, wrappers: &mut Wrappers, function: &mut Function, pointers: &[Value]) {
-    let origins = Origins::new(module, &mut wrappers.layout, function);
-    let is_slot = |operand: &Operand| pointers.contains(&origins.of(module, operand.value).base);
-    for inst in &mut function.insts {
+/// Drops what was true of the caller's memory, and is not of the stack slots that these parameters become.
+fn forget_facts_about(editor: &mut Editor, wrappers: &mut Wrappers, with_slots: &[&Arrival]) {
+    let origins = Origins::new(editor.module, &mut wrappers.layout, editor.function());
+    let slots: IdSet<LocalId> = with_slots.iter().map(|arrival| arrival.old).collect();
+    for id in editor.ids() {
+        let is_slot = |arg: &Operand| {
+            origins.of(editor.module, arg.value).base.as_local().is_some_and(|base| slots.contains(base))
+        };
         // `tail` promises that the callee touches no stack slot of its caller.
-        inst.tail
-            .take_if(|tail| *tail == Tail::Allowed && function.operands[inst.operands.range()].iter().any(is_slot));
+        if matches!(editor.view(id), View::Call(call) if call.args.iter().any(is_slot)) {
+            editor.inst_mut(id).tail.take_if(|tail| *tail == Tail::Allowed);
+        }
+        editor.detach(id, &["invariant.load", "invariant.group"]);
     }
-    function.retain_attachments(|attached| !module.pools.is_any(attached.kind, &["invariant.load", "invariant.group"]));
 }
 
+/// Returns whether the arguments of a call through a pointer changed, for which there is no plan.
 pub fn rewrite_calls(
     module: &mut Module,
     wrappers: &mut Wrappers,
     plans: &Plans,
     scope: &IdSet<SymbolId>,
     journal: &mut Journal,
-) {
-    let is_opaque = module.pointers == Some(PointerStyle::Opaque);
+) -> bool {
+    let is_opaque = module.dialect.has_opaque_pointers();
     let mut rewritten = 0;
     for caller in module.symbols.ids() {
-        module.edit_function(caller, |module, function| {
-            Emitter::rebuild(function, |emitter, inst| {
-                let Some(call) = emitter.function.call(&inst) else { return emitter.keep(inst) };
-                // With typed pointers, the callee is by now a cast to its old type.
-                let callee = module.pools.strip_casts(call.callee).as_symbol();
-                let fits = |id: SymbolId, plan: &Plan| {
-                    let is_direct =
-                        if is_opaque { call.callee == Value::Symbol(id) } else { !changes_space(module, call.callee) };
-                    is_direct && call_fits(module, &inst, call, plan.old_type)
-                };
-                match callee.and_then(|id| Some((id, plans.get(&id).filter(|plan| fits(id, plan))?))) {
-                    Some((id, plan)) => rewrite_call(module, wrappers, emitter, inst, id, plan),
-                    None if is_opaque
-                        && call.callee.as_local().is_some()
-                        && scope.contains(caller)
-                        && inst.tail != Some(Tail::Required) =>
-                    {
-                        for arg in &mut emitter.function.operands[inst.operands.range()] {
-                            let attrs = wrappers.retype_attrs(module, arg.attrs);
-                            rewritten += usize::from(std::mem::replace(&mut arg.attrs, attrs) != attrs);
-                        }
-                        emitter.keep(inst);
-                    }
-                    None => emitter.keep(inst),
+        module.edit(caller, |editor| {
+            for id in editor.ids() {
+                let View::Call(call) = editor.view(id) else { continue };
+                if let Some((callee, plan)) = plan_for(editor.module, plans, call) {
+                    rewrite_call(editor, wrappers, id, callee, plan);
+                } else if is_opaque
+                    && call.callee.as_local().is_some()
+                    && scope.contains(caller)
+                    && editor.inst(id).tail != Some(Tail::Required)
+                {
+                    rewritten += retype_arguments(editor, wrappers, id);
                 }
-            });
+            }
         });
     }
     journal.count(Action::Rewritten, "indirect argument", rewritten);
+    rewritten > 0
+}
+
+/// The callee and its plan, if the call is one that the plan covers.
+fn plan_for<'p>(module: &Module, plans: &'p Plans, call: Call) -> Option<(SymbolId, &'p Plan)> {
+    let callee = module.pools.strip_casts(call.callee).as_symbol()?;
+    let plan = plans.get(&callee)?;
+    // With typed pointers, the callee is by now a cast to its old type.
+    let is_direct = if module.dialect.has_opaque_pointers() {
+        call.callee == Value::Symbol(callee)
+    } else {
+        !changes_space(module, call.callee)
+    };
+    (is_direct && module.call_fits(call, plan.old_type)).then_some((callee, plan))
 }
 
 /// Whether a constant is an `addrspacecast`, under any other casts. A call through one states that address space.
 fn changes_space(module: &Module, mut value: Value) -> bool {
-    while let Some(Constant::Expr { opcode, operands, .. }) = module.pools.as_constant(value) {
-        match module.pools[operands].first() {
-            Some(source) if opcode != Opcode::AddrSpaceCast => value = source.value,
+    while let Some(view) = module.pools.view(value) {
+        match view.derived_from() {
+            Some(source) if !matches!(view, View::Cast { opcode: Opcode::AddrSpaceCast, .. }) => value = source.value,
             _ => return true,
         }
     }
     false
 }
 
-fn rewrite_call(
-    module: &mut Module,
-    wrappers: &Wrappers,
-    emitter: &mut Emitter,
-    mut inst: Inst,
-    callee: SymbolId,
-    plan: &Plan,
-) {
-    let old_operands = emitter.function.operands(&inst).to_vec();
-    let (mut operands, mut returned) = (vec![Operand::bare(Value::Symbol(callee))], None);
-    for (arg, &change) in Call::new(&old_operands).args.iter().zip(&plan.params) {
-        let plain = Operand { attrs: Attrs::EMPTY, ..*arg };
-        let known_align = |module: &Module, slot: Slot| {
-            module.pools.attr_number(arg.attrs, "align").unwrap_or(1).max(slot.caller_align)
-        };
-        let value = match change {
-            Change::None => arg.value,
-            Change::Pointer(ty) if arg.ty != Some(ty) && arg.value.as_local().is_some() => {
-                emitter.cast(None, Opcode::BitCast, plain, ty)
+/// Returns how many arguments changed.
+fn retype_arguments(editor: &mut Editor, wrappers: &Wrappers, id: InstId) -> usize {
+    let parts = editor.parts(id);
+    let Some(call) = parts.call() else { return 0 };
+    let args: Vec<Operand> = call
+        .args
+        .iter()
+        .map(|arg| Operand { attrs: wrappers.retype_attrs(editor.module, arg.attrs), ..*arg })
+        .collect();
+    editor.replace(id, View::Call(Call { args: &args, ..call }));
+    args.iter().zip(call.args).filter(|(new, old)| new != old).count()
+}
+
+/// Where a vector that is now returned used to be written.
+struct ResultPlace {
+    vector: TypeId,
+    pointer: Operand,
+    align: u64,
+}
+
+fn rewrite_call(editor: &mut Editor, wrappers: &Wrappers, id: InstId, callee: SymbolId, plan: &Plan) {
+    let parts = editor.parts(id);
+    let Some(call) = parts.call() else { return };
+    editor.before(id);
+    let (mut args, mut returned) = (Vec::new(), None);
+    for (&arg, &change) in call.args.iter().zip(&plan.params) {
+        let stated_align = editor.module.pools.alignment(arg.attrs).unwrap_or(1);
+        let passed = match change {
+            Change::None => arg,
+            Change::Pointer(to) if arg.ty != Some(to) && arg.value.as_local().is_some() => {
+                editor.insert(View::Cast { opcode: Opcode::BitCast, value: arg, to })
             }
-            Change::Pointer(ty) => module.pools.pointer_cast(plain, ty),
-            Change::Value(wrapper) => wrapper.open(emitter, arg.value).value,
-            Change::Passed(slot) => emitter.load(module, slot.vector, plain, known_align(module, slot)),
+            Change::Pointer(to) => Operand::typed(to, editor.module.pools.pointer_cast(arg.plain(), to)),
+            Change::Value(wrapper) => wrapper.open(editor, arg.value),
+            Change::Passed(slot) => {
+                editor.insert_aligned(View::Load { ty: slot.vector, pointer: arg }, stated_align.max(slot.caller_align))
+            }
             Change::Returned(slot) => {
-                returned = Some((slot.vector, plain, known_align(module, slot)));
+                returned =
+                    Some(ResultPlace { vector: slot.vector, pointer: arg, align: stated_align.max(slot.caller_align) });
                 continue;
             }
         };
-        operands.push(Operand {
-            ty: arg.ty.and_then(|old| new_type(change, old)),
-            attrs: new_attrs(module, wrappers, plan, change, arg.attrs),
-            value,
-        });
+        args.push(Operand { attrs: new_attrs(editor.module, wrappers, plan, change, arg.attrs), ..passed });
     }
-    operands.extend_from_slice(&old_operands[1 + plan.params.len()..]);
-    inst.operands = emitter.function.add_operands(&operands);
-    let signature = module.symbols[callee].ty;
-    inst.ty = module.signature(signature).map(|(result, _, variadic)| if variadic { signature } else { result });
-
+    args.extend_from_slice(&call.args[plan.params.len()..]);
+    let ty = editor.module.stated_call_type(editor.module.symbols[callee].ty);
+    editor.replace(id, View::Call(Call { ty, callee: Value::Symbol(callee), args: &args, ..call }));
     if returned.is_none() && plan.result.is_none() {
-        return emitter.keep(inst);
+        return;
     }
-    let vector = emitter.function.new_local();
-    emitter.keep(Inst { result: Some(vector), ..inst });
-    if let Some((ty, pointer, align)) = returned {
-        emitter.store(module, Operand::typed(ty, Value::Local(vector)), pointer, align);
-    } else if let Some((wrapper, old)) = plan.result.zip(inst.result) {
-        wrapper.wrap(emitter, old, Value::Local(vector));
+
+    let vector = editor.new_local();
+    let old = editor.inst_mut(id).result.replace(vector);
+    editor.after(id);
+    if let Some(ResultPlace { vector: ty, pointer, align }) = returned {
+        editor.insert_aligned(View::Store { value: Operand::typed(ty, Value::Local(vector)), pointer }, align);
+    } else if let (Some(wrapper), Some(old)) = (plan.result, old) {
+        wrapper.wrap(editor, old, Value::Local(vector));
     }
 }

@@ -1,8 +1,9 @@
 //! Which types are wrappers, and how to get in and out of one.
 
-use crate::hash::HashMap;
-use crate::ir::{Attr, Attrs, Emitter, Keyword, Layout, LocalId, Module, Opcode, Operand, Shape, Type, TypeId, Value};
-use crate::text::MAX_NESTING;
+use crate::collections::HashMap;
+use crate::ir::{
+    Attr, Attrs, Editor, Keyword, Layout, LocalId, MAX_NESTING, Module, Operand, Shape, Type, TypeId, Value, View,
+};
 
 /// A non-packed struct whose one field is a fixed vector or a wrapper.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,9 +42,12 @@ impl Wrappers {
         let (mut layout, mut by_type) = (Layout::new(module), HashMap::default());
         while let Some((ty, vector, depth)) = work.pop() {
             // A data layout may pad a struct beyond its vector, and then the two are not interchangeable.
-            let shapes =
-                layout.of(module, ty).zip(layout.of(module, vector)).filter(|(outer, inner)| outer.size == inner.size);
-            let Some((shape, vector_shape)) = shapes.filter(|_| depth <= MAX_NESTING as usize) else { continue };
+            let (Some(shape), Some(vector_shape)) = (layout.of(module, ty), layout.of(module, vector)) else {
+                continue;
+            };
+            if shape.size != vector_shape.size || depth > MAX_NESTING as usize {
+                continue;
+            }
             if depth > 0 {
                 by_type.insert(ty, Wrapper { ty, vector, depth, shape, vector_shape });
             }
@@ -92,25 +96,26 @@ pub fn keep_alignment(module: &mut Module, attrs: Attrs, old: u64, new: u64) -> 
     if old <= new || module.pools.has_attr(attrs, &["align"]) {
         return attrs;
     }
-    module.pools.edited(attrs, |attrs, pools| {
+    module.pools.edited(attrs, |attrs, _| {
         let place = attrs.iter().position(|attr| matches!(attr, Attr::AddrSpace(_))).unwrap_or(attrs.len());
-        attrs.insert(place, pools.align_attr(old));
+        attrs.insert(place, Attr::Align(old));
     })
 }
 
 impl Wrapper {
     /// Defines `result` as the wrapper around `vector`.
-    pub fn wrap(self, emitter: &mut Emitter, result: LocalId, vector: Value) {
-        let mut operands =
-            vec![Operand::typed(self.ty, Value::Keyword(Keyword::Undef)), Operand::typed(self.vector, vector)];
-        operands.resize(2 + self.depth, Operand::bare(Value::Int(0)));
-        emitter.define(Some(result), Opcode::InsertValue, None, &operands, Attrs::EMPTY);
+    pub fn wrap(self, editor: &mut Editor, result: LocalId, vector: Value) {
+        let (aggregate, element) =
+            (Operand::typed(self.ty, Value::Keyword(Keyword::Undef)), Operand::typed(self.vector, vector));
+        editor.defining(result).insert(View::InsertValue { aggregate, element, indices: &self.way_in() });
     }
 
     /// The vector inside `value`.
-    pub fn open(self, emitter: &mut Emitter, value: Value) -> Operand {
-        let mut operands = vec![Operand::typed(self.ty, value)];
-        operands.resize(1 + self.depth, Operand::bare(Value::Int(0)));
-        Operand::typed(self.vector, emitter.define(None, Opcode::ExtractValue, None, &operands, Attrs::EMPTY))
+    pub fn open(self, editor: &mut Editor, value: Value) -> Operand {
+        editor.insert(View::ExtractValue { aggregate: Operand::typed(self.ty, value), indices: &self.way_in() })
+    }
+
+    fn way_in(self) -> Vec<Operand> {
+        vec![Operand::bare(Value::Int(0)); self.depth]
     }
 }

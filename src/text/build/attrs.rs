@@ -1,7 +1,7 @@
 //! Actions for attributes.
 
 use super::{Actions, Count, pop_list};
-use crate::ir::{AddrSpace, Attr, AttrGroup, Attrs, List, Name, Operand, Piece, PieceKind, TypeId, Value};
+use crate::ir::{AddrSpace, Attr, AttrGroup, Attrs, List, Name, Piece, PieceKind, TypeId, Value};
 use crate::text::fault::{Fallible, Fault};
 use crate::text::lexer::{Kind, Token};
 
@@ -41,8 +41,14 @@ impl Actions<'_> {
         self.push_attr(attr);
     }
 
+    pub fn push_alignment(&mut self, bytes: Token) -> Fallible<()> {
+        let attr = Attr::Align(self.unsigned(bytes)?);
+        self.push_attr(attr);
+        Ok(())
+    }
+
     pub fn push_data(&mut self, word: Token, ty: TypeId, value: Value) {
-        let attr = Attr::Data(self.intern(word), Operand::typed(ty, value));
+        let attr = Attr::Data(self.intern(word), self.operand(ty, value));
         self.push_attr(attr);
     }
 
@@ -93,7 +99,10 @@ impl Actions<'_> {
         // The slash is the end of a comment, which may be all that parts two words.
         let is_space = |byte: u8| matches!(byte, b' ' | b'\t' | b'\r' | b'\n' | 0 | b'/');
         let spaced = !self.stacks.pieces.is_empty() && is_space(self.text[token.start as usize - 1]);
-        let kind = PieceKind::Token(self.intern(token));
+        let kind = match token.kind {
+            Kind::Number => PieceKind::Number(self.number(token)),
+            _ => PieceKind::Token(self.intern(token)),
+        };
         self.stacks.pieces.push(Piece { spaced, kind });
     }
 

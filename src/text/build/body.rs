@@ -136,7 +136,7 @@ impl Actions<'_> {
     }
 
     pub fn debug_record(&mut self, name: Token) {
-        self.module.debug_style = Some(DebugStyle::Records);
+        self.module.dialect.debug_style = Some(DebugStyle::Records);
         self.push_word(name);
         self.start_inst(name, 1, None);
     }
@@ -166,7 +166,7 @@ impl Actions<'_> {
     }
 
     pub fn extra_operand(&mut self, comma: Token, ty: TypeId, value: Value) -> Fallible<()> {
-        let is_aligned = self.stacks.attrs.iter().any(|attr| matches!(attr, Attr::Spaced(..) | Attr::AddrSpace(_)));
+        let is_aligned = self.stacks.attrs.iter().any(|attr| matches!(attr, Attr::Align(_) | Attr::AddrSpace(_)));
         let takes_more = matches!(self.body.opcode.kind, Kind::Plain | Kind::Typed) && !is_aligned;
         self.allow(comma, "another operand", takes_more)?;
         self.push_typed(ty, value);
@@ -191,8 +191,7 @@ impl Actions<'_> {
     pub fn alignment(&mut self, word: Token, bytes: Token) -> Fallible<()> {
         use Opcode::*;
         self.allow(word, "an alignment", matches!(self.body.inst.opcode, Alloca | Load | Store | CmpXchg | AtomicRmw))?;
-        self.push_spaced(word, bytes);
-        Ok(())
+        self.push_alignment(bytes)
     }
 
     pub fn slot_space(&mut self, comma: Token, space: AddrSpace) -> Fallible<()> {
@@ -207,7 +206,7 @@ impl Actions<'_> {
         match (inst.opcode, inst.ty) {
             (Call | Invoke | CallBr, Some(ty)) => match self.module.pools[ty] {
                 Type::Function { result, .. } => result != TypeId::VOID,
-                Type::Named(id) => !self.resolver.void_types.contains(id),
+
                 _ => ty != TypeId::VOID,
             },
             (CatchSwitch, _) => true,

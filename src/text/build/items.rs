@@ -55,6 +55,7 @@ impl Actions<'_> {
         if !self.resolver.checks_only_syntax {
             let id = self.own_id();
             self.module.types.fill(id, definition);
+            self.note_type_body(name, id, body)?;
         }
         Ok(())
     }
@@ -92,7 +93,7 @@ impl Actions<'_> {
     }
 
     pub fn use_list_order(&mut self, ty: Option<TypeId>, value: Value, count: Count) {
-        let value = Operand { ty, ..Operand::bare(value) };
+        let value = ty.map_or(Operand::bare(value), |ty| self.operand(ty, value));
         let order = UseListOrder { line: self.item().line, value, indices: self.pop_operands(count) };
         self.module.use_list_orders.push(order);
     }
@@ -170,6 +171,8 @@ impl Actions<'_> {
             _ => {}
         }
         let constant = storage.text(self.text) == b"constant";
+        let ty = self.started_symbol().ty;
+        let initializer = initializer.map(|value| self.operand(ty, value).value);
         self.finish_symbol(SymbolKind::Variable(Variable { constant, initializer, attrs }));
         Ok(())
     }
@@ -184,7 +187,7 @@ impl Actions<'_> {
 
     pub fn define_alias(&mut self, ty: Option<TypeId>, target: Value, properties: Count) {
         self.started_symbol().properties = self.pop_attrs(properties);
-        let target = Operand { ty, ..Operand::bare(target) };
+        let target = ty.map_or(Operand::bare(target), |ty| self.operand(ty, target));
         let is_ifunc = matches!(self.started_symbol().kind, SymbolKind::Ifunc(_));
         self.finish_symbol(if is_ifunc { SymbolKind::Ifunc(target) } else { SymbolKind::Alias(target) });
     }
@@ -220,7 +223,7 @@ impl Actions<'_> {
 
     pub fn define_function(&mut self, close: Token) -> Fallible<()> {
         self.require_terminator(close)?;
-        if let Some(first_use) = self.locals.undefined() {
+        for first_use in self.locals.undefined() {
             self.complain(first_use, "is not defined");
         }
         self.declare_function();

@@ -3,7 +3,7 @@
 use super::Actions;
 use crate::ir::{Id, LocalId, Name, Param, Value};
 use crate::text::fault::{Fallible, Fault};
-use crate::text::lexer::{Kind, Token};
+use crate::text::lexer::{Kind, Lexer, Token};
 use crate::text::number_map::NumberMap;
 
 pub struct Locals {
@@ -58,9 +58,9 @@ impl Locals {
         id
     }
 
-    /// The first use of a local that was never defined.
-    pub fn undefined(&self) -> Option<Token> {
-        self.pending.iter().find_map(|first_use| *first_use)
+    /// The first use of each local that was never defined.
+    pub fn undefined(&self) -> Vec<Token> {
+        self.pending.iter().flatten().copied().take(crate::error::MOST_FAULTS).collect()
     }
 }
 
@@ -84,7 +84,7 @@ impl Actions<'_> {
         let known = self.locals.find(name);
         let is_taken = known.is_some_and(|id| self.builder.locals.pending[id.index()].take().is_none());
         match (written, name) {
-            (Some(token), _) if is_taken => self.complain(token, "is defined twice"),
+            (Some(token), _) if is_taken => self.complain_of_second_definition(token),
             (Some(token), Name::Numbered(number)) if number < next => {
                 self.complain(token, &format!("is out of order: the next number is {next}"));
             }
@@ -99,6 +99,25 @@ impl Actions<'_> {
         Ok(known.unwrap_or_else(|| self.locals.add(name, None)))
     }
 
+    #[cold]
+    fn complain_of_second_definition(&mut self, second: Token) {
+        let (text, item) = (self.text, self.item());
+        let mut first = None;
+        // Only so many are reported, and each search reads the function again.
+        if self.faults.offsets().count() < crate::error::MOST_FAULTS {
+            let mut tokens = Lexer::new(text, item.start as usize..second.start as usize).peekable();
+            while first.is_none()
+                && let Some(token) = tokens.next()
+            {
+                let defines = token.kind == Kind::Label
+                    || token.kind == Kind::Local
+                        && (token.start < item.body || tokens.peek().is_some_and(|next| next.kind == Kind::Equals));
+                first = (defines && token.spelling(text) == second.spelling(text)).then_some(token);
+            }
+        }
+        self.faults.add(Fault::defined_twice(second, first, text));
+    }
+
     pub fn param(&mut self, ty: crate::ir::TypeId, attrs: super::Count, name: Option<Token>) -> Fallible<()> {
         // From 10 to 17, LLVM counted only the numbers that are written: `(i32, i32 %0)` means `%0` and `%1`.
         let counts_as_before_18 = match name.map(|token| self.name(token)).transpose()? {
@@ -108,7 +127,7 @@ impl Actions<'_> {
             }
             _ => false,
         };
-        let local = self.define_local(name.filter(|_| !counts_as_before_18))?;
+        let local = self.define_local(if counts_as_before_18 { None } else { name })?;
         let attrs = self.pop_attrs(attrs);
         self.locals.params.push(Param { local, attrs, written: name.is_some() });
         self.push_type(ty);

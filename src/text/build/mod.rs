@@ -12,7 +12,7 @@ use std::ops::{Deref, DerefMut};
 
 pub use self::resolve::Resolver;
 use super::ItemId;
-use super::fault::{Fallible, Fault};
+use super::fault::{Fallible, Fault, Faults};
 use super::lexer::{Spelling, Token};
 use super::scan::Item;
 use crate::ir::{Attachment, Attr, Field, Inst, List, Module, Name, Node, Operand, Piece, Pools, Str, Symbol, TypeId};
@@ -29,9 +29,10 @@ pub struct Builder {
     pub nodes: Vec<Node>,
     /// The function and block tokens of each block address, which can only be checked at the end.
     pub block_addresses: Vec<(Token, Token)>,
-    pub fault: Option<Box<Fault>>,
-    /// How deeply each type nests, by [`TypeId`].
-    type_depths: Vec<u32>,
+    pub faults: Faults,
+    /// Whether a pointer was written with a star.
+    pub has_typed_pointers: bool,
+    types: types::TypeFacts,
     stacks: Stacks,
     locals: locals::Locals,
 }
@@ -52,22 +53,29 @@ struct Stacks {
 impl Builder {
     pub fn new() -> Self {
         let (module, symbols, nodes, block_addresses, stacks) = Default::default();
-        let type_depths = vec![0; Pools::default().all_types().count()];
+        let (types, locals) = (types::TypeFacts::new(), locals::Locals::new());
         Self {
             module,
             symbols,
             nodes,
             block_addresses,
-            fault: None,
-            type_depths,
+            faults: Faults::default(),
+            has_typed_pointers: false,
+            types,
             stacks,
-            locals: locals::Locals::new(),
+            locals,
         }
+    }
+
+    /// A builder for another thread, which knows the named types that this one has read.
+    pub fn fork(&self) -> Self {
+        let module = Module { pools: self.module.pools.clone(), ..Module::default() };
+        Self { module, types: self.types.clone(), ..Self::new() }
     }
 
     pub fn actions<'a>(&'a mut self, resolver: &'a Resolver<'a>, items: &'a [ItemId]) -> Actions<'a> {
         // An earlier run may have stopped at a fault.
-        if self.fault.is_some() {
+        if !self.faults.is_empty() {
             (self.stacks, self.locals) = (Stacks::default(), locals::Locals::new());
         }
         let text = resolver.outline.text;
@@ -128,6 +136,11 @@ impl<'a> Actions<'a> {
         self.start_item();
     }
 
+    /// The items after the current one.
+    pub fn later_items(&self) -> &'a [ItemId] {
+        self.items.get(1..).unwrap_or_default()
+    }
+
     pub fn item_start(&self) -> usize {
         self.items.first().map_or(self.text.len(), |_| self.item().start as usize)
     }
@@ -145,9 +158,21 @@ impl<'a> Actions<'a> {
         self.builder.module.pools.list(token.text(self.text))
     }
 
-    /// What stands between a string's quotes, as written.
+    /// The bytes that a string stands for.
     fn contents(&mut self, token: Token) -> Str {
-        self.builder.module.pools.list(token.contents(self.text))
+        let bytes = crate::ir::string::unescape(token.contents(self.text));
+        if bytes.len() + 2 < token.span().len() {
+            self.note_backslashes(token);
+        }
+        self.pools().list(&bytes)
+    }
+
+    fn note_backslashes(&mut self, token: Token) {
+        let mut rest = token.text(self.text);
+        while let Some(at) = memchr::memchr(b'\\', rest) {
+            self.builder.module.dialect.hex_backslash |= rest[at..].starts_with(br"\5C");
+            rest = rest.get(at + 2..).unwrap_or_default();
+        }
     }
 
     /// The name or number after a sigil; [`Name::Unnamed`] for `""`.
@@ -168,7 +193,7 @@ impl<'a> Actions<'a> {
                     if decoded.contains(&0) {
                         return Err(Fault::syntax(token, "a name cannot hold a zero byte"));
                     }
-                    self.builder.module.hex_backslash |= memchr::memmem::find(token.text(self.text), br"\5C").is_some();
+                    self.note_backslashes(token);
                 }
                 Ok(Name::Named(self.pools().list(&name)))
             }
@@ -186,8 +211,7 @@ impl<'a> Actions<'a> {
     /// Notes a fault of naming and goes on, since a later fault of syntax may be its cause.
     #[cold]
     fn complain(&mut self, token: Token, complaint: &str) {
-        let fault = Fault::name(token, self.text, complaint);
-        Fault::keep_first(&mut self.builder.fault, fault);
+        self.builder.faults.add(*Fault::name(token, self.text, complaint));
     }
 
     /// The id of what a token refers to.

@@ -1,12 +1,74 @@
 //! Actions for types.
 
 use super::{Actions, Count, pop_list};
-use crate::ir::{AddrSpace, Id, List, PointerStyle, Primitive, Type, TypeId};
-use crate::text::MAX_NESTING;
+use crate::ir::{
+    AddrSpace, Id, List, MAX_NESTING, NamedTypeId, PointerStyle, Pools, Primitive, Type, TypeId, space_called,
+};
 use crate::text::fault::{Fallible, Fault};
 use crate::text::lexer::{Kind, Token, decimal};
 
+/// An alias is spelled out wherever it is used, and a few lines of aliases could stand for an endless type.
+const MOST_PARTS_OF_ALIAS: u32 = 4096;
+
+/// What the reader must know of the types that it has met.
+#[derive(Clone)]
+pub struct TypeFacts {
+    /// By [`TypeId`].
+    extents: Vec<Extent>,
+    /// By [`NamedTypeId`].
+    bodies: Vec<Option<TypeId>>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Extent {
+    depth: u32,
+    /// How many types it has inside, counting repeats.
+    parts: u32,
+}
+
+impl TypeFacts {
+    pub fn new() -> Self {
+        Self { extents: vec![Extent::default(); Pools::default().all_types().count()], bodies: Vec::new() }
+    }
+
+    fn extent(&self, ty: TypeId) -> Extent {
+        self.extents.get(ty.index()).copied().unwrap_or_default()
+    }
+
+    fn body(&self, id: NamedTypeId) -> Option<TypeId> {
+        *self.bodies.get(id.index())?
+    }
+}
+
 impl Actions<'_> {
+    /// `ty` with its name looked through.
+    pub(super) fn shape(&self, ty: TypeId) -> Type {
+        match self.module.pools[ty] {
+            Type::Named(id) => self.module.pools[self.types.body(id).unwrap_or(ty)],
+            unnamed => unnamed,
+        }
+    }
+
+    /// Notes what a type's name stands for. Only a struct is a type of its own; any other name is an alias.
+    pub(super) fn note_type_body(&mut self, name: Token, id: NamedTypeId, body: Option<TypeId>) -> Fallible<()> {
+        let Some(body) = body else { return Ok(()) };
+        if !matches!(self.module.pools[body], Type::Struct { .. }) {
+            if self.module.pools.find_type(Type::Named(id)).is_some() {
+                self.complain(name, "is used before it is defined, which only a struct may be");
+                return Ok(());
+            } else if self.types.extent(body).parts > MOST_PARTS_OF_ALIAS {
+                return Err(Fault::past_limit(
+                    name,
+                    format!("a type alias has more parts than the limit of {MOST_PARTS_OF_ALIAS}"),
+                ));
+            }
+        }
+        let bodies = &mut self.types.bodies;
+        bodies.resize(bodies.len().max(id.index() + 1), None);
+        bodies[id.index()] = Some(body);
+        Ok(())
+    }
+
     /// Interns a type that holds no other.
     fn leaf(&mut self, ty: Type) -> TypeId {
         self.pools().ty(ty)
@@ -14,22 +76,21 @@ impl Actions<'_> {
 
     /// Interns a type that holds others. Stars and parameter lists nest without brackets, so depth is counted here.
     fn nested(&mut self, ty: Type, at: Token) -> Fallible<TypeId> {
-        let super::Builder { module, type_depths, .. } = &mut *self.builder;
-        let id = module.pools.ty(ty);
-        if id.index() >= type_depths.len() {
-            type_depths.resize(id.index() + 1, 0);
-            let depth = |ty: &TypeId| type_depths[ty.index()];
-            let deepest = match ty {
-                Type::Pointer { pointee, .. } => pointee.iter().map(depth).max(),
-                Type::Vector { element, .. } | Type::Array { element, .. } => Some(depth(&element)),
-                Type::Struct { fields, .. } => module.pools[fields].iter().map(depth).max(),
-                Type::Function { result, params, .. } => module.pools[params].iter().chain([&result]).map(depth).max(),
-                Type::Target { params, .. } => module.pools[params].iter().flat_map(|param| &param.ty).map(depth).max(),
-                _ => None,
-            };
-            type_depths[id.index()] = deepest.unwrap_or(0) + 1;
+        let super::Builder { module: crate::ir::Module { pools, .. }, types, .. } = &mut *self.builder;
+        let id = pools.ty(ty);
+        if id.index() >= types.extents.len() {
+            let mut extent = Extent::default();
+            for member in pools.members(ty) {
+                let inner = types.extent(member);
+                extent = Extent {
+                    depth: extent.depth.max(inner.depth),
+                    parts: extent.parts.saturating_add(inner.parts).saturating_add(1),
+                };
+            }
+            types.extents.resize(id.index(), Extent::default());
+            types.extents.push(Extent { depth: extent.depth + 1, ..extent });
         }
-        if type_depths[id.index()] > MAX_NESTING { Err(Fault::too_deep(at)) } else { Ok(id) }
+        if types.extent(id).depth > MAX_NESTING { Err(Fault::too_deep(at)) } else { Ok(id) }
     }
 
     pub fn push_type(&mut self, ty: TypeId) {
@@ -65,20 +126,28 @@ impl Actions<'_> {
     }
 
     pub fn named_type(&mut self, token: Token) -> TypeId {
-        self.resolve(token).map_or(TypeId::I8, |id| self.leaf(Type::Named(id)))
+        let Some(id) = self.resolve(token) else { return TypeId::I8 };
+        match self.types.body(id) {
+            Some(aliased) if !matches!(self.module.pools[aliased], Type::Struct { .. }) => aliased,
+            _ => self.leaf(Type::Named(id)),
+        }
     }
 
     pub fn opaque_pointer(&mut self, space: AddrSpace) -> TypeId {
-        self.module.pointers = Some(PointerStyle::Opaque);
+        self.module.dialect.pointers = Some(PointerStyle::Opaque);
         if space == AddrSpace::DEFAULT { TypeId::PTR } else { self.leaf(Type::Pointer { pointee: None, space }) }
     }
 
     pub fn typed_pointer(&mut self, pointee: TypeId, space: AddrSpace, star: Token) -> Fallible<TypeId> {
-        self.module.pointers.get_or_insert(PointerStyle::Typed);
+        if self.resolver.forgets_pointees {
+            return Ok(self.opaque_pointer(space));
+        }
+        self.has_typed_pointers = true;
+        self.module.dialect.pointers.get_or_insert(PointerStyle::Typed);
         self.nested(Type::Pointer { pointee: Some(pointee), space }, star)
     }
 
-    fn unsigned(&self, token: Token) -> Fallible<u64> {
+    pub(super) fn unsigned(&self, token: Token) -> Fallible<u64> {
         let text = token.text(self.text);
         let hex = |digits| u64::from_str_radix(std::str::from_utf8(digits).ok()?, 16).ok();
         let number = text.strip_prefix(b"u0x").map_or_else(|| decimal(text), hex);
@@ -127,10 +196,11 @@ impl Actions<'_> {
 
     pub fn numbered_space(&mut self, token: Token) -> Fallible<AddrSpace> {
         let number = self.unsigned(token)?.try_into();
-        number.map(AddrSpace::Number).map_err(|_| Fault::syntax(token, "this address space does not fit 32 bits"))
+        number.map(AddrSpace).map_err(|_| Fault::syntax(token, "this address space does not fit 32 bits"))
     }
 
-    pub fn symbolic_space(&mut self, token: Token) -> AddrSpace {
-        AddrSpace::Symbolic(self.contents(token))
+    pub fn symbolic_space(&mut self, token: Token) -> Fallible<AddrSpace> {
+        let space = space_called(self.resolver.data_layout(), &crate::ir::string::unescape(token.contents(self.text)));
+        space.ok_or_else(|| Fault::name(token, self.text, "is no address space that the data layout names"))
     }
 }

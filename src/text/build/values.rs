@@ -1,12 +1,14 @@
 //! Actions for constants, operands and metadata.
 
 use super::{Actions, Count, pop_list};
+use crate::ir::Depth;
 use crate::ir::{
-    Aggregate, Attachment, Attr, Constant, DebugStyle, Field, Keyword, List, Opcode, Operand, TypeId, Value,
+    Aggregate, Attachment, Attr, Constant, DebugStyle, Field, Keyword, List, Opcode, Operand, Primitive, Type, TypeId,
+    Value,
 };
-use crate::text::Depth;
 use crate::text::fault::{Fallible, Fault};
 use crate::text::lexer::{Kind, Lexer, Spelling, Token, decimal};
+use crate::text::literal;
 
 impl Actions<'_> {
     fn constant(&mut self, constant: Constant) -> Value {
@@ -23,7 +25,7 @@ impl Actions<'_> {
 
     pub fn global(&mut self, token: Token) -> Value {
         if token.text(self.text).starts_with(b"@llvm.dbg.") {
-            self.module.debug_style.get_or_insert(DebugStyle::Intrinsics);
+            self.module.dialect.debug_style.get_or_insert(DebugStyle::Intrinsics);
         }
         if let Some(id) = self.resolver.outline.resolve(token).and_then(|item| self.resolver.id(item)) {
             return Value::Symbol(id);
@@ -37,15 +39,45 @@ impl Actions<'_> {
         }
     }
 
-    pub fn number(&mut self, token: Token) -> Value {
+    /// A number whose type is yet to be seen. Unless it is a small integer, it stays a word until [`Self::operand`].
+    pub fn literal(&mut self, token: Token) -> Value {
         let small = |digits: &[u8]| decimal(digits).and_then(|number| i32::try_from(number).ok());
         let plain = match token.text(self.text) {
-            b"0" => Some(0),
-            digits @ [b'1'..=b'9', ..] => small(digits),
-            [b'-', digits @ ..] if digits[0] != b'0' => small(digits).map(|number| -number),
-            _ => None,
+            [b'-', digits @ ..] => small(digits).map(|number| -number),
+            digits => small(digits),
         };
-        plain.map_or_else(|| Value::Number(self.intern(token)), Value::Int)
+        plain.map_or_else(|| Value::Word(self.intern(token)), Value::Int)
+    }
+
+    /// A number that has no type.
+    pub fn number(&mut self, token: Token) -> Value {
+        match self.literal(token) {
+            word @ Value::Word(_) => literal::integer(token.text(self.text), self.pools()).unwrap_or(word),
+            small => small,
+        }
+    }
+
+    /// A value with its type, in its canonical form.
+    #[inline]
+    pub(super) fn operand(&mut self, ty: TypeId, value: Value) -> Operand {
+        match value {
+            Value::Local(_) | Value::Symbol(_) => Operand::typed(ty, value),
+            Value::Int(_) if ty == TypeId::I32 || ty == TypeId::I64 => Operand::typed(ty, value),
+            _ => Operand::typed(ty, self.typed_constant(ty, value)),
+        }
+    }
+
+    fn typed_constant(&mut self, ty: TypeId, value: Value) -> Value {
+        let shape = self.shape(ty);
+        let crate::ir::Module { pools, dialect, .. } = &mut self.builder.module;
+        let Value::Word(text) = value else { return pools.canonical(shape, value) };
+        dialect.own_float_bits |= literal::is_later_float(&pools[text]);
+        let format = if let Type::Primitive(format) = shape { format } else { Primitive::Double };
+        if let Some(float) = literal::float(&pools[text], format) {
+            return pools.float(float);
+        }
+        let text = pools[text].to_vec();
+        literal::integer(&text, pools).map_or(value, |integer| pools.canonical(shape, integer))
     }
 
     pub fn keyword(&mut self, token: Token) -> Value {
@@ -86,12 +118,14 @@ impl Actions<'_> {
             return Err(Fault::syntax(op, format!("expected a value, found the instruction `{}`", opcode.word())));
         }
         super::body::check_operand_count(op, opcode, count as usize)?;
+        self.module.dialect.splats |= opcode == Splat;
         let constant = Constant::Expr { opcode, flags: self.pop_attrs(flags), ty, operands: self.pop_operands(count) };
         Ok(self.constant(constant))
     }
 
     pub fn push_typed(&mut self, ty: TypeId, value: Value) {
-        self.stacks.operands.push(Operand::typed(ty, value));
+        let operand = self.operand(ty, value);
+        self.stacks.operands.push(operand);
     }
 
     pub fn push_bare(&mut self, value: Value) {
@@ -105,14 +139,16 @@ impl Actions<'_> {
 
     pub fn push_arg(&mut self, ty: TypeId, attrs: Count, value: Value) {
         let attrs = self.pop_attrs(attrs);
-        self.stacks.operands.push(Operand { ty: Some(ty), attrs, value });
+        let operand = self.operand(ty, value);
+        self.stacks.operands.push(Operand { attrs, ..operand });
     }
 
     /// An operand after `inrange`, `catch` or `filter`.
     pub fn push_marked_operand(&mut self, word: Token, ty: TypeId, value: Value) {
         let mark = Attr::Word(self.intern(word));
         let attrs = self.pools().list(&[mark]);
-        self.stacks.operands.push(Operand { ty: Some(ty), attrs, value });
+        let operand = self.operand(ty, value);
+        self.stacks.operands.push(Operand { attrs, ..operand });
     }
 
     pub fn push_bundle(&mut self, tag: Token, count: Count) {
@@ -136,7 +172,8 @@ impl Actions<'_> {
     }
 
     pub fn as_metadata(&mut self, ty: TypeId, value: Value) -> Value {
-        self.constant(Constant::AsMetadata(Operand::typed(ty, value)))
+        let operand = self.operand(ty, value);
+        self.constant(Constant::AsMetadata(operand))
     }
 
     pub fn push_attachment(&mut self, kind: Token, node: Value) {
@@ -146,6 +183,11 @@ impl Actions<'_> {
 
     pub fn push_field(&mut self, ty: Option<TypeId>, value: Value) {
         self.stacks.fields.push(Field { name: None, ty, value });
+    }
+
+    pub fn push_typed_field(&mut self, ty: TypeId, value: Value) {
+        let value = self.operand(ty, value).value;
+        self.push_field(Some(ty), value);
     }
 
     pub fn push_token_field(&mut self, token: Token) {

@@ -1,7 +1,7 @@
 //! Blocks and instructions.
 
 use super::Writer;
-use crate::ir::{Attr, Call, Constant, Function, Id, Inst, Keyword, Name, Opcode, Operand, Value};
+use crate::ir::{Attr, Call, Constant, Function, Id, Inst, Keyword, Name, Opcode, Operand, Value, View};
 
 /// How `llvm-dis` continues an instruction on the next line.
 const CONTINUED: &str = "\n          ";
@@ -38,12 +38,19 @@ impl Writer<'_> {
         // A record's name is its flag, and the space before that completes its indentation.
         self.put(if inst.opcode == Opcode::DebugRecord { " " } else { inst.opcode.word() });
         self.attrs(inst.flags);
-        if let Some(ty) = inst.ty.filter(|_| !inst.opcode.is_cast() && inst.opcode != Opcode::VaArg) {
+        if let Some(ty) = inst.ty
+            && !inst.opcode.is_cast()
+            && inst.opcode != Opcode::VaArg
+        {
             self.put(" ");
             self.ty(ty);
         }
+        if inst.opcode.is_call()
+            && let View::Call(call) = View::new(inst.opcode, inst.ty, operands)
+        {
+            return self.call(inst, call);
+        }
         match (inst.opcode, operands) {
-            (Opcode::Call | Opcode::Invoke | Opcode::CallBr, _) => return self.call(inst, Call::new(operands)),
             (Opcode::LandingPad, clauses) => return self.landing_pad(inst, clauses),
             (Opcode::DebugRecord, _) => self.enclosed("(", operands, ")"),
             (Opcode::Ret, []) => self.put(" void"),
@@ -90,7 +97,7 @@ impl Writer<'_> {
             _ => self.enclosed(if inst.ty.is_some() { ", " } else { " " }, operands, ""),
         }
         for &attr in &self.module.pools[inst.suffix] {
-            self.put(if matches!(attr, Attr::Spaced(..) | Attr::AddrSpace(_)) { ", " } else { " " });
+            self.put(if matches!(attr, Attr::Align(_) | Attr::AddrSpace(_)) { ", " } else { " " });
             self.attr(attr, Name::Unnamed);
         }
     }
@@ -116,7 +123,7 @@ impl Writer<'_> {
         self.put("]");
     }
 
-    fn call(&mut self, inst: &Inst, Call { callee, args, rest }: Call) {
+    fn call(&mut self, inst: &Inst, Call { callee, args, rest, .. }: Call) {
         self.put(" ");
         self.value(callee);
         self.enclosed("(", args, "");

@@ -1,7 +1,7 @@
 //! Top-level items.
 
 use super::{Item, Writer, names};
-use crate::ir::{Constant, Function, Id, Linkage, ModuleAsm, Name, Symbol, SymbolId, SymbolKind, UseListOrder};
+use crate::ir::{Attr, Constant, Function, Id, Linkage, ModuleAsm, Name, Symbol, SymbolId, SymbolKind, UseListOrder};
 
 impl Writer<'_> {
     pub(super) fn item(&mut self, item: Item) {
@@ -31,7 +31,15 @@ impl Writer<'_> {
                 self.put("attributes #");
                 self.number(number);
                 self.put(" = {");
-                self.attrs(module.groups[&number].attrs);
+                for &attr in &module.pools[module.groups[&number].attrs] {
+                    self.put(" ");
+                    if let Attr::Align(bytes) = attr {
+                        self.put("align=");
+                        self.number(bytes);
+                    } else {
+                        self.attr(attr, Name::Unnamed);
+                    }
+                }
                 self.put(" }");
             }
             Item::NamedMetadata(position) => {

@@ -8,7 +8,7 @@ mod values;
 use std::io;
 
 use self::names::Spellings;
-use crate::ir::{ComdatId, Module, NamedTypeId, NodeId, SymbolId, SymbolKind, TypeId, Value};
+use crate::ir::{ComdatId, Dialect, Module, NamedTypeId, NodeId, SymbolId, SymbolKind, TypeId, Value, ValueType};
 use crate::parallel;
 
 /// A top-level item. The variants are in the order of `llvm-dis`'s sections.
@@ -141,6 +141,7 @@ fn order(module: &Module) -> Vec<Item> {
 /// Prints into a buffer.
 struct Writer<'a> {
     module: &'a Module,
+    dialect: Dialect,
     /// Without these, unnamed things are given by the number that they were read with.
     spellings: Option<&'a Spellings>,
     /// The names of the function that is being printed, with its unnamed locals numbered.
@@ -150,7 +151,7 @@ struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     fn new(module: &'a Module, spellings: Option<&'a Spellings>) -> Self {
-        Self { module, spellings, locals: Vec::new(), out: Vec::new() }
+        Self { module, dialect: module.dialect, spellings, locals: Vec::new(), out: Vec::new() }
     }
 
     fn put(&mut self, text: &str) {
@@ -176,6 +177,29 @@ pub fn spell_type(module: &Module, ty: TypeId) -> String {
     let mut writer = Writer::new(module, None);
     writer.ty(ty);
     crate::ir::string::lossy(&writer.out)
+}
+
+/// Like [`spell_type`], for a type that may be written nowhere.
+pub fn spell_value_type(module: &Module, ty: ValueType) -> String {
+    let mut writer = Writer::new(module, None);
+    match ty {
+        ValueType::Known(ty) => writer.ty(ty),
+        ValueType::Built { scalar, lanes: None } => writer.type_parts(scalar),
+        ValueType::Built { scalar, lanes: Some(lanes) } => {
+            writer.put(&format!("<{}{} x ", if lanes.scalable { "vscale x " } else { "" }, lanes.len));
+            writer.type_parts(scalar);
+            writer.put(">");
+        }
+        ValueType::Exchanged(old) => return format!("{{ {}, i1 }}", spell_type(module, old)),
+    }
+    crate::ir::string::lossy(&writer.out)
+}
+
+/// A constant in a spelling that does not depend on its module's dialect, so that modules can be compared by it.
+pub fn spell_in_any_dialect(module: &Module, constant: Value) -> Vec<u8> {
+    let mut writer = Writer { dialect: Dialect { splats: true, ..Dialect::default() }, ..Writer::new(module, None) };
+    writer.value(constant);
+    writer.out
 }
 
 pub fn spell_attr(module: &Module, attr: crate::ir::Attr) -> String {

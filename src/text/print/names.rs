@@ -4,8 +4,9 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use super::Writer;
-use crate::hash::{HashMap, HashSet};
-use crate::ir::{Function, Id, Module, Name, NodeId, Str, SymbolId, string};
+use crate::collections::{HashMap, HashSet};
+use crate::ir::{ConstId, Float, Function, Id, Module, Name, NodeId, Str, SymbolId, string};
+use crate::text::literal::spell_float;
 
 pub struct Spellings {
     /// Each symbol's `@name` or `@number`, end to end: a long name is checked for quotes once, not at each use.
@@ -15,6 +16,8 @@ pub struct Spellings {
     nodes: Vec<u32>,
     /// For each function, the printed number of each numbered block. Only block addresses need it.
     blocks: Vec<OnceLock<HashMap<Name, Name>>>,
+    /// The text of each float, by its constant's id. Finding the digits is slow, and a few floats are used often.
+    floats: Vec<OnceLock<Box<str>>>,
 }
 
 impl Spellings {
@@ -29,7 +32,8 @@ impl Spellings {
             ranges[id.index()] = start..writer.out.len();
         }
         let blocks = vec![OnceLock::new(); module.symbols.bound()];
-        Self { text: writer.out, symbols: ranges, nodes: node_numbers(module), blocks }
+        let floats = module.pools.all_constants().map(|_| OnceLock::new()).collect();
+        Self { text: writer.out, symbols: ranges, nodes: node_numbers(module), blocks, floats }
     }
 }
 
@@ -88,13 +92,7 @@ impl Writer<'_> {
             return self.out.extend_from_slice(name);
         }
         self.put("\"");
-        for &byte in name {
-            if byte == b'\\' && self.module.hex_backslash {
-                string::escape_byte(byte, &mut self.out);
-            } else {
-                string::escape(&[byte], &mut self.out);
-            }
-        }
+        string::escape(name, self.dialect.hex_backslash, &mut self.out);
         self.put("\"");
     }
 
@@ -122,6 +120,14 @@ impl Writer<'_> {
         match self.spellings.map(|spellings| spellings.nodes[id.index()]).or_else(|| self.module.nodes[id].number) {
             Some(number) => self.number(number),
             None => self.put("new"),
+        }
+    }
+
+    pub(super) fn float(&mut self, id: ConstId, float: Float) {
+        let spell = || spell_float(float, self.dialect.own_float_bits).into_boxed_str();
+        match self.spellings {
+            Some(spellings) => self.put(spellings.floats[id.index()].get_or_init(spell)),
+            None => self.put(&spell()),
         }
     }
 

@@ -2,9 +2,10 @@
 
 use super::Writer;
 use crate::ir::{
-    AddrSpace, Aggregate, Attachment, Attr, Attrs, Constant, Field, Id, List, Name, Operand, Piece, PieceKind, Str,
-    Type, TypeId, Value,
+    AddrSpace, Aggregate, Attachment, Attr, Attrs, ConstId, Constant, Field, Id, List, Name, Operand, Piece, PieceKind,
+    Str, Type, TypeId, Value, string,
 };
+use crate::text::literal::spell_wide_integer;
 
 impl Writer<'_> {
     pub(super) fn raw(&mut self, text: Str) {
@@ -13,13 +14,17 @@ impl Writer<'_> {
 
     pub(super) fn quoted(&mut self, text: Str) {
         self.put("\"");
-        self.raw(text);
+        string::escape(&self.module.pools[text], self.dialect.hex_backslash, &mut self.out);
         self.put("\"");
     }
 
     pub(super) fn ty(&mut self, ty: TypeId) {
+        self.type_parts(self.module.pools[ty]);
+    }
+
+    pub(super) fn type_parts(&mut self, ty: Type) {
         let pools = &self.module.pools;
-        match pools[ty] {
+        match ty {
             Type::Primitive(primitive) => self.put(primitive.word()),
             Type::Int(bits) => {
                 self.put("i");
@@ -91,10 +96,7 @@ impl Writer<'_> {
 
     fn space(&mut self, space: AddrSpace) {
         self.put("addrspace(");
-        match space {
-            AddrSpace::Number(number) => self.number(number),
-            AddrSpace::Symbolic(name) => self.quoted(name),
-        }
+        self.number(space.0);
         self.put(")");
     }
 
@@ -146,6 +148,10 @@ impl Writer<'_> {
                 self.put("#");
                 self.number(number);
             }
+            Attr::Align(bytes) => {
+                self.put("align ");
+                self.number(bytes);
+            }
             Attr::AddrSpace(space) => self.space(space),
             Attr::Comdat(id) => {
                 self.put("comdat");
@@ -165,6 +171,7 @@ impl Writer<'_> {
             match piece.kind {
                 PieceKind::Token(text) => self.raw(text),
                 PieceKind::Type(ty) => self.ty(ty),
+                PieceKind::Number(number) => self.value(number),
             }
         }
     }
@@ -194,9 +201,13 @@ impl Writer<'_> {
             Value::Symbol(id) => self.symbol_name(id),
             Value::Undeclared(name) => self.name(b'@', Name::Named(name)),
             Value::Int(number) => self.number(number),
-            Value::Number(text) | Value::Word(text) => self.raw(text),
+            Value::WideInt(bytes) => match self.module.pools.as_int(value) {
+                Some(number) => self.number(number),
+                None => self.put(&spell_wide_integer(&self.module.pools[bytes])),
+            },
+            Value::Word(text) => self.raw(text),
             Value::Keyword(keyword) => self.put(keyword.word()),
-            Value::Constant(id) => self.constant(&self.module.pools[id]),
+            Value::Constant(id) => self.constant(id),
             Value::Node(id) => self.node_name(id),
             Value::MetadataString(text) => {
                 self.put("!");
@@ -213,9 +224,16 @@ impl Writer<'_> {
         self.put(close);
     }
 
-    fn constant(&mut self, constant: &Constant) {
+    fn constant(&mut self, id: ConstId) {
         let pools = &self.module.pools;
-        match *constant {
+        match pools[id] {
+            Constant::Float(float) => self.float(id, float),
+            Constant::Splat { element, .. } if self.dialect.splats => self.enclosed("splat (", &[element], ")"),
+            Constant::Splat { len, element } => {
+                self.put("<");
+                self.separated(0..len, |writer, _| writer.operand(&element));
+                self.put(">");
+            }
             Constant::Bytes(text) => {
                 self.put("c");
                 self.quoted(text);
@@ -229,12 +247,16 @@ impl Writer<'_> {
                 self.put(opcode.word());
                 self.attrs(flags);
                 self.put(" (");
-                if let Some(source) = ty.filter(|_| !opcode.is_cast()) {
+                if let Some(source) = ty
+                    && !opcode.is_cast()
+                {
                     self.ty(source);
                     self.put(", ");
                 }
                 self.separated(&pools[operands], Self::marked_operand);
-                if let Some(result) = ty.filter(|_| opcode.is_cast()) {
+                if let Some(result) = ty
+                    && opcode.is_cast()
+                {
                     self.put(" to ");
                     self.ty(result);
                 }

@@ -1,5 +1,6 @@
 //! One function for each command.
 
+mod check;
 mod help;
 pub mod link;
 pub mod split;
@@ -7,9 +8,9 @@ pub mod sycl_post_link;
 
 use std::io::{self, IsTerminal};
 
-use llpost::{Module, Options, Pipeline, Report};
+use llpost::{Module, Options, Report};
 
-use crate::args::{Check, Cli, Command, Job, MainJob, OutputFile};
+use crate::args::{Cli, Command, Job, MainJob, OutputFile};
 use crate::console::{self, Failure};
 use crate::progress::Progress;
 use crate::{input, json, output, query, spellings};
@@ -21,7 +22,7 @@ pub fn run(cli: Cli) -> Result<(), Failure> {
         Some(Command::Link(args)) => link::run(&args, progress),
         Some(Command::Split(args)) => split::run(&args, progress),
         Some(Command::SyclPostLink { arguments }) => sycl_post_link::run(&arguments, progress),
-        Some(Command::Check(args)) => check(&args, progress),
+        Some(Command::Check(args)) => check::run(&args, progress),
         Some(Command::Why(args)) => query::why::run(&args, progress),
         Some(Command::Size(args)) => query::size::run(&args, progress),
         Some(Command::Symbols(args)) => query::symbols::run(&args, progress),
@@ -84,17 +85,4 @@ fn announce(report: &Report, job: &Job, progress: &Progress) -> Result<(), Failu
     }
     report.timings.iter().for_each(|timing| progress.record(timing.phase, timing.duration));
     job.report.as_ref().map_or(Ok(()), |path| output::write_bytes(path, json::report(report).as_bytes()))
-}
-
-fn check(args: &Check, progress: &Progress) -> Result<(), Failure> {
-    input::require_input(args.inputs.first().map(AsRef::as_ref))?;
-    let paths = args.inputs.iter().map(|path| Some(path.as_path())).chain(args.inputs.is_empty().then_some(None));
-    let check_one = |path| -> Result<(), Failure> {
-        let source = progress.working("read", || input::open(path, &args.reading.disassembler))?;
-        let (_, report) = progress.working("parse", || source.run(&Pipeline::new([]), &args.reading.options()))?;
-        console::relay(&report.warnings);
-        Ok(())
-    };
-    let faulty = paths.filter_map(|path| check_one(path).err()).map(Failure::announce).count();
-    if faulty == 0 { Ok(()) } else { Err(Failure::Announced) }
 }

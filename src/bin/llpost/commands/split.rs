@@ -84,7 +84,10 @@ pub fn run(args: &Split, progress: &Progress) -> Result<(), Failure> {
     let has_failed = AtomicBool::new(false);
     let write = |image: Image| {
         let file = format!("{}.{}", image.name(), if args.emit == Format::Bc { "bc" } else { "ll" });
-        let written = output::write_module(Some(&args.folder.join(&file)), &image.module(), &args.assembler, &options);
+        let module = image.module();
+        let verified = if options.verify { module.verify(&options).map(drop).map_err(Failure::from) } else { Ok(()) };
+        let written = verified
+            .and_then(|()| output::write_module(Some(&args.folder.join(&file)), &module, &args.assembler, &options));
         has_failed.fetch_or(written.is_err(), Ordering::Relaxed);
         written.map(|()| json!({ "file": file, "entry_points": image.entry_points() }))
     };

@@ -31,6 +31,7 @@ Flags take one dash or two:
   --llvm-dis=PROGRAM             Read bitcode through this program [env: LLVM_DIS]
   --llvm-as=PROGRAM              Write bitcode through this program [env: LLVM_AS]
   --threads=N                    The most threads to use
+  --verify                       Verify the input and each image
 
 The drivers' -emit-*, -device-globals, -O*, -split-esimd and -lower-esimd flags are taken too.
 Live ESIMD code, sanitizers and OpenMP offload tables are refused with an error.
@@ -88,6 +89,7 @@ impl Arguments {
                 }
                 "split" | "spec-const" => parsed.flags.push(format!("-{name}={}", value()?.to_string_lossy())),
                 "S" => parsed.text = is_on,
+                "verify" => parsed.options.verify = is_on,
                 "ir-output-only" => parsed.ir_output_only = is_on,
                 "properties" => parsed.properties = is_on,
                 "symbols" => parsed.symbols = is_on,

@@ -1,15 +1,13 @@
 //! What can be learnt of a text's symbols without parsing them.
 
-use std::cell::OnceCell;
 use std::ops::Range;
 
 use memchr::memmem::Finder;
 
-use crate::analysis::Wanted;
+use crate::collections::HashMap;
 use crate::gpu::conventions::{self, Role};
 use crate::gpu::marks::{Attributes, Header, Kind};
-use crate::gpu::{sections, ties};
-use crate::hash::HashMap;
+use crate::gpu::ties;
 use crate::ir::Linkage;
 use crate::text::{HeaderWord, ItemId, ItemKind, Outline};
 
@@ -77,45 +75,6 @@ impl<'a> HeaderReader<'a> {
             found
         })
     }
-}
-
-/// Finds the definitions that live code wants without mentioning them.
-pub struct Catalog<'a> {
-    outline: Outline<'a>,
-    sections: OnceCell<HashMap<Vec<u8>, Vec<ItemId>>>,
-}
-
-impl<'a> Catalog<'a> {
-    pub fn new(outline: Outline<'a>) -> Self {
-        Self { outline, sections: OnceCell::new() }
-    }
-
-    pub fn find(&self, wanted: &Wanted) -> Vec<ItemId> {
-        let outline = self.outline;
-        let mut items: Vec<ItemId> = match wanted {
-            Wanted::Name(name) => outline.find_symbol(name).into_iter().collect(),
-            Wanted::Prefix(start) => outline
-                .ids(ItemKind::is_symbol)
-                .filter(|&item| outline.name(item).starts_with(start.as_bytes()))
-                .collect(),
-            Wanted::Section(name) => {
-                self.sections.get_or_init(|| by_section(outline)).get(name).cloned().unwrap_or_default()
-            }
-        };
-        items.retain(|&item| outline.linkage_of_definition(item).is_some());
-        items
-    }
-}
-
-/// The definitions in each section.
-pub fn by_section(outline: Outline) -> HashMap<Vec<u8>, Vec<ItemId>> {
-    let (mut reader, mut members) = (HeaderReader::new(outline), HashMap::<Vec<u8>, Vec<ItemId>>::default());
-    for item in outline.ids(ItemKind::is_symbol) {
-        if let Some(section) = reader.read(item).and_then(|header| header.section) {
-            members.entry(sections::whole_of(&section).to_vec()).or_default().push(item);
-        }
-    }
-    members
 }
 
 /// The definitions that have `!associated`, by the symbol that it names.

@@ -1,7 +1,7 @@
 //! Removes symbols, and then whatever only they used.
 
 use super::repair::Repair;
-use crate::hash::HashSet;
+use crate::collections::HashSet;
 use crate::ir::{ComdatId, IdSet, Mention, Mentions, Module, NamedTypeId, NodeId, SymbolId, Value, Visit};
 
 /// Keeps the symbols in `live`, which must hold everything that their code and data use.

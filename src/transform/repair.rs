@@ -40,7 +40,8 @@ impl Repair<'_> {
     /// Repairs what is attached to symbols and instructions, and the operands of debug records and intrinsics.
     pub fn symbols(&self, module: &mut Module) {
         // Releases that have records all have `poison`; older ones may not.
-        let no_value = if module.debug_style == Some(DebugStyle::Records) { Keyword::Poison } else { Keyword::Undef };
+        let no_value =
+            if module.dialect.debug_style == Some(DebugStyle::Records) { Keyword::Poison } else { Keyword::Undef };
         let fragile: Vec<_> = NEED_THEIR_SYMBOLS.iter().filter_map(|kind| module.pools.find_str(kind)).collect();
         let mut symbols = std::mem::take(&mut module.symbols);
         for (_, symbol) in symbols.iter_mut() {

@@ -1,6 +1,6 @@
 //! Copies a function, with the metadata and the block addresses that must be its own.
 
-use crate::hash::{HashMap, HashSet};
+use crate::collections::{HashMap, HashSet};
 use crate::ir::{
     Attachment, Constant, Copier, IdSet, Linkage, Mapping, Mention, Mentions, Module, Name, Node, NodeId, Pools, Str,
     Symbol, SymbolId, Value, Visit, VisitMut,
@@ -144,7 +144,11 @@ fn own_nodes(module: &Module, symbol: &Symbol, CommonNodes(common): &mut CommonN
     let near_owned =
         |&id: &NodeId| Some(id) == subprogram || may_be_owned(id) || children(id).into_iter().any(may_be_owned);
     let ownable = leading_to(walked.iter().copied().filter(near_owned).collect());
-    walked.into_iter().filter(|id| ownable.binary_search(id).is_err()).for_each(|id| _ = common.insert(id));
+    for id in walked {
+        if ownable.binary_search(&id).is_err() {
+            common.insert(id);
+        }
+    }
     leading_to(seeds)
 }
 
@@ -171,12 +175,10 @@ fn closure(starts: impl IntoIterator<Item = NodeId>, mut next: impl FnMut(NodeId
 /// Gives the clone's subprogram the clone's linkage name, if it has such a field.
 fn rename_subprogram(module: &mut Module, clone: SymbolId) {
     let Some(Value::Node(subprogram)) = module.attachment(&module.symbols[clone].attachments, "dbg") else { return };
-    let mut escaped = Vec::new();
-    crate::ir::string::escape(module.name_of(clone), &mut escaped);
-    let (key, name) = (module.pools.str("linkageName"), module.pools.str(escaped));
-    module.nodes[subprogram]
-        .fields
-        .iter_mut()
-        .filter(|field| field.name == Some(key))
-        .for_each(|field| field.value = Value::Text(name));
+    let (key, name) = (module.pools.str("linkageName"), module.symbols[clone].name.as_str().unwrap_or_default());
+    for field in &mut module.nodes[subprogram].fields {
+        if field.name == Some(key) {
+            field.value = Value::Text(name);
+        }
+    }
 }

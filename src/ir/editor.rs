@@ -1,0 +1,313 @@
+//! The one editor of function bodies.
+//!
+//! While it is open, the instructions are a linked list, so an [`InstId`] stays valid and each edit costs what it
+//! touches. Closing it lays them out flat again.
+
+use super::{
+    Attachment, Attr, Attrs, Call, Copier, Field, Function, Id, Inst, InstId, LocalId, Mention, Mentions, Module,
+    Opcode, Operand, Span, SymbolId, TypeId, Value, View, Visit, VisitMut,
+};
+
+pub struct Editor<'m> {
+    /// The function that is edited looks like a declaration in here.
+    pub module: &'m mut Module,
+    pub symbol: SymbolId,
+    function: Function,
+    /// By [`InstId`]. Empty until the order first changes.
+    links: Vec<Links>,
+    /// For each local, the entries of the operand table that mention it. Made when first needed.
+    uses: Option<Vec<Vec<usize>>>,
+    place: Place,
+    /// The local that the next new instruction is to define.
+    next_result: Option<LocalId>,
+}
+
+#[derive(Clone, Copy)]
+struct Links {
+    previous: Option<InstId>,
+    next: Option<InstId>,
+}
+
+/// Where new instructions go.
+#[derive(Clone, Copy)]
+struct Place {
+    after: InstId,
+    /// The instruction whose line and debug location they get.
+    like: InstId,
+}
+
+impl Module {
+    /// Lets `edit` work on a function, defined or declared. Any other symbol gives `None`.
+    pub fn edit<T>(&mut self, symbol: SymbolId, edit: impl FnOnce(&mut Editor) -> T) -> Option<T> {
+        let function = std::mem::take(self.symbols[symbol].function_mut()?);
+        let place = Place { after: InstId::ENTRY, like: InstId::ENTRY };
+        let mut editor =
+            Editor { module: self, symbol, function, links: Vec::new(), uses: None, place, next_result: None };
+        let result = edit(&mut editor);
+        if !editor.links.is_empty() {
+            editor.function.insts = editor.ids().into_iter().map(|id| editor.function[id]).collect();
+        }
+        let function = editor.function;
+        *self.symbols[symbol].function_mut()? = function;
+        Some(result)
+    }
+}
+
+// Looking.
+impl Editor<'_> {
+    /// The function's tables. Its `insts` are in order only until something is inserted or removed.
+    pub fn function(&self) -> &Function {
+        &self.function
+    }
+
+    /// The instructions and labels that there are now, in order.
+    pub fn ids(&self) -> Vec<InstId> {
+        if self.links.is_empty() {
+            return (0..self.function.insts.len()).map(InstId::from_index).collect();
+        }
+        std::iter::successors(Some(InstId::ENTRY), |id| self.links[id.index()].next).collect()
+    }
+
+    pub fn inst(&self, id: InstId) -> Inst {
+        self.function[id]
+    }
+
+    pub fn view(&self, id: InstId) -> View<'_> {
+        self.function.view(&self.function[id])
+    }
+
+    /// A copy of an instruction's parts, to look at while editing.
+    pub fn parts(&self, id: InstId) -> Parts {
+        let inst = &self.function[id];
+        Parts { opcode: inst.opcode, ty: inst.ty, operands: self.function.operands(inst).to_vec() }
+    }
+
+    pub fn next(&self, id: InstId) -> Option<InstId> {
+        match self.links.get(id.index()) {
+            Some(links) => links.next,
+            None => (id.index() + 1 < self.function.insts.len()).then(|| InstId::from_index(id.index() + 1)),
+        }
+    }
+}
+
+/// The parts of an instruction, apart from its function.
+pub struct Parts {
+    opcode: Opcode,
+    ty: Option<TypeId>,
+    operands: Vec<Operand>,
+}
+
+impl Parts {
+    pub fn view(&self) -> View<'_> {
+        View::new(self.opcode, self.ty, &self.operands)
+    }
+
+    pub fn call(&self) -> Option<Call<'_>> {
+        if let View::Call(call) = self.view() { Some(call) } else { None }
+    }
+}
+
+// Inserting and removing.
+impl Editor<'_> {
+    /// Makes new instructions go ahead of `id`, which is not the entry's label, with its debug location.
+    pub fn before(&mut self, id: InstId) -> &mut Self {
+        self.link_all();
+        self.place = Place { after: self.links[id.index()].previous.unwrap_or(InstId::ENTRY), like: id };
+        self
+    }
+
+    /// Makes new instructions follow `id`, with its debug location.
+    pub fn after(&mut self, id: InstId) -> &mut Self {
+        self.place = Place { after: id, like: id };
+        self
+    }
+
+    /// Makes the next new instruction define `local`, whose old definition must be given up.
+    pub fn defining(&mut self, local: LocalId) -> &mut Self {
+        self.next_result = Some(local);
+        self
+    }
+
+    /// Inserts an instruction that has no flags, and returns its result.
+    pub fn insert(&mut self, view: View) -> Operand {
+        self.insert_with(view, Attrs::EMPTY, Attrs::EMPTY)
+    }
+
+    /// Inserts a load, a store or a stack slot.
+    pub fn insert_aligned(&mut self, view: View, align: u64) -> Operand {
+        let suffix = self.module.pools.list(&[Attr::Align(align)]);
+        self.insert_with(view, Attrs::EMPTY, suffix)
+    }
+
+    pub fn insert_with(&mut self, view: View, flags: Attrs, suffix: Attrs) -> Operand {
+        // In an ill-typed function a result may have no type. It is still a result.
+        let ty = self.module.result_type(view, suffix).map_or(TypeId::I8, |ty| ty.intern(&mut self.module.pools));
+        let result = match self.next_result.take() {
+            None if ty != TypeId::VOID => Some(self.new_local()),
+            chosen => chosen,
+        };
+        let like = self.function[self.place.like];
+        let location = self
+            .function
+            .attachments(&like)
+            .iter()
+            .copied()
+            .find(|attached| self.module.pools.is(attached.kind, "dbg"));
+        let attachments = self.function.add_attachments(location.as_slice());
+        let id =
+            self.link_new(Inst { result, flags, suffix, attachments, ..Inst::new(Opcode::Unreachable, like.line) });
+        self.replace(id, view);
+        Operand::typed(ty, result.map_or(Value::Nothing, Value::Local))
+    }
+
+    /// Inserts a call of a function, with that function's calling convention.
+    pub fn insert_call(&mut self, callee: SymbolId, args: &[Operand]) -> Operand {
+        let symbol = &self.module.symbols[callee];
+        let (ty, convention) =
+            (self.module.stated_call_type(symbol.ty), self.module.pools.calling_convention(symbol.modifiers));
+        let flags = self.module.pools.list(convention.as_slice());
+        self.insert_with(View::Call(Call::new(ty, Value::Symbol(callee), args)), flags, Attrs::EMPTY)
+    }
+
+    /// Takes out an instruction, which is not the entry's label. Its result must get no more uses, or another definition.
+    pub fn remove(&mut self, id: InstId) {
+        self.link_all();
+        let Links { previous: Some(previous), next } = self.links[id.index()] else { return };
+        self.links[previous.index()].next = next;
+        if let Some(next) = next {
+            self.links[next.index()].previous = Some(previous);
+        }
+        self.links[id.index()].previous = None;
+        if self.place.after == id {
+            self.place.after = previous;
+        }
+    }
+
+    pub fn new_local(&mut self) -> LocalId {
+        self.function.new_local()
+    }
+
+    /// A new local that takes the name of `old`.
+    pub fn new_local_named_as(&mut self, old: LocalId) -> LocalId {
+        let new = self.new_local();
+        self.function.locals.swap(old.index(), new.index());
+        new
+    }
+
+    fn link_all(&mut self) {
+        let count = self.function.insts.len();
+        for index in self.links.len()..count {
+            let next = (index + 1 < count).then(|| InstId::from_index(index + 1));
+            self.links.push(Links { previous: index.checked_sub(1).map(InstId::from_index), next });
+        }
+    }
+
+    fn link_new(&mut self, inst: Inst) -> InstId {
+        self.link_all();
+        let (id, previous) = (InstId::from_index(self.links.len()), self.place.after);
+        let next = self.links[previous.index()].next.replace(id);
+        if let Some(next) = next {
+            self.links[next.index()].previous = Some(id);
+        }
+        self.links.push(Links { previous: Some(previous), next });
+        self.function.insts.push(inst);
+        self.place.after = id;
+        id
+    }
+}
+
+// Changing what is there.
+impl Editor<'_> {
+    /// For an instruction's result, flags and suffix. Its other parts change through [`Self::replace`].
+    pub fn inst_mut(&mut self, id: InstId) -> &mut Inst {
+        &mut self.function.insts[id.index()]
+    }
+
+    pub fn params_mut(&mut self) -> &mut Vec<super::Param> {
+        &mut self.function.params
+    }
+
+    /// Gives an instruction other parts. Its result, flags and metadata stay.
+    pub fn replace(&mut self, id: InstId, view: View) {
+        let start = self.function.operands.len();
+        let (opcode, ty) = view.flatten(&mut self.function.operands);
+        let operands = Span::new(start..self.function.operands.len());
+        *self.inst_mut(id) = Inst { opcode, ty, operands, ..self.inst(id) };
+        operands.range().for_each(|entry| self.note_uses(entry));
+    }
+
+    /// Makes a call go elsewhere.
+    pub fn set_callee(&mut self, id: InstId, callee: Value) {
+        if let Some(call) = self.parts(id).call() {
+            self.replace(id, View::Call(Call { callee, ..call }));
+        }
+    }
+
+    /// Puts `new`, which has the same type, wherever `old` is used, in debug info too.
+    pub fn replace_uses(&mut self, old: LocalId, new: Value) {
+        if self.uses.is_none() {
+            self.uses = Some(Vec::new());
+            for id in self.ids() {
+                self.function[id].operands.range().for_each(|entry| self.note_uses(entry));
+            }
+        }
+        let entries = self.uses.as_mut().and_then(|uses| uses.get_mut(old.index())).map(std::mem::take);
+        for entry in entries.unwrap_or_default() {
+            let mapping = |value: Value| if value == Value::Local(old) { new } else { value };
+            Copier::within(&mut self.module.pools, mapping).value(&mut self.function.operands[entry].value);
+            if let (Some(uses), Value::Local(new)) = (&mut self.uses, new) {
+                uses.resize(uses.len().max(new.index() + 1), Vec::new());
+                uses[new.index()].push(entry);
+            }
+        }
+    }
+
+    fn note_uses(&mut self, entry: usize) {
+        let Some(uses) = &mut self.uses else { return };
+        uses.resize(self.function.locals.len(), Vec::new());
+        let found = |mention: Mention| {
+            if let Mention::Local(local) | Mention::LocalInMetadata(local) = mention {
+                uses[local.index()].push(entry);
+            }
+        };
+        Mentions::new(&self.module.pools, found).value(&self.function.operands[entry].value);
+    }
+
+    /// Applies a mapping to all of the function.
+    pub fn rewrite(&mut self, mapping: impl super::Mapping) {
+        Copier::within(&mut self.module.pools, mapping).function(&mut self.function);
+        self.uses = None;
+    }
+
+    /// Applies a mapping to the operands and the metadata of one instruction.
+    pub fn rewrite_inst(&mut self, id: InstId, mapping: impl super::Mapping) {
+        let Inst { operands, attachments, .. } = self.inst(id);
+        let mut copier = Copier::within(&mut self.module.pools, mapping);
+        self.function.operands[operands.range()].iter_mut().for_each(|operand| copier.operand(operand));
+        self.function.attachments[attachments.range()].iter_mut().for_each(|attached| copier.attachment(attached));
+        operands.range().for_each(|entry| self.note_uses(entry));
+    }
+
+    /// Takes these kinds of metadata from an instruction.
+    pub fn detach(&mut self, id: InstId, kinds: &[&str]) {
+        let mut attachments = self.function.attachments(&self.function[id]).to_vec();
+        attachments.retain(|attached| !self.module.pools.is_any(attached.kind, kinds));
+        if attachments.len() < self.function[id].attachments.range().len() {
+            self.inst_mut(id).attachments = self.function.add_attachments(&attachments);
+        }
+    }
+
+    /// Gives a call the location "no line" if it has none. With debug info, a call that may be inlined needs one.
+    pub fn require_location(&mut self, id: InstId) {
+        let mut attachments = self.function.attachments(&self.function[id]).to_vec();
+        let module = &mut *self.module;
+        let Some(scope) = module.attachment(&module.symbols[self.symbol].attachments, "dbg") else { return };
+        if module.attachment(&attachments, "dbg").is_none() {
+            let fields =
+                [Field::named(module.pools.str("line"), Value::Int(0)), Field::named(module.pools.str("scope"), scope)];
+            let node = module.add_node(Some("DILocation"), &fields);
+            attachments.insert(0, Attachment { kind: module.pools.str("dbg"), node });
+            self.inst_mut(id).attachments = self.function.add_attachments(&attachments);
+        }
+    }
+}

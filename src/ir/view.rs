@@ -1,0 +1,283 @@
+//! Instructions and constant expressions by their named parts. Only this file knows the order of their operands.
+
+use super::{Constant, Function, Inst, Opcode, Operand, Pools, TypeId, Value};
+
+/// What an instruction does, and to what. Its flags, alignment and metadata stay with the [`Inst`].
+#[derive(Clone, Copy)]
+pub enum View<'a> {
+    Return {
+        value: Option<Operand>,
+    },
+    Jump {
+        target: Operand,
+    },
+    Branch {
+        condition: Operand,
+        then: Operand,
+        otherwise: Operand,
+    },
+    /// Each case is a constant and a block.
+    Switch {
+        value: Operand,
+        default: Operand,
+        cases: &'a [[Operand; 2]],
+    },
+    /// `fneg` or `freeze`.
+    Unary {
+        opcode: Opcode,
+        value: Operand,
+    },
+    Binary {
+        opcode: Opcode,
+        left: Operand,
+        right: Operand,
+    },
+    /// The predicate is the last flag.
+    Compare {
+        opcode: Opcode,
+        left: Operand,
+        right: Operand,
+    },
+    Cast {
+        opcode: Opcode,
+        value: Operand,
+        to: TypeId,
+    },
+    Select {
+        condition: Operand,
+        then: Operand,
+        otherwise: Operand,
+    },
+    /// Each entry is a value and the block that it comes from.
+    Phi {
+        ty: TypeId,
+        incoming: &'a [[Operand; 2]],
+    },
+    Alloca {
+        ty: TypeId,
+        count: Option<Operand>,
+    },
+    Load {
+        ty: TypeId,
+        pointer: Operand,
+    },
+    Store {
+        value: Operand,
+        pointer: Operand,
+    },
+    CmpXchg {
+        pointer: Operand,
+        expected: Operand,
+        new: Operand,
+    },
+    /// The operation is the last flag.
+    AtomicRmw {
+        pointer: Operand,
+        value: Operand,
+    },
+    GetElementPtr {
+        source: TypeId,
+        pointer: Operand,
+        indices: &'a [Operand],
+    },
+    ExtractElement {
+        vector: Operand,
+        index: Operand,
+    },
+    InsertElement {
+        vector: Operand,
+        element: Operand,
+        index: Operand,
+    },
+    ShuffleVector {
+        left: Operand,
+        right: Operand,
+        mask: Operand,
+    },
+    ExtractValue {
+        aggregate: Operand,
+        indices: &'a [Operand],
+    },
+    InsertValue {
+        aggregate: Operand,
+        element: Operand,
+        indices: &'a [Operand],
+    },
+    Call(Call<'a>),
+    /// What no pass looks into, with its operands as they are written: labels, debug records, fences, exceptions.
+    Other {
+        opcode: Opcode,
+        ty: Option<TypeId>,
+        operands: &'a [Operand],
+    },
+}
+
+/// A `call`, `invoke` or `callbr`.
+#[derive(Clone, Copy)]
+pub struct Call<'a> {
+    pub opcode: Opcode,
+    /// The signature or, where the arguments tell the rest of it, just the result.
+    pub ty: TypeId,
+    pub callee: Value,
+    pub args: &'a [Operand],
+    /// A forwarded `...`, then bundles, then destinations.
+    pub rest: &'a [Operand],
+}
+
+impl<'a> Call<'a> {
+    /// A plain `call`.
+    pub fn new(ty: TypeId, callee: Value, args: &'a [Operand]) -> Self {
+        Self { opcode: Opcode::Call, ty, callee, args, rest: &[] }
+    }
+
+    /// The tag and the operands of each bundle.
+    pub fn bundles<'p>(self, pools: &'p Pools) -> impl Iterator<Item = (super::Str, &'p [Operand])> + use<'a, 'p> {
+        self.rest.iter().filter_map(move |operand| match pools.as_constant(operand.value)? {
+            Constant::Bundle { tag, operands } => Some((tag, &pools[operands])),
+            _ => None,
+        })
+    }
+
+    /// The blocks that an `invoke` or a `callbr` goes on to, the normal one first.
+    pub fn destinations(self) -> &'a [Operand] {
+        let others = self.rest.iter().take_while(|operand| operand.value.as_local().is_none()).count();
+        &self.rest[others..]
+    }
+}
+
+impl<'a> View<'a> {
+    #[inline]
+    pub fn new(opcode: Opcode, ty: Option<TypeId>, operands: &'a [Operand]) -> Self {
+        use Opcode::*;
+        match (opcode, ty, operands) {
+            (Ret, _, [] | [_]) => Self::Return { value: operands.first().copied() },
+            (Br, _, &[target]) => Self::Jump { target },
+            (Br, _, &[condition, then, otherwise]) => Self::Branch { condition, then, otherwise },
+            (Switch, _, &[value, default, ref cases @ ..]) => {
+                Self::Switch { value, default, cases: cases.as_chunks().0 }
+            }
+            (FNeg | Freeze, _, &[value]) => Self::Unary { opcode, value },
+            (ICmp | FCmp, _, &[left, right]) => Self::Compare { opcode, left, right },
+            (Select, _, &[condition, then, otherwise]) => Self::Select { condition, then, otherwise },
+            (Phi, Some(ty), _) => Self::Phi { ty, incoming: operands.as_chunks().0 },
+            (Alloca, Some(ty), [] | [_]) => Self::Alloca { ty, count: operands.first().copied() },
+            (Load, Some(ty), &[pointer]) => Self::Load { ty, pointer },
+            (Store, _, &[value, pointer]) => Self::Store { value, pointer },
+            (CmpXchg, _, &[pointer, expected, new]) => Self::CmpXchg { pointer, expected, new },
+            (AtomicRmw, _, &[pointer, value]) => Self::AtomicRmw { pointer, value },
+            (GetElementPtr, Some(source), &[pointer, ref indices @ ..]) => {
+                Self::GetElementPtr { source, pointer, indices }
+            }
+            (ExtractElement, _, &[vector, index]) => Self::ExtractElement { vector, index },
+            (InsertElement, _, &[vector, element, index]) => Self::InsertElement { vector, element, index },
+            (ShuffleVector, _, &[left, right, mask]) => Self::ShuffleVector { left, right, mask },
+            (ExtractValue, _, &[aggregate, ref indices @ ..]) => Self::ExtractValue { aggregate, indices },
+            (InsertValue, _, &[aggregate, element, ref indices @ ..]) => {
+                Self::InsertValue { aggregate, element, indices }
+            }
+            (Call | Invoke | CallBr, Some(ty), [callee, others @ ..]) => {
+                let (args, rest) = others.split_at(others.iter().take_while(|arg| arg.ty.is_some()).count());
+                Self::Call(self::Call { opcode, ty, callee: callee.value, args, rest })
+            }
+            (_, _, &[left, right]) if opcode.is_binary() => Self::Binary { opcode, left, right },
+            (_, Some(to), &[value]) if opcode.is_cast() => Self::Cast { opcode, value, to },
+            _ => Self::Other { opcode, ty, operands },
+        }
+    }
+
+    /// The reverse of [`Self::new`]: appends the operands to `out`, and returns the opcode and the type.
+    pub fn flatten(self, out: &mut Vec<Operand>) -> (Opcode, Option<TypeId>) {
+        let mut put = |opcode: Opcode, ty: Option<TypeId>, first: &[Operand], others: &[Operand]| {
+            // An argument that is used elsewhere leaves its attributes behind.
+            out.extend(first.iter().map(|operand| operand.plain()));
+            out.extend_from_slice(others);
+            (opcode, ty)
+        };
+        match self {
+            Self::Return { value } => put(Opcode::Ret, None, value.as_slice(), &[]),
+            Self::Jump { target } => put(Opcode::Br, None, &[target], &[]),
+            Self::Branch { condition, then, otherwise } => put(Opcode::Br, None, &[condition, then, otherwise], &[]),
+            Self::Switch { value, default, cases } => {
+                put(Opcode::Switch, None, &[value, default], cases.as_flattened())
+            }
+            Self::Unary { opcode, value } => put(opcode, None, &[value], &[]),
+            Self::Binary { opcode, left, right } | Self::Compare { opcode, left, right } => {
+                put(opcode, None, &[left, right], &[])
+            }
+            Self::Cast { opcode, value, to } => put(opcode, Some(to), &[value], &[]),
+            Self::Select { condition, then, otherwise } => {
+                put(Opcode::Select, None, &[condition, then, otherwise], &[])
+            }
+            Self::Phi { ty, incoming } => put(Opcode::Phi, Some(ty), &[], incoming.as_flattened()),
+            Self::Alloca { ty, count } => put(Opcode::Alloca, Some(ty), count.as_slice(), &[]),
+            Self::Load { ty, pointer } => put(Opcode::Load, Some(ty), &[pointer], &[]),
+            Self::Store { value, pointer } => put(Opcode::Store, None, &[value, pointer], &[]),
+            Self::CmpXchg { pointer, expected, new } => put(Opcode::CmpXchg, None, &[pointer, expected, new], &[]),
+            Self::AtomicRmw { pointer, value } => put(Opcode::AtomicRmw, None, &[pointer, value], &[]),
+            Self::GetElementPtr { source, pointer, indices } => {
+                put(Opcode::GetElementPtr, Some(source), &[pointer], indices)
+            }
+            Self::ExtractElement { vector, index } => put(Opcode::ExtractElement, None, &[vector, index], &[]),
+            Self::InsertElement { vector, element, index } => {
+                put(Opcode::InsertElement, None, &[vector, element, index], &[])
+            }
+            Self::ShuffleVector { left, right, mask } => put(Opcode::ShuffleVector, None, &[left, right, mask], &[]),
+            Self::ExtractValue { aggregate, indices } => put(Opcode::ExtractValue, None, &[aggregate], indices),
+            Self::InsertValue { aggregate, element, indices } => {
+                put(Opcode::InsertValue, None, &[aggregate, element], indices)
+            }
+            Self::Call(call) => {
+                put(call.opcode, None, &[Operand::bare(call.callee)], call.args);
+                put(call.opcode, Some(call.ty), &[], call.rest)
+            }
+            Self::Other { opcode, ty, operands } => put(opcode, ty, &[], operands),
+        }
+    }
+
+    /// The pointer that the result is, perhaps moved or in another type.
+    pub fn derived_from(self) -> Option<Operand> {
+        match self {
+            Self::GetElementPtr { pointer, .. } => Some(pointer),
+            _ => self.same_address(),
+        }
+    }
+
+    /// The value that a `bitcast` or an `addrspacecast` gives another type.
+    pub fn same_address(self) -> Option<Operand> {
+        match self {
+            Self::Cast { opcode: Opcode::BitCast | Opcode::AddrSpaceCast, value, .. } => Some(value),
+            _ => None,
+        }
+    }
+}
+
+impl Function {
+    #[inline]
+    pub fn view(&self, inst: &Inst) -> View<'_> {
+        View::new(inst.opcode, inst.ty, self.operands(inst))
+    }
+
+    #[inline]
+    pub fn call(&self, inst: &Inst) -> Option<Call<'_>> {
+        if !inst.opcode.is_call() {
+            return None;
+        }
+        if let View::Call(call) = self.view(inst) { Some(call) } else { None }
+    }
+}
+
+impl Pools {
+    /// The parts of a constant expression.
+    pub fn view(&self, value: Value) -> Option<View<'_>> {
+        let Constant::Expr { opcode, ty, operands, .. } = self.as_constant(value)? else { return None };
+        Some(View::new(opcode, ty, &self[operands]))
+    }
+
+    /// The constant expression that has these parts.
+    pub fn expr(&mut self, flags: super::Attrs, view: View) -> Value {
+        let mut operands = Vec::new();
+        let (opcode, ty) = view.flatten(&mut operands);
+        let operands = self.list(&operands);
+        self.constant(Constant::Expr { opcode, flags, ty, operands })
+    }
+}

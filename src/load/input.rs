@@ -1,0 +1,91 @@
+//! What a file format offers, so that only its live part need be read.
+
+use std::borrow::Cow;
+
+use crate::collections::HashMap;
+use crate::error::Error;
+use crate::gpu::marks::Header;
+use crate::ir::{Depth, Linkage, Module};
+use crate::passes::dce::{Category, Census};
+use crate::warning::Warning;
+
+/// A symbol of an input. The numbers rise in the input's order, and may have gaps.
+pub type Entry = usize;
+
+/// One module that is not read yet.
+pub trait Input: Send + Sync {
+    /// What messages call it.
+    fn name(&self) -> &str;
+
+    /// Finds the symbols, if that is not done yet. It comes before any question about them.
+    fn index(&self, threads: usize) -> Result<(), Error>;
+
+    /// Whether it holds nothing at all.
+    fn is_empty(&self) -> bool;
+
+    fn entries(&self) -> Vec<Entry>;
+
+    fn find(&self, name: &[u8]) -> Option<Entry>;
+
+    /// Empty if the symbol has only a number.
+    fn name_of(&self, entry: Entry) -> Cow<'_, [u8]>;
+
+    /// The name or the number, as reports give it.
+    fn display(&self, entry: Entry) -> String;
+
+    fn category(&self, entry: Entry) -> Category;
+
+    /// `None` for a declaration.
+    fn linkage_of_definition(&self, entry: Entry) -> Option<Linkage>;
+
+    /// Reports the header of each of `entries` that is a definition.
+    fn headers(&self, entries: &[Entry], found: &mut dyn FnMut(Entry, Header));
+
+    /// The definitions that have `!associated`, by the symbol that it names.
+    fn associates(&self) -> HashMap<Entry, Vec<Entry>>;
+
+    /// How much it holds besides symbols, if that is known without reading it.
+    fn census(&self) -> Option<Census>;
+
+    /// A selection that has the module's header and assembly, and nothing else yet.
+    fn select(&self, threads: usize) -> Box<dyn Selection + '_>;
+
+    fn read_all(&self, threads: usize) -> Result<Module, Error>;
+
+    /// Like [`Self::read_all`], and verifies what it reads.
+    fn read_verified(&self, threads: usize) -> Result<(Module, Vec<Warning>), Error>;
+}
+
+/// A growing choice of what to read: what is asked for, and all that this refers to.
+///
+/// Code and data need the whole of what they use. Metadata, and a symbol of which only the header is needed, need
+/// only the headers of the symbols that they name. A symbol brings the rest of its comdat to its own depth.
+pub trait Selection {
+    fn depth(&self, entry: Entry) -> Depth;
+
+    /// Asks for a symbol. What it refers to follows in [`Self::close_with`].
+    fn need(&mut self, entry: Entry, depth: Depth);
+
+    /// Asks for the whole of a symbol, but only for the headers of those that it uses.
+    fn need_without_uses(&mut self, entry: Entry);
+
+    /// Asks for the lists of named metadata that `is_wanted` picks.
+    fn need_tables(&mut self, is_wanted: fn(&[u8]) -> bool);
+
+    /// Follows all references. `on_use` says how much is needed of a symbol that code or data uses.
+    fn close_with(&mut self, on_use: &mut dyn FnMut(Entry) -> Depth);
+
+    fn close(&mut self) {
+        self.close_with(&mut |_| Depth::Whole);
+    }
+
+    /// Reads what is selected, which must be closed. The selection may grow afterwards.
+    fn read(&mut self) -> Result<Part, Error>;
+}
+
+/// Some of an input.
+pub struct Part {
+    pub module: Module,
+    /// By [`crate::ir::SymbolId`].
+    pub entries: Vec<Entry>,
+}

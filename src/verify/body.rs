@@ -1,0 +1,304 @@
+//! The instructions of one function.
+
+use super::{Checked, Place, Problem, Verifier, require};
+use crate::analysis::{Blocks, Dominators};
+use crate::collections::HashSet;
+use crate::ir::{
+    Attr, Constant, Definitions, Function, Id, Inst, InstId, Opcode, Operand, Symbol, Type, TypeId, Value, ValueType,
+    View,
+};
+
+/// A function, with its side tables.
+pub(super) struct Body<'a> {
+    pub symbol: &'a Symbol,
+    pub function: &'a Function,
+    pub definitions: Definitions,
+    pub blocks: Blocks,
+    pub dominators: Dominators,
+    /// By [`crate::ir::LocalId`].
+    types: Vec<LocalType>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum LocalType {
+    Undefined,
+    Is(TypeId),
+    /// No operand can have its type.
+    Unwritten,
+    /// Its instruction is at fault, and its uses are not to be blamed as well.
+    Unknown,
+}
+
+impl<'a> Verifier<'a> {
+    pub(super) fn body(&mut self, symbol: &'a Symbol, function: &'a Function) {
+        let module = self.module;
+        let mut types = vec![LocalType::Undefined; function.locals.len()];
+        for (param, &ty) in
+            function.params.iter().zip(module.signature(symbol.ty).map_or(&[][..], |(_, types, _)| types))
+        {
+            types[param.local.index()] = LocalType::Is(ty);
+        }
+        for inst in &function.insts {
+            let Some(result) = inst.result else { continue };
+            let ty = module.result_type(function.view(inst), inst.suffix);
+            let ty =
+                ty.map_or(LocalType::Unknown, |ty| ty.find(&module.pools).map_or(LocalType::Unwritten, LocalType::Is));
+            if std::mem::replace(&mut types[result.index()], ty) != LocalType::Undefined {
+                let problem = Problem::new(format!("`{}` is defined twice", self.spell(Value::Local(result))));
+                self.report(Err(problem.at(Value::Local(result))), inst.line, |_| String::new());
+            }
+        }
+        let blocks = Blocks::new(function);
+        let body = Body {
+            symbol,
+            function,
+            definitions: function.definitions(),
+            dominators: blocks.dominators(),
+            blocks,
+            types,
+        };
+        for block in 0..body.blocks.count() {
+            self.block_shape(&body, block);
+            for id in body.blocks.insts(block) {
+                let outcome = self.instruction(&body, block, id);
+                if outcome.is_err() {
+                    self.report_inst(outcome, &function[id]);
+                    if self.is_full() {
+                        return;
+                    }
+                }
+            }
+        }
+    }
+
+    pub(super) fn report_inst(&mut self, outcome: Checked, inst: &Inst) {
+        self.report(outcome, inst.line, |_| inst.opcode.word().to_owned());
+    }
+
+    /// Where a local is defined.
+    pub(super) fn definition_place(&self, body: &Body, local: Value) -> Place {
+        let line = body.definitions.of(local).map_or(body.symbol.line, |id| body.function[id].line);
+        Place { line, symbol: self.current, near: self.spell(local) }
+    }
+
+    fn instruction(&mut self, body: &Body, block: usize, id: InstId) -> Checked {
+        let inst = &body.function[id];
+        let view = body.function.view(inst);
+        for &operand in body.function.operands(inst) {
+            self.operand(body, operand)?;
+            if inst.opcode != Opcode::Phi && inst.opcode != Opcode::UseListOrder {
+                self.dominance(body, operand.value, block, id)?;
+            }
+        }
+        match view {
+            View::Return { value } => self.returns(body, value)?,
+            View::Jump { target } => self.expect(target, TypeId::LABEL, "the target")?,
+            View::Branch { condition, then, otherwise } => {
+                self.expect(condition, TypeId::I1, "the condition")?;
+                self.expect(then, TypeId::LABEL, "a target")?;
+                self.expect(otherwise, TypeId::LABEL, "a target")?;
+            }
+            View::Switch { value, default, cases } => self.switch(value, default, cases)?,
+            View::Phi { ty, incoming } => {
+                self.fast_math(inst.flags, ty)?;
+                self.phi(body, block, incoming)?;
+            }
+            View::Alloca { .. }
+            | View::Load { .. }
+            | View::Store { .. }
+            | View::CmpXchg { .. }
+            | View::AtomicRmw { .. } => self.access(inst, view)?,
+            View::Call(call) => self.call(body, inst, call)?,
+            View::Other { opcode, operands, .. } => self.exception_handling(body, opcode, operands)?,
+            _ => self.operation(view, inst.flags)?,
+        }
+        self.attachments(body, inst, view)?;
+        self.debug_info(body, inst, view)
+    }
+
+    #[inline]
+    pub(super) fn operand(&mut self, body: &Body, operand: Operand) -> Checked {
+        match (operand.value, operand.ty) {
+            (Value::Local(local), Some(ty)) if body.types[local.index()] == LocalType::Is(ty) => Ok(()),
+            (Value::Local(local), _) => match body.types[local.index()] {
+                LocalType::Undefined => {
+                    Err(Problem::new(format!("`{}` is not defined", self.spell(operand.value))).at(operand.value))
+                }
+                LocalType::Is(_) | LocalType::Unwritten if operand.ty.is_some() => {
+                    let own = self.local_type(body, operand.value).unwrap_or(ValueType::Known(TypeId::VOID));
+                    Err(self
+                        .mismatch(operand, own)
+                        .with("it is defined here", self.definition_place(body, operand.value)))
+                }
+                _ => Ok(()),
+            },
+            (Value::Constant(id), None | Some(TypeId::METADATA)) => self.holder_of_locals(body, self.module.pools[id]),
+            (_, Some(ty)) => self.well_formed(ty).and_then(|()| self.constant(operand)),
+            (_, None) => Ok(()),
+        }
+    }
+
+    /// Checks the values inside a bundle or a debug operand.
+    fn holder_of_locals(&mut self, body: &Body, constant: Constant) -> Checked {
+        let pools = &self.module.pools;
+        match constant {
+            Constant::AsMetadata(inner) => self.operand(body, inner),
+            Constant::Bundle { operands, .. } => {
+                pools[operands].iter().try_for_each(|&inner| self.operand(body, inner))
+            }
+            Constant::Node { fields, .. } => {
+                let values = pools[fields].iter().filter_map(|field| Some(Operand::typed(field.ty?, field.value)));
+                { values }.try_for_each(|inner| self.operand(body, inner))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) fn local_type(&self, body: &Body, local: Value) -> Option<ValueType> {
+        if let LocalType::Is(ty) = body.types[local.as_local()?.index()] {
+            return Some(ValueType::Known(ty));
+        }
+        let inst = &body.function[body.definitions.of(local)?];
+        self.module.result_type(body.function.view(inst), inst.suffix)
+    }
+
+    fn returns(&self, body: &Body, value: Option<Operand>) -> Checked {
+        let expected = self.module.signature(body.symbol.ty).map_or(TypeId::VOID, |(result, ..)| result);
+        let given = value.map_or(TypeId::VOID, Operand::value_type);
+        if given == expected {
+            return Ok(());
+        }
+        let problem = Problem::new(format!(
+            "the function returns `{}`, not `{}`",
+            self.spell_type(expected),
+            self.spell_type(given)
+        ));
+        Err(match self.current {
+            Some(id) => problem.with("it is defined here", self.symbol_place(id)),
+            None => problem,
+        })
+    }
+
+    fn switch(&self, value: Operand, default: Operand, cases: &[[Operand; 2]]) -> Checked {
+        let pools = &self.module.pools;
+        self.expect_class(value, matches!(pools[value.value_type()], Type::Int(_)), "the value", "an integer")?;
+        self.expect(default, TypeId::LABEL, "the default")?;
+        let mut seen = HashSet::default();
+        for &[case, target] in cases {
+            self.expect(case, value.value_type(), "a case")?;
+            self.expect(target, TypeId::LABEL, "a case's target")?;
+            require(pools.is_number(case), "a case must be a constant integer")
+                .map_err(|problem| problem.at(case.value))?;
+            if !seen.insert(case.value) {
+                return Err(Problem::new(format!("the case `{}` is there twice", self.spell(case.value))));
+            }
+        }
+        Ok(())
+    }
+
+    fn access(&self, inst: &Inst, view: View) -> Checked {
+        let pools = &self.module.pools;
+        self.alignment(inst.suffix)?;
+        let (pointer, ty) = match view {
+            View::Alloca { ty, count } => {
+                self.require_size(ty, "a stack slot")?;
+                let Some(count) = count else { return Ok(()) };
+                return self.expect_class(
+                    count,
+                    matches!(pools[count.value_type()], Type::Int(_)),
+                    "the count",
+                    "an integer",
+                );
+            }
+            View::Load { ty, pointer } => (pointer, ty),
+            View::CmpXchg { pointer, expected, new } => {
+                self.expect(new, expected.value_type(), "the new value")?;
+                let fits = matches!(pools[new.value_type()], Type::Int(_) | Type::Pointer { .. });
+                self.expect_class(new, fits, "the value", "an integer or a pointer")?;
+                (pointer, new.value_type())
+            }
+            View::Store { value, pointer } | View::AtomicRmw { pointer, value } => (pointer, value.value_type()),
+            _ => return Ok(()),
+        };
+        self.expect_class(
+            pointer,
+            matches!(pools[pointer.value_type()], Type::Pointer { .. }),
+            "the address",
+            "a pointer",
+        )?;
+        self.points_at(pointer, ty)?;
+        self.require_size(ty, "what is loaded or stored")?;
+        let is_plain = matches!(inst.opcode, Opcode::Load | Opcode::Store) && !pools.has_attr(inst.flags, &["atomic"]);
+        if is_plain { Ok(()) } else { self.atomic_access(inst, ty) }
+    }
+
+    fn atomic_access(&self, inst: &Inst, ty: TypeId) -> Checked {
+        const ORDERINGS: [&str; 6] = ["unordered", "monotonic", "acquire", "release", "acq_rel", "seq_cst"];
+        let pools = &self.module.pools;
+        require(pools.has_attr(inst.suffix, &ORDERINGS), "an atomic access needs an ordering")?;
+        let forbidden: &[&str] = match inst.opcode {
+            Opcode::Load => &["release", "acq_rel"],
+            Opcode::Store => &["acquire", "acq_rel"],
+            _ => &["unordered"],
+        };
+        require(!pools.has_attr(inst.suffix, forbidden), "this access cannot have that ordering")?;
+        if matches!(inst.opcode, Opcode::Load | Opcode::Store) {
+            require(pools.alignment(inst.suffix).is_some(), "an atomic load or store must state its alignment")?;
+        }
+        let fits = match pools[ty] {
+            Type::Int(width) => width >= 8 && width.is_power_of_two(),
+            Type::Array { .. } | Type::Struct { .. } | Type::Named(_) => false,
+            _ => true,
+        };
+        require(fits, "an atomic access needs a scalar whose size in bytes is a power of two")?;
+        match pools[inst.flags].last() {
+            Some(&Attr::Word(operation)) if inst.opcode == Opcode::AtomicRmw && !pools.is(operation, "xchg") => {
+                let is_float = pools[operation].starts_with(b"f");
+                let fits = if is_float { pools.float_width(ty) } else { pools.int_width(ty) }.is_some();
+                require(fits, if is_float { "this operation needs a float" } else { "this operation needs an integer" })
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn exception_handling(&self, body: &Body, opcode: Opcode, operands: &[Operand]) -> Checked {
+        use Opcode::*;
+        let pools = &self.module.pools;
+        match (opcode, operands) {
+            (IndirectBr, &[address, ..]) => self.expect_class(
+                address,
+                matches!(pools[address.value_type()], Type::Pointer { .. }),
+                "the address",
+                "a pointer",
+            ),
+            (LandingPad | CatchPad | CleanupPad | CatchSwitch | Resume, _) => require(
+                pools.has_attr(body.symbol.properties, &["personality"]),
+                "a function that handles exceptions needs a personality",
+            ),
+            _ => Ok(()),
+        }
+    }
+
+    /// The metadata that only suits some types.
+    fn attachments(&self, body: &Body, inst: &Inst, view: View) -> Checked {
+        let (module, pools) = (self.module, &self.module.pools);
+        for attached in body.function.attachments(inst) {
+            let result = || module.result_type(view, inst.suffix).and_then(|ty| ty.find(pools)).unwrap_or(TypeId::VOID);
+            match &pools[attached.kind] {
+                b"range" => {
+                    let bounds = module.fields(attached.node);
+                    require(
+                        bounds.iter().all(|bound| bound.ty == Some(pools.scalar_of(result()))),
+                        "`!range` must have the type of the result",
+                    )?;
+                }
+                b"fpmath" => require(self.holds_floats(result()), "`!fpmath` needs a floating-point result")?,
+                b"nonnull" | b"dereferenceable" | b"dereferenceable_or_null" => {
+                    require(pools.pointer_space(result()).is_some(), "this metadata needs a result that is a pointer")?;
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+}

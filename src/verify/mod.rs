@@ -1,0 +1,194 @@
+//! What makes a module invalid.
+//!
+//! It refuses only what LLVM refuses. An attribute, an intrinsic or a node that it does not know passes.
+
+mod attributes;
+mod body;
+mod calls;
+mod constants;
+mod debug;
+mod errors;
+mod flow;
+mod operations;
+mod symbols;
+mod types;
+
+pub use self::errors::{check, check_with};
+use crate::collections::{HashMap, HashSet};
+use crate::error::MOST_FAULTS;
+use crate::ir::{ConstId, Module, NodeId, Operand, SymbolId, TypeId, Value};
+use crate::parallel;
+use crate::text::{spell_type, spell_value, spell_value_type};
+
+/// A spot in a module.
+#[derive(Clone, Debug)]
+struct Place {
+    /// 0 if the module was not read from text.
+    line: u32,
+    /// The symbol that it lies in, if it lies in one.
+    symbol: Option<SymbolId>,
+    /// The text to point at on that line.
+    near: String,
+}
+
+#[derive(Clone, Debug)]
+struct Fault {
+    message: String,
+    place: Place,
+    /// What else is involved, and where.
+    other: Option<(String, Place)>,
+    /// The first release that refuses this, if earlier ones take it.
+    since: Option<u8>,
+}
+
+/// What is wrong with the thing that is being checked.
+struct Problem {
+    message: String,
+    /// The value that is at fault, if it is one in particular.
+    culprit: Option<Value>,
+    other: Option<(String, Place)>,
+    since: Option<u8>,
+}
+
+/// Problems are boxed, so that a check that passes returns one word.
+type Checked<T = ()> = Result<T, Box<Problem>>;
+
+impl Problem {
+    #[cold]
+    fn new(message: impl Into<String>) -> Box<Self> {
+        Box::new(Self { message: message.into(), culprit: None, other: None, since: None })
+    }
+
+    fn at(mut self: Box<Self>, culprit: Value) -> Box<Self> {
+        self.culprit = Some(culprit);
+        self
+    }
+
+    fn with(mut self: Box<Self>, note: &str, place: Place) -> Box<Self> {
+        self.other = Some((note.to_owned(), place));
+        self
+    }
+
+    fn since(mut self: Box<Self>, release: u8) -> Box<Self> {
+        self.since = Some(release);
+        self
+    }
+}
+
+fn require(holds: bool, message: &str) -> Checked {
+    if holds { Ok(()) } else { Err(Problem::new(message)) }
+}
+
+/// The first faults of a module, in the order of its lines.
+fn verify(module: &Module, threads: usize) -> Vec<Fault> {
+    const BATCH: usize = 256;
+    let ids = module.symbols.ids();
+    let shared = Shared { types: types::TypeTable::new(module), aliases: crate::analysis::Aliases::new(module) };
+    let batches: Vec<&[SymbolId]> = ids.chunks(BATCH).collect();
+    let mut verifiers: Vec<Verifier> =
+        (0..parallel::thread_count(threads, batches.len())).map(|_| Verifier::new(module, &shared)).collect();
+    let found = parallel::map_with_states(&mut verifiers, batches, |verifier, batch| {
+        batch.iter().for_each(|&id| verifier.symbol(id));
+        std::mem::take(&mut verifier.faults)
+    });
+    let whole = &mut verifiers[0];
+    whole.named_types();
+    whole.nodes();
+    whole.subprogram_owners();
+    let mut faults: Vec<Fault> = found.into_iter().flatten().chain(whole.faults.drain(..)).collect();
+    if !module.merged {
+        faults.sort_by_key(|fault| fault.place.line);
+    }
+    faults
+}
+
+/// What is worked out once, for all threads.
+struct Shared {
+    types: types::TypeTable,
+    aliases: crate::analysis::Aliases,
+}
+
+struct Verifier<'a> {
+    module: &'a Module,
+    shared: &'a Shared,
+    faults: Vec<Fault>,
+    /// The symbol that is being checked.
+    current: Option<SymbolId>,
+    /// The constants that are known to have a type.
+    good_constants: HashSet<(ConstId, TypeId)>,
+    good_attrs: HashSet<(crate::ir::Attrs, TypeId)>,
+    /// The subprogram that each scope lies in.
+    subprograms: HashMap<NodeId, Option<NodeId>>,
+    /// The location that each inlined one comes from in the end.
+    outermost_locations: HashMap<NodeId, Value>,
+}
+
+impl<'a> Verifier<'a> {
+    fn new(module: &'a Module, shared: &'a Shared) -> Self {
+        let (faults, good_constants, good_attrs, subprograms, outermost_locations) = Default::default();
+        Self { module, shared, faults, current: None, good_constants, good_attrs, subprograms, outermost_locations }
+    }
+
+    /// Notes the outcome of checking something on `line`, where `near` is what to point at if nothing else is.
+    fn report(&mut self, outcome: Checked, line: u32, near: impl FnOnce(&Self) -> String) {
+        let Err(problem) = outcome else { return };
+        let Problem { message, culprit, other, since } = *problem;
+        // Faults that depend on the release may turn out to be none, so they must not crowd out the others.
+        if self.faults.iter().filter(|fault| fault.since.is_some() == since.is_some()).count() < MOST_FAULTS {
+            let near = culprit.map_or_else(|| near(self), |value| self.spell(value));
+            self.faults.push(Fault { message, place: Place { line, symbol: self.current, near }, other, since });
+        }
+    }
+
+    fn is_full(&self) -> bool {
+        self.faults.len() >= MOST_FAULTS
+            && self.faults.iter().filter(|fault| fault.since.is_none()).count() >= MOST_FAULTS
+    }
+
+    fn spell(&self, value: Value) -> String {
+        let function = self.current.and_then(|id| self.module.symbols[id].function());
+        shortened(spell_value(self.module, function.map_or(&[], |function| &function.locals), value))
+    }
+
+    fn spell_type(&self, ty: TypeId) -> String {
+        shortened(spell_type(self.module, ty))
+    }
+
+    fn symbol_place(&self, id: SymbolId) -> Place {
+        Place { line: self.module.symbols[id].line, symbol: Some(id), near: self.spell(Value::Symbol(id)) }
+    }
+
+    /// The problem of a value that is used with another type than its own.
+    fn mismatch(&self, operand: Operand, own: crate::ir::ValueType) -> Box<Problem> {
+        let (value, used) = (self.spell(operand.value), self.spell_type(operand.value_type()));
+        let own = shortened(spell_value_type(self.module, own));
+        Problem::new(format!("`{value}` has type `{own}`, but is used as `{used}`")).at(operand.value)
+    }
+
+    /// Requires that an operand have the type that its place demands.
+    fn expect(&self, operand: Operand, ty: TypeId, role: &str) -> Checked {
+        if operand.ty == Some(ty) {
+            return Ok(());
+        }
+        Err(self.unfit(operand, role, &format!("of type `{}`", self.spell_type(ty))))
+    }
+
+    /// Requires that an operand be of some class, such as "a pointer".
+    fn expect_class(&self, operand: Operand, fits: bool, role: &str, class: &str) -> Checked {
+        if fits { Ok(()) } else { Err(self.unfit(operand, role, class)) }
+    }
+
+    #[cold]
+    fn unfit(&self, operand: Operand, role: &str, class: &str) -> Box<Problem> {
+        Problem::new(format!("{role} must be {class}, not `{}`", self.spell_type(operand.value_type())))
+            .at(operand.value)
+    }
+}
+
+fn shortened(mut text: String) -> String {
+    const LONGEST: usize = 200;
+    if let Some((cut, _)) = text.char_indices().nth(LONGEST) {
+        text.replace_range(cut.., "...");
+    }
+    text
+}
