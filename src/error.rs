@@ -8,9 +8,9 @@ use std::fmt;
 pub enum ErrorKind {
     /// The text is not LLVM IR, or names something that it does not define.
     Syntax,
-    /// The input is LLVM bitcode, which `llvm-dis` must turn into text first.
+    /// Bitcode is damaged, or has something that llpost does not know.
     Bitcode,
-    /// The input is another known format, such as SPIR-V, PTX or ELF.
+    /// The input is another known format, such as SPIR-V or PTX, or a container that is damaged or holds no IR.
     Format,
     /// The input is too large or nests too deeply.
     Limit,
@@ -91,6 +91,9 @@ pub struct Error {
     later: Vec<Error>,
 }
 
+/// The largest input, so that an offset fits 32 bits with room to spare.
+pub(crate) const MAX_INPUT_BYTES: usize = 2 << 30;
+
 /// The most faults that one error holds.
 pub(crate) const MOST_FAULTS: usize = 20;
 
@@ -111,6 +114,10 @@ impl Error {
     /// quotes is that value.
     pub fn option(&self) -> Option<&'static str> {
         self.option
+    }
+
+    pub(crate) fn too_large(file: &str) -> Self {
+        Self::new(ErrorKind::Limit, format!("{file} is larger than the limit of 2 GiB"))
     }
 
     pub(crate) fn related_to(self, note: &str, location: Location) -> Self {

@@ -5,7 +5,9 @@
 
 mod analysis;
 mod api;
+mod bitcode;
 mod collections;
+mod dialect;
 mod error;
 mod glob;
 mod gpu;
@@ -25,6 +27,7 @@ mod warning;
 
 pub use analysis::{Share, Size, UseKind};
 pub use api::*;
+pub use dialect::Dialect;
 pub use error::{Error, ErrorKind, Location};
 pub use gpu::roots::RootReason;
 pub use ir::Linkage;

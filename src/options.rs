@@ -23,8 +23,12 @@ pub struct Options {
     pub spec_constants: Vec<(String, String)>,
     /// How `lower-spec-constants` reads the constants that are not fixed.
     pub spec_constant_mode: SpecConstantMode,
+    /// Names and values of constants, or of keys of `__nvvm_reflect`, that `fold-constants` fixes.
+    pub definitions: Vec<(String, String)>,
     /// Whether reports list each change, and not only the counts.
     pub list_changes: bool,
+    /// A part of the name of the target to take from a bundle, a package or an object that has code for several.
+    pub target: Option<String>,
     /// Whether a job [verifies](crate::Module::verify) all of each [`Source`](crate::Source), dead code too, and the
     /// result of each link and of each pass that changes something.
     pub verify: bool,

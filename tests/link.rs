@@ -138,7 +138,7 @@ fn appending_uniquely_compares_nodes_by_content() {
         format!("!llvm.module.flags = !{{!0}} !0 = !{{i32 6, !\"k\", !{{{elements}}}}} !1 = !{{!{{!{{i32 1}}}}}}")
     };
     let linked = text(&[&flag("!1, !\"a\""), &flag("!\"\\61\", !{!{!{i32 1}}}, !{!{!{i32 2}}}")], &[]);
-    assert!(linked.contains(" = !{!1, !\"a\", !{!{!{i32 2}}}}\n"), "{linked}");
+    assert!(linked.contains(" = !{!2, !\"a\", !{!{!{i32 2}}}}\n"), "{linked}");
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Linking.
 
 use super::{Module, Source};
-use crate::report::Journal;
+
 use crate::{Error, Options, Report};
 
 /// Links modules, and takes from `libraries` what they need. Of `options`, `keep` can ask a library for more.
@@ -27,13 +27,11 @@ pub fn link(
     options: &Options,
 ) -> Result<(Module, Report), Error> {
     let modules = modules.into_iter().map(|module| module.0).collect();
-    let libraries: Vec<_> = libraries.iter().map(|library| &*library.0).collect();
-    let (mut report, mut journal) = (Report::default(), Journal::new("link", options));
-    let linked = report.timed("link", |_| crate::link::link(modules, &libraries, options, &mut journal))?;
-    journal.close(&mut report);
-    if options.verify {
-        report.timed("verify", |_| crate::verify::check(&linked, Some("link"), options.threads))?;
+    let (mut inputs, mut report) = (Vec::new(), Report::default());
+    for library in libraries {
+        inputs.extend(library.inputs(options)?);
     }
+    let linked = crate::link::link_and_report(modules, &inputs, options, &mut report)?;
     Ok((Module::new(linked), report))
 }
 

@@ -1,6 +1,7 @@
 //! The public face. Whatever is public here must keep working in every later release.
 
 mod analysis;
+mod convert;
 mod edit;
 mod holders;
 mod link;

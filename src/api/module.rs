@@ -28,12 +28,12 @@ impl Module {
     pub(crate) fn new(module: ir::Module) -> Self {
         Self(module, OnceLock::new())
     }
-    /// Parses all of a text, which messages call `<input>`. [`Source`] takes a name, and can skip dead code.
+    /// Reads all of a text or of some bitcode, which messages call `<input>`. [`Source`] takes a name, and can skip dead code.
     ///
     /// # Errors
     /// If the text is not valid.
     pub fn parse(text: impl AsRef<[u8]>) -> Result<Self, Error> {
-        Source::new("<input>", text.as_ref())?.0.read_all(0).map(Self::new)
+        Ok(Source::new("<input>", text.as_ref())?.run(&Pipeline::new([]), &Options::default())?.0)
     }
 
     /// Runs the passes of `pipeline`.

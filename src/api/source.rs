@@ -1,16 +1,20 @@
 //! Input that is not yet parsed.
 
 use std::borrow::Cow;
+use std::io::Read;
 use std::{fmt, io};
 
 use super::Module;
-use crate::load::Input;
-use crate::text::{self, Text};
-use crate::{Error, Options, Pipeline, Report, load};
 
-/// Textual LLVM IR that is not parsed yet.
+use crate::bitcode::Bytes;
+use crate::load::{File, Input};
+use crate::passes::Runner;
+use crate::text::{self, Text};
+use crate::{Error, ErrorKind, Options, Pipeline, Report, link, load};
+
+/// LLVM IR that is not read yet: text, bitcode, or an archive, a bundle or an object that holds some.
 ///
-/// The first job scans it for its top-level items, which is fast, and the scan is kept. Jobs parse only the items that
+/// The first job scans it for its symbols, which is fast, and the scan is kept. Jobs read only the parts that
 /// they need, so one `Source` of a device library can serve any number of links, from any number of threads.
 ///
 /// ```
@@ -22,46 +26,89 @@ use crate::{Error, Options, Pipeline, Report, load};
 /// assert_eq!(report.passes[0].to_string(), "dce: 1 function removed");
 /// # Ok::<(), llpost::Error>(())
 /// ```
-pub struct Source<'a>(pub(crate) Box<dyn Input + 'a>);
+pub struct Source<'a>(File<'a>);
 
 impl<'a> Source<'a> {
     /// Takes bytes, borrowed or owned, without copying them. `name` is what messages call them.
     ///
     /// # Errors
-    /// If they are over 2 GiB, or are bitcode or another format that is not textual IR.
+    /// If they are over 2 GiB, are in a format that holds no IR, or are cut off. A thin archive needs
+    /// [`Source::with_members`].
     pub fn new(name: impl Into<String>, bytes: impl AsRef<[u8]> + Send + Sync + 'a) -> Result<Self, Error> {
-        Text::new(name.into(), Box::new(bytes)).map(|text| Self(Box::new(text)))
+        Self::with_members(name, bytes, |_| Err(io::Error::other("only its bytes were given")))
     }
 
-    /// Reads to the end of `reader`, and scans the text while it arrives.
+    /// Like [`Source::new`], where `open` reads a member of a thin archive, given the path that the archive has for it.
+    ///
+    /// # Errors
+    /// As [`Source::new`], and if `open` fails.
+    pub fn with_members(
+        name: impl Into<String>,
+        bytes: impl AsRef<[u8]> + Send + Sync + 'a,
+        mut open: impl FnMut(&str) -> io::Result<Vec<u8>>,
+    ) -> Result<Self, Error> {
+        File::new(name.into(), Bytes::new(bytes), &mut open).map(Self)
+    }
+
+    /// Reads to the end of `reader`, and scans a text while it arrives.
     ///
     /// # Errors
     /// As [`Source::new`], and if reading fails.
-    pub fn read(name: impl Into<String>, reader: impl io::Read) -> Result<Self, Error> {
-        Text::read(name.into(), reader).map(|text| Self(Box::new(text)))
+    pub fn read(name: impl Into<String>, mut reader: impl io::Read) -> Result<Self, Error> {
+        const LONGEST_MAGIC: u64 = 64;
+        let (name, mut bytes) = (name.into(), Vec::new());
+        let failed = |cause: io::Error| Error::new(ErrorKind::Io, format!("cannot read {name}: {cause}"));
+        reader.by_ref().take(LONGEST_MAGIC).read_to_end(&mut bytes).map_err(failed)?;
+        if !load::is_packed(&bytes) {
+            return Text::read(name, io::Cursor::new(bytes).chain(reader)).map(|text| Self(File::of_text(text)));
+        }
+        reader.take(crate::error::MAX_INPUT_BYTES as u64).read_to_end(&mut bytes).map_err(failed)?;
+        Self::new(name, bytes)
+    }
+
+    pub(crate) fn inputs(&self, options: &Options) -> Result<Vec<&dyn Input>, Error> {
+        self.0.inputs(options.target.as_deref())
     }
 
     /// The name that it was given.
     pub fn name(&self) -> &str {
-        self.0.name()
+        &self.0.name
     }
 
-    /// The names of the symbols that it defines or declares, found without parsing. Of `options`, only `threads` counts.
+    /// The names of the symbols that it defines or declares, found without reading them. Of `options`, only
+    /// `threads` and `target` count.
     pub fn symbol_names(&self, options: &Options) -> Vec<Cow<'_, [u8]>> {
-        if self.0.index(options.threads).is_err() {
-            return Vec::new();
+        let mut names = Vec::new();
+        for input in self.inputs(options).unwrap_or_default() {
+            if input.index(options.threads).is_ok() {
+                names.extend(
+                    input.entries().into_iter().map(|entry| input.name_of(entry)).filter(|name| !name.is_empty()),
+                );
+            }
         }
-        self.0.entries().into_iter().map(|entry| self.0.name_of(entry)).filter(|name| !name.is_empty()).collect()
+        names
     }
 
-    /// Parses the text and runs `pipeline`. If that starts with `dce`, dead items are never parsed, so a fault in
-    /// one may go unnoticed; an empty pipeline parses, and so checks, everything.
+    /// Reads the module and runs `pipeline`. If that starts with `dce`, dead symbols are not read, so a fault in one may
+    /// go unnoticed; an empty pipeline reads everything. Several modules, as in an archive, are read whole and linked.
     ///
     /// # Errors
-    /// If the text is not valid, or `options` do not fit it.
+    /// If the input is not valid, or `options` do not fit it.
     pub fn run(&self, pipeline: &Pipeline, options: &Options) -> Result<(Module, Report), Error> {
         let mut report = Report::default();
-        let module = load::run(&*self.0, pipeline.passes(), options, &mut report)?;
+        let module = match self.inputs(options)?[..] {
+            [only] => load::run(only, pipeline.passes(), options, &mut report)?,
+            ref several => {
+                let parts = several
+                    .iter()
+                    .map(|&input| load::run(input, &[], options, &mut report))
+                    .collect::<Result<_, _>>()?;
+                let mut linked = link::link_and_report(parts, &[], options, &mut report)?;
+                linked.name.clone_from(&self.0.name);
+                Runner::new(options, &mut report).run(&mut linked, pipeline.passes())?;
+                linked
+            }
+        };
         Ok((Module::new(module), report))
     }
 }

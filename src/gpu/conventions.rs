@@ -1,6 +1,6 @@
 //! Calling conventions, and what each says about who calls a function.
 
-use crate::ir::{Attr, Attrs, Module, Pools, Symbol, TypeId};
+use crate::ir::{Attr, Attrs, Module, Pools, Symbol, TypeId, convention};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Role {
@@ -12,70 +12,28 @@ pub enum Role {
     Unknown,
 }
 
-/// Each convention that LLVM names, with its number.
-const CONVENTIONS: &[(&str, i128, Role)] = &[
-    ("spir_func", 75, Role::Ordinary),
-    ("fastcc", 8, Role::Ordinary),
-    ("spir_kernel", 76, Role::Kernel),
-    ("amdgpu_kernel", 91, Role::Kernel),
-    ("ptx_kernel", 71, Role::Kernel),
-    ("amdgpu_vs", 87, Role::Shader),
-    ("amdgpu_gs", 88, Role::Shader),
-    ("amdgpu_ps", 89, Role::Shader),
-    ("amdgpu_cs", 90, Role::Shader),
-    ("amdgpu_hs", 93, Role::Shader),
-    ("amdgpu_ls", 95, Role::Shader),
-    ("amdgpu_es", 96, Role::Shader),
-    ("amdgpu_cs_chain", 104, Role::Shader),
-    ("amdgpu_cs_chain_preserve", 105, Role::Shader),
-    ("ccc", 0, Role::Ordinary),
-    ("coldcc", 9, Role::Ordinary),
-    ("ghccc", 10, Role::Ordinary),
-    ("cc11", 11, Role::Ordinary),
-    ("webkit_jscc", 12, Role::Ordinary),
-    ("anyregcc", 13, Role::Ordinary),
-    ("preserve_mostcc", 14, Role::Ordinary),
-    ("preserve_allcc", 15, Role::Ordinary),
-    ("swiftcc", 16, Role::Ordinary),
-    ("cxx_fast_tlscc", 17, Role::Ordinary),
-    ("tailcc", 18, Role::Ordinary),
-    ("cfguard_checkcc", 19, Role::Ordinary),
-    ("swifttailcc", 20, Role::Ordinary),
-    ("preserve_nonecc", 21, Role::Ordinary),
-    ("x86_stdcallcc", 64, Role::Ordinary),
-    ("x86_fastcallcc", 65, Role::Ordinary),
-    ("arm_apcscc", 66, Role::Ordinary),
-    ("arm_aapcscc", 67, Role::Ordinary),
-    ("arm_aapcs_vfpcc", 68, Role::Ordinary),
-    ("msp430_intrcc", 69, Role::Ordinary),
-    ("x86_thiscallcc", 70, Role::Ordinary),
-    ("ptx_device", 72, Role::Ordinary),
-    ("intel_ocl_bicc", 77, Role::Ordinary),
-    ("x86_64_sysvcc", 78, Role::Ordinary),
-    ("win64cc", 79, Role::Ordinary),
-    ("x86_vectorcallcc", 80, Role::Ordinary),
-    ("hhvmcc", 81, Role::Ordinary),
-    ("hhvm_ccc", 82, Role::Ordinary),
-    ("x86_intrcc", 83, Role::Ordinary),
-    ("avr_intrcc", 84, Role::Ordinary),
-    ("avr_signalcc", 85, Role::Ordinary),
-    ("x86_regcallcc", 92, Role::Ordinary),
-    ("aarch64_vector_pcs", 97, Role::Ordinary),
-    ("aarch64_sve_vector_pcs", 98, Role::Ordinary),
-    ("amdgpu_gfx", 100, Role::Ordinary),
-    ("m68k_intrcc", 101, Role::Ordinary),
-    ("aarch64_sme_preservemost_from_x0", 102, Role::Ordinary),
-    ("aarch64_sme_preservemost_from_x2", 103, Role::Ordinary),
-    ("m68k_rtdcc", 106, Role::Ordinary),
-    ("graalcc", 107, Role::Ordinary),
-    ("riscv_vector_cc", 110, Role::Ordinary),
-    ("aarch64_sme_preservemost_from_x1", 111, Role::Ordinary),
-    ("riscv_vls_cc", 112, Role::Ordinary),
-    ("amdgpu_gfx_whole_wave", 124, Role::Ordinary),
-    ("cheriot_compartmentcallcc", 125, Role::Ordinary),
-    ("cheriot_compartmentcalleecc", 126, Role::Ordinary),
-    ("cheriot_librarycallcc", 127, Role::Ordinary),
+const KERNELS: [&str; 3] = ["spir_kernel", "amdgpu_kernel", "ptx_kernel"];
+const SHADERS: [&str; 9] = [
+    "amdgpu_vs",
+    "amdgpu_gs",
+    "amdgpu_ps",
+    "amdgpu_cs",
+    "amdgpu_hs",
+    "amdgpu_ls",
+    "amdgpu_es",
+    "amdgpu_cs_chain",
+    "amdgpu_cs_chain_preserve",
 ];
+
+pub fn role_of_number(number: u32) -> Role {
+    const VECTOR_LENGTHS: std::ops::RangeInclusive<u32> = 112..=123;
+    match convention::name_of(number) {
+        Some(name) if KERNELS.contains(&name) => Role::Kernel,
+        Some(name) if SHADERS.contains(&name) => Role::Shader,
+        None if !VECTOR_LENGTHS.contains(&number) => Role::Unknown,
+        _ => Role::Ordinary,
+    }
+}
 
 /// The other words that may stand before a function's name.
 const OTHER_WORDS: &[&str] = &[
@@ -114,35 +72,22 @@ pub fn role_of_word(word: &[u8]) -> Option<Role> {
     if OTHER_WORDS.iter().any(|other| other.as_bytes() == word) {
         return None;
     }
-    let known = CONVENTIONS.iter().find(|(name, ..)| name.as_bytes() == word);
-    Some(known.map_or(Role::Unknown, |&(.., role)| role))
-}
-
-fn row(pools: &Pools, attr: Attr) -> Option<&'static (&'static str, i128, Role)> {
-    if let Some(wanted) = pools.convention_number(attr) {
-        return CONVENTIONS.iter().find(|(_, number, _)| *number == wanted);
-    }
-    CONVENTIONS.iter().find(|(name, ..)| pools.attr_is(attr, &[name]))
+    Some(convention::number_named(word).map_or(Role::Unknown, role_of_number))
 }
 
 /// The name of the convention among the leading words of a function or a call, however it is written.
 pub fn name(pools: &Pools, modifiers: Attrs) -> String {
-    let Some(attr) = pools[modifiers].iter().copied().find(|&attr| is_convention(pools, attr)) else {
+    let Some(attr) = pools[modifiers].iter().copied().find(|&attr| pools.is_calling_convention(attr)) else {
         return "ccc".to_owned();
     };
     spell(pools, attr)
 }
 
 pub fn spell(pools: &Pools, convention: Attr) -> String {
-    match (row(pools, convention), pools.convention_number(convention)) {
-        (Some((name, ..)), _) => (*name).to_owned(),
-        (None, Some(number)) => format!("cc {number}"),
-        (None, None) => String::from_utf8_lossy(&pools[convention.key().unwrap_or_default()]).into_owned(),
+    match pools.convention_number(convention) {
+        Some(number) => convention::name_of(number).map_or_else(|| format!("cc {number}"), String::from),
+        None => String::from_utf8_lossy(&pools[convention.key().unwrap_or_default()]).into_owned(),
     }
-}
-
-fn is_convention(pools: &Pools, attr: Attr) -> bool {
-    pools.is_calling_convention(attr) || row(pools, attr).is_some()
 }
 
 /// A function's convention and its role, unless it has the default one.
@@ -158,8 +103,8 @@ pub fn of(module: &Module, symbol: &Symbol) -> Option<(Attr, Role)> {
         if role_of_word(&pools[word]).is_none() {
             continue;
         }
-        if let Some(&(.., role)) = row(pools, attr) {
-            return Some((attr, role));
+        if let Some(number) = pools.convention_number(attr) {
+            return Some((attr, role_of_number(number)));
         }
         if result == TypeId::VOID || pools.is_calling_convention(attr) || pools[word].ends_with(b"_kernel") {
             unknown = Some((attr, Role::Unknown));

@@ -4,17 +4,15 @@ use super::targets::Target;
 use crate::ir::{Attr, Attrs, IdSet, Module, Pools, SymbolId, Value};
 
 /// Each kernel calling convention by name and number, with the target's convention for ordinary functions.
-const CONVENTIONS: [(&str, i128, Option<&str>); 3] =
+const CONVENTIONS: [(&str, u32, Option<&str>); 3] =
     [("spir_kernel", 76, Some("spir_func")), ("amdgpu_kernel", 91, None), ("ptx_kernel", 71, None)];
 
 /// Named metadata whose rows start with a function and may make it a kernel.
 pub const TABLES: [&str; 4] = ["nvvm.annotations", "opencl.kernels", "genx.kernels", "igc.functions"];
 
-fn convention(pools: &Pools, modifiers: Attrs) -> Option<(&'static str, i128, Option<&'static str>)> {
-    let is = |attr: Attr, name: &str, number: i128| {
-        pools.attr_is(attr, &[name]) || pools.convention_number(attr) == Some(number)
-    };
-    pools[modifiers].iter().find_map(|&attr| CONVENTIONS.into_iter().find(|&(name, number, _)| is(attr, name, number)))
+fn convention(pools: &Pools, modifiers: Attrs) -> Option<(&'static str, u32, Option<&'static str>)> {
+    let own = pools[modifiers].iter().find_map(|&attr| pools.convention_number(attr))?;
+    CONVENTIONS.into_iter().find(|&(_, number, _)| number == own)
 }
 
 pub fn has_kernel_convention(pools: &Pools, modifiers: Attrs) -> bool {

@@ -93,8 +93,7 @@ impl Pools {
 
     /// The type in `word(type)`.
     pub fn attr_type(&self, attrs: Attrs, word: &str) -> Option<TypeId> {
-        let Attr::Applied(_, pieces) = self.find_attr(attrs, word)? else { return None };
-        if let [Piece { kind: PieceKind::Type(ty), .. }] = self[pieces] { Some(ty) } else { None }
+        self.type_in(self.find_attr(attrs, word)?)
     }
 
     pub fn type_attr(&mut self, word: &str, ty: TypeId) -> Attr {
@@ -143,13 +142,60 @@ impl Pools {
         self[attrs].iter().copied().find(|&attr| self.is_calling_convention(attr))
     }
 
-    /// The number in `cc 71` or `cc71`.
-    pub fn convention_number(&self, attr: Attr) -> Option<i128> {
-        match attr {
-            Attr::Spaced(word, number) if self.is(word, "cc") => self.as_int(number),
-            Attr::Word(word) => std::str::from_utf8(self[word].strip_prefix(b"cc")?).ok()?.parse().ok(),
-            _ => None,
+    /// An attribute with arguments that hold no type, such as `memory` with `read, argmem: none`.
+    pub fn applied(&mut self, word: &str, arguments: &str) -> Attr {
+        let pieces = self.pieces(None, arguments);
+        Attr::Applied(self.str(word), pieces)
+    }
+
+    /// The pieces of a type, if there is one, and of a text, cut as a reader would cut them.
+    pub fn pieces(&mut self, ty: Option<TypeId>, mut text: &str) -> List<Piece> {
+        let mut pieces = Vec::from_iter(ty.map(|ty| Piece { spaced: false, kind: PieceKind::Type(ty) }));
+        while let Some(first) = text.trim_start().chars().next() {
+            let (spaced, rest) = (text.starts_with(' '), text.trim_start());
+            let length = match first {
+                '"' => rest[1..].find('"').map_or(rest.len(), |inner| inner + 2),
+                '(' | ')' | ',' => 1,
+                _ => rest.find([' ', '(', ')', ',']).unwrap_or(rest.len()),
+            };
+            let kind = match rest[..length].parse() {
+                Ok(number) => PieceKind::Number(self.int(number)),
+                Err(_) => PieceKind::Token(self.str(&rest[..length])),
+            };
+            pieces.push(Piece { spaced, kind });
+            text = &rest[length..];
         }
+        self.list(&pieces)
+    }
+
+    /// The integers between an attribute's parentheses.
+    pub fn attr_numbers(&self, attr: Attr) -> Vec<Value> {
+        let pieces = if let Attr::Applied(_, pieces) = attr { &self[pieces] } else { &[] };
+        pieces
+            .iter()
+            .filter_map(|piece| if let PieceKind::Number(number) = piece.kind { Some(number) } else { None })
+            .collect()
+    }
+
+    /// The type between an attribute's parentheses.
+    pub fn type_in(&self, attr: Attr) -> Option<TypeId> {
+        let Attr::Applied(_, pieces) = attr else { return None };
+        self[pieces].iter().find_map(|piece| if let PieceKind::Type(ty) = piece.kind { Some(ty) } else { None })
+    }
+
+    /// The bytes of the string between an attribute's parentheses, as in `syncscope("agent")`.
+    pub fn string_in(&self, attr: Attr) -> Option<Vec<u8>> {
+        let quoted = self.attr_words(attr).next()?;
+        Some(super::string::unescape(quoted.strip_prefix(b"\"")?.strip_suffix(b"\"")?).into())
+    }
+
+    /// `word("text")`
+    pub fn applied_to_string(&mut self, word: &str, text: &[u8]) -> Attr {
+        let mut quoted = vec![b'"'];
+        super::string::escape(text, false, &mut quoted);
+        quoted.push(b'"');
+        let piece = Piece { spaced: false, kind: PieceKind::Token(self.str(quoted)) };
+        Attr::Applied(self.str(word), self.list(&[piece]))
     }
 
     /// A call's or a function's leading words with another calling convention, or with the default one.

@@ -12,9 +12,15 @@ pub enum DebugStyle {
     Records,
 }
 
-/// A text does not state its release, so this holds what its spellings have shown.
+/// The first and the last release that llpost knows in full.
+pub const OLDEST_RELEASE: u8 = 7;
+pub const NEWEST_RELEASE: u8 = 22;
+
+/// A text does not state its release, so most of this is what its spellings have shown.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Dialect {
+    /// Known if bitcode has said it, or the module was converted.
+    pub release: Option<u8>,
     /// `None` if the input has no pointer type.
     pub pointers: Option<PointerStyle>,
     /// `None` if the input has no debug record or intrinsic.
@@ -30,6 +36,7 @@ pub struct Dialect {
 impl Dialect {
     /// Takes on the spellings of another part of the module. LLVM reads a text that has any opaque pointer as opaque.
     pub fn adopt(&mut self, part: Self) {
+        self.release = self.release.max(part.release);
         self.pointers = self.pointers.max(part.pointers);
         self.debug_style = self.debug_style.max(part.debug_style);
         self.hex_backslash |= part.hex_backslash;
@@ -37,9 +44,21 @@ impl Dialect {
         self.own_float_bits |= part.own_float_bits;
     }
 
-    /// A release that is no later than the one that is meant.
-    pub fn oldest_release(self) -> u8 {
-        if self.own_float_bits { 23 } else { 7 }
+    /// The releases that the module may be meant for.
+    pub fn releases(self) -> std::ops::RangeInclusive<u8> {
+        match self.release {
+            Some(release) => release..=release,
+            None if self.own_float_bits => NEWEST_RELEASE + 1..=u8::MAX,
+            None => OLDEST_RELEASE..=u8::MAX,
+        }
+    }
+
+    /// Makes the spellings those of a release.
+    pub fn set_release(&mut self, release: u8) {
+        self.release = Some(release);
+        self.hex_backslash = release < 10;
+        self.splats = release >= 20;
+        self.own_float_bits = release > NEWEST_RELEASE;
     }
 
     pub fn has_typed_pointers(self) -> bool {

@@ -8,6 +8,8 @@ use super::{
     Opcode, Operand, Span, SymbolId, TypeId, Value, View, Visit, VisitMut,
 };
 
+use crate::collections::HashMap;
+
 pub struct Editor<'m> {
     /// The function that is edited looks like a declaration in here.
     pub module: &'m mut Module,
@@ -17,6 +19,8 @@ pub struct Editor<'m> {
     links: Vec<Links>,
     /// For each local, the entries of the operand table that mention it. Made when first needed.
     uses: Option<Vec<Vec<usize>>>,
+    /// For each block, the entries of the operand table where a `phi` names it. Made when first needed.
+    phi_sources: Option<HashMap<LocalId, Vec<usize>>>,
     place: Place,
     /// The local that the next new instruction is to define.
     next_result: Option<LocalId>,
@@ -41,8 +45,16 @@ impl Module {
     pub fn edit<T>(&mut self, symbol: SymbolId, edit: impl FnOnce(&mut Editor) -> T) -> Option<T> {
         let function = std::mem::take(self.symbols[symbol].function_mut()?);
         let place = Place { after: InstId::ENTRY, like: InstId::ENTRY };
-        let mut editor =
-            Editor { module: self, symbol, function, links: Vec::new(), uses: None, place, next_result: None };
+        let mut editor = Editor {
+            module: self,
+            symbol,
+            function,
+            links: Vec::new(),
+            uses: None,
+            phi_sources: None,
+            place,
+            next_result: None,
+        };
         let result = edit(&mut editor);
         if !editor.links.is_empty() {
             editor.function.insts = editor.ids().into_iter().map(|id| editor.function[id]).collect();
@@ -183,6 +195,57 @@ impl Editor<'_> {
         }
     }
 
+    /// Inserts the label of a new block. What stands before it must end in a terminator when the editor closes.
+    pub fn start_block(&mut self, label: LocalId) -> InstId {
+        // LLVM 7 and 8 take no number for a label, and a module with typed pointers may be meant for them.
+        let may_number = self.module.dialect.has_opaque_pointers() || *self.module.dialect.releases().start() >= 9;
+        let is_written = may_number || self.function.locals[label.index()].as_str().is_some();
+        let opcode = if is_written { Opcode::Label } else { Opcode::ImplicitLabel };
+        self.link_new(Inst { result: Some(label), ..Inst::new(opcode, self.function[self.place.like].line) })
+    }
+
+    /// The label of the block that an instruction is in.
+    pub fn block_of(&self, mut id: InstId) -> LocalId {
+        loop {
+            match self.function[id] {
+                Inst { opcode, result: Some(label), .. } if opcode.is_label() => return label,
+                _ if self.links.is_empty() => id = InstId::from_index(id.index() - 1),
+                _ => id = self.links[id.index()].previous.unwrap_or(InstId::ENTRY),
+            }
+        }
+    }
+
+    /// Makes `id` the first instruction of a new block, whose label it returns. New instructions then go to the end
+    /// of the old block, which needs a terminator.
+    pub fn split_block(&mut self, id: InstId) -> LocalId {
+        let (old, new) = (self.block_of(id), self.new_local());
+        let label = self.before(id).start_block(new);
+        self.before(label).place.like = id;
+        if self.phi_sources.is_none() {
+            self.phi_sources = Some(HashMap::default());
+            self.ids().into_iter().for_each(|id| self.note_phi_sources(id));
+        }
+        // The terminator is in the new block now.
+        for entry in self.phi_sources.as_mut().and_then(|sources| sources.remove(&old)).unwrap_or_default() {
+            self.function.operands[entry].value = Value::Local(new);
+            self.phi_sources.get_or_insert_default().entry(new).or_default().push(entry);
+            self.note_uses(entry);
+        }
+        new
+    }
+
+    fn note_phi_sources(&mut self, id: InstId) {
+        let (Some(sources), Inst { opcode: Opcode::Phi, operands, .. }) = (&mut self.phi_sources, self.function[id])
+        else {
+            return;
+        };
+        for entry in operands.range().skip(1).step_by(2) {
+            if let Value::Local(block) = self.function.operands[entry].value {
+                sources.entry(block).or_default().push(entry);
+            }
+        }
+    }
+
     pub fn new_local(&mut self) -> LocalId {
         self.function.new_local()
     }
@@ -233,6 +296,7 @@ impl Editor<'_> {
         let (opcode, ty) = view.flatten(&mut self.function.operands);
         let operands = Span::new(start..self.function.operands.len());
         *self.inst_mut(id) = Inst { opcode, ty, operands, ..self.inst(id) };
+        self.note_phi_sources(id);
         operands.range().for_each(|entry| self.note_uses(entry));
     }
 
@@ -277,6 +341,7 @@ impl Editor<'_> {
     pub fn rewrite(&mut self, mapping: impl super::Mapping) {
         Copier::within(&mut self.module.pools, mapping).function(&mut self.function);
         self.uses = None;
+        self.phi_sources = None;
     }
 
     /// Applies a mapping to the operands and the metadata of one instruction.

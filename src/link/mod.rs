@@ -34,17 +34,36 @@ struct Part {
 }
 
 impl Part {
-    /// `file:line`
+    /// `file:line`, or the file alone if it has no lines.
     fn place(&self, line: u32) -> String {
-        format!("{}:{line}", self.module.name)
+        if line == 0 { self.module.name.clone() } else { format!("{}:{line}", self.module.name) }
     }
 
     fn error(&self, line: u32, message: String) -> Error {
+        if line == 0 {
+            return Error::new(ErrorKind::Link, format!("{}: {message}", self.module.name));
+        }
         Error::new(ErrorKind::Link, message).at(Location::of_line(&self.module.name, line))
     }
 }
 
-pub fn link(
+/// Links, and times, reports and verifies that like a pass.
+pub fn link_and_report(
+    programs: Vec<Module>,
+    libraries: &[&dyn Input],
+    options: &Options,
+    report: &mut crate::Report,
+) -> Result<Module, Error> {
+    let mut journal = Journal::new("link", options);
+    let linked = report.timed("link", |_| link(programs, libraries, options, &mut journal))?;
+    journal.close(report);
+    if options.verify {
+        report.timed("verify", |_| crate::verify::check(&linked, Some("link"), options.threads))?;
+    }
+    Ok(linked)
+}
+
+fn link(
     programs: Vec<Module>,
     libraries: &[&dyn Input],
     options: &Options,

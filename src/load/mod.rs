@@ -1,12 +1,15 @@
 //! Reads an input of any format and runs passes on it. When they start with `dce`, dead symbols are not read.
 
+mod bitcode;
 mod catalog;
+mod file;
 mod input;
 mod live;
 mod text;
 mod text_headers;
 
 pub use self::catalog::by_section;
+pub use self::file::{File, is_packed};
 pub use self::input::{Entry, Input, Part, Selection};
 pub use self::live::read_marked_and_variables;
 use self::live::{LivePart, read_live};

@@ -116,13 +116,16 @@ impl fmt::Debug for Image {
 pub fn post_link(source: &Source, flags: &Flags, options: &Options) -> Result<(Vec<Image>, Report), Error> {
     let mut report = Report::default();
     let mut module = report.timed("parse", |report| {
-        report.warnings.extend(load::open(&*source.0, options)?);
+        let [input] = source.inputs(options)?[..] else {
+            return Ok(source.run(&crate::Pipeline::new([]), options)?.0.0);
+        };
+        report.warnings.extend(load::open(input, options)?);
         // The 2022 rules look at dead code too.
         let marked = Options { sycl_external: !flags.only_kernels, threads: options.threads, ..Options::default() };
         if flags.wanted.since_2025 && !options.verify {
-            load::read_marked_and_variables(&*source.0, &marked)
+            load::read_marked_and_variables(input, &marked)
         } else {
-            load::read_all(&*source.0, options, report)
+            load::read_all(input, options, report)
         }
     })?;
     let guarded = shorten_used_lists(&mut module, flags);

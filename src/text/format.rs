@@ -26,18 +26,13 @@ pub fn plain_text(bytes: &[u8]) -> Result<Cow<'_, [u8]>, Error> {
 pub fn refuse_other_formats(bytes: &[u8]) -> Result<(), Error> {
     let other = |advice: &str| Err(Error::new(ErrorKind::Format, advice));
     match bytes {
-        [b'B', b'C', 0xC0, 0xDE, ..] | [0xDE, 0xC0, 0x17, 0x0B, ..] => {
-            Err(Error::new(ErrorKind::Bitcode, "is LLVM bitcode, not text; run `llvm-dis` on it first"))
-        }
         [0x03, 0x02, 0x23, 0x07, ..] | [0x07, 0x23, 0x02, 0x03, ..] => {
             other("is SPIR-V, not LLVM IR; run `llvm-spirv -r` and then `llvm-dis` on it first")
         }
-        [0x7F, b'E', b'L', b'F', ..] => {
-            other("is an ELF file, not LLVM IR; compile its source with `clang -S -emit-llvm` instead")
-        }
-        _ if is_offload_bundle(bytes) => {
-            other("is an offload bundle, not one module; take it apart with `clang-offload-bundler` first")
-        }
+
+        _ if is_offload_bundle(bytes) => other(
+            "is an offload bundle that does not start with its first marker; take it apart with `clang-offload-bundler` first",
+        ),
         _ if is_ptx(bytes) => other("is PTX, not LLVM IR; compile its source with `clang -S -emit-llvm` instead"),
         _ if bytes.starts_with(b"; SPIR-V")
             && Lexer::new(bytes, 0..bytes.len()).next().is_some_and(|token| token.text(bytes).starts_with(b"Op")) =>
@@ -52,9 +47,7 @@ pub fn refuse_other_formats(bytes: &[u8]) -> Result<(), Error> {
 fn is_offload_bundle(bytes: &[u8]) -> bool {
     let comments = &bytes[..super::skim::skip_trivia(bytes, 0)];
     let starts_part = |line: &[u8]| line.starts_with(b"; __CLANG_OFFLOAD_BUNDLE____START__");
-    bytes.starts_with(b"__CLANG_OFFLOAD_BUNDLE__")
-        || bytes.starts_with(b"CCOB")
-        || comments.split(|&byte| byte == b'\n').any(starts_part)
+    comments.split(|&byte| byte == b'\n').any(starts_part)
 }
 
 /// PTX starts with `.version`, after `//` comments.

@@ -28,6 +28,3 @@ pub use print::{Printer, spell_attr, spell_in_any_dialect, spell_type, spell_val
 pub use scan::{ItemId, ItemKind};
 pub use select::Selector;
 pub use source::Text;
-
-/// The largest input, so that an offset fits 32 bits with room to spare.
-pub const MAX_INPUT_BYTES: usize = 2 << 30;

@@ -5,12 +5,12 @@ use std::io::Read;
 use std::sync::OnceLock;
 
 use super::fault::Faults;
+use super::format;
 use super::lexer::{Kind, Lexer, Token};
 use super::outline::{Names, Outline};
 use super::scan::Scanner;
 use super::select::{ComdatMembers, comdat_members};
-use super::{MAX_INPUT_BYTES, format};
-use crate::error::{Error, ErrorKind, Location};
+use crate::error::{Error, ErrorKind, Location, MAX_INPUT_BYTES};
 
 type Bytes<'a> = Box<dyn AsRef<[u8]> + Send + Sync + 'a>;
 
@@ -57,7 +57,7 @@ impl<'a> Text<'a> {
         let about_input = |error: Error| Error::new(error.kind(), format!("{name} {}", error.message()));
         let within_limit = |bytes: &[u8]| match bytes.len() {
             0..=MAX_INPUT_BYTES => Ok(()),
-            _ => Err(about_input(Error::new(ErrorKind::Limit, "is larger than the limit of 2 GiB"))),
+            _ => Err(Error::too_large(&name)),
         };
         let raw = (*bytes).as_ref();
         within_limit(raw)?;

@@ -1,7 +1,7 @@
 //! Attributes that suit only some types.
 
 use super::{Checked, Problem, Verifier, require};
-use crate::ir::{Attr, Attrs, PieceKind, Type, TypeId};
+use crate::ir::{Attr, Attrs, Type, TypeId};
 
 const FOR_INTEGERS: [&str; 3] = ["zeroext", "signext", "allocalign"];
 /// These name what the pointer points at.
@@ -41,12 +41,7 @@ impl Verifier<'_> {
     fn suits(&self, attr: Attr, ty: TypeId) -> bool {
         let pools = &self.module.pools;
         let is = |words: &[&str]| pools.attr_is(attr, words);
-        let stated_type = match attr {
-            Attr::Applied(_, pieces) => pools[pieces]
-                .iter()
-                .find_map(|piece| if let PieceKind::Type(ty) = piece.kind { Some(ty) } else { None }),
-            _ => None,
-        };
+        let stated_type = pools.type_in(attr);
         if is(&FOR_INTEGERS) {
             matches!(pools[ty], Type::Int(_) | Type::Byte(_))
         } else if is(&WITH_POINTEE) {

@@ -42,7 +42,7 @@ impl Verifier<'_> {
         if !inst.flags.is_empty() && gpu::kernels::forbids_calls(pools, inst.flags) {
             return Err(Problem::new("a kernel cannot be called; the pass `clone-kernels` gives it a copy that can")
                 .at(call.callee)
-                .since(21));
+                .only_in(21..=u8::MAX));
         }
         Ok(())
     }
@@ -105,7 +105,7 @@ impl Verifier<'_> {
         } else if let Some(signature) = pointee
             && module.dialect.has_typed_pointers()
         {
-            self.signature(call, signature)
+            self.signature(call, signature).map_err(|problem| self.of_pointees(problem))
         } else {
             // With opaque pointers, a call may disagree with its callee. That is only undefined when it runs.
             Ok(())

@@ -27,7 +27,8 @@ impl Verifier<'_> {
             Value::Symbol(id) => {
                 let own = module.address_value_type(id);
                 if own.find(&module.pools) != Some(ty) {
-                    return Err(self.mismatch(operand, own).with("it is declared here", self.symbol_place(id)));
+                    return Err(self
+                        .of_pointees(self.mismatch(operand, own).with("it is declared here", self.symbol_place(id))));
                 }
                 true
             }

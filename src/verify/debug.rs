@@ -8,7 +8,7 @@ use crate::ir::{Inst, Module, NodeId, Opcode, Operand, SymbolId, Value, View};
 impl Verifier<'_> {
     pub(super) fn debug_info(&mut self, body: &Body, inst: &Inst, view: View) -> Checked {
         let module = self.module;
-        if body.symbol.attachments.is_empty() {
+        if body.symbol.attachments.is_empty() || !self.shared.with_debug_info {
             return Ok(());
         }
         let Some(own) = module.attachment(&body.symbol.attachments, "dbg").and_then(Value::as_node) else {

@@ -7,23 +7,33 @@ use crate::warning::{Warning, WarningKind};
 
 /// Verifies a module whose text is not at hand. `after` is the step that made it, if llpost did.
 pub fn check(module: &Module, after: Option<&str>, threads: usize) -> Result<Vec<Warning>, Error> {
-    let locate = |line: u32, _: &str| (!module.merged).then(|| Location::of_line(&module.name, line));
-    let (errors, warnings) = check_with(module, after, threads, &locate);
+    let (errors, warnings) = check_with(module, after, threads, &|line, _| line_of(module, line));
     Error::gather(errors).map(|()| warnings)
 }
 
-/// The faults of a module, and those that only some releases see. `locate` finds a text on a line.
-pub fn check_with(
-    module: &Module,
-    after: Option<&str>,
-    threads: usize,
-    locate: &dyn Fn(u32, &str) -> Option<Location>,
-) -> (Vec<Error>, Vec<Warning>) {
+/// Like [`check`], but lets faults of debug info pass, which LLVM survives.
+pub fn check_types(module: &Module, threads: usize) -> Result<(), Error> {
+    Error::gather(explain(module, verify(module, false, threads), None, &|line, _| line_of(module, line)).0)
+}
+
+fn line_of(module: &Module, line: u32) -> Option<Location> {
+    (!module.merged).then(|| Location::of_line(&module.name, line))
+}
+
+/// Finds a text on a line.
+type Locate<'a> = &'a dyn Fn(u32, &str) -> Option<Location>;
+
+/// The faults of a module, and those that only some releases see.
+pub fn check_with(module: &Module, after: Option<&str>, threads: usize, locate: Locate) -> (Vec<Error>, Vec<Warning>) {
+    explain(module, verify(module, true, threads), after, locate)
+}
+
+fn explain(module: &Module, faults: Vec<Fault>, after: Option<&str>, locate: Locate) -> (Vec<Error>, Vec<Warning>) {
     let location = |place: &Place| {
         if place.line == 0 || place.line == Module::LAST_LINE { None } else { locate(place.line, &place.near) }
     };
     let (mut errors, mut warnings) = (Vec::new(), Vec::new());
-    for Fault { mut message, place, other, since } in verify(module, threads) {
+    for Fault { mut message, place, other, releases } in faults {
         let found = location(&place);
         if found.is_none() {
             let symbol = place.symbol.map_or(String::new(), |id| format!(", in `{}`", module.display_symbol(id)));
@@ -41,9 +51,14 @@ pub fn check_with(
         {
             error = error.related_to(&note, found);
         }
-        match since {
-            Some(release) if module.dialect.oldest_release() < release => {
-                warnings.push(WarningKind::Release.saying(format!("{error} (LLVM refuses this from {release} on)")));
+        let meant = module.dialect.releases();
+        match releases {
+            Some(refusing) if !refusing.contains(meant.start()) || !refusing.contains(meant.end()) => {
+                let which = match (*refusing.start(), *refusing.end()) {
+                    (first, u8::MAX) => format!("from {first} on"),
+                    (_, last) => format!("up to {last}"),
+                };
+                warnings.push(WarningKind::Release.saying(format!("{error} (LLVM refuses this {which})")));
             }
             _ => errors.push(error),
         }

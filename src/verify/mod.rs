@@ -13,7 +13,10 @@ mod operations;
 mod symbols;
 mod types;
 
-pub use self::errors::{check, check_with};
+use std::ops::RangeInclusive;
+use std::sync::OnceLock;
+
+pub use self::errors::{check, check_types, check_with};
 use crate::collections::{HashMap, HashSet};
 use crate::error::MOST_FAULTS;
 use crate::ir::{ConstId, Module, NodeId, Operand, SymbolId, TypeId, Value};
@@ -37,8 +40,8 @@ struct Fault {
     place: Place,
     /// What else is involved, and where.
     other: Option<(String, Place)>,
-    /// The first release that refuses this, if earlier ones take it.
-    since: Option<u8>,
+    /// The releases that refuse this, if others take it.
+    releases: Option<RangeInclusive<u8>>,
 }
 
 /// What is wrong with the thing that is being checked.
@@ -47,7 +50,7 @@ struct Problem {
     /// The value that is at fault, if it is one in particular.
     culprit: Option<Value>,
     other: Option<(String, Place)>,
-    since: Option<u8>,
+    releases: Option<RangeInclusive<u8>>,
 }
 
 /// Problems are boxed, so that a check that passes returns one word.
@@ -56,7 +59,7 @@ type Checked<T = ()> = Result<T, Box<Problem>>;
 impl Problem {
     #[cold]
     fn new(message: impl Into<String>) -> Box<Self> {
-        Box::new(Self { message: message.into(), culprit: None, other: None, since: None })
+        Box::new(Self { message: message.into(), culprit: None, other: None, releases: None })
     }
 
     fn at(mut self: Box<Self>, culprit: Value) -> Box<Self> {
@@ -69,8 +72,8 @@ impl Problem {
         self
     }
 
-    fn since(mut self: Box<Self>, release: u8) -> Box<Self> {
-        self.since = Some(release);
+    fn only_in(mut self: Box<Self>, releases: RangeInclusive<u8>) -> Box<Self> {
+        self.releases = Some(releases);
         self
     }
 }
@@ -80,10 +83,15 @@ fn require(holds: bool, message: &str) -> Checked {
 }
 
 /// The first faults of a module, in the order of its lines.
-fn verify(module: &Module, threads: usize) -> Vec<Fault> {
+fn verify(module: &Module, with_debug_info: bool, threads: usize) -> Vec<Fault> {
     const BATCH: usize = 256;
     let ids = module.symbols.ids();
-    let shared = Shared { types: types::TypeTable::new(module), aliases: crate::analysis::Aliases::new(module) };
+    let shared = Shared {
+        types: types::TypeTable::new(module),
+        aliases: crate::analysis::Aliases::new(module),
+        with_debug_info,
+        has_pointers_in_code: OnceLock::new(),
+    };
     let batches: Vec<&[SymbolId]> = ids.chunks(BATCH).collect();
     let mut verifiers: Vec<Verifier> =
         (0..parallel::thread_count(threads, batches.len())).map(|_| Verifier::new(module, &shared)).collect();
@@ -94,7 +102,9 @@ fn verify(module: &Module, threads: usize) -> Vec<Fault> {
     let whole = &mut verifiers[0];
     whole.named_types();
     whole.nodes();
-    whole.subprogram_owners();
+    if with_debug_info {
+        whole.subprogram_owners();
+    }
     let mut faults: Vec<Fault> = found.into_iter().flatten().chain(whole.faults.drain(..)).collect();
     if !module.merged {
         faults.sort_by_key(|fault| fault.place.line);
@@ -106,6 +116,8 @@ fn verify(module: &Module, threads: usize) -> Vec<Fault> {
 struct Shared {
     types: types::TypeTable,
     aliases: crate::analysis::Aliases,
+    with_debug_info: bool,
+    has_pointers_in_code: OnceLock<bool>,
 }
 
 struct Verifier<'a> {
@@ -132,17 +144,17 @@ impl<'a> Verifier<'a> {
     /// Notes the outcome of checking something on `line`, where `near` is what to point at if nothing else is.
     fn report(&mut self, outcome: Checked, line: u32, near: impl FnOnce(&Self) -> String) {
         let Err(problem) = outcome else { return };
-        let Problem { message, culprit, other, since } = *problem;
+        let Problem { message, culprit, other, releases } = *problem;
         // Faults that depend on the release may turn out to be none, so they must not crowd out the others.
-        if self.faults.iter().filter(|fault| fault.since.is_some() == since.is_some()).count() < MOST_FAULTS {
+        if self.faults.iter().filter(|fault| fault.releases.is_some() == releases.is_some()).count() < MOST_FAULTS {
             let near = culprit.map_or_else(|| near(self), |value| self.spell(value));
-            self.faults.push(Fault { message, place: Place { line, symbol: self.current, near }, other, since });
+            self.faults.push(Fault { message, place: Place { line, symbol: self.current, near }, other, releases });
         }
     }
 
     fn is_full(&self) -> bool {
         self.faults.len() >= MOST_FAULTS
-            && self.faults.iter().filter(|fault| fault.since.is_none()).count() >= MOST_FAULTS
+            && self.faults.iter().filter(|fault| fault.releases.is_none()).count() >= MOST_FAULTS
     }
 
     fn spell(&self, value: Value) -> String {
@@ -163,6 +175,25 @@ impl<'a> Verifier<'a> {
         let (value, used) = (self.spell(operand.value), self.spell_type(operand.value_type()));
         let own = shortened(spell_value_type(self.module, own));
         Problem::new(format!("`{value}` has type `{own}`, but is used as `{used}`")).at(operand.value)
+    }
+
+    /// Marks a disagreement of pointees. Texts for opaque pointers still have stars in their metadata, which LLVM reads
+    /// as `ptr` from 16 on, so a text that has them nowhere else may be meant for any release.
+    fn of_pointees(&self, problem: Box<Problem>) -> Box<Problem> {
+        let pools = &self.module.pools;
+        let has_pointers = self.shared.has_pointers_in_code.get_or_init(|| {
+            let is_pointer = |ty: TypeId| pools.pointer_space(ty).is_some();
+            self.module.symbols.iter().any(|(_, symbol)| {
+                let mut operands = symbol
+                    .function()
+                    .into_iter()
+                    .flat_map(|body| body.insts.iter().flat_map(|inst| body.operands(inst)));
+                is_pointer(symbol.ty)
+                    || pools.members(pools[symbol.ty]).any(is_pointer)
+                    || operands.any(|operand| is_pointer(operand.value_type()))
+            })
+        });
+        if *has_pointers || !self.module.dialect.has_typed_pointers() { problem } else { problem.only_in(7..=15) }
     }
 
     /// Requires that an operand have the type that its place demands.

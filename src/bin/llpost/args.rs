@@ -8,10 +8,11 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueHint};
 use llpost::{Options, Pass, Pipeline, SpecConstantMode, VersionPolicy};
 
-use crate::bitcode::{Assembler, Disassembler};
+use crate::bitcode::Disassembler;
 use crate::commands::{link::Link, split::Split};
 use crate::console::{self, Failure};
 use crate::query::{graph::Graph, size::SizeArgs, symbols::Symbols, why::Why};
+use crate::writing::Writing;
 
 /// Prune, rewrite, link and split GPU device code in textual LLVM IR.
 ///
@@ -92,7 +93,7 @@ pub struct OutputFile {
     #[arg(short = 'o', long = "output", value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub path: Option<PathBuf>,
     #[command(flatten)]
-    pub assembler: Assembler,
+    pub writing: Writing,
 }
 
 /// What every command that reads a module takes.
@@ -101,6 +102,9 @@ pub struct Reading {
     /// The most threads to use; the result is the same for any number [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
     threads: Option<u16>,
+    /// Of the targets in an offload bundle, package or object, take the one that has this in its name
+    #[arg(long, value_name = "TEXT")]
+    target: Option<String>,
     /// Verify all of each input, and the result
     #[arg(long)]
     verify: bool,
@@ -148,6 +152,9 @@ pub struct Job {
     #[arg(long, value_name = "POLICY", default_value = "first", help_heading = "Passes")]
     #[arg(value_parser = one_of::<VersionPolicy>(["first", "max"]))]
     version_policy: VersionPolicy,
+    /// Make fold-constants fix a constant or a key of __nvvm_reflect (repeatable)
+    #[arg(long, value_name = "NAME=VALUE", value_parser = name_and_value, help_heading = "Passes")]
+    define: Vec<(String, String)>,
     /// Make lower-spec-constants fix a scalar constant's value (repeatable)
     #[arg(long, value_name = "NAME=VALUE", value_parser = name_and_value, help_heading = "Passes")]
     spec_const: Vec<(String, String)>,
@@ -174,6 +181,7 @@ impl Reading {
         let mut options = Options::default();
         options.threads = self.threads.map_or(0, usize::from);
         options.verify = self.verify;
+        options.target.clone_from(&self.target);
         options
     }
 }
@@ -202,6 +210,7 @@ impl Job {
         options.list_changes = self.report.is_some();
         options.version_policy = self.version_policy;
         options.spec_constants.clone_from(&self.spec_const);
+        options.definitions.clone_from(&self.define);
         options.spec_constant_mode = self.spec_const_mode;
         Ok(options)
     }

@@ -12,7 +12,7 @@ use crate::console::Failure;
 
 #[derive(Args, Clone)]
 pub struct Disassembler {
-    /// Read bitcode through this program
+    /// Read bitcode through this program, and not by ourselves
     #[arg(long, env = "LLVM_DIS", value_name = "PROGRAM", value_hint = ValueHint::CommandName, value_parser = any_path())]
     llvm_dis: Option<PathBuf>,
 }
@@ -39,15 +39,14 @@ impl Disassembler {
         Self { llvm_dis: program.or_else(|| std::env::var_os("LLVM_DIS")).map(PathBuf::from) }
     }
 
-    pub fn read(&self, name: String, mut bitcode: impl Read + Send) -> Result<Source<'static>, Failure> {
-        let program = named(self.llvm_dis.as_ref()).ok_or_else(|| {
-            Failure::Message(format!(
-                "{name} is LLVM bitcode; run `llvm-dis` on it first, or name that program with --llvm-dis PROGRAM or LLVM_DIS"
-            ))
-        })?;
-        let feed = |mut stdin: ChildStdin| io::copy(&mut bitcode, &mut stdin).map(drop);
-        Ok(filter(program, &name, feed, |text| Source::read(name.clone(), text))??)
+    pub fn program(&self) -> Option<&Path> {
+        named(self.llvm_dis.as_ref())
     }
+}
+
+pub fn disassemble(program: &Path, name: String, mut bitcode: impl Read + Send) -> Result<Source<'static>, Failure> {
+    let feed = |mut stdin: ChildStdin| io::copy(&mut bitcode, &mut stdin).map(drop);
+    Ok(filter(program, &name, feed, |text| Source::read(name.clone(), text))??)
 }
 
 impl Assembler {

@@ -97,11 +97,13 @@ pub fn warning_message(warning: &Warning) -> String {
 
 fn error_message(error: &llpost::Error) -> String {
     let message = with_flag(error.option(), error.message());
-    let has_suggestion = message.ends_with('?');
-    if error.option() == Some("entries") && !has_suggestion {
-        return format!("{message}; use --keep for other symbols");
+    match error.option() {
+        Some("entries") if !message.ends_with('?') => format!("{message}; use --keep for other symbols"),
+        Some("target") => format!("{message}\nchoose one with --target TEXT"),
+        Some("disassembler") => format!("{message}; name that program with --llvm-dis PROGRAM or LLVM_DIS"),
+        Some("assembler") => format!("{message}; name that program with --llvm-as PROGRAM or LLVM_AS"),
+        _ => message,
     }
-    message
 }
 
 /// Puts the flag that sets `option` in place of the library's words for it, which end where the value is quoted.
@@ -110,6 +112,7 @@ fn with_flag(option: Option<&str>, message: &str) -> String {
         Some("keep") => "--keep",
         Some("entries") => "--entry",
         Some("spec_constants") => "--spec-const",
+        Some("definitions") => "--define",
         _ => return message.to_owned(),
     };
     format!("{flag} {}", &message[message.find('`').unwrap_or(0)..])

@@ -22,10 +22,18 @@ pub fn open(path: Option<&Path>, disassembler: &Disassembler) -> Result<Source<'
     let mut head = Vec::new();
     file.by_ref().take(4).read_to_end(&mut head).map_err(failed)?;
     let is_bitcode = Source::new("", &head).is_err_and(|error| error.kind() == ErrorKind::Bitcode);
+    let is_thin_archive = head == b"!<th";
     widen_pipe(&file);
-    let whole = io::Cursor::new(head).chain(file);
+    let mut whole = io::Cursor::new(head).chain(file);
+    if is_bitcode && let Some(program) = disassembler.program() {
+        return crate::bitcode::disassemble(program, name, whole);
+    }
     match mapped {
-        _ if is_bitcode => disassembler.read(name, whole),
+        _ if is_thin_archive => {
+            let (mut bytes, folder) = (Vec::new(), shown.parent().unwrap_or(Path::new("")));
+            whole.read_to_end(&mut bytes).map_err(failed)?;
+            Ok(Source::with_members(name, bytes, |member| std::fs::read(folder.join(member)))?)
+        }
         Some(mapped) => Ok(Source::new(name, mapped)?),
         None => Ok(Source::read(name, whole)?),
     }
@@ -72,11 +80,15 @@ pub use std::os::fd::AsFd as PipeEnd;
 #[cfg(windows)]
 pub use std::os::windows::io::AsHandle as PipeEnd;
 
-/// The lines of a file of names, without blank ones and comments.
-pub fn read_list(path: &Path) -> Result<Vec<String>, Failure> {
+pub fn read_text(path: &Path) -> Result<String, Failure> {
     let bytes = std::fs::read(path).map_err(|cause| Failure::io("read", path, &cause))?;
     let text = llpost::decode_text(&bytes).map_err(|error| Failure::Message(format!("{} {error}", path.display())))?;
-    let text = String::from_utf8_lossy(&text);
+    Ok(String::from_utf8_lossy(&text).into_owned())
+}
+
+/// The lines of a file of names, without blank ones and comments.
+pub fn read_list(path: &Path) -> Result<Vec<String>, Failure> {
+    let text = read_text(path)?;
     let lines = text.split(['\n', '\r']).map(str::trim);
     Ok(lines.filter(|line| !line.is_empty() && !line.starts_with('#')).map(String::from).collect())
 }

@@ -1,6 +1,7 @@
 //! The `llpost` command: arguments, files and messages around the library.
 
 mod args;
+mod argument_files;
 mod bitcode;
 mod commands;
 mod console;
@@ -11,8 +12,8 @@ mod output;
 mod progress;
 mod query;
 mod spellings;
+mod writing;
 
-use std::ffi::OsString;
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -22,7 +23,10 @@ use self::args::Cli;
 use self::console::Failure;
 
 fn main() -> ExitCode {
-    let mut arguments: Vec<OsString> = std::env::args_os().collect();
+    let mut arguments = match argument_files::expand(std::env::args_os()) {
+        Ok(arguments) => arguments,
+        Err(failure) => return failure.announce(),
+    };
     // A link to this binary under the name of Intel's tool is that command.
     let command = commands::sycl_post_link::NAME;
     if arguments.first().and_then(|program| Path::new(program).file_stem()).is_some_and(|name| name == command) {

@@ -5,27 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use tempfile::TempPath;
 
-use llpost::{Module, Options};
-
-use crate::bitcode::Assembler;
 use crate::console::Failure;
-
-/// Writes a module: as bitcode if the name ends in `.bc`, and to standard output if there is none.
-pub fn write_module(
-    path: Option<&Path>,
-    module: &Module,
-    assembler: &Assembler,
-    options: &Options,
-) -> Result<(), Failure> {
-    match path {
-        Some(path) if wants_bitcode(path) => write_bytes(path, &assembler.assemble(module, options)?),
-        _ => write(path, |sink| module.write(sink, options)),
-    }
-}
-
-pub fn wants_bitcode(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension == "bc")
-}
 
 pub fn write_bytes(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
     write(Some(path), |sink| sink.write_all(bytes))

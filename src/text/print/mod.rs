@@ -35,9 +35,10 @@ pub struct Printer<'a> {
 
 impl<'a> Printer<'a> {
     pub fn new(module: &'a Module) -> Self {
-        let items = order(module);
+        let nodes = names::node_order(module);
+        let items = order(module, &nodes);
         let symbols = items.iter().filter_map(|item| if let Item::Symbol(id) = item { Some(*id) } else { None });
-        let spellings = Spellings::new(module, symbols);
+        let spellings = Spellings::new(module, symbols, &nodes);
         Self { module, items, spellings }
     }
 
@@ -112,7 +113,7 @@ fn symbol_section(kind: &SymbolKind) -> u8 {
 }
 
 /// The items by section, and then, unless several inputs were merged, by the line that they were read from.
-fn order(module: &Module) -> Vec<Item> {
+fn order(module: &Module, nodes: &[NodeId]) -> Vec<Item> {
     fn listed(lines: impl Iterator<Item = u32>, item: fn(u32) -> Item) -> impl Iterator<Item = (u32, Item)> {
         lines.zip((0..).map(item))
     }
@@ -130,7 +131,7 @@ fn order(module: &Module) -> Vec<Item> {
     let defined_groups = module.groups.iter().filter(|(_, group)| !group.attrs.is_empty());
     items.extend(defined_groups.map(|(number, group)| (group.line, Item::Group(*number))));
     items.extend(listed(module.named_metadata.values().map(|list| list.line), Item::NamedMetadata));
-    items.extend(module.nodes.iter().map(|(id, node)| (node.line, Item::Node(id))));
+    items.extend(nodes.iter().map(|&id| (module.nodes[id].line, Item::Node(id))));
     items.extend(listed(module.summaries.iter().map(|summary| summary.line), Item::Summary));
     if !module.merged && !items.is_sorted_by_key(|(line, _)| *line) {
         items.sort_by_key(|(line, _)| *line);

@@ -5,7 +5,10 @@ use std::sync::OnceLock;
 
 use super::Writer;
 use crate::collections::{HashMap, HashSet};
-use crate::ir::{ConstId, Float, Function, Id, Module, Name, NodeId, Str, SymbolId, string};
+use crate::ir::{
+    ConstId, Float, Function, Id, IdSet, Mention, Mentions, Module, Name, NodeId, Opcode, Str, Symbol, SymbolId, Value,
+    Visit, string,
+};
 use crate::text::literal::spell_float;
 
 pub struct Spellings {
@@ -22,7 +25,7 @@ pub struct Spellings {
 
 impl Spellings {
     /// Unnamed symbols are numbered in the order of `symbols`, without gaps, as LLVM before 19 requires.
-    pub fn new(module: &Module, symbols: impl Iterator<Item = SymbolId>) -> Self {
+    pub fn new(module: &Module, symbols: impl Iterator<Item = SymbolId>, nodes: &[NodeId]) -> Self {
         let mut writer = Writer::new(module, None);
         let mut ranges = vec![0..0; module.symbols.bound()];
         let mut numbers = 0..;
@@ -33,7 +36,7 @@ impl Spellings {
         }
         let blocks = vec![OnceLock::new(); module.symbols.bound()];
         let floats = module.pools.all_constants().map(|_| OnceLock::new()).collect();
-        Self { text: writer.out, symbols: ranges, nodes: node_numbers(module), blocks, floats }
+        Self { text: writer.out, symbols: ranges, nodes: node_numbers(module, nodes), blocks, floats }
     }
 }
 
@@ -42,15 +45,15 @@ fn renumbered(name: Name, numbers: &mut std::ops::RangeFrom<u32>) -> Name {
 }
 
 /// Nodes keep their numbers. New ones follow the highest or, if there is no room up there, fill the gaps.
-fn node_numbers(module: &Module) -> Vec<u32> {
+fn node_numbers(module: &Module, in_order: &[NodeId]) -> Vec<u32> {
     let taken = || module.nodes.iter().filter_map(|(_, node)| node.number);
     let after_highest = taken().max().map_or(0, |highest| u64::from(highest) + 1);
     let has_room = after_highest + module.nodes.bound() as u64 <= u64::from(u32::MAX);
     let (first, avoided) = if has_room { (after_highest as u32, HashSet::default()) } else { (0, taken().collect()) };
     let mut free = (first..u32::MAX).filter(|number| !avoided.contains(number));
     let mut numbers = vec![0; module.nodes.bound()];
-    for (id, node) in module.nodes.iter() {
-        numbers[id.index()] = node.number.or_else(|| free.next()).unwrap_or(u32::MAX);
+    for &id in in_order {
+        numbers[id.index()] = module.nodes[id].number.or_else(|| free.next()).unwrap_or(u32::MAX);
     }
     numbers
 }
@@ -142,5 +145,57 @@ impl Writer<'_> {
             labels.map(|label| (function.locals[label.index()], printed[label.index()])).collect()
         });
         renamed.get(&block).copied().unwrap_or(block)
+    }
+}
+
+/// The nodes in the order to print them. If none has a number, as after a link or in bitcode, that is the order of their
+/// first use, so that it does not depend on how they were read.
+pub fn node_order(module: &Module) -> Vec<NodeId> {
+    if module.nodes.iter().any(|(_, node)| node.number.is_some()) {
+        return module.nodes.ids();
+    }
+    let mut starts = Vec::new();
+    let mut start_at = |value: Value| push_nodes(module, value, &mut starts);
+    let (functions, others): (Vec<&Symbol>, Vec<&Symbol>) =
+        module.symbols.iter().map(|(_, symbol)| symbol).partition(|symbol| symbol.function().is_some());
+    others.iter().flat_map(|symbol| &symbol.attachments).for_each(|attached| start_at(attached.node));
+    module.named_metadata.values().flat_map(|list| &list.rows).for_each(|&row| start_at(row));
+    for symbol in functions {
+        symbol.attachments.iter().for_each(|attached| start_at(attached.node));
+        let Some(body) = symbol.body() else { continue };
+        for inst in &body.insts {
+            if inst.opcode.is_call() || inst.opcode == Opcode::DebugRecord {
+                body.operands(inst).iter().for_each(|operand| start_at(operand.value));
+            }
+            body.attachments(inst).iter().for_each(|attached| start_at(attached.node));
+        }
+    }
+    let (mut order, mut seen, mut work) = (Vec::new(), IdSet::default(), Vec::new());
+    for start in starts.into_iter().chain(module.nodes.iter().map(|(id, _)| id)) {
+        work.push(start);
+        while let Some(id) = work.pop() {
+            if seen.insert(id) {
+                order.push(id);
+                module.nodes[id].fields.iter().rev().for_each(|field| push_nodes(module, field.value, &mut work));
+            }
+        }
+    }
+    order
+}
+
+/// Appends the nodes that a value is, or that it holds in place.
+#[inline]
+fn push_nodes(module: &Module, value: Value, nodes: &mut Vec<NodeId>) {
+    match value {
+        Value::Node(id) => nodes.push(id),
+        Value::Constant(_) => {
+            let found = |mention: Mention| {
+                if let Mention::Node(id) = mention {
+                    nodes.push(id);
+                }
+            };
+            Mentions::new(&module.pools, found).value(&value);
+        }
+        _ => {}
     }
 }

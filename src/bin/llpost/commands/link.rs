@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, ValueHint};
 use llpost::{Pipeline, Report};
 
-use super::{finish, require_assembler};
+use super::finish;
 use crate::args::{Job, OutputFile};
 use crate::console::{self, Failure};
 use crate::progress::Progress;
@@ -35,7 +35,7 @@ pub struct Link {
 }
 
 pub fn run(args: &Link, progress: &Progress) -> Result<(), Failure> {
-    require_assembler(&args.output)?;
+    args.output.writing.refuse_terminal(args.output.path.as_deref())?;
     let mut options = args.job.options(&args.passes)?;
     if !options.entries.is_empty() && args.passes.passes().is_empty() && !args.no_undefined {
         console::warn(["--entry has no effect without --passes or --no-undefined"]);
@@ -69,5 +69,5 @@ pub fn run(args: &Link, progress: &Progress) -> Result<(), Failure> {
     }
     // The process ends here, and unmapping a large file takes a while.
     std::mem::forget(libraries);
-    finish(linked, &report, &args.output, &args.job, &options, progress)
+    finish(linked, report, &args.output, &args.job, &options, progress)
 }

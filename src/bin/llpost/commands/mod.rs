@@ -35,35 +35,28 @@ pub fn run(cli: Cli) -> Result<(), Failure> {
 
 fn main_job(args: &MainJob, progress: &Progress) -> Result<(), Failure> {
     input::require_input(args.input.as_deref())?;
-    require_assembler(&args.output)?;
+    args.output.writing.refuse_terminal(args.output.path.as_deref())?;
     let mut options = args.job.options(&args.passes)?;
     let source = progress.phase("read", || input::open(args.input.as_deref(), &args.job.reading.disassembler))?;
     progress.phase("scan", || spellings::resolve(&mut options, &[&source]));
     let (module, report) = progress.working("run passes", || source.run(&args.passes, &options))?;
     // The process ends soon, and unmapping a large file takes a while.
     std::mem::forget(source);
-    finish(module, &report, &args.output, &args.job, &options, progress)
-}
-
-fn require_assembler(output: &OutputFile) -> Result<(), Failure> {
-    if output.path.as_deref().is_some_and(output::wants_bitcode) {
-        output.assembler.program().map(drop)
-    } else {
-        Ok(())
-    }
+    finish(module, report, &args.output, &args.job, &options, progress)
 }
 
 /// Reports on a job that has one result, and writes that.
 fn finish(
-    module: Module,
-    report: &Report,
+    mut module: Module,
+    mut report: Report,
     to: &OutputFile,
     job: &Job,
     options: &Options,
     progress: &Progress,
 ) -> Result<(), Failure> {
-    announce(report, job, progress)?;
-    let write = || output::write_module(to.path.as_deref(), &module, &to.assembler, options);
+    report.warnings.extend(progress.phase("convert", || to.writing.convert(&mut module, options))?);
+    announce(&report, job, progress)?;
+    let write = || to.writing.write(to.path.as_deref(), &module, options);
     // A spinner would be mixed into text that goes to the terminal.
     if to.path.is_none() && io::stdout().is_terminal() {
         progress.timed("write", write)

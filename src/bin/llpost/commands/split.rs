@@ -1,20 +1,21 @@
 //! `llpost split`
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::io::ErrorKind;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use clap::builder::PossibleValue;
-use clap::{Args, ValueEnum, ValueHint};
-use llpost::{Image, Pipeline, SplitBy, SplitOptions};
+use clap::{Args, ValueHint};
+use llpost::{Image, Module, Options, Pipeline, SplitBy, SplitOptions, Warning};
 use serde_json::json;
 
 use super::announce;
 use crate::args::{Job, one_of};
-use crate::bitcode::Assembler;
-use crate::console::Failure;
+use crate::console::{self, Failure};
 use crate::progress::Progress;
+use crate::writing::Writing;
 use crate::{input, json, output, spellings};
 
 #[derive(Args)]
@@ -36,22 +37,13 @@ pub struct Split {
     /// Also part explicit-SIMD kernels from the others
     #[arg(long)]
     esimd: bool,
-    /// Write text or bitcode
-    #[arg(long, value_name = "FORMAT", default_value = "ll")]
-    emit: Format,
     #[command(flatten)]
-    assembler: Assembler,
+    writing: Writing,
     /// The passes to run before splitting, separated by commas; none if empty
     #[arg(long, value_name = "LIST", default_value = "default")]
     passes: Pipeline,
     #[command(flatten)]
     job: Job,
-}
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Format {
-    Ll,
-    Bc,
 }
 
 pub fn run(args: &Split, progress: &Progress) -> Result<(), Failure> {
@@ -62,7 +54,7 @@ pub fn run(args: &Split, progress: &Progress) -> Result<(), Failure> {
         Err(cause) if !matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
             return Err(Failure::io("remove", &manifest, &cause));
         }
-        _ if args.emit == Format::Bc => _ = args.assembler.program()?,
+
         _ => {}
     }
     let mut options = args.job.options(&args.passes)?;
@@ -83,20 +75,28 @@ pub fn run(args: &Split, progress: &Progress) -> Result<(), Failure> {
     }
     let has_failed = AtomicBool::new(false);
     let write = |image: Image| {
-        let file = format!("{}.{}", image.name(), if args.emit == Format::Bc { "bc" } else { "ll" });
-        let module = image.module();
-        let verified = if options.verify { module.verify(&options).map(drop).map_err(Failure::from) } else { Ok(()) };
-        let written = verified
-            .and_then(|()| output::write_module(Some(&args.folder.join(&file)), &module, &args.assembler, &options));
+        let file = format!("{}.{}", image.name(), args.writing.extension());
+        let written = write_image(args, &file, image.module(), &options);
         has_failed.fetch_or(written.is_err(), Ordering::Relaxed);
-        written.map(|()| json!({ "file": file, "entry_points": image.entry_points() }))
+        written.map(|warnings| (json!({ "file": file, "entry_points": image.entry_points() }), warnings))
     };
     let images =
         progress.phase("write", || split.map(|image| (!has_failed.load(Ordering::Relaxed)).then(|| write(image))));
-    let images = images.into_iter().flatten().collect::<Result<Vec<_>, _>>()?;
+    let (images, warnings): (Vec<_>, Vec<_>) = images.into_iter().flatten().collect::<Result<_, _>>()?;
+    // The images mostly lose the same things.
+    console::warn(warnings.iter().flatten().map(console::warning_message).collect::<BTreeSet<String>>());
     output::write_bytes(&manifest, json::document(json!({ "images": images })).as_bytes())?;
     if args.job.time {
         progress.print_times();
     }
     Ok(())
+}
+
+fn write_image(args: &Split, file: &str, mut module: Module, options: &Options) -> Result<Vec<Warning>, Failure> {
+    if options.verify {
+        module.verify(options)?;
+    }
+    let warnings = args.writing.convert(&mut module, options)?;
+    args.writing.write(Some(&args.folder.join(file)), &module, options)?;
+    Ok(warnings)
 }

@@ -1,0 +1,73 @@
+//! The format and the dialect that a module is written in.
+
+use std::io::{self, IsTerminal};
+use std::path::Path;
+
+use clap::{Args, ValueEnum};
+use llpost::{Dialect, Module, Options, Warning};
+
+use crate::bitcode::Assembler;
+use crate::console::Failure;
+use crate::output;
+
+/// What every command that writes IR takes.
+#[derive(Args)]
+pub struct Writing {
+    /// Write text or bitcode [default: bitcode only to a file whose name ends in .bc]
+    #[arg(long, value_name = "FORMAT")]
+    emit: Option<Format>,
+    /// Write IR for this reader: llvm-7 to llvm-22, nvvm-7 or nvvm-20 [default: that of the input]
+    #[arg(long, value_name = "NAME")]
+    dialect: Option<Dialect>,
+    #[command(flatten)]
+    assembler: Assembler,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Format {
+    Ll,
+    Bc,
+}
+
+impl Writing {
+    fn format(&self, path: Option<&Path>) -> Format {
+        let by_name =
+            if path.and_then(Path::extension).is_some_and(|own| own == "bc") { Format::Bc } else { Format::Ll };
+        self.emit.unwrap_or(by_name)
+    }
+
+    /// The end of a name that llpost makes up.
+    pub fn extension(&self) -> &'static str {
+        if self.format(None) == Format::Bc { "bc" } else { "ll" }
+    }
+
+    /// Commands ask this before they start their work.
+    pub fn refuse_terminal(&self, path: Option<&Path>) -> Result<(), Failure> {
+        let is_standard_output = path.is_none_or(|path| path == Path::new("-"));
+        if self.format(path) == Format::Bc && is_standard_output && io::stdout().is_terminal() {
+            return Err(Failure::Usage("bitcode would garble the terminal; give -o FILE, or pipe it on".to_owned()));
+        }
+        Ok(())
+    }
+
+    /// Brings a result to the dialect that the user names.
+    pub fn convert(&self, module: &mut Module, options: &Options) -> Result<Vec<Warning>, Failure> {
+        let Some(dialect) = self.dialect else { return Ok(Vec::new()) };
+        let warnings = module.convert(dialect)?;
+        if options.verify {
+            module.verify(options)?;
+        }
+        Ok(warnings)
+    }
+
+    /// Writes a module; no path means standard output.
+    pub fn write(&self, path: Option<&Path>, module: &Module, options: &Options) -> Result<(), Failure> {
+        match self.format(path) {
+            Format::Ll => output::write(path, |sink| module.write(sink, options)),
+            Format::Bc => {
+                let bitcode = self.assembler.assemble(module, options)?;
+                output::write(path, |sink| sink.write_all(&bitcode))
+            }
+        }
+    }
+}

@@ -1,0 +1,337 @@
+//! One walk through a module, which notes where its constants, metadata and bodies are without building them.
+
+use std::ops::Range;
+
+use hashbrown::HashTable;
+
+use super::attributes::{self, AttributeList};
+use super::constants::ConstantTable;
+use super::file::{Place, Producer};
+use super::metadata::MetadataTable;
+use super::types::{self, Types};
+use crate::bitcode::codes::{self, SymbolLayout, block, metadata, module, name};
+use crate::bitcode::fault::{Fallible, damaged, unknown};
+use crate::bitcode::stream::{Block, BlockInfo, Cursor, Next, Record};
+use crate::collections::{HashMap, hash_of};
+use crate::ir::{Linkage, Module, ModuleAsm, Str, string};
+
+pub struct Index {
+    pub(super) producer: Producer,
+    pub(super) info: BlockInfo,
+    /// What every reading starts from: the header, the types and the attribute groups.
+    pub(super) base: Module,
+    pub(super) types: Types,
+    pub(super) attribute_lists: Vec<AttributeList>,
+    /// By value id.
+    pub symbols: Vec<RawSymbol>,
+    /// Whether names are in the file's string table, and not in `old_names`.
+    has_string_table: bool,
+    old_names: Vec<u8>,
+    by_name: HashTable<u32>,
+    pub(super) strings: Range<usize>,
+    pub(super) comdats: Vec<RawComdat>,
+    pub(super) sections: Vec<Str>,
+    pub(super) collectors: Vec<Str>,
+    pub(super) constants: ConstantTable,
+    pub(super) metadata: MetadataTable,
+    pub(super) metadata_kinds: HashMap<u64, Str>,
+    pub(super) bundle_tags: Vec<Str>,
+    pub(super) sync_scopes: Vec<Vec<u8>>,
+}
+
+/// The record of a symbol.
+pub struct RawSymbol {
+    pub(super) layout: &'static SymbolLayout,
+    pub(super) operands: [u32; codes::NOWHERE + 2],
+    pub(super) length: usize,
+    pub(super) start: usize,
+    name: Range<usize>,
+    /// What the text would call it if it has no name.
+    pub number: u32,
+    pub linkage: Linkage,
+    pub(super) body: Option<Box<Block>>,
+}
+
+pub(super) struct RawComdat {
+    name: Range<usize>,
+    pub kind: u64,
+    pub members: Vec<usize>,
+}
+
+impl RawSymbol {
+    pub(super) fn get(&self, place: usize) -> u64 {
+        self.operands[place].into()
+    }
+
+    pub fn is_function(&self) -> bool {
+        self.layout.code == module::FUNCTION
+    }
+
+    pub fn is_variable(&self) -> bool {
+        self.layout.code == module::VARIABLE
+    }
+
+    pub fn is_definition(&self) -> bool {
+        match self.layout.code {
+            module::FUNCTION => self.get(codes::function::IS_DECLARATION) == 0,
+            module::VARIABLE => self.get(codes::variable::INITIALIZER) != 0,
+            _ => true,
+        }
+    }
+
+    /// Something that is stored as its position plus one.
+    pub(super) fn optional(&self, place: usize) -> Option<usize> {
+        (self.operands[place] as usize).checked_sub(1)
+    }
+}
+
+impl Index {
+    pub(super) fn new(bytes: &[u8], place: &Place) -> Fallible<Self> {
+        let mut index = Self {
+            producer: place.producer.clone(),
+            info: BlockInfo::default(),
+            base: Module::default(),
+            types: Types::default(),
+            attribute_lists: Vec::new(),
+            symbols: Vec::new(),
+            has_string_table: false,
+            old_names: Vec::new(),
+            by_name: HashTable::new(),
+            strings: place.strings.clone().unwrap_or_default(),
+            comdats: Vec::new(),
+            sections: Vec::new(),
+            collectors: Vec::new(),
+            constants: ConstantTable::default(),
+            metadata: MetadataTable::default(),
+            metadata_kinds: HashMap::default(),
+            bundle_tags: Vec::new(),
+            sync_scopes: Vec::new(),
+        };
+        if let Some(release) = place.producer.release {
+            index.base.dialect.set_release(release);
+        }
+        let (mut cursor, mut outer, mut record) =
+            (Cursor::new(bytes, place.block.start), place.block.clone(), Record::default());
+        let mut waiting = Waiting::default();
+        loop {
+            let outcome = match cursor.next(&mut outer, &mut record)? {
+                Next::End => break,
+                Next::Record => index.record(&record),
+                Next::Block(inner) => index.block(bytes, inner.informed(&index.info), &mut waiting),
+            };
+            outcome.map_err(|fault| fault.at(record.start))?;
+        }
+        index.attribute_lists =
+            attributes::read(bytes, waiting.groups, waiting.lists, &mut index.base, &index.types, &index.producer)?;
+        index.finish_symbols(bytes, waiting.bodies).map_err(|fault| fault.at(record.start))?;
+        Ok(index)
+    }
+
+    fn record(&mut self, record: &Record) -> Fallible {
+        let Module { pools, header, asm, dependent_libraries, .. } = &mut self.base;
+        let mut text = || pools.str(record.bytes_from(0));
+        match record.code {
+            module::VERSION => match record.get(0)? {
+                version @ (1 | 2) => self.has_string_table = version == 2,
+                version => return Err(unknown(format!("the module version {version}"))),
+            },
+            module::TRIPLE => header.triple = Some(text()),
+            module::DATA_LAYOUT => header.data_layout = Some(text()),
+            module::SOURCE_FILENAME => header.source_filename = Some(text()),
+            module::SECTION => self.sections.push(text()),
+            module::COLLECTOR => self.collectors.push(text()),
+            module::LIBRARY => dependent_libraries.get_or_insert_default().push(text()),
+            module::ASM => {
+                for line in record.bytes_from(0).split_inclusive(|&byte| byte == b'\n') {
+                    let texts = vec![pools.str(line.strip_suffix(b"\n").unwrap_or(line))];
+                    asm.push(ModuleAsm { line: 0, arguments: None, texts, indented: false });
+                }
+            }
+            module::COMDAT => {
+                let (name, kind) = match self.has_string_table {
+                    true => (self.string(record.get(0)?, record.get(1)?)?, record.get(2)?),
+                    false => (self.add_old_name(record.from(2)), record.get(0)?),
+                };
+                self.comdats.push(RawComdat { name, kind, members: Vec::new() });
+            }
+            module::VARIABLE => self.symbol(&codes::VARIABLE, record)?,
+            module::FUNCTION => self.symbol(&codes::FUNCTION, record)?,
+            module::ALIAS => self.symbol(&codes::ALIAS, record)?,
+            module::IFUNC => self.symbol(&codes::IFUNC, record)?,
+            module::NAMES_OFFSET | module::HASH | module::METADATA_COUNT => {}
+            code => return Err(unknown(format!("the module record {code}"))),
+        }
+        Ok(())
+    }
+
+    /// The place in the file of a string of the string table.
+    pub(super) fn string(&self, offset: u64, length: u64) -> Fallible<Range<usize>> {
+        match offset.checked_add(length) {
+            Some(end) if end <= self.strings.len() as u64 => {
+                Ok(self.strings.start + offset as usize..self.strings.start + end as usize)
+            }
+            _ => Err(damaged("a name lies outside the string table, so the file may be cut off")),
+        }
+    }
+
+    fn add_old_name(&mut self, name: &[u64]) -> Range<usize> {
+        self.old_names.extend(name.iter().map(|&byte| byte as u8));
+        self.old_names.len() - name.len()..self.old_names.len()
+    }
+
+    fn symbol(&mut self, layout: &'static SymbolLayout, record: &Record) -> Fallible {
+        if !self.constants.is_empty() {
+            return Err(unknown("a symbol after the constants"));
+        }
+        let (name, given) = match self.has_string_table {
+            true => (self.string(record.get(0)?, record.get(1)?)?, record.from(2)),
+            false => (0..0, record.from(0)),
+        };
+        // Intel's variables have two more operands.
+        let known = layout.length + if self.producer.is_intel { 2 } else { 0 };
+        if given.iter().skip(known).any(|&operand| operand != 0) {
+            return Err(unknown(format!("a symbol with {} operands", given.len())));
+        }
+        let mut operands = [0; codes::NOWHERE + 2];
+        for (slot, &operand) in operands.iter_mut().zip(given) {
+            *slot = operand.try_into().map_err(|_| damaged("an operand of a symbol is too large"))?;
+        }
+        let number = *given.get(layout.linkage).ok_or_else(|| damaged("the record of a symbol is too short"))?;
+        let linkage =
+            codes::meaning(&codes::LINKAGES, number).ok_or_else(|| unknown(format!("the linkage {number}")))?;
+        self.symbols.push(RawSymbol {
+            layout,
+            operands,
+            length: given.len(),
+            start: record.start,
+            name,
+            number: 0,
+            linkage,
+            body: None,
+        });
+        Ok(())
+    }
+
+    fn block(&mut self, bytes: &[u8], mut inner: Block, waiting: &mut Waiting) -> Fallible {
+        match inner.id {
+            block::FUNCTION => waiting.bodies.push(inner),
+            block::INFO => self.info = BlockInfo::read(bytes, inner)?,
+            block::TYPES if !self.types.is_empty() => return Err(damaged("there are two tables of types")),
+            block::TYPES => self.types = types::read(bytes, inner, &mut self.base)?,
+            // Old releases write these before the types that they may name.
+            block::ATTRIBUTE_GROUPS => waiting.groups.push(inner),
+            block::ATTRIBUTE_LISTS => waiting.lists.push(inner),
+            block::CONSTANTS => self.constants.scan(bytes, inner, &self.types)?,
+            block::METADATA => {
+                for (number, kind) in self.metadata.scan(bytes, inner)? {
+                    self.metadata_kinds.insert(number, self.base.pools.str(kind));
+                }
+            }
+            block::METADATA_KINDS | block::BUNDLE_TAGS | block::SYNC_SCOPES | block::NAMES => {
+                let (mut cursor, mut record) = (Cursor::new(bytes, inner.start), Record::default());
+                while cursor.next_record(&mut inner, &mut record)? {
+                    self.listed(inner.id, &record).map_err(|fault| fault.at(record.start))?;
+                }
+            }
+            block::USE_LISTS | block::SUMMARY | block::FULL_SUMMARY | block::MODULE_PATHS => {}
+            id => return Err(unknown(format!("the block {id}"))),
+        }
+        Ok(())
+    }
+
+    /// A record of one of the blocks that list names.
+    fn listed(&mut self, block: u32, record: &Record) -> Fallible {
+        match (block, record.code) {
+            (block::METADATA_KINDS, metadata::KIND) => {
+                self.metadata_kinds.insert(record.get(0)?, self.base.pools.str(record.bytes_from(1)));
+            }
+            (block::BUNDLE_TAGS, codes::ONLY_RECORD) => {
+                self.bundle_tags.push(self.base.pools.str(record.bytes_from(0)))
+            }
+            (block::SYNC_SCOPES, codes::ONLY_RECORD) => self.sync_scopes.push(record.bytes_from(0)),
+            (block::NAMES, _) if self.has_string_table => {}
+            (block::NAMES, name::VALUE | name::FUNCTION) => {
+                let name = self.add_old_name(record.from(if record.code == name::VALUE { 1 } else { 2 }));
+                self.symbols
+                    .get_mut(record.get(0)? as usize)
+                    .ok_or_else(|| damaged("a name is given to no symbol"))?
+                    .name = name;
+            }
+            (_, code) => return Err(unknown(format!("the record {code} in block {block}"))),
+        }
+        Ok(())
+    }
+
+    fn finish_symbols(&mut self, bytes: &[u8], bodies: Vec<Block>) -> Fallible {
+        let (mut bodies, mut next_number) = (bodies.into_iter(), 0);
+        for (entry, symbol) in self.symbols.iter_mut().enumerate() {
+            if symbol.is_function() && symbol.is_definition() {
+                symbol.body = Some(Box::new(bodies.next().ok_or_else(|| damaged("a function has no body"))?));
+            }
+            if symbol.name.is_empty() {
+                symbol.number = next_number;
+                next_number += 1;
+            }
+            if let Some(comdat) = symbol.optional(symbol.layout.comdat) {
+                self.comdats
+                    .get_mut(comdat)
+                    .ok_or_else(|| damaged("a comdat is not defined").at(symbol.start))?
+                    .members
+                    .push(entry);
+            }
+        }
+        if bodies.next().is_some() {
+            return Err(damaged("a body has no function"));
+        }
+        let mut by_name = HashTable::with_capacity(self.symbols.len());
+        for (entry, symbol) in self.symbols.iter().enumerate().filter(|(_, symbol)| !symbol.name.is_empty()) {
+            let (name, name_of) = (self.name_of(bytes, entry), |&other: &u32| self.name_of(bytes, other as usize));
+            match by_name.entry(hash_of(name), |other| name_of(other) == name, |other| hash_of(name_of(other))) {
+                hashbrown::hash_table::Entry::Vacant(free) => free.insert(entry as u32),
+                _ => return Err(damaged(format!("`{}` is defined twice", string::lossy(name))).at(symbol.start)),
+            };
+        }
+        self.by_name = by_name;
+        Ok(())
+    }
+
+    fn name_at<'a>(&'a self, bytes: &'a [u8], name: &Range<usize>) -> &'a [u8] {
+        let table = if self.has_string_table { bytes } else { &self.old_names };
+        table.get(name.clone()).unwrap_or_default()
+    }
+
+    pub(super) fn name_of<'a>(&'a self, bytes: &'a [u8], entry: usize) -> &'a [u8] {
+        self.name_at(bytes, &self.symbols[entry].name)
+    }
+
+    pub(super) fn comdat_name<'a>(&'a self, bytes: &'a [u8], comdat: usize) -> &'a [u8] {
+        self.name_at(bytes, &self.comdats[comdat].name)
+    }
+
+    pub(super) fn find(&self, bytes: &[u8], name: &[u8]) -> Option<usize> {
+        self.by_name
+            .find(hash_of(name), |&entry| self.name_of(bytes, entry as usize) == name)
+            .map(|&entry| entry as usize)
+    }
+
+    pub(super) fn display(&self, bytes: &[u8], entry: usize) -> String {
+        match self.name_of(bytes, entry) {
+            [] => self.symbols[entry].number.to_string(),
+            name => string::lossy(name),
+        }
+    }
+
+    /// The release whose spellings the text gets. If the producer does not say, the records decide what there is.
+    pub(super) fn release(&self) -> u8 {
+        let by_pointers = if self.base.dialect.has_typed_pointers() { 14 } else { crate::ir::NEWEST_RELEASE };
+        self.producer.release.unwrap_or(by_pointers)
+    }
+}
+
+/// The blocks that are read when the walk has ended.
+#[derive(Default)]
+struct Waiting {
+    groups: Vec<Block>,
+    lists: Vec<Block>,
+    bodies: Vec<Block>,
+}

@@ -1,0 +1,274 @@
+//! Metadata, each piece built when it is first used.
+
+use std::ops::Range;
+
+use super::reader::Reader;
+use crate::bitcode::codes::metadata;
+use crate::bitcode::fault::{Fallible, damaged, unknown};
+use crate::bitcode::stream::{Block, Cursor, Record};
+use crate::collections::HashMap;
+use crate::ir::{Attachment, Constant, Field, Node, NodeId, Operand, Value};
+
+/// Where the records of some metadata are.
+#[derive(Default)]
+pub struct MetadataTable {
+    blocks: Vec<Block>,
+    entries: Vec<Entry>,
+    /// Each named list, with the numbers of its rows.
+    pub named: Vec<(Vec<u8>, Vec<u64>)>,
+    /// Pairs of a kind and a node, by the symbol that has them. A function that has a body keeps its own there.
+    pub attached: HashMap<usize, Vec<u64>>,
+}
+
+#[derive(Clone)]
+enum Entry {
+    /// These bytes of the file.
+    String(Range<u32>),
+    Record {
+        start: usize,
+        block: u16,
+        code: u8,
+    },
+}
+
+/// The operands of a `DILocation` after its flags.
+pub type LocationKey = [u64; 7];
+
+impl MetadataTable {
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    pub fn clear(&mut self) {
+        self.blocks.clear();
+        self.entries.clear();
+    }
+
+    /// Returns the kinds of attachments that the block declares, as those of old releases do.
+    pub fn scan(&mut self, bytes: &[u8], mut block: Block) -> Fallible<Vec<(u64, Vec<u8>)>> {
+        let (mut cursor, mut record) = (Cursor::new(bytes, block.start), Record::default());
+        let (mut kinds, mut name) = (Vec::new(), Vec::new());
+        let position =
+            u16::try_from(self.blocks.len()).map_err(|_| damaged("there are too many blocks of metadata"))?;
+        while cursor.next_record(&mut block, &mut record)? {
+            match record.code {
+                metadata::STRINGS => self.add_strings(bytes, &record).map_err(|fault| fault.at(record.start))?,
+                metadata::NAME => name = record.bytes_from(0),
+                metadata::NAMED => self.named.push((std::mem::take(&mut name), record.operands.clone())),
+                metadata::KIND => kinds.push((record.get_or_zero(0), record.bytes_from(1))),
+                metadata::SYMBOL_ATTACHMENT => {
+                    self.attached.entry(record.get_or_zero(0) as usize).or_default().extend(record.from(1))
+                }
+                metadata::INDEX | metadata::INDEX_OFFSET => {}
+                // A record that we do not know may or may not take a number, so all later numbers are in doubt.
+                code if !super::debug::is_known(code) => {
+                    return Err(unknown(format!("the metadata record {code}")).at(record.start));
+                }
+                code => self.entries.push(Entry::Record { start: record.start, block: position, code: code as u8 }),
+            }
+        }
+        self.blocks.push(block);
+        Ok(kinds)
+    }
+
+    /// The blob has the lengths of all strings, and then their bytes.
+    fn add_strings(&mut self, bytes: &[u8], record: &Record) -> Fallible {
+        let (count, offset) = (record.get(0)?, record.get(1)?);
+        if offset > record.blob.len() as u64 || count > offset * 8 / 6 {
+            return Err(damaged("there are fewer strings than are claimed"));
+        }
+        let (mut lengths, mut start) = (Cursor::new(bytes, 8 * record.blob.start), record.blob.start as u64 + offset);
+        for _ in 0..count {
+            let end = start.saturating_add(lengths.vbr(6));
+            if end > record.blob.end as u64 {
+                return Err(damaged("a string is cut off"));
+            }
+            self.entries.push(Entry::String(start as u32..end as u32));
+            start = end;
+        }
+        Ok(())
+    }
+}
+
+impl Reader<'_> {
+    fn entry(&self, number: usize) -> Fallible<(&MetadataTable, &Entry)> {
+        let (table, position) = match number.checked_sub(self.metadata.len()) {
+            None => (&self.index.metadata, number),
+            Some(position) => (&self.local.metadata, position),
+        };
+        Ok((table, table.entries.get(position).ok_or_else(|| damaged("metadata is not defined"))?))
+    }
+
+    fn built(&mut self, number: usize) -> Option<&mut Option<Field>> {
+        match number.checked_sub(self.metadata.len()) {
+            None => self.metadata.get_mut(number),
+            Some(position) => self.local.built_metadata.get_mut(position),
+        }
+    }
+
+    fn read_again(&self, number: usize, record: &mut Record) -> Fallible {
+        let (table, &Entry::Record { start, block, .. }) = self.entry(number)? else {
+            return Err(damaged("a string is used as a node"));
+        };
+        Cursor::new(self.bytes, start).record_again(&table.blocks[usize::from(block)], record)
+    }
+
+    /// Any metadata, a local value too. A node gets only its id here, and its fields in [`Self::build_nodes`].
+    fn any_metadata(&mut self, number: u64) -> Fallible<Field> {
+        let number = usize::try_from(number).unwrap_or(usize::MAX);
+        if let Some(&mut Some(built)) = self.built(number) {
+            return Ok(built);
+        }
+        let built = match self.entry(number)?.1.clone() {
+            Entry::String(range) => Field::bare(Value::MetadataString(
+                self.module.pools.str(&self.bytes[range.start as usize..range.end as usize]),
+            )),
+            Entry::Record { code, .. } => match u32::from(code) {
+                metadata::STRING | metadata::VALUE | metadata::EXPRESSION | metadata::ARG_LIST | metadata::LOCATION => {
+                    self.with_record(|reader, record| {
+                        reader.read_again(number, record)?;
+                        reader.written_in_place(number, record)
+                    })?
+                }
+                _ => Field::bare(Value::Node(self.await_node(number))),
+            },
+        };
+        if let Some(slot) = self.built(number) {
+            *slot = Some(built);
+        }
+        Ok(built)
+    }
+
+    fn await_node(&mut self, number: usize) -> NodeId {
+        let id = self.module.nodes.reserve();
+        self.unbuilt_nodes.push((number, id));
+        id
+    }
+
+    fn written_in_place(&mut self, number: usize, record: &Record) -> Fallible<Field> {
+        let value = match record.code {
+            metadata::STRING => Value::MetadataString(self.pools().str(record.bytes_from(0))),
+            metadata::VALUE => {
+                let ty = self.index.types.get(record.get(0)?)?;
+                let is_local = number >= self.metadata.len();
+                let Operand { value, .. } =
+                    if is_local { self.value(record.get(1)?, Some(ty))? } else { self.constant(record.get(1)?)? };
+                if matches!(value, Value::Symbol(_) | Value::Constant(_)) {
+                    self.named_in_metadata.extend(self.module.pools.symbols_in(value));
+                }
+                return Ok(Field::typed(ty, value));
+            }
+            metadata::EXPRESSION => self.expression(record)?,
+            metadata::ARG_LIST => {
+                let mut arguments = Vec::new();
+                for &argument in &record.operands {
+                    if !matches!(self.entry(argument as usize)?.1, Entry::Record { code, .. } if u32::from(*code) == metadata::VALUE)
+                    {
+                        return Err(damaged("a list of arguments holds something else"));
+                    }
+                    arguments.push(self.any_metadata(argument)?);
+                }
+                self.inline_node("DIArgList", &arguments)
+            }
+            // An instruction's location has no record, but may equal one that has.
+            _ if record.get(0)? == 0 && record.operands.len() <= 8 => {
+                let key = std::array::from_fn(|position| record.get_or_zero(position + 1));
+                let known = self.locations_for(&key).get(&key).copied();
+                let id = known.unwrap_or_else(|| self.await_node(number));
+                self.locations_for(&key).insert(key, id);
+                Value::Node(id)
+            }
+            _ => Value::Node(self.await_node(number)),
+        };
+        Ok(Field::bare(value))
+    }
+
+    pub fn inline_node(&mut self, kind: &str, fields: &[Field]) -> Value {
+        let pools = self.pools();
+        let node = Constant::Node { kind: Some(pools.str(kind)), fields: pools.list(fields) };
+        pools.constant(node)
+    }
+
+    /// The numbers of a function's own metadata mean something else in the next function.
+    fn locations_for(&mut self, &[_, _, scope, inlined_at, ..]: &LocationKey) -> &mut HashMap<LocationKey, NodeId> {
+        let first_local = self.metadata.len() as u64;
+        if scope >= first_local || inlined_at > first_local { &mut self.local.locations } else { &mut self.locations }
+    }
+
+    /// The location of an instruction.
+    pub fn location(&mut self, key: LocationKey) -> Fallible<Value> {
+        if let Some(&known) = self.locations_for(&key).get(&key) {
+            return Ok(Value::Node(known));
+        }
+        let id = self.module.nodes.reserve();
+        self.locations_for(&key).insert(key, id);
+        let mut operands = [0; 8];
+        operands[1..].copy_from_slice(&key);
+        let node = self.debug_node(metadata::LOCATION, &operands)?;
+        self.module.nodes.fill(id, node);
+        Ok(Value::Node(id))
+    }
+
+    /// Metadata that stands in a node, and so cannot hold a local value.
+    pub fn field(&mut self, number: u64) -> Fallible<Field> {
+        let field = self.any_metadata(number)?;
+        let holds_local = field.value.as_local().is_some()
+            || matches!(field.value, Value::Constant(_)) && self.module.node_kind(field.value) == b"DIArgList";
+        if holds_local { Err(damaged("a node holds a local value")) } else { Ok(field) }
+    }
+
+    /// Like [`Self::field`], for a number that is stored plus one.
+    pub fn field_or_null(&mut self, stored: u64) -> Fallible<Field> {
+        stored.checked_sub(1).map_or(Ok(Field::bare(Value::NULL)), |number| self.field(number))
+    }
+
+    pub fn node(&mut self, number: u64) -> Fallible<Value> {
+        match self.field(number)? {
+            Field { ty: None, value: node @ (Value::Node(_) | Value::Constant(_)), .. } => Ok(node),
+            _ => Err(damaged("something that must be a node is none")),
+        }
+    }
+
+    /// Metadata as an operand of a call or a debug record.
+    pub fn metadata_operand(&mut self, number: u64) -> Fallible<Value> {
+        let Field { ty, value, .. } = self.any_metadata(number)?;
+        Ok(ty.map_or(value, |ty| self.pools().constant(Constant::AsMetadata(Operand::typed(ty, value)))))
+    }
+
+    /// Appends the attachments that are given as pairs of a kind and a node.
+    pub fn attachments(&mut self, pairs: &[u64], attachments: &mut Vec<Attachment>) -> Fallible {
+        for &[kind, node] in pairs.as_chunks().0 {
+            let kind =
+                *self.index.metadata_kinds.get(&kind).ok_or_else(|| damaged("a kind of metadata is not defined"))?;
+            attachments.push(Attachment { kind, node: self.node(node)? });
+        }
+        Ok(())
+    }
+
+    /// Gives their fields to the nodes that wait for them, and to those that these lead to.
+    pub fn build_nodes(&mut self) -> Fallible {
+        self.with_record(|reader, record| {
+            while let Some((number, id)) = reader.unbuilt_nodes.pop() {
+                reader.read_again(number, record)?;
+                let node = match record.code {
+                    metadata::TUPLE | metadata::DISTINCT_TUPLE => {
+                        let mut fields = Vec::with_capacity(record.operands.len());
+                        for &stored in &record.operands {
+                            fields.push(reader.field_or_null(stored)?);
+                        }
+                        Node {
+                            number: None,
+                            line: 0,
+                            distinct: record.code == metadata::DISTINCT_TUPLE,
+                            kind: None,
+                            fields: fields.into(),
+                        }
+                    }
+                    code => reader.debug_node(code, &record.operands)?,
+                };
+                reader.module.nodes.fill(id, node);
+            }
+            Ok(())
+        })
+    }
+}

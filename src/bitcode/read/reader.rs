@@ -1,0 +1,186 @@
+//! Builds a module from an index, a symbol at a time.
+
+use super::constants::{Built, ConstantTable};
+use super::index::Index;
+use super::metadata::{LocationKey, MetadataTable};
+use crate::bitcode::codes;
+use crate::bitcode::fault::{Fallible, damaged, unknown};
+use crate::bitcode::stream::Record;
+use crate::collections::HashMap;
+use crate::ir::{
+    Arena, Attr, Attrs, Constant, Field, Id, LocalId, Mapping, Module, Name, NamedMetadata, NodeId, Opcode, Operand,
+    Pools, Str, SymbolId, Value,
+};
+
+pub(super) struct Reader<'a> {
+    pub bytes: &'a [u8],
+    pub index: &'a Index,
+    /// A symbol's id is its position in the file, and so is a comdat's.
+    pub module: Module,
+    /// What has been built of the module's own tables.
+    pub constants: Vec<Option<Built>>,
+    pub metadata: Vec<Option<Field>>,
+    /// The nodes that have an id but no fields yet, by their numbers in the file.
+    pub unbuilt_nodes: Vec<(usize, NodeId)>,
+    /// The symbols that metadata has named since this was last emptied.
+    pub named_in_metadata: Vec<SymbolId>,
+    pub locations: HashMap<LocationKey, NodeId>,
+    pub local: Local,
+    pub words: Words,
+    pub has_block_addresses: bool,
+    /// Records that are not in use, kept for their buffers.
+    pub spare_records: Vec<Record>,
+}
+
+/// The tables of the function that is being read. Their ids go on from the module's.
+#[derive(Default)]
+pub(super) struct Local {
+    pub values: Vec<LocalValue>,
+    pub constants: ConstantTable,
+    pub built_constants: Vec<Option<Built>>,
+    pub metadata: MetadataTable,
+    pub built_metadata: Vec<Option<Field>>,
+    pub locations: HashMap<LocationKey, NodeId>,
+    pub names: Vec<Name>,
+    /// The values that are used before they are defined.
+    pub awaited: HashMap<usize, LocalId>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum LocalValue {
+    Known(Operand),
+    /// A position in the function's table of constants.
+    Constant(usize),
+}
+
+/// Words that would else be looked up for each instruction or node.
+#[derive(Default)]
+pub(super) struct Words {
+    flags: HashMap<(Opcode, u64, &'static str), Attrs>,
+    pub call_flags: HashMap<[u64; 4], Attrs>,
+    pub alignments: Vec<Option<Attrs>>,
+    /// For each schema, its kind and then the names of its fields.
+    pub schemas: Vec<Vec<Str>>,
+    /// By the address of the enumeration's rows.
+    pub enumerators: HashMap<(usize, u64), Value>,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(bytes: &'a [u8], index: &'a Index) -> Self {
+        let mut module = index.base.clone();
+        module.symbols = Arena::with_holes(index.symbols.len());
+        module.comdats = Arena::with_holes(index.comdats.len());
+        Self {
+            bytes,
+            index,
+            module,
+            constants: vec![None; index.constants.len()],
+            metadata: vec![None; index.metadata.len()],
+            unbuilt_nodes: Vec::new(),
+            named_in_metadata: Vec::new(),
+            locations: HashMap::default(),
+            local: Local::default(),
+            words: Words::default(),
+            has_block_addresses: false,
+            spare_records: Vec::new(),
+        }
+    }
+
+    pub fn pools(&mut self) -> &mut Pools {
+        &mut self.module.pools
+    }
+
+    /// Lets `work` use a record.
+    pub fn with_record<T>(&mut self, work: impl FnOnce(&mut Self, &mut Record) -> Fallible<T>) -> Fallible<T> {
+        let mut record = self.spare_records.pop().unwrap_or_default();
+        let result = work(self, &mut record).map_err(|fault| fault.at(record.start));
+        self.spare_records.push(record);
+        result
+    }
+
+    /// The words for an opcode's bits, and then `last` unless it is empty.
+    pub fn flags(&mut self, opcode: Opcode, bits: u64, last: &'static str) -> Fallible<Attrs> {
+        if bits == 0 && last.is_empty() {
+            return Ok(Attrs::EMPTY);
+        } else if let Some(&known) = self.words.flags.get(&(opcode, bits, last)) {
+            return Ok(known);
+        }
+        let table = codes::flags_of(opcode);
+        // The lowest bit is `fast` in old files, and `inbounds` implies `nusw`.
+        let implied = match bits & 1 {
+            1 if table == codes::FAST_MATH => codes::ALL_FAST_MATH,
+            1 if opcode == Opcode::GetElementPtr => bits | 2,
+            _ => bits,
+        };
+        let mut attrs = self.flag_words(table, implied, opcode.word())?;
+        if !last.is_empty() {
+            attrs.push(self.pools().word(last));
+        }
+        let attrs = self.pools().list(&attrs);
+        self.words.flags.insert((opcode, bits, last), attrs);
+        Ok(attrs)
+    }
+
+    pub fn flag_words(&mut self, table: codes::Flags, bits: u64, owner: &str) -> Fallible<Vec<Attr>> {
+        let words = crate::bitcode::attributes::words_of(table, bits)
+            .ok_or_else(|| unknown(format!("the flags {bits} on `{owner}`")))?;
+        Ok(words.into_iter().map(|word| self.pools().word(word)).collect())
+    }
+
+    /// Builds one list of named metadata.
+    pub fn table(&mut self, position: usize) -> Fallible {
+        let (name, numbers) = &self.index.metadata.named[position];
+        let rows = numbers.iter().map(|&number| self.node(number)).collect::<Fallible<Vec<Value>>>()?;
+        let name = self.pools().str(name);
+        self.module.named_metadata.entry(name).or_insert(NamedMetadata::default()).rows.extend(rows);
+        self.build_nodes()
+    }
+
+    pub fn finish(mut self) -> Fallible<Module> {
+        let names = self.index.metadata.named.iter().filter_map(|(name, _)| self.module.pools.find_str(name));
+        let order: HashMap<Str, usize> = names.zip(0..).collect();
+        self.module.named_metadata.sort_by_cached_key(|name, _| order.get(name).copied());
+        if self.has_block_addresses {
+            self.name_addressed_blocks()?;
+        }
+        Ok(self.module)
+    }
+
+    /// Until all bodies are read, a block address has the position of its block for a name.
+    fn name_addressed_blocks(&mut self) -> Fallible {
+        let mut mapping = BlockNames { labels: HashMap::default(), has_failed: false };
+        for id in self.module.pools.all_constants() {
+            if let Constant::BlockAddress { function: Value::Symbol(owner), .. } = self.module.pools[id]
+                && let Some(body) = self.module.symbols.get(owner).and_then(|symbol| symbol.body())
+            {
+                let labels = || {
+                    body.blocks().filter_map(|block| block[0].result).map(|label| body.locals[label.index()]).collect()
+                };
+                mapping.labels.entry(owner).or_insert_with(labels);
+            }
+        }
+        self.module.rewrite(&mut mapping);
+        if mapping.has_failed { Err(damaged("a block address names no block")) } else { Ok(()) }
+    }
+}
+
+struct BlockNames {
+    labels: HashMap<SymbolId, Vec<Name>>,
+    has_failed: bool,
+}
+
+impl Mapping for &mut BlockNames {
+    fn constant(&mut self, mut constant: Constant, pools: &mut Pools) -> Value {
+        if let Constant::BlockAddress { function, block } = &mut constant
+            && let Name::Numbered(position) = *block
+        {
+            match function.as_symbol().and_then(|owner| self.labels.get(&owner)).map(Vec::as_slice) {
+                // This is a stub. The entry block has no address, so no real body is that short.
+                Some([Name::Unnamed]) => {}
+                Some(labels) if (position as usize) < labels.len() => *block = labels[position as usize],
+                _ => self.has_failed = true,
+            }
+        }
+        pools.constant(constant)
+    }
+}

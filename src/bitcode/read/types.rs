@@ -1,0 +1,152 @@
+//! The table of types.
+
+use super::Extent;
+use crate::bitcode::codes::{self, ty};
+use crate::bitcode::fault::{Fallible, damaged, unknown};
+use crate::bitcode::stream::{Block, Cursor, Record};
+use crate::collections::HashMap;
+use crate::ir::{AddrSpace, Field, Module, Name, NamedType, NamedTypeId, PointerStyle, Type, TypeId, Value};
+
+const MOST_PARTS: u32 = 1 << 20;
+const WIDEST_INTEGER: u64 = (1 << 24) - 1;
+
+#[derive(Default)]
+pub struct Types(Vec<TypeId>);
+
+impl Types {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    #[inline]
+    pub fn get(&self, number: u64) -> Fallible<TypeId> {
+        self.0.get(number as usize).copied().ok_or_else(|| damaged("a type is not defined"))
+    }
+}
+
+struct TypeReader<'a> {
+    module: &'a mut Module,
+    types: Vec<TypeId>,
+    extents: Vec<Extent>,
+    /// The named structs that are used before their records.
+    awaited: HashMap<u64, NamedTypeId>,
+    /// The name of the next struct or target type.
+    name: Vec<u8>,
+    unnamed_structs: u32,
+}
+
+pub fn read(bytes: &[u8], mut block: Block, module: &mut Module) -> Fallible<Types> {
+    let (mut cursor, mut record) = (Cursor::new(bytes, block.start), Record::default());
+    let mut reader = TypeReader {
+        module,
+        types: Vec::new(),
+        extents: Vec::new(),
+        awaited: HashMap::default(),
+        name: Vec::new(),
+        unnamed_structs: 0,
+    };
+    while cursor.next_record(&mut block, &mut record)? {
+        match record.code {
+            ty::COUNT => {}
+            ty::NAME => reader.name = record.bytes_from(0),
+            _ => reader.add(&record).map_err(|fault| fault.at(record.start))?,
+        }
+    }
+    if !reader.awaited.is_empty() {
+        return Err(damaged("a type is used, but is no named struct that is defined later"));
+    }
+    Ok(Types(reader.types))
+}
+
+impl TypeReader<'_> {
+    fn add(&mut self, record: &Record) -> Fallible {
+        let mut inner = Vec::new();
+        let mut ty = self.parts(record, &mut inner)?;
+        let mut extent = Extent::around(inner, MOST_PARTS)?;
+        if matches!(record.code, ty::OPAQUE | ty::NAMED_STRUCT) {
+            let body = (record.code == ty::NAMED_STRUCT).then(|| self.module.pools.ty(ty));
+            (ty, extent) = (Type::Named(self.define(body)), Extent::default());
+        }
+        self.types.push(self.module.pools.ty(ty));
+        self.extents.push(extent);
+        Ok(())
+    }
+
+    fn define(&mut self, body: Option<TypeId>) -> NamedTypeId {
+        let name = match std::mem::take(&mut self.name) {
+            name if name.is_empty() => {
+                self.unnamed_structs += 1;
+                Name::Numbered(self.unnamed_structs - 1)
+            }
+            name => Name::Named(self.module.pools.str(name)),
+        };
+        let id = self.awaited.remove(&(self.types.len() as u64)).unwrap_or_else(|| self.module.types.reserve());
+        self.module.types.fill(id, NamedType { name, line: 0, body });
+        id
+    }
+
+    /// A type inside another, whose extent is noted in `inner`.
+    fn member(&mut self, number: u64, inner: &mut Vec<Extent>) -> TypeId {
+        inner.push(self.extents.get(number as usize).copied().unwrap_or_default());
+        if let Some(&known) = self.types.get(number as usize) {
+            return known;
+        }
+        let id = *self.awaited.entry(number).or_insert_with(|| self.module.types.reserve());
+        self.module.pools.ty(Type::Named(id))
+    }
+
+    fn members(&mut self, numbers: &[u64], inner: &mut Vec<Extent>) -> crate::ir::List<TypeId> {
+        let members: Vec<TypeId> = numbers.iter().map(|&number| self.member(number, inner)).collect();
+        self.module.pools.list(&members)
+    }
+
+    fn parts(&mut self, record: &Record, inner: &mut Vec<Extent>) -> Fallible<Type> {
+        Ok(match record.code {
+            ty::INTEGER => match record.get(0)? {
+                width @ 1..=WIDEST_INTEGER => Type::Int(width as u32),
+                _ => return Err(damaged("an integer has an impossible width")),
+            },
+            ty::TYPED_POINTER => {
+                self.module.dialect.pointers.get_or_insert(PointerStyle::Typed);
+                Type::Pointer {
+                    pointee: Some(self.member(record.get(0)?, inner)),
+                    space: AddrSpace(record.get_or_zero(1) as u32),
+                }
+            }
+            ty::POINTER => {
+                self.module.dialect.pointers = Some(PointerStyle::Opaque);
+                Type::Pointer { pointee: None, space: AddrSpace(record.get(0)? as u32) }
+            }
+            ty::ARRAY => Type::Array { len: record.get(0)?, element: self.member(record.get(1)?, inner) },
+            ty::VECTOR => Type::Vector {
+                len: record.get(0)?,
+                element: self.member(record.get(1)?, inner),
+                scalable: record.get_or_zero(2) != 0,
+            },
+            ty::STRUCT | ty::NAMED_STRUCT | ty::OPAQUE => {
+                Type::Struct { packed: record.get_or_zero(0) != 0, fields: self.members(record.from(1), inner) }
+            }
+            ty::FUNCTION => Type::Function {
+                variadic: record.get(0)? != 0,
+                result: self.member(record.get(1)?, inner),
+                params: self.members(record.from(2), inner),
+            },
+            ty::TARGET => {
+                let (types, numbers) = record
+                    .from(1)
+                    .split_at_checked(record.get(0)? as usize)
+                    .ok_or_else(|| damaged("a record is too short"))?;
+                let mut params: Vec<Field> =
+                    types.iter().map(|&number| Field::typed(self.member(number, inner), Value::Nothing)).collect();
+                params.extend(numbers.iter().map(|&number| Field::bare(self.module.pools.int(number.into()))));
+                Type::Target {
+                    name: self.module.pools.str(std::mem::take(&mut self.name)),
+                    params: self.module.pools.list(&params),
+                }
+            }
+            code => Type::Primitive(
+                codes::meaning(&codes::PRIMITIVES, code).ok_or_else(|| unknown(format!("the type record {code}")))?,
+            ),
+        })
+    }
+}

@@ -1,0 +1,307 @@
+//! Reads a bitstream. Past the end it reads zeros, and each record is checked once for having gone there.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::{
+    CHAR6, DEFINE_ABBREVIATION, END_BLOCK, ENTER_BLOCK, FIRST_ABBREVIATION, OUTER_WIDTH, Op, SET_BLOCK, UNABBREVIATED,
+};
+use crate::bitcode::fault::{Fallible, damaged, past_limit};
+use crate::collections::HashMap;
+
+type Abbreviation = Box<[Op]>;
+
+/// The abbreviations that all blocks of a kind start with.
+#[derive(Default)]
+pub struct BlockInfo(HashMap<u32, Arc<[Abbreviation]>>);
+
+/// A block that has been entered.
+#[derive(Clone)]
+pub struct Block {
+    pub id: u32,
+    /// In bits, like all positions.
+    pub start: usize,
+    pub end: usize,
+    width: u8,
+    shared: Option<Arc<[Abbreviation]>>,
+    own: Vec<Abbreviation>,
+}
+
+#[derive(Default)]
+pub struct Record {
+    pub code: u32,
+    pub operands: Vec<u64>,
+    /// In bytes.
+    pub blob: Range<usize>,
+    pub start: usize,
+}
+
+pub enum Next {
+    End,
+    /// The cursor has passed over it.
+    Block(Block),
+    Record,
+}
+
+#[derive(Clone, Copy)]
+pub struct Cursor<'a> {
+    bytes: &'a [u8],
+    pub position: usize,
+}
+
+impl Block {
+    /// The outside of all blocks, up to the byte `end`.
+    pub fn outermost(end: usize) -> Self {
+        Self { id: u32::MAX, start: 0, end: 8 * end, width: OUTER_WIDTH, shared: None, own: Vec::new() }
+    }
+
+    /// Gives the block the abbreviations for its kind.
+    pub fn informed(mut self, info: &BlockInfo) -> Self {
+        self.shared = info.0.get(&self.id).cloned();
+        self
+    }
+
+    #[inline]
+    fn abbreviation(&self, id: u64) -> Fallible<&[Op]> {
+        let (index, shared) = ((id - FIRST_ABBREVIATION) as usize, self.shared.as_deref().unwrap_or_default());
+        match shared.get(index).or_else(|| self.own.get(index - shared.len())) {
+            Some(ops) => Ok(ops),
+            None => Err(damaged("a record has an abbreviation that is not defined")),
+        }
+    }
+}
+
+impl Record {
+    #[inline]
+    pub fn get(&self, index: usize) -> Fallible<u64> {
+        self.operands.get(index).copied().ok_or_else(|| damaged("a record is too short"))
+    }
+
+    /// An operand that older releases do not write.
+    pub fn get_or_zero(&self, index: usize) -> u64 {
+        self.operands.get(index).copied().unwrap_or(0)
+    }
+
+    pub fn from(&self, index: usize) -> &[u64] {
+        self.operands.get(index..).unwrap_or_default()
+    }
+
+    /// The operands from `index` on, as a string.
+    pub fn bytes_from(&self, index: usize) -> Vec<u8> {
+        self.from(index).iter().map(|&byte| byte as u8).collect()
+    }
+}
+
+impl<'a> Cursor<'a> {
+    pub fn new(bytes: &'a [u8], position: usize) -> Self {
+        Self { bytes, position }
+    }
+
+    /// The next 57 bits or more.
+    #[inline(always)]
+    fn peek(&self) -> u64 {
+        let rest = self.bytes.get(self.position / 8..).unwrap_or_default();
+        let word = rest.first_chunk().copied().unwrap_or_else(|| padded(rest));
+        u64::from_le_bytes(word) >> (self.position % 8)
+    }
+
+    /// `width` is at most 32.
+    #[inline(always)]
+    pub fn fixed(&mut self, width: u8) -> u64 {
+        let bits = self.peek() & ((1 << width) - 1);
+        self.position += usize::from(width);
+        bits
+    }
+
+    #[inline(always)]
+    pub fn vbr(&mut self, width: u8) -> u64 {
+        let more = 1 << (width - 1);
+        let mut chunk = self.fixed(width);
+        let (mut number, mut shift) = (chunk & (more - 1), 0u32);
+        while chunk & more != 0 {
+            chunk = self.fixed(width);
+            shift = shift.saturating_add(u32::from(width) - 1);
+            number |= (chunk & (more - 1)).checked_shl(shift).unwrap_or(0);
+        }
+        number
+    }
+
+    fn align(&mut self) {
+        self.position = self.position.next_multiple_of(32);
+    }
+
+    /// Reads up to the next record or block, or to the end of `block`.
+    #[inline]
+    pub fn next(&mut self, block: &mut Block, record: &mut Record) -> Fallible<Next> {
+        loop {
+            record.start = self.position;
+            let outcome = match self.fixed(block.width) {
+                _ if self.position > block.end => Err(damaged("a block has no end")),
+                END_BLOCK => Ok(Next::End),
+                ENTER_BLOCK => self.pass_block(block).map(Next::Block),
+                DEFINE_ABBREVIATION => {
+                    block.own.push(self.abbreviation(block).map_err(|fault| fault.at(record.start))?);
+                    continue;
+                }
+                id => self.record(id, block, record).map(|()| Next::Record),
+            };
+            return outcome.map_err(|fault| fault.at(record.start));
+        }
+    }
+
+    /// Reads the next record of a block, passing over any blocks inside it. Returns false at its end.
+    pub fn next_record(&mut self, block: &mut Block, record: &mut Record) -> Fallible<bool> {
+        loop {
+            match self.next(block, record)? {
+                Next::End => return Ok(false),
+                Next::Record => return Ok(true),
+                Next::Block(_) => {}
+            }
+        }
+    }
+
+    /// Reads the record at the cursor, which [`Self::next`] has read before.
+    pub fn record_again(&mut self, block: &Block, record: &mut Record) -> Fallible {
+        record.start = self.position;
+        let id = self.fixed(block.width);
+        self.record(id, block, record)
+    }
+
+    fn pass_block(&mut self, outer: &Block) -> Fallible<Block> {
+        let (id, width) = (self.vbr(8), self.vbr(4));
+        self.align();
+        let words = self.fixed(32);
+        let (start, end) = (self.position, (self.position as u64).saturating_add(32 * words));
+        if end > outer.end as u64 {
+            return Err(damaged("a block runs past the end, so the file seems cut off"));
+        } else if !(2..=32).contains(&width) {
+            return Err(damaged("a block has an impossible width"));
+        }
+        self.position = end as usize;
+        Ok(Block {
+            id: id.try_into().unwrap_or(u32::MAX),
+            start,
+            end: end as usize,
+            width: width as u8,
+            shared: None,
+            own: Vec::new(),
+        })
+    }
+
+    fn abbreviation(&mut self, block: &Block) -> Fallible<Abbreviation> {
+        // Literals take no bits, so long abbreviations would make a few bytes stand for many operands.
+        const MOST_OPS: u64 = 256;
+        let count = self.vbr(5);
+        if count > MOST_OPS {
+            return Err(past_limit(format!("an abbreviation has more than {MOST_OPS} operands")));
+        }
+        let mut ops = Vec::new();
+        for _ in 0..count {
+            let op = if self.fixed(1) == 1 {
+                Op::Literal(self.vbr(8))
+            } else {
+                match self.fixed(3) {
+                    kind @ (1 | 2) => match self.vbr(5) {
+                        0 => Op::Literal(0),
+                        width @ 1..=32 if kind == 1 => Op::Fixed(width as u8),
+                        width @ 2..=32 => Op::Vbr(width as u8),
+                        _ => return Err(damaged("an abbreviation has an impossible width")),
+                    },
+                    3 => Op::Array,
+                    4 => Op::Char6,
+                    5 => Op::Blob,
+                    _ => return Err(damaged("an abbreviation has an impossible encoding")),
+                }
+            };
+            ops.push(op);
+        }
+        let scalars = match ops[..] {
+            [ref scalars @ .., Op::Array, Op::Fixed(_) | Op::Vbr(_) | Op::Char6] | [ref scalars @ .., Op::Blob] => {
+                scalars
+            }
+            ref scalars => scalars,
+        };
+        if scalars.is_empty()
+            || scalars.iter().any(|op| matches!(op, Op::Array | Op::Blob))
+            || self.position > block.end
+        {
+            return Err(damaged("an abbreviation is malformed"));
+        }
+        Ok(ops.into())
+    }
+
+    #[inline(always)]
+    fn scalar(&mut self, op: Op) -> u64 {
+        match op {
+            Op::Literal(number) => number,
+            Op::Fixed(width) => self.fixed(width),
+            Op::Vbr(width) => self.vbr(width),
+            Op::Char6 | Op::Array | Op::Blob => CHAR6[self.fixed(6) as usize].into(),
+        }
+    }
+
+    /// A length, which the rest of the block must have room for.
+    #[inline]
+    fn length(&mut self, block: &Block, bits_each: u64) -> Fallible<usize> {
+        let length = self.vbr(6);
+        if length.saturating_mul(bits_each) > block.end.saturating_sub(self.position) as u64 {
+            return Err(damaged("a record is longer than its block"));
+        }
+        Ok(length as usize)
+    }
+
+    #[inline]
+    fn record(&mut self, id: u64, block: &Block, record: &mut Record) -> Fallible {
+        record.operands.clear();
+        record.blob = 0..0;
+        let code;
+        if id == UNABBREVIATED {
+            code = self.vbr(6);
+            let length = self.length(block, 6)?;
+            record.operands.extend((0..length).map(|_| self.vbr(6)));
+        } else {
+            let ops = block.abbreviation(id)?;
+            code = self.scalar(ops[0]);
+            for &op in &ops[1..] {
+                if op == Op::Array {
+                    let (length, element) = (self.length(block, 1)?, ops[ops.len() - 1]);
+                    record.operands.extend((0..length).map(|_| self.scalar(element)));
+                    break;
+                } else if op == Op::Blob {
+                    let length = self.length(block, 8)?;
+                    self.align();
+                    record.blob = self.position / 8..self.position / 8 + length;
+                    self.position += 8 * length;
+                    self.align();
+                } else {
+                    record.operands.push(self.scalar(op));
+                }
+            }
+        }
+        record.code = code.try_into().unwrap_or(u32::MAX);
+        if self.position > block.end { Err(damaged("a record is longer than its block")) } else { Ok(()) }
+    }
+}
+
+#[cold]
+fn padded(rest: &[u8]) -> [u8; 8] {
+    let mut word = [0; 8];
+    word[..rest.len()].copy_from_slice(rest);
+    word
+}
+
+impl BlockInfo {
+    pub fn read(bytes: &[u8], mut block: Block) -> Fallible<Self> {
+        let (mut cursor, mut record) = (Cursor::new(bytes, block.start), Record::default());
+        let (mut lists, mut target) = (HashMap::<u32, Vec<Abbreviation>>::default(), u32::MAX);
+        loop {
+            let has_more = cursor.next_record(&mut block, &mut record)?;
+            lists.entry(target).or_default().append(&mut block.own);
+            if !has_more {
+                return Ok(Self(lists.into_iter().map(|(id, list)| (id, list.into())).collect()));
+            } else if record.code == SET_BLOCK {
+                target = record.get_or_zero(0) as u32;
+            }
+        }
+    }
+}

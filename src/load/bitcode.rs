@@ -1,0 +1,179 @@
+//! Bitcode as an [`Input`].
+
+use std::borrow::Cow;
+
+use super::input::{Entry, Input, Part, Selection};
+use crate::bitcode::{Bitcode, Index, Selector};
+use crate::collections::HashMap;
+use crate::error::Error;
+use crate::gpu::marks::{Attributes, Header, Kind, Words};
+use crate::gpu::{self, conventions, ties};
+use crate::ir::{Depth, Id, Linkage, Module, SymbolId};
+use crate::passes::dce::{Category, Census};
+use crate::verify;
+use crate::warning::Warning;
+
+fn index_of<'a>(bitcode: &'a Bitcode) -> &'a Index {
+    bitcode.index().expect("an input is indexed before it is asked about")
+}
+
+impl Input for Bitcode<'_> {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn index(&self, _: usize) -> Result<(), Error> {
+        Bitcode::index(self).map(drop)
+    }
+
+    fn is_empty(&self) -> bool {
+        false
+    }
+
+    fn entries(&self) -> Vec<Entry> {
+        (0..index_of(self).symbols.len()).collect()
+    }
+
+    fn find(&self, name: &[u8]) -> Option<Entry> {
+        Bitcode::find(self, index_of(self), name)
+    }
+
+    fn name_of(&self, entry: Entry) -> Cow<'_, [u8]> {
+        Bitcode::name_of(self, index_of(self), entry).into()
+    }
+
+    fn display(&self, entry: Entry) -> String {
+        Bitcode::display(self, index_of(self), entry)
+    }
+
+    fn category(&self, entry: Entry) -> Category {
+        match &index_of(self).symbols[entry] {
+            raw if raw.is_variable() => Category::Variable,
+            raw if !raw.is_function() => Category::Alias,
+            raw if raw.is_definition() => Category::Function,
+            _ => Category::Declaration,
+        }
+    }
+
+    fn linkage_of_definition(&self, entry: Entry) -> Option<Linkage> {
+        let raw = &index_of(self).symbols[entry];
+        raw.is_definition().then_some(raw.linkage)
+    }
+
+    fn headers(&self, entries: &[Entry], found: &mut dyn FnMut(Entry, Header)) {
+        let (index, mut by_list) = (index_of(self), HashMap::<u64, Attributes>::default());
+        for &entry in entries {
+            let raw = &index.symbols[entry];
+            let kind = match self.category(entry) {
+                _ if !raw.is_definition() => continue,
+                Category::Variable => Kind::Variable,
+                Category::Alias => Kind::Alias,
+                Category::Function | Category::Declaration => Kind::Function,
+            };
+            let mut words = Words::default();
+            index.visibility_words(raw).iter().for_each(|word| words.add(word.as_bytes()));
+            if index.is_externally_initialized(raw) {
+                words.add(b"externally_initialized");
+            }
+            let attributes = *by_list.entry(index.attribute_list_of(raw)).or_insert_with_key(|&list| {
+                let mut attributes = Attributes::default();
+                index.attribute_keys(list).for_each(|key| attributes |= Attributes::of_key(key));
+                attributes
+            });
+            let (section, convention) =
+                (index.section_of(raw).map(Cow::Borrowed), conventions::role_of_number(index.convention_of(raw)));
+            found(
+                entry,
+                Header {
+                    name: Input::name_of(self, entry),
+                    kind,
+                    linkage: raw.linkage,
+                    words,
+                    section,
+                    convention,
+                    attributes,
+                },
+            );
+        }
+    }
+
+    fn associates(&self) -> HashMap<Entry, Vec<Entry>> {
+        let (index, mut associates) = (index_of(self), HashMap::<Entry, Vec<Entry>>::default());
+        let mut candidates = self.with_attachment(index, ties::ASSOCIATED);
+        // A function's attachments are at the end of its body. The tie is one between sections, or is a kernel's.
+        for (entry, raw) in index.symbols.iter().enumerate().filter(|(_, raw)| raw.is_function() && raw.is_definition())
+        {
+            let is_kernel = conventions::role_of_number(index.convention_of(raw)) == conventions::Role::Kernel;
+            if index.section_of(raw).is_some() || is_kernel && raw.linkage.is_local() {
+                candidates.push(entry);
+            }
+        }
+        if candidates.is_empty() {
+            return associates;
+        }
+        candidates.sort_unstable();
+        let mut selector = Selector::new(self, index, |_, _| {});
+        candidates.iter().for_each(|&entry| selector.need(entry, Depth::Whole));
+        selector.close_with(&mut |_| Depth::Header);
+        // A fault shows when these symbols are read for their own sake.
+        let Ok(module) = selector.read() else { return associates };
+        for entry in candidates {
+            let attached =
+                module.attachment(&module.symbols[SymbolId::from_index(entry)].attachments, ties::ASSOCIATED);
+            if let Some(named) = attached.and_then(|node| module.row_symbol(node)) {
+                associates.entry(named.index()).or_default().push(entry);
+            }
+        }
+        associates
+    }
+
+    fn census(&self) -> Option<Census> {
+        None
+    }
+
+    fn select(&self, _: usize) -> Box<dyn Selection + '_> {
+        let selector = Selector::new(self, index_of(self), |text, found| gpu::asm::names(text, found));
+        Box::new(BitcodeSelection { selector, entries: self.entries() })
+    }
+
+    fn read_all(&self, _: usize) -> Result<Module, Error> {
+        Bitcode::read_all(self)
+    }
+
+    fn read_verified(&self, threads: usize) -> Result<(Module, Vec<Warning>), Error> {
+        let module = Bitcode::read_all(self)?;
+        let warnings = verify::check(&module, None, threads)?;
+        Ok((module, warnings))
+    }
+}
+
+struct BitcodeSelection<'a> {
+    selector: Selector<'a>,
+    entries: Vec<Entry>,
+}
+
+impl Selection for BitcodeSelection<'_> {
+    fn depth(&self, entry: Entry) -> Depth {
+        self.selector.depth(entry)
+    }
+
+    fn need(&mut self, entry: Entry, depth: Depth) {
+        self.selector.need(entry, depth);
+    }
+
+    fn need_without_uses(&mut self, entry: Entry) {
+        self.selector.need_without_uses(entry);
+    }
+
+    fn need_tables(&mut self, is_wanted: fn(&[u8]) -> bool) {
+        self.selector.need_tables(is_wanted);
+    }
+
+    fn close_with(&mut self, on_use: &mut dyn FnMut(Entry) -> Depth) {
+        self.selector.close_with(on_use);
+    }
+
+    fn read(&mut self) -> Result<Part, Error> {
+        Ok(Part { module: self.selector.read()?, entries: self.entries.clone() })
+    }
+}

@@ -1,0 +1,1 @@
+//! Links with the vendors' device libraries.
