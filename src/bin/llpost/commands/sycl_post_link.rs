@@ -148,9 +148,6 @@ pub fn run(arguments: &[OsString], progress: &Progress) -> Result<(), Failure> {
         assembler: Assembler::new(args.llvm_as.take()),
         args,
     };
-    if !writer.args.text {
-        writer.assembler.program()?;
-    }
     let source = progress.working("read", || input::open(writer.args.input.as_deref(), &writer.disassembler))?;
     let (mut images, report) = progress.working("split", || sycl::post_link(&source, &flags, &writer.args.options))?;
     console::relay(&report.warnings);
