@@ -73,6 +73,25 @@ impl Module {
         text
     }
 
+    /// The module as bitcode, for the release that it was read from or [converted](Self::convert) to. A text does
+    /// not state its release, so it is written for the oldest that has all that it uses. Of `options`, only `threads`
+    /// counts, and the bytes do not depend on it.
+    ///
+    /// ```
+    /// let module = llpost::Module::parse("@answer = constant i32 42")?;
+    /// let bitcode = module.to_bitcode(&llpost::Options::default())?;
+    /// assert_eq!(llpost::Module::parse(bitcode)?.to_bytes(), module.to_bytes());
+    /// # Ok::<(), llpost::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the module is ill typed, or has an attribute, a flag or a debug field whose number llpost does not know.
+    pub fn to_bitcode(&self, options: &Options) -> Result<Vec<u8>, Error> {
+        crate::verify::check_types(&self.0, options.threads)?;
+        let release = self.0.dialect.release.unwrap_or(22);
+        crate::bitcode::write(&self.0, release.min(ir::NEWEST_RELEASE))
+    }
+
     /// Prints the module to `sink`, in large pieces, so it needs no buffering. Of `options`, only `threads` counts.
     ///
     /// # Errors

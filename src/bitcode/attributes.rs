@@ -114,3 +114,44 @@ fn unpack_memory(pools: &mut Pools, number: u64, release: Option<u8>) -> Option<
     }
     (bits == 0).then(|| memory.attr(pools, layout))
 }
+
+/// The bits for some words; `None` if the table lacks one.
+pub fn bits_of<'w>(table: &[(&str, u64)], words: impl IntoIterator<Item = &'w [u8]>) -> Option<u64> {
+    let mut bits = 0;
+    for word in words {
+        bits |= table.iter().find(|(known, _)| known.as_bytes() == word)?.1;
+    }
+    Some(bits)
+}
+
+/// The reverse of [`unpack`].
+pub fn pack(pools: &Pools, word: &str, attr: Attr, release: u8) -> Option<u64> {
+    let numbers: Vec<u64> =
+        pools.attr_numbers(attr).into_iter().map(|number| pools.as_u64(number)).collect::<Option<_>>()?;
+    let words: Vec<&[u8]> = pools.attr_words(attr).filter(|word| !matches!(*word, b"," | b":")).collect();
+    match (word, &numbers[..], &words[..]) {
+        ("align" | "alignstack" | "dereferenceable" | "dereferenceable_or_null", ..) => pools.number_in(attr),
+        ("allocsize", &[size], []) => Some(size << 32 | NO_SECOND_SIZE),
+        ("vscale_range", &[both], []) => Some(both << 32 | both),
+        ("allocsize" | "vscale_range", &[high, low], []) => Some(high << 32 | low),
+        ("uwtable", [], [] | [b"async"]) => Some(2),
+        ("uwtable", [], [b"sync"]) => Some(1),
+        ("allockind", ..) => bits_of(&ALLOCATION_KINDS, pools.string_in(attr)?.split(|&byte| byte == b',')),
+        ("nofpclass", &[mask], []) => Some(mask),
+        ("nofpclass", [], _) => bits_of(&FLOAT_CLASSES, words),
+        ("captures", [], _) => {
+            let mut parts = words.split(|word| matches!(*word, b"ret" | b"ret:"));
+            let bits = |part: &[&[u8]]| bits_of(&CAPTURES, part.iter().copied().filter(|word| word != b"none"));
+            let other = bits(parts.next()?)?;
+            Some(other << 4 | parts.next().map_or(Some(other), bits)?)
+        }
+        ("memory", ..) => {
+            let (memory, mut bits) = (Memory::of(pools, attr)?, u64::from(release >= 21) << MEMORY_VERSION_SHIFT);
+            for (place, location) in memory_locations(release).enumerate() {
+                bits |= u64::from(memory.0[location]) << (2 * place);
+            }
+            Some(bits)
+        }
+        _ => None,
+    }
+}

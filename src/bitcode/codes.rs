@@ -64,6 +64,16 @@ pub fn meaning<T: Copy, N: PartialEq>(table: &[(T, N)], number: N) -> Option<T> 
     table.iter().find(|(_, known)| *known == number).map(|&(meaning, _)| meaning)
 }
 
+/// The first number that `table` has for something.
+pub fn number<T: PartialEq, N: Copy>(table: &[(T, N)], meaning: T) -> Option<N> {
+    table.iter().find(|(known, _)| *known == meaning).map(|&(_, number)| number)
+}
+
+/// The place of a word in one of the tables below.
+pub fn place_of(table: &[&str], word: &[u8]) -> Option<u64> {
+    table.iter().position(|known| known.as_bytes() == word).map(|place| place as u64)
+}
+
 pub const PRIMITIVES: [(Primitive, u32); 13] = {
     use Primitive::*;
     [
@@ -263,6 +273,10 @@ pub fn decode_signed(stored: u64) -> i64 {
         _ if stored & 1 == 0 => (stored >> 1) as i64,
         _ => -((stored >> 1) as i64),
     }
+}
+
+pub fn encode_signed(number: i64) -> u64 {
+    number.unsigned_abs() << 1 | u64::from(number < 0)
 }
 
 /// The bytes, lowest first, of a wide integer's words. Its bits above them are zero.

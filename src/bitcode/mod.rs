@@ -7,8 +7,10 @@ mod fault;
 mod read;
 mod schema;
 mod stream;
+mod write;
 
 pub use read::{Bitcode, Index, Selector, is_bitcode};
+pub use write::write;
 
 /// A part of some bytes that several modules may share.
 #[derive(Clone)]

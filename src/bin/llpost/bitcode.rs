@@ -1,4 +1,4 @@
-//! Bitcode in and out, through programs that the user names. We never guess which LLVM to run.
+//! Bitcode in and out through LLVM's programs, if the user names them. We never guess which LLVM to run.
 
 use std::ffi::OsString;
 use std::io::{self, Read};
@@ -19,7 +19,7 @@ pub struct Disassembler {
 
 #[derive(Args, Clone)]
 pub struct Assembler {
-    /// Write bitcode through this program
+    /// Write bitcode through this program, and not by ourselves
     #[arg(long, env = "LLVM_AS", value_name = "PROGRAM", value_hint = ValueHint::CommandName, value_parser = any_path())]
     llvm_as: Option<PathBuf>,
 }
@@ -54,17 +54,9 @@ impl Assembler {
         Self { llvm_as: program.or_else(|| std::env::var_os("LLVM_AS")).map(PathBuf::from) }
     }
 
-    /// The program, or the error that says how to name one. Commands ask before they start their work.
-    pub fn program(&self) -> Result<&Path, Failure> {
-        named(self.llvm_as.as_ref()).ok_or_else(|| {
-            Failure::Message(
-                "writing bitcode needs `llvm-as`; name that program with --llvm-as PROGRAM or LLVM_AS".to_owned(),
-            )
-        })
-    }
-
+    /// The module as bitcode, which is our own unless a program is named.
     pub fn assemble(&self, module: &Module, options: &Options) -> Result<Vec<u8>, Failure> {
-        let program = self.program()?;
+        let Some(program) = named(self.llvm_as.as_ref()) else { return Ok(module.to_bitcode(options)?) };
         let collect = |mut stdout: ChildStdout| {
             let mut bitcode = Vec::new();
             stdout.read_to_end(&mut bitcode).map(|_| bitcode)

@@ -1,8 +1,10 @@
 //! The bitstream: nested blocks of records, each a code and some numbers, packed as its abbreviation says.
 
 mod read;
+mod write;
 
 pub use read::{Block, BlockInfo, Cursor, Next, Record};
+pub use write::{Abbreviation, Kind, Stream};
 
 /// How an abbreviation packs one operand.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,0 +1,268 @@
+//! Writes a bitstream.
+
+use super::{
+    CHAR6, DEFINE_ABBREVIATION, END_BLOCK, ENTER_BLOCK, FIRST_ABBREVIATION, OUTER_WIDTH, Op, SET_BLOCK, UNABBREVIATED,
+};
+
+/// A shorter form for the records of one code that fit it.
+pub struct Abbreviation {
+    pub code: u32,
+    pub ops: &'static [Op],
+}
+
+/// A kind of block.
+#[derive(Clone, Copy)]
+pub struct Kind {
+    pub id: u32,
+    pub abbreviations: &'static [Abbreviation],
+}
+
+pub struct Stream {
+    bytes: Vec<u8>,
+    /// The bits that do not fill a word yet, and how many they are.
+    pending: u64,
+    pending_bits: u8,
+    width: u8,
+    abbreviations: &'static [Abbreviation],
+    open: Vec<OpenBlock>,
+}
+
+struct OpenBlock {
+    /// The byte that follows the word with its length.
+    start: usize,
+    outer_width: u8,
+    outer_abbreviations: &'static [Abbreviation],
+}
+
+/// The position of each byte in [`CHAR6`], or `NO_CHAR6`.
+const CHAR6_POSITIONS: [u8; 256] = {
+    let (mut positions, mut position) = ([NO_CHAR6; 256], 0);
+    while position < CHAR6.len() {
+        positions[CHAR6[position] as usize] = position as u8;
+        position += 1;
+    }
+    positions
+};
+const NO_CHAR6: u8 = u8::MAX;
+
+impl Kind {
+    fn width(self) -> u8 {
+        (FIRST_ABBREVIATION + self.abbreviations.len() as u64 - 1).ilog2() as u8 + 1
+    }
+}
+
+impl Op {
+    #[inline]
+    fn fits(self, number: u64) -> bool {
+        match self {
+            Self::Literal(own) => own == number,
+            Self::Fixed(width) => number >> width == 0,
+            Self::Vbr(_) => true,
+            Self::Char6 => CHAR6_POSITIONS.get(number as usize).is_some_and(|&position| position != NO_CHAR6),
+            Self::Array | Self::Blob => false,
+        }
+    }
+}
+
+impl Abbreviation {
+    /// The ops of the first operands, and that of all others if there may be more.
+    #[inline]
+    fn parts(&self) -> (&[Op], Option<Op>) {
+        match self.ops {
+            [scalars @ .., Op::Array, element] => (scalars, Some(*element)),
+            scalars => (scalars, None),
+        }
+    }
+
+    #[inline]
+    fn fits(&self, operands: &[u64]) -> bool {
+        let (scalars, element) = self.parts();
+        let Some((first, others)) = operands.split_at_checked(scalars.len()) else { return false };
+        scalars.iter().zip(first).all(|(op, &number)| op.fits(number))
+            && element.map_or(others.is_empty(), |op| others.iter().all(|&number| op.fits(number)))
+    }
+}
+
+impl Stream {
+    /// The start of a file.
+    pub fn new() -> Self {
+        Self {
+            bytes: Vec::new(),
+            pending: 0,
+            pending_bits: 0,
+            width: OUTER_WIDTH,
+            abbreviations: &[],
+            open: Vec::new(),
+        }
+    }
+
+    /// A piece of the inside of a block, for [`Self::append`].
+    pub fn inside(kind: Kind) -> Self {
+        Self { width: kind.width(), abbreviations: kind.abbreviations, ..Self::new() }
+    }
+
+    /// In bits.
+    pub fn position(&self) -> usize {
+        8 * self.bytes.len() + usize::from(self.pending_bits)
+    }
+
+    pub fn finish(mut self) -> Vec<u8> {
+        self.align();
+        self.bytes
+    }
+
+    /// Both streams must be at the end of a block, so that they are whole words.
+    pub fn append(&mut self, piece: Self) {
+        debug_assert!(self.pending_bits == 0 && piece.pending_bits == 0);
+        self.bytes.extend_from_slice(&piece.bytes);
+    }
+
+    /// Fills in 32 bits that were written as zeros.
+    pub fn patch(&mut self, position: usize, number: u32) {
+        let bits = (u64::from(number) << (position % 8)).to_le_bytes();
+        for (byte, part) in self.bytes[position / 8..].iter_mut().zip(bits) {
+            *byte |= part;
+        }
+    }
+
+    /// `width` is at most 32.
+    #[inline(always)]
+    pub fn fixed(&mut self, number: u64, width: u8) {
+        self.pending |= number << self.pending_bits;
+        self.pending_bits += width;
+        if self.pending_bits >= 32 {
+            self.bytes.extend_from_slice(&(self.pending as u32).to_le_bytes());
+            self.pending >>= 32;
+            self.pending_bits -= 32;
+        }
+    }
+
+    #[inline(always)]
+    pub fn vbr(&mut self, mut number: u64, width: u8) {
+        let more = 1 << (width - 1);
+        while number >= more {
+            self.fixed(number & (more - 1) | more, width);
+            number >>= width - 1;
+        }
+        self.fixed(number, width);
+    }
+
+    fn align(&mut self) {
+        if self.pending_bits > 0 {
+            self.fixed(0, 32 - self.pending_bits);
+        }
+    }
+
+    /// Starts a block whose abbreviations [`Self::share`] has defined.
+    pub fn enter(&mut self, kind: Kind) {
+        self.fixed(ENTER_BLOCK, self.width);
+        self.vbr(kind.id.into(), 8);
+        self.vbr(kind.width().into(), 4);
+        self.align();
+        self.fixed(0, 32);
+        self.open.push(OpenBlock {
+            start: self.bytes.len(),
+            outer_width: self.width,
+            outer_abbreviations: self.abbreviations,
+        });
+        (self.width, self.abbreviations) = (kind.width(), kind.abbreviations);
+    }
+
+    /// Starts a block, and defines its abbreviations in it.
+    pub fn enter_and_define(&mut self, kind: Kind) {
+        self.enter(kind);
+        kind.abbreviations.iter().for_each(|abbreviation| self.define(abbreviation));
+    }
+
+    /// In the block-info block, defines the abbreviations of all blocks of a kind.
+    pub fn share(&mut self, kind: Kind) {
+        self.record(SET_BLOCK, &[kind.id.into()]);
+        kind.abbreviations.iter().for_each(|abbreviation| self.define(abbreviation));
+    }
+
+    pub fn leave(&mut self) {
+        self.fixed(END_BLOCK, self.width);
+        self.align();
+        let OpenBlock { start, outer_width, outer_abbreviations } = self.open.pop().expect("a block is open");
+        self.patch(8 * start - 32, ((self.bytes.len() - start) / 4) as u32);
+        (self.width, self.abbreviations) = (outer_width, outer_abbreviations);
+    }
+
+    fn define(&mut self, abbreviation: &Abbreviation) {
+        self.fixed(DEFINE_ABBREVIATION, self.width);
+        self.vbr(1 + abbreviation.ops.len() as u64, 5);
+        for &op in [Op::Literal(abbreviation.code.into())].iter().chain(abbreviation.ops) {
+            let (encoding, width) = match op {
+                Op::Literal(number) => {
+                    self.fixed(1, 1);
+                    self.vbr(number, 8);
+                    continue;
+                }
+                Op::Fixed(width) => (1, Some(width)),
+                Op::Vbr(width) => (2, Some(width)),
+                Op::Array => (3, None),
+                Op::Char6 => (4, None),
+                Op::Blob => (5, None),
+            };
+            self.fixed(0, 1);
+            self.fixed(encoding, 3);
+            if let Some(width) = width {
+                self.vbr(width.into(), 5);
+            }
+        }
+    }
+
+    /// Writes a record with the first abbreviation that it fits, or with none.
+    pub fn record(&mut self, code: u32, operands: &[u64]) {
+        let abbreviations = self.abbreviations;
+        let Some(position) = abbreviations.iter().position(|own| own.code == code && own.fits(operands)) else {
+            self.fixed(UNABBREVIATED, self.width);
+            self.vbr(code.into(), 6);
+            return self.array(Op::Vbr(6), operands);
+        };
+        self.fixed(FIRST_ABBREVIATION + position as u64, self.width);
+        let (scalars, element) = abbreviations[position].parts();
+        for (&op, &number) in scalars.iter().zip(operands) {
+            self.scalar(op, number);
+        }
+        if let Some(op) = element {
+            self.array(op, &operands[scalars.len()..]);
+        }
+    }
+
+    /// A record of some numbers, and then one operand for each byte of a text.
+    pub fn text_record(&mut self, code: u32, first: &[u64], text: &[u8]) {
+        let operands: Vec<u64> = first.iter().copied().chain(text.iter().map(|&byte| u64::from(byte))).collect();
+        self.record(code, &operands);
+    }
+
+    /// A record that ends in a blob, whose abbreviation is the block's first.
+    pub fn blob_record(&mut self, operands: &[u64], blob: &[u8]) {
+        self.fixed(FIRST_ABBREVIATION, self.width);
+        for (&op, &number) in self.abbreviations[0].ops.iter().zip(operands) {
+            self.scalar(op, number);
+        }
+        self.vbr(blob.len() as u64, 6);
+        self.align();
+        self.bytes.extend_from_slice(blob);
+        self.bytes.resize(self.bytes.len().next_multiple_of(4), 0);
+    }
+
+    #[inline(always)]
+    fn scalar(&mut self, op: Op, number: u64) {
+        match op {
+            Op::Fixed(width) => self.fixed(number, width),
+            Op::Vbr(width) => self.vbr(number, width),
+            Op::Char6 => self.fixed(CHAR6_POSITIONS[number as usize].into(), 6),
+            Op::Literal(_) | Op::Array | Op::Blob => {}
+        }
+    }
+
+    #[inline(always)]
+    fn array(&mut self, element: Op, numbers: &[u64]) {
+        self.vbr(numbers.len() as u64, 6);
+        for &number in numbers {
+            self.scalar(element, number);
+        }
+    }
+}

@@ -1,0 +1,381 @@
+//! Nodes, from the fields that the text has to their records.
+
+use super::constants::wide_words;
+use super::metadata::{Metadata, NodeRecord};
+use super::{Refusal, Written, refused};
+use crate::bitcode::codes::metadata;
+use crate::bitcode::schema::{EXPRESSION_VERSION, FieldSpec, IS_LANGUAGE_NAME, Kind, SCHEMAS, Schema};
+use crate::collections::HashMap;
+use crate::ir::dwarf::{self, Enumeration};
+use crate::ir::{Constant, Field, Module, Pools, Str, TypeId, Value, string};
+
+/// The words of debug info, as the ids that one module has for them.
+pub struct Vocabulary {
+    pub dbg: Option<Str>,
+    /// The layouts of each kind of node, the newest first.
+    layouts: HashMap<Str, Vec<Layout>>,
+    location_fields: [Option<Str>; 7],
+    /// By the address of the enumeration's rows.
+    enumerators: HashMap<(usize, Str), u64>,
+}
+
+struct Layout {
+    schema: &'static Schema,
+    /// For each field of the schema.
+    names: Vec<Option<Str>>,
+}
+
+/// The parts of a `DILocation`.
+pub struct Location {
+    pub line: u64,
+    pub column: u64,
+    pub scope: Metadata,
+    pub inlined_at: Option<Metadata>,
+    pub is_implicit: u64,
+    pub atom_group: u64,
+    pub atom_rank: u64,
+}
+
+impl Vocabulary {
+    pub fn new(pools: &Pools) -> Self {
+        let mut layouts = HashMap::<Str, Vec<Layout>>::default();
+        for schema in SCHEMAS {
+            if let Some(kind) = pools.find_str(schema.kind) {
+                let names = schema.fields.iter().map(|spec| pools.find_str(spec.name)).collect();
+                layouts.entry(kind).or_default().push(Layout { schema, names });
+            }
+        }
+        let location_fields = ["line", "column", "scope", "inlinedAt", "isImplicitCode", "atomGroup", "atomRank"]
+            .map(|name| pools.find_str(name));
+        Self { dbg: pools.find_str("dbg"), layouts, location_fields, enumerators: HashMap::default() }
+    }
+
+    #[inline]
+    pub fn location(&self, module: &Module, node: Value) -> Written<Location> {
+        let mut values = [Value::NULL; 7];
+        for field in module.fields(node) {
+            let place = self.location_fields.iter().position(|&name| name.is_some() && name == field.name);
+            values[place.ok_or_else(|| unknown_field(&module.pools, module.node_kind(node), field))?] = field.value;
+        }
+        let [line, column, scope, inlined_at, is_implicit, atom_group, atom_rank] = values;
+        let number = |value: Value| module.pools.as_u64(value).unwrap_or(0);
+        Ok(Location {
+            line: number(line),
+            column: number(column),
+            scope: Metadata::of_operand(module, scope)?,
+            inlined_at: Metadata::of(module, Field::bare(inlined_at))?,
+            is_implicit: number(is_implicit),
+            atom_group: number(atom_group),
+            atom_rank: number(atom_rank),
+        })
+    }
+
+    /// Fills a record whose lists are empty.
+    pub fn node_record(&mut self, module: &Module, release: u8, node: Metadata, record: &mut NodeRecord) -> Written {
+        record.is_distinct = false;
+        let (kind, fields, line) = match node {
+            Metadata::Node(id) => {
+                let node = &module.nodes[id];
+                record.is_distinct = node.has_identity(id);
+                (node.kind, &node.fields[..], node.line)
+            }
+            Metadata::Inline(id) if let Constant::Node { kind, fields } = module.pools[id] => {
+                (kind, &module.pools[fields], 0)
+            }
+            Metadata::Pushed(number) => {
+                record.code = metadata::EXPRESSION;
+                record.operands.extend([EXPRESSION_VERSION << 1, dwarf::SIGNED_CONSTANT, number as u64]);
+                return Ok(());
+            }
+            _ => return Err(refused("something else in place of a node")),
+        };
+        let mut builder = RecordBuilder {
+            module,
+            release,
+            enumerators: &mut self.enumerators,
+            record,
+            kind: &module.pools[kind.unwrap_or_default()],
+            fields,
+        };
+        let layouts = kind.and_then(|kind| self.layouts.get(&kind)).map_or(&[][..], Vec::as_slice);
+        builder.node(layouts).map_err(|refusal| refusal.on(line))
+    }
+}
+
+#[cold]
+fn unknown_field(pools: &Pools, kind: &[u8], field: &Field) -> Box<Refusal> {
+    let value =
+        if let Value::Word(word) = field.value { format!(": {}", string::lossy(&pools[word])) } else { String::new() };
+    refused(format!(
+        "the field `{}{value}` of `{}`",
+        string::lossy(&pools[field.name.unwrap_or_default()]),
+        string::lossy(kind)
+    ))
+}
+
+/// The reverse of the reader's `unrotated`.
+fn rotated(number: i64) -> u64 {
+    (if number < 0 { !(number << 1) } else { number << 1 }) as u64
+}
+
+struct RecordBuilder<'r> {
+    module: &'r Module,
+    release: u8,
+    enumerators: &'r mut HashMap<(usize, Str), u64>,
+    record: &'r mut NodeRecord,
+    kind: &'r [u8],
+    fields: &'r [Field],
+}
+
+impl<'r> RecordBuilder<'r> {
+    fn node(&mut self, layouts: &[Layout]) -> Written {
+        if self.kind.is_empty() {
+            self.record.code = if self.record.is_distinct { metadata::DISTINCT_TUPLE } else { metadata::TUPLE };
+            return self.fields.iter().try_for_each(|&field| self.push_reference(field));
+        }
+        self.record.operands.push(self.record.is_distinct.into());
+        // Without `spFlags`, the fields that it replaced have their say, even by their absence.
+        let has_old_flags = self.kind == b"DISubprogram" && self.named("spFlags").is_none();
+        let mut candidates =
+            layouts.iter().skip(has_old_flags.into()).filter(|layout| layout.schema.since <= self.release);
+        match (candidates.next(), self.kind) {
+            (Some(layout), _) => self.regular(layout),
+            (None, b"DIExpression") => self.expression(),
+            (None, b"DIEnumerator") => self.enumerator(),
+            (None, b"DISubrange") => self.old_subrange(),
+            (None, b"GenericDINode") => self.generic(),
+            (None, kind) => Err(refused(format!("the node `{}`", string::lossy(kind)))),
+        }
+    }
+
+    fn named(&self, name: &str) -> Option<&'r Field> {
+        self.fields.iter().find(|field| field.name.is_some_and(|own| self.module.pools.is(own, name)))
+    }
+
+    fn unknown(&self, field: &Field) -> Box<Refusal> {
+        unknown_field(&self.module.pools, self.kind, field)
+    }
+
+    /// The fields of a kind that has no schema, in the order of `names`.
+    fn only<const N: usize>(&self, names: [&str; N]) -> Written<[Option<&'r Field>; N]> {
+        match self.fields.iter().find(|field| !field.name.is_some_and(|name| self.module.pools.is_any(name, &names))) {
+            Some(other) => Err(self.unknown(other)),
+            None => Ok(names.map(|name| self.named(name))),
+        }
+    }
+
+    /// Makes an operand the number of some metadata plus one, or zero.
+    fn refer(&mut self, at: usize, metadata: Option<Metadata>) {
+        self.record.operands[at] = metadata.is_some().into();
+        self.record.references.extend(metadata.map(|metadata| (at, metadata)));
+    }
+
+    fn push(&mut self, metadata: Option<Metadata>) {
+        self.record.operands.push(0);
+        self.refer(self.record.operands.len() - 1, metadata);
+    }
+
+    fn push_reference(&mut self, field: Field) -> Written {
+        self.push(Metadata::of(self.module, field)?);
+        Ok(())
+    }
+
+    /// An empty string is stored as none.
+    fn text(&self, field: &Field) -> Written<Option<Metadata>> {
+        let Value::Text(text) = field.value else { return Err(self.unknown(field)) };
+        Ok((!text.is_empty()).then_some(Metadata::String(text)))
+    }
+
+    /// A number or a truth value that stands there without a type.
+    fn bare_number(&self, field: &Field) -> Option<u64> {
+        if field.ty.is_some() { None } else { self.module.pools.as_int(field.value).map(|number| number as u64) }
+    }
+
+    fn number(&self, field: &Field) -> Written<u64> {
+        self.bare_number(field).ok_or_else(|| self.unknown(field))
+    }
+
+    /// Metadata, where a bare number stands for a constant.
+    fn bound(&self, field: &Field) -> Written<Option<Metadata>> {
+        if self.bare_number(field).is_some() {
+            Ok(Some(Metadata::Value(TypeId::I64, field.value)))
+        } else {
+            Metadata::of(self.module, *field)
+        }
+    }
+
+    /// A number, an enumerator, or several of those joined by bars.
+    fn enumerated(&mut self, enumeration: &Enumeration, field: &Field) -> Written<u64> {
+        let Value::Word(word) = field.value else { return self.number(field) };
+        let key = (enumeration.rows.as_ptr().addr(), word);
+        if let Some(&known) = self.enumerators.get(&key) {
+            return Ok(known);
+        }
+        let mut bits = 0;
+        for part in self.module.pools[word].split(|&byte| byte == b'|').map(<[u8]>::trim_ascii) {
+            let number =
+                enumeration.find(part).map(|row| row.number).or_else(|| std::str::from_utf8(part).ok()?.parse().ok());
+            bits |= number.ok_or_else(|| self.unknown(field))?;
+        }
+        self.enumerators.insert(key, bits);
+        Ok(bits)
+    }
+
+    fn regular(&mut self, Layout { schema, names }: &Layout) -> Written {
+        let is_written = |spec: &FieldSpec| (spec.since..=spec.until).contains(&self.release);
+        let (operands, pools) = (&mut self.record.operands, &self.module.pools);
+        operands[0] |= schema.marks;
+        for spec in schema.fields.iter().filter(|spec| is_written(spec)) {
+            operands.resize(operands.len().max(spec.at + 1), 0);
+            operands[spec.at] |= spec.absent;
+        }
+        self.record.code = schema.code;
+        let spec_of = |field: &Field| {
+            let mut specs = names.iter().zip(schema.fields);
+            specs.find(|(name, _)| name.is_some() && **name == field.name).map(|(_, spec)| spec)
+        };
+        let mut sizes = Vec::new();
+        for field in self.fields {
+            match spec_of(field) {
+                Some(spec @ FieldSpec { kind: Kind::Size(_), .. }) => sizes.push((spec, field)),
+                Some(spec) if (spec.since..=spec.until).contains(&self.release) => self.field(spec, field)?,
+                // A field that only has its default says nothing.
+                Some(spec) if self.bare_number(field) == Some(spec.absent) || field.value == Value::NULL => {}
+                None if schema.code == metadata::FIXED_POINT
+                    && field.name.is_some_and(|name| pools.is_any(name, &["numerator", "denominator"])) => {}
+                _ => return Err(self.unknown(field)),
+            }
+        }
+        self.sizes(&sizes)?;
+        match schema.code {
+            metadata::LOCATION if self.named("scope").is_none() => {
+                return Err(refused("a `DILocation` without a scope"));
+            }
+            // A file that has this operand has a source, even if it is empty.
+            metadata::FILE if self.named("source").is_none() => _ = self.record.operands.pop(),
+            metadata::FIXED_POINT => self.fraction()?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn field(&mut self, spec: &FieldSpec, field: &Field) -> Written {
+        let number = match spec.kind {
+            Kind::Node | Kind::Text | Kind::Bound | Kind::ExpressionBound => {
+                let metadata = match (spec.kind, self.bare_number(field), field.value) {
+                    (Kind::Text, _, Value::Text(text)) if spec.name == "source" && self.release >= 21 => {
+                        Some(Metadata::String(text))
+                    }
+                    (Kind::Text, ..) => self.text(field)?,
+                    (Kind::Bound, ..) => self.bound(field)?,
+                    (Kind::ExpressionBound, Some(number), _) => Some(Metadata::Pushed(number as i64)),
+                    _ => Metadata::of(self.module, *field).map_err(|_| self.unknown(field))?,
+                };
+                self.refer(spec.at, metadata);
+                return Ok(());
+            }
+            Kind::Required => {
+                self.record.references.push((spec.at, Metadata::of_operand(self.module, field.value)?));
+                0
+            }
+            Kind::Unsigned | Kind::Signed | Kind::Bool | Kind::Size(_) => self.number(field)?,
+            Kind::Optional => self.number(field)?.wrapping_add(1),
+            Kind::Bit(shift) | Kind::Bits { shift, .. } => self.record.operands[spec.at] | self.number(field)? << shift,
+            Kind::Enum(enumeration) | Kind::Flags(enumeration) => self.enumerated(enumeration, field)?,
+            Kind::Language { is_name: false } => self.enumerated(&dwarf::LANGUAGES, field)?,
+            Kind::Language { is_name: true } => self.enumerated(&dwarf::LANGUAGE_NAMES, field)? | IS_LANGUAGE_NAME,
+        };
+        self.record.operands[spec.at] = number;
+        Ok(())
+    }
+
+    /// A size and an offset are both numbers, or both metadata.
+    fn sizes(&mut self, sizes: &[(&FieldSpec, &Field)]) -> Written {
+        let are_numbers = sizes.iter().all(|(_, field)| self.bare_number(field).is_some());
+        for &(spec, field) in sizes {
+            match spec.kind {
+                Kind::Size(bit) if !are_numbers && self.release >= 21 => {
+                    self.record.operands[0] |= 1 << bit;
+                    self.refer(spec.at, self.bound(field)?);
+                }
+                _ => self.field(spec, field)?,
+            }
+        }
+        Ok(())
+    }
+
+    /// The width that holds an integer with its sign, and its words.
+    fn wide(&self, field: &Field) -> Written<(u64, Vec<u64>)> {
+        let pools = &self.module.pools;
+        let width = if let Value::WideInt(bytes) = field.value { 8 * pools[bytes].len() as u32 } else { 32 };
+        Ok((width.into(), wide_words(pools, field.value, width).ok_or_else(|| self.unknown(field))?))
+    }
+
+    fn fraction(&mut self) -> Written {
+        for name in ["numerator", "denominator"] {
+            let (width, words) = self.wide(self.named(name).unwrap_or(&Field::bare(Value::Int(0))))?;
+            self.record.operands.push((words.len() as u64) << 32 | width);
+            self.record.operands.extend(words);
+        }
+        Ok(())
+    }
+
+    fn expression(&mut self) -> Written {
+        self.record.code = metadata::EXPRESSION;
+        self.record.operands[0] |= EXPRESSION_VERSION << 1;
+        for field in self.fields {
+            let is_encoding = matches!(field.value, Value::Word(word) if self.module.pools[word].starts_with(dwarf::ENCODINGS.prefix.as_bytes()));
+            let number = self.enumerated(if is_encoding { &dwarf::ENCODINGS } else { &dwarf::OPERATORS }, field)?;
+            self.record.operands.push(number);
+        }
+        Ok(())
+    }
+
+    fn enumerator(&mut self) -> Written {
+        const IS_UNSIGNED: u64 = 2;
+        const IS_WIDE: u64 = 4;
+        let [Some(name), Some(value), is_unsigned] = self.only(["name", "value", "isUnsigned"])? else {
+            return Err(refused("a `DIEnumerator` without a name or a value"));
+        };
+        let is_unsigned = is_unsigned.is_some_and(|field| field.value == Value::boolean(true));
+        let narrow = self.module.pools.as_int(value.value).and_then(|number| match is_unsigned {
+            true => u64::try_from(number).ok().map(|bits| bits as i64),
+            false => i64::try_from(number).ok(),
+        });
+        let (flags, first, words) = match narrow {
+            Some(number) => (0, rotated(number), Vec::new()),
+            None if self.release >= 11 => self.wide(value).map(|(width, words)| (IS_WIDE, width, words))?,
+            None => return Err(self.unknown(value)),
+        };
+        self.record.code = metadata::ENUMERATOR;
+        self.record.operands[0] |= flags | if is_unsigned { IS_UNSIGNED } else { 0 };
+        self.record.operands.push(first);
+        self.push(self.text(name)?);
+        self.record.operands.extend(words);
+        Ok(())
+    }
+
+    fn old_subrange(&mut self) -> Written {
+        const COUNT_IS_METADATA: u64 = 2;
+        let [count, lower] = self.only(["count", "lowerBound"])?;
+        self.record.code = metadata::SUBRANGE;
+        self.record.operands[0] |= COUNT_IS_METADATA;
+        self.push(count.map_or(Ok(None), |count| self.bound(count))?);
+        self.record.operands.push(rotated(lower.map_or(Ok(0), |lower| self.number(lower))? as i64));
+        Ok(())
+    }
+
+    fn generic(&mut self) -> Written {
+        let [tag, header, others] = self.only(["tag", "header", "operands"])?;
+        let tag = tag.map_or(Ok(0), |tag| self.enumerated(&dwarf::TAGS, tag))?;
+        self.record.code = metadata::GENERIC;
+        self.record.operands.extend([tag, 0]);
+        self.push(header.map_or(Ok(None), |header| self.text(header))?);
+        if let Some(Constant::Operator { fields, .. }) =
+            others.and_then(|others| self.module.pools.as_constant(others.value))
+        {
+            self.module.pools[fields].iter().try_for_each(|&field| self.push_reference(field))?;
+        }
+        Ok(())
+    }
+}

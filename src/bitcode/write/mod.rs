@@ -1,0 +1,229 @@
+//! Writes bitcode for one release of LLVM.
+//!
+//! Types and attribute lists are numbered as they are first used, so the file is made from its end: the bodies, then
+//! the symbols and the module's metadata, and last the tables that stand before them all.
+
+mod attributes;
+mod blocks;
+mod calls;
+mod constants;
+mod debug;
+mod function;
+mod instructions;
+mod metadata;
+mod symbols;
+mod types;
+mod words;
+
+use self::attributes::AttributeTable;
+use self::constants::ConstantTable;
+use self::function::Body;
+use self::metadata::{MetadataTable, Owner};
+use self::symbols::SymbolTable;
+use self::types::TypeTable;
+use self::words::Words;
+use super::codes::{self, MAGIC, ONLY_RECORD, block, identification, module, name};
+use super::stream::Stream;
+use crate::collections::IndexSet;
+use crate::error::{Error, ErrorKind};
+use crate::ir::{AddrSpace, Module, Str, SymbolId, string};
+
+/// Something that has no number in the format, as far as we know it.
+struct Refusal {
+    what: String,
+    line: u32,
+    symbol: Option<SymbolId>,
+}
+
+/// Refusals are boxed, so that results stay small.
+type Written<T = ()> = Result<T, Box<Refusal>>;
+
+#[cold]
+fn refused(what: impl Into<String>) -> Box<Refusal> {
+    Box::new(Refusal { what: what.into(), line: 0, symbol: None })
+}
+
+impl Refusal {
+    /// Gives it a line, unless it has a closer one.
+    fn on(mut self: Box<Self>, line: u32) -> Box<Self> {
+        if self.line == 0 {
+            self.line = line;
+        }
+        self
+    }
+
+    fn within(mut self: Box<Self>, module: &Module, symbol: SymbolId) -> Box<Self> {
+        self.symbol.get_or_insert(symbol);
+        self.on(module.symbols[symbol].line)
+    }
+}
+
+/// The tables that all parts of the file share.
+struct Writer<'a> {
+    module: &'a Module,
+    release: u8,
+    /// Where an `alloca` is unless its record says otherwise.
+    stack_space: AddrSpace,
+    types: TypeTable<'a>,
+    attributes: AttributeTable,
+    symbols: SymbolTable,
+    words: Words,
+    attachment_kinds: IndexSet<Str>,
+    bundle_tags: IndexSet<Str>,
+}
+
+/// `module` must be well typed, and have only what `release` has.
+pub fn write(module: &Module, release: u8) -> Result<Vec<u8>, Error> {
+    let mut writer = Writer {
+        module,
+        release,
+        stack_space: module.layout_space(b'A').unwrap_or(AddrSpace::DEFAULT),
+        types: TypeTable::new(module, release),
+        attributes: AttributeTable::default(),
+        symbols: SymbolTable::new(module),
+        words: Words::default(),
+        attachment_kinds: IndexSet::default(),
+        bundle_tags: IndexSet::default(),
+    };
+    writer.file().map_err(|refusal| {
+        let place = refusal.symbol.map_or(String::new(), |id| format!(" in `{}`", module.display_symbol(id)));
+        let message = format!(
+            "llpost cannot write {}{place} as bitcode of LLVM {release}, but an `llvm-as` that knows it can",
+            refusal.what
+        );
+        module.error_at(refusal.line, ErrorKind::Unsupported, message).about("assembler")
+    })
+}
+
+/// Offsets count 32-bit words from the start of the file.
+fn word_offset(stream: &Stream) -> u64 {
+    stream.position() as u64 / 32
+}
+
+impl Writer<'_> {
+    fn file(&mut self) -> Written<Vec<u8>> {
+        let module = self.module;
+        // Whatever has a number in the whole module must have it before any body is written.
+        self.declare_intrinsics();
+        let (mut constants, mut metadata) = (ConstantTable::default(), MetadataTable::new(module));
+        self.gather_data(&mut constants)?;
+        self.gather_metadata(&mut metadata, &mut constants)?;
+        constants.number_from(self.symbols.len());
+        metadata.number(&constants);
+
+        let (mut bodies, mut offsets) = (Stream::inside(blocks::MODULE), Vec::new());
+        let ids = self.symbols.order.clone();
+        let mut body = Body::new(self, &metadata, constants.end());
+        for id in ids.into_iter().filter(|&id| module.symbols[id].body().is_some()) {
+            offsets.push((id, word_offset(&bodies)));
+            body.write(id, &mut bodies).map_err(|refusal| refusal.within(module, id))?;
+        }
+
+        let mut middle = Stream::inside(blocks::MODULE);
+        self.header(&mut middle)?;
+        let strings = self.symbol_records(&mut constants, &mut middle)?;
+        middle.record(module::NAMES_OFFSET, &[0]);
+        let names_offset = middle.position() - 32;
+        constants.write(&module.pools, &mut middle);
+        self.listed_names(&mut middle, &metadata)?;
+
+        let mut file = self.start_of_file()?;
+        let names_offset = file.position() + names_offset;
+        file.append(middle);
+        let first_body = word_offset(&file);
+        file.append(bodies);
+        file.patch(names_offset, word_offset(&file) as u32);
+        file.enter(blocks::NAMES);
+        for (id, offset) in offsets {
+            file.record(name::FUNCTION, &[self.symbols.number(id).into(), first_body + offset]);
+        }
+        file.leave();
+        file.leave();
+        file.enter_and_define(blocks::STRINGS);
+        file.blob_record(&[], &strings);
+        file.leave();
+        Ok(file.finish())
+    }
+
+    /// Everything up to the module's triple. The module's block stays open.
+    fn start_of_file(&self) -> Written<Stream> {
+        const WITH_STRING_TABLE: u64 = 2;
+        let mut file = Stream::new();
+        file.fixed(u32::from_le_bytes(MAGIC).into(), 32);
+        file.enter_and_define(blocks::IDENTIFICATION);
+        file.text_record(identification::PRODUCER, &[], format!("LLVM{}.0.0-llpost", self.release).as_bytes());
+        file.record(identification::EPOCH, &[0]);
+        file.leave();
+        file.enter_and_define(blocks::MODULE);
+        file.record(module::VERSION, &[WITH_STRING_TABLE]);
+        file.enter(blocks::plain(block::INFO));
+        blocks::SHARED.into_iter().for_each(|kind| file.share(kind));
+        file.leave();
+        self.types.write(&mut file)?;
+        self.attributes.write(&mut file);
+        Ok(file)
+    }
+
+    fn header(&self, stream: &mut Stream) -> Written {
+        let Module { pools, header, asm, dependent_libraries, .. } = self.module;
+        let texts = [
+            (module::TRIPLE, header.triple),
+            (module::DATA_LAYOUT, header.data_layout),
+            (module::SOURCE_FILENAME, header.source_filename),
+        ];
+        for (code, text) in texts {
+            if let Some(text) = text {
+                stream.text_record(code, &[], &pools[text]);
+            }
+        }
+        for &library in dependent_libraries.iter().flatten() {
+            stream.text_record(module::LIBRARY, &[], &pools[library]);
+        }
+        let mut lines = Vec::new();
+        for part in asm {
+            if part.arguments.is_some() {
+                return Err(refused("the arguments of `module asm`").on(part.line));
+            }
+            for &text in &part.texts {
+                lines.extend_from_slice(&pools[text]);
+                if lines.last().is_some_and(|&last| last != b'\n') {
+                    lines.push(b'\n');
+                }
+            }
+        }
+        if !lines.is_empty() {
+            stream.text_record(module::ASM, &[], &lines);
+        }
+        Ok(())
+    }
+
+    /// The module's metadata, and the blocks of names that metadata and bodies refer to.
+    fn listed_names(&self, stream: &mut Stream, metadata: &MetadataTable) -> Written {
+        let pools = &self.module.pools;
+        if !self.attachment_kinds.is_empty() {
+            stream.enter(blocks::plain(block::METADATA_KINDS));
+            for (number, &kind) in self.attachment_kinds.iter().enumerate() {
+                stream.text_record(codes::metadata::KIND, &[number as u64], &pools[kind]);
+            }
+            stream.leave();
+        }
+        stream.enter(blocks::METADATA);
+        metadata.write(Owner::MODULE, stream);
+        self.metadata_lists(metadata, stream)?;
+        stream.leave();
+        if !self.bundle_tags.is_empty() {
+            stream.enter(blocks::plain(block::BUNDLE_TAGS));
+            self.bundle_tags.iter().for_each(|&tag| stream.text_record(ONLY_RECORD, &[], &pools[tag]));
+            stream.leave();
+        }
+        stream.enter(blocks::plain(block::SYNC_SCOPES));
+        self.words.scopes.iter().for_each(|scope| stream.text_record(ONLY_RECORD, &[], scope));
+        stream.leave();
+        Ok(())
+    }
+
+    /// Some text of the module, for a message.
+    fn quoted(&self, text: Str) -> String {
+        format!("`{}`", string::lossy(&self.module.pools[text]))
+    }
+}
