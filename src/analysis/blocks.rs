@@ -68,6 +68,33 @@ impl Blocks {
         self.edges.neighbors_directed(NodeIndex::new(block), petgraph::Incoming).map(NodeIndex::index)
     }
 
+    /// Each block that `block` goes to, as often as it does.
+    pub fn successors(&self, block: usize) -> impl Iterator<Item = usize> {
+        self.edges.neighbors(NodeIndex::new(block)).map(NodeIndex::index)
+    }
+
+    pub fn terminator(&self, function: &Function, block: usize) -> Option<InstId> {
+        self.insts(block).rfind(|&id| function[id].opcode.is_terminator())
+    }
+
+    pub fn dominator_tree(&self) -> DominatorTree {
+        let (mut parents, mut children) = (vec![None; self.count()], vec![Vec::new(); self.count()]);
+        for (block, dominator) in immediate_dominators(&self.edges, &[NodeIndex::new(0)]) {
+            parents[block.index()] = dominator.map(NodeIndex::index);
+        }
+        for (block, parent) in parents.iter().enumerate().rev() {
+            if let &Some(parent) = parent {
+                children[parent].push(block);
+            }
+        }
+        let (mut order, mut work) = (Vec::new(), vec![0]);
+        while let Some(block) = work.pop() {
+            order.push(block);
+            work.extend(&children[block]);
+        }
+        DominatorTree { order, parents }
+    }
+
     pub fn dominators(&self) -> Dominators {
         if self.count() == 1 {
             return Dominators { spans: vec![Some(Subtree { first: 0, size: 1 })] };
@@ -92,6 +119,37 @@ impl Blocks {
             spans[block.index()] = Some(Subtree { first, size });
         }
         Dominators { spans }
+    }
+}
+
+pub struct DominatorTree {
+    /// The blocks that the entry reaches. Each is directly followed by all that it dominates.
+    pub order: Vec<usize>,
+    /// The immediate dominator of each block.
+    pub parents: Vec<Option<usize>>,
+}
+
+impl DominatorTree {
+    pub fn is_reachable(&self, block: usize) -> bool {
+        block == 0 || self.parents[block].is_some()
+    }
+
+    /// For each block, the blocks where what it dominates meets other paths.
+    pub fn frontiers(&self, blocks: &Blocks) -> Vec<Vec<usize>> {
+        let mut frontiers = vec![Vec::new(); blocks.count()];
+        for &join in &self.order {
+            for predecessor in blocks.predecessors(join).filter(|&block| self.is_reachable(block)) {
+                let mut above = Some(predecessor);
+                while let Some(block) = above
+                    && above != self.parents[join]
+                    && frontiers[block].last() != Some(&join)
+                {
+                    frontiers[block].push(join);
+                    above = self.parents[block];
+                }
+            }
+        }
+        frontiers
     }
 }
 

@@ -1,5 +1,6 @@
 //! Questions about a module. Nothing here changes it.
 
+mod addressed;
 mod aliases;
 mod blocks;
 mod dominators;
@@ -15,8 +16,9 @@ mod sizes;
 mod undefined;
 mod values;
 
+pub use addressed::AddressedBlocks;
 pub use aliases::Aliases;
-pub use blocks::{Blocks, Dominators};
+pub use blocks::{Blocks, DominatorTree, Dominators};
 pub use flow::Flow;
 pub use graph::{Use, UseGraph, UseKind};
 pub use memory::{Effect, Effects, Summary, Usage};

@@ -3,12 +3,14 @@
 
 pub mod asm;
 pub mod conventions;
+pub mod inlining;
 pub mod kernels;
 pub mod later_calls;
 pub mod library_calls;
 pub mod marks;
 pub mod memory;
 pub mod records;
+pub mod reflect;
 pub mod roots;
 pub mod sections;
 pub mod spec_constants;

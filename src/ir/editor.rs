@@ -57,7 +57,9 @@ impl Module {
         };
         let result = edit(&mut editor);
         if !editor.links.is_empty() {
-            editor.function.insts = editor.ids().into_iter().map(|id| editor.function[id]).collect();
+            // A use-list order is wrong once an instruction has come or gone.
+            let in_order = editor.ids().into_iter().map(|id| editor.function[id]);
+            editor.function.insts = in_order.filter(|inst| inst.opcode != Opcode::UseListOrder).collect();
         }
         let function = editor.function;
         *self.symbols[symbol].function_mut()? = function;
@@ -70,6 +72,11 @@ impl Editor<'_> {
     /// The function's tables. Its `insts` are in order only until something is inserted or removed.
     pub fn function(&self) -> &Function {
         &self.function
+    }
+
+    /// The function's tables, and the module to make constants in.
+    pub fn module_and_function(&mut self) -> (&mut Module, &Function) {
+        (self.module, &self.function)
     }
 
     /// The instructions and labels that there are now, in order.
@@ -181,6 +188,20 @@ impl Editor<'_> {
         self.insert_with(View::Call(Call::new(ty, Value::Symbol(callee), args)), flags, Attrs::EMPTY)
     }
 
+    /// Inserts an instruction that keeps its own result, flags and metadata. Its parts must belong to this function.
+    pub fn insert_whole(&mut self, inst: Inst, view: View, attachments: &[Attachment]) -> InstId {
+        let attachments = self.function.add_attachments(attachments);
+        let id = self.link_new(Inst { attachments, ..inst });
+        self.replace(id, view);
+        id
+    }
+
+    /// Moves an instruction, which is not the entry's label, to where new ones go.
+    pub fn move_here(&mut self, id: InstId) {
+        self.remove(id);
+        self.link(id);
+    }
+
     /// Takes out an instruction, which is not the entry's label. Its result must get no more uses, or another definition.
     pub fn remove(&mut self, id: InstId) {
         self.link_all();
@@ -267,15 +288,21 @@ impl Editor<'_> {
 
     fn link_new(&mut self, inst: Inst) -> InstId {
         self.link_all();
-        let (id, previous) = (InstId::from_index(self.links.len()), self.place.after);
+        let id = InstId::from_index(self.links.len());
+        self.links.push(Links { previous: None, next: None });
+        self.function.insts.push(inst);
+        self.link(id);
+        id
+    }
+
+    fn link(&mut self, id: InstId) {
+        let previous = self.place.after;
         let next = self.links[previous.index()].next.replace(id);
         if let Some(next) = next {
             self.links[next.index()].previous = Some(id);
         }
-        self.links.push(Links { previous: Some(previous), next });
-        self.function.insts.push(inst);
+        self.links[id.index()] = Links { previous: Some(previous), next };
         self.place.after = id;
-        id
     }
 }
 
@@ -344,6 +371,30 @@ impl Editor<'_> {
         self.phi_sources = None;
     }
 
+    /// Makes phis name other blocks, where `new_label` gives one.
+    pub fn rename_phi_sources(&mut self, new_label: impl Fn(LocalId) -> Option<Value>) {
+        for id in self.ids() {
+            let Inst { opcode: Opcode::Phi, operands, .. } = self.function[id] else { continue };
+            for [_, source] in self.function.operands[operands.range()].as_chunks_mut().0 {
+                source.value = source.value.as_local().and_then(&new_label).unwrap_or(source.value);
+            }
+        }
+        self.uses = None;
+        self.phi_sources = None;
+    }
+
+    /// Applies a mapping of locals to every operand, in debug info too.
+    pub fn rewrite_locals(&mut self, mapping: impl super::Mapping) {
+        let ids = self.ids();
+        let mut copier = Copier::within(&mut self.module.pools, mapping);
+        for id in ids {
+            let entries = self.function[id].operands.range();
+            self.function.operands[entries].iter_mut().for_each(|operand| copier.value(&mut operand.value));
+        }
+        self.uses = None;
+        self.phi_sources = None;
+    }
+
     /// Applies a mapping to the operands and the metadata of one instruction.
     pub fn rewrite_inst(&mut self, id: InstId, mapping: impl super::Mapping) {
         let Inst { operands, attachments, .. } = self.inst(id);
@@ -359,6 +410,22 @@ impl Editor<'_> {
         attachments.retain(|attached| !self.module.pools.is_any(attached.kind, kinds));
         if attachments.len() < self.function[id].attachments.range().len() {
             self.inst_mut(id).attachments = self.function.add_attachments(&attachments);
+        }
+    }
+
+    /// Applies [`Self::require_location`] to each call of a function that has debug info.
+    pub fn require_call_locations(&mut self) {
+        let has_debug_info =
+            |module: &Module, id: SymbolId| module.attachment(&module.symbols[id].attachments, "dbg").is_some();
+        if !has_debug_info(self.module, self.symbol) {
+            return;
+        }
+        for id in self.ids() {
+            if let View::Call(Call { callee: Value::Symbol(callee), .. }) = self.view(id)
+                && has_debug_info(self.module, callee)
+            {
+                self.require_location(id);
+            }
         }
     }
 

@@ -41,6 +41,10 @@ impl Layout {
         Self { rules, known: HashMap::default(), known_fields: HashMap::default() }
     }
 
+    pub fn is_big_endian(module: &Module) -> bool {
+        module.pools[module.header.data_layout.unwrap_or_default()].split(|&byte| byte == b'-').any(|rule| rule == b"E")
+    }
+
     /// The shape of a type that has a fixed size.
     pub fn of(&mut self, module: &Module, ty: TypeId) -> Option<Shape> {
         // Named types can form long chains, and in invalid IR a cycle, so this does not recurse.

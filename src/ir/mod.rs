@@ -8,6 +8,7 @@ mod arena;
 mod attr;
 pub mod convention;
 mod copy;
+mod debug;
 mod dialect;
 pub mod dwarf;
 mod edit;

@@ -228,6 +228,16 @@ impl Module {
         (space != AddrSpace::DEFAULT).then_some(space)
     }
 
+    /// Whether a symbol is defined, and neither a later link nor the loader can give it another meaning.
+    pub fn is_final(&self, symbol: &Symbol) -> bool {
+        let may_be_interposed = || {
+            !symbol.linkage.is_local()
+                && !self.pools.has_attr(symbol.modifiers, &["dso_local", "hidden", "protected"])
+                && self.flag("SemanticInterposition").is_some_and(|value| !self.pools.is_zero(value))
+        };
+        symbol.is_definition() && !symbol.linkage.is_replaceable() && !may_be_interposed()
+    }
+
     /// The type of a symbol's address.
     pub fn address_type(&mut self, id: SymbolId) -> TypeId {
         let symbol = &self.symbols[id];

@@ -46,6 +46,11 @@ impl Linkage {
         matches!(self, Self::Private | Self::Internal)
     }
 
+    /// Whether a later link may put a definition that behaves differently in its place.
+    pub(crate) fn is_replaceable(self) -> bool {
+        matches!(self, Self::Weak | Self::Linkonce | Self::Common | Self::ExternWeak | Self::Appending)
+    }
+
     /// Whether LLVM may drop the definition when its module does not use it.
     pub fn is_discardable(self) -> bool {
         self.is_local() || matches!(self, Self::Linkonce | Self::LinkonceOdr | Self::AvailableExternally)

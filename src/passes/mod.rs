@@ -1,12 +1,14 @@
 //! The passes, and the pipeline that runs them.
 
 mod clone_kernels;
-
 pub mod dce;
 #[cfg(test)]
 mod example;
+mod fold_constants;
+mod inline;
 mod invoke_simd;
 mod linkage;
+mod promote_allocas;
 pub mod spec_constants;
 mod unify_metadata;
 mod unwrap;
@@ -62,6 +64,9 @@ passes! {
     UnwrapEsimdVectors = "unwrap-esimd-vectors", unwrap::run_on_explicit_simd, "the same, only in what explicit-SIMD functions reach";
     LowerInvokeSimd = "lower-invoke-simd", invoke_simd::run, "call the known targets of invoke_simd directly";
     LowerSpecConstants = "lower-spec-constants", spec_constants::run, "lower SYCL specialization constants, or fix their values";
+    FoldConstants = "fold-constants", fold_constants::run, "answer __nvvm_reflect, and fold constants and the branches that they decide";
+    Inline = "inline", inline::run, "inline alwaysinline functions, local ones with one caller and small library ones";
+    PromoteAllocas = "promote-allocas", promote_allocas::run, "turn stack slots that are only loaded and stored into values";
 }
 
 impl FromStr for Pass {

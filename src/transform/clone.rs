@@ -7,7 +7,7 @@ use crate::ir::{
 };
 
 /// Attachments whose `distinct` nodes identify something inside one function.
-const LOCAL_IDENTITIES: [&str; 7] = [
+pub(super) const LOCAL_IDENTITIES: [&str; 7] = [
     "llvm.loop",
     "llvm.access.group",
     "llvm.index.group",

@@ -1,12 +1,19 @@
 //! Rewrites that passes, linking and splitting share.
 
 mod clone;
+mod fold;
+mod inline;
 mod kernels;
 mod lists;
+mod promote;
 mod repair;
+mod substitutions;
 mod sweep;
 
 pub use clone::{CommonNodes, clone_function};
+pub use fold::Folder;
+pub use inline::{Site, inline};
 pub use kernels::clone_called_kernels;
 pub use lists::{retain_rows, set_rows};
+pub use promote::Promoter;
 pub use sweep::sweep;

@@ -10,7 +10,7 @@ use std::{env, fs};
 use crate::generator::{Pointers, generate};
 use crate::tools::{check_each, llpost, silently, text};
 
-const PIPELINES: [&str; 8] = [
+const PIPELINES: [&str; 12] = [
     "dce",
     "clone-kernels",
     "unify-metadata",
@@ -18,6 +18,10 @@ const PIPELINES: [&str; 8] = [
     "internalize",
     "unwrap-vectors",
     "unwrap-esimd-vectors",
+    "fold-constants",
+    "inline",
+    "promote-allocas",
+    "inline,promote-allocas,fold-constants",
     "default",
 ];
 

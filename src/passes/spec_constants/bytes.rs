@@ -104,7 +104,7 @@ pub fn parse_scalar(module: &mut Module, ty: TypeId, text: &str) -> Option<Value
     let bits = match (module.shape(ty), text) {
         (Type::Int(..=8), "true") => 1,
         (Type::Int(..=8), "false") => 0,
-        (Type::Int(width), _) => {
+        (Type::Int(width @ 1..=64), _) => {
             let number =
                 text.strip_prefix("0x").map_or_else(|| text.parse(), |hex| i128::from_str_radix(hex, 16)).ok()?;
             // IR does not say whether the type is signed.

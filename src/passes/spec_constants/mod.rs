@@ -9,6 +9,7 @@ mod fixed;
 mod reads;
 mod table;
 
+pub(super) use self::bytes::parse_scalar;
 use std::cmp::Reverse;
 
 use self::emit::Lowering;

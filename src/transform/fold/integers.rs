@@ -1,0 +1,125 @@
+//! Integer arithmetic of up to 128 bits.
+//!
+//! Flags such as `nsw` are ignored: where they make a result poison, the wrapped number is one that it may be.
+
+use crate::ir::{Opcode, Pools, Value};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Int {
+    pub width: u32,
+    /// Sign-extended from `width`.
+    signed: i128,
+}
+
+impl Int {
+    /// The low `width` bits of `number`.
+    pub fn new(width: u32, number: i128) -> Option<Self> {
+        let unused = 128u32.checked_sub(width).filter(|_| width > 0)?;
+        Some(Self { width, signed: number << unused >> unused })
+    }
+
+    pub fn of(pools: &Pools, width: u32, value: Value) -> Option<Self> {
+        Self::new(width, pools.as_int(value)?)
+    }
+
+    pub fn signed(self) -> i128 {
+        self.signed
+    }
+
+    pub fn unsigned(self) -> u128 {
+        self.signed as u128 & (u128::MAX >> (128 - self.width))
+    }
+
+    pub fn value(self, pools: &mut Pools) -> Value {
+        pools.wrapped_int(self.width, self.signed)
+    }
+
+    fn is_least(self) -> bool {
+        self.unsigned() == 1 << (self.width - 1)
+    }
+}
+
+pub fn binary(opcode: Opcode, left: Int, right: Int) -> Option<Int> {
+    let shift = u32::try_from(right.unsigned()).ok().filter(|&places| places < left.width);
+    let number = match opcode {
+        Opcode::Add => left.signed.wrapping_add(right.signed),
+        Opcode::Sub => left.signed.wrapping_sub(right.signed),
+        Opcode::Mul => left.signed.wrapping_mul(right.signed),
+        Opcode::UDiv => left.unsigned().checked_div(right.unsigned())? as i128,
+        Opcode::URem => left.unsigned().checked_rem(right.unsigned())? as i128,
+        Opcode::SDiv | Opcode::SRem if left.is_least() && right.signed == -1 => return None,
+        Opcode::SDiv => left.signed.checked_div(right.signed)?,
+        Opcode::SRem => left.signed.checked_rem(right.signed)?,
+        Opcode::Shl => left.signed << shift?,
+        Opcode::LShr => (left.unsigned() >> shift?) as i128,
+        Opcode::AShr => left.signed >> shift?,
+        Opcode::And => left.signed & right.signed,
+        Opcode::Or => left.signed | right.signed,
+        Opcode::Xor => left.signed ^ right.signed,
+        _ => return None,
+    };
+    Int::new(left.width, number)
+}
+
+/// Whether the result is `operand`, whatever the other is.
+pub fn decides_alone(opcode: Opcode, operand: Int) -> bool {
+    matches!((opcode, operand.signed), (Opcode::And | Opcode::Mul, 0) | (Opcode::Or, -1))
+}
+
+/// Whether the result is the left operand, whatever that is.
+pub fn leaves_left(opcode: Opcode, right: Int) -> bool {
+    match opcode {
+        Opcode::Sub | Opcode::Shl | Opcode::LShr | Opcode::AShr => right.signed == 0,
+        Opcode::UDiv | Opcode::SDiv => right.signed == 1,
+        _ => leaves_right(opcode, right),
+    }
+}
+
+/// Whether the result is the right operand, whatever that is.
+pub fn leaves_right(opcode: Opcode, left: Int) -> bool {
+    matches!((opcode, left.signed), (Opcode::Add | Opcode::Or | Opcode::Xor, 0) | (Opcode::Mul, 1) | (Opcode::And, -1))
+}
+
+pub fn compare(predicate: &[u8], left: Int, right: Int) -> Option<bool> {
+    let (order, relation) = match predicate {
+        [b's', relation @ ..] => (left.signed.cmp(&right.signed), relation),
+        [b'u', relation @ ..] | relation => (left.unsigned().cmp(&right.unsigned()), relation),
+    };
+    holds(relation, order)
+}
+
+/// Whether the end of a predicate, such as `le`, is true of an order.
+pub fn holds(relation: &[u8], order: std::cmp::Ordering) -> Option<bool> {
+    Some(match relation {
+        b"eq" => order.is_eq(),
+        b"ne" => order.is_ne(),
+        b"lt" => order.is_lt(),
+        b"le" => order.is_le(),
+        b"gt" => order.is_gt(),
+        b"ge" => order.is_ge(),
+        _ => return None,
+    })
+}
+
+pub fn cast(opcode: Opcode, value: Int, width: u32) -> Option<Int> {
+    match opcode {
+        Opcode::Trunc | Opcode::SExt | Opcode::BitCast => Int::new(width, value.signed),
+        Opcode::ZExt => Int::new(width, value.unsigned() as i128),
+        _ => None,
+    }
+}
+
+/// The result of an intrinsic that optimizers make of comparisons and selects, or that only carries a hint.
+pub fn intrinsic(name: &[u8], left: Int, right: Int) -> Option<Int> {
+    let operation = name.strip_prefix(b"llvm.")?.split(|&byte| byte == b'.').next()?;
+    let choose = |predicate: &[u8]| Some(if compare(predicate, left, right)? { left } else { right });
+    match operation {
+        b"smax" => choose(b"sgt"),
+        b"smin" => choose(b"slt"),
+        b"umax" => choose(b"ugt"),
+        b"umin" => choose(b"ult"),
+        b"abs" => Int::new(left.width, left.signed.wrapping_abs()),
+        b"expect" => Some(left),
+        _ => None,
+    }
+}

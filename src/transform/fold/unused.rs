@@ -1,0 +1,84 @@
+//! Removes the instructions that have no effect and whose results nothing needs, cycles of phis too.
+
+use crate::gpu::reflect;
+use crate::ir::{
+    Attr, Call, Editor, Function, Id, Inst, InstId, Mention, Mentions, Module, Opcode, Primitive, Slot, Type, Value,
+    View, Visit,
+};
+use crate::transform::substitutions::Substitutions;
+
+/// Returns how many went. Operands are read through `substitutions`, which are not applied yet.
+pub fn remove(editor: &mut Editor, substitutions: &mut Substitutions) -> usize {
+    let (module, function, ids) = (&*editor.module, editor.function(), editor.ids());
+    // The instructions that could go, by their results. Each is taken out of here when a use of it is found.
+    let mut unneeded: Vec<Option<InstId>> = vec![None; function.locals.len()];
+    let mut work = Vec::new();
+    for id in ids {
+        match function[id].result {
+            Some(result) if is_pure(module, function, &function[id]) => unneeded[result.index()] = Some(id),
+            _ if function[id].opcode != Opcode::UseListOrder => work.push(id),
+            _ => {}
+        }
+    }
+    while let Some(id) = work.pop() {
+        let only_describes = module.debug_kind(function, &function[id]).is_some();
+        let found = |mention: Mention| {
+            let (Mention::Local(local) | Mention::LocalInMetadata(local)) = mention else { return };
+            let Value::Local(used) = substitutions.resolve(Value::Local(local)) else { return };
+            // A variable that code never touches keeps its slot, for the debugger.
+            let is_use = |definition: &mut InstId| !only_describes || function[*definition].opcode == Opcode::Alloca;
+            work.extend(unneeded[used.index()].take_if(is_use));
+        };
+        let mut mentions = Mentions::new(&module.pools, found);
+        function.operands(&function[id]).iter().for_each(|operand| mentions.value(&operand.value));
+    }
+    let mut count = 0;
+    for id in unneeded.into_iter().flatten() {
+        if let Some(result) = editor.inst(id).result {
+            substitutions.set(result, editor.module.lost_value());
+        }
+        editor.remove(id);
+        count += 1;
+    }
+    count
+}
+
+fn is_pure(module: &Module, function: &Function, inst: &Inst) -> bool {
+    match function.view(inst) {
+        View::Unary { .. }
+        | View::Binary { .. }
+        | View::Compare { .. }
+        | View::Cast { .. }
+        | View::Select { .. }
+        | View::Phi { .. }
+        | View::GetElementPtr { .. }
+        | View::ExtractElement { .. }
+        | View::InsertElement { .. }
+        | View::ShuffleVector { .. }
+        | View::ExtractValue { .. }
+        | View::InsertValue { .. } => true,
+        View::Alloca { .. } | View::Load { .. } => inst.flags.is_empty(),
+        View::Call(call) => is_pure_call(module, inst, call),
+        _ => false,
+    }
+}
+
+/// Whether a call writes nothing, comes back, and needs no other work-item.
+fn is_pure_call(module: &Module, inst: &Inst, call: Call) -> bool {
+    let pools = &module.pools;
+    let Value::Symbol(callee) = call.callee else { return false };
+    let gives_token = pools[module.call_result(call)] == Type::Primitive(Primitive::Token);
+    if call.opcode != Opcode::Call || !call.rest.is_empty() || gives_token {
+        return false;
+    }
+    if reflect::is_pointer_conversion(module.name_of(callee)) {
+        return true;
+    }
+    let stated = module.call_attrs_at(inst, call, Slot::Function);
+    let attrs: Vec<Attr> = stated.chain(module.attrs_at(&module.symbols[callee], Slot::Function)).collect();
+    let has = |words: &[&str]| attrs.iter().any(|&attr| pools.attr_is(attr, words));
+    has(&["willreturn", "speculatable"])
+        && has(&["nounwind"])
+        && !has(&["convergent", "returns_twice"])
+        && !pools.memory_effects(&attrs).writes
+}
