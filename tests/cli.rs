@@ -206,6 +206,36 @@ fn check_reports_every_file_and_reads_dead_code() {
 }
 
 #[test]
+fn every_command_writes_and_reads_bitcode() {
+    let folder = Folder::new();
+    folder.run(&["--passes=", "app.ll", "-o", "app.bc"]).prints("");
+    folder.run(&["link", "app.ll", "--emit=bc", "-o", "linked"]).prints("");
+    folder.run(&["split", "app.bc", "--emit=bc", "-o", "images"]).prints("");
+    let image = folder.read("images/manifest.json").split('"').find(|word| word.ends_with(".bc")).unwrap().to_owned();
+for name in ["app.bc", "linked", &format!("images/{image}")] {
+        let bytes = fs::read(folder.path(name)).unwrap();
+        assert!(bytes.starts_with(b"BC\xC0\xDE"), "{name}");
+        folder.pipe(&[], &bytes).prints(PRUNED);
+    }
+    folder.run(&["app.bc", "--emit=ll", "-o", "text.bc"]).prints("");
+    assert_eq!(folder.read("text.bc"), PRUNED);
+    folder.pipe(&["--passes=", "-o", "new.bc"], b"declare void @f() brand_new").fails(1, "--llvm-as");
+}
+
+#[test]
+fn arguments_may_come_from_a_file() {
+    let folder = Folder::new();
+    folder.write("my app.ll", APP);
+    folder.write("inner", "'my app.ll'");
+    for bytes in saved_forms("--keep \"unused\"\n@inner\n") {
+        folder.write("arguments", bytes);
+        folder.run(&["@arguments"]).prints(APP);
+    }
+    folder.write("endless", "@endless");
+    folder.run(&["@endless"]).fails(2, "endless");
+}
+
+#[test]
 fn other_formats_are_recognised() {
     let formats: [(&[u8], &str); 6] = [
         (b"BC\xC0\xDE\x35\x14\0\0", "damaged bitcode"),

@@ -3,7 +3,13 @@
 mod back_ends;
 mod bitcode;
 mod cases;
+#[allow(dead_code, reason = "only the check of bitcode runs here")]
+#[path = "../properties/checks.rs"]
+mod checks;
+mod containers;
 mod corpus;
+#[path = "../properties/damage.rs"]
+mod damage;
 mod device_libs;
 mod dialects;
 mod edits;

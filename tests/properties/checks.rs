@@ -1,7 +1,7 @@
 //! What must hold for any bytes at all. The property tests and the targets in `fuzz/` share these checks.
 //! Each panics if a property is broken, and so of course if the library does.
 
-use llpost::{Error, Module, Options, Pass, Pipeline, Report, Source, SplitBy, SplitOptions};
+use llpost::{Error, ErrorKind, Module, Options, Pass, Pipeline, Report, Source, SplitBy, SplitOptions};
 
 /// How many different sets of options [`pipeline`] has.
 const VARIANTS: usize = 6;
@@ -14,6 +14,46 @@ pub fn all(text: &[u8]) {
     reader(text);
     (0..VARIANTS).for_each(|variant| pipeline(text, variant));
     linker(text);
+    bitcode(text);
+}
+
+/// Bitcode is refused with its place, or gives a module that is safe to print, prune, verify and write.
+pub fn bitcode(bytes: &[u8]) {
+    let Ok(source) = Source::new("<input>", bytes) else { return };
+    let mut options = Options::default();
+    options.library = bytes.len().is_multiple_of(8);
+    let skipping = source.run(&Pipeline::new([Pass::Dce]), &options);
+    let mut whole = match Module::parse(bytes) {
+        Ok(whole) => whole,
+        Err(error) => {
+            return assert!(error.kind() != ErrorKind::Bitcode || error.message().contains(" at byte "), "{error}");
+        }
+    };
+    whole.to_bytes();
+    if whole.verify(&options).is_err() {
+        return drop(whole.run(&Pipeline::default(), &options));
+    }
+    write_and_read_back(&whole);
+    if let (Ok((skipping, _)), Ok(_)) = (skipping, whole.run(&Pipeline::new([Pass::Dce]), &options)) {
+        let names = |module: &Module| module.symbols().map(|symbol| symbol.name()).collect::<Vec<_>>();
+        assert_eq!(names(&skipping), names(&whole), "skipping dead symbols");
+    }
+}
+
+/// A valid module is refused by name, or its bitcode can be read.
+fn write_and_read_back(module: &Module) {
+    match module.to_bitcode(&Options::default()) {
+        Ok(bitcode) => match Module::parse(bitcode) {
+            Ok(read) => assert_eq!(
+                read.symbols().filter(|symbol| symbol.is_definition()).count(),
+                module.symbols().filter(|symbol| symbol.is_definition()).count()
+            ),
+            Err(error) => {
+                assert!(error.kind() == ErrorKind::Limit, "{error}\n{}", String::from_utf8_lossy(&module.to_bytes()))
+            }
+        },
+        Err(error) => assert_eq!(error.kind(), ErrorKind::Unsupported, "{error}"),
+    }
 }
 
 /// A fault's place is in the text, and what is accepted prints as text that prints as itself.
@@ -52,6 +92,9 @@ pub fn pipeline(text: &[u8], variant: usize) {
     }
 
     let is_valid = whole.verify(&options).is_ok();
+    if is_valid {
+        write_and_read_back(&whole);
+    }
     let mut module = whole.clone();
     // `dce` goes last, so that the others meet all of the input.
     for &pass in Pass::ALL.iter().rev() {

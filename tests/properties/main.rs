@@ -1,6 +1,7 @@
 //! Quick, seeded versions of the fuzz targets, and the inputs on which those once failed.
 
 mod checks;
+mod damage;
 mod edits;
 #[path = "../files/mod.rs"]
 mod files;
@@ -47,6 +48,14 @@ fn the_linker_holds_up() {
         let yielding = String::from_utf8_lossy(original).replace("define dso_local", "define weak dso_local");
         checks::linker(&[edited, b"\n", checks::SEPARATOR, b"\n", yielding.as_bytes()].concat());
     });
+}
+
+#[test]
+fn the_bitcode_reader_holds_up() {
+    let write =
+        |path| llpost::Module::parse(fs::read(path).unwrap()).unwrap().to_bitcode(&llpost::Options::default()).unwrap();
+    let files: Vec<Vec<u8>> = modules_under("corpus").into_iter().map(write).collect();
+    damage::check_damaged_copies(&files, 1500, checks::bitcode);
 }
 
 #[test]

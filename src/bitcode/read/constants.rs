@@ -170,7 +170,7 @@ impl ConstantBuilder<'_, '_> {
                     function: self.at(1)?.value,
                     block: Name::Numbered(record.get(2)? as u32),
                 };
-                self.reader.has_block_addresses = true;
+                self.reader.block_address.get_or_insert(record.start);
                 Ok(self.reader.pools().constant(address))
             }
             constant::DSO_LOCAL_EQUIVALENT | constant::NO_CFI => {

@@ -14,10 +14,16 @@ use crate::ir::{Attachment, Constant, Field, Node, NodeId, Operand, Value};
 pub struct MetadataTable {
     blocks: Vec<Block>,
     entries: Vec<Entry>,
-    /// Each named list, with the numbers of its rows.
-    pub named: Vec<(Vec<u8>, Vec<u64>)>,
+    pub named: Vec<NamedList>,
     /// Pairs of a kind and a node, by the symbol that has them. A function that has a body keeps its own there.
     pub attached: HashMap<usize, Vec<u64>>,
+}
+
+pub struct NamedList {
+    pub name: Vec<u8>,
+    /// The numbers of its nodes.
+    pub rows: Vec<u64>,
+    pub start: usize,
 }
 
 #[derive(Clone)]
@@ -54,7 +60,7 @@ impl MetadataTable {
             match record.code {
                 metadata::STRINGS => self.add_strings(bytes, &record).map_err(|fault| fault.at(record.start))?,
                 metadata::NAME => name = record.bytes_from(0),
-                metadata::NAMED => self.named.push((std::mem::take(&mut name), record.operands.clone())),
+                metadata::NAMED => self.named.push(NamedList { name: std::mem::take(&mut name), rows: record.operands.clone(), start: record.start }),
                 metadata::KIND => kinds.push((record.get_or_zero(0), record.bytes_from(1))),
                 metadata::SYMBOL_ATTACHMENT => {
                     self.attached.entry(record.get_or_zero(0) as usize).or_default().extend(record.from(1))

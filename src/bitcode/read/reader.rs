@@ -2,7 +2,7 @@
 
 use super::constants::{Built, ConstantTable};
 use super::index::Index;
-use super::metadata::{LocationKey, MetadataTable};
+use super::metadata::{LocationKey, MetadataTable, NamedList};
 use crate::bitcode::codes;
 use crate::bitcode::fault::{Fallible, damaged, unknown};
 use crate::bitcode::stream::Record;
@@ -27,7 +27,8 @@ pub(super) struct Reader<'a> {
     pub locations: HashMap<LocationKey, NodeId>,
     pub local: Local,
     pub words: Words,
-    pub has_block_addresses: bool,
+    /// Where the first block address is, if there is one.
+pub block_address: Option<usize>,
     /// Records that are not in use, kept for their buffers.
     pub spare_records: Vec<Record>,
 }
@@ -81,7 +82,7 @@ impl<'a> Reader<'a> {
             locations: HashMap::default(),
             local: Local::default(),
             words: Words::default(),
-            has_block_addresses: false,
+            block_address: None,
             spare_records: Vec::new(),
         }
     }
@@ -129,19 +130,19 @@ impl<'a> Reader<'a> {
 
     /// Builds one list of named metadata.
     pub fn table(&mut self, position: usize) -> Fallible {
-        let (name, numbers) = &self.index.metadata.named[position];
-        let rows = numbers.iter().map(|&number| self.node(number)).collect::<Fallible<Vec<Value>>>()?;
+        let NamedList { name, rows, start } = &self.index.metadata.named[position];
+let rows: Fallible<Vec<Value>> = rows.iter().map(|&number| self.node(number)).collect();
+let rows = rows.map_err(|fault| fault.at(*start))?;
         let name = self.pools().str(name);
         self.module.named_metadata.entry(name).or_insert(NamedMetadata::default()).rows.extend(rows);
         self.build_nodes()
     }
 
     pub fn finish(mut self) -> Fallible<Module> {
-        let names = self.index.metadata.named.iter().filter_map(|(name, _)| self.module.pools.find_str(name));
+        let names = self.index.metadata.named.iter().filter_map(|list| self.module.pools.find_str(&list.name));
         let order: HashMap<Str, usize> = names.zip(0..).collect();
         self.module.named_metadata.sort_by_cached_key(|name, _| order.get(name).copied());
-        if self.has_block_addresses {
-            self.name_addressed_blocks()?;
+        if let Some(start) = self.block_address { self.name_addressed_blocks().map_err(|fault| fault.at(start))?;
         }
         Ok(self.module)
     }

@@ -106,8 +106,8 @@ impl<'a> Selector<'a> {
     }
 
     pub fn need_tables(&mut self, is_wanted: fn(&[u8]) -> bool) {
-        for (position, (name, _)) in self.index.metadata.named.iter().enumerate() {
-            if !self.wanted_tables[position] && is_wanted(name) && self.fault.is_none() {
+        for (position, list) in self.index.metadata.named.iter().enumerate() {
+            if !self.wanted_tables[position] && is_wanted(&list.name) && self.fault.is_none() {
                 self.wanted_tables[position] = true;
                 self.fault = self.work().table(position).err();
             }

@@ -53,7 +53,7 @@ pub fn read(bytes: &[u8], mut block: Block, module: &mut Module) -> Fallible<Typ
         }
     }
     if !reader.awaited.is_empty() {
-        return Err(damaged("a type is used, but is no named struct that is defined later"));
+        return Err(damaged("a type is used, but is no named struct that is defined later").at(record.start));
     }
     Ok(Types(reader.types))
 }

@@ -1,0 +1,101 @@
+//! Bitcode through the library, with no LLVM at hand.
+
+mod files;
+
+use std::fs;
+
+use llpost::{ErrorKind, Module, Options, Pipeline, Source};
+
+use self::files::modules_under;
+
+fn bitcode(text: &str) -> Vec<u8> {
+    Module::parse(text).unwrap().to_bitcode(&Options::default()).unwrap()
+}
+
+fn refusal(text: &str) -> llpost::Error {
+    Module::parse(text).unwrap().to_bitcode(&Options::default()).unwrap_err()
+}
+
+#[test]
+fn what_is_written_reads_back_and_writes_the_same_again() {
+    for path in [modules_under("corpus"), modules_under("tests/bitcode")].concat() {
+        let once = Module::parse(bitcode(&fs::read_to_string(&path).unwrap())).unwrap();
+        let twice = Module::parse(once.to_bitcode(&Options::default()).unwrap()).unwrap();
+        assert_eq!(String::from_utf8(twice.to_bytes()), String::from_utf8(once.to_bytes()), "{}", path.display());
+    }
+}
+
+#[test]
+fn the_bytes_do_not_depend_on_threads() {
+    let function = |n: usize| {
+        format!(
+            "define i{0} @f{n}(i{0} %x) !x !{n} {{\n  %y = add i{0} %x, {n}\n  ret i{0} %y\n}}\n!{n} = !{{!\"{n}\"}}\n",
+            n % 97 + 20
+        )
+    };
+    let text: String = (0..20_000).map(function).collect();
+    let [one, many] = [1, 5].map(|threads| {
+        let mut options = Options::default();
+        options.threads = threads;
+        let written = Source::new("big.ll", &text)
+            .unwrap()
+            .run(&Pipeline::new([]), &options)
+            .unwrap()
+            .0
+            .to_bitcode(&options)
+            .unwrap();
+        let read = Source::new("big.bc", &written).unwrap().run(&Pipeline::new([]), &options).unwrap().0;
+        [read.to_bytes(), read.to_bitcode(&options).unwrap(), written]
+    });
+    assert!(one == many);
+}
+
+#[test]
+fn a_dead_body_is_never_decoded() {
+    let sums: String = (0..200).map(|n| format!("%sum{n} = add i32 %x, {n}\n")).collect();
+    let mut bytes = bitcode(&format!(
+        "define spir_kernel void @k() {{ ret void }} define void @dead(i32 %x) {{ {sums} ret void }}"
+    ));
+    let middle = bytes.len() / 2;
+    bytes[middle..middle + 64].fill(0xFF);
+
+    let (pruned, _) = Source::new("app.bc", &bytes).unwrap().run(&Pipeline::default(), &Options::default()).unwrap();
+    assert_eq!(pruned.to_bytes(), b"define spir_kernel void @k() {\n  ret void\n}\n");
+    let error = Source::new("app.bc", &bytes).unwrap().run(&Pipeline::new([]), &Options::default()).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Bitcode);
+    assert!(["app.bc", " at byte ", "`dead`"].iter().all(|part| error.message().contains(part)), "{error}");
+}
+
+#[test]
+fn every_cut_is_noticed() {
+    let bytes = bitcode("@named = global i32 1  define void @f() { ret void }");
+    for length in 4..bytes.len() {
+        let error = Module::parse(&bytes[..length]).expect_err("a cut file is refused");
+        assert!(error.kind() == ErrorKind::Bitcode && error.message().contains("cut off"), "{length}: {error}");
+    }
+}
+
+#[test]
+fn what_has_no_number_is_refused_by_name() {
+    let cases = [
+        ("declare void @f() brand_new", "`brand_new` in `f`"),
+        ("declare void @f(ptr dead_on_return(4))", "`dead_on_return` in `f`"),
+        ("declare void @f() memory(elsewhere: read)", "`memory` in `f`"),
+        ("@g = brand_new global i8 0", "`brand_new` in `g`"),
+        ("define i8 @f() { %x = add brand_new i8 1, 2  ret i8 %x }", "`brand_new` on `add` in `f`"),
+        ("!n = !{!0}  !0 = !DIBasicType(name: \"a\", brandNew: 1)", "`brandNew` of `DIBasicType`"),
+        ("!n = !{!0}  !0 = !DIBasicType(encoding: DW_ATE_brand_new)", "DW_ATE_brand_new"),
+        ("!n = !{!0}  !0 = !DIBrandNew()", "`DIBrandNew`"),
+    ];
+    for (text, words) in cases {
+        let error = refusal(&format!("\n{text}"));
+        assert!(error.message().contains(words) && error.message().contains("llvm-as"), "{error}");
+        assert_eq!((error.kind(), error.location().unwrap().line), (ErrorKind::Unsupported, 2), "{error}");
+    }
+}
+
+#[test]
+fn an_ill_typed_module_is_refused_with_its_place() {
+    let error = refusal("define i64 @f(i32 %x) {\n  ret i32 %x\n}");
+    assert_eq!((error.kind(), error.location().unwrap().line), (ErrorKind::Invalid, 2));
+}
