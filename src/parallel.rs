@@ -14,6 +14,18 @@ pub fn thread_count(wanted: usize, jobs: usize) -> usize {
     if wanted == 0 { cores() } else { wanted }.min(jobs)
 }
 
+/// The results of two jobs, which run side by side if there may be two threads.
+pub fn both<A: Send, B>(threads: usize, first: impl Fn() -> A + Sync, second: impl FnOnce() -> B) -> (A, B) {
+    if thread_count(threads, 2) == 1 {
+        return (first(), second());
+    }
+    scope(|scope| {
+        let (started, own) = (Builder::new().spawn_scoped(scope, &first), second());
+        let joined = started.map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        (joined.unwrap_or_else(|_| first()), own)
+    })
+}
+
 /// `work` of each item, in the items' order.
 pub fn map<T: Send, R: Send>(threads: usize, items: Vec<T>, work: impl Fn(T) -> R + Sync) -> Vec<R> {
     map_with_states(&mut vec![(); thread_count(threads, items.len())], items, |(), item| work(item))

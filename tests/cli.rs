@@ -212,7 +212,7 @@ fn every_command_writes_and_reads_bitcode() {
     folder.run(&["link", "app.ll", "--emit=bc", "-o", "linked"]).prints("");
     folder.run(&["split", "app.bc", "--emit=bc", "-o", "images"]).prints("");
     let image = folder.read("images/manifest.json").split('"').find(|word| word.ends_with(".bc")).unwrap().to_owned();
-for name in ["app.bc", "linked", &format!("images/{image}")] {
+    for name in ["app.bc", "linked", &format!("images/{image}")] {
         let bytes = fs::read(folder.path(name)).unwrap();
         assert!(bytes.starts_with(b"BC\xC0\xDE"), "{name}");
         folder.pipe(&[], &bytes).prints(PRUNED);

@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use super::Source;
 use super::holders::Holders;
 use crate::text::Printer;
-use crate::{Error, Options, Pipeline, Report, ir, passes};
+use crate::{Error, Options, Pipeline, Report, ir, parallel, passes};
 
 /// A whole module. It owns its data, and is `Send`, `Sync` and `Clone`.
 ///
@@ -87,9 +87,16 @@ impl Module {
     /// # Errors
     /// If the module is ill typed, or has an attribute, a flag or a debug field whose number llpost does not know.
     pub fn to_bitcode(&self, options: &Options) -> Result<Vec<u8>, Error> {
-        crate::verify::check_types(&self.0, options.threads)?;
-        let release = self.0.dialect.release.unwrap_or(22);
-        crate::bitcode::write(&self.0, release.min(ir::NEWEST_RELEASE))
+        const FEW_SYMBOLS: usize = 256;
+        let write = || {
+            let release = self.0.dialect.release.unwrap_or(22);
+            crate::bitcode::write(&self.0, release.min(ir::NEWEST_RELEASE))
+        };
+        // The writer uses one thread, and the others check meanwhile that its bytes may be given out.
+        let threads = parallel::thread_count(options.threads, self.0.symbols.iter().count() / FEW_SYMBOLS);
+        let (checked, bitcode) =
+            parallel::both(threads, || crate::verify::check_types(&self.0, (threads - 1).max(1)), write);
+        checked.and(bitcode)
     }
 
     /// Prints the module to `sink`, in large pieces, so it needs no buffering. Of `options`, only `threads` counts.

@@ -102,6 +102,10 @@ const fn signing(name: &'static str, shift: u32, width: u32) -> FieldSpec {
 }
 
 impl FieldSpec {
+    pub fn is_in(&self, release: u8) -> bool {
+        (self.since..=self.until).contains(&release)
+    }
+
     const fn required(self) -> Self {
         Self { is_required: true, ..self }
     }
@@ -130,7 +134,7 @@ const START_FILE: u64 = 3;
 
 /// Subranges before 11, enumerators, expressions and generic nodes have lists or odd numbers, and are not in here.
 #[rustfmt::skip]
-pub static SCHEMAS: &[Schema] = &[
+pub const SCHEMAS: &[Schema] = &[
     schema("DILocation", metadata::LOCATION, &[
         number("line", 1).required(), number("column", 2), field("scope", 3, Kind::Required).required(),
         node("inlinedAt", 4), boolean("isImplicitCode", 5).since(8), number("atomGroup", 6).since(21),

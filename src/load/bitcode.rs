@@ -136,12 +136,12 @@ impl Input for Bitcode<'_> {
         Box::new(BitcodeSelection { selector, entries: self.entries() })
     }
 
-    fn read_all(&self, _: usize) -> Result<Module, Error> {
-        Bitcode::read_all(self)
+    fn read_all(&self, threads: usize) -> Result<Module, Error> {
+        Bitcode::read_all(self, threads)
     }
 
     fn read_verified(&self, threads: usize) -> Result<(Module, Vec<Warning>), Error> {
-        let module = Bitcode::read_all(self)?;
+        let module = Bitcode::read_all(self, threads)?;
         let warnings = verify::check(&module, None, threads)?;
         Ok((module, warnings))
     }

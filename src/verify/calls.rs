@@ -39,7 +39,9 @@ impl Verifier<'_> {
             let are_pointers = [own_result, result].iter().all(|&ty| pools.pointer_space(ty).is_some());
             require(own_result == result || are_pointers, "a `musttail` call must return what its function does")?;
         }
-        if !inst.flags.is_empty() && gpu::kernels::forbids_calls(pools, inst.flags) {
+        if !inst.flags.is_empty()
+            && *self.kernel_flags.entry(inst.flags).or_insert_with(|| gpu::kernels::forbids_calls(pools, inst.flags))
+        {
             return Err(Problem::new("a kernel cannot be called; the pass `clone-kernels` gives it a copy that can")
                 .at(call.callee)
                 .only_in(21..=u8::MAX));
@@ -67,7 +69,7 @@ impl Verifier<'_> {
     fn callee(&mut self, body: &Body, inst: &Inst, call: Call) -> Checked {
         let (module, pools) = (self.module, &self.module.pools);
         let own = match call.callee {
-            Value::Symbol(id) => Some(module.address_value_type(id)),
+            Value::Symbol(id) => Some(self.address_type(id)),
             Value::Local(_) => self.local_type(body, call.callee),
             Value::Int(_) | Value::WideInt(_) => {
                 return Err(Problem::new("the callee must be a pointer").at(call.callee));
@@ -89,9 +91,8 @@ impl Verifier<'_> {
             }
             Some(_) => return Err(Problem::new("the callee must be a pointer").at(call.callee)),
         };
-        let stated = pools.addr_space(inst.flags).or_else(|| module.layout_space(b'P'));
         require(
-            stated.unwrap_or(crate::ir::AddrSpace::DEFAULT) == space,
+            pools.addr_space(inst.flags).unwrap_or(self.shared.code_space) == space,
             "a call must state its callee's address space",
         )
         .map_err(|problem| problem.at(call.callee))?;

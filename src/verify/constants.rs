@@ -25,7 +25,7 @@ impl Verifier<'_> {
         let shape = module.pools[ty];
         let fits = match operand.value {
             Value::Symbol(id) => {
-                let own = module.address_value_type(id);
+                let own = self.address_type(id);
                 if own.find(&module.pools) != Some(ty) {
                     return Err(self
                         .of_pointees(self.mismatch(operand, own).with("it is declared here", self.symbol_place(id))));

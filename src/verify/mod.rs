@@ -19,7 +19,7 @@ use std::sync::OnceLock;
 pub use self::errors::{check, check_types, check_with};
 use crate::collections::{HashMap, HashSet};
 use crate::error::MOST_FAULTS;
-use crate::ir::{ConstId, Module, NodeId, Operand, SymbolId, TypeId, Value};
+use crate::ir::{AddrSpace, ConstId, Id, Module, NodeId, Operand, SymbolId, TypeId, Value, ValueType};
 use crate::parallel;
 use crate::text::{spell_type, spell_value, spell_value_type};
 
@@ -89,6 +89,8 @@ fn verify(module: &Module, with_debug_info: bool, threads: usize) -> Vec<Fault> 
     let shared = Shared {
         types: types::TypeTable::new(module),
         aliases: crate::analysis::Aliases::new(module),
+        code_space: module.layout_space(b'P').unwrap_or(AddrSpace::DEFAULT),
+        addresses: (0..module.symbols.bound()).map(|_| OnceLock::new()).collect(),
         with_debug_info,
         has_pointers_in_code: OnceLock::new(),
     };
@@ -117,6 +119,9 @@ struct Shared {
     types: types::TypeTable,
     aliases: crate::analysis::Aliases,
     with_debug_info: bool,
+    code_space: AddrSpace,
+    /// The type of each symbol's address.
+    addresses: Vec<OnceLock<ValueType>>,
     has_pointers_in_code: OnceLock<bool>,
 }
 
@@ -129,6 +134,8 @@ struct Verifier<'a> {
     /// The constants that are known to have a type.
     good_constants: HashSet<(ConstId, TypeId)>,
     good_attrs: HashSet<(crate::ir::Attrs, TypeId)>,
+    /// Whether the words of a call have the convention of a kernel.
+    kernel_flags: HashMap<crate::ir::Attrs, bool>,
     /// The subprogram that each scope lies in.
     subprograms: HashMap<NodeId, Option<NodeId>>,
     /// The location that each inlined one comes from in the end.
@@ -137,8 +144,18 @@ struct Verifier<'a> {
 
 impl<'a> Verifier<'a> {
     fn new(module: &'a Module, shared: &'a Shared) -> Self {
-        let (faults, good_constants, good_attrs, subprograms, outermost_locations) = Default::default();
-        Self { module, shared, faults, current: None, good_constants, good_attrs, subprograms, outermost_locations }
+        let (faults, good_constants, good_attrs, kernel_flags, subprograms, outermost_locations) = Default::default();
+        Self {
+            module,
+            shared,
+            faults,
+            current: None,
+            good_constants,
+            good_attrs,
+            kernel_flags,
+            subprograms,
+            outermost_locations,
+        }
     }
 
     /// Notes the outcome of checking something on `line`, where `near` is what to point at if nothing else is.
@@ -150,6 +167,10 @@ impl<'a> Verifier<'a> {
             let near = culprit.map_or_else(|| near(self), |value| self.spell(value));
             self.faults.push(Fault { message, place: Place { line, symbol: self.current, near }, other, releases });
         }
+    }
+
+    fn address_type(&self, id: SymbolId) -> ValueType {
+        *self.shared.addresses[id.index()].get_or_init(|| self.module.address_value_type(id))
     }
 
     fn is_full(&self) -> bool {
@@ -171,7 +192,7 @@ impl<'a> Verifier<'a> {
     }
 
     /// The problem of a value that is used with another type than its own.
-    fn mismatch(&self, operand: Operand, own: crate::ir::ValueType) -> Box<Problem> {
+    fn mismatch(&self, operand: Operand, own: ValueType) -> Box<Problem> {
         let (value, used) = (self.spell(operand.value), self.spell_type(operand.value_type()));
         let own = shortened(spell_value_type(self.module, own));
         Problem::new(format!("`{value}` has type `{own}`, but is used as `{used}`")).at(operand.value)

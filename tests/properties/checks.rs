@@ -31,6 +31,7 @@ pub fn bitcode(bytes: &[u8]) {
     };
     whole.to_bytes();
     if whole.verify(&options).is_err() {
+        let _ = whole.to_bitcode(&options);
         return drop(whole.run(&Pipeline::default(), &options));
     }
     write_and_read_back(&whole);
@@ -94,6 +95,8 @@ pub fn pipeline(text: &[u8], variant: usize) {
     let is_valid = whole.verify(&options).is_ok();
     if is_valid {
         write_and_read_back(&whole);
+    } else {
+        let _ = whole.to_bitcode(&options);
     }
     let mut module = whole.clone();
     // `dce` goes last, so that the others meet all of the input.

@@ -38,7 +38,8 @@ impl Body<'_, '_> {
         }
     }
 
-    pub fn call(&mut self, code: u32, rest: &mut Rest) -> Fallible {
+    /// `args` is an empty buffer.
+    pub fn call(&mut self, code: u32, rest: &mut Rest, mut args: Vec<Operand>) -> Fallible {
         let (attributes, marks) = (rest.next()?, rest.next()?);
         let (mut destinations, mut fast_math, mut tail) = (Vec::new(), 0, None);
         let (opcode, convention, has_type) = match code {
@@ -70,7 +71,7 @@ impl Body<'_, '_> {
         };
 
         let list = self.reader.index.attribute_list(attributes)?;
-        let mut args = Vec::with_capacity(rest.0.len());
+
         while let Some(&ty) = self.reader.module.pools[params].get(args.len()) {
             args.push(Operand { attrs: list.param(args.len()), ..self.argument(ty, rest)? });
         }
@@ -100,6 +101,7 @@ impl Body<'_, '_> {
             rest: &others,
         };
         self.emit(View::Call(call), flags, list.function)?.tail = tail;
+        self.reader.local.list = args;
         Ok(())
     }
 

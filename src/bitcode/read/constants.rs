@@ -49,7 +49,7 @@ impl ConstantTable {
 
     pub fn scan(&mut self, bytes: &[u8], mut block: Block, types: &Types) -> Fallible {
         let (mut cursor, mut record, mut ty) = (Cursor::new(bytes, block.start), Record::default(), TypeId::I32);
-        while cursor.next_record(&mut block, &mut record)? {
+        while cursor.skim(&mut block, &mut record, |code| code == constant::SET_TYPE)? {
             if record.code == constant::SET_TYPE {
                 ty = record.get(0).and_then(|number| types.get(number)).map_err(|fault| fault.at(record.start))?;
             } else {
@@ -63,6 +63,7 @@ impl ConstantTable {
 
 impl Reader<'_> {
     /// The id of a function's first parameter.
+    #[inline]
     pub fn first_local_value(&self) -> usize {
         self.index.symbols.len() + self.index.constants.len()
     }

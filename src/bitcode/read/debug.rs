@@ -1,5 +1,7 @@
 //! Debug nodes, from their records to the fields that the text has.
 
+use std::sync::Arc;
+
 use super::reader::Reader;
 use crate::bitcode::codes::{decode_wide, metadata};
 use crate::bitcode::fault::{Fallible, damaged, unknown};
@@ -8,11 +10,35 @@ use crate::bitcode::stream::Record;
 use crate::ir::dwarf::{self, Enumeration};
 use crate::ir::{Constant, Field, Node, Str, Value};
 
-/// Whether a record stands for a piece of metadata that we can read.
-pub fn is_known(code: u32) -> bool {
+/// The codes of the records that stand for metadata that we can read, as bits.
+const KNOWN_CODES: u64 = {
     use metadata::*;
-    matches!(code, STRING | VALUE | TUPLE | DISTINCT_TUPLE | GENERIC | ENUMERATOR | EXPRESSION | ARG_LIST)
-        || SCHEMAS.iter().any(|schema| schema.code == code)
+    let mut codes = 1 << STRING
+        | 1 << VALUE
+        | 1 << TUPLE
+        | 1 << DISTINCT_TUPLE
+        | 1 << GENERIC
+        | 1 << ENUMERATOR
+        | 1 << EXPRESSION
+        | 1 << ARG_LIST;
+    let mut position = 0;
+    while position < SCHEMAS.len() {
+        codes |= 1 << SCHEMAS[position].code;
+        position += 1;
+    }
+    codes
+};
+
+pub fn is_known(code: u32) -> bool {
+    KNOWN_CODES.checked_shr(code).is_some_and(|codes| codes & 1 == 1)
+}
+
+/// A schema as one release has it, with its words interned.
+pub(super) struct Layout {
+    kind: Str,
+    fields: Vec<(Str, FieldSpec)>,
+    /// The operands that some field stands for, as bits.
+    covered: u32,
 }
 
 /// Old subranges and enumerators keep the sign in the lowest bit, and a negative number as its complement.
@@ -37,32 +63,41 @@ impl Reader<'_> {
         Ok(Node { number: None, line: 0, distinct: flags & 1 != 0, kind: Some(kind), fields })
     }
 
+    fn layout(&mut self, position: usize) -> Arc<Layout> {
+        let (schema, release, pools) = (&SCHEMAS[position], self.index.release(), &mut self.module.pools);
+        self.words.layouts.resize(SCHEMAS.len(), None);
+        let make = || {
+            let mut layout = Layout { kind: pools.str(schema.kind), fields: Vec::new(), covered: 1 };
+            for spec in schema.fields {
+                // Two fields of different releases may share an operand.
+                let is_taken = layout.covered & 1 << spec.at != 0 && matches!(spec.kind, Kind::Enum(_) | Kind::Text);
+                if release <= spec.until && !is_taken {
+                    layout.covered |= 1 << spec.at;
+                    layout.fields.push((pools.str(spec.name), *spec));
+                }
+            }
+            Arc::new(layout)
+        };
+        self.words.layouts[position].get_or_insert_with(make).clone()
+    }
+
     fn regular_fields(&mut self, position: usize, mut operands: &[u64]) -> Fallible<(Str, Box<[Field]>)> {
-        let (schema, release) = (&SCHEMAS[position], self.index.release());
-        self.words.schemas.resize(SCHEMAS.len(), Vec::new());
-        if self.words.schemas[position].is_empty() {
-            let names = [schema.kind].into_iter().chain(schema.fields.iter().map(|spec| spec.name));
-            self.words.schemas[position] = names.map(|name| self.module.pools.str(name)).collect();
-        }
+        let (schema, layout) = (&SCHEMAS[position], self.layout(position));
         let mut fraction: &[u64] = &[];
         if schema.code == metadata::FIXED_POINT {
             (operands, fraction) = operands.split_at(operands.len().min(9));
         }
-        // No kind of node has more, and a buffer on the stack spares each node a second allocation.
-        let (mut fields, mut count) = ([Field::bare(Value::NULL); 32], 0);
-        let mut covered = 1u32;
-        for (index, spec) in schema.fields.iter().enumerate() {
-            // Two fields of different releases may share an operand.
-            let is_taken = covered & 1 << spec.at != 0 && matches!(spec.kind, Kind::Enum(_) | Kind::Text);
-            if release > spec.until || is_taken {
+        let mut fields = std::mem::take(&mut self.local.fields);
+        for (name, spec) in &layout.fields {
+            // Most fields are absent.
+            if !spec.is_required && operands.get(spec.at).is_none_or(|&stored| stored == spec.absent) {
                 continue;
             }
-            covered |= 1 << spec.at;
             if let Some(field) = self.debug_field(spec, operands)? {
-                fields[count] = Field { name: Some(self.words.schemas[position][index + 1]), ..field };
-                count += 1;
+                fields.push(Field { name: Some(*name), ..field });
             }
         }
+        let covered = layout.covered;
         if let Some((place, _)) = operands
             .iter()
             .enumerate()
@@ -76,14 +111,15 @@ impl Reader<'_> {
                 let words =
                     fraction.split_off(..(header >> 32) as usize).ok_or_else(|| damaged("a fraction is cut off"))?;
                 const SIGNED_FIXED: u64 = 0xD;
-                fields[count] = Field::named(
+                fields.push(Field::named(
                     self.pools().str(name),
                     self.wide_number(header as u32, words, operands[5] != SIGNED_FIXED),
-                );
-                count += 1;
+                ));
             }
         }
-        Ok((self.words.schemas[position][0], fields[..count].into()))
+        let exact = fields.drain(..).collect();
+        self.local.fields = fields;
+        Ok((layout.kind, exact))
     }
 
     /// The value of a field, unless the text leaves it out.
@@ -212,6 +248,10 @@ impl Reader<'_> {
                     fields.push(("isUnsigned", Field::bare(Value::boolean(true))));
                 }
                 "DIEnumerator"
+            }
+            // Its list is a pooled constant, in which a node could not be given another id.
+            (metadata::GENERIC, _) if self.has_fixed_nodes => {
+                return Err(unknown("a `GenericDINode` on several threads"));
             }
             (metadata::GENERIC, &[_, tag, 0, header, ref others @ ..]) => {
                 fields.push(("tag", Field::bare(self.enumerator(&dwarf::TAGS, tag))));

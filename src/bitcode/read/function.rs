@@ -3,7 +3,7 @@
 use super::reader::{LocalValue, Reader};
 use crate::bitcode::codes::{self, block, inst, metadata, name};
 use crate::bitcode::fault::{Fallible, damaged, unknown};
-use crate::bitcode::stream::{Block, Cursor, Next, Record};
+use crate::bitcode::stream::{Block, BlockExtent, Cursor, Next, Record};
 use crate::ir::{
     Attachment, Attr, Attrs, DebugStyle, Function, Id, Inst, LocalId, Name, Opcode, Operand, Span, Str, TypeId, Value,
     View,
@@ -34,10 +34,10 @@ impl Reader<'_> {
         };
         match self.local.values.get(position) {
             Some(&LocalValue::Known(operand)) => Ok(operand),
-            Some(LocalValue::Constant(_)) => {
-                let operand = self.constant(number)?;
-                Ok(operand)
-            }
+            Some(&LocalValue::Constant(position)) => match self.local.built_constants[position] {
+                Some(built) => Ok(built.operand),
+                None => self.constant(number),
+            },
             None => {
                 let ty = ty.ok_or_else(|| damaged("a value is not defined"))?;
                 let names = &mut self.local.names;
@@ -50,7 +50,7 @@ impl Reader<'_> {
     /// Reads the body of `declared`, and appends the function's own attachments.
     pub fn body(
         &mut self,
-        block: &Block,
+        extent: BlockExtent,
         signature: TypeId,
         mut declared: Function,
         attachments: &mut Vec<Attachment>,
@@ -63,18 +63,22 @@ impl Reader<'_> {
         }
         self.local.names.clone_from(&declared.locals);
         let dbg = self.pools().str("dbg");
+        // The tables are filled in buffers that have grown already, and then copied at their exact sizes.
+        let function = Function { params: declared.params, ..std::mem::take(&mut self.local.buffers) };
+        let (block, positions) =
+            (Block::at(block::FUNCTION, extent).informed(&self.index.info), std::mem::take(&mut self.local.positions));
         let mut body = Body {
             reader: self,
-            function: declared,
+            function,
             is_variadic,
             blocks: 0,
             begun: 0,
-            positions: Vec::new(),
+            positions,
             bundles: Vec::new(),
             last_location: None,
             dbg,
         };
-        body.read(block.clone(), attachments)?;
+        body.read(block, attachments)?;
         let function = body.finish()?;
         let local = &mut self.local;
         local.values.clear();
@@ -83,7 +87,7 @@ impl Reader<'_> {
         local.metadata.clear();
         local.built_metadata.clear();
         // Clearing a table costs what its largest use did.
-        local.locations.shrink_to(local.locations.len());
+        local.locations.shrink_to(4 * local.locations.len().max(16));
         local.locations.clear();
         Ok(function)
     }
@@ -120,6 +124,7 @@ impl Body<'_, '_> {
             }
             block::METADATA => {
                 local.metadata.scan(bytes, inner)?;
+
                 local.built_metadata.resize(local.metadata.len(), None);
             }
             block::NAMES | block::ATTACHMENTS => {
@@ -301,8 +306,8 @@ impl Body<'_, '_> {
         if !is_complete || !self.reader.local.awaited.is_empty() || !self.bundles.is_empty() {
             return Err(damaged("a function lacks a block or a value that it uses"));
         }
-        let Function { params, locals, insts, operands, attachments } = &mut self.function;
-        locals.clone_from(&self.reader.local.names);
+        let Function { params, insts, operands, attachments, .. } = &mut self.function;
+        let mut locals = self.reader.local.names.clone();
         let mut numbers = 0..;
         for local in params.iter().map(|param| param.local).chain(insts.iter().filter_map(|inst| inst.result)) {
             if locals[local.index()] == Name::Unnamed {
@@ -316,9 +321,19 @@ impl Body<'_, '_> {
                 label.opcode = Opcode::ImplicitLabel;
             }
         }
-        insts.shrink_to_fit();
-        operands.shrink_to_fit();
-        attachments.shrink_to_fit();
-        Ok(self.function)
+        let params = std::mem::take(params);
+        let function = Function {
+            params,
+            locals,
+            insts: insts.clone(),
+            operands: operands.clone(),
+            attachments: attachments.clone(),
+        };
+        insts.clear();
+        operands.clear();
+        attachments.clear();
+        self.positions.clear();
+        (self.reader.local.buffers, self.reader.local.positions) = (self.function, self.positions);
+        Ok(function)
     }
 }

@@ -11,9 +11,9 @@ use super::metadata::MetadataTable;
 use super::types::{self, Types};
 use crate::bitcode::codes::{self, SymbolLayout, block, metadata, module, name};
 use crate::bitcode::fault::{Fallible, damaged, unknown};
-use crate::bitcode::stream::{Block, BlockInfo, Cursor, Next, Record};
+use crate::bitcode::stream::{Block, BlockExtent, BlockInfo, Cursor, Next, Record};
 use crate::collections::{HashMap, hash_of};
-use crate::ir::{Linkage, Module, ModuleAsm, Str, string};
+use crate::ir::{AddrSpace, Linkage, Module, ModuleAsm, Str, string};
 
 pub struct Index {
     pub(super) producer: Producer,
@@ -37,6 +37,9 @@ pub struct Index {
     pub(super) metadata_kinds: HashMap<u64, Str>,
     pub(super) bundle_tags: Vec<Str>,
     pub(super) sync_scopes: Vec<Vec<u8>>,
+    /// What the data layout says, if that is not the default.
+    pub(super) code_space: Option<AddrSpace>,
+    pub(super) stack_space: Option<AddrSpace>,
 }
 
 /// The record of a symbol.
@@ -49,7 +52,7 @@ pub struct RawSymbol {
     /// What the text would call it if it has no name.
     pub number: u32,
     pub linkage: Linkage,
-    pub(super) body: Option<Box<Block>>,
+    pub(super) body: Option<BlockExtent>,
 }
 
 pub(super) struct RawComdat {
@@ -106,6 +109,8 @@ impl Index {
             metadata_kinds: HashMap::default(),
             bundle_tags: Vec::new(),
             sync_scopes: Vec::new(),
+            code_space: None,
+            stack_space: None,
         };
         if let Some(release) = place.producer.release {
             index.base.dialect.set_release(release);
@@ -117,12 +122,18 @@ impl Index {
             let outcome = match cursor.next(&mut outer, &mut record)? {
                 Next::End => break,
                 Next::Record => index.record(&record),
+                Next::Block(inner) if inner.id == block::FUNCTION => {
+                    waiting.bodies.push(inner.extent());
+                    continue;
+                }
                 Next::Block(inner) => index.block(bytes, inner.informed(&index.info), &mut waiting),
             };
             outcome.map_err(|fault| fault.at(record.start))?;
         }
         index.attribute_lists =
             attributes::read(bytes, waiting.groups, waiting.lists, &mut index.base, &index.types, &index.producer)?;
+        index.code_space = index.base.layout_space(b'P');
+        index.stack_space = index.base.layout_space(b'A');
         index.finish_symbols(bytes, waiting.bodies).map_err(|fault| fault.at(record.start))?;
         Ok(index)
     }
@@ -214,7 +225,6 @@ impl Index {
 
     fn block(&mut self, bytes: &[u8], mut inner: Block, waiting: &mut Waiting) -> Fallible {
         match inner.id {
-            block::FUNCTION => waiting.bodies.push(inner),
             block::INFO => self.info = BlockInfo::read(bytes, inner)?,
             block::TYPES if !self.types.is_empty() => return Err(damaged("there are two tables of types")),
             block::TYPES => self.types = types::read(bytes, inner, &mut self.base)?,
@@ -262,11 +272,11 @@ impl Index {
         Ok(())
     }
 
-    fn finish_symbols(&mut self, bytes: &[u8], bodies: Vec<Block>) -> Fallible {
+    fn finish_symbols(&mut self, bytes: &[u8], bodies: Vec<BlockExtent>) -> Fallible {
         let (mut bodies, mut next_number) = (bodies.into_iter(), 0);
         for (entry, symbol) in self.symbols.iter_mut().enumerate() {
             if symbol.is_function() && symbol.is_definition() {
-                symbol.body = Some(Box::new(bodies.next().ok_or_else(|| damaged("a function has no body"))?));
+                symbol.body = Some(bodies.next().ok_or_else(|| damaged("a function has no body"))?);
             }
             if symbol.name.is_empty() {
                 symbol.number = next_number;
@@ -333,5 +343,5 @@ impl Index {
 struct Waiting {
     groups: Vec<Block>,
     lists: Vec<Block>,
-    bodies: Vec<Block>,
+    bodies: Vec<BlockExtent>,
 }

@@ -95,9 +95,11 @@ impl Body<'_, '_> {
     #[inline]
     pub fn instruction(&mut self, record: &Record) -> Fallible {
         let rest = &mut Rest(&record.operands);
-        let (list, pairs): (Vec<Operand>, Vec<[Operand; 2]>);
+        let (mut list, pairs): (Vec<Operand>, Vec<[Operand; 2]>);
+        list = std::mem::take(&mut self.reader.local.list);
+        list.clear();
         let (view, Words { flags, suffix }) = match record.code {
-            inst::CALL | inst::INVOKE | inst::CALL_BR => return self.call(record.code, rest),
+            inst::CALL | inst::INVOKE | inst::CALL_BR => return self.call(record.code, rest, list),
             inst::BUNDLE => return self.bundle(rest),
             inst::LOAD | inst::ATOMIC_LOAD => {
                 let (pointer, ty) = (self.value_and_type(rest)?, self.ty(rest)?);
@@ -128,7 +130,9 @@ impl Body<'_, '_> {
             inst::GEP => {
                 let (words, source, pointer) =
                     (self.flagged(Opcode::GetElementPtr, rest)?, self.ty(rest)?, self.value_and_type(rest)?);
-                list = self.all(rest, Self::value_and_type)?;
+                while !rest.is_empty() {
+                    list.push(self.value_and_type(rest)?);
+                }
                 (View::GetElementPtr { source, pointer, indices: &list }, words)
             }
             inst::SELECT => {
@@ -209,7 +213,9 @@ impl Body<'_, '_> {
         if !rest.is_empty() {
             return Err(unknown(format!("more operands in the instruction record {}", record.code)));
         }
-        self.emit(view, flags, suffix).map(drop)
+        self.emit(view, flags, suffix)?;
+        self.reader.local.list = list;
+        Ok(())
     }
 
     /// Reads things until the record ends.
@@ -279,8 +285,7 @@ impl Body<'_, '_> {
             return Err(unknown("an `alloca` without its type"));
         }
         let mut suffix = self.aligned(packed & 31 | packed >> 8 << 5)?;
-        let space =
-            if rest.is_empty() { self.reader.module.layout_space(b'A') } else { Some(AddrSpace(rest.next()? as u32)) };
+        let space = if rest.is_empty() { self.reader.index.stack_space } else { Some(AddrSpace(rest.next()? as u32)) };
         if let Some(space) = space.filter(|&space| space != AddrSpace::DEFAULT) {
             suffix = self.reader.pools().edited(suffix, |suffix, _| suffix.push(Attr::AddrSpace(space)));
         }

@@ -1,5 +1,6 @@
 //! Metadata, each piece built when it is first used.
 
+use std::collections::hash_map;
 use std::ops::Range;
 
 use super::reader::Reader;
@@ -7,13 +8,15 @@ use crate::bitcode::codes::metadata;
 use crate::bitcode::fault::{Fallible, damaged, unknown};
 use crate::bitcode::stream::{Block, Cursor, Record};
 use crate::collections::HashMap;
-use crate::ir::{Attachment, Constant, Field, Node, NodeId, Operand, Value};
+use crate::ir::{Attachment, Constant, Field, Id, Node, NodeId, Operand, Value};
 
 /// Where the records of some metadata are.
 #[derive(Default)]
 pub struct MetadataTable {
     blocks: Vec<Block>,
     entries: Vec<Entry>,
+    /// How many of the entries are nodes that have an identity.
+    pub node_count: u32,
     pub named: Vec<NamedList>,
     /// Pairs of a kind and a node, by the symbol that has them. A function that has a body keeps its own there.
     pub attached: HashMap<usize, Vec<u64>>,
@@ -30,17 +33,25 @@ pub struct NamedList {
 enum Entry {
     /// These bytes of the file.
     String(Range<u32>),
-    Record {
-        start: usize,
-        block: u16,
-        code: u8,
-    },
+    /// `node` is its position among the nodes, if it is one.
+    Record { start: usize, block: u16, code: u8, node: u32 },
 }
 
 /// The operands of a `DILocation` after its flags.
 pub type LocationKey = [u64; 7];
 
+/// The text has all other metadata in place.
+fn is_node(code: u32) -> bool {
+    !matches!(code, metadata::STRING | metadata::VALUE | metadata::EXPRESSION | metadata::ARG_LIST)
+}
+
 impl MetadataTable {
+    /// The number of each node.
+    pub fn nodes(&self) -> impl Iterator<Item = usize> {
+        let is_node = |entry: &Entry| matches!(*entry, Entry::Record { code, .. } if is_node(code.into()));
+        self.entries.iter().enumerate().filter(move |(_, entry)| is_node(entry)).map(|(number, _)| number)
+    }
+
     pub fn len(&self) -> usize {
         self.entries.len()
     }
@@ -48,6 +59,7 @@ impl MetadataTable {
     pub fn clear(&mut self) {
         self.blocks.clear();
         self.entries.clear();
+        self.node_count = 0;
     }
 
     /// Returns the kinds of attachments that the block declares, as those of old releases do.
@@ -56,11 +68,15 @@ impl MetadataTable {
         let (mut kinds, mut name) = (Vec::new(), Vec::new());
         let position =
             u16::try_from(self.blocks.len()).map_err(|_| damaged("there are too many blocks of metadata"))?;
-        while cursor.next_record(&mut block, &mut record)? {
+        while cursor.skim(&mut block, &mut record, |code| !super::debug::is_known(code))? {
             match record.code {
                 metadata::STRINGS => self.add_strings(bytes, &record).map_err(|fault| fault.at(record.start))?,
                 metadata::NAME => name = record.bytes_from(0),
-                metadata::NAMED => self.named.push(NamedList { name: std::mem::take(&mut name), rows: record.operands.clone(), start: record.start }),
+                metadata::NAMED => self.named.push(NamedList {
+                    name: std::mem::take(&mut name),
+                    rows: record.operands.clone(),
+                    start: record.start,
+                }),
                 metadata::KIND => kinds.push((record.get_or_zero(0), record.bytes_from(1))),
                 metadata::SYMBOL_ATTACHMENT => {
                     self.attached.entry(record.get_or_zero(0) as usize).or_default().extend(record.from(1))
@@ -70,7 +86,15 @@ impl MetadataTable {
                 code if !super::debug::is_known(code) => {
                     return Err(unknown(format!("the metadata record {code}")).at(record.start));
                 }
-                code => self.entries.push(Entry::Record { start: record.start, block: position, code: code as u8 }),
+                code => {
+                    self.entries.push(Entry::Record {
+                        start: record.start,
+                        block: position,
+                        code: code as u8,
+                        node: self.node_count,
+                    });
+                    self.node_count += u32::from(is_node(code));
+                }
             }
         }
         self.blocks.push(block);
@@ -122,22 +146,30 @@ impl Reader<'_> {
     /// Any metadata, a local value too. A node gets only its id here, and its fields in [`Self::build_nodes`].
     fn any_metadata(&mut self, number: u64) -> Fallible<Field> {
         let number = usize::try_from(number).unwrap_or(usize::MAX);
-        if let Some(&mut Some(built)) = self.built(number) {
+        if self.has_fixed_nodes
+            && let Some(&Entry::Record { code, node, .. }) = self.index.metadata.entries.get(number)
+            && is_node(code.into())
+        {
+            return Ok(Field::bare(Value::Node(NodeId::from_index(node as usize))));
+        } else if let Some(&mut Some(built)) = self.built(number) {
             return Ok(built);
         }
         let built = match self.entry(number)?.1.clone() {
             Entry::String(range) => Field::bare(Value::MetadataString(
                 self.module.pools.str(&self.bytes[range.start as usize..range.end as usize]),
             )),
-            Entry::Record { code, .. } => match u32::from(code) {
-                metadata::STRING | metadata::VALUE | metadata::EXPRESSION | metadata::ARG_LIST | metadata::LOCATION => {
+            Entry::Record { code, .. } => {
+                // An instruction's location has no record, but may equal one that its function has.
+                let is_local_location = u32::from(code) == metadata::LOCATION && number >= self.metadata.len();
+                if is_node(code.into()) && !is_local_location {
+                    Field::bare(Value::Node(self.await_node(number)))
+                } else {
                     self.with_record(|reader, record| {
                         reader.read_again(number, record)?;
                         reader.written_in_place(number, record)
                     })?
                 }
-                _ => Field::bare(Value::Node(self.await_node(number))),
-            },
+            }
         };
         if let Some(slot) = self.built(number) {
             *slot = Some(built);
@@ -145,8 +177,21 @@ impl Reader<'_> {
         Ok(built)
     }
 
+    /// The id of a node in this reader's own arena follows those of the fixed ones.
+    fn first_own_node(&self) -> usize {
+        if self.has_fixed_nodes { self.index.metadata.node_count as usize } else { 0 }
+    }
+
+    fn new_node(&mut self) -> NodeId {
+        NodeId::from_index(self.first_own_node() + self.module.nodes.reserve().index())
+    }
+
+    fn fill_node(&mut self, id: NodeId, node: Node) {
+        self.module.nodes.fill(NodeId::from_index(id.index() - self.first_own_node()), node);
+    }
+
     fn await_node(&mut self, number: usize) -> NodeId {
-        let id = self.module.nodes.reserve();
+        let id = self.new_node();
         self.unbuilt_nodes.push((number, id));
         id
     }
@@ -176,12 +221,12 @@ impl Reader<'_> {
                 }
                 self.inline_node("DIArgList", &arguments)
             }
-            // An instruction's location has no record, but may equal one that has.
+
             _ if record.get(0)? == 0 && record.operands.len() <= 8 => {
                 let key = std::array::from_fn(|position| record.get_or_zero(position + 1));
-                let known = self.locations_for(&key).get(&key).copied();
+                let known = self.local.locations.get(&key).copied();
                 let id = known.unwrap_or_else(|| self.await_node(number));
-                self.locations_for(&key).insert(key, id);
+                self.local.locations.insert(key, id);
                 Value::Node(id)
             }
             _ => Value::Node(self.await_node(number)),
@@ -195,23 +240,18 @@ impl Reader<'_> {
         pools.constant(node)
     }
 
-    /// The numbers of a function's own metadata mean something else in the next function.
-    fn locations_for(&mut self, &[_, _, scope, inlined_at, ..]: &LocationKey) -> &mut HashMap<LocationKey, NodeId> {
-        let first_local = self.metadata.len() as u64;
-        if scope >= first_local || inlined_at > first_local { &mut self.local.locations } else { &mut self.locations }
-    }
-
     /// The location of an instruction.
     pub fn location(&mut self, key: LocationKey) -> Fallible<Value> {
-        if let Some(&known) = self.locations_for(&key).get(&key) {
-            return Ok(Value::Node(known));
-        }
-        let id = self.module.nodes.reserve();
-        self.locations_for(&key).insert(key, id);
+        let id = NodeId::from_index(self.first_own_node() + self.module.nodes.bound());
+        match self.local.locations.entry(key) {
+            hash_map::Entry::Occupied(known) => return Ok(Value::Node(*known.get())),
+            hash_map::Entry::Vacant(free) => free.insert(id),
+        };
+        self.new_node();
         let mut operands = [0; 8];
         operands[1..].copy_from_slice(&key);
         let node = self.debug_node(metadata::LOCATION, &operands)?;
-        self.module.nodes.fill(id, node);
+        self.fill_node(id, node);
         Ok(Value::Node(id))
     }
 
@@ -255,26 +295,23 @@ impl Reader<'_> {
     pub fn build_nodes(&mut self) -> Fallible {
         self.with_record(|reader, record| {
             while let Some((number, id)) = reader.unbuilt_nodes.pop() {
-                reader.read_again(number, record)?;
-                let node = match record.code {
-                    metadata::TUPLE | metadata::DISTINCT_TUPLE => {
-                        let mut fields = Vec::with_capacity(record.operands.len());
-                        for &stored in &record.operands {
-                            fields.push(reader.field_or_null(stored)?);
-                        }
-                        Node {
-                            number: None,
-                            line: 0,
-                            distinct: record.code == metadata::DISTINCT_TUPLE,
-                            kind: None,
-                            fields: fields.into(),
-                        }
-                    }
-                    code => reader.debug_node(code, &record.operands)?,
-                };
-                reader.module.nodes.fill(id, node);
+                let node = reader.node_at(number, record)?;
+                reader.fill_node(id, node);
             }
             Ok(())
         })
+    }
+
+    pub fn node_at(&mut self, number: usize, record: &mut Record) -> Fallible<Node> {
+        self.read_again(number, record)?;
+        if !matches!(record.code, metadata::TUPLE | metadata::DISTINCT_TUPLE) {
+            return self.debug_node(record.code, &record.operands);
+        }
+        let mut fields = Vec::with_capacity(record.operands.len());
+        for &stored in &record.operands {
+            fields.push(self.field_or_null(stored)?);
+        }
+        let distinct = record.code == metadata::DISTINCT_TUPLE;
+        Ok(Node { number: None, line: 0, distinct, kind: None, fields: fields.into() })
     }
 }

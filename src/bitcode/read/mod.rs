@@ -13,6 +13,7 @@ mod reader;
 mod select;
 mod symbols;
 mod types;
+mod whole;
 
 pub use file::{Bitcode, is_bitcode};
 pub use index::Index;

@@ -1,6 +1,9 @@
 //! Builds a module from an index, a symbol at a time.
 
+use std::sync::Arc;
+
 use super::constants::{Built, ConstantTable};
+use super::debug::Layout;
 use super::index::Index;
 use super::metadata::{LocationKey, MetadataTable, NamedList};
 use crate::bitcode::codes;
@@ -8,8 +11,8 @@ use crate::bitcode::fault::{Fallible, damaged, unknown};
 use crate::bitcode::stream::Record;
 use crate::collections::HashMap;
 use crate::ir::{
-    Arena, Attr, Attrs, Constant, Field, Id, LocalId, Mapping, Module, Name, NamedMetadata, NodeId, Opcode, Operand,
-    Pools, Str, SymbolId, Value,
+    Arena, Attr, Attrs, Constant, Field, Function, Id, LocalId, Mapping, Module, Name, NamedMetadata, NodeId, Opcode,
+    Operand, Pools, Str, SymbolId, TypeId, Value,
 };
 
 pub(super) struct Reader<'a> {
@@ -24,11 +27,14 @@ pub(super) struct Reader<'a> {
     pub unbuilt_nodes: Vec<(usize, NodeId)>,
     /// The symbols that metadata has named since this was last emptied.
     pub named_in_metadata: Vec<SymbolId>,
-    pub locations: HashMap<LocationKey, NodeId>,
+    /// Whether the nodes outside all functions are built elsewhere, each with its position among them for its id.
+    pub has_fixed_nodes: bool,
+    /// By symbol.
+    pub address_types: Vec<Option<TypeId>>,
     pub local: Local,
     pub words: Words,
     /// Where the first block address is, if there is one.
-pub block_address: Option<usize>,
+    pub block_address: Option<usize>,
     /// Records that are not in use, kept for their buffers.
     pub spare_records: Vec<Record>,
 }
@@ -45,6 +51,11 @@ pub(super) struct Local {
     pub names: Vec<Name>,
     /// The values that are used before they are defined.
     pub awaited: HashMap<usize, LocalId>,
+    // What is kept only for its buffers.
+    pub buffers: Function,
+    pub positions: Vec<u32>,
+    pub list: Vec<Operand>,
+    pub fields: Vec<Field>,
 }
 
 #[derive(Clone, Copy)]
@@ -60,8 +71,8 @@ pub(super) struct Words {
     flags: HashMap<(Opcode, u64, &'static str), Attrs>,
     pub call_flags: HashMap<[u64; 4], Attrs>,
     pub alignments: Vec<Option<Attrs>>,
-    /// For each schema, its kind and then the names of its fields.
-    pub schemas: Vec<Vec<Str>>,
+    /// By the position of the schema.
+    pub layouts: Vec<Option<Arc<Layout>>>,
     /// By the address of the enumeration's rows.
     pub enumerators: HashMap<(usize, u64), Value>,
 }
@@ -69,7 +80,7 @@ pub(super) struct Words {
 impl<'a> Reader<'a> {
     pub fn new(bytes: &'a [u8], index: &'a Index) -> Self {
         let mut module = index.base.clone();
-        module.symbols = Arena::with_holes(index.symbols.len());
+
         module.comdats = Arena::with_holes(index.comdats.len());
         Self {
             bytes,
@@ -79,7 +90,8 @@ impl<'a> Reader<'a> {
             metadata: vec![None; index.metadata.len()],
             unbuilt_nodes: Vec::new(),
             named_in_metadata: Vec::new(),
-            locations: HashMap::default(),
+            has_fixed_nodes: false,
+            address_types: vec![None; index.symbols.len()],
             local: Local::default(),
             words: Words::default(),
             block_address: None,
@@ -131,8 +143,8 @@ impl<'a> Reader<'a> {
     /// Builds one list of named metadata.
     pub fn table(&mut self, position: usize) -> Fallible {
         let NamedList { name, rows, start } = &self.index.metadata.named[position];
-let rows: Fallible<Vec<Value>> = rows.iter().map(|&number| self.node(number)).collect();
-let rows = rows.map_err(|fault| fault.at(*start))?;
+        let rows: Fallible<Vec<Value>> = rows.iter().map(|&number| self.node(number)).collect();
+        let rows = rows.map_err(|fault| fault.at(*start))?;
         let name = self.pools().str(name);
         self.module.named_metadata.entry(name).or_insert(NamedMetadata::default()).rows.extend(rows);
         self.build_nodes()
@@ -142,7 +154,8 @@ let rows = rows.map_err(|fault| fault.at(*start))?;
         let names = self.index.metadata.named.iter().filter_map(|list| self.module.pools.find_str(&list.name));
         let order: HashMap<Str, usize> = names.zip(0..).collect();
         self.module.named_metadata.sort_by_cached_key(|name, _| order.get(name).copied());
-        if let Some(start) = self.block_address { self.name_addressed_blocks().map_err(|fault| fault.at(start))?;
+        if let Some(start) = self.block_address {
+            self.name_addressed_blocks().map_err(|fault| fault.at(start))?;
         }
         Ok(self.module)
     }

@@ -7,7 +7,7 @@ use super::index::Index;
 use super::reader::Reader;
 use crate::bitcode::fault::{Fallible, Fault};
 use crate::error::Error;
-use crate::ir::{Depth, Id, Mention, Mentions, Module, SymbolId, Value, Visit};
+use crate::ir::{Arena, Depth, Id, Mention, Mentions, Module, SymbolId, Value, Visit};
 
 /// Reports the names that the text of some assembly may refer to.
 type AsmNames = fn(&[u8], &mut dyn FnMut(&[u8]));
@@ -56,7 +56,11 @@ impl<'a> Bitcode<'a> {
         having.map(|(&entry, _)| entry).filter(|&entry| entry < index.symbols.len()).collect()
     }
 
-    pub fn read_all(&self) -> Result<Module, Error> {
+    pub fn read_all(&self, threads: usize) -> Result<Module, Error> {
+        // Where that gives up, one thread reads it, so a message never depends on which fault was met first.
+        if let Ok(module) = super::whole::read(self.bytes(), self.index()?, threads) {
+            return Ok(Module { name: self.name.clone(), ..module });
+        }
         let mut selector = Selector::new(self, self.index()?, |_, _| {});
         selector.depths.fill(Depth::Whole);
         selector.wanted_tables.fill(true);
@@ -132,10 +136,14 @@ impl<'a> Selector<'a> {
     }
 
     fn work(&mut self) -> &mut Work<'a> {
-        self.work.get_or_insert_with(|| Work {
-            reader: Reader::new(self.bitcode.bytes(), self.index),
-            depths: vec![Depth::Skipped; self.depths.len()],
-            tables: vec![false; self.wanted_tables.len()],
+        self.work.get_or_insert_with(|| {
+            let mut reader = Reader::new(self.bitcode.bytes(), self.index);
+            reader.module.symbols = Arena::with_holes(self.depths.len());
+            Work {
+                reader,
+                depths: vec![Depth::Skipped; self.depths.len()],
+                tables: vec![false; self.wanted_tables.len()],
+            }
         })
     }
 
@@ -224,7 +232,9 @@ impl Work<'_> {
             return Ok(false);
         }
         self.depths[entry] = depth;
-        self.reader.symbol(entry, depth).map(|()| true)
+        let symbol = self.reader.symbol(entry, depth)?;
+        self.reader.module.fill_symbol(SymbolId::from_index(entry), symbol);
+        Ok(true)
     }
 
     fn table(&mut self, position: usize) -> Fallible {

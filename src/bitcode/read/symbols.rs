@@ -6,7 +6,7 @@ use crate::bitcode::codes::{self, VALUE_TYPE, alias, function, module, variable}
 use crate::bitcode::fault::{Fallible, damaged, unknown};
 use crate::ir::{
     AddrSpace, Attr, Attrs, Comdat, ComdatId, Depth, Function, Id, Linkage, Name, Opcode, Operand, Str, Symbol,
-    SymbolId, SymbolKind, TypeId, Value, Variable, View,
+    SymbolKind, TypeId, Value, Variable, View,
 };
 
 /// The word of a table that has a number. It is empty for what is not written.
@@ -29,7 +29,7 @@ impl Index {
             }
             module::VARIABLE => (ty, AddrSpace(raw.operands[variable::STORAGE] >> 2)),
             module::FUNCTION if raw.length > function::SPACE => (ty, AddrSpace(raw.operands[function::SPACE])),
-            module::FUNCTION => pointed_at.unwrap_or((ty, self.base.layout_space(b'P').unwrap_or(AddrSpace::DEFAULT))),
+            module::FUNCTION => pointed_at.unwrap_or((ty, self.code_space.unwrap_or(AddrSpace::DEFAULT))),
             _ => (ty, AddrSpace(raw.operands[alias::SPACE])),
         })
     }
@@ -73,18 +73,20 @@ impl Index {
 }
 
 impl Reader<'_> {
+    #[inline]
     pub fn address_type(&mut self, entry: usize) -> Fallible<TypeId> {
+        if let Some(known) = self.address_types[entry] {
+            return Ok(known);
+        }
         let (ty, space) = self.index.value_type(&self.index.symbols[entry])?;
-        Ok(self.module.pointer_to(ty, space))
+        Ok(*self.address_types[entry].insert(self.module.pointer_to(ty, space)))
     }
 
-    /// Builds a symbol, in place of any less deep reading of it.
-    pub fn symbol(&mut self, entry: usize, depth: Depth) -> Fallible {
+    /// Builds a symbol, and the nodes that it leads to.
+    pub fn symbol(&mut self, entry: usize, depth: Depth) -> Fallible<Symbol> {
         let (index, bytes) = (self.index, self.bytes);
         let built = self.build_symbol(entry, depth).and_then(|symbol| self.build_nodes().map(|()| symbol));
-        let symbol = built.map_err(|fault| fault.at(index.symbols[entry].start).within(index.display(bytes, entry)))?;
-        self.module.fill_symbol(SymbolId::from_index(entry), symbol);
-        Ok(())
+        built.map_err(|fault| fault.at(index.symbols[entry].start).within(index.display(bytes, entry)))
     }
 
     fn build_symbol(&mut self, entry: usize, depth: Depth) -> Fallible<Symbol> {
@@ -108,7 +110,7 @@ impl Reader<'_> {
                 let list = index.attribute_list(raw.get(raw.layout.attributes))?;
                 let params = self.module.signature(ty).ok_or_else(|| damaged("a function has no signature"))?.1.len();
                 let declared = Function::declared((0..params).map(|position| list.param(position)));
-                SymbolKind::Function(match &raw.body {
+                SymbolKind::Function(match raw.body {
                     Some(block) if depth == Depth::Whole => self.body(block, ty, declared, &mut attachments)?,
                     Some(_) => declared.stub(),
                     None => declared,
@@ -240,7 +242,7 @@ impl Reader<'_> {
 
     /// What a function or a call says of its address space: nothing only if that and the program's are both 0.
     pub fn stated_code_space(&self, space: AddrSpace) -> Option<Attr> {
-        (space != AddrSpace::DEFAULT || self.module.layout_space(b'P').is_some()).then_some(Attr::AddrSpace(space))
+        (space != AddrSpace::DEFAULT || self.index.code_space.is_some()).then_some(Attr::AddrSpace(space))
     }
 
     fn function_header(

@@ -3,7 +3,7 @@
 mod read;
 mod write;
 
-pub use read::{Block, BlockInfo, Cursor, Next, Record};
+pub use read::{Block, BlockExtent, BlockInfo, Cursor, Next, Record};
 pub use write::{Abbreviation, Kind, Stream};
 
 /// How an abbreviation packs one operand.
@@ -28,6 +28,9 @@ const FIRST_ABBREVIATION: u64 = 4;
 
 /// The width of that field outside all blocks.
 const OUTER_WIDTH: u8 = 2;
+
+/// In nine chunks of six bits, the bits that say that more follow.
+const MORE_BITS: u64 = 0x20_8208_2082_0820;
 
 const CHAR6: &[u8; 64] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
 

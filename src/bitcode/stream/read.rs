@@ -4,7 +4,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::{
-    CHAR6, DEFINE_ABBREVIATION, END_BLOCK, ENTER_BLOCK, FIRST_ABBREVIATION, OUTER_WIDTH, Op, SET_BLOCK, UNABBREVIATED,
+    CHAR6, DEFINE_ABBREVIATION, END_BLOCK, ENTER_BLOCK, FIRST_ABBREVIATION, MORE_BITS, OUTER_WIDTH, Op, SET_BLOCK,
+    UNABBREVIATED,
 };
 use crate::bitcode::fault::{Fallible, damaged, past_limit};
 use crate::collections::HashMap;
@@ -25,6 +26,13 @@ pub struct Block {
     width: u8,
     shared: Option<Arc<[Abbreviation]>>,
     own: Vec<Abbreviation>,
+}
+
+#[derive(Clone, Copy)]
+pub struct BlockExtent {
+    first_word: u32,
+    end_word: u32,
+    width: u8,
 }
 
 #[derive(Default)]
@@ -55,6 +63,15 @@ impl Block {
         Self { id: u32::MAX, start: 0, end: 8 * end, width: OUTER_WIDTH, shared: None, own: Vec::new() }
     }
 
+    /// Where the block is, in few bytes.
+    pub fn extent(&self) -> BlockExtent {
+        BlockExtent { first_word: (self.start / 32) as u32, end_word: (self.end / 32) as u32, width: self.width }
+    }
+
+    pub fn at(id: u32, BlockExtent { first_word, end_word, width }: BlockExtent) -> Self {
+        Self { id, start: 32 * first_word as usize, end: 32 * end_word as usize, width, shared: None, own: Vec::new() }
+    }
+
     /// Gives the block the abbreviations for its kind.
     pub fn informed(mut self, info: &BlockInfo) -> Self {
         self.shared = info.0.get(&self.id).cloned();
@@ -68,6 +85,12 @@ impl Block {
             Some(ops) => Ok(ops),
             None => Err(damaged("a record has an abbreviation that is not defined")),
         }
+    }
+}
+
+impl BlockExtent {
+    pub fn bytes(self) -> usize {
+        4 * (self.end_word - self.first_word) as usize
     }
 }
 
@@ -126,6 +149,37 @@ impl<'a> Cursor<'a> {
         number
     }
 
+    /// Most numbers have chunks of six bits and lengths that no processor can predict, so this takes no branch on them.
+    #[inline(always)]
+    fn vbr6(&mut self) -> u64 {
+        let word = self.peek();
+        let length = (!word & MORE_BITS).trailing_zeros() + 1;
+        if length > 36 {
+            return self.vbr(6);
+        }
+        self.position += length as usize;
+        let chunks = word & ((1 << length) - 1);
+        let pairs = chunks & 0x0_1F01_F01F | (chunks & 0x7_C07C_07C0) >> 1;
+        pairs & 0x3FF | (pairs >> 2) & 0xF_FC00 | (pairs >> 4) & 0x3FF0_0000
+    }
+
+    /// Passes over numbers in chunks of six bits, nine chunks at a time.
+    #[inline]
+    fn skip_vbr6(&mut self, mut count: usize) {
+        while count > 0 {
+            let mut ends = !self.peek() & MORE_BITS;
+            // The product has the sum of the nine bits in its ninth chunk.
+            let ended = ((ends >> 5).wrapping_mul(MORE_BITS >> 5) >> 48 & 63) as usize;
+            if ended >= count {
+                (1..count).for_each(|_| ends &= ends - 1);
+                self.position += ends.trailing_zeros() as usize + 1;
+                return;
+            }
+            count -= ended;
+            self.position += 9 * 6;
+        }
+    }
+
     fn align(&mut self) {
         self.position = self.position.next_multiple_of(32);
     }
@@ -133,6 +187,17 @@ impl<'a> Cursor<'a> {
     /// Reads up to the next record or block, or to the end of `block`.
     #[inline]
     pub fn next(&mut self, block: &mut Block, record: &mut Record) -> Fallible<Next> {
+        self.next_wanted(block, record, |_| true)
+    }
+
+    /// Like [`Self::next`], but a record whose code is not wanted may come without its operands.
+    #[inline]
+    fn next_wanted(
+        &mut self,
+        block: &mut Block,
+        record: &mut Record,
+        is_wanted: impl Fn(u32) -> bool + Copy,
+    ) -> Fallible<Next> {
         loop {
             record.start = self.position;
             let outcome = match self.fixed(block.width) {
@@ -143,7 +208,7 @@ impl<'a> Cursor<'a> {
                     block.own.push(self.abbreviation(block).map_err(|fault| fault.at(record.start))?);
                     continue;
                 }
-                id => self.record(id, block, record).map(|()| Next::Record),
+                id => self.record(id, block, record, is_wanted).map(|()| Next::Record),
             };
             return outcome.map_err(|fault| fault.at(record.start));
         }
@@ -151,8 +216,19 @@ impl<'a> Cursor<'a> {
 
     /// Reads the next record of a block, passing over any blocks inside it. Returns false at its end.
     pub fn next_record(&mut self, block: &mut Block, record: &mut Record) -> Fallible<bool> {
+        self.skim(block, record, |_| true)
+    }
+
+    /// Like [`Self::next_record`], but a record whose code is not wanted may come without its operands.
+    #[inline]
+    pub fn skim(
+        &mut self,
+        block: &mut Block,
+        record: &mut Record,
+        is_wanted: impl Fn(u32) -> bool + Copy,
+    ) -> Fallible<bool> {
         loop {
-            match self.next(block, record)? {
+            match self.next_wanted(block, record, is_wanted)? {
                 Next::End => return Ok(false),
                 Next::Record => return Ok(true),
                 Next::Block(_) => {}
@@ -164,7 +240,7 @@ impl<'a> Cursor<'a> {
     pub fn record_again(&mut self, block: &Block, record: &mut Record) -> Fallible {
         record.start = self.position;
         let id = self.fixed(block.width);
-        self.record(id, block, record)
+        self.record(id, block, record, |_| true)
     }
 
     fn pass_block(&mut self, outer: &Block) -> Fallible<Block> {
@@ -235,6 +311,7 @@ impl<'a> Cursor<'a> {
         match op {
             Op::Literal(number) => number,
             Op::Fixed(width) => self.fixed(width),
+            Op::Vbr(6) => self.vbr6(),
             Op::Vbr(width) => self.vbr(width),
             Op::Char6 | Op::Array | Op::Blob => CHAR6[self.fixed(6) as usize].into(),
         }
@@ -243,7 +320,7 @@ impl<'a> Cursor<'a> {
     /// A length, which the rest of the block must have room for.
     #[inline]
     fn length(&mut self, block: &Block, bits_each: u64) -> Fallible<usize> {
-        let length = self.vbr(6);
+        let length = self.vbr6();
         if length.saturating_mul(bits_each) > block.end.saturating_sub(self.position) as u64 {
             return Err(damaged("a record is longer than its block"));
         }
@@ -251,14 +328,18 @@ impl<'a> Cursor<'a> {
     }
 
     #[inline]
-    fn record(&mut self, id: u64, block: &Block, record: &mut Record) -> Fallible {
+    fn record(&mut self, id: u64, block: &Block, record: &mut Record, is_wanted: impl Fn(u32) -> bool) -> Fallible {
         record.operands.clear();
         record.blob = 0..0;
         let code;
         if id == UNABBREVIATED {
-            code = self.vbr(6);
+            code = self.vbr6();
             let length = self.length(block, 6)?;
-            record.operands.extend((0..length).map(|_| self.vbr(6)));
+            if is_wanted(code as u32) {
+                record.operands.extend((0..length).map(|_| self.vbr6()));
+            } else {
+                self.skip_vbr6(length);
+            }
         } else {
             let ops = block.abbreviation(id)?;
             code = self.scalar(ops[0]);

@@ -1,7 +1,8 @@
 //! Writes a bitstream.
 
 use super::{
-    CHAR6, DEFINE_ABBREVIATION, END_BLOCK, ENTER_BLOCK, FIRST_ABBREVIATION, OUTER_WIDTH, Op, SET_BLOCK, UNABBREVIATED,
+    CHAR6, DEFINE_ABBREVIATION, END_BLOCK, ENTER_BLOCK, FIRST_ABBREVIATION, MORE_BITS, OUTER_WIDTH, Op, SET_BLOCK,
+    UNABBREVIATED,
 };
 
 /// A shorter form for the records of one code that fit it.
@@ -19,7 +20,7 @@ pub struct Kind {
 
 pub struct Stream {
     bytes: Vec<u8>,
-    /// The bits that do not fill a word yet, and how many they are.
+    /// The bits that do not fill a byte yet, and how many they are.
     pending: u64,
     pending_bits: u8,
     width: u8,
@@ -113,7 +114,7 @@ impl Stream {
 
     /// Both streams must be at the end of a block, so that they are whole words.
     pub fn append(&mut self, piece: Self) {
-        debug_assert!(self.pending_bits == 0 && piece.pending_bits == 0);
+        debug_assert!(self.position().is_multiple_of(32) && piece.position().is_multiple_of(32));
         self.bytes.extend_from_slice(&piece.bytes);
     }
 
@@ -130,11 +131,12 @@ impl Stream {
     pub fn fixed(&mut self, number: u64, width: u8) {
         self.pending |= number << self.pending_bits;
         self.pending_bits += width;
-        if self.pending_bits >= 32 {
-            self.bytes.extend_from_slice(&(self.pending as u32).to_le_bytes());
-            self.pending >>= 32;
-            self.pending_bits -= 32;
-        }
+        // Writing too much and taking some back is faster than a branch that cannot be predicted.
+        let (length, whole_bytes) = (self.bytes.len(), self.pending_bits / 8);
+        self.bytes.extend_from_slice(&self.pending.to_le_bytes());
+        self.bytes.truncate(length + usize::from(whole_bytes));
+        self.pending >>= 8 * whole_bytes;
+        self.pending_bits %= 8;
     }
 
     #[inline(always)]
@@ -147,10 +149,19 @@ impl Stream {
         self.fixed(number, width);
     }
 
-    fn align(&mut self) {
-        if self.pending_bits > 0 {
-            self.fixed(0, 32 - self.pending_bits);
+    /// The most common packing, without a branch on the number's length.
+    #[inline(always)]
+    fn vbr6(&mut self, number: u64) {
+        if number >> 25 != 0 {
+            return self.vbr(number, 6);
         }
+        let more_bits = 6 * ((number | 1).ilog2() / 5);
+        let chunks = (0..5).fold(0, |chunks, chunk| chunks | (number & 31 << (5 * chunk)) << chunk);
+        self.fixed(chunks | MORE_BITS & ((1 << more_bits) - 1), more_bits as u8 + 6);
+    }
+
+    fn align(&mut self) {
+        self.fixed(0, (self.position().next_multiple_of(32) - self.position()) as u8);
     }
 
     /// Starts a block whose abbreviations [`Self::share`] has defined.
@@ -217,7 +228,7 @@ impl Stream {
         let abbreviations = self.abbreviations;
         let Some(position) = abbreviations.iter().position(|own| own.code == code && own.fits(operands)) else {
             self.fixed(UNABBREVIATED, self.width);
-            self.vbr(code.into(), 6);
+            self.vbr6(code.into());
             return self.array(Op::Vbr(6), operands);
         };
         self.fixed(FIRST_ABBREVIATION + position as u64, self.width);
@@ -252,6 +263,7 @@ impl Stream {
     fn scalar(&mut self, op: Op, number: u64) {
         match op {
             Op::Fixed(width) => self.fixed(number, width),
+            Op::Vbr(6) => self.vbr6(number),
             Op::Vbr(width) => self.vbr(number, width),
             Op::Char6 => self.fixed(CHAR6_POSITIONS[number as usize].into(), 6),
             Op::Literal(_) | Op::Array | Op::Blob => {}
@@ -260,7 +272,7 @@ impl Stream {
 
     #[inline(always)]
     fn array(&mut self, element: Op, numbers: &[u64]) {
-        self.vbr(numbers.len() as u64, 6);
+        self.vbr6(numbers.len() as u64);
         for &number in numbers {
             self.scalar(element, number);
         }

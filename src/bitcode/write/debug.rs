@@ -23,6 +23,8 @@ struct Layout {
     schema: &'static Schema,
     /// For each field of the schema.
     names: Vec<Option<Str>>,
+    /// The record of a node that has no fields.
+    empty: Vec<u64>,
 }
 
 /// The parts of a `DILocation`.
@@ -37,12 +39,17 @@ pub struct Location {
 }
 
 impl Vocabulary {
-    pub fn new(pools: &Pools) -> Self {
+    pub fn new(pools: &Pools, release: u8) -> Self {
         let mut layouts = HashMap::<Str, Vec<Layout>>::default();
-        for schema in SCHEMAS {
+        for schema in SCHEMAS.iter().filter(|schema| schema.since <= release) {
             if let Some(kind) = pools.find_str(schema.kind) {
                 let names = schema.fields.iter().map(|spec| pools.find_str(spec.name)).collect();
-                layouts.entry(kind).or_default().push(Layout { schema, names });
+                let mut empty = vec![schema.marks];
+                for spec in schema.fields.iter().filter(|spec| spec.is_in(release)) {
+                    empty.resize(empty.len().max(spec.at + 1), 0);
+                    empty[spec.at] |= spec.absent;
+                }
+                layouts.entry(kind).or_default().push(Layout { schema, names, empty });
             }
         }
         let location_fields = ["line", "column", "scope", "inlinedAt", "isImplicitCode", "atomGroup", "atomRank"]
@@ -113,6 +120,8 @@ fn unknown_field(pools: &Pools, kind: &[u8], field: &Field) -> Box<Refusal> {
     ))
 }
 
+const LOCATION_SCOPE: usize = 3;
+
 /// The reverse of the reader's `unrotated`.
 fn rotated(number: i64) -> u64 {
     (if number < 0 { !(number << 1) } else { number << 1 }) as u64
@@ -135,10 +144,12 @@ impl<'r> RecordBuilder<'r> {
         }
         self.record.operands.push(self.record.is_distinct.into());
         // Without `spFlags`, the fields that it replaced have their say, even by their absence.
-        let has_old_flags = self.kind == b"DISubprogram" && self.named("spFlags").is_none();
-        let mut candidates =
-            layouts.iter().skip(has_old_flags.into()).filter(|layout| layout.schema.since <= self.release);
-        match (candidates.next(), self.kind) {
+        let layout = if self.kind == b"DISubprogram" && self.named("spFlags").is_none() {
+            layouts.last()
+        } else {
+            layouts.first()
+        };
+        match (layout, self.kind) {
             (Some(layout), _) => self.regular(layout),
             (None, b"DIExpression") => self.expression(),
             (None, b"DIEnumerator") => self.enumerator(),
@@ -221,24 +232,25 @@ impl<'r> RecordBuilder<'r> {
         Ok(bits)
     }
 
-    fn regular(&mut self, Layout { schema, names }: &Layout) -> Written {
-        let is_written = |spec: &FieldSpec| (spec.since..=spec.until).contains(&self.release);
-        let (operands, pools) = (&mut self.record.operands, &self.module.pools);
-        operands[0] |= schema.marks;
-        for spec in schema.fields.iter().filter(|spec| is_written(spec)) {
-            operands.resize(operands.len().max(spec.at + 1), 0);
-            operands[spec.at] |= spec.absent;
-        }
+    fn regular(&mut self, Layout { schema, names, empty }: &Layout) -> Written {
+        let pools = &self.module.pools;
+        self.record.operands[0] |= empty[0];
+        self.record.operands.extend_from_slice(&empty[1..]);
         self.record.code = schema.code;
-        let spec_of = |field: &Field| {
-            let mut specs = names.iter().zip(schema.fields);
-            specs.find(|(name, _)| name.is_some() && **name == field.name).map(|(_, spec)| spec)
+        // Fields mostly come in the order of the schema, so each search starts where the last ended.
+        let mut last = 0;
+        let mut spec_of = |field: &Field| {
+            last =
+                (last..names.len()).chain(0..last).find(|&place| names[place] == field.name && field.name.is_some())?;
+            Some(&schema.fields[last])
         };
-        let mut sizes = Vec::new();
+        let mut sizes = [None; 2];
         for field in self.fields {
             match spec_of(field) {
-                Some(spec @ FieldSpec { kind: Kind::Size(_), .. }) => sizes.push((spec, field)),
-                Some(spec) if (spec.since..=spec.until).contains(&self.release) => self.field(spec, field)?,
+                Some(spec @ FieldSpec { kind: Kind::Size(_), name, .. }) => {
+                    sizes[usize::from(*name == "offset")] = Some((spec, field))
+                }
+                Some(spec) if spec.is_in(self.release) => self.field(spec, field)?,
                 // A field that only has its default says nothing.
                 Some(spec) if self.bare_number(field) == Some(spec.absent) || field.value == Value::NULL => {}
                 None if schema.code == metadata::FIXED_POINT
@@ -246,9 +258,9 @@ impl<'r> RecordBuilder<'r> {
                 _ => return Err(self.unknown(field)),
             }
         }
-        self.sizes(&sizes)?;
+        self.sizes(sizes)?;
         match schema.code {
-            metadata::LOCATION if self.named("scope").is_none() => {
+            metadata::LOCATION if self.record.references.iter().all(|&(at, _)| at != LOCATION_SCOPE) => {
                 return Err(refused("a `DILocation` without a scope"));
             }
             // A file that has this operand has a source, even if it is empty.
@@ -290,9 +302,9 @@ impl<'r> RecordBuilder<'r> {
     }
 
     /// A size and an offset are both numbers, or both metadata.
-    fn sizes(&mut self, sizes: &[(&FieldSpec, &Field)]) -> Written {
-        let are_numbers = sizes.iter().all(|(_, field)| self.bare_number(field).is_some());
-        for &(spec, field) in sizes {
+    fn sizes(&mut self, sizes: [Option<(&FieldSpec, &Field)>; 2]) -> Written {
+        let are_numbers = sizes.iter().flatten().all(|(_, field)| self.bare_number(field).is_some());
+        for (spec, field) in sizes.into_iter().flatten() {
             match spec.kind {
                 Kind::Size(bit) if !are_numbers && self.release >= 21 => {
                     self.record.operands[0] |= 1 << bit;

@@ -126,9 +126,9 @@ fn indices(range: &Range<u32>) -> Range<usize> {
 }
 
 impl<'a> MetadataTable<'a> {
-    pub fn new(module: &'a Module) -> Self {
+    pub fn new(module: &'a Module, release: u8) -> Self {
         let (items, operands, children, of_others, values, order, scratch, claims) = Default::default();
-        let (vocabulary, of_nodes) = (Vocabulary::new(&module.pools), vec![None; module.nodes.bound()]);
+        let (vocabulary, of_nodes) = (Vocabulary::new(&module.pools, release), vec![None; module.nodes.bound()]);
         Self {
             module,
             vocabulary,
@@ -182,11 +182,14 @@ impl<'a> MetadataTable<'a> {
     pub fn number(&mut self, constants: &ConstantTable) {
         let mut sorted: Vec<(Owner, Class, u32)> =
             self.items.iter().zip(0..).map(|(item, position)| (item.owner, item.class, position)).collect();
-        sorted.sort_unstable();
+        sorted.sort_unstable_by_key(|&(Owner(owner), class, position)| {
+            u64::from(owner) << 34 | (class as u64) << 32 | u64::from(position)
+        });
+        let mut stack = Vec::new();
         let of_module = sorted.partition_point(|&(owner, ..)| owner == Owner::MODULE) as u32;
         for block in sorted.chunk_by(|first, second| first.0 == second.0) {
             let mut next = if block[0].0 == Owner::MODULE { 0 } else { of_module };
-            block.iter().for_each(|&(.., item)| self.number_after_children(item, &mut next));
+            block.iter().for_each(|&(.., item)| self.number_after_children(item, &mut next, &mut stack));
         }
         for child in &self.children {
             self.operands[child.operand as usize] += u64::from(self.items[child.item as usize].number);
@@ -196,11 +199,11 @@ impl<'a> MetadataTable<'a> {
         }
     }
 
-    fn number_after_children(&mut self, first: u32, next: &mut u32) {
+    fn number_after_children(&mut self, first: u32, next: &mut u32, stack: &mut Vec<u32>) {
         if self.items[first as usize].number != UNNUMBERED {
             return;
         }
-        let mut stack = vec![first];
+        stack.push(first);
         while let Some(&position) = stack.last() {
             let item = &mut self.items[position as usize];
             if item.number == UNNUMBERED && item.class == Class::Uniqued {

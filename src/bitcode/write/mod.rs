@@ -72,7 +72,7 @@ struct Writer<'a> {
     bundle_tags: IndexSet<Str>,
 }
 
-/// `module` must be well typed, and have only what `release` has.
+/// The bytes are valid if `module` is well typed, and has only what `release` has. Other modules do no harm.
 pub fn write(module: &Module, release: u8) -> Result<Vec<u8>, Error> {
     let mut writer = Writer {
         module,
@@ -105,7 +105,7 @@ impl Writer<'_> {
         let module = self.module;
         // Whatever has a number in the whole module must have it before any body is written.
         self.declare_intrinsics();
-        let (mut constants, mut metadata) = (ConstantTable::default(), MetadataTable::new(module));
+        let (mut constants, mut metadata) = (ConstantTable::default(), MetadataTable::new(module, self.release));
         self.gather_data(&mut constants)?;
         self.gather_metadata(&mut metadata, &mut constants)?;
         constants.number_from(self.symbols.len());
