@@ -3,6 +3,7 @@
 mod analysis;
 mod convert;
 mod edit;
+mod gpu;
 mod holders;
 mod link;
 mod module;
@@ -11,7 +12,9 @@ mod source;
 mod split;
 mod view;
 
+pub use crate::gpu::choices::{GpuSwitches, LibraryFile};
 pub use analysis::{Analysis, Path, Use, glob_matches};
+pub use gpu::Gpu;
 pub use link::link;
 pub use module::Module;
 pub use source::{Source, decode_text};

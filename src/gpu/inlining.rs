@@ -1,5 +1,6 @@
 //! The attributes and intrinsics that tie code to the function that it stands in.
 
+use super::processor::{self, FEATURES, PROCESSOR, features};
 use super::targets::Target;
 use crate::ir::{Attr, Module, Slot, Symbol};
 
@@ -42,11 +43,13 @@ pub const RELAXATIONS: [&str; 7] = [
 ];
 
 /// String attributes that set a mode of the hardware, each with its default.
-const MODES: [(&str, &str); 4] =
+pub const MODES: [(&str, &str); 4] =
     [("amdgpu-ieee", "true"), ("amdgpu-dx10-clamp", "true"), ("nvptx-f32ftz", "false"), ("use-soft-float", "false")];
 
 pub const DENORMALS: &str = "denormal-fp-math";
 pub const FLOAT_DENORMALS: &str = "denormal-fp-math-f32";
+/// What takes the place of both after LLVM 22.
+pub const DENORMAL_ENVIRONMENT: &str = "denormal_fpenv";
 
 pub fn is_bound_to_function(callee: &[u8]) -> bool {
     let Some(name) = callee.strip_prefix(b"llvm.") else { return false };
@@ -82,20 +85,19 @@ pub fn conflict(module: &Module, caller: &Symbol, callee: &Symbol) -> Option<&'s
     }
 }
 
-/// The features in a value of `target-features`, each with its sign.
-pub fn features(list: &[u8]) -> impl Iterator<Item = &[u8]> {
-    list.split(|&byte| byte == b',').filter(|feature| !feature.is_empty())
-}
-
 fn has_features_of(module: &Module, caller: &Symbol, callee: &Symbol) -> bool {
     let stated = |symbol: &Symbol, key: &str| module.string_attr(symbol, key).unwrap_or_default();
-    let (own, needed) = (stated(caller, "target-features"), stated(callee, "target-features"));
-    let processor = stated(callee, "target-cpu");
-    let has_processor = processor.is_empty() || processor == stated(caller, "target-cpu");
+    let (own, needed) = (stated(caller, FEATURES), stated(callee, FEATURES));
+    let (own_processor, needed_processor) = (stated(caller, PROCESSOR), stated(callee, PROCESSOR));
+    let has_processor = needed_processor.is_empty() || needed_processor == own_processor;
+    let has_feature = |feature: &[u8]| match features(own).filter(|it| processor::decide_the_same(it, feature)).last() {
+        Some(stated) => stated == feature,
+        None => processor::implies(own_processor, feature),
+    };
     match Target::of(module) {
         // All of a module is compiled for one processor and one version of PTX.
         Target::Nvptx => true,
-        Target::Amdgpu => has_processor && features(needed).all(|feature| features(own).any(|it| it == feature)),
+        Target::Amdgpu => has_processor && (own == needed || features(needed).all(has_feature)),
         _ => has_processor && own == needed && super::memory::agree_on_vectors(module, caller, callee),
     }
 }
@@ -113,7 +115,7 @@ pub fn denormal_modes<'a>(module: &'a Module, symbol: &Symbol) -> [&'a [u8]; 4] 
 
 fn has_denormals_of(module: &Module, caller: &Symbol, callee: &Symbol) -> bool {
     let later_spelling = |symbol: &Symbol| -> Option<Attr> {
-        module.attrs_at(symbol, Slot::Function).find(|&attr| module.pools.attr_is(attr, &["denormal_fpenv"]))
+        module.attrs_at(symbol, Slot::Function).find(|&attr| module.pools.attr_is(attr, &[DENORMAL_ENVIRONMENT]))
     };
     let mut pairs = denormal_modes(module, caller).into_iter().zip(denormal_modes(module, callee));
     later_spelling(caller) == later_spelling(callee) && pairs.all(|(own, needed)| own == needed || needed == b"dynamic")

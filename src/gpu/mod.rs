@@ -2,6 +2,7 @@
 //! tables that only `sycl-post-link` needs.
 
 pub mod asm;
+pub mod choices;
 pub mod conventions;
 pub mod inlining;
 pub mod kernels;
@@ -9,11 +10,13 @@ pub mod later_calls;
 pub mod library_calls;
 pub mod marks;
 pub mod memory;
+pub mod processor;
 pub mod records;
 pub mod reflect;
 pub mod roots;
 pub mod sections;
 pub mod spec_constants;
+pub mod statements;
 pub mod storage;
 pub mod sycl;
 pub mod tables;

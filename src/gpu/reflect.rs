@@ -59,5 +59,5 @@ impl Answers {
 }
 
 fn own_architecture(module: &Module, symbol: &Symbol) -> Option<i64> {
-    architecture_number(module.string_attr(symbol, "target-cpu")?)
+    architecture_number(module.string_attr(symbol, super::processor::PROCESSOR)?)
 }

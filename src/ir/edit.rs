@@ -1,8 +1,8 @@
 //! Edits that several passes need.
 
 use super::{
-    AddrSpace, Attr, AttrGroup, Attrs, Constant, Copier, Function, Linkage, Mapping, Module, Opcode, Operand, Pools,
-    SymbolId, SymbolKind, Type, TypeId, Value, Variable, VisitMut,
+    AddrSpace, Attr, AttrGroup, Attrs, Constant, Copier, Field, Function, Linkage, Mapping, Module, NamedMetadata,
+    Opcode, Operand, Pools, SymbolId, SymbolKind, Type, TypeId, Value, Variable, VisitMut,
 };
 use crate::collections::HashMap;
 
@@ -122,6 +122,54 @@ impl Module {
                 new == old || !new.is_empty()
             });
             *symbols[id].attrs_mut() = pools.list(&attrs);
+        }
+    }
+
+    /// Lets `edit` change the string attributes of functions, and what their groups hold. Each function gets one group.
+    pub fn edit_attrs(&mut self, ids: &[SymbolId], edit: impl Fn(&mut Vec<Attr>, &mut Pools)) {
+        let mut by_content: HashMap<Attrs, u32> =
+            self.groups.iter().rev().map(|(number, group)| (group.attrs, *number)).collect();
+        let line = self.groups.values().map(|group| group.line).max().unwrap_or(Self::LAST_LINE);
+        let mut number = self.groups.keys().copied().max().unwrap_or(0);
+        let mut results: HashMap<Attrs, Attrs> = HashMap::default();
+        for &id in ids {
+            let old = self.symbols[id].attrs();
+            if let Some(&known) = results.get(&old) {
+                *self.symbols[id].attrs_mut() = known;
+                continue;
+            }
+            let (editable, others): (Vec<Attr>, Vec<Attr>) =
+                self.pools[old].iter().partition(|attr| matches!(attr, Attr::Group(_) | Attr::String(..)));
+            let editable = self.pools.list(&editable);
+            let mut content: Vec<Attr> = self.expanded(editable).collect();
+            edit(&mut content, &mut self.pools);
+            *self.symbols[id].attrs_mut() = self.pools.list(&others);
+            if !content.is_empty() {
+                let attrs = self.pools.list(&content);
+                let group = *by_content.entry(attrs).or_insert_with(|| {
+                    while self.groups.contains_key(&number) {
+                        number = number.wrapping_add(1);
+                    }
+                    self.groups.insert(number, AttrGroup { line, attrs });
+                    number
+                });
+                self.add_attr(id, Attr::Group(group));
+            }
+            results.insert(old, self.symbols[id].attrs());
+        }
+    }
+
+    /// Gives the module flag `key` an integer value. `behavior` says how a link merges it.
+    pub fn set_flag(&mut self, behavior: i32, key: &str, value: i32) {
+        let (name, key) = (self.pools.str(Self::FLAGS), Value::MetadataString(self.pools.str(key)));
+        let number = |number: i32| Field::typed(TypeId::I32, Value::Int(number));
+        let is_old = |&row: &Value| matches!(self.fields(row), [_, found, _] if found.value == key);
+        let position = self.rows(Self::FLAGS).iter().position(is_old);
+        let row = self.add_tuple(&[number(behavior), Field::bare(key), number(value)]);
+        let list = self.named_metadata.entry(name).or_insert(NamedMetadata { line: Self::LAST_LINE, rows: Vec::new() });
+        match position {
+            Some(position) => list.rows[position] = row,
+            None => list.rows.push(row),
         }
     }
 

@@ -30,8 +30,31 @@ pub fn pin_entry_points(module: &mut Module, options: &Options, journal: &mut Jo
 
 /// Makes local every definition that is no root, unless something else needs its name.
 pub fn internalize(module: &mut Module, options: &Options, journal: &mut Journal) -> Result<bool, Error> {
-    let mut has_changed = false;
-    let (roots, uses, aliases) = (Roots::find(module, options)?, UseGraph::new(module), Aliases::new(module));
+    let (roots, uses) = (Roots::find(module, options)?, UseGraph::new(module));
+    Ok(internalize_among(module, roots, &uses, |_| true, journal))
+}
+
+/// Makes local what `library` holds, even in a module that will be linked again: each user has its own copy.
+pub fn internalize_library(
+    module: &mut Module,
+    uses: &UseGraph,
+    library: &IdSet<SymbolId>,
+    options: &Options,
+    journal: &mut Journal,
+) -> Result<bool, Error> {
+    let mut roots = Roots::find(module, options)?;
+    roots.reasons.retain(|&id, reason| *reason != RootReason::Exported || !library.contains(id));
+    Ok(internalize_among(module, roots, uses, |id| library.contains(id), journal))
+}
+
+fn internalize_among(
+    module: &mut Module,
+    roots: Roots,
+    uses: &UseGraph,
+    is_chosen: impl Fn(SymbolId) -> bool,
+    journal: &mut Journal,
+) -> bool {
+    let (aliases, mut has_changed) = (Aliases::new(module), false);
     let hidden_uses = uses.hidden_uses(uses.live(&roots).iter());
     let pointer_targets: IdSet<SymbolId> = roots.pointer_targets.iter().copied().collect();
     let own_reason = |id: SymbolId| {
@@ -40,6 +63,7 @@ pub fn internalize(module: &mut Module, options: &Options, journal: &mut Journal
         match symbol.linkage {
             _ if roots.contains(id) || pointer_targets.contains(id) => Some("it is a root"),
             Linkage::Private | Linkage::Internal => None,
+            _ if !is_chosen(id) => Some("it is the program's"),
             Linkage::Appending | Linkage::AvailableExternally => Some("its linkage has no local form"),
             _ if gpu::roots::is_reserved(module.name_of(id)) => Some("its name belongs to LLVM"),
             _ if hidden_uses.get(&id) == Some(&UseKind::Asm) => Some("live assembly names it"),
@@ -53,8 +77,8 @@ pub fn internalize(module: &mut Module, options: &Options, journal: &mut Journal
     let pinned: IdSet<ComdatId> = definitions().filter(|&id| own_reason(id).is_some()).filter_map(comdat_of).collect();
     let in_pinned =
         |id: SymbolId| comdat_of(id).filter(|&comdat| pinned.contains(comdat)).map(|_| "its comdat must stay whole");
-    let verdicts: Vec<_> =
-        definitions().filter(|&id| !roots.contains(id)).map(|id| (id, own_reason(id).or(in_pinned(id)))).collect();
+    let candidates = definitions().filter(|&id| is_chosen(id) && !roots.contains(id));
+    let verdicts: Vec<_> = candidates.map(|id| (id, own_reason(id).or(in_pinned(id)))).collect();
 
     for (id, reason) in verdicts {
         let symbol = &mut module.symbols[id];
@@ -73,5 +97,5 @@ pub fn internalize(module: &mut Module, options: &Options, journal: &mut Journal
         }
     }
     journal.warn(roots.warnings);
-    Ok(has_changed)
+    has_changed
 }

@@ -5,6 +5,7 @@ pub mod dce;
 #[cfg(test)]
 mod example;
 mod fold_constants;
+pub mod for_gpu;
 mod inline;
 mod invoke_simd;
 mod linkage;

@@ -7,6 +7,7 @@ mod kernels;
 mod lists;
 mod promote;
 mod repair;
+mod retarget;
 mod substitutions;
 mod sweep;
 
@@ -16,4 +17,5 @@ pub use inline::{Site, inline};
 pub use kernels::clone_called_kernels;
 pub use lists::{retain_rows, set_rows};
 pub use promote::Promoter;
+pub use retarget::retarget;
 pub use sweep::sweep;

@@ -14,6 +14,15 @@ use crate::report::{Action, Journal};
 use crate::transform::Folder;
 use crate::warning::WarningKind;
 
+/// A later run in one job: the variables are fixed already, and may be gone.
+pub fn run_again(module: &mut Module, options: &Options, journal: &mut Journal) -> bool {
+    let mut folder = Folder::new(module);
+    for (name, text) in &options.definitions {
+        folder.keys.extend(define::answer(text).map(|answer| (name.clone().into_bytes(), answer)));
+    }
+    folder.module(module, journal)
+}
+
 pub fn run(module: &mut Module, options: &Options, journal: &mut Journal) -> Result<bool, Error> {
     let (mut folder, mut has_changed) = (Folder::new(module), false);
     let mut keys = Vec::new();

@@ -1,10 +1,13 @@
 //! `llpost link`
 
+mod gpu;
+
 use std::path::PathBuf;
 
 use clap::{Args, ValueHint};
 use llpost::{Pipeline, Report};
 
+use self::gpu::GpuArgs;
 use super::finish;
 use crate::args::{Job, OutputFile};
 use crate::console::{self, Failure};
@@ -32,19 +35,23 @@ pub struct Link {
     allow_undefined: Vec<String>,
     #[command(flatten)]
     job: Job,
+    #[command(flatten)]
+    gpu: GpuArgs,
 }
 
 pub fn run(args: &Link, progress: &Progress) -> Result<(), Failure> {
     args.output.writing.refuse_terminal(args.output.path.as_deref())?;
     let mut options = args.job.options(&args.passes)?;
-    if !options.entries.is_empty() && args.passes.passes().is_empty() && !args.no_undefined {
+    let gpu = args.gpu.gpu();
+    let no_undefined = args.no_undefined || gpu.is_some();
+    if !options.entries.is_empty() && args.passes.passes().is_empty() && !no_undefined {
         console::warn(["--entry has no effect without --passes or --no-undefined"]);
     }
-    if !args.allow_undefined.is_empty() && !args.no_undefined {
+    if !args.allow_undefined.is_empty() && !no_undefined {
         console::warn(["--allow-undefined has no effect without --no-undefined"]);
     }
     if options.library {
-        console::warn(hints::library_slip(&args.inputs, !args.passes.passes().is_empty() || args.no_undefined));
+        console::warn(hints::library_slip(&args.inputs, !args.passes.passes().is_empty() || no_undefined));
     }
     let open = |path: &PathBuf| progress.phase("read", || input::open(Some(path), &args.job.reading.disassembler));
     let has_names = !options.keep.is_empty() || !options.entries.is_empty();
@@ -58,13 +65,21 @@ pub fn run(args: &Link, progress: &Progress) -> Result<(), Failure> {
             sources.push(source);
         }
     }
-    let libraries = args.libraries.iter().map(open).collect::<Result<Vec<_>, _>>()?;
+    let mut libraries = args.libraries.iter().map(open).collect::<Result<Vec<_>, _>>()?;
+    libraries.extend(args.gpu.open_libraries(&modules, &options, args.job.verbose, open)?);
     progress.phase("scan", || spellings::resolve(&mut options, &sources.iter().chain(&libraries).collect::<Vec<_>>()));
-    let (mut linked, linking) =
-        progress.working("link", || llpost::link(modules, &libraries.iter().collect::<Vec<_>>(), &options))?;
+    let given: Vec<_> = libraries.iter().collect();
+    let (mut linked, linking) = progress.working("link", || match &gpu {
+        Some(gpu) => gpu.link(modules, &given, &options),
+        None => llpost::link(modules, &given, &options),
+    })?;
+    if gpu.is_some() {
+        // They are applied, and what they named may be gone.
+        options.definitions.clear();
+    }
     report.append(linking);
     report.append(progress.working("run passes", || linked.run(&args.passes, &options))?);
-    if args.no_undefined {
+    if no_undefined {
         linked.require_defined(&args.allow_undefined, &options)?;
     }
     // The process ends here, and unmapping a large file takes a while.

@@ -1,0 +1,226 @@
+//! The choices that NVIDIA's and AMD's device libraries offer, and the files that carry them.
+//!
+//! A switch wins over what the program says, and that over clang's default. Where the program's code depends on the
+//! choice, as it does on the size of a wavefront, a switch that contradicts it is an error.
+
+use super::processor::{Processor, decide_the_same};
+use super::reflect;
+use super::statements::{CODE_OBJECT_FLAGS, FINITE_ATTRIBUTES, Statements};
+use super::targets::Target;
+use crate::error::{Error, ErrorKind};
+use crate::ir::{Module, string};
+use crate::warning::{Warning, WarningKind};
+
+/// The choices that device libraries offer. `None` leaves one to the program, or else to clang's default.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct GpuSwitches {
+    /// Whether denormal `float`s count as zero. It is a mode of the whole program, so it is set on its functions too.
+    pub flush_denormals: Option<bool>,
+    /// Whether library functions may assume that there are no NaNs and no infinities.
+    pub finite_math: Option<bool>,
+    /// Whether library functions may trade accuracy for speed.
+    pub unsafe_math: Option<bool>,
+    /// Whether library functions round `float` division and square root correctly.
+    pub correctly_rounded_divide_sqrt: Option<bool>,
+    /// 32 or 64.
+    pub wavefront_size: Option<u32>,
+    /// The version of AMD's code objects, such as 5.
+    pub code_object_version: Option<u32>,
+}
+
+/// A file of a vendor's device libraries.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct LibraryFile {
+    /// Its name in the vendor's folder, such as `ocml.bc`.
+    pub name: String,
+    /// The constant that it defines, if that is all that it is for. Libraries that never read the constant come
+    /// without the file.
+    pub constant: Option<&'static str>,
+}
+
+/// A choice that ROCm makes by linking one of two files.
+struct Control {
+    file: &'static str,
+    constant: &'static str,
+}
+
+const FLUSH: Control = Control { file: "oclc_daz_opt", constant: "__oclc_daz_opt" };
+const UNSAFE: Control = Control { file: "oclc_unsafe_math", constant: "__oclc_unsafe_math_opt" };
+const FINITE: Control = Control { file: "oclc_finite_only", constant: "__oclc_finite_only_opt" };
+const ROUNDED: Control = Control { file: "oclc_correctly_rounded_sqrt", constant: "__oclc_correctly_rounded_sqrt32" };
+const WAVE_64: Control = Control { file: "oclc_wavefrontsize64", constant: "__oclc_wavefrontsize64" };
+const ISA_CONSTANT: &str = "__oclc_ISA_version";
+const ABI_CONSTANT: &str = "__oclc_ABI_version";
+
+/// Every choice, made.
+pub struct Choices<'a> {
+    pub processor: &'a Processor,
+    pub switches: GpuSwitches,
+    pub flush_denormals: bool,
+    pub finite_math: bool,
+    pub unsafe_math: bool,
+    pub rounds_correctly: bool,
+    pub wavefront_size: u32,
+    pub code_object_version: u32,
+    /// The libraries of the program's languages and tools.
+    runtimes: Vec<&'static str>,
+    pub warnings: Vec<Warning>,
+}
+
+fn refusal(message: String) -> Error {
+    Error::new(ErrorKind::Argument, message)
+}
+
+impl<'a> Choices<'a> {
+    pub fn make(processor: &'a Processor, switches: GpuSwitches, programs: &[&Module]) -> Result<Self, Error> {
+        let program = Statements::of(programs);
+        let warnings = check_processor(processor, &program)?;
+        let choose = |control: Control, switch: Option<bool>, otherwise: &dyn Fn() -> bool| match (
+            switch,
+            program.constant(control.constant).map(|value| value != 0),
+        ) {
+            (Some(asked), Some(defined)) if asked != defined => Err(refusal(format!(
+                "the program defines `{}` as {}, which contradicts its switch",
+                control.constant,
+                u8::from(defined)
+            ))),
+            (asked, defined) => Ok(asked.or(defined).unwrap_or_else(otherwise)),
+        };
+        let is_nvidia = processor.target == Target::Nvptx;
+        let is_set = |flag: &str| program.flag(flag).map(|value| value != 0);
+        let flushes =
+            || is_set(reflect::FLUSH_FLAG).or(program.flushes_denormals()).unwrap_or(processor.flushes_by_default());
+        let is_opencl = program.is_opencl();
+        let rounds = || {
+            if is_nvidia {
+                is_set(reflect::PRECISE_SQRT_FLAG) == Some(true)
+            } else {
+                program.rounds_divisions().unwrap_or(!is_opencl)
+            }
+        };
+        let runtimes = [("asanrtl", program.sanitizes_addresses()), ("hip", program.is_hip()), ("opencl", is_opencl)];
+        Ok(Self {
+            processor,
+            switches,
+            flush_denormals: choose(FLUSH, switches.flush_denormals, &flushes)?,
+            finite_math: choose(FINITE, switches.finite_math, &|| program.all_allow(&FINITE_ATTRIBUTES))?,
+            unsafe_math: choose(UNSAFE, switches.unsafe_math, &|| program.allows_unsafe_math())?,
+            rounds_correctly: choose(ROUNDED, switches.correctly_rounded_divide_sqrt, &rounds)?,
+            wavefront_size: wavefront_size(processor, switches.wavefront_size, &program)?,
+            code_object_version: code_object_version(processor, switches.code_object_version, &program)?,
+            runtimes: runtimes.into_iter().filter(|(_, is_used)| *is_used).map(|(name, _)| name).collect(),
+            warnings,
+        })
+    }
+
+    /// The files to link, in clang's order.
+    pub fn files(&self) -> Vec<LibraryFile> {
+        let file = |stem: &str, constant| LibraryFile { name: format!("{stem}.bc"), constant };
+        let Some(version) = self.processor.name.strip_prefix("gfx") else { return vec![file("libdevice.10", None)] };
+        let mut files: Vec<_> = self.runtimes.iter().chain(&["ocml", "ockl"]).map(|stem| file(stem, None)).collect();
+        for (control, is_on) in [
+            (FLUSH, self.flush_denormals),
+            (UNSAFE, self.unsafe_math),
+            (FINITE, self.finite_math),
+            (ROUNDED, self.rounds_correctly),
+            (WAVE_64, self.wavefront_size == 64),
+        ] {
+            files.push(file(&format!("{}_{}", control.file, if is_on { "on" } else { "off" }), Some(control.constant)));
+        }
+        files.push(file(&format!("oclc_isa_version_{version}"), Some(ISA_CONSTANT)));
+        files.push(file(&format!("oclc_abi_version_{}00", self.code_object_version), Some(ABI_CONSTANT)));
+        files
+    }
+
+    /// The answers to `__nvvm_reflect`, as names and values.
+    pub fn reflect_keys(&self) -> Vec<(String, String)> {
+        let Some(architecture) = reflect::architecture_number(self.processor.name.as_bytes()) else {
+            return Vec::new();
+        };
+        let answers = [
+            (reflect::ARCHITECTURE, architecture),
+            (reflect::FLUSH, self.flush_denormals.into()),
+            (reflect::PRECISE_SQRT, self.rounds_correctly.into()),
+            (reflect::PRECISE_DIVISION, self.rounds_correctly.into()),
+        ];
+        answers.iter().map(|(key, answer)| (key.to_string(), answer.to_string())).collect()
+    }
+
+    /// The features that every function must have for the libraries' choices to be right.
+    pub fn features(&self) -> Vec<String> {
+        let mut features = self.processor.features.clone();
+        if self.processor.wavefront_sizes().len() > 1 {
+            features.push(format!("+wavefrontsize{}", self.wavefront_size));
+        }
+        features
+    }
+}
+
+/// Refuses a program for another GPU. NVIDIA's run what was made for older ones, and often for newer ones.
+fn check_processor(processor: &Processor, program: &Statements) -> Result<Vec<Warning>, Error> {
+    for module in program.modules {
+        if ![processor.target, Target::Unstated].contains(&Target::of(module)) {
+            let triple = string::lossy(&module.pools[module.header.triple.unwrap_or_default()]);
+            return Err(refusal(format!(
+                "{} has the target triple \"{triple}\", not one for {processor}",
+                module.name
+            )));
+        }
+    }
+    let mut warnings = Vec::new();
+    for (module, stated) in program.processors().filter(|(_, stated)| *stated != processor.name.as_bytes()) {
+        let message = format!("{module} was compiled for {}, not for {processor}", string::lossy(stated));
+        if processor.target == Target::Amdgpu {
+            return Err(refusal(message));
+        } else if reflect::architecture_number(stated) > reflect::architecture_number(processor.name.as_bytes()) {
+            warnings.push(WarningKind::Mismatch.saying(message));
+        }
+    }
+    for (module, stated) in program.features() {
+        if processor.features.iter().map(String::as_bytes).any(|own| own != stated && decide_the_same(own, stated)) {
+            return Err(refusal(format!("{module} was compiled with {}, not for {processor}", string::lossy(stated))));
+        }
+    }
+    Ok(warnings)
+}
+
+/// The one value that a switch and all statements of the program give, if there is any.
+fn agreed(what: &str, switch: Option<u32>, stated: impl Iterator<Item = i128>) -> Result<Option<u32>, Error> {
+    let mut chosen = switch.map(i128::from);
+    for value in stated {
+        let first = *chosen.get_or_insert(value);
+        if first != value {
+            let other = if switch.is_some() { "not" } else { "and in other parts for" };
+            return Err(refusal(format!("the program was compiled for {what} {value}, {other} {first}")));
+        }
+    }
+    chosen.map(|value| value.try_into().map_err(|_| refusal(format!("there is no {what} {value}")))).transpose()
+}
+
+fn wavefront_size(processor: &Processor, switch: Option<u32>, program: &Statements) -> Result<u32, Error> {
+    let by_features = program.features().filter_map(|(_, feature)| match feature {
+        b"+wavefrontsize32" => Some(32),
+        b"+wavefrontsize64" => Some(64),
+        _ => None,
+    });
+    let by_constant = program.constant(WAVE_64.constant).map(|is_wide| if is_wide != 0 { 64 } else { 32 });
+    let sizes = processor.wavefront_sizes();
+    let size = agreed("wavefront size", switch, by_features.chain(by_constant))?.unwrap_or(sizes[0]);
+    if sizes.contains(&size) { Ok(size) } else { Err(refusal(format!("{processor} has no wavefront size {size}"))) }
+}
+
+fn code_object_version(processor: &Processor, switch: Option<u32>, program: &Statements) -> Result<u32, Error> {
+    if processor.target != Target::Amdgpu && switch.is_some() {
+        return Err(refusal(format!("{processor} has no code object version; only AMD GPUs do")));
+    }
+    let flags = CODE_OBJECT_FLAGS.iter().filter_map(|flag| program.flag(flag));
+    let stated = flags.chain(program.constant(ABI_CONSTANT)).map(|hundreds| hundreds / 100);
+    let default = match program.modules.iter().filter_map(|module| module.dialect.release).max() {
+        Some(..=17) => 4,
+        Some(18 | 19) | None => 5,
+        Some(_) => 6,
+    };
+    Ok(agreed("code object version", switch, stated)?.unwrap_or(default))
+}

@@ -1,0 +1,144 @@
+//! What the modules of a program say of the GPU and of the floating-point rules that they were compiled for.
+
+use super::inlining::{self, DENORMAL_ENVIRONMENT};
+use super::processor::{FEATURES, PROCESSOR, features};
+use crate::collections::HashSet;
+use crate::ir::{Function, Inst, Module, Opcode, Slot, Symbol, TypeId, View};
+
+/// The flag's name until LLVM 18, which later releases still read, and its name since.
+pub const CODE_OBJECT_FLAGS: [&str; 2] = ["amdgpu_code_object_version", "amdhsa_code_object_version"];
+pub const FINITE_ATTRIBUTES: [&str; 2] = ["no-infs-fp-math", "no-nans-fp-math"];
+pub const UNSAFE_ATTRIBUTES: [&str; 3] = ["approx-func-fp-math", "no-signed-zeros-fp-math", "unsafe-fp-math"];
+
+pub struct Statements<'a> {
+    pub modules: &'a [&'a Module],
+    /// One defined function for each list of attributes that there is.
+    kinds: Vec<(&'a Module, &'a Symbol)>,
+}
+
+impl<'a> Statements<'a> {
+    pub fn of(modules: &'a [&'a Module]) -> Self {
+        let mut kinds = Vec::new();
+        for &module in modules {
+            let mut seen = HashSet::default();
+            for (_, symbol) in module.symbols.iter() {
+                if symbol.body().is_some() && seen.insert(symbol.attrs()) {
+                    kinds.push((module, symbol));
+                }
+            }
+        }
+        Self { modules, kinds }
+    }
+
+    fn symbols(&self) -> impl Iterator<Item = (&'a Module, &'a Symbol)> {
+        self.modules.iter().flat_map(|&module| module.symbols.iter().map(move |(_, symbol)| (module, symbol)))
+    }
+
+    fn instructions(&self) -> impl Iterator<Item = (&'a Module, &'a Function, &'a Inst)> {
+        let bodies = self.symbols().filter_map(|(module, symbol)| Some((module, symbol.body()?)));
+        bodies.flat_map(|(module, body)| body.insts.iter().map(move |inst| (module, body, inst)))
+    }
+
+    /// The value of an integer module flag.
+    pub fn flag(&self, key: &str) -> Option<i128> {
+        self.modules.iter().find_map(|module| module.pools.as_int(module.flag(key)?))
+    }
+
+    /// The value of an integer variable that the program defines.
+    pub fn constant(&self, name: &str) -> Option<i128> {
+        self.modules.iter().find_map(|it| it.pools.as_int(it.symbols[it.find_symbol(name)?].initializer()?))
+    }
+
+    /// Each processor that a function names, with the name of its module.
+    pub fn processors(&self) -> impl Iterator<Item = (&'a str, &'a [u8])> {
+        let named = self.kinds.iter().filter_map(|(it, symbol)| Some((&*it.name, it.string_attr(symbol, PROCESSOR)?)));
+        named.filter(|(_, processor)| !matches!(*processor, b"" | b"generic" | b"generic-hsa"))
+    }
+
+    /// Each feature that a function names, with the name of its module.
+    pub fn features(&self) -> impl Iterator<Item = (&'a str, &'a [u8])> {
+        self.kinds.iter().flat_map(|(module, symbol)| {
+            features(module.string_attr(symbol, FEATURES).unwrap_or_default()).map(|feature| (&*module.name, feature))
+        })
+    }
+
+    /// Whether there are functions, and each has all these attributes set to `true`.
+    pub fn all_allow(&self, keys: &[&str]) -> bool {
+        let allows = |(module, symbol): &(&Module, &Symbol)| {
+            keys.iter().all(|key| module.string_attr(symbol, key) == Some(b"true"))
+        };
+        !self.kinds.is_empty() && self.kinds.iter().all(allows)
+    }
+
+    /// Whether all of the program allows unsafe math. From clang 22 only the flags of its calls tell.
+    pub fn allows_unsafe_math(&self) -> bool {
+        let [_, no_signed_zeros, unsafe_math] = UNSAFE_ATTRIBUTES;
+        let calls = self.instructions().filter_map(|(module, body, inst)| {
+            let (call, pools) = (body.call(inst)?, &module.pools);
+            // An optimizer makes intrinsics, and may leave their flags out.
+            if super::roots::is_reserved(module.callee_name(call.callee)) {
+                return None;
+            }
+            pools.float_width(module.call_result(call))?;
+            Some(["reassoc", "arcp", "afn"].iter().all(|flag| pools.has_attr(inst.flags, &["fast", flag])))
+        });
+        self.all_allow(&[unsafe_math]) || self.all_allow(&[no_signed_zeros]) && unanimous(calls) == Some(true)
+    }
+
+    /// Whether all functions flush denormal floats. A front end that names the processor says no by saying nothing.
+    pub fn flushes_denormals(&self) -> Option<bool> {
+        let (mut is_stated, mut all_flush) = (false, true);
+        for &(module, symbol) in &self.kinds {
+            let pools = &module.pools;
+            let [_, _, results, inputs] = inlining::denormal_modes(module, symbol);
+            let mut attrs = module.attrs_at(symbol, Slot::Function);
+            let environment = attrs.find(|&attr| pools.attr_is(attr, &[DENORMAL_ENVIRONMENT]));
+            let last_word = environment.and_then(|attr| pools.attr_words(attr).last());
+            all_flush &= [results, inputs] == [b"preserve-sign"; 2] || last_word == Some(b"preservesign");
+            is_stated |= environment.is_some()
+                || [PROCESSOR, inlining::DENORMALS, inlining::FLOAT_DENORMALS]
+                    .iter()
+                    .any(|key| module.has_string_attr(symbol, key));
+        }
+        is_stated.then_some(all_flush)
+    }
+
+    /// Whether divisions of floats are correctly rounded, if there are some and they agree.
+    pub fn rounds_divisions(&self) -> Option<bool> {
+        unanimous(self.instructions().filter_map(|(module, body, inst)| {
+            let View::Binary { opcode: Opcode::FDiv, left, .. } = body.view(inst) else { return None };
+            let is_float = module.pools.scalar_of(left.value_type()) == TypeId::FLOAT;
+            is_float.then(|| module.attachment(body.attachments(inst), "fpmath").is_none())
+        }))
+    }
+
+    pub fn is_hip(&self) -> bool {
+        let is_hip_name = |name: &[u8]| name.starts_with(b"__hip_") || name == b"__atomic_work_item_fence";
+        self.modules.iter().any(|module| {
+            module.flag("amdgpu_printf_kind").is_some()
+                || module.symbols.iter().any(|(id, _)| is_hip_name(module.name_of(id)))
+        })
+    }
+
+    /// Some releases of clang give HIP the version of OpenCL too.
+    pub fn is_opencl(&self) -> bool {
+        let has_version = self.modules.iter().any(|module| !module.rows("opencl.ocl.version").is_empty());
+        let describes_arguments =
+            self.symbols().any(|(module, symbol)| module.attachment(&symbol.attachments, "kernel_arg_type").is_some());
+        let has_kernel = || {
+            self.symbols()
+                .any(|(module, symbol)| super::kernels::has_kernel_convention(&module.pools, symbol.modifiers))
+        };
+        describes_arguments || has_version && !self.is_hip() && !has_kernel()
+    }
+
+    pub fn sanitizes_addresses(&self) -> bool {
+        self.kinds.iter().any(|(module, symbol)| module.has_attr_at(symbol, Slot::Function, &["sanitize_address"]))
+    }
+}
+
+/// The one answer that all give, if there is any.
+fn unanimous(mut answers: impl Iterator<Item = bool>) -> Option<bool> {
+    let first = answers.next()?;
+    answers.all(|other| other == first).then_some(first)
+}
