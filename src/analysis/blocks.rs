@@ -134,6 +134,11 @@ impl DominatorTree {
         block == 0 || self.parents[block].is_some()
     }
 
+    /// The blocks in `order`, and then those that the entry does not reach.
+    pub fn all_blocks(&self) -> impl Iterator<Item = usize> {
+        self.order.iter().copied().chain((0..self.parents.len()).filter(|&block| !self.is_reachable(block)))
+    }
+
     /// For each block, the blocks where what it dominates meets other paths.
     pub fn frontiers(&self, blocks: &Blocks) -> Vec<Vec<usize>> {
         let mut frontiers = vec![Vec::new(); blocks.count()];

@@ -1,6 +1,9 @@
 //! A function's parameters and body.
 
-use super::{Attachment, Attrs, Call, Id, Inst, InstId, LocalId, Name, Opcode, Operand, Span, Value};
+use super::{
+    Attachment, Attrs, Call, Copier, Id, Inst, InstId, Keyword, LocalId, Name, Opcode, Operand, Pools, Span, Value,
+    VisitMut,
+};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Param {
@@ -40,6 +43,32 @@ impl Function {
         let label = Inst { result: Some(stub.new_local()), ..Inst::new(Opcode::ImplicitLabel, 0) };
         stub.insts = vec![label, Inst::new(Opcode::Unreachable, 0)];
         stub
+    }
+
+    /// The same function without the locals, operands and attachments that edits have left behind. Locals lose their
+    /// names.
+    pub fn compacted(&self, pools: &mut Pools) -> Self {
+        let mut compact = Self::default();
+        let mut locals = vec![None; self.locals.len()];
+        let mut renumber = |old: LocalId| *locals[old.index()].get_or_insert_with(|| compact.new_local());
+        let params = self.params.iter().map(|param| Param { local: renumber(param.local), ..*param }).collect();
+        let results: Vec<Option<LocalId>> = self.insts.iter().map(|inst| inst.result.map(&mut renumber)).collect();
+        compact.params = params;
+        let mapping = |value: Value| match value {
+            Value::Local(old) => locals[old.index()].map_or(Value::Keyword(Keyword::Undef), Value::Local),
+            other => other,
+        };
+        let mut copier = Copier::within(pools, mapping);
+        for (inst, result) in self.insts.iter().zip(results) {
+            let start = compact.operands.len();
+            for operand in self.operands(inst) {
+                compact.operands.push(Operand { value: copier.copy(&operand.value, Copier::value), ..*operand });
+            }
+            let operands = Span::new(start..compact.operands.len());
+            let attachments = compact.add_attachments(self.attachments(inst));
+            compact.insts.push(Inst { result, operands, attachments, ..*inst });
+        }
+        compact
     }
 
     pub fn operands(&self, inst: &Inst) -> &[Operand] {

@@ -4,7 +4,7 @@ use super::evaluate::Evaluator;
 use super::floats;
 use super::integers::Int;
 use super::solve::Fact;
-use crate::ir::{Constant, Keyword, Opcode, Operand, Symbol, SymbolId, Type, TypeId, Value, View};
+use crate::ir::{Constant, Keyword, MAX_NESTING, Opcode, Operand, Symbol, SymbolId, Type, TypeId, Value, View};
 
 impl Evaluator<'_> {
     /// The symbol that a pointer points into, and how many bytes.
@@ -133,9 +133,11 @@ impl Evaluator<'_> {
     /// The part of a constant that starts at `offset` and has the `wanted` type, or else the innermost one there,
     /// with the rest of the offset.
     fn part_at(&mut self, mut part: Operand, mut offset: u64, wanted: Option<TypeId>) -> Option<(Operand, u64)> {
-        // A type that contains itself has no size, and no innermost part.
-        self.size(part.value_type())?;
-        while part.ty != wanted || offset != 0 {
+        // Named types can nest without limit, and each load would walk them again.
+        for _ in 0..MAX_NESTING {
+            if part.ty == wanted && offset == 0 {
+                break;
+            }
             let ty = part.value_type();
             let (index, start) = match self.module.shape(ty) {
                 Type::Struct { .. } => {
@@ -158,9 +160,10 @@ impl Evaluator<'_> {
 
     /// The bytes of a variable from `offset` up to the next zero.
     pub fn string_at(&self, variable: SymbolId, offset: i64) -> Option<Vec<u8>> {
+        const LONGEST_KEY: usize = 1024;
         let content = self.module.symbols[variable].initializer()?;
         let Constant::Bytes(bytes) = self.module.pools.as_constant(content)? else { return None };
         let rest = self.module.pools[bytes].get(usize::try_from(offset).ok()?..)?;
-        Some(rest[..memchr::memchr(0, rest)?].to_vec())
+        Some(rest[..rest.iter().take(LONGEST_KEY).position(|&byte| byte == 0)?].to_vec())
     }
 }

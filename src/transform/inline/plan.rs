@@ -98,12 +98,13 @@ impl Plan {
         let comdat_of = |id: SymbolId| module.symbols[aliases.object(id)].comdat(&module.pools);
         let mut members = vec![0usize; module.comdats.bound()];
         module.symbols.iter().filter_map(|(id, _)| comdat_of(id)).for_each(|comdat| members[comdat.index()] += 1);
-        let pointer_targets: IdSet<SymbolId> = roots.pointer_targets.iter().copied().collect();
+        let listed = module.symbols.iter().flat_map(|(id, _)| UseGraph::list_members(module, id));
+        let also_needed: IdSet<SymbolId> = listed.chain(roots.pointer_targets.iter().copied()).collect();
 
         for (id, symbol) in module.symbols.iter().filter(|(_, symbol)| symbol.body().is_some()) {
             self.functions[id.index()].is_removable = symbol.linkage.is_discardable()
                 && !roots.contains(id)
-                && !pointer_targets.contains(id)
+                && !also_needed.contains(id)
                 && !uses.is_address_taken(id)
                 && comdat_of(id).is_none_or(|comdat| members[comdat.index()] == 1);
         }

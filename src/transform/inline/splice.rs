@@ -1,5 +1,7 @@
 //! Copies bodies into one caller.
 
+use std::rc::Rc;
+
 use super::metadata::{self, OwnNodes};
 use super::plan::Plan;
 use super::stack::{ArgumentCopy, Frame, Slot};
@@ -17,7 +19,13 @@ pub struct Splicer<'a> {
     layout: Layout,
     /// How many more instructions the module may gain.
     budget: usize,
-    own_nodes: HashMap<SymbolId, OwnNodes>,
+    callees: HashMap<SymbolId, Rc<Callee>>,
+}
+
+/// A body that is ready to be copied any number of times.
+struct Callee {
+    body: Function,
+    own_nodes: OwnNodes,
 }
 
 /// The state of the function that bodies are copied into.
@@ -47,12 +55,14 @@ struct Incoming {
 
 impl<'a> Splicer<'a> {
     pub fn new(plan: &'a Plan, layout: Layout, budget: usize) -> Self {
-        Self { plan, layout, budget, own_nodes: HashMap::default() }
+        Self { plan, layout, budget, callees: HashMap::default() }
     }
 
     /// Inlines the chosen calls of a function, and theirs in turn. Returns the callees.
     pub fn expand(&mut self, module: &mut Module, symbol: SymbolId, journal: &mut Journal) -> IndexSet<SymbolId> {
         let mut callees = IndexSet::default();
+        // All its callers are done.
+        self.callees.remove(&symbol);
         let pending: Vec<_> = self.plan.chosen(symbol).iter().rev().copied().collect();
         if pending.is_empty() {
             return callees;
@@ -62,19 +72,18 @@ impl<'a> Splicer<'a> {
             let mut caller =
                 Caller { frame: Frame::new(editor), substitutions: Substitutions::default(), known_as, pending };
             while let Some((call, callee)) = caller.pending.pop() {
+                let Some(original) = self.prepared(editor.module, callee) else { continue };
                 let module = &*editor.module;
-                let Some(body) = module.symbols[callee].body() else { continue };
                 let describe =
                     |why: &str| (module.display_symbol(callee), format!("{why} {}", module.display_symbol(symbol)));
-                let Some(left) = self.budget.checked_sub(body.insts.len()) else {
+                let Some(left) = self.budget.checked_sub(original.body.insts.len()) else {
                     journal.note(Action::Kept, "call", || describe("the module has grown too much to inline it into"));
                     continue;
                 };
                 journal.note(Action::Rewritten, "call", || describe("inlined into"));
                 self.budget = left;
                 callees.insert(callee);
-                let body = body.clone();
-                self.splice(editor, &mut caller, call, callee, body);
+                self.splice(editor, &mut caller, call, callee, &original);
             }
             let mut true_labels = vec![None; editor.function().locals.len()];
             for (terminator, label) in terminators(editor) {
@@ -88,7 +97,16 @@ impl<'a> Splicer<'a> {
         callees
     }
 
-    fn splice(&mut self, editor: &mut Editor, caller: &mut Caller, call: InstId, callee: SymbolId, mut body: Function) {
+    fn prepared(&mut self, module: &mut Module, id: SymbolId) -> Option<Rc<Callee>> {
+        if !self.callees.contains_key(&id) {
+            let body = module.symbols[id].body()?.compacted(&mut module.pools);
+            self.callees.insert(id, Rc::new(Callee { own_nodes: OwnNodes::of(module, &body), body }));
+        }
+        self.callees.get(&id).cloned()
+    }
+
+    fn splice(&mut self, editor: &mut Editor, caller: &mut Caller, call: InstId, callee: SymbolId, original: &Callee) {
+        let mut body = original.body.clone();
         let mut locals: Vec<Value> = vec![Value::Keyword(Keyword::Undef); body.locals.len()];
         let slots = self.pass_arguments(editor, &mut caller.frame, call, &body, &mut locals);
         for result in body.insts.iter().filter_map(|inst| inst.result) {
@@ -101,8 +119,7 @@ impl<'a> Splicer<'a> {
         let attached = function.attachments(&function[call]).iter().find(|it| module.pools.is(it.kind, "dbg"));
         let location = attached.copied().filter(|_| caller_has_info);
         let inlined_at = location.filter(|_| callee_has_info).map(|location| location.node);
-        let own = self.own_nodes.entry(callee).or_insert_with(|| OwnNodes::of(module, &body));
-        metadata::renew(module, &mut body, own, &locals, inlined_at);
+        metadata::renew(module, &mut body, &original.own_nodes, &locals, inlined_at);
 
         let (has_location, fallback_location) = (inlined_at.is_some(), location.filter(|_| !callee_has_info));
         let mut incoming = Incoming { call, callee, body, locals, slots, has_location, fallback_location };

@@ -59,8 +59,7 @@ impl Promoter {
         let mut loaded = Vec::new();
         // The blocks that dominate the present one, each with how much of `earlier` was there before it.
         let mut path: Vec<(usize, usize)> = Vec::new();
-        let unreachable = (0..blocks.count()).filter(|&block| !tree.is_reachable(block));
-        for block in tree.order.iter().copied().chain(unreachable) {
+        for block in tree.all_blocks() {
             while let Some((_, length)) = path.pop_if(|(above, _)| Some(*above) != tree.parents[block]) {
                 contents.restore(length);
             }

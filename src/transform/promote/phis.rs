@@ -25,14 +25,18 @@ pub struct Phis(Vec<Vec<Phi>>);
 
 impl Phis {
     pub fn place(editor: &mut Editor, blocks: &Blocks, tree: &DominatorTree, slots: &Slots) -> Self {
-        let frontiers = tree.frontiers(blocks);
+        let (frontiers, dominators) = (tree.frontiers(blocks), blocks.dominators());
         let mut phis: Vec<Vec<Phi>> = frontiers.iter().map(|_| Vec::new()).collect();
-        for (position, slot) in slots.all.iter().enumerate().filter(|(_, slot)| slot.crosses_blocks) {
-            let Some(ty) = slot.ty else { continue };
+        for (position, slot) in slots.all.iter().enumerate() {
+            let (Some(ty), Some((first, last))) = (slot.ty, slot.accessed_in) else { continue };
+            // If one store comes before all else, the slot only matters in what that store dominates.
+            let is_confined =
+                slot.is_stored_first && dominators.is_reachable(last) && dominators.dominates(first, last);
+            let matters_in = |block: usize| !is_confined || block != first && dominators.dominates(first, block);
             let mut work = slot.stored_in.clone();
             while let Some(block) = work.pop() {
                 for &join in &frontiers[block] {
-                    if phis[join].last().is_none_or(|phi| phi.slot != position) {
+                    if matters_in(join) && phis[join].last().is_none_or(|phi| phi.slot != position) {
                         phis[join].push(Phi { slot: position, ty, result: editor.new_local(), incoming: Vec::new() });
                         work.push(join);
                     }

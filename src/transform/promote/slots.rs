@@ -24,8 +24,9 @@ pub struct Slot {
     pub ty: Option<TypeId>,
     /// The blocks that store to it.
     pub stored_in: Vec<usize>,
-    /// Whether some block loads it before storing to it.
-    pub crosses_blocks: bool,
+    /// The blocks of its first and its last access, in the order of the dominator tree.
+    pub accessed_in: Option<(usize, usize)>,
+    pub is_stored_first: bool,
     pub declarations: Vec<InstId>,
     escapes: bool,
 }
@@ -51,7 +52,7 @@ impl Slots {
         for &block in &tree.order {
             blocks.insts(block).for_each(|id| search.note_pointer(id, block));
         }
-        for block in 0..blocks.count() {
+        for block in tree.all_blocks() {
             blocks.insts(block).for_each(|id| search.note_uses(id, block));
         }
         search.slots.without_escaping()
@@ -90,7 +91,8 @@ impl Search<'_> {
                     allocated: ty,
                     ty: None,
                     stored_in,
-                    crosses_blocks: false,
+                    accessed_in: None,
+                    is_stored_first: false,
                     declarations,
                     escapes,
                 });
@@ -152,12 +154,12 @@ impl Search<'_> {
         let slot = &mut self.slots.all[position];
         // A tile register can be neither undefined nor chosen by a phi.
         slot.escapes |= *slot.ty.get_or_insert(ty) != ty || self.module.pools[ty] == Type::Primitive(Primitive::X86Amx);
-        if slot.stored_in.last() != Some(&block) {
-            match access {
-                Access::Store(_) => slot.stored_in.push(block),
-                _ => slot.crosses_blocks = true,
-            }
+        let is_store = matches!(access, Access::Store(_));
+        if is_store && slot.stored_in.last() != Some(&block) {
+            slot.stored_in.push(block);
         }
+        slot.is_stored_first |= is_store && slot.accessed_in.is_none();
+        slot.accessed_in.get_or_insert((block, block)).1 = block;
     }
 
     fn note_escapes(&mut self, operands: &[Operand]) {
