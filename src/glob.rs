@@ -1,41 +1,121 @@
 //! Shell-style patterns over symbol names.
 
+use std::fmt;
+
+use aho_corasick::AhoCorasick;
+
 use crate::collections::HashMap;
 
-/// Several patterns. Plain names are looked up, so a file of thousands costs no more than one.
+/// Globs of the kind that [`Options::keep`](crate::Options::keep) takes, ready to be tried on many names.
+///
+/// Plain names are looked up, and a wildcard is only tried on the names that hold its rarest plain part. So thousands
+/// of globs cost little more than one.
 pub struct Globs<'a> {
+    patterns: &'a [String],
     exact: HashMap<&'a [u8], Vec<usize>>,
-    wild: Vec<(usize, &'a [u8])>,
+    /// The wildcards that are tried on every name.
+    unsifted: Vec<usize>,
+    /// Finds the plain parts of the others.
+    sieve: Option<AhoCorasick>,
+    /// For each of those parts, the wildcards that need it.
+    sifted: Vec<Vec<usize>>,
 }
 
 impl<'a> Globs<'a> {
+    /// Prepares `patterns`.
     pub fn new(patterns: &'a [String]) -> Self {
-        let mut globs = Self { exact: HashMap::default(), wild: Vec::new() };
+        const FEW: usize = 8;
+        let (exact, unsifted, sifted) = Default::default();
+        let mut globs = Self { patterns, exact, unsifted, sieve: None, sifted };
         for (position, pattern) in patterns.iter().enumerate() {
             // Any pattern also stands for itself, since a name may hold brackets.
             globs.exact.entry(pattern.as_bytes()).or_default().push(position);
             if pattern.contains(['*', '?', '[']) {
-                globs.wild.push((position, pattern.as_bytes()));
+                globs.unsifted.push(position);
             }
+        }
+        if globs.unsifted.len() > FEW {
+            globs.make_sieve();
         }
         globs
     }
 
-    /// The positions of the patterns that match `name`. Nothing matches an unnamed symbol.
-    pub fn matching(&self, name: &[u8]) -> impl Iterator<Item = usize> {
-        let patterns = if name.is_empty() { &[][..] } else { &self.wild };
-        let exact = if self.exact.is_empty() || name.is_empty() { None } else { self.exact.get(name) };
-        let wild = patterns.iter().filter(|(_, pattern)| matches(pattern, name)).map(|(position, _)| position);
-        exact.into_iter().flatten().chain(wild).copied()
+    fn make_sieve(&mut self) {
+        let parts_of = |position: usize| plain_parts(self.patterns[position].as_bytes());
+        let mut frequency: HashMap<&[u8], usize> = HashMap::default();
+        for part in self.unsifted.iter().flat_map(|&position| parts_of(position)) {
+            *frequency.entry(part).or_default() += 1;
+        }
+        let (mut by_part, mut without_part) =
+            (crate::collections::IndexMap::<&[u8], Vec<usize>>::default(), Vec::new());
+        for &position in &self.unsifted {
+            match parts_of(position).into_iter().min_by_key(|part| (frequency[part], std::cmp::Reverse(part.len()))) {
+                Some(part) => by_part.entry(part).or_default().push(position),
+                None => without_part.push(position),
+            }
+        }
+        // It only fails on more text than it can number, and then every wildcard is tried.
+        if let Ok(sieve) = AhoCorasick::new(by_part.keys()) {
+            (self.sieve, self.sifted, self.unsifted) = (Some(sieve), by_part.into_values().collect(), without_part);
+        }
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.exact.is_empty()
+    /// The positions of the patterns that match `name`, in order. Nothing matches an empty name.
+    pub fn matching(&self, name: &[u8]) -> Vec<usize> {
+        if name.is_empty() || self.is_empty() {
+            return Vec::new();
+        }
+        let mut parts: Vec<usize> = self
+            .sieve
+            .iter()
+            .flat_map(|sieve| sieve.find_overlapping_iter(name))
+            .map(|hit| hit.pattern().as_usize())
+            .collect();
+        parts.sort_unstable();
+        parts.dedup();
+        let mut found = self.exact.get(name).cloned().unwrap_or_default();
+        for &position in parts.iter().flat_map(|&part| &self.sifted[part]).chain(&self.unsifted) {
+            if matches(self.patterns[position].as_bytes(), name) {
+                found.push(position);
+            }
+        }
+        found.sort_unstable();
+        found.dedup();
+        found
     }
 
-    pub fn is_match(&self, name: &[u8]) -> bool {
-        self.matching(name).next().is_some()
+    pub(crate) fn is_empty(&self) -> bool {
+        self.patterns.is_empty()
     }
+
+    pub(crate) fn is_match(&self, name: &[u8]) -> bool {
+        !self.matching(name).is_empty()
+    }
+}
+
+impl fmt::Debug for Globs<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Globs").field(&self.patterns).finish()
+    }
+}
+
+/// The runs of a pattern that a name must hold to the letter.
+fn plain_parts(mut pattern: &[u8]) -> Vec<&[u8]> {
+    let mut parts = Vec::new();
+    while let Some(length) = pattern.iter().position(|byte| b"*?[".contains(byte)) {
+        parts.push(&pattern[..length]);
+        let rest = &pattern[length + 1..];
+        let class = if pattern[length] == b'[' { class_end(rest) } else { None };
+        pattern = class.map_or(rest, |end| &rest[end + 1..]);
+    }
+    parts.push(pattern);
+    parts.retain(|part| !part.is_empty());
+    parts
+}
+
+/// Where the `]` is in what follows a `[`. Without one, the `[` is a plain byte.
+fn class_end(rest: &[u8]) -> Option<usize> {
+    rest.iter().skip(1).position(|&found| found == b']').map(|position| position + 1)
 }
 
 pub fn matches(mut pattern: &[u8], mut name: &[u8]) -> bool {
@@ -59,8 +139,7 @@ pub fn matches(mut pattern: &[u8], mut name: &[u8]) -> bool {
 /// The rest of `pattern`, if its first element matches `byte`.
 fn take_one(pattern: &[u8], byte: u8) -> Option<&[u8]> {
     let (&first, rest) = pattern.split_first()?;
-    let class_end = || rest.iter().skip(1).position(|&found| found == b']').map(|position| position + 1);
-    let Some(end) = (first == b'[').then(class_end).flatten() else {
+    let Some(end) = (if first == b'[' { class_end(rest) } else { None }) else {
         return (first == b'?' || first == byte).then_some(rest);
     };
     let negated = matches!(rest[0], b'!' | b'^');
@@ -75,6 +154,18 @@ fn take_one(pattern: &[u8], byte: u8) -> Option<&[u8]> {
 
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn the_sieve_loses_no_match() {
+        let patterns =
+            ["a*c", "*", "a?c", "k[0-3x]", "k[!0-3]", "k[", "*b*", "[]]k", "ab*bc", "*abc", "k*", "?", "k[a*]2"]
+                .map(String::from);
+        let globs = super::Globs::new(&patterns);
+        assert!(globs.sieve.is_some());
+        for name in ["abc", "abcbc", "k2", "k[", "]k", "kx", "k", "k*2", "z", "abbc"] {
+            let one_by_one = (0..patterns.len()).filter(|&at| super::matches(patterns[at].as_bytes(), name.as_bytes()));
+            assert_eq!(globs.matching(name.as_bytes()), one_by_one.collect::<Vec<_>>(), "{name}");
+        }
+    }
     #[test]
     fn patterns_match_whole_names() {
         let cases = [

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 const LAYERS: &[&[&str]] = &[
     &["ir"],
     &["text", "bitcode"],
-    &["gpu"],
+    &["gpu", "diff"],
     &["analysis"],
     &["verify"],
     &["transform"],

@@ -36,6 +36,10 @@ pub fn link(
 }
 
 impl Module {
+    /// Makes its definitions win in a link, whatever the linkage of the others. Of several such modules, the last wins.
+    pub fn override_others(&mut self) {
+        self.0.overrides = true;
+    }
     /// Checks that everything which live code needs is defined, except for intrinsics and what matches a glob of `allowed`.
     ///
     /// # Errors

@@ -66,6 +66,12 @@ impl Module {
         crate::verify::check(&self.0, None, options.threads)
     }
 
+    /// What differs between this module and `new`, item by item. The names and numbers of locals, the numbers of nodes,
+    /// attribute groups and unnamed symbols, the order of items and the name of the source do not count.
+    pub fn differences(&self, new: &Self) -> Vec<crate::Difference> {
+        crate::diff::differences(&self.0, &new.0)
+    }
+
     /// The module as text. It is bytes, since strings in IR need not be UTF-8.
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut text = Vec::new();

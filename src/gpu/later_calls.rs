@@ -70,3 +70,9 @@ pub const NAMING_ATTRIBUTES: [&str; 8] = [
     "probe-stack",
     "alloc-variant-zeroed",
 ];
+
+/// Whether a name could be in these tables or in those of library calls, which hold only C's names.
+pub fn may_be_called_later(name: &[u8]) -> bool {
+    let is_mangled = name.starts_with(b"_Z") || name.starts_with(b"_R");
+    !is_mangled
+}

@@ -1,6 +1,36 @@
-//! What describes a variable inside a body: debug records, and the calls of intrinsics that came before them.
+//! Debug info: how much of it is wanted, and the records and calls that describe a variable inside a body.
 
-use super::{DebugStyle, Function, Inst, Keyword, Module, Opcode, Value};
+use super::{Constant, DebugStyle, Function, Inst, Keyword, List, Module, Opcode, Pools, Value};
+
+/// How much debug info to keep.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DebugDetail {
+    Nothing,
+    /// What ties instructions to places in the source.
+    Lines,
+    All,
+}
+
+impl DebugDetail {
+    /// Whether nodes of a kind stay. A tuple has the empty kind.
+    pub fn keeps(self, kind: &[u8]) -> bool {
+        const FOR_LINES: [&[u8]; 6] =
+            [b"DILocation", b"DISubprogram", b"DILexicalBlock", b"DILexicalBlockFile", b"DIFile", b"DICompileUnit"];
+        match self {
+            Self::Nothing => kind.is_empty(),
+            Self::Lines => kind.is_empty() || FOR_LINES.contains(&kind),
+            Self::All => true,
+        }
+    }
+}
+
+impl Pools {
+    /// What a reader puts in place of a debug node that is not wanted. Only `strip-debug` may meet it, and removes it.
+    pub fn unread_node(&mut self) -> Value {
+        let kind = Some(self.str("DIUnread"));
+        self.constant(Constant::Node { kind, fields: List::EMPTY })
+    }
+}
 
 impl Module {
     /// What a debug record or a call of a debug intrinsic is, such as `declare` or `value`.

@@ -105,10 +105,19 @@ impl Function {
 
     /// Keeps, on every instruction, only the attachments that `keep` accepts.
     pub fn retain_attachments(&mut self, keep: impl Fn(&Attachment) -> bool) {
+        self.edit_attachments(|attached| keep(attached));
+    }
+
+    /// Like [`Self::retain_attachments`], where `keep` may change them too.
+    pub fn edit_attachments(&mut self, mut keep: impl FnMut(&mut Attachment) -> bool) {
         let old = std::mem::take(&mut self.attachments);
         for inst in &mut self.insts {
             let start = self.attachments.len();
-            self.attachments.extend(old[inst.attachments.range()].iter().filter(|attached| keep(attached)));
+            for mut attached in old[inst.attachments.range()].iter().copied() {
+                if keep(&mut attached) {
+                    self.attachments.push(attached);
+                }
+            }
             inst.attachments = Span::new(start..self.attachments.len());
         }
     }

@@ -35,6 +35,7 @@ mod walk;
 pub use arena::{Arena, Id, IdSet};
 pub use attr::{Attr, Attrs, Piece, PieceKind};
 pub use copy::{Copier, Mapping, Translation};
+pub use debug::DebugDetail;
 pub use dialect::{DebugStyle, Dialect, NEWEST_RELEASE, OLDEST_RELEASE, PointerStyle};
 pub use edit::Replacements;
 pub use editor::Editor;

@@ -57,6 +57,8 @@ pub struct Module {
     pub dialect: Dialect,
     /// Whether items are printed by kind, because their lines come from several inputs.
     pub merged: bool,
+    /// Whether its definitions win over all others in a link.
+    pub overrides: bool,
     /// `deplibs = [...]`, which LLVM read, and ignored, until 12.
     pub dependent_libraries: Option<Vec<Str>>,
     pub asm: Vec<ModuleAsm>,

@@ -1,5 +1,7 @@
 //! Compares metadata by its content, since equal nodes of different parts are not merged.
 
+use std::collections::VecDeque;
+
 use crate::collections::{HashMap, HashSet, hash_of};
 use crate::ir::{Constant, Field, Module, Str, Value};
 
@@ -9,23 +11,26 @@ pub struct MetadataSet(HashMap<u64, Vec<Field>>);
 impl MetadataSet {
     /// Whether `field` equals none that came before.
     pub fn insert(&mut self, module: &Module, field: Field) -> bool {
-        const DEPTH: usize = 2;
-        let alike = self.0.entry(fingerprint(module, field.value, DEPTH)).or_default();
+        let alike = self.0.entry(fingerprint(module, field)).or_default();
         let is_new = alike.iter().all(|&known| !are_equal(module, known, field));
         alike.extend(is_new.then_some(field));
         is_new
     }
 }
 
-/// A hash of the outer `depth` levels, which equal values share.
-fn fingerprint(module: &Module, value: Value, depth: usize) -> u64 {
-    if merging_kind(module, value).is_none() {
-        return hash_of(value);
-    }
-    let mut hash = 0;
-    if depth > 0 {
-        for field in module.fields(value) {
-            hash = hash_of((hash, fingerprint(module, field.value, depth - 1)));
+/// A hash that equal values share. Nodes may form cycles and share parts, so it covers only the outermost few.
+fn fingerprint(module: &Module, outermost: Field) -> u64 {
+    const MOST_NODES: usize = 64;
+    let (mut hash, mut waiting, mut opened) = (0, VecDeque::from([outermost]), 0);
+    while let Some(field) = waiting.pop_front() {
+        match merging_kind(module, field.value) {
+            None => hash = hash_of((hash, field)),
+            Some(kind) if opened < MOST_NODES => {
+                opened += 1;
+                hash = hash_of((hash, kind, module.fields(field.value).len()));
+                waiting.extend(module.fields(field.value));
+            }
+            Some(_) => {}
         }
     }
     hash

@@ -49,15 +49,19 @@ enum Claim {
     Weak,
     Common(Option<u64>),
     Strong,
+    /// By the position of the part.
+    Overriding(usize),
     Appending,
 }
 
-fn claim(module: &Module, id: SymbolId, in_losing_comdat: bool) -> Claim {
+fn claim(parts: &[Part], (part, id): Member, in_losing_comdat: bool) -> Claim {
+    let module = &parts[part].module;
     match module.symbols[id].linkage {
         Linkage::ExternWeak => Claim::WeakReference,
         _ if !module.symbols[id].is_definition() => Claim::Reference,
         Linkage::AvailableExternally => Claim::AvailableExternally,
         Linkage::Appending => Claim::Appending,
+        _ if module.overrides => Claim::Overriding(part),
         _ if in_losing_comdat => Claim::InLosingComdat,
         Linkage::Linkonce | Linkage::LinkonceOdr => Claim::Linkonce,
         Linkage::Weak | Linkage::WeakOdr => Claim::Weak,
@@ -78,7 +82,7 @@ pub fn resolve(parts: &mut [Part], journal: &mut Journal) -> Result<Resolution, 
 
 fn hold_contests(parts: &[Part], journal: &mut Journal) -> Result<Resolution, Error> {
     let optional = comdats::losers(parts)?;
-    let claim_of = |(part, id): Member| claim(&parts[part].module, id, optional[part].contains(id));
+    let claim_of = |(part, id): Member| claim(parts, (part, id), optional[part].contains(id));
     let mut positions: Vec<_> = parts.iter().map(|part| vec![None; part.module.symbols.bound()]).collect();
     let mut contests: IndexMap<&[u8], Contest> = IndexMap::default();
     contests.reserve(positions.iter().map(Vec::len).sum());

@@ -8,7 +8,7 @@ use crate::collections::HashMap;
 use crate::error::Error;
 use crate::gpu::marks::{Attributes, Header, Kind, Words};
 use crate::gpu::{self, conventions, ties};
-use crate::ir::{Depth, Id, Linkage, Module, SymbolId};
+use crate::ir::{DebugDetail, Depth, Id, Linkage, Module, SymbolId};
 use crate::passes::dce::{Category, Census};
 use crate::verify;
 use crate::warning::Warning;
@@ -127,6 +127,10 @@ impl Input for Bitcode<'_> {
         associates
     }
 
+    fn users(&self, _: &[Entry], _: usize) -> Option<Vec<Entry>> {
+        None
+    }
+
     fn census(&self) -> Option<Census> {
         None
     }
@@ -155,6 +159,10 @@ struct BitcodeSelection<'a> {
 impl Selection for BitcodeSelection<'_> {
     fn depth(&self, entry: Entry) -> Depth {
         self.selector.depth(entry)
+    }
+
+    fn limit_debug_info(&mut self, detail: DebugDetail) {
+        self.selector.limit_debug_info(detail);
     }
 
     fn need(&mut self, entry: Entry, depth: Depth) {

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use crate::collections::HashMap;
 use crate::error::Error;
 use crate::gpu::marks::Header;
-use crate::ir::{Depth, Linkage, Module};
+use crate::ir::{DebugDetail, Depth, Id, Linkage, Module, SymbolId};
 use crate::passes::dce::{Category, Census};
 use crate::warning::Warning;
 
@@ -44,6 +44,10 @@ pub trait Input: Send + Sync {
     /// The definitions that have `!associated`, by the symbol that it names.
     fn associates(&self) -> HashMap<Entry, Vec<Entry>>;
 
+    /// The symbols that name any of `entries`, in code, data or a string, and perhaps some more. `None` if that takes
+    /// reading everything, or if something other than a symbol names one.
+    fn users(&self, entries: &[Entry], threads: usize) -> Option<Vec<Entry>>;
+
     /// How much it holds besides symbols, if that is known without reading it.
     fn census(&self) -> Option<Census>;
 
@@ -62,6 +66,9 @@ pub trait Input: Send + Sync {
 /// only the headers of the symbols that they name. A symbol brings the rest of its comdat to its own depth.
 pub trait Selection {
     fn depth(&self, entry: Entry) -> Depth;
+
+    /// Leaves the debug nodes beyond `detail` unread from now on. The module must then be stripped before anyone sees it.
+    fn limit_debug_info(&mut self, detail: DebugDetail);
 
     /// Asks for a symbol. What it refers to follows in [`Self::close_with`].
     fn need(&mut self, entry: Entry, depth: Depth);
@@ -88,4 +95,11 @@ pub struct Part {
     pub module: Module,
     /// By [`crate::ir::SymbolId`].
     pub entries: Vec<Entry>,
+}
+
+impl Part {
+    pub fn symbol(&self, entry: Entry) -> Option<SymbolId> {
+        let id = SymbolId::from_index(self.entries.binary_search(&entry).ok()?);
+        self.module.symbols.get(id).map(|_| id)
+    }
 }

@@ -10,7 +10,7 @@ use crate::analysis::{Needs, Roots, UseGraph};
 use crate::error::Error;
 use crate::glob::Globs;
 use crate::gpu::marks::{Context, Kind};
-use crate::ir::{Depth, Id, IdSet, Module, SymbolId};
+use crate::ir::{DebugDetail, Depth, Id, IdSet, Module, SymbolId};
 use crate::passes::dce::Category;
 use crate::{Options, gpu, parallel};
 
@@ -26,15 +26,18 @@ pub struct LivePart {
 }
 
 /// `None` if the input has a fault, or needs too many rounds.
-pub fn read_live(input: &dyn Input, options: &Options) -> Option<LivePart> {
+///
+/// `also` count as live, with all that they reach.
+pub fn read_live(input: &dyn Input, also: &[Entry], detail: DebugDetail, options: &Options) -> Option<LivePart> {
     let mut selection = input.select(options.threads);
+    selection.limit_debug_info(detail);
     select_possible_roots(input, options, false, &mut *selection);
     let Part { module: headers, entries } = selection.read().ok()?;
     let roots = Roots::find(&headers, options).ok()?;
     if gpu::roots::is_openmp_device(&headers) {
         select_possible_roots(input, options, true, &mut *selection);
     }
-    for entry in named_in_strings(&headers, input) {
+    for entry in named_in_strings(&headers, input).into_iter().chain(also.iter().copied()) {
         selection.need(entry, Depth::Whole);
     }
     if !roots.is_closed {
@@ -60,7 +63,10 @@ pub fn read_live(input: &dyn Input, options: &Options) -> Option<LivePart> {
         let part = selection.read().ok()?;
         let roots = Roots::find(&part.module, options).ok()?;
         let uses = UseGraph::new(&part.module);
-        let live = uses.live(&roots);
+        let mut live = uses.live(&roots);
+        for id in uses.reach(also.iter().filter_map(|&entry| part.symbol(entry))) {
+            live.insert(id);
+        }
         let mut needed = needed_unmentioned(&uses.needs, |id| live.contains(id), &catalog);
         needed.extend(live.iter().map(|id| part.entries[id.index()]));
         if !need_whole(&mut *selection, needed) {
@@ -97,7 +103,7 @@ pub fn read_marked_and_variables(input: &dyn Input, options: &Options) -> Result
 }
 
 /// Returns whether any of `entries` was not whole yet.
-fn need_whole(selection: &mut dyn Selection, mut entries: Vec<Entry>) -> bool {
+pub fn need_whole(selection: &mut dyn Selection, mut entries: Vec<Entry>) -> bool {
     entries.retain(|&entry| selection.depth(entry) != Depth::Whole);
     entries.iter().for_each(|&entry| selection.need(entry, Depth::Whole));
     !entries.is_empty()
@@ -108,12 +114,12 @@ fn is_exported(input: &dyn Input, entry: Entry) -> bool {
 }
 
 /// The definitions that the symbols which `counts` picks need without mentioning them.
-fn needed_unmentioned(needs: &Needs, counts: impl Fn(SymbolId) -> bool, catalog: &Catalog) -> Vec<Entry> {
+pub fn needed_unmentioned(needs: &Needs, counts: impl Fn(SymbolId) -> bool, catalog: &Catalog) -> Vec<Entry> {
     needs.wanted_by(counts).into_iter().flat_map(|wanted| catalog.find(wanted)).collect()
 }
 
 /// The variables that the module's tables, and its kernels' attributes, give by name alone.
-fn named_in_strings(module: &Module, input: &dyn Input) -> Vec<Entry> {
+pub fn named_in_strings(module: &Module, input: &dyn Input) -> Vec<Entry> {
     let mut names = gpu::tables::declare_target_names(module);
     names.extend(gpu::kernels::find(module).iter().filter_map(|kernel| gpu::ties::handle_name(module, kernel)));
     names.into_iter().filter_map(|name| input.find(&name)).collect()

@@ -7,7 +7,7 @@ use super::text_headers::{HeaderReader, associates};
 use crate::collections::HashMap;
 use crate::error::Error;
 use crate::gpu::{self, marks::Header};
-use crate::ir::{Depth, Linkage, Module};
+use crate::ir::{DebugDetail, Depth, Linkage, Module};
 use crate::passes::dce::{Category, Census};
 use crate::text::{ItemKind, Selector, Text};
 use crate::verify;
@@ -69,6 +69,10 @@ impl Input for Text<'_> {
         associates(self.outline())
     }
 
+    fn users(&self, entries: &[Entry], threads: usize) -> Option<Vec<Entry>> {
+        super::text_users::find(self.outline(), entries, threads)
+    }
+
     fn census(&self) -> Option<Census> {
         let (outline, mut census) = (self.outline(), Census::default());
         for (id, item) in outline.items.iter().enumerate() {
@@ -124,6 +128,10 @@ impl Selection for TextSelection<'_, '_> {
         self.selector.depths()[entry]
     }
 
+    fn limit_debug_info(&mut self, detail: DebugDetail) {
+        self.selector.debug_detail = detail;
+    }
+
     fn need(&mut self, entry: Entry, depth: Depth) {
         self.selector.need(entry, depth);
     }
@@ -152,7 +160,8 @@ impl Selection for TextSelection<'_, '_> {
             }
             self.close();
         }
-        let (module, entries) = self.text.parse_selected(self.selector.depths(), self.threads)?;
+        let (module, entries) =
+            self.text.parse_selected(self.selector.depths(), self.selector.debug_detail, self.threads)?;
         Ok(Part { module, entries })
     }
 }

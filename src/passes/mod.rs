@@ -11,6 +11,7 @@ mod invoke_simd;
 mod linkage;
 mod promote_allocas;
 pub mod spec_constants;
+pub mod strip_debug;
 mod unify_metadata;
 mod unwrap;
 
@@ -68,6 +69,8 @@ passes! {
     FoldConstants = "fold-constants", fold_constants::run, "answer __nvvm_reflect, and fold constants and the branches that they decide";
     Inline = "inline", inline::run, "inline alwaysinline functions, local ones with one caller and small library ones";
     PromoteAllocas = "promote-allocas", promote_allocas::run, "turn stack slots that are only loaded and stored into values";
+    StripDebug = "strip-debug", strip_debug::run, "remove all debug info";
+    StripToLineTables = "strip-to-line-tables", strip_debug::run_to_line_tables, "remove all debug info but the places of instructions";
 }
 
 impl FromStr for Pass {

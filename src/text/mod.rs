@@ -24,7 +24,7 @@ lalrpop_util::lalrpop_mod!(
 pub use format::plain_text;
 pub use outline::{HeaderWord, Outline};
 
-pub use print::{Printer, spell_attr, spell_in_any_dialect, spell_type, spell_value, spell_value_type};
+pub use print::{Line, Listing, Printer, spell_attr, spell_in_any_dialect, spell_type, spell_value, spell_value_type};
 pub use scan::{ItemId, ItemKind};
 pub use select::Selector;
 pub use source::Text;

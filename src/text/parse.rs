@@ -8,20 +8,25 @@ use super::grammar::ItemsParser;
 use super::lexer::{Kind, Lexer, Token};
 use super::{ItemId, ItemKind, Outline, Text};
 use crate::error::Error;
-use crate::ir::{Arena, Depth, MAX_NESTING, Module, Node, Symbol, SymbolId, Translation, VisitMut};
+use crate::ir::{Arena, DebugDetail, Depth, MAX_NESTING, Module, Node, Symbol, SymbolId, Translation, VisitMut};
 use crate::parallel;
 
 impl Text<'_> {
     pub fn parse(&self, threads: usize) -> Result<Module, Error> {
         let everything = vec![Depth::Whole; self.scan(threads).items.len()];
-        self.parse_selected(&everything, threads).map(|(module, _)| module)
+        self.parse_selected(&everything, DebugDetail::All, threads).map(|(module, _)| module)
     }
 
     /// The module of the selected items, and the item of each of its symbols. Whatever they refer to must be
-    /// selected too.
-    pub fn parse_selected(&self, selection: &[Depth], threads: usize) -> Result<(Module, Vec<ItemId>), Error> {
+    /// selected too, but for the debug nodes beyond `detail`.
+    pub fn parse_selected(
+        &self,
+        selection: &[Depth],
+        detail: DebugDetail,
+        threads: usize,
+    ) -> Result<(Module, Vec<ItemId>), Error> {
         let items = self.outline().ids(ItemKind::is_symbol).filter(|&item| selection[item] != Depth::Skipped).collect();
-        match self.try_parse(selection, threads) {
+        match self.try_parse(selection, detail, threads) {
             Ok(module) => Ok((module, items)),
             Err(faults) => Err(Error::gather(self.errors(faults)).expect_err("a parse fails for some fault")),
         }
@@ -31,7 +36,7 @@ impl Text<'_> {
     pub fn parse_around_faults(&self, threads: usize) -> (Option<Module>, Vec<Error>) {
         let items = self.scan(threads).items;
         let mut selection = vec![Depth::Whole; items.len()];
-        let faults = match self.try_parse(&selection, threads) {
+        let faults = match self.try_parse(&selection, DebugDetail::All, threads) {
             Ok(module) => return (Some(module), Vec::new()),
             Err(faults) => faults,
         };
@@ -46,10 +51,12 @@ impl Text<'_> {
         (module.map(|module| Module { name: self.name.clone(), ..module }), self.errors(faults))
     }
 
-    fn try_parse(&self, selection: &[Depth], threads: usize) -> Result<Module, Faults> {
+    fn try_parse(&self, selection: &[Depth], detail: DebugDetail, threads: usize) -> Result<Module, Faults> {
         let outline = self.outline();
         check_skipped(outline, selection)?;
-        let module = parse_items(&mut Resolver::new(outline, selection), threads)?;
+        let mut resolver = Resolver::new(outline, selection);
+        resolver.has_unread_nodes = detail != DebugDetail::All;
+        let module = parse_items(&mut resolver, threads)?;
         super::cut::check_end(outline)?;
         Ok(Module { name: self.name.clone(), ..module })
     }

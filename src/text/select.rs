@@ -1,8 +1,9 @@
 //! Chooses the items to parse: some that are asked for, and all that those refer to.
 
+use super::lexer::{Kind, Lexer};
 use super::{ItemId, ItemKind, Outline};
 use crate::collections::HashMap;
-use crate::ir::Depth;
+use crate::ir::{DebugDetail, Depth};
 use crate::parallel;
 
 /// Reports the names that the text of some assembly may refer to.
@@ -25,6 +26,8 @@ pub struct Selector<'a> {
     members: &'a ComdatMembers,
     asm_names: AsmNames,
     threads: usize,
+    /// Nodes of other kinds are never selected.
+    pub debug_detail: DebugDetail,
     depths: Vec<Depth>,
     pending: Vec<ItemId>,
 }
@@ -36,6 +39,7 @@ impl<'a> Selector<'a> {
             members,
             asm_names,
             threads,
+            debug_detail: DebugDetail::All,
             depths: vec![Depth::Skipped; outline.items.len()],
             pending: Vec::new(),
         }
@@ -76,6 +80,10 @@ impl<'a> Selector<'a> {
         }
     }
 
+    fn wants_node(&self, node: ItemId) -> bool {
+        self.debug_detail == DebugDetail::All || self.debug_detail.keeps(self.outline.node_kind(node))
+    }
+
     /// What `items` refer to and is not yet whole, with the depth that is needed; none for a symbol that is used.
     fn needs_of(&self, items: &[ItemId]) -> Vec<(ItemId, Option<Depth>)> {
         let (outline, mut needs) = (self.outline, Vec::new());
@@ -90,7 +98,7 @@ impl<'a> Selector<'a> {
                     kind if kind.is_symbol() => {
                         needs.push((target, (!can_use || depth == Depth::Header).then_some(Depth::Header)))
                     }
-                    ItemKind::Node if depth == Depth::Header => {}
+                    ItemKind::Node if depth == Depth::Header || !self.wants_node(target) => {}
                     ItemKind::Comdat => needs.push((target, Some(depth))),
                     _ => needs.push((target, Some(Depth::Whole))),
                 }
@@ -118,13 +126,21 @@ impl<'a> Selector<'a> {
 }
 
 impl Outline<'_> {
+    /// The kind of a debug node; empty for a tuple.
+    fn node_kind(&self, node: ItemId) -> &[u8] {
+        // It follows `!7 =`, and perhaps `distinct`.
+        let mut tokens = Lexer::new(self.text, self.items[node].span()).skip(2).take(2);
+        let first = tokens.find(|token| token.text(self.text) != b"distinct");
+        first.filter(|token| token.kind == Kind::MetadataName).map_or(&[], |token| &token.text(self.text)[1..])
+    }
+
     /// A symbol's linkage, if it is a definition.
     pub fn linkage_of_definition(&self, symbol: ItemId) -> Option<crate::ir::Linkage> {
         use crate::ir::Linkage;
         let item = &self.items[symbol];
         // It follows `define`, or `@name =`.
         let position = if item.kind == ItemKind::Definition { 1 } else { 2 };
-        let word = super::lexer::Lexer::new(self.text, item.span()).nth(position);
+        let word = Lexer::new(self.text, item.span()).nth(position);
         match (item.kind, word.and_then(|word| Linkage::from_word(word.text(self.text)))) {
             (ItemKind::Declaration, _) | (ItemKind::Variable, Some(Linkage::External | Linkage::ExternWeak)) => None,
             (_, written) => Some(written.unwrap_or(Linkage::External)),

@@ -1,6 +1,7 @@
 //! Rewrites that passes, linking and splitting share.
 
 mod clone;
+mod excerpt;
 mod fold;
 mod inline;
 mod kernels;
@@ -12,6 +13,7 @@ mod substitutions;
 mod sweep;
 
 pub use clone::{CommonNodes, clone_function};
+pub use excerpt::Excerpt;
 pub use fold::Folder;
 pub use inline::{Site, inline};
 pub use kernels::clone_called_kernels;

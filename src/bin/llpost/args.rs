@@ -9,14 +9,14 @@ use clap::{Args, Parser, Subcommand, ValueHint};
 use llpost::{Options, Pass, Pipeline, SpecConstantMode, VersionPolicy};
 
 use crate::bitcode::Disassembler;
-use crate::commands::{link::Link, split::Split};
+use crate::commands::{diff::Diff, extract::Extract, link::Link, split::Split};
 use crate::console::{self, Failure};
 use crate::query::{graph::Graph, size::SizeArgs, symbols::Symbols, why::Why};
 use crate::writing::Writing;
 
-/// Prune, rewrite, link and split GPU device code in textual LLVM IR.
+/// Prune, rewrite, link and split GPU device code in LLVM IR, as text or bitcode of any release.
 ///
-/// Without a command, it runs passes on one module: llvm-dis < app.bc | llpost | llvm-as -o small.bc
+/// Without a command, it runs passes on one module: llpost app.bc -o small.bc
 #[derive(Parser)]
 #[command(name = "llpost", version, args_conflicts_with_subcommands = true)]
 #[command(after_help = "Exit status: 0 on success, 1 for bad input or a failed write, 2 for bad usage.")]
@@ -33,6 +33,8 @@ pub enum Command {
     Link(Link),
     /// Write an image for each kernel or source file
     Split(Split),
+    /// Write only the named functions and variables
+    Extract(Extract),
     /// Stand in for Intel's tool of this name
     #[command(disable_help_flag = true)]
     SyclPostLink {
@@ -42,11 +44,13 @@ pub enum Command {
     },
     /// Verify files whole, as LLVM would, and only report their faults
     Check(Check),
+    /// Show what differs between two modules, whatever their numbering
+    Diff(Diff),
     /// Show how a root reaches a symbol, or that none does
     Why(Why),
     /// Show where the instructions and the bytes are
     Size(SizeArgs),
-    /// List the kernels and other roots, or what is undefined
+    /// List the kernels and other roots, what is undefined, or every symbol
     Symbols(Symbols),
     /// Draw the call and use graph as DOT, JSON or SVG
     Graph(Graph),
@@ -90,7 +94,7 @@ pub struct Check {
 #[derive(Args)]
 pub struct OutputFile {
     /// Where to write the result; a name that ends in .bc gets bitcode [default: standard output]
-    #[arg(short = 'o', long = "output", value_name = "FILE", value_hint = ValueHint::FilePath)]
+    #[arg(id = "output", short = 'o', long = "output", value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub path: Option<PathBuf>,
     #[command(flatten)]
     pub writing: Writing,

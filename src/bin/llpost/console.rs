@@ -19,8 +19,8 @@ pub enum Failure {
     /// Bad input or a failed write.
     Message(String),
     Usage(String),
-    /// The messages are out already.
-    Announced,
+    /// The messages are out already, and this is the exit status.
+    Announced(u8),
     /// Whoever reads our output has left, which is their right.
     ClosedPipe,
 }
@@ -44,7 +44,7 @@ impl Failure {
         match &self {
             Self::Library(error) => error.faults().for_each(say_fault),
             Self::Message(message) | Self::Usage(message) => say_error("llpost", message),
-            Self::Announced => {}
+            Self::Announced(status) => return ExitCode::from(*status),
             Self::ClosedPipe => return ExitCode::SUCCESS,
         }
         ExitCode::from(if matches!(self, Self::Usage(_)) { 2 } else { 1 })

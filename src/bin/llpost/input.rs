@@ -9,6 +9,7 @@ use memmap2::Mmap;
 
 use crate::bitcode::Disassembler;
 use crate::console::Failure;
+use crate::depfile;
 
 /// Opens a module; no path, or `-`, means standard input.
 pub fn open(path: Option<&Path>, disassembler: &Disassembler) -> Result<Source<'static>, Failure> {
@@ -18,6 +19,7 @@ pub fn open(path: Option<&Path>, disassembler: &Disassembler) -> Result<Source<'
     let name = shown.display().to_string();
 
     let mut file = path.map_or_else(standard_input, File::open).map_err(failed)?;
+    path.into_iter().for_each(depfile::note_input);
     let mapped = map(&mut file);
     let mut head = Vec::new();
     file.by_ref().take(4).read_to_end(&mut head).map_err(failed)?;
@@ -32,7 +34,7 @@ pub fn open(path: Option<&Path>, disassembler: &Disassembler) -> Result<Source<'
         _ if is_thin_archive => {
             let (mut bytes, folder) = (Vec::new(), shown.parent().unwrap_or(Path::new("")));
             whole.read_to_end(&mut bytes).map_err(failed)?;
-            Ok(Source::with_members(name, bytes, |member| std::fs::read(folder.join(member)))?)
+            Ok(Source::with_members(name, bytes, |member| read(&folder.join(member)))?)
         }
         Some(mapped) => Ok(Source::new(name, mapped)?),
         None => Ok(Source::read(name, whole)?),
@@ -80,8 +82,13 @@ pub use std::os::fd::AsFd as PipeEnd;
 #[cfg(windows)]
 pub use std::os::windows::io::AsHandle as PipeEnd;
 
+fn read(path: &Path) -> io::Result<Vec<u8>> {
+    depfile::note_input(path);
+    std::fs::read(path)
+}
+
 pub fn read_text(path: &Path) -> Result<String, Failure> {
-    let bytes = std::fs::read(path).map_err(|cause| Failure::io("read", path, &cause))?;
+    let bytes = read(path).map_err(|cause| Failure::io("read", path, &cause))?;
     let text = llpost::decode_text(&bytes).map_err(|error| Failure::Message(format!("{} {error}", path.display())))?;
     Ok(String::from_utf8_lossy(&text).into_owned())
 }

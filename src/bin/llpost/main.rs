@@ -5,6 +5,7 @@ mod argument_files;
 mod bitcode;
 mod commands;
 mod console;
+mod depfile;
 mod hints;
 mod input;
 mod json;

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use llpost::{Options, Source, glob_matches};
+use llpost::{Globs, Options, Source};
 
-use crate::query::names::{self, is_shortened_from, spelled_out_words};
+use crate::query::names::{self, spelled_out_words};
 
 /// Replaces each entry and keep pattern that fits no symbol's own name by the symbols that it is a demangled name of.
 /// What fits neither way stays, for the library to report.
@@ -17,10 +17,10 @@ pub fn resolve(options: &mut Options, sources: &[&Source]) {
     for name in &all {
         open.remove(&**name);
     }
-    for pattern in options.keep.iter().filter(|pattern| is_glob(pattern)) {
-        if all.iter().any(|name| glob_matches(pattern, name)) {
-            open.remove(pattern.as_bytes());
-        }
+    let wildcards: Vec<String> = options.keep.iter().filter(|pattern| is_glob(pattern)).cloned().collect();
+    let globs = Globs::new(&wildcards);
+    for position in all.iter().flat_map(|name| globs.matching(name)) {
+        open.remove(wildcards[position].as_bytes());
     }
     if open.is_empty() {
         return;
@@ -28,8 +28,9 @@ pub fn resolve(options: &mut Options, sources: &[&Source]) {
     let open: HashSet<String> = open.into_iter().map(|name| String::from_utf8_lossy(name).into_owned()).collect();
     let spellings = Spellings::new(all.iter().filter_map(|name| std::str::from_utf8(name).ok()), &open);
     for (list, takes_globs) in [(&mut options.keep, true), (&mut options.entries, false)] {
-        for wanted in std::mem::take(list) {
-            let found = if open.contains(&wanted) { spellings.find(&wanted, takes_globs) } else { Vec::new() };
+        let wishes = std::mem::take(list);
+        let meanings = spellings.find(&wishes, |wanted| open.contains(wanted), takes_globs);
+        for (wanted, found) in wishes.into_iter().zip(meanings) {
             if found.is_empty() {
                 list.push(wanted);
             }
@@ -61,20 +62,31 @@ impl<'a> Spellings<'a> {
         Self(spellings)
     }
 
-    fn find(&self, wanted: &str, may_be_glob: bool) -> Vec<&'a str> {
-        let mut found = Vec::new();
-        // A demangled name may hold a `*` of its own, so the exact reading comes first.
-        if let Some(exact) = self.0.get(wanted) {
-            found.extend(exact);
-        } else if wanted.contains('…') || may_be_glob && is_glob(wanted) {
-            for (spelling, mangled) in &self.0 {
-                if is_shortened_from(wanted, spelling) || may_be_glob && glob_matches(wanted, spelling) {
-                    found.extend(mangled);
-                }
+    /// The mangled names that each of `wishes` stands for, if `is_open` picks it.
+    fn find(&self, wishes: &[String], is_open: impl Fn(&str) -> bool, takes_globs: bool) -> Vec<Vec<&'a str>> {
+        let (mut found, mut patterns, mut owners) = (vec![Vec::new(); wishes.len()], Vec::new(), Vec::new());
+        for (position, wanted) in wishes.iter().enumerate().filter(|(_, wanted)| is_open(wanted)) {
+            // A demangled name may hold a `*` of its own, so the exact reading comes first.
+            if let Some(exact) = self.0.get(wanted) {
+                found[position].extend(exact);
+                continue;
+            }
+            patterns.extend(names::glob_for_shortened(wanted));
+            if takes_globs && is_glob(wanted) {
+                patterns.push(wanted.clone());
+            }
+            owners.resize(patterns.len(), position);
+        }
+        let globs = Globs::new(&patterns);
+        for (spelling, mangled) in &self.0 {
+            for pattern in globs.matching(spelling.as_bytes()) {
+                found[owners[pattern]].extend(mangled);
             }
         }
-        found.sort_unstable();
-        found.dedup();
+        for names in &mut found {
+            names.sort_unstable();
+            names.dedup();
+        }
         found
     }
 }

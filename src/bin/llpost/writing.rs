@@ -1,14 +1,14 @@
 //! The format and the dialect that a module is written in.
 
 use std::io::{self, IsTerminal};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use clap::{Args, ValueEnum};
+use clap::{Args, ValueEnum, ValueHint};
 use llpost::{Dialect, Module, Options, Warning};
 
 use crate::bitcode::Assembler;
 use crate::console::Failure;
-use crate::output;
+use crate::{depfile, output};
 
 /// What every command that writes IR takes.
 #[derive(Args)]
@@ -19,6 +19,9 @@ pub struct Writing {
     /// Write IR for this reader: llvm-7 to llvm-22, nvvm-7 or nvvm-20 [default: that of the input]
     #[arg(long, value_name = "NAME")]
     dialect: Option<Dialect>,
+    /// Write a rule for Make or Ninja that names every file that was read
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, requires = "output")]
+    depfile: Option<PathBuf>,
     #[command(flatten)]
     assembler: Assembler,
 }
@@ -58,6 +61,11 @@ impl Writing {
             module.verify(options)?;
         }
         Ok(warnings)
+    }
+
+    /// Says that `target`, which is written, depends on the files that were read, if the user asks for that.
+    pub fn write_depfile(&self, target: Option<&Path>) -> Result<(), Failure> {
+        self.depfile.as_deref().zip(target).map_or(Ok(()), |(path, target)| depfile::write(path, target))
     }
 
     /// Writes a module; no path means standard output.

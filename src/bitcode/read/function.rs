@@ -5,8 +5,8 @@ use crate::bitcode::codes::{self, block, inst, metadata, name};
 use crate::bitcode::fault::{Fallible, damaged, unknown};
 use crate::bitcode::stream::{Block, BlockExtent, Cursor, Next, Record};
 use crate::ir::{
-    Attachment, Attr, Attrs, DebugStyle, Function, Id, Inst, LocalId, Name, Opcode, Operand, Span, Str, TypeId, Value,
-    View,
+    Attachment, Attr, Attrs, DebugDetail, DebugStyle, Function, Id, Inst, LocalId, Name, Opcode, Operand, Span, Str,
+    TypeId, Value, View,
 };
 
 /// A body that is being read. Its locals are the parameters, the blocks, and then the results.
@@ -190,6 +190,7 @@ impl Body<'_, '_> {
                 self.reader.local.names.resize(self.function.params.len() + self.blocks, Name::Unnamed);
                 Ok(())
             }
+            inst::LOCATION if self.reader.debug_detail == DebugDetail::Nothing => Ok(()),
             inst::LOCATION => {
                 let mut key = std::array::from_fn(|position| record.get_or_zero(position));
                 let Some(scope) = key[2].checked_sub(1) else { return Ok(()) };
@@ -198,6 +199,7 @@ impl Body<'_, '_> {
                 self.locate()
             }
             inst::SAME_LOCATION => self.locate(),
+            inst::DEBUG_VALUE..=inst::DEBUG_DECLARE_VALUE if self.reader.debug_detail != DebugDetail::All => Ok(()),
             inst::DEBUG_VALUE..=inst::DEBUG_DECLARE_VALUE => self.debug_record(record),
             inst::BLOCK_ADDRESS_USERS => Ok(()),
             _ => self.instruction(record),

@@ -6,9 +6,10 @@ use std::ops::Range;
 use super::reader::Reader;
 use crate::bitcode::codes::metadata;
 use crate::bitcode::fault::{Fallible, damaged, unknown};
+use crate::bitcode::schema::SCHEMAS;
 use crate::bitcode::stream::{Block, Cursor, Record};
 use crate::collections::HashMap;
-use crate::ir::{Attachment, Constant, Field, Id, Node, NodeId, Operand, Value};
+use crate::ir::{Attachment, Constant, DebugDetail, Field, Id, Node, NodeId, Operand, Value};
 
 /// Where the records of some metadata are.
 #[derive(Default)]
@@ -158,6 +159,7 @@ impl Reader<'_> {
             Entry::String(range) => Field::bare(Value::MetadataString(
                 self.module.pools.str(&self.bytes[range.start as usize..range.end as usize]),
             )),
+            Entry::Record { code, .. } if !self.wants(code.into()) => Field::bare(self.pools().unread_node()),
             Entry::Record { code, .. } => {
                 // An instruction's location has no record, but may equal one that its function has.
                 let is_local_location = u32::from(code) == metadata::LOCATION && number >= self.metadata.len();
@@ -175,6 +177,16 @@ impl Reader<'_> {
             *slot = Some(built);
         }
         Ok(built)
+    }
+
+    fn wants(&self, code: u32) -> bool {
+        if self.debug_detail == DebugDetail::All
+            || !is_node(code)
+            || matches!(code, metadata::TUPLE | metadata::DISTINCT_TUPLE)
+        {
+            return true;
+        }
+        SCHEMAS.iter().any(|schema| schema.code == code && self.debug_detail.keeps(schema.kind.as_bytes()))
     }
 
     /// The id of a node in this reader's own arena follows those of the fixed ones.

@@ -11,8 +11,8 @@ use crate::bitcode::fault::{Fallible, damaged, unknown};
 use crate::bitcode::stream::Record;
 use crate::collections::HashMap;
 use crate::ir::{
-    Arena, Attr, Attrs, Constant, Field, Function, Id, LocalId, Mapping, Module, Name, NamedMetadata, NodeId, Opcode,
-    Operand, Pools, Str, SymbolId, TypeId, Value,
+    Arena, Attr, Attrs, Constant, DebugDetail, Field, Function, Id, LocalId, Mapping, Module, Name, NamedMetadata,
+    NodeId, Opcode, Operand, Pools, Str, SymbolId, TypeId, Value,
 };
 
 pub(super) struct Reader<'a> {
@@ -29,6 +29,8 @@ pub(super) struct Reader<'a> {
     pub named_in_metadata: Vec<SymbolId>,
     /// Whether the nodes outside all functions are built elsewhere, each with its position among them for its id.
     pub has_fixed_nodes: bool,
+    /// Debug nodes of other kinds are left unread, and so are the records unless all is wanted.
+    pub debug_detail: DebugDetail,
     /// By symbol.
     pub address_types: Vec<Option<TypeId>>,
     pub local: Local,
@@ -91,6 +93,7 @@ impl<'a> Reader<'a> {
             unbuilt_nodes: Vec::new(),
             named_in_metadata: Vec::new(),
             has_fixed_nodes: false,
+            debug_detail: DebugDetail::All,
             address_types: vec![None; index.symbols.len()],
             local: Local::default(),
             words: Words::default(),

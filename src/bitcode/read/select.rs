@@ -7,7 +7,7 @@ use super::index::Index;
 use super::reader::Reader;
 use crate::bitcode::fault::{Fallible, Fault};
 use crate::error::Error;
-use crate::ir::{Arena, Depth, Id, Mention, Mentions, Module, SymbolId, Value, Visit};
+use crate::ir::{Arena, DebugDetail, Depth, Id, Mention, Mentions, Module, SymbolId, Value, Visit};
 
 /// Reports the names that the text of some assembly may refer to.
 type AsmNames = fn(&[u8], &mut dyn FnMut(&[u8]));
@@ -16,6 +16,7 @@ pub struct Selector<'a> {
     bitcode: &'a Bitcode<'a>,
     index: &'a Index,
     asm_names: AsmNames,
+    debug_detail: DebugDetail,
     depths: Vec<Depth>,
     /// The symbols whose references are yet to be followed.
     pending: Vec<usize>,
@@ -78,6 +79,7 @@ impl<'a> Selector<'a> {
             bitcode,
             index,
             asm_names,
+            debug_detail: DebugDetail::All,
             depths: vec![Depth::Skipped; index.symbols.len()],
             pending: Vec::new(),
             used,
@@ -90,6 +92,11 @@ impl<'a> Selector<'a> {
 
     pub fn depth(&self, entry: usize) -> Depth {
         self.depths[entry]
+    }
+
+    pub fn limit_debug_info(&mut self, detail: DebugDetail) {
+        self.debug_detail = detail;
+        self.work().reader.debug_detail = detail;
     }
 
     pub fn need(&mut self, entry: usize, depth: Depth) {
@@ -139,6 +146,7 @@ impl<'a> Selector<'a> {
         self.work.get_or_insert_with(|| {
             let mut reader = Reader::new(self.bitcode.bytes(), self.index);
             reader.module.symbols = Arena::with_holes(self.depths.len());
+            reader.debug_detail = self.debug_detail;
             Work {
                 reader,
                 depths: vec![Depth::Skipped; self.depths.len()],

@@ -23,6 +23,8 @@ pub struct Resolver<'a> {
     pub counts: Counts,
     /// Whether `i8*` means `ptr`, as it does to LLVM in a text that has both.
     pub forgets_pointees: bool,
+    /// Whether debug nodes may be left out of the selection although something refers to them.
+    pub has_unread_nodes: bool,
     data_layout: OnceLock<Vec<u8>>,
     /// Whether what is built will be thrown away, so that types and comdats need no place.
     pub checks_only_syntax: bool,
@@ -51,6 +53,7 @@ impl<'a> Resolver<'a> {
             selection,
             counts,
             forgets_pointees: false,
+            has_unread_nodes: false,
             data_layout: OnceLock::new(),
             checks_only_syntax: false,
             indices,

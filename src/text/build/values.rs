@@ -1,10 +1,9 @@
 //! Actions for constants, operands and metadata.
 
-use super::{Actions, Count, pop_list};
-use crate::ir::Depth;
+use super::{Actions, Count, Resolver, pop_list};
 use crate::ir::{
-    Aggregate, Attachment, Attr, Constant, DebugStyle, Field, Keyword, List, Opcode, Operand, Primitive, Type, TypeId,
-    Value,
+    Aggregate, Attachment, Attr, Constant, DebugStyle, Depth, Field, Keyword, List, Opcode, Operand, Primitive, Type,
+    TypeId, Value,
 };
 use crate::text::fault::{Fallible, Fault};
 use crate::text::lexer::{Kind, Lexer, Spelling, Token, decimal};
@@ -158,8 +157,13 @@ impl Actions<'_> {
     }
 
     pub fn node(&mut self, token: Token) -> Value {
-        let is_wanted = self.resolver.selection[self.items[0]] == Depth::Whole;
-        is_wanted.then(|| self.resolve(token)).flatten().map_or(Value::NULL, Value::Node)
+        let Resolver { outline, selection, has_unread_nodes, .. } = *self.resolver;
+        if selection[self.items[0]] != Depth::Whole {
+            return Value::NULL;
+        } else if has_unread_nodes && outline.resolve(token).is_some_and(|item| selection[item] == Depth::Skipped) {
+            return self.pools().unread_node();
+        }
+        self.resolve(token).map_or(Value::NULL, Value::Node)
     }
 
     pub fn metadata_string(&mut self, token: Token) -> Value {

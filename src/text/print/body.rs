@@ -12,7 +12,9 @@ impl Writer<'_> {
             match (inst.opcode, inst.result) {
                 (Opcode::Label, Some(label)) => {
                     self.put(if position > 0 { "\n" } else { "" });
+                    let start = self.out.len();
                     self.bare_name(self.locals[label.index()]);
+                    self.note_reference(start, Value::Local(label));
                     self.put(":\n");
                 }
                 (Opcode::ImplicitLabel, _) => self.put(if position > 0 { "\n" } else { "" }),

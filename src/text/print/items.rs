@@ -1,7 +1,9 @@
 //! Top-level items.
 
 use super::{Item, Writer, names};
-use crate::ir::{Attr, Constant, Function, Id, Linkage, ModuleAsm, Name, Symbol, SymbolId, SymbolKind, UseListOrder};
+use crate::ir::{
+    Attr, Constant, Function, Id, Linkage, ModuleAsm, Name, Str, Symbol, SymbolId, SymbolKind, UseListOrder, Value,
+};
 
 impl Writer<'_> {
     pub(super) fn item(&mut self, item: Item) {
@@ -61,21 +63,25 @@ impl Writer<'_> {
     }
 
     fn header(&mut self) {
-        let header = self.module.header;
-        let lines = [
-            ("source_filename = ", header.source_filename),
-            ("target datalayout = ", header.data_layout),
-            ("target triple = ", header.triple),
-        ];
-        for (start, text) in lines.into_iter().filter_map(|(start, text)| Some((start, text?))) {
-            self.put(start);
-            self.quoted(text);
-            self.put("\n");
-        }
+        self.header_line("source_filename = ", self.module.header.source_filename);
+        self.target();
         if let Some(libraries) = &self.module.dependent_libraries {
             self.put("deplibs = [");
             self.separated(libraries.iter().copied(), Self::quoted);
             self.put("]\n");
+        }
+    }
+
+    pub(super) fn target(&mut self) {
+        self.header_line("target datalayout = ", self.module.header.data_layout);
+        self.header_line("target triple = ", self.module.header.triple);
+    }
+
+    fn header_line(&mut self, start: &str, text: Option<Str>) {
+        if let Some(text) = text {
+            self.put(start);
+            self.quoted(text);
+            self.put("\n");
         }
     }
 
@@ -123,8 +129,8 @@ impl Writer<'_> {
         }
     }
 
-    fn variable_or_alias(&mut self, id: SymbolId, symbol: &Symbol) {
-        self.symbol_name(id);
+    pub(super) fn variable_or_alias(&mut self, id: SymbolId, symbol: &Symbol) {
+        self.value(Value::Symbol(id));
         self.put(" =");
         self.modifiers(symbol);
         self.put(match &symbol.kind {
@@ -148,7 +154,7 @@ impl Writer<'_> {
         }
     }
 
-    fn function(&mut self, id: SymbolId, symbol: &Symbol, function: &Function) {
+    pub(super) fn function(&mut self, id: SymbolId, symbol: &Symbol, function: &Function) {
         names::number_locals(function, &mut self.locals);
         let is_definition = symbol.is_definition();
         self.put(if is_definition { "define" } else { "declare" });
@@ -158,7 +164,7 @@ impl Writer<'_> {
         let (result, types, variadic) = self.module.signature(symbol.ty).expect("a function's type is a signature");
         self.ty(result);
         self.put(" ");
-        self.symbol_name(id);
+        self.value(Value::Symbol(id));
 
         // Numbers are written for all unnamed parameters or for none: releases disagree on how to count a mix.
         let is_named = |local: crate::ir::LocalId| function.locals[local.index()].as_str().is_some();
@@ -169,7 +175,7 @@ impl Writer<'_> {
             writer.attrs(param.attrs);
             if shows_numbers || is_named(param.local) {
                 writer.put(" ");
-                writer.name(b'%', writer.locals[param.local.index()]);
+                writer.value(Value::Local(param.local));
             }
         });
         self.end_params(!types.is_empty(), variadic);

@@ -2,11 +2,14 @@
 
 mod body;
 mod items;
+mod listing;
 mod names;
 mod values;
 
 use std::io;
 
+use self::listing::Reference;
+pub use self::listing::{Line, Listing};
 use self::names::Spellings;
 use crate::ir::{ComdatId, Dialect, Module, NamedTypeId, NodeId, SymbolId, SymbolKind, TypeId, Value, ValueType};
 use crate::parallel;
@@ -147,12 +150,14 @@ struct Writer<'a> {
     spellings: Option<&'a Spellings>,
     /// The names of the function that is being printed, with its unnamed locals numbered.
     locals: Vec<crate::ir::Name>,
+    /// Only a listing gathers these, and it has attribute groups spelled out.
+    references: Option<Vec<Reference>>,
     out: Vec<u8>,
 }
 
 impl<'a> Writer<'a> {
     fn new(module: &'a Module, spellings: Option<&'a Spellings>) -> Self {
-        Self { module, dialect: module.dialect, spellings, locals: Vec::new(), out: Vec::new() }
+        Self { module, dialect: module.dialect, spellings, locals: Vec::new(), references: None, out: Vec::new() }
     }
 
     fn put(&mut self, text: &str) {

@@ -144,6 +144,7 @@ impl Writer<'_> {
                     self.quoted(value);
                 }
             }
+            Attr::Group(number) if self.references.is_some() => self.group_in_place(number),
             Attr::Group(number) => {
                 self.put("#");
                 self.number(number);
@@ -195,7 +196,12 @@ impl Writer<'_> {
         self.operand(&Operand { attrs: Attrs::EMPTY, ..*operand });
     }
 
+    #[inline]
     pub(super) fn value(&mut self, value: Value) {
+        if self.references.is_some() { self.listed_value(value) } else { self.plain_value(value) }
+    }
+
+    pub(super) fn plain_value(&mut self, value: Value) {
         match value {
             Value::Local(id) => self.name(b'%', self.locals.get(id.index()).copied().unwrap_or(Name::Unnamed)),
             Value::Symbol(id) => self.symbol_name(id),

@@ -38,7 +38,7 @@ pub fn run(args: &Check, progress: &Progress) -> Result<(), Failure> {
         let document = json::document(json!({ "faults": faults, "warnings": warnings }));
         output::write(None, |sink| sink.write_all(document.as_bytes()))?;
     }
-    if are_all_valid { Ok(()) } else { Err(Failure::Announced) }
+    if are_all_valid { Ok(()) } else { Err(Failure::Announced(1)) }
 }
 
 fn check(path: &Path, args: &Check, options: &Options, progress: &Progress) -> Result<Report, Failure> {

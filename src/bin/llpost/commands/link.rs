@@ -22,6 +22,9 @@ pub struct Link {
     /// A library, which gives only what is needed (repeatable; of several that define a symbol, the first gives it)
     #[arg(long = "lib", value_name = "FILE", value_hint = ValueHint::FilePath)]
     libraries: Vec<PathBuf>,
+    /// A module whose definitions win over those of the inputs, and of earlier such modules (repeatable)
+    #[arg(long = "override", value_name = "FILE", value_hint = ValueHint::FilePath)]
+    overriding: Vec<PathBuf>,
     #[command(flatten)]
     output: OutputFile,
     /// The passes to run afterwards, separated by commas; `default` names the default pipeline
@@ -56,9 +59,12 @@ pub fn run(args: &Link, progress: &Progress) -> Result<(), Failure> {
     let open = |path: &PathBuf| progress.phase("read", || input::open(Some(path), &args.job.reading.disassembler));
     let has_names = !options.keep.is_empty() || !options.entries.is_empty();
     let (mut modules, mut sources, mut report) = (Vec::new(), Vec::new(), Report::default());
-    for path in &args.inputs {
+    for (position, path) in args.inputs.iter().chain(&args.overriding).enumerate() {
         let source = open(path)?;
-        let (module, parsing) = progress.working("parse", || source.run(&Pipeline::new([]), &options))?;
+        let (mut module, parsing) = progress.working("parse", || source.run(&Pipeline::new([]), &options))?;
+        if position >= args.inputs.len() {
+            module.override_others();
+        }
         modules.push(module);
         report.append(parsing);
         if has_names {

@@ -1,6 +1,8 @@
 //! One function for each command.
 
 mod check;
+pub mod diff;
+pub mod extract;
 mod help;
 pub mod link;
 pub mod split;
@@ -22,6 +24,8 @@ pub fn run(cli: Cli) -> Result<(), Failure> {
         Some(Command::Link(args)) => link::run(&args, progress),
         Some(Command::Split(args)) => split::run(&args, progress),
         Some(Command::SyclPostLink { arguments }) => sycl_post_link::run(&arguments, progress),
+        Some(Command::Extract(args)) => extract::run(&args, progress),
+        Some(Command::Diff(args)) => diff::run(&args, progress),
         Some(Command::Check(args)) => check::run(&args, progress),
         Some(Command::Why(args)) => query::why::run(&args, progress),
         Some(Command::Size(args)) => query::size::run(&args, progress),
@@ -63,6 +67,7 @@ fn finish(
     } else {
         progress.phase("write", write)
     }?;
+    to.writing.write_depfile(to.path.as_deref())?;
     if job.time {
         progress.print_times();
     }

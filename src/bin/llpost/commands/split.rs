@@ -24,7 +24,7 @@ pub struct Split {
     #[arg(value_hint = ValueHint::FilePath)]
     input: Option<PathBuf>,
     /// The folder for the images and manifest.json; it is made if need be
-    #[arg(short = 'o', long = "output", value_name = "DIR", value_hint = ValueHint::DirPath)]
+    #[arg(id = "output", short = 'o', long = "output", value_name = "DIR", value_hint = ValueHint::DirPath)]
     folder: PathBuf,
     /// Which kernels share an image
     #[arg(long, default_value = "kernel")]
@@ -86,6 +86,7 @@ pub fn run(args: &Split, progress: &Progress) -> Result<(), Failure> {
     // The images mostly lose the same things.
     console::warn(warnings.iter().flatten().map(console::warning_message).collect::<BTreeSet<String>>());
     output::write_bytes(&manifest, json::document(json!({ "images": images })).as_bytes())?;
+    args.writing.write_depfile(Some(&manifest))?;
     if args.job.time {
         progress.print_times();
     }

@@ -8,7 +8,7 @@ use llpost::{Analysis, Symbol, SymbolId, Use};
 use serde_json::{Value, json};
 
 use super::picture::{Edge, Node, Picture};
-use super::{Question, Subject, names};
+use super::{Question, Scope, Subject, names};
 use crate::console::{self, Failure};
 use crate::progress::Progress;
 use crate::{json, output};
@@ -54,7 +54,7 @@ pub fn run(args: &Graph, progress: &Progress) -> Result<(), Failure> {
     const READABLE: usize = 60;
     let by_extension = args.output.as_ref().and_then(|path| Format::from_str(path.extension()?.to_str()?, true).ok());
     let format = args.format.or(args.question.json.then_some(Format::Json)).or(by_extension).unwrap_or(Format::Dot);
-    let subject = args.question.subject(args.input.as_deref(), progress)?;
+    let subject = args.question.subject(args.input.as_deref(), Scope::Everything, progress)?;
     let mut symbols = args.select(&subject)?;
     // Nearly every function calls some, and the arrows would hide all the others.
     symbols.retain(|symbol| args.intrinsics || format == Format::Json || !symbol.is_intrinsic());

@@ -12,7 +12,7 @@ pub mod why;
 use std::path::Path;
 
 use clap::Args;
-use llpost::{Analysis, Module, Pipeline};
+use llpost::{Analysis, Module, Options, Pipeline, Report, Source};
 
 use self::names::Names;
 use crate::args::{Reading, RootOptions};
@@ -42,14 +42,23 @@ struct Subject<'a> {
     names: Names,
 }
 
+/// What a question is about.
+enum Scope<'a> {
+    Everything,
+    Live,
+    /// What is live, and the symbols that the user means by this.
+    Around(&'a str),
+}
+
 impl Question {
-    /// Reads all of a module, since questions are about its dead code too.
-    fn subject(&self, path: Option<&Path>, progress: &Progress) -> Result<Subject<'static>, Failure> {
+    fn subject(&self, path: Option<&Path>, scope: Scope, progress: &Progress) -> Result<Subject<'static>, Failure> {
         input::require_input(path)?;
         let mut options = self.roots.options(&self.reading)?;
         let source = progress.working("read", || input::open(path, &self.reading.disassembler))?;
         progress.phase("scan", || spellings::resolve(&mut options, &[&source]));
-        let (module, report) = progress.working("parse", || source.run(&Pipeline::new([]), &options))?;
+        let (module, report) = progress.working("parse", || read(&source, scope, &options))?;
+        // The process ends soon, and unmapping a large file takes a while.
+        std::mem::forget(source);
         console::relay(&report.warnings);
         // The module is needed until the process ends, and freeing it would only take time.
         let module = &*Box::leak(Box::new(module));
@@ -67,6 +76,25 @@ impl Question {
             output::write(None, |sink| sink.write_all(json::document(as_json()).as_bytes()))
         } else {
             output::print(&as_text())
+        }
+    }
+}
+
+fn read(source: &Source, scope: Scope, options: &Options) -> Result<(Module, Report), llpost::Error> {
+    let everything = || source.run(&Pipeline::new([]), options);
+    match scope {
+        Scope::Everything => everything(),
+        Scope::Live => source.read_around(&[""; 0], options),
+        Scope::Around(wanted) => {
+            let all = source.symbol_names(options);
+            let candidates = names::candidates(&all, wanted);
+            // Unnamed symbols are not among these, and a hint for a slip needs every name.
+            let may_be_unnamed = wanted.chars().all(|c| !c.is_alphabetic() && c != '_');
+            if candidates.is_empty() || may_be_unnamed {
+                everything()
+            } else {
+                source.read_around(&candidates, options)
+            }
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Names as people read and type them.
 
+use std::borrow::Cow;
 use std::fmt;
 
 use llpost::{Module, Symbol, SymbolKind, glob_matches};
@@ -57,13 +58,18 @@ pub fn spellings(mangled: &str) -> Vec<String> {
 }
 
 /// Whether `short` is `whole` with a `…` in place of some of its parts.
-pub fn is_shortened_from(short: &str, whole: &str) -> bool {
+fn is_shortened_from(short: &str, whole: &str) -> bool {
+    glob_for_shortened(short).is_some_and(|glob| glob_matches(&glob, whole))
+}
+
+/// What the whole of a name matches, if `short` has a `…`.
+pub fn glob_for_shortened(short: &str) -> Option<String> {
     let as_glob = |c: char| match c {
         '…' => "*".to_owned(),
         '*' | '?' | '[' => format!("[{c}]"),
         _ => c.to_string(),
     };
-    short.contains('…') && glob_matches(&short.chars().map(as_glob).collect::<String>(), whole)
+    short.contains('…').then(|| short.chars().map(as_glob).collect())
 }
 
 fn demangle_name(name: &str, with_signature: bool) -> Option<String> {
@@ -91,6 +97,25 @@ impl fmt::Write for Bounded {
         const LONGEST: usize = 64 << 10;
         if self.0.len() + text.len() > LONGEST { Err(fmt::Error) } else { self.0.write_str(text) }
     }
+}
+
+/// Those of `names` that [`find`] could give for `wanted`.
+pub fn candidates<'a>(names: &'a [Cow<[u8]>], wanted: &str) -> Vec<&'a [u8]> {
+    let bare = wanted.strip_prefix('@').unwrap_or(wanted);
+    let all = || names.iter().map(|name| &**name);
+    let exact: Vec<&[u8]> = all().filter(|&name| name == wanted.as_bytes() || name == bare.as_bytes()).collect();
+    if !exact.is_empty() {
+        return exact;
+    }
+    let words = spelled_out_words(bare);
+    let fits = |name: &str| name == bare || glob_matches(bare, name) || is_shortened_from(bare, name);
+    let may_be_meant = |name: &&[u8]| {
+        let mangled = String::from_utf8_lossy(name);
+        fits(&mangled)
+            || without_templates(&mangled, 0).replace("<…>", "") == bare
+            || words.iter().all(|word| mangled.contains(word)) && spellings(&mangled).iter().any(|it| fits(it))
+    };
+    all().filter(may_be_meant).collect()
 }
 
 /// The symbols that the user means: by mangled name, by demangled name with or without parameters, or by a glob of either.

@@ -9,7 +9,7 @@ use llpost::{RootReason, Share, Size, Symbol};
 use serde_json::{Value, json};
 
 use super::table::{number, signed, table};
-use super::{Question, Subject};
+use super::{Question, Scope, Subject};
 use crate::console::Failure;
 use crate::progress::Progress;
 
@@ -41,7 +41,7 @@ enum By {
 
 pub fn run(args: &SizeArgs, progress: &Progress) -> Result<(), Failure> {
     let measured = |path| {
-        let subject = args.question.subject(path, progress)?;
+        let subject = args.question.subject(path, Scope::Everything, progress)?;
         progress.working("measure", || subject.analysis.other_bytes());
         Ok::<_, Failure>(subject)
     };

@@ -7,7 +7,7 @@ use llpost::{Path, Symbol, Use};
 use serde_json::{Value, json};
 
 use super::table::line;
-use super::{Question, Subject, names};
+use super::{Question, Scope, Subject, names};
 use crate::console::{BOLD, Failure};
 use crate::progress::Progress;
 
@@ -35,7 +35,7 @@ struct Answer<'a> {
 }
 
 pub fn run(args: &Why, progress: &Progress) -> Result<(), Failure> {
-    let subject = args.question.subject(args.input.as_deref(), progress)?;
+    let subject = args.question.subject(args.input.as_deref(), Scope::Around(&args.symbol), progress)?;
     let analysis = &subject.analysis;
     let mut symbols = progress.working("search", || names::find(subject.module, &args.symbol))?;
     symbols.sort_by_key(|&symbol| !analysis.is_live(symbol));
@@ -105,9 +105,11 @@ impl Answer<'_> {
         );
         let kind_width = rows.iter().map(|row| row.1.len()).max().unwrap_or(0);
         let line_width = rows.iter().map(|row| row.2.to_string().len()).max().unwrap_or(0);
-        text.extend(
-            rows.iter().map(|(name, kind, at)| line(&format!("  line {at:<line_width$}  {kind:kind_width$}  "), name)),
-        );
+        for (name, kind, at) in &rows {
+            // Bitcode has no lines.
+            let place = if *at == 0 { String::new() } else { format!("line {at:<line_width$}  ") };
+            text += &line(&format!("  {place}{kind:kind_width$}  "), name);
+        }
         text.extend(
             (self.dead_users.len() > MOST_USERS)
                 .then(|| format!("  and {} more\n", self.dead_users.len() - MOST_USERS)),

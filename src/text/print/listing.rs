@@ -1,0 +1,175 @@
+//! Items as lines that can be compared: each line knows which of its parts are mere numbering.
+
+use std::ops::Range;
+
+use super::{Item, Printer, Writer};
+use crate::collections::IndexMap;
+use crate::ir::{Constant, Dialect, Function, Module, Name, Opcode, SymbolId, Value, string};
+
+/// Where a local, a node or an unnamed symbol is written.
+pub struct Reference {
+    span: Range<usize>,
+    value: Value,
+}
+
+pub struct Line {
+    pub text: String,
+    /// The text without its references.
+    pub key: Vec<u8>,
+    pub references: Vec<Value>,
+    /// Whether it is a label or has a result, which is then its first reference.
+    pub defines: bool,
+}
+
+/// An item that has a name, or a part of the module's header.
+#[derive(Clone, Copy)]
+pub struct Listed(Item);
+
+pub struct Listing<'a> {
+    pub module: &'a Module,
+    printer: Printer<'a>,
+}
+
+impl<'a> Listing<'a> {
+    pub fn new(module: &'a Module) -> Self {
+        Self { module, printer: Printer::new(module) }
+    }
+
+    /// The items that have names, by these and their sigils. Named metadata comes before the symbols.
+    pub fn named_items(&self) -> IndexMap<Vec<u8>, Listed> {
+        let (module, mut items) = (self.module, IndexMap::default());
+        let mut add = |sigil: &str, name: &[u8], item| items.insert([sigil.as_bytes(), name].concat(), Listed(item));
+        add("", b"header", Item::Header);
+        for (id, ty) in module.types.iter() {
+            match ty.name {
+                Name::Named(name) => add("%", &module.pools[name], Item::Type(id)),
+                unnamed => add("%", module.display(unnamed).as_bytes(), Item::Type(id)),
+            };
+        }
+        for (id, comdat) in module.comdats.iter() {
+            add("$", &module.pools[comdat.name], Item::Comdat(id));
+        }
+        for (name, position) in module.named_metadata.keys().zip(0..) {
+            add("!", &module.pools[*name], Item::NamedMetadata(position));
+        }
+        for (id, _) in module.symbols.iter().filter(|(id, _)| !module.name_of(*id).is_empty()) {
+            add("@", module.name_of(id), Item::Symbol(id));
+        }
+        items
+    }
+
+    /// All modules are listed in one spelling.
+    fn writer(&self) -> Writer<'_> {
+        let dialect = Dialect { splats: true, ..Dialect::default() };
+        Writer { dialect, references: Some(Vec::new()), ..self.printer.writer() }
+    }
+
+    pub fn item(&self, Listed(item): Listed) -> Vec<Line> {
+        let mut writer = self.writer();
+        match item {
+            Item::Symbol(id) => return self.symbol(id),
+            Item::Header => {
+                writer.target();
+                (0..self.module.asm.len()).for_each(|position| writer.item(Item::Asm(position as u32)));
+            }
+            _ => writer.item(item),
+        }
+        writer.into_lines()
+    }
+
+    pub fn symbol(&self, id: SymbolId) -> Vec<Line> {
+        let (mut writer, symbol) = (self.writer(), &self.module.symbols[id]);
+        match symbol.function() {
+            Some(function) => writer.function(id, symbol, &with_all_written(function)),
+            None => writer.variable_or_alias(id, symbol),
+        }
+        writer.into_lines()
+    }
+
+    /// The line of a node, numbered or written in place. Its own number is no reference.
+    pub fn node(&self, node: Value) -> Line {
+        let mut writer = self.writer();
+        match node {
+            Value::Node(id) => {
+                let node = &self.module.nodes[id];
+                writer.put(if node.distinct { "distinct " } else { "" });
+                writer.node_body(node.kind, &node.fields);
+            }
+            _ => writer.plain_value(node),
+        }
+        let mut line = writer.into_lines().swap_remove(0);
+        if node.as_node().is_some() {
+            let mut writer = self.writer();
+            writer.plain_value(node);
+            line.text = format!("{} = {}", string::lossy(&writer.out), line.text);
+        }
+        line
+    }
+}
+
+/// A copy without the choices that only its text made.
+fn with_all_written(function: &Function) -> Function {
+    let mut copy = function.clone();
+    copy.insts.retain(|inst| inst.opcode != Opcode::UseListOrder);
+    for inst in copy.insts.iter_mut().filter(|inst| inst.opcode == Opcode::ImplicitLabel) {
+        inst.opcode = Opcode::Label;
+    }
+    copy.params.iter_mut().for_each(|param| param.written = !function.insts.is_empty());
+    if function.insts.is_empty() {
+        copy.locals.fill(Name::Unnamed);
+    }
+    copy
+}
+
+impl Writer<'_> {
+    pub(super) fn note_reference(&mut self, start: usize, value: Value) {
+        if let Some(references) = &mut self.references {
+            // What a node in place holds is compared with the node.
+            while references.pop_if(|inner| inner.span.start >= start).is_some() {}
+            references.push(Reference { span: start..self.out.len(), value });
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn listed_value(&mut self, value: Value) {
+        let (module, start) = (self.module, self.out.len());
+        self.plain_value(value);
+        let is_reference = match (value, module.pools.as_constant(value)) {
+            (Value::Local(_) | Value::Node(_), _) => true,
+            (Value::Symbol(id), _) => module.name_of(id).is_empty(),
+            (_, Some(Constant::Node { .. })) => module.node_kind(value) != b"DIArgList",
+            _ => false,
+        };
+        if is_reference {
+            self.note_reference(start, value);
+        }
+    }
+
+    pub(super) fn group_in_place(&mut self, number: u32) {
+        // The space before it.
+        self.out.pop();
+        self.attrs(self.module.groups.get(&number).map(|group| group.attrs).unwrap_or_default());
+    }
+
+    fn into_lines(self) -> Vec<Line> {
+        let mut references = self.references.into_iter().flatten().peekable();
+        let (mut lines, mut start) = (Vec::new(), 0);
+        for text in self.out.split(|&byte| byte == b'\n') {
+            let end = start + text.len();
+            let mut line = Line { text: string::lossy(text), key: Vec::new(), references: Vec::new(), defines: false };
+            while let Some(Reference { span, value }) = references.next_if(|next| next.span.start < end) {
+                line.key.extend(&self.out[start..span.start]);
+                line.key.push(if value.as_local().is_some() { 0 } else { 1 + u8::from(value.as_symbol().is_some()) });
+                line.references.push(value);
+                start = span.end;
+            }
+            line.key.extend(&self.out[start..end]);
+            line.defines = line.key.starts_with(b"  \0 = ") || line.key.starts_with(b"\0:");
+            start = end + 1;
+            if !text.is_empty() {
+                lines.push(line);
+            }
+        }
+        lines
+    }
+}
