@@ -2,7 +2,7 @@
 
 use super::flags::{Flags, SplitMode};
 use super::properties;
-use super::requirements::{GroupKey, is_importable};
+use super::requirements::{GroupKey, has_shareable_name, is_importable};
 use crate::analysis::{Roots, UseGraph};
 use crate::collections::{HashMap, HashSet, IndexMap};
 use crate::error::{Error, ErrorKind};
@@ -134,12 +134,17 @@ impl<'a> Planner<'a> {
         })
     }
 
+    /// Such an image must be whole: the runtime links it into others, but nothing into it.
+    fn provides_virtual_functions(&self, group: &[SymbolId]) -> bool {
+        group.first().is_some_and(|&id| self.is_virtual(id))
+    }
+
     /// Whether the image of `group`, which is in order, only declares a function, for the runtime to link it in.
     pub fn is_declared(&self, group: &[SymbolId], id: SymbolId) -> bool {
         let is_imported =
             self.flags.wanted.image_dependencies && self.has(id, sycl::MODULE_ID) && is_importable(self.module, id);
         self.module.symbols[id].function().is_some()
-            && (self.is_virtual(id) || is_imported)
+            && (self.is_virtual(id) && !self.provides_virtual_functions(group) || is_imported)
             && group.binary_search(&id).is_err()
     }
 
@@ -147,13 +152,13 @@ impl<'a> Planner<'a> {
     pub fn linkage(&self, group: &[SymbolId], id: SymbolId) -> Linkage {
         let (own, in_group) = (self.module.symbols[id].linkage, group.binary_search(&id).is_ok());
         let stays_visible = if self.flags.wanted.image_dependencies {
-            self.is_kernel(id) || in_group && is_importable(self.module, id)
+            self.is_kernel(id) || in_group && has_shareable_name(self.module, id)
         } else {
             in_group || self.has(id, sycl::REFERENCED_INDIRECTLY)
         };
         match own {
             _ if !self.flags.wanted.since_2025 => own,
-            _ if in_group && self.is_virtual(id) => Linkage::External,
+            _ if self.is_virtual(id) && (stays_visible || !self.flags.wanted.image_dependencies) => Linkage::External,
             Linkage::Private | Linkage::AvailableExternally => own,
             _ if stays_visible || self.looked_up.contains(id) => own,
             _ => Linkage::Internal,
@@ -165,6 +170,10 @@ impl<'a> Planner<'a> {
         // An entry point that LLVM may discard stays only if something uses it.
         let roots = group.iter().filter(|&&id| !self.linkage(group, id).is_discardable());
         let mut starts: Vec<SymbolId> = roots.chain(&self.common).copied().collect();
+        if group.is_empty() {
+            // Such a module can only be meant for a later link, whose code may call any of these.
+            starts.extend(self.pointer_targets.values().flatten());
+        }
         let mut called_through_pointers = HashSet::default();
         loop {
             let reached = self.uses.reach_by_mentions(starts.iter().copied(), |id| self.is_declared(group, id));

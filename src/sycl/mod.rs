@@ -16,6 +16,7 @@ mod device_libraries;
 mod flags;
 mod groups;
 mod image;
+mod mangling;
 mod matrices;
 mod properties;
 mod property_file;

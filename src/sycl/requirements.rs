@@ -67,12 +67,15 @@ impl GroupKey {
     }
 }
 
+/// Whether a function's name is one that images may share. The others belong to the compiler.
+pub fn has_shareable_name(module: &Module, id: SymbolId) -> bool {
+    let name = module.name_of(id);
+    !crate::gpu::roots::is_reserved(name) && !sycl::is_builtin(name) && !super::mangling::demangles_to_reserved(name)
+}
+
 /// Whether one image may take a function from another at run time.
 pub fn is_importable(module: &Module, id: SymbolId) -> bool {
-    let name = module.name_of(id);
-    !crate::gpu::roots::is_reserved(name)
-        && !sycl::unmangled_start(name).starts_with(b"__")
-        && !module.has_string_attr(&module.symbols[id], sycl::INDIRECTLY_CALLABLE)
+    has_shareable_name(module, id) && !module.has_string_attr(&module.symbols[id], sycl::INDIRECTLY_CALLABLE)
 }
 
 /// What a symbol needs of Intel's tool that we do not do, if anything.

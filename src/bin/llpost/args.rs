@@ -9,7 +9,7 @@ use clap::{Args, Parser, Subcommand, ValueHint};
 use llpost::{Options, Pass, Pipeline, SpecConstantMode, VersionPolicy};
 
 use crate::bitcode::Disassembler;
-use crate::commands::{diff::Diff, extract::Extract, link::Link, split::Split};
+use crate::commands::{diff::Diff, extract::Extract, install_shims::InstallShims, link::Link, split::Split};
 use crate::console::{self, Failure};
 use crate::query::{graph::Graph, size::SizeArgs, symbols::Symbols, why::Why};
 use crate::writing::Writing;
@@ -42,6 +42,8 @@ pub enum Command {
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         arguments: Vec<OsString>,
     },
+    /// Put the stand-in for sycl-post-link in a folder, and print the flag that makes a SYCL driver use it
+    InstallShims(InstallShims),
     /// Verify files whole, as LLVM would, and only report their faults
     Check(Check),
     /// Show what differs between two modules, whatever their numbering

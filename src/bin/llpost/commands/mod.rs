@@ -4,6 +4,7 @@ mod check;
 pub mod diff;
 pub mod extract;
 mod help;
+pub mod install_shims;
 pub mod link;
 pub mod split;
 pub mod sycl_post_link;
@@ -26,6 +27,7 @@ pub fn run(cli: Cli) -> Result<(), Failure> {
         Some(Command::SyclPostLink { arguments }) => sycl_post_link::run(&arguments, progress),
         Some(Command::Extract(args)) => extract::run(&args, progress),
         Some(Command::Diff(args)) => diff::run(&args, progress),
+        Some(Command::InstallShims(args)) => install_shims::run(&args),
         Some(Command::Check(args)) => check::run(&args, progress),
         Some(Command::Why(args)) => query::why::run(&args, progress),
         Some(Command::Size(args)) => query::size::run(&args, progress),
