@@ -16,6 +16,7 @@ const LAYERS: &[&[&str]] = &[
     &["load"],
     &["link", "split"],
     &["sycl"],
+    &["pipeline"],
     &["api"],
 ];
 

@@ -7,7 +7,7 @@ use super::{Module, Source, link};
 use crate::gpu::choices::{Choices, GpuSwitches, LibraryFile};
 use crate::gpu::processor::Processor;
 use crate::gpu::targets::Target;
-use crate::passes::for_gpu::{self, OwnNames};
+use crate::pipeline::for_gpu::{self, OwnNames};
 use crate::{Error, ErrorKind, Options, Report, ir};
 
 /// A GPU to link for. It parses from, and displays as, a name such as `sm_80`, `gfx90a` or `gfx90a:xnack-`.

@@ -6,8 +6,9 @@ use std::sync::OnceLock;
 
 use super::Source;
 use super::holders::Holders;
+use crate::pipeline::Runner;
 use crate::text::Printer;
-use crate::{Error, Options, Pipeline, Report, ir, parallel, passes};
+use crate::{Error, Options, Pipeline, Report, ir, parallel};
 
 /// A whole module. It owns its data, and is `Send`, `Sync` and `Clone`.
 ///
@@ -44,7 +45,7 @@ impl Module {
     pub fn run(&mut self, pipeline: &Pipeline, options: &Options) -> Result<Report, Error> {
         self.1.take();
         let mut report = Report::default();
-        passes::Runner::new(options, &mut report).run(&mut self.0, pipeline.passes())?;
+        Runner::new(options, &mut report).run(&mut self.0, pipeline.passes())?;
         Ok(report)
     }
 

@@ -8,7 +8,7 @@ use super::Module;
 
 use crate::bitcode::Bytes;
 use crate::load::{File, Input};
-use crate::passes::Runner;
+use crate::pipeline::{Runner, read_and_run};
 use crate::text::{self, Text};
 use crate::{Error, ErrorKind, Options, Pipeline, Report, link, load};
 
@@ -97,11 +97,11 @@ impl<'a> Source<'a> {
     pub fn run(&self, pipeline: &Pipeline, options: &Options) -> Result<(Module, Report), Error> {
         let mut report = Report::default();
         let module = match self.inputs(options)?[..] {
-            [only] => load::run(only, pipeline.passes(), options, &mut report)?,
+            [only] => read_and_run(only, pipeline.passes(), options, &mut report)?,
             ref several => {
                 let parts = several
                     .iter()
-                    .map(|&input| load::run(input, &[], options, &mut report))
+                    .map(|&input| read_and_run(input, &[], options, &mut report))
                     .collect::<Result<_, _>>()?;
                 let mut linked = link::link_and_report(parts, &[], options, &mut report)?;
                 linked.name.clone_from(&self.0.name);

@@ -18,6 +18,9 @@ pub struct Flags {
     pub(super) only_kernels: bool,
     pub(super) spec_constants: Option<SpecConstantMode>,
     pub(super) default_images: bool,
+    pub(super) split_esimd: bool,
+    pub(super) lower_esimd: bool,
+    pub(super) stateless_esimd: bool,
     pub(super) wanted: Wanted,
 }
 
@@ -30,7 +33,16 @@ impl Flags {
     /// If a flag is unknown, or asks for something that llpost does not do.
     pub fn parse(flags: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self, Error> {
         let wanted = Wanted { since_2025: true, ..Wanted::default() };
-        let mut parsed = Self { split: None, only_kernels: false, spec_constants: None, default_images: false, wanted };
+        let mut parsed = Self {
+            split: None,
+            only_kernels: false,
+            spec_constants: None,
+            default_images: false,
+            split_esimd: false,
+            lower_esimd: false,
+            stateless_esimd: true,
+            wanted,
+        };
         flags.into_iter().try_for_each(|flag| parsed.set(flag.as_ref()))?;
         parsed.wanted.work_group_size = parsed.split.is_some();
         Ok(parsed)
@@ -46,9 +58,6 @@ impl Flags {
         let bare = flag.trim_start_matches('-');
         let (name, value) = bare.split_once('=').unwrap_or((bare, "true"));
         let wanted = &mut self.wanted;
-        // Live ESIMD code is refused, so the flags about it change nothing; nor do the levels, which only serve it.
-        let mut ignored = [false; 3];
-        let [split_esimd, lower_esimd, stateless] = &mut ignored;
         let switches: [(&str, &mut bool); 12] = [
             ("emit-only-kernels-as-entry-points", &mut self.only_kernels),
             ("generate-device-image-default-spec-consts", &mut self.default_images),
@@ -59,9 +68,9 @@ impl Flags {
             ("emit-program-metadata", &mut wanted.program_metadata),
             ("allow-device-image-dependencies", &mut wanted.image_dependencies),
             ("device-globals", &mut wanted.device_globals),
-            ("split-esimd", split_esimd),
-            ("lower-esimd", lower_esimd),
-            ("lower-esimd-force-stateless-mem", stateless),
+            ("split-esimd", &mut self.split_esimd),
+            ("lower-esimd", &mut self.lower_esimd),
+            ("lower-esimd-force-stateless-mem", &mut self.stateless_esimd),
         ];
         let known = switches.each_ref().map(|(name, _)| format!("-{name}"));
         let switch = switches.into_iter().find(|(known, _)| *known == name);

@@ -148,9 +148,9 @@ impl<'a> Planner<'a> {
             && group.binary_search(&id).is_err()
     }
 
-    /// The linkage of a function that the image of `group` defines.
-    pub fn linkage(&self, group: &[SymbolId], id: SymbolId) -> Linkage {
-        let (own, in_group) = (self.module.symbols[id].linkage, group.binary_search(&id).is_ok());
+    /// The linkage of a function that the image of `entry_points` defines.
+    pub fn linkage(&self, entry_points: &[SymbolId], id: SymbolId) -> Linkage {
+        let (own, in_group) = (self.module.symbols[id].linkage, entry_points.binary_search(&id).is_ok());
         let stays_visible = if self.flags.wanted.image_dependencies {
             self.is_kernel(id) || in_group && has_shareable_name(self.module, id)
         } else {
@@ -165,10 +165,18 @@ impl<'a> Planner<'a> {
         }
     }
 
-    /// The symbols of the image of `group`, in order.
-    pub fn contents(&self, group: &[SymbolId]) -> Vec<SymbolId> {
+    pub fn has_body(&self, id: SymbolId) -> bool {
+        self.module.symbols[id].body().is_some()
+    }
+
+    pub fn is_esimd(&self, id: SymbolId) -> bool {
+        self.flags.wanted.since_2025 && sycl::is_explicit_simd(self.module, &self.module.symbols[id])
+    }
+
+    /// The symbols of the image of `entry_points`, in order. Those are all of `group`, or its part of one kind of code.
+    pub fn contents(&self, group: &[SymbolId], entry_points: &[SymbolId]) -> Vec<SymbolId> {
         // An entry point that LLVM may discard stays only if something uses it.
-        let roots = group.iter().filter(|&&id| !self.linkage(group, id).is_discardable());
+        let roots = entry_points.iter().filter(|&&id| !self.linkage(entry_points, id).is_discardable());
         let mut starts: Vec<SymbolId> = roots.chain(&self.common).copied().collect();
         if group.is_empty() {
             // Such a module can only be meant for a later link, whose code may call any of these.

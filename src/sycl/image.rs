@@ -3,37 +3,25 @@
 use petgraph::Direction;
 
 use super::Image;
+use super::blueprint::Cutout;
 use super::flags::Flags;
-use super::groups::Planner;
-use super::properties::ImageFacts;
-use super::{device_libraries, requirements};
+use super::properties::{ImageFacts, Kind};
+use super::{device_libraries, esimd, requirements};
 use crate::Options;
 use crate::analysis::{UseGraph, UseKind};
 use crate::error::{Error, ErrorKind};
 use crate::gpu::{kernels, sycl};
-use crate::ir::{AddrSpace, Id, IdSet, Linkage, Module, Name, NamedType, PointerStyle, SymbolId, Type, TypeId};
+use crate::ir::{AddrSpace, IdSet, Linkage, Module, Name, NamedType, PointerStyle, SymbolId, Type, TypeId};
 use crate::passes::spec_constants::{self, Request};
 use crate::report::Journal;
-use crate::split::Extractor;
 
-/// The image of a group and, if asked for, a second one with its specialization constants at their defaults.
-pub fn build(planner: &Planner, extractor: &Extractor, group: &[SymbolId], flags: &Flags) -> Result<Vec<Image>, Error> {
-    let mut symbols = planner.contents(group);
-    symbols.extend(extractor.listed_with(&symbols));
-    symbols.sort_unstable();
-    symbols.dedup();
-    let mut module = extractor.extract(&symbols, &symbols, |id| planner.is_declared(group, id));
-    let mut entry_points = Vec::new();
-    for (place, symbol) in module.symbols.iter_mut().filter(|(_, symbol)| symbol.body().is_some()) {
-        let original = symbols[place.index()];
-        entry_points.extend(group.binary_search(&original).map(|_| place));
-        symbol.set_linkage(planner.linkage(group, original), &mut module.pools);
-        if symbol.linkage == Linkage::Internal {
-            symbol.leave_comdat(&mut module.pools);
-        }
-    }
-    if let Some((id, need)) =
-        module.symbols.iter().find_map(|(id, _)| Some((id, requirements::unsupported_need(&module, id)?)))
+/// The finished image and, if asked for, a second one with its specialization constants at their defaults.
+pub fn build(cutout: Cutout, flags: &Flags) -> Result<Vec<Image>, Error> {
+    let Cutout { mut module, entry_points, is_esimd } = cutout;
+    if let Some((id, need)) = module
+        .symbols
+        .iter()
+        .find_map(|(id, _)| Some((id, requirements::unsupported_need(&module, id, flags.wanted.since_2025)?)))
     {
         let message = format!(
             "`{}` needs {need}, which llpost does not do; use Intel's sycl-post-link for this program",
@@ -42,6 +30,9 @@ pub fn build(planner: &Planner, extractor: &Extractor, group: &[SymbolId], flags
         return Err(Error::new(ErrorKind::Unsupported, message));
     }
 
+    if flags.lower_esimd {
+        lower_esimd(&mut module, &entry_points, is_esimd, flags)?;
+    }
     super::matrices::unwrap_accesses(&mut module);
 
     let lower = |module: &mut Module, mode| {
@@ -53,28 +44,48 @@ pub fn build(planner: &Planner, extractor: &Extractor, group: &[SymbolId], flags
     if flags.spec_constants.is_some() {
         lower(&mut module, flags.spec_constants)?;
     }
-    let mut images = vec![describe(module, &entry_points, flags, false)];
+    let kind = Kind { is_esimd, has_default_spec_constants: false };
+    let mut images = vec![describe(module, &entry_points, flags, kind)];
     if let Some(mut module) = with_defaults
         && lower(&mut module, None)?
     {
-        images.push(describe(module, &entry_points, flags, true));
+        images.push(describe(module, &entry_points, flags, Kind { has_default_spec_constants: true, ..kind }));
     }
     Ok(images)
 }
 
-fn describe(mut module: Module, entry_points: &[SymbolId], flags: &Flags, has_default_spec_constants: bool) -> Image {
+fn lower_esimd(module: &mut Module, entry_points: &[SymbolId], is_esimd: bool, flags: &Flags) -> Result<(), Error> {
+    // All that is visible in an image must stay. So must its entry points, which are made visible for now.
+    let options = Options { library: true, ..Options::default() };
+    let linkages: Vec<Linkage> = entry_points.iter().map(|&id| module.symbols[id].linkage).collect();
+    for &id in entry_points {
+        if module.symbols[id].linkage.is_discardable() {
+            module.symbols[id].linkage = Linkage::WeakOdr;
+        }
+    }
+    let request = esimd::Request {
+        has_no_ordinary_code: is_esimd,
+        inlines_everything: flags.split_esimd,
+        is_stateful: !flags.stateless_esimd,
+    };
+    esimd::lower(module, request, &options, &mut Journal::new("", &options))?;
+    for (&id, linkage) in entry_points.iter().zip(linkages) {
+        module.symbols[id].linkage = linkage;
+    }
+    Ok(())
+}
+
+fn describe(mut module: Module, entry_points: &[SymbolId], flags: &Flags, kind: Kind) -> Image {
     keep_pointers_typed(&mut module);
     let asserting_kernels = asserting_kernels(&module, entry_points);
     let spec_constant_defaults = spec_constants::recorded_defaults(&module);
-    let facts = ImageFacts {
-        module: &module,
-        entry_points,
-        asserting_kernels,
-        spec_constant_defaults,
-        has_default_spec_constants,
-    };
+    let facts = ImageFacts { module: &module, entry_points, asserting_kernels, spec_constant_defaults, kind };
     let is_missing = |id: &SymbolId| {
-        flags.wanted.since_2025 && !flags.wanted.image_dependencies && requirements::is_importable(&module, *id)
+        // The back end stands for the built-in of `invoke_simd`. Nothing stands for an intrinsic outside ESIMD code.
+        let name = module.name_of(*id);
+        let is_unresolved = !flags.wanted.image_dependencies && requirements::is_importable(&module, *id);
+        flags.wanted.since_2025 && is_unresolved && !sycl::is_invoke_simd(name)
+            || flags.lower_esimd && sycl::has_prefix(name, &["__esimd_"])
     };
     let undefined = facts.declarations().filter(is_missing).map(|id| module.display_symbol(id)).collect();
     let needs_bfloat16 = flags.wanted.since_2025
@@ -86,14 +97,19 @@ fn describe(mut module: Module, entry_points: &[SymbolId], flags: &Flags, has_de
         sub_group_size: facts.sub_group_size(),
         undefined,
         needs_bfloat16,
+        is_esimd: kind.is_esimd,
         code: super::Code::Module(crate::Module::new(module).into()),
     }
 }
 
 /// The kernels that may fail an assertion. If a target of function pointers may, that is all of them.
 fn asserting_kernels(module: &Module, entry_points: &[SymbolId]) -> Vec<SymbolId> {
-    let Some(fail) = module.find_symbol(device_libraries::ASSERT_FAIL) else { return Vec::new() };
-    let (uses, mut callers, mut work) = (UseGraph::new(module), IdSet::default(), vec![fail]);
+    let names = [device_libraries::ASSERT_FAIL, &[device_libraries::ASSERT_FAIL, esimd::COPY_SUFFIX].concat()];
+    let mut work: Vec<SymbolId> = names.iter().filter_map(|name| module.find_symbol(name)).collect();
+    if work.is_empty() {
+        return Vec::new();
+    }
+    let (uses, mut callers) = (UseGraph::new(module), IdSet::default());
     while let Some(callee) = work.pop() {
         let calls = uses.neighbours(callee, Direction::Incoming).into_iter().filter(|(_, by)| by.kind == UseKind::Call);
         work.extend(calls.map(|(caller, _)| caller).filter(|&caller| callers.insert(caller)));

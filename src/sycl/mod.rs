@@ -12,7 +12,9 @@
 //! ```
 
 mod aot_targets;
+mod blueprint;
 mod device_libraries;
+pub(crate) mod esimd;
 mod flags;
 mod groups;
 mod image;
@@ -24,6 +26,7 @@ mod requirements;
 
 use std::fmt;
 
+use self::blueprint::Blueprint;
 pub use self::flags::Flags;
 use self::groups::Planner;
 use self::properties::{COMPILE_TARGET, DEVICE_REQUIREMENTS, Sets};
@@ -32,6 +35,8 @@ use crate::analysis::Roots;
 use crate::gpu::roots::{COMPILER_USED, USED};
 use crate::gpu::targets::Target;
 use crate::ir::{self, IdSet};
+use crate::passes::invoke_simd;
+use crate::report::Journal;
 use crate::split::Extractor;
 use crate::transform;
 use crate::warning::WarningKind;
@@ -55,6 +60,7 @@ pub struct Image {
     sub_group_size: Option<i128>,
     undefined: Vec<String>,
     needs_bfloat16: bool,
+    is_esimd: bool,
 }
 
 impl Image {
@@ -78,6 +84,11 @@ impl Image {
         &self.entry_points
     }
 
+    /// Whether its entry points are explicit SIMD code, and not ordinary code or both.
+    pub fn is_esimd(&self) -> bool {
+        self.is_esimd
+    }
+
     /// The text of its `.prop` file, for the target of an ahead-of-time build if one is given.
     /// `None` if that target cannot run the image.
     pub fn properties(&self, target: Option<&str>) -> Option<String> {
@@ -96,7 +107,16 @@ impl Image {
     fn of_bfloat16_library((file, number): (&'static str, u32)) -> Self {
         let (entry_points, aspects, undefined) = Default::default();
         let (code, sets) = (Code::DeviceLibrary(file), properties::of_bfloat16_library(number));
-        Self { code, entry_points, sets, aspects, sub_group_size: None, undefined, needs_bfloat16: false }
+        Self {
+            code,
+            entry_points,
+            sets,
+            aspects,
+            sub_group_size: None,
+            undefined,
+            needs_bfloat16: false,
+            is_esimd: false,
+        }
     }
 }
 
@@ -112,8 +132,8 @@ impl fmt::Debug for Image {
 /// Groups the entry points, and makes an image of each group. Of `options`, only `threads` and `verify` count.
 ///
 /// # Errors
-/// If the text is not valid, if two images use one image-scoped device global, or if live code needs ESIMD
-/// lowering, sanitizer support or OpenMP offload tables.
+/// If the text is not valid, if two images use one image-scoped device global, if ESIMD code cannot be lowered,
+/// or if live code needs sanitizer support or OpenMP offload tables.
 pub fn post_link(source: &Source, flags: &Flags, options: &Options) -> Result<(Vec<Image>, Report), Error> {
     let mut report = Report::default();
     let mut module = report.timed("parse", |report| {
@@ -129,13 +149,15 @@ pub fn post_link(source: &Source, flags: &Flags, options: &Options) -> Result<(V
             load::read_all(input, options, report)
         }
     })?;
-    let guarded = shorten_used_lists(&mut module, flags);
-    let roots = Roots::without_kernels(&module, &Options::default())?;
-    let (planner, extractor) = (Planner::new(&module, flags, &roots, &guarded), Extractor::new(&module, &guarded));
-    report.warnings.extend_from_slice(&roots.warnings);
-    let built =
-        parallel::map(options.threads, planner.groups()?, |group| image::build(&planner, &extractor, &group, flags));
-    let mut images: Vec<Image> = built.into_iter().collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect();
+    if flags.wanted.since_2025 {
+        // Whatever is visible may be an entry point, with callers in other images.
+        let open = Options { library: true, ..Options::default() };
+        if invoke_simd::run(&mut module, &open, &mut Journal::new("", &open))? {
+            module.forget_derived_tables();
+        }
+        esimd::mark_calling_kernels(&mut module);
+    }
+    let mut images = make_images(module, flags, options, &mut report)?;
     if options.verify {
         for module in images.iter().filter_map(Image::module) {
             crate::verify::check(&module.0, Some("sycl-post-link"), options.threads)?;
@@ -150,6 +172,34 @@ pub fn post_link(source: &Source, flags: &Flags, options: &Options) -> Result<(V
             .saying(format!("the function `{name}` is used but not defined, which may fail at run time"))
     }));
     Ok((images, report))
+}
+
+fn make_images(
+    mut module: ir::Module,
+    flags: &Flags,
+    options: &Options,
+    report: &mut Report,
+) -> Result<Vec<Image>, Error> {
+    /// Up to this many images are each carved from all of the input. For more, that would take quadratic time.
+    const MOST_CARVED: usize = 8;
+    let guarded = shorten_used_lists(&mut module, flags);
+    let roots = Roots::without_kernels(&module, &Options::default())?;
+    report.warnings.extend_from_slice(&roots.warnings);
+    let (planner, extractor) = (Planner::new(&module, flags, &roots, &guarded), Extractor::new(&module, &guarded));
+    let (groups, plan) = (planner.groups()?, |group: &Vec<_>| Blueprint::of_group(&planner, &extractor, group, flags));
+    let built = if groups.len() > MOST_CARVED {
+        let build = |blueprint: Blueprint| image::build(blueprint.extract(&extractor), flags);
+        let by_group =
+            parallel::map(options.threads, groups, |group| Vec::from_iter(plan(&group).into_iter().map(build)));
+        by_group.into_iter().flatten().collect()
+    } else {
+        let blueprints: Vec<Blueprint> = groups.iter().flat_map(plan).collect();
+        if let [only] = &blueprints[..] {
+            return image::build(only.carve(module), flags);
+        }
+        parallel::map(options.threads, blueprints, |blueprint| image::build(blueprint.carve(module.clone()), flags))
+    };
+    Ok(built.into_iter().collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
 }
 
 /// The lists only had to protect their members until now. Left in, they would pull them into every image.

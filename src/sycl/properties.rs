@@ -34,6 +34,13 @@ pub struct ImageFacts<'a> {
     pub entry_points: &'a [SymbolId],
     pub asserting_kernels: Vec<SymbolId>,
     pub spec_constant_defaults: Vec<u8>,
+    pub kind: Kind,
+}
+
+/// Which of the images of a group of entry points one is.
+#[derive(Clone, Copy)]
+pub struct Kind {
+    pub is_esimd: bool,
     pub has_default_spec_constants: bool,
 }
 
@@ -221,13 +228,17 @@ impl ImageFacts<'_> {
     }
 
     fn compiler_options(&self) -> PropertySet {
-        let keys = REGISTER_ATTRIBUTES.map(|name| (name, name)).into_iter().chain([(OPT_LEVEL, "optLevel")]);
+        // The two back ends of a mixed image take no common flag for the level.
+        let is_mixed = !self.kind.is_esimd && self.functions().any(|(_, it)| sycl::is_explicit_simd(self.module, it));
+        let level = (!is_mixed).then_some((OPT_LEVEL, "optLevel"));
+        let keys = REGISTER_ATTRIBUTES.map(|name| (name, name)).into_iter().chain(level);
         let first = |(name, key)| {
             Some(entry(key, Property::Number(self.entry_symbols().find_map(|symbol| self.attr_number(symbol, name))?)))
         };
         let replaced =
-            self.has_default_spec_constants.then(|| entry("specConstsReplacedWithDefault", Property::Number(1)));
-        keys.filter_map(first).chain(replaced).collect()
+            self.kind.has_default_spec_constants.then(|| entry("specConstsReplacedWithDefault", Property::Number(1)));
+        let esimd = self.kind.is_esimd.then(|| entry("isEsimdImage", Property::Number(1)));
+        esimd.into_iter().chain(keys.filter_map(first)).chain(replaced).collect()
     }
 
     /// The variables that the host knows, with the ids that it knows them by.

@@ -79,13 +79,15 @@ pub fn is_importable(module: &Module, id: SymbolId) -> bool {
 }
 
 /// What a symbol needs of Intel's tool that we do not do, if anything.
-pub fn unsupported_need(module: &Module, id: SymbolId) -> Option<&'static str> {
+pub fn unsupported_need(module: &Module, id: SymbolId, since_2025: bool) -> Option<&'static str> {
     let (symbol, name) = (&module.symbols[id], module.name_of(id));
     let is_simd_builtin = sycl::has_prefix(name, &["__esimd_", "llvm.genx."]) || sycl::is_invoke_simd(name);
     let in_offload_table =
         crate::gpu::sections::of(module, symbol).is_some_and(|name| *name == *b"omp_offloading_entries");
     match () {
-        () if is_simd_builtin || sycl::is_explicit_simd(module, symbol) => Some("ESIMD lowering"),
+        () if !since_2025 && (is_simd_builtin || sycl::is_explicit_simd(module, symbol)) => {
+            Some("the ESIMD lowering of DPC++ 2022")
+        }
         () if crate::glob::matches(b"__[AMT]sanKernelMetadata", name) => Some("sanitizer support"),
         () => in_offload_table.then_some("an OpenMP offload table"),
     }

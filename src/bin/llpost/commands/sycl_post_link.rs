@@ -2,10 +2,13 @@
 
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
 
 use clap_lex::OsStrExt;
 use llpost::sycl::{self, Flags, Image};
-use llpost::{ErrorKind, Module, Options, Pipeline};
+use llpost::{ErrorKind, Options, Pipeline};
 
 use crate::bitcode::{Assembler, Disassembler};
 use crate::console::{self, Failure};
@@ -23,6 +26,8 @@ Usage: llpost sycl-post-link [FLAGS] [-o [TARGET,]FILE.table]... INPUT
 Flags take one dash or two:
   -split=auto|source|kernel      Group the entry points into images
   -spec-const=native|emulation   Lower specialization constants (2022: rt, default)
+  -split-esimd                   Give ESIMD entry points images of their own
+  -lower-esimd                   Lower the ESIMD code of DPC++ 2025
   -properties, -symbols          Write a .prop and a .sym file for each image
   -ir-output-only                Write one module to the output, and no table
   -S                             Write text instead of bitcode
@@ -33,8 +38,8 @@ Flags take one dash or two:
   --threads=N                    The most threads to use
   --verify                       Verify the input and each image
 
-The drivers' -emit-*, -device-globals, -O*, -split-esimd and -lower-esimd flags are taken too.
-Live ESIMD code, sanitizers and OpenMP offload tables are refused with an error.
+The drivers' -emit-*, -device-globals and -O* flags are taken too.
+The ESIMD code of DPC++ 2022, sanitizers and OpenMP offload tables are refused with an error.
 ";
 
 /// The flags that concern files. The library reads the rest.
@@ -156,6 +161,8 @@ pub fn run(arguments: &[OsString], progress: &Progress) -> Result<(), Failure> {
     // An old table must never list a mix of old and new images.
     let mut batch = Batch::default();
     progress.working("write", || writer.write(&images, &mut batch))?;
+    // The process ends soon, and freeing modules piece by piece takes a while.
+    std::mem::forget((images, source));
     batch.commit()
 }
 
@@ -163,19 +170,22 @@ impl Writer {
     fn write(&self, images: &[Image], batch: &mut Batch) -> Result<(), Failure> {
         let tables = self.args.tables();
         if self.args.ir_output_only {
-            return self.write_code(&tables[0].1, &images[0], batch);
+            return batch.write_bytes(&tables[0].1, &self.code(&images[0], &self.args.options)?);
         }
         let stem = tables[0].1.with_extension("");
         let stem =
             self.args.out_dir.as_ref().zip(stem.file_name()).map_or(stem.clone(), |(folder, name)| folder.join(name));
         let file = |infix: Option<&str>, number: usize, extension: &str| {
             let mut name = stem.clone().into_os_string();
+            if images[number].is_esimd() {
+                name.push("_esimd");
+            }
             name.push(format!("{}_{number}.{extension}", infix.map_or(String::new(), |infix| format!("_{infix}"))));
             PathBuf::from(name)
         };
         let code_file = |number: usize| file(None, number, if self.args.text { "ll" } else { "bc" });
-        for (number, image) in images.iter().enumerate() {
-            self.write_code(&code_file(number), image, batch)?;
+        for (number, (image, code)) in images.iter().zip(self.codes(images)?).enumerate() {
+            batch.write_bytes(&code_file(number), &code)?;
             if self.args.symbols {
                 batch.write_bytes(
                     &file(None, number, "sym"),
@@ -209,25 +219,43 @@ impl Writer {
         Ok(())
     }
 
-    fn write_code(&self, path: &Path, image: &Image, batch: &mut Batch) -> Result<(), Failure> {
+    /// The contents of each image's file. They are made side by side, since an image is mostly too small to share out.
+    fn codes(&self, images: &[Image]) -> Result<Vec<Vec<u8>>, Failure> {
+        if let [only] = images {
+            return Ok(vec![self.code(only, &self.args.options)?]);
+        }
+        let mut options = self.args.options.clone();
+        let threads = match std::mem::replace(&mut options.threads, 1) {
+            0 => thread::available_parallelism().map_or(1, usize::from),
+            wanted => wanted,
+        };
+        let (next, codes) = (AtomicUsize::new(0), Vec::from_iter(images.iter().map(|_| OnceLock::new())));
+        let work = || {
+            let numbers = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+            for number in numbers.take_while(|&number| number < images.len()) {
+                codes[number].get_or_init(|| self.code(&images[number], &options));
+            }
+        };
+        thread::scope(|scope| {
+            for _ in 1..threads.min(images.len()) {
+                // If a thread cannot be started, this one does its share.
+                let _ = thread::Builder::new().spawn_scoped(scope, work);
+            }
+            work();
+        });
+        codes.into_iter().filter_map(OnceLock::into_inner).collect()
+    }
+
+    fn code(&self, image: &Image, options: &Options) -> Result<Vec<u8>, Failure> {
         if let Some(module) = image.module() {
-            return self.write_module(path, module, batch);
+            return if self.args.text { Ok(module.to_bytes()) } else { self.assembler.assemble(module, options) };
         }
         let library =
             self.args.device_lib_dir.clone().unwrap_or_default().join(image.device_library().unwrap_or_default());
         if self.args.text {
-            let source = input::open(Some(&library), &self.disassembler)?;
-            self.write_module(path, &source.run(&Pipeline::new([]), &self.args.options)?.0, batch)
+            Ok(input::open(Some(&library), &self.disassembler)?.run(&Pipeline::new([]), options)?.0.to_bytes())
         } else {
-            batch.write_bytes(path, &std::fs::read(&library).map_err(|cause| Failure::io("read", &library, &cause))?)
-        }
-    }
-
-    fn write_module(&self, path: &Path, module: &Module, batch: &mut Batch) -> Result<(), Failure> {
-        if self.args.text {
-            batch.write(path, |sink| module.write(sink, &self.args.options))
-        } else {
-            batch.write_bytes(path, &self.assembler.assemble(module, &self.args.options)?)
+            std::fs::read(&library).map_err(|cause| Failure::io("read", &library, &cause))
         }
     }
 }

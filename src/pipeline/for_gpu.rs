@@ -1,11 +1,12 @@
 //! What follows a link with a GPU's device libraries.
 
-use super::{Pass, Pipeline, Runner, fold_constants, linkage};
+use super::{Pass, Pipeline, Runner};
 use crate::analysis::UseGraph;
 use crate::collections::HashSet;
 use crate::error::Error;
 use crate::gpu::choices::Choices;
 use crate::ir::{IdSet, Linkage, Module, SymbolId};
+use crate::passes::{fold_constants, linkage};
 use crate::transform::retarget;
 use crate::{Options, Report};
 
