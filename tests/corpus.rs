@@ -78,7 +78,9 @@ fn skipping_dead_items_equals_a_full_parse() {
 fn a_second_run_changes_nothing() {
     let apply = |text: &[u8], pipeline: &Pipeline| {
         let mut module = Module::parse(text).unwrap();
-        module.run(pipeline, &Options::default()).unwrap();
+        if let Err(error) = module.run(pipeline, &Options::default()) {
+            assert!(error.to_string().contains("is ESIMD code with typed pointers"), "{error}");
+        }
         module
     };
     for (name, text) in inputs() {

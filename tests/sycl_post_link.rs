@@ -205,18 +205,64 @@ fn an_image_scoped_global_may_serve_only_one_image() {
 }
 
 #[test]
-fn esimd_is_refused_only_where_it_is_live() {
-    let flags = "-split-esimd -lower-esimd -emit-only-kernels-as-entry-points";
+fn the_esimd_of_2022_is_refused_only_where_it_is_live() {
+    let flags = "-split-esimd -lower-esimd -spec-const=rt";
     for (name, item) in [
         ("vectors", "define void @vectors() !sycl_explicit_simd !{} { ret void }"),
         ("_Z13__esimd_vloadv", "declare void @_Z13__esimd_vloadv()"),
         ("__builtin_invoke_simd", "declare void @__builtin_invoke_simd()"),
     ] {
         let module = format!("{item}\ndefine spir_kernel void @k() {{ call void @{name}() ret void }}");
-        assert_refused(&module, flags, &format!("`{name}` needs ESIMD lowering"));
+        assert_refused(&module, flags, &format!("`{name}` needs the ESIMD lowering of DPC++ 2022"));
         let unused = Run::succeeding(&format!("{item}{TWO_KERNELS}"), &format!("{flags} -o x.table"));
         assert!(!unused.read("x_0.ll").contains(name));
     }
+}
+
+#[test]
+fn invoke_simd_gives_one_image_whose_entry_points_keep_their_linkage() {
+    let module = r#"
+        declare float @__builtin_invoke_simd(ptr, ptr, float)
+        declare <8 x float> @_Z12__esimd_sqrtIfLi8EEvv(<8 x float>)
+        define weak_odr spir_kernel void @ordinary(float %x) {
+          %y = call float @__builtin_invoke_simd(ptr @helper, ptr @root, float %x)
+          ret void
+        }
+        define spir_kernel void @vectors() !sycl_explicit_simd !{} { ret void }
+        define linkonce_odr <8 x float> @helper(ptr %target, <8 x float> %v) "referenced-indirectly" {
+          %result = call <8 x float> %target(<8 x float> %v)
+          ret <8 x float> %result
+        }
+        define <8 x float> @root(<8 x float> %v) "referenced-indirectly" !sycl_explicit_simd !{} {
+          %result = call <8 x float> @_Z12__esimd_sqrtIfLi8EEvv(<8 x float> %v)
+          ret <8 x float> %result
+        }"#;
+    let run = Run::succeeding(module, "--verify -lower-esimd -emit-only-kernels-as-entry-points -symbols -o x.table");
+    assert_eq!((run.read("x.table"), run.stderr()), ("[Code|Symbols]\nx_0.ll|x_0.sym\n".to_owned(), String::new()));
+    let image = run.read("x_0.ll");
+    for line in [
+        "define weak_odr spir_kernel void @ordinary(float %x) {",
+        "define spir_kernel void @vectors() \"CMGenxMain\"",
+        "@__builtin_invoke_simd_direct(ptr @helper_for_root, float %x)",
+        "call <8 x float> @llvm.genx.sqrt.v8f32(<8 x float> %v)",
+    ] {
+        assert!(image.contains(line), "no `{line}` in\n{image}");
+    }
+}
+
+#[test]
+fn a_stateful_kernel_takes_its_accessors_as_surfaces() {
+    let module = "define spir_kernel void @k(ptr addrspace(1) %buffer, ptr addrspace(1) %plain)
+            !sycl_explicit_simd !{} !kernel_arg_accessor_ptr !{i1 true, i1 false} {
+          store ptr addrspace(1) %buffer, ptr addrspace(1) %plain
+          ret void
+        }";
+    let image =
+        |flag| Run::succeeding(module, &format!("--verify -lower-esimd {flag} -o x.table")).read("x_esimd_0.ll");
+    let stateful = image("-lower-esimd-force-stateless-mem=false");
+    assert!(stateful.contains("@k(target(\"spirv.BufferSurfaceINTEL\", 2) "), "{stateful}");
+    assert_eq!(stateful.matches("call ptr addrspace(1) @llvm.genx.address.convert.").count(), 1, "{stateful}");
+    assert!(!image("").contains("Surface"));
 }
 
 #[test]
@@ -291,6 +337,34 @@ fn the_binary_answers_to_the_tools_name() {
     let status = Command::new(renamed).args(["-S", "-o", "y.table", "in.ll"]).current_dir(&run.folder).status();
     assert!(status.unwrap().success());
     assert_eq!(run.read("y_0.ll"), run.read("x_0.ll"));
+}
+
+#[cfg(unix)]
+#[test]
+fn install_shims_links_the_binary_and_replaces_nothing_but_links() {
+    let scratch = tempfile::tempdir().unwrap();
+    let root = scratch.path().canonicalize().unwrap();
+    let tools = root.join("dpcpp/bin/compiler");
+    fs::create_dir_all(&tools).unwrap();
+    for name in ["clang-linker-wrapper", "llvm-spirv", "sycl-post-link"] {
+        fs::write(tools.join(name), name).unwrap();
+    }
+    let install = |arguments: &str| {
+        Command::new(LLPOST).arg("install-shims").args(arguments.split(' ')).current_dir(&root).output().unwrap()
+    };
+    for arguments in ["shims", "shims --dpcpp dpcpp", "shims --dpcpp dpcpp"] {
+        assert_eq!(String::from_utf8(install(arguments).stdout).unwrap(), format!("-B{}/shims\n", root.display()));
+    }
+    let resolved = |name: &str| root.join("shims").join(name).canonicalize().unwrap();
+    assert_eq!(resolved("sycl-post-link"), Path::new(LLPOST).canonicalize().unwrap());
+    assert_eq!(resolved("llvm-spirv"), tools.join("llvm-spirv"));
+    assert_eq!(resolved("clang-linker-wrapper"), root.join("shims/clang-linker-wrapper"));
+
+    assert!(!install("dpcpp/bin/compiler --dpcpp dpcpp").status.success());
+    assert!(!install("others --dpcpp shims").status.success());
+    for name in ["clang-linker-wrapper", "llvm-spirv", "sycl-post-link"] {
+        assert_eq!(fs::read_to_string(tools.join(name)).unwrap(), name);
+    }
 }
 
 #[test]

@@ -17,7 +17,7 @@ use crate::report::Journal;
 
 /// The finished image and, if asked for, a second one with its specialization constants at their defaults.
 pub fn build(cutout: Cutout, flags: &Flags) -> Result<Vec<Image>, Error> {
-    let Cutout { mut module, entry_points, is_esimd } = cutout;
+    let Cutout { mut module, mut entry_points, is_esimd } = cutout;
     if let Some((id, need)) = module
         .symbols
         .iter()
@@ -32,6 +32,8 @@ pub fn build(cutout: Cutout, flags: &Flags) -> Result<Vec<Image>, Error> {
 
     if flags.lower_esimd {
         lower_esimd(&mut module, &entry_points, is_esimd, flags)?;
+        // In an image of both kinds of code, Intel's tool lists the ESIMD entry points first.
+        entry_points.sort_by_key(|&id| !sycl::is_explicit_simd(&module, &module.symbols[id]));
     }
     super::matrices::unwrap_accesses(&mut module);
 

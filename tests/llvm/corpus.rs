@@ -20,7 +20,9 @@ fn no_passes_leave_a_module_as_it_was() {
 fn every_result_assembles_silently() {
     check_each(&modules_under("corpus"), |path| {
         let input = fs::read(path).unwrap();
-        let pipelines = Pass::ALL.iter().map(|pass| pass.name()).chain(["default"]);
+        // `lower-esimd` refuses typed pointers.
+        let passes = Pass::ALL.iter().filter(|&&pass| pass != Pass::LowerEsimd || release_of(path) > 15);
+        let pipelines = passes.map(|pass| pass.name()).chain(["default"]);
         // Most passes leave most files alone, and one look at each text is enough.
         let results: BTreeSet<Vec<u8>> = pipelines.map(|passes| llpost(&["--passes", passes], &input)).collect();
         for result in results {

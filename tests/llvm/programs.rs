@@ -27,15 +27,15 @@ const PIPELINES: [&str; 12] = [
 
 #[test]
 fn typed_pointers_keep_their_results() {
-    check_programs(Pointers::Typed, "lli-14", &[]);
+    check_programs(Pointers::Typed, "lli-14", &PIPELINES, &[]);
 }
 
 #[test]
 fn opaque_pointers_keep_their_results() {
-    check_programs(Pointers::Opaque, "lli-22", &["passed", "returned"]);
+    check_programs(Pointers::Opaque, "lli-22", &[&PIPELINES[..], &["lower-esimd"]].concat(), &["passed", "returned"]);
 }
 
-fn check_programs(pointers: Pointers, lli: &str, expected_rewrites: &[&str]) {
+fn check_programs(pointers: Pointers, lli: &str, pipelines: &[&'static str], expected_rewrites: &[&str]) {
     let seeds: Vec<u64> = (0..env::var("SEEDS").map_or(16, |count| count.parse().unwrap())).collect();
     let fired: Mutex<BTreeMap<&str, usize>> = Mutex::default();
     let note = |what| *fired.lock().unwrap().entry(what).or_default() += 1;
@@ -49,7 +49,7 @@ fn check_programs(pointers: Pointers, lli: &str, expected_rewrites: &[&str]) {
         fs::write(&path, &program).unwrap();
         let expected = execute(&program);
         assert!(!expected.is_empty(), "{} prints nothing", path.display());
-        for passes in PIPELINES {
+        for &passes in pipelines {
             let result = apply(passes, &program);
             if result == program {
                 continue;
@@ -65,7 +65,7 @@ fn check_programs(pointers: Pointers, lli: &str, expected_rewrites: &[&str]) {
     });
 
     let fired = fired.into_inner().unwrap();
-    for what in PIPELINES.iter().chain(expected_rewrites).chain(&["unwrapped"]) {
+    for what in pipelines.iter().chain(expected_rewrites).chain(&["unwrapped"]) {
         let count = fired.get(what).copied().unwrap_or(0);
         assert!(count * 4 >= seeds.len(), "`{what}` is rare among {} programs: {fired:?}", seeds.len());
     }

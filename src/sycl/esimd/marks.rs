@@ -55,7 +55,9 @@ pub fn mark_kernel(module: &mut Module, id: SymbolId, resources: Resources) {
     let (symbol, pools) = (&mut module.symbols[id], &mut module.pools);
     let ordinary = Attr::String(pools.str("VCArgumentIOKind"), Some(pools.str("0")));
     for param in symbol.function_mut().into_iter().flat_map(|function| &mut function.params) {
-        param.attrs = pools.edited(param.attrs, |attrs, _| attrs.push(ordinary));
+        if !pools[param.attrs].contains(&ordinary) {
+            param.attrs = pools.edited(param.attrs, |attrs, _| attrs.push(ordinary));
+        }
     }
     // One work-item is a whole hardware thread.
     if module.attachment(&module.symbols[id].attachments, sycl::SUB_GROUP_SIZE).is_none() {

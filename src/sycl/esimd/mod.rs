@@ -89,7 +89,7 @@ pub fn lower(module: &mut Module, request: Request, options: &Options, journal: 
 
     let roots = Roots::find(module, options)?;
     let live = live_symbols(module, &UseGraph::new(module), &side, &roots);
-    side.functions.retain(|&id| live.contains(id));
+    side.used.extend(side.functions.extract_if(.., |id| !live.contains(*id)));
     let special = SpecialGlobals::new(module);
     for &id in &side.functions {
         let lowered = module.edit(id, |editor| special.lower_accesses(editor, &mut layout)).transpose();
@@ -136,10 +136,10 @@ fn unwrap_vectors(module: &mut Module, side: &Side, options: &Options) -> Result
     Ok(has_callee)
 }
 
-/// All but the ESIMD code and what it used, as far as no root reaches those any more.
+/// All but the ESIMD code and what it used, as far as LLVM may discard those and nothing reaches them any more.
 fn live_symbols(module: &Module, uses: &UseGraph, side: &Side, roots: &Roots) -> IdSet<SymbolId> {
-    let mut candidates: IdSet<SymbolId> = side.functions.iter().copied().collect();
-    for &id in &side.used {
+    let mut candidates = IdSet::default();
+    for &id in side.functions.iter().chain(&side.used) {
         if !module.symbols[id].is_definition() || module.symbols[id].linkage.is_discardable() {
             candidates.insert(id);
         }

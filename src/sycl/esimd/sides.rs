@@ -46,7 +46,7 @@ pub fn mark_calling_kernels(module: &mut Module) -> bool {
 pub struct Side {
     /// Functions with bodies. None is ordinary code too.
     pub functions: Vec<SymbolId>,
-    /// The variables and declarations that those use.
+    /// The variables and declarations that those use, and the functions that turned out to be dead.
     pub used: Vec<SymbolId>,
     /// What ordinary code uses or is.
     pub ordinary: IdSet<SymbolId>,

@@ -36,12 +36,16 @@ template <class Result, class... Arguments> struct Caller<Result(Arguments...)> 
   }
 };
 
+// Some of the functions are not declared for the host.
+#ifdef __SYCL_DEVICE_ONLY__
 #define KERNEL(name, ...) q.single_task<class name##_>([=]() SYCL_ESIMD_KERNEL { __VA_ARGS__; })
+#else
+#define KERNEL(name, ...) q.single_task<class name##_>([=]() SYCL_ESIMD_KERNEL {})
+#endif
 #define CALL_AS(name, ...) \
   KERNEL(name, Caller<decltype(__VA_ARGS__)>::run([](auto... a) { return __VA_ARGS__(a...); }))
 #define CALL(name, ...) CALL_AS(name, __esimd_##name<__VA_ARGS__>)
 #define PLAIN(name) CALL_AS(name, __esimd_##name)
-
 
 #define HINTS cache_hint::streaming, cache_hint::cached
 #define LSC HINTS, 11, 12, lsc_data_size::u32, lsc_vector_size::n4, lsc_data_order::nontranspose, 8

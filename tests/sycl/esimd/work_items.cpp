@@ -21,11 +21,15 @@ int main(int argc, char **) {
     x.copy_to(v + at * N);
   });
   q.parallel_for<class SubGroups>(sycl::nd_range<1>(4, 2), [=](sycl::nd_item<1> it) SYCL_ESIMD_KERNEL {
+#ifdef __SYCL_DEVICE_ONLY__
     v[0] = __spirv_SubgroupLocalInvocationId();
     v[1] = __spirv_SubgroupSize();
     v[2] = __spirv_SubgroupMaxSize();
     v[3] = __spirv_SubgroupId();
     v[4] = __spirv_NumSubgroups();
+#else
+    (void)v;
+#endif
   });
   q.parallel_for<class Range>(sycl::range<2>(2, 4), [=](sycl::id<2> id) SYCL_ESIMD_KERNEL {
     simd<int, N> x(reinterpret_cast<int *>(v));
@@ -44,7 +48,9 @@ int main(int argc, char **) {
   q.single_task<class Lanes>([=]() SYCL_ESIMD_KERNEL {
     simd<float, N> x(v);
     simd<float, N> y = sycl::sin(x) + sycl::exp(x);
+#ifdef __SYCL_DEVICE_ONLY__
     asm("add (M1, 16) %0 %1 %2" : "=r"(y.data_ref()) : "r"(x.data()), "r"(y.data()));
+#endif
     y.copy_to(v);
   }).wait();
   return verdict(v[0] == v[0]);
