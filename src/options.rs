@@ -6,7 +6,7 @@
 /// let mut options = llpost::Options::default();
 /// options.keep.push("main".into());
 /// ```
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Options {
     /// Globs of further entry points. `*`, `?` and `[a-z]` have their usual meaning.
@@ -32,8 +32,27 @@ pub struct Options {
     /// Whether a job [verifies](crate::Module::verify) all of each [`Source`](crate::Source), dead code too, and the
     /// result of each link and of each pass that changes something.
     pub verify: bool,
-    /// The most threads to use; 0 means one for each core. Results never depend on it.
+    /// The most threads to use; 0 means one for each core. The default is 1, which starts none. Results never depend on it.
     pub threads: usize,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            keep: Vec::new(),
+            entries: Vec::new(),
+            library: false,
+            sycl_external: false,
+            version_policy: VersionPolicy::default(),
+            spec_constants: Vec::new(),
+            spec_constant_mode: SpecConstantMode::default(),
+            definitions: Vec::new(),
+            list_changes: false,
+            target: None,
+            verify: false,
+            threads: 1,
+        }
+    }
 }
 
 /// Which of several version records stays.

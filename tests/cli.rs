@@ -416,3 +416,28 @@ mod unix {
         Outcome::of(folder.command(&["app.ll"]).stdout(full), b"").fails(1, "cannot write standard output");
     }
 }
+
+#[test]
+fn diff_exits_as_diff_does() {
+    let folder = Folder::new();
+    folder.write("pruned.ll", PRUNED);
+    folder.run(&["diff", "app.ll", "app.ll"]).prints("");
+    folder.run(&["diff", "--passes=dce", "app.ll", "pruned.ll"]).prints("");
+    let differing = Outcome { status: Some(1), stdout: "removed @unused\n".to_owned(), stderr: String::new() };
+    assert_eq!(folder.pipe(&["diff", "-q", "-", "pruned.ll"], APP.as_bytes()), differing);
+    folder.run(&["diff", "app.ll", "broken.ll"]).fails(2, "broken.ll:2:13");
+    folder.run(&["diff", "app.ll", "absent.ll"]).fails(2, "cannot read absent.ll");
+}
+
+#[test]
+fn a_depfile_names_every_file_that_was_read() {
+    let folder = Folder::new();
+    folder.write("my lib$.ll", "define void @extra() { ret void }");
+    folder.write("kept", "extra\n");
+    folder.write("arguments", "--keep-file kept --lib 'my lib$.ll'");
+    folder.run(&["link", "app.ll", "@arguments", "-o", "out.bc", "--depfile", "out.d"]).prints("");
+    assert_eq!(folder.read("out.d"), "out.bc: \\\n  app.ll \\\n  arguments \\\n  kept \\\n  my\\ lib$$.ll\n");
+    folder.run(&["split", "app.ll", "-o", "images", "--depfile", "images.d"]).prints("");
+    assert_eq!(folder.read("images.d"), "images/manifest.json: \\\n  app.ll\n");
+    folder.run(&["app.ll", "--depfile", "out.d"]).fails(2, "--output");
+}

@@ -58,6 +58,8 @@ fn compete(earlier: (&Part, ComdatId), later: (&Part, ComdatId)) -> Result<Outco
         })
     };
     match both.map(|(module, comdat)| &module.pools[comdat.selection]) {
+        _ if later.0.module.overrides => Ok(Outcome::LaterStays),
+        _ if earlier.0.module.overrides => Ok(Outcome::EarlierStays),
         [b"any", b"any"] => Ok(Outcome::EarlierStays),
         [b"any" | b"largest", b"any" | b"largest"] => {
             Ok(if sizes()[1] > sizes()[0] { Outcome::LaterStays } else { Outcome::EarlierStays })

@@ -10,7 +10,11 @@ use crate::report::Journal;
 
 /// What is live, `entries`, and the users of those that are dead. `None` if all of the input must be read for that.
 pub fn read_around(input: &dyn Input, entries: &[Entry], options: &Options) -> Option<Module> {
-    // Uses never go through debug info.
+    // Stripping takes these away.
+    if entries.iter().any(|&entry| input.name_of(entry).starts_with(b"llvm.dbg.")) {
+        return None;
+    }
+    // No other use goes through debug info.
     let read = |also: &[Entry]| read_live(input, also, DebugDetail::Nothing, options);
     let mut found = read(&[])?;
     let is_dead = |entry: &Entry| !found.part.symbol(*entry).is_some_and(|id| found.live.contains(id));
