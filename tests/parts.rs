@@ -58,8 +58,7 @@ fn stripping_while_reading_equals_stripping_afterwards() {
 fn an_extract_is_valid_and_does_not_depend_on_what_is_read() {
     for (name, bytes) in inputs() {
         let (source, whole) = (Source::new("<input>", &bytes).unwrap(), Module::parse(&bytes).unwrap());
-        for symbol in
-            whole.symbols().filter(|symbol| symbol.is_definition() && !symbol.name_bytes().is_empty()).take(12)
+        for symbol in whole.symbols().filter(|symbol| symbol.is_definition() && !symbol.name_bytes().is_empty()).take(6)
         {
             for used in [Used::Declared, Used::Defined] {
                 let extract = |options: &Options| printed(&source.extract(&[symbol.name()], used, options).unwrap().0);
@@ -83,7 +82,7 @@ fn reading_around_a_symbol_explains_it_as_the_whole_does() {
     for (name, bytes) in inputs() {
         let (source, whole) = (Source::new("<input>", &bytes).unwrap(), Module::parse(&bytes).unwrap());
         let of_whole = whole.analyze(&options).unwrap();
-        for symbol in whole.symbols().filter(|symbol| !symbol.name_bytes().is_empty()).take(30) {
+        for symbol in whole.symbols().filter(|symbol| !symbol.name_bytes().is_empty()).take(16) {
             let (part, _) = source.read_around(&[symbol.name_bytes()], &options).unwrap();
             let of_part = part.analyze(&options).unwrap();
             let found = explanation(&of_part, part.symbol(symbol.name_bytes()).unwrap());

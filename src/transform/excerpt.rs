@@ -2,7 +2,7 @@
 
 use super::sweep;
 use crate::analysis::UseGraph;
-use crate::ir::{Constant, IdSet, Linkage, Module, SymbolId, SymbolKind, Value};
+use crate::ir::{Constant, IdSet, Linkage, List, Module, Operand, Pools, SymbolId, SymbolKind, Value, Visit};
 
 pub struct Excerpt {
     pub uses: UseGraph,
@@ -16,7 +16,7 @@ pub struct Excerpt {
 impl Excerpt {
     /// With `has_all_uses`, everything that `named` reach stays defined.
     pub fn new(module: &Module, named: &[SymbolId], has_all_uses: bool) -> Self {
-        let (uses, pointed_into) = (UseGraph::new(module), with_block_addresses(module));
+        let uses = UseGraph::new(module);
         let (mut defined, mut declared) = (IdSet::default(), IdSet::default());
         let mut work = named.to_vec();
         if has_all_uses {
@@ -29,10 +29,11 @@ impl Excerpt {
             }
             // LLVM has no alias of a declaration, and no address of a block in one.
             let is_alias = matches!(module.symbols[id].kind, SymbolKind::Alias(_) | SymbolKind::Ifunc(_));
+            BlockOwners { pools: &module.pools, found: &mut work }.symbol(&module.symbols[id]);
             let neighbours = uses.neighbours(id, petgraph::Direction::Outgoing);
             let mentioned = neighbours.iter().filter(|(_, by)| !by.kind.is_hidden()).map(|(used, _)| *used);
             for used in mentioned.chain(UseGraph::list_members(module, id)) {
-                if is_alias || pointed_into.contains(used) {
+                if is_alias {
                     work.push(used);
                 } else {
                     declared.insert(used);
@@ -63,12 +64,22 @@ impl Excerpt {
     }
 }
 
-fn with_block_addresses(module: &Module) -> IdSet<SymbolId> {
-    let mut functions = IdSet::default();
-    for id in module.pools.all_constants() {
-        if let Constant::BlockAddress { function: Value::Symbol(function), .. } = module.pools[id] {
-            functions.insert(function);
+/// Finds the functions whose blocks have their addresses taken in what it visits.
+struct BlockOwners<'a> {
+    pools: &'a Pools,
+    found: &'a mut Vec<SymbolId>,
+}
+
+impl Visit for BlockOwners<'_> {
+    fn value(&mut self, value: &Value) {
+        match self.pools.as_constant(*value) {
+            Some(Constant::BlockAddress { function, .. }) => self.found.extend(function.as_symbol()),
+            Some(Constant::AsMetadata(_)) | None => {}
+            Some(constant) => self.constant_parts(&constant),
         }
     }
-    functions
+
+    fn operand_list(&mut self, list: &List<Operand>) {
+        self.pools[*list].iter().for_each(|operand| self.operand(operand));
+    }
 }

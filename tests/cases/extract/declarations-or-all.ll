@@ -8,7 +8,7 @@
 ; CHECK-DAG: define void @jumps()
 ; RUN: llpost extract -r _Z5innerv < %s | llvm-as-22 | llvm-dis-22 | FileCheck %s --check-prefix=ALL --implicit-check-not=unrelated
 ; ALL: @table = constant ptr @leaf
-; ALL: ALL: define internal void @helper()
+; ALL: define internal void @helper()
 ; ALL: define void @leaf()
 ; RUN: not llpost extract helpr %s 2>&1 | FileCheck %s --check-prefix=SLIP
 ; SLIP: defines no symbol `helpr`; did you mean `helper`?
@@ -23,7 +23,7 @@ define linkonce_odr void @_Z5innerv() {
   ret void
 }
 
-ALL: define internal void @helper() {
+define internal void @helper() {
   call void @leaf()
   ret void
 }
