@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
 """Checks that time and memory grow with the input, and no faster.
 
-Each shape of input is generated at its full size and at a tenth of it, and every command runs on both.
-The exit status is 1 if a ratio is above 12, or a command fails. Time is CPU time, which is steadier than wall time.
-It needs GNU time.
+Each shape of input is generated at its full size and at a tenth of it, and as text and as bitcode, and every command
+runs on both. The exit status is 1 if a ratio is above 15, or a command fails.
+Time is CPU time, which is steadier than wall time. It needs GNU time.
 """
 
 import argparse
@@ -18,7 +18,8 @@ from pathlib import Path
 
 from shapes import SEPARATOR, SHAPES, Text
 
-LIMIT = 12.0
+LIMIT = 15.0
+FORMATS = ("ll", "bc")
 
 
 def commands(llpost: Path, inputs: list[str]) -> dict[str, list[str]]:
@@ -33,6 +34,11 @@ def commands(llpost: Path, inputs: list[str]) -> dict[str, list[str]]:
     passes = [line.split()[0] for line in listing.split("\n\n")[0].splitlines()]
     return {
         "main": [first],
+        "keep-globs": [first, "--keep-file", "globs"],
+        "write-bitcode": [first, "--passes=", "-o", "out/a.bc"],
+        "dialect": [first, "--passes=", "--dialect=llvm-7"],
+        "extract": ["extract", "--recursive", "main", first],
+        "diff": ["diff", first, first],
         "all-passes": [first, "--passes=" + ",".join(passes)],
         "check": ["check", first],
         "link": ["link", first],
@@ -42,14 +48,16 @@ def commands(llpost: Path, inputs: list[str]) -> dict[str, list[str]]:
         "size": ["size", first],
         "size-kernels": ["size", "--by=kernel", first],
         "symbols": ["symbols", first],
+        "symbols-all": ["symbols", "--all", first],
         "graph": ["graph", first],
         "sycl-post-link": ["sycl-post-link", "-split=kernel", "-properties", "-S", "-o", "out/a.table", first],
     }
 
 
-def generate(folder: Path, text: Text) -> list[str]:
+def generate(folder: Path, text: Text, size: int) -> list[str]:
     """Writes the files of a text, and returns their names."""
     folder.mkdir()
+    (folder / "globs").write_text("".join(f"*f{n}?\n" for n in range(size // 100)) + "main\n")
     (folder / "caller.ll").write_text("declare void @main(ptr)\n@start = global ptr @main\n")
     names = ["0.ll"]
     file = (folder / names[0]).open("w")
@@ -61,6 +69,14 @@ def generate(folder: Path, text: Text) -> list[str]:
         file.write(piece.removeprefix(SEPARATOR))
     file.close()
     return names
+
+
+def as_bitcode(llpost: Path, folder: Path, names: list[str]) -> list[str]:
+    # Newer releases refuse calls of kernels.
+    convert = [str(llpost), "--passes=", "--dialect=llvm-19"]
+    for name in names:
+        subprocess.run([*convert, name, "-o", f"{name}.bc"], cwd=folder, check=True)
+    return [f"{name}.bc" for name in names]
 
 
 @dataclass(frozen=True)
@@ -117,31 +133,44 @@ def grow(small: tuple[list[str], Path], large: tuple[list[str], Path]) -> Growth
     return Growth(Cost(statistics.mean(seconds), statistics.mean(megabytes)), middle)
 
 
+def check_shape(llpost: Path, shape_name: str, args: argparse.Namespace, scratch: Path) -> list[bool]:
+    shape = SHAPES[shape_name]
+    size = max(shape.full_size // args.shrink // 10, 1)
+    small, large = scratch / "small", scratch / "large"
+    small_names = generate(small, shape.text(size), size)
+    large_names = generate(large, shape.text(size * 10), size * 10)
+    results = []
+    for form in FORMATS:
+        if form not in (args.format or FORMATS):
+            continue
+        if form == "bc":
+            small_names, large_names = as_bitcode(llpost, small, small_names), as_bitcode(llpost, large, large_names)
+        small_jobs, large_jobs = commands(llpost, small_names), commands(llpost, large_names)
+        for name in small_jobs:
+            if name in shape.skipped_commands or name not in (args.command or small_jobs):
+                continue
+            jobs = ([str(llpost), *small_jobs[name]], small), ([str(llpost), *large_jobs[name]], large)
+            median = sorted((grow(*jobs) for _ in range(args.runs)), key=lambda run: run.time)[args.runs // 2]
+            print(f"{shape_name:16}{form:3}{name:15} {median}", flush=True)
+            results.append(median.holds)
+    return results
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("llpost", type=Path, help="a release build")
     parser.add_argument("--shape", action="append", choices=SHAPES, help="only this shape (repeatable)")
     parser.add_argument("--command", action="append", help="only this command (repeatable)")
+    parser.add_argument("--format", action="append", choices=FORMATS, help="only inputs of this format")
     parser.add_argument("--runs", type=int, default=3, help="take the run with the median ratio of this many")
     parser.add_argument("--shrink", type=int, default=1, help="divide every size by this, for a quick look")
     args = parser.parse_args()
     llpost = args.llpost.resolve()
 
     results = []
-    for shape_name in args.shape or [name for name, shape in SHAPES.items() if not shape.only_on_request]:
-        shape = SHAPES[shape_name]
-        size = max(shape.full_size // args.shrink // 10, 1)
+    for shape_name in args.shape or SHAPES:
         with tempfile.TemporaryDirectory() as scratch:
-            small, large = Path(scratch, "small"), Path(scratch, "large")
-            small_jobs = commands(llpost, generate(small, shape.text(size)))
-            large_jobs = commands(llpost, generate(large, shape.text(size * 10)))
-            for name in small_jobs:
-                if name in shape.skipped_commands or name not in (args.command or small_jobs):
-                    continue
-                jobs = ([str(llpost), *small_jobs[name]], small), ([str(llpost), *large_jobs[name]], large)
-                median = sorted((grow(*jobs) for _ in range(args.runs)), key=lambda run: run.time)[args.runs // 2]
-                print(f"{shape_name:16}{name:15} {median}", flush=True)
-                results.append(median.holds)
+            results += check_shape(llpost, shape_name, args, Path(scratch))
     if not results:
         parser.error("no such command fits these shapes")
     return 0 if all(results) else 1

@@ -30,13 +30,6 @@ def huge_function(count: int) -> Text:
     yield "  ret void\n}\n"
 
 
-def call_chain(count: int) -> Text:
-    yield f"{MAIN} {{\n  call void @f0()\n  ret void\n}}\n"
-    for n in range(count):
-        yield f"define void @f{n}() {{\n  call void @f{n + 1}()\n  ret void\n}}\n"
-    yield f"declare void @f{count}()\n"
-
-
 def metadata_chain(count: int) -> Text:
     yield f"{MAIN} !chain !0 {{\n  ret void\n}}\n"
     for n in range(count):
@@ -98,8 +91,8 @@ def linked_inputs(count: int) -> Text:
         )
 
 
-def scattered_chain(count: int) -> Text:
-    """A call chain whose names do not count up, so that no two links are neighbours in a hash table."""
+def call_chain(count: int) -> Text:
+    """Like real names, these do not count up."""
 
     def name(n: int) -> str:
         return f"f{n * 0x9E3779B1 % 2**32:08x}"
@@ -140,12 +133,18 @@ def differing_types(count: int) -> Text:
         yield f"@{end} = global %T.{count} zeroinitializer\n"
 
 
+def unique_flag(count: int) -> Text:
+    """Two inputs append to one module flag, with values that differ only deep inside."""
+    for start, first in [("", 0), (SEPARATOR, count // 2)]:
+        values = ", ".join(f'!{{!"key", !{{!{{i32 {n}}}}}}}' for n in range(first, first + count))
+        yield f'{start}!llvm.module.flags = !{{!0}}\n!0 = !{{i32 6, !"list", !{{{values}}}}}\n'
+
+
 @dataclass(frozen=True)
 class Shape:
     text: Callable[[int], Text]
     full_size: int
     skipped_commands: tuple[str, ...] = ()
-    only_on_request: bool = False
 
 
 SHAPES = {
@@ -160,9 +159,7 @@ SHAPES = {
     "linked-inputs": Shape(linked_inputs, 5_000),
     # Each image holds the rest of the chain, so the output itself is quadratic.
     "kernel-chain": Shape(kernel_chain, 5_000, skipped_commands=("split", "sycl-post-link")),
-    # The stand-in refuses explicit SIMD.
-    "result-chain": Shape(result_chain, 20_000, skipped_commands=("sycl-post-link",)),
+    "result-chain": Shape(result_chain, 20_000),
     "differing-types": Shape(differing_types, 20_000),
-    # This one is known to grow too fast: see "Where llpost loses" in docs/performance.md.
-    "scattered-chain": Shape(scattered_chain, 1_000_000, only_on_request=True),
+    "unique-flag": Shape(unique_flag, 100_000),
 }
