@@ -22,6 +22,8 @@ pub enum WarningKind {
     UnknownConvention,
     /// Some releases of LLVM refuse the module, and it does not show which it is meant for.
     Release,
+    /// A change of dialect dropped debug info or a mark, changed a visible name, or left something to the user.
+    Dialect,
 }
 
 impl WarningKind {
@@ -36,6 +38,7 @@ impl WarningKind {
             Self::UnsharedVariable => "unshared variable",
             Self::UnknownConvention => "unknown convention",
             Self::Release => "release",
+            Self::Dialect => "dialect",
         }
     }
 

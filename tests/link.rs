@@ -91,15 +91,30 @@ fn conflicts_name_both_places() {
 }
 
 #[test]
-fn dialects_do_not_mix() {
-    let pointers = refusal(&["@a = global ptr null", "@b = global i8* null"], &[]);
-    assert!(
-        pointers.starts_with("p1.ll has typed pointers and p0.ll has opaque pointers")
-            && pointers.contains("llvm-as | llvm-dis")
+fn inputs_take_the_newest_dialect_among_them() {
+    assert_eq!(
+        text(&["@a = global ptr null", "@b = global i8* null"], &[]),
+        "@a = global ptr null\n@b = global ptr null\n"
     );
     let record = "define void @a() { #dbg_label(!{}, !{}) ret void }";
-    let intrinsic = "define void @b() { call void @llvm.dbg.label(metadata !{}) ret void }";
-    assert!(refusal(&[record, intrinsic], &[]).starts_with("p1.ll has debug intrinsics and p0.ll has debug records"));
+    let intrinsic = "declare void @llvm.dbg.label(metadata)
+        define void @b() { call void @llvm.dbg.label(metadata !{}), !dbg !{} ret void }";
+    let linked = text(&[record, intrinsic], &[]);
+    assert!(linked.matches("#dbg_label(").count() == 2 && !linked.contains("llvm.dbg.label"), "{linked}");
+}
+
+#[test]
+fn inputs_of_one_release_stay_as_they_are() {
+    let first = "declare void @f(i8* nocapture) readonly define i32 @a() { ret i32 udiv (i32 ptrtoint (i32 ()* @a to i32), i32 3) }";
+    let linked = text(&[first, "@b = global i8* null"], &[]);
+    assert!(linked.contains("@f(i8* nocapture) readonly") && linked.contains("ret i32 udiv ("), "{linked}");
+}
+
+#[test]
+fn a_renamed_local_has_a_name_that_ptx_takes() {
+    let part = |triple: &str| format!("target triple = \"{triple}\" @.str = private constant i8 0");
+    assert!(text(&[&part("nvptx64-nvidia-cuda"), &part("nvptx64-nvidia-cuda")], &[]).contains("@\"_$_str_1\" ="));
+    assert!(text(&[&part("spir64"), &part("spir64")], &[]).contains("@.str.1 ="));
 }
 
 #[test]

@@ -19,8 +19,8 @@ use crate::{Error, Options, Report};
 /// ```
 ///
 /// # Errors
-/// If definitions, comdats or module flags conflict, if the inputs are in different dialects, or if a needed part
-/// of a library is not valid.
+/// If definitions, comdats or module flags conflict, if an input cannot be brought to the newest dialect among
+/// them, or if a needed part of a library is not valid.
 pub fn link(
     modules: impl IntoIterator<Item = Module>,
     libraries: &[&Source],

@@ -95,10 +95,9 @@ impl Module {
     /// If the module is ill typed, or has an attribute, a flag or a debug field whose number llpost does not know.
     pub fn to_bitcode(&self, options: &Options) -> Result<Vec<u8>, Error> {
         const FEW_SYMBOLS: usize = 256;
-        let write = || {
-            let release = self.0.dialect.release.unwrap_or(22);
-            crate::bitcode::write(&self.0, release.min(ir::NEWEST_RELEASE))
-        };
+        let release =
+            self.0.dialect.release.unwrap_or_else(|| crate::dialect::oldest_release(&self.0, options.threads));
+        let write = || crate::bitcode::write(&self.0, release.min(ir::NEWEST_RELEASE));
         // The writer uses one thread, and the others check meanwhile that its bytes may be given out.
         let threads = parallel::thread_count(options.threads, self.0.symbols.iter().count() / FEW_SYMBOLS);
         let (checked, bitcode) =

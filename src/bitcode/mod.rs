@@ -5,7 +5,7 @@ mod codes;
 pub mod containers;
 mod fault;
 mod read;
-mod schema;
+pub mod schema;
 mod stream;
 mod write;
 

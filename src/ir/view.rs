@@ -125,6 +125,10 @@ pub struct Call<'a> {
 }
 
 impl<'a> Call<'a> {
+    /// Positions among the instruction's operands.
+    pub const CALLEE: usize = 0;
+    pub const FIRST_ARGUMENT: usize = 1;
+
     /// A plain `call`.
     pub fn new(ty: TypeId, callee: Value, args: &'a [Operand]) -> Self {
         Self { opcode: Opcode::Call, ty, callee, args, rest: &[] }
@@ -231,6 +235,16 @@ impl<'a> View<'a> {
                 put(call.opcode, Some(call.ty), &[], call.rest)
             }
             Self::Other { opcode, ty, operands } => put(opcode, ty, &[], operands),
+        }
+    }
+
+    /// The position of the operand that it reads, writes or indexes through, and the type that it takes to be there.
+    pub fn dereferenced(self) -> Option<(usize, TypeId)> {
+        match self {
+            Self::Load { ty, .. } | Self::GetElementPtr { source: ty, .. } => Some((0, ty)),
+            Self::AtomicRmw { value, .. } | Self::CmpXchg { new: value, .. } => Some((0, value.value_type())),
+            Self::Store { value, .. } => Some((1, value.value_type())),
+            _ => None,
         }
     }
 

@@ -9,8 +9,9 @@ use super::types::TypeLinker;
 use super::{Part, appending};
 use crate::analysis::UseGraph;
 use crate::collections::{HashMap, HashSet};
+use crate::dialect::ptx_name;
 use crate::error::Error;
-use crate::gpu;
+use crate::gpu::{self, targets::Target};
 use crate::ir::{
     Arena, AttrGroup, Attrs, ComdatId, Copier, IdSet, Imports, Linkage, Module, ModuleAsm, Name, Operand, Str, Symbol,
     SymbolId, TypeId, Value, VisitMut,
@@ -150,7 +151,9 @@ impl<'a> Merger<'a> {
             let name = match module.symbols[id].name {
                 Name::Named(_) if owns_name || take(own) => Name::Named(self.linked.pools.str(own)),
                 Name::Named(_) => {
-                    let name = Name::Named(self.linked.pools.str(renamer.fresh(own)));
+                    let is_in_ptx = Target::of(self.linked) == Target::Nvptx && !gpu::roots::is_reserved(own);
+                    let fresh = if is_in_ptx { renamer.fresh(&ptx_name(own), '_') } else { renamer.fresh(own, '.') };
+                    let name = Name::Named(self.linked.pools.str(fresh));
                     let detail = || format!("of {}, now {}", module.name, self.linked.display(name));
                     self.journal.note(Action::Rewritten, "symbol name", || (module.display_symbol(id), detail()));
                     name

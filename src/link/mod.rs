@@ -21,8 +21,9 @@ mod undefined;
 pub use undefined::require_defined;
 
 use crate::Options;
+use crate::dialect;
 use crate::error::{Error, ErrorKind, Location};
-use crate::ir::{DebugStyle, Header, Module, PointerStyle, Pools, Str, string};
+use crate::ir::{Header, Module, PointerStyle, Pools, Str, string};
 use crate::load::Input;
 use crate::report::Journal;
 use crate::warning::WarningKind;
@@ -73,7 +74,8 @@ fn link(
     let programs = programs.into_iter().map(|module| Part { module, is_library: false });
     let mut parts: Vec<Part> =
         programs.chain(needed.into_iter().map(|module| Part { module, is_library: true })).collect();
-    require_one_dialect(&parts)?;
+    let unified = dialect::unify(&mut Vec::from_iter(parts.iter_mut().map(|part| &mut part.module)), options.threads)?;
+    journal.warn(unified.warnings.iter().cloned());
 
     let name = parts.first().map(|first| first.module.name.clone()).unwrap_or_default();
     let mut linked = Module { name, merged: true, ..Module::default() };
@@ -88,25 +90,8 @@ fn link(
     let resolution = resolve::resolve(&mut parts, journal)?;
     journal.warn(mismatches::find(&parts, &resolution));
     merge::merge(&mut parts, &resolution, &mut linked, journal)?;
+    journal.warn(unified.finish(&mut linked, options.threads)?);
     Ok(linked)
-}
-
-/// Nothing is upgraded, and no release of LLVM reads a mix.
-fn require_one_dialect(parts: &[Part]) -> Result<(), Error> {
-    let first = |has: &dyn Fn(&Module) -> bool| {
-        parts.iter().map(|part| &part.module).find(|module| has(module)).map(|module| &module.name)
-    };
-    let [typed, opaque] = [PointerStyle::Typed, PointerStyle::Opaque]
-        .map(|style| first(&|module| module.dialect.pointers == Some(style)));
-    let [calls, records] = [DebugStyle::Intrinsics, DebugStyle::Records]
-        .map(|style| first(&|module| module.dialect.debug_style == Some(style)));
-    let (old, problem) = match (typed.zip(opaque), calls.zip(records)) {
-        (Some((old, new)), _) => (old, format!("{old} has typed pointers and {new} has opaque pointers")),
-        (_, Some((old, new))) => (old, format!("{old} has debug intrinsics and {new} has debug records")),
-        _ => return Ok(()),
-    };
-    let remedy = format!("upgrade {old} first: pass it through `llvm-as | llvm-dis` of the newer LLVM release");
-    Err(Error::new(ErrorKind::Link, format!("{problem}, which cannot be linked; {remedy}")))
 }
 
 /// Each line comes from the first part that has it. Vendors' libraries are built for a generic target, so only

@@ -16,11 +16,12 @@ impl<'a> Renamer<'a> {
         Self { taken: HashSet::default(), names: Box::new(names), count: 0 }
     }
 
-    pub fn fresh(&mut self, name: &[u8]) -> Vec<u8> {
+    /// `name`, then `separator`, then a number.
+    pub fn fresh(&mut self, name: &[u8], separator: char) -> Vec<u8> {
         self.taken.extend(&mut self.names);
         loop {
             self.count += 1;
-            let candidate = [name, format!(".{}", self.count).as_bytes()].concat();
+            let candidate = [name, format!("{separator}{}", self.count).as_bytes()].concat();
             if !self.taken.contains(&*candidate) {
                 return candidate;
             }

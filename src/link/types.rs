@@ -108,7 +108,7 @@ impl<'a> TypeLinker<'a> {
     fn add_new(&mut self, from: &Module, ty: &NamedType, to: &mut Module, journal: &mut Journal) -> NamedTypeId {
         let mut name = to.pools.str(name_of(from, ty));
         if self.by_name.contains_key(&name) {
-            name = to.pools.str(self.renamer.fresh(name_of(from, ty)));
+            name = to.pools.str(self.renamer.fresh(name_of(from, ty), '.'));
             journal.note(Action::Rewritten, "type name", || {
                 (from.display(ty.name), format!("now {}", to.display(Name::Named(name))))
             });

@@ -1,0 +1,365 @@
+//! Constants that came, and constant expressions that became instructions.
+
+use super::attributes::flag_since;
+use super::builder::{Builder, int32, undefined};
+use super::conversion::{Conversion, Lack, Outcome};
+use super::substitution::{Rules, substitute};
+use super::survey::Survey;
+use super::table::Span;
+use crate::collections::HashMap;
+use crate::ir::{
+    Aggregate, Attr, Attrs, ConstId, Constant, Float, IdSet, InstId, Keyword, Module, NEWEST_RELEASE, Opcode, Operand,
+    Pools, Primitive, Symbol, SymbolId, SymbolKind, Type, Value, View, string,
+};
+
+const POISON_SINCE: u8 = 12;
+/// The last release in which `inrange` marks an index.
+const LAST_MARKED_INDEX: u8 = 18;
+
+/// The releases that have an opcode in constants.
+fn opcode_span(opcode: Opcode) -> Span {
+    use Opcode::*;
+    match opcode {
+        UDiv | SDiv | URem | SRem | FAdd | FSub | FMul | FDiv | FRem | ExtractValue | InsertValue => Span::until(14),
+        FNeg => Span { first: 8, last: 15 },
+        Select => Span::until(16),
+        And | Or | LShr | AShr | ZExt | SExt | FpTrunc | FpExt | FpToUi | FpToSi | UiToFp | SiToFp => Span::until(17),
+        ICmp | FCmp | Shl => Span::until(18),
+        Mul => Span::until(20),
+        Splat => Span::from(18),
+        PtrAuth => Span::from(19),
+        PtrToAddr => Span::from(22),
+        _ => Span::ALL,
+    }
+}
+
+/// The word and the first release of a constant that older ones have nothing like.
+fn essential(pools: &Pools, constant: Constant) -> Option<(String, u8)> {
+    match constant {
+        Constant::Marked { word, .. } => {
+            Some((string::lossy(&pools[word]), if pools.is(word, "no_cfi") { 14 } else { 13 }))
+        }
+        Constant::Expr { opcode: Opcode::PtrAuth, operands, .. } if pools[operands].len() > 4 => {
+            Some(("ptrauth".to_owned(), 22))
+        }
+        Constant::Expr { opcode: opcode @ (Opcode::Splat | Opcode::PtrAuth), .. } => {
+            Some((opcode.word().to_owned(), opcode_span(opcode).first))
+        }
+        _ => None,
+    }
+}
+
+fn span_of(pools: &Pools, constant: Constant) -> Span {
+    let mut span = essential(pools, constant).map_or(Span::ALL, |(_, since)| Span::from(since));
+    if let Constant::Expr { opcode, flags, operands, .. } = constant {
+        let flags = pools[flags].iter().filter_map(|flag| flag_since(opcode, &pools[flag.key()?]));
+        span = span.and(opcode_span(opcode)).and(Span::common(flags.map(Span::from)));
+        if pools[operands].iter().any(|operand| !operand.attrs.is_empty()) {
+            span = span.and(Span::until(LAST_MARKED_INDEX));
+        }
+    }
+    span
+}
+
+pub fn span(module: &Module, survey: &Survey) -> Span {
+    let span = Span::common(survey.constants.keys().map(|&id| span_of(&module.pools, module.pools[id])));
+    if survey.has_poison { span.and(Span::from(POISON_SINCE)) } else { span }
+}
+
+pub fn fit(conversion: &mut Conversion) -> Outcome {
+    let (pools, release) = (&conversion.module.pools, conversion.release);
+    for (&id, &user) in &conversion.survey.constants {
+        if let Some((word, since)) = essential(pools, pools[id]).filter(|(_, since)| release < *since) {
+            return Err(conversion.refusal(user, Lack::since(since, format!("this `{word}` constant"))));
+        }
+    }
+    let has_removed = span(conversion.module, &conversion.survey).last < release;
+    substitute(
+        conversion.module,
+        &mut Respelling { release, keeps_marks: release <= LAST_MARKED_INDEX },
+        conversion.threads,
+    );
+    if !has_removed {
+        return Ok(());
+    }
+    let removed = Removed::new(&conversion.module.pools, release);
+    expand_in_code(conversion, &removed)?;
+    for (id, symbol) in conversion.module.symbols.iter() {
+        if let Some(opcode) = removed.in_header(&conversion.module.pools, symbol) {
+            return Err(conversion.refusal(Some(id), lack_of(opcode)));
+        }
+    }
+    // Only metadata can have any now.
+    substitute(conversion.module, &mut ForgetRemoved { release }, conversion.threads);
+    Ok(())
+}
+
+/// Makes instructions of the constant expressions in code that any release lacks, and drops the marks on indices.
+pub fn expand_for_every_release(conversion: &mut Conversion) -> Outcome {
+    if span(conversion.module, &conversion.survey).last >= NEWEST_RELEASE {
+        return Ok(());
+    }
+    substitute(conversion.module, &mut Respelling { release: u8::MAX, keeps_marks: false }, conversion.threads);
+    let removed = Removed::new(&conversion.module.pools, NEWEST_RELEASE);
+    expand_in_code(conversion, &removed)
+}
+
+fn lack_of(opcode: Opcode) -> Lack {
+    Lack::until(opcode_span(opcode).last, format!("`{}` in a constant", opcode.word()))
+}
+
+struct Respelling {
+    release: u8,
+    keeps_marks: bool,
+}
+
+impl Rules for Respelling {
+    fn poison(&self) -> Keyword {
+        if self.release < POISON_SINCE { Keyword::Undef } else { Keyword::Poison }
+    }
+
+    fn constant(&mut self, constant: Constant, pools: &mut Pools) -> Value {
+        let Constant::Expr { mut opcode, flags, ty, operands } = constant else { return pools.constant(constant) };
+        let mut operands = pools[operands].to_vec();
+        let flags = pools.edited(flags, |flags, pools| {
+            let since = |flag: &Attr| flag_since(opcode, &pools[flag.key()?]);
+            flags.retain(|flag| since(flag).is_none_or(|since| since <= self.release));
+        });
+        if !self.keeps_marks {
+            operands.iter_mut().for_each(|operand| *operand = operand.plain());
+        }
+        match (opcode, &operands[..]) {
+            _ if self.release >= opcode_span(opcode).first => {}
+            (Opcode::PtrToAddr, _) => opcode = Opcode::PtrToInt,
+            (Opcode::FNeg, &[value]) => {
+                if let Some(zero) = negative_zero(pools, value) {
+                    (opcode, operands) = (Opcode::FSub, vec![zero, value]);
+                }
+            }
+            _ => {}
+        }
+        let operands = pools.list(&operands);
+        pools.constant(Constant::Expr { opcode, flags, ty, operands })
+    }
+}
+
+/// `-0.0` in the type of `like`.
+pub fn negative_zero(pools: &mut Pools, like: Operand) -> Option<Operand> {
+    let ty = like.value_type();
+    let scalar = pools.scalar_of(ty);
+    let Type::Primitive(format) = pools[scalar] else { return None };
+    // A pair of doubles has the greater one in its low half.
+    let sign = if format == Primitive::PpcFp128 { 63 } else { format.float_width()? - 1 };
+    let zero = pools.float(Float { format, bits: 1 << sign });
+    let lanes = pools.lanes(ty).and_then(|lanes| pools.repeated(lanes.len, Operand::typed(scalar, zero)));
+    Some(Operand::typed(ty, lanes.unwrap_or(zero)))
+}
+
+struct ForgetRemoved {
+    release: u8,
+}
+
+impl Rules for ForgetRemoved {
+    fn constant(&mut self, constant: Constant, pools: &mut Pools) -> Value {
+        match constant {
+            Constant::Expr { opcode, .. } if opcode_span(opcode).last < self.release => Value::Keyword(Keyword::Undef),
+            _ => pools.constant(constant),
+        }
+    }
+}
+
+/// The constants that are, or hold outside metadata, an expression that a release lacks; each with such an opcode.
+struct Removed {
+    opcodes: HashMap<ConstId, Opcode>,
+    /// Those that divide by something other than a plain number.
+    trapping: IdSet<ConstId>,
+}
+
+impl Removed {
+    fn new(pools: &Pools, release: u8) -> Self {
+        let mut removed = Self { opcodes: HashMap::default(), trapping: IdSet::default() };
+        // A constant is interned after its parts.
+        for id in pools.all_constants() {
+            let (own, parts) = match pools[id] {
+                Constant::Expr { opcode, operands, .. } => (Some(opcode), &pools[operands]),
+                Constant::Aggregate { elements: parts, .. } | Constant::Bundle { operands: parts, .. } => {
+                    (None, &pools[parts])
+                }
+                _ => continue,
+            };
+            let own = own.filter(|&opcode| opcode_span(opcode).last < release);
+            if let Some(opcode) = own.or_else(|| parts.iter().find_map(|part| removed.opcode_in(part.value))) {
+                removed.opcodes.insert(id, opcode);
+            }
+            let divides = matches!(own, Some(Opcode::UDiv | Opcode::SDiv | Opcode::URem | Opcode::SRem));
+            let has_safe_divisor = matches!(parts, [_, Operand { value: Value::Int(1..), .. }]);
+            if divides && !has_safe_divisor || parts.iter().any(|part| removed.may_trap(part.value)) {
+                removed.trapping.insert(id);
+            }
+        }
+        removed
+    }
+
+    fn opcode_in(&self, value: Value) -> Option<Opcode> {
+        if let Value::Constant(id) = value { self.opcodes.get(&id).copied() } else { None }
+    }
+
+    fn may_trap(&self, value: Value) -> bool {
+        matches!(value, Value::Constant(id) if self.trapping.contains(id))
+    }
+
+    fn in_header(&self, pools: &Pools, symbol: &Symbol) -> Option<Opcode> {
+        let own = match symbol.kind {
+            SymbolKind::Alias(target) | SymbolKind::Ifunc(target) => Some(target.value),
+            _ => symbol.initializer(),
+        };
+        let data = pools[symbol.properties].iter().filter_map(|attr| match attr {
+            Attr::Data(_, operand) => Some(operand.value),
+            _ => None,
+        });
+        own.into_iter().chain(data).find_map(|value| self.opcode_in(value))
+    }
+}
+
+/// Makes instructions of constants, at one place.
+struct Expander<'a> {
+    removed: &'a Removed,
+    /// Constants share their parts, which must not be expanded once for each path to them.
+    made: HashMap<Operand, Value>,
+}
+
+impl Expander<'_> {
+    fn expand(&mut self, builder: &mut Builder, operand: Operand) -> Operand {
+        let (Value::Constant(id), Some(_)) = (operand.value, self.removed.opcode_in(operand.value)) else {
+            return operand;
+        };
+        if let Some(&value) = self.made.get(&operand.plain()) {
+            return Operand { value, ..operand };
+        }
+        let value = match builder.pools()[id] {
+            Constant::Expr { opcode, flags, ty, operands } => {
+                let parts = self.expand_all(builder, operands);
+                let flags = builder.pools().without_attrs(flags, &["inrange"]);
+                builder.insert_with(View::new(opcode, ty, &parts), flags, Attrs::EMPTY).value
+            }
+            Constant::Bundle { tag, operands } => {
+                let parts = self.expand_all(builder, operands);
+                let operands = builder.pools().list(&parts);
+                builder.pools().constant(Constant::Bundle { tag, operands })
+            }
+            Constant::Aggregate { kind, elements } => {
+                let elements = builder.pools()[elements].to_vec();
+                self.expand_aggregate(builder, operand, kind, &elements)
+            }
+            _ => operand.value,
+        };
+        self.made.insert(operand.plain(), value);
+        Operand { value, ..operand }
+    }
+
+    fn expand_all(&mut self, builder: &mut Builder, parts: crate::ir::List<Operand>) -> Vec<Operand> {
+        let parts = builder.pools()[parts].to_vec();
+        parts.into_iter().map(|part| self.expand(builder, part.plain())).collect()
+    }
+
+    fn expand_aggregate(
+        &mut self,
+        builder: &mut Builder,
+        whole: Operand,
+        kind: Aggregate,
+        elements: &[Operand],
+    ) -> Value {
+        let removed = self.removed;
+        let stays = |element: &Operand| removed.opcode_in(element.value).is_none();
+        let rest: Vec<Operand> = elements
+            .iter()
+            .map(|element| if stays(element) { *element } else { undefined(element.value_type()) })
+            .collect();
+        let mut built = Operand::typed(whole.value_type(), builder.module().aggregate(whole.value_type(), &rest));
+        for (index, &element) in (0..).zip(elements).filter(|(_, element)| !stays(element)) {
+            let element = self.expand(builder, element);
+            let indices = &[Operand::bare(Value::Int(index))];
+            built = builder.insert(match kind {
+                Aggregate::Vector => View::InsertElement { vector: built, element, index: int32(index) },
+                _ => View::InsertValue { aggregate: built, element, indices },
+            });
+        }
+        built.value
+    }
+}
+
+/// The last instruction of each block of one function.
+#[derive(Default)]
+struct Terminators {
+    function: Option<SymbolId>,
+    by_label: HashMap<Value, InstId>,
+}
+
+impl Terminators {
+    fn of(&mut self, builder: &Builder, block: Value) -> Option<InstId> {
+        if self.function.replace(builder.editor.symbol) != self.function {
+            self.by_label.clear();
+            let mut label = Value::Nothing;
+            for id in builder.editor.ids() {
+                let inst = builder.editor.inst(id);
+                if inst.opcode.is_label() {
+                    label = inst.result.map_or(Value::Nothing, Value::Local);
+                } else if inst.opcode.is_terminator() {
+                    self.by_label.insert(label, id);
+                }
+            }
+        }
+        self.by_label.get(&block).copied()
+    }
+}
+
+fn expand_in_code(conversion: &mut Conversion, removed: &Removed) -> Outcome {
+    let mut terminators = Terminators::default();
+    let first_in = |operands: &[Operand]| operands.iter().find_map(|operand| removed.opcode_in(operand.value));
+    conversion.edit_each(
+        |_, function, inst| first_in(function.operands(inst)).is_some(),
+        |builder, id| {
+            let inst = builder.editor.inst(id);
+            let mut operands = builder.editor.function().operands(&inst).to_vec();
+            let lack = lack_of(first_in(&operands).unwrap_or(inst.opcode));
+            if let View::Phi { ty, incoming } = View::new(inst.opcode, inst.ty, &operands) {
+                let incoming = expand_incoming(builder, removed, &mut terminators, incoming).ok_or(lack)?;
+                builder.editor.replace(id, View::Phi { ty, incoming: &incoming });
+                return Ok(());
+            }
+            // Nothing may come before these in their block.
+            if matches!(inst.opcode, Opcode::LandingPad | Opcode::CatchPad | Opcode::CleanupPad) {
+                return Err(lack);
+            }
+            let mut expander = Expander { removed, made: HashMap::default() };
+            operands.iter_mut().for_each(|operand| *operand = expander.expand(builder, *operand));
+            builder.editor.replace(id, View::new(inst.opcode, inst.ty, &operands));
+            Ok(())
+        },
+    )
+}
+
+/// Expands each value of a `phi` at the end of the block that it comes from.
+fn expand_incoming(
+    builder: &mut Builder,
+    removed: &Removed,
+    terminators: &mut Terminators,
+    incoming: &[[Operand; 2]],
+) -> Option<Vec<[Operand; 2]>> {
+    // A block that is named twice must give the same value both times.
+    let mut expanders: HashMap<Value, Expander> = HashMap::default();
+    let mut expanded = Vec::new();
+    for &[value, block] in incoming {
+        if removed.opcode_in(value.value).is_some() {
+            let end = terminators.of(builder, block.value)?;
+            // The block's other ways out must not get a division that they did not have.
+            if removed.may_trap(value.value) && !matches!(builder.editor.view(end), View::Jump { .. }) {
+                return None;
+            }
+            builder.move_before(end);
+        }
+        let expander = expanders.entry(block.value).or_insert(Expander { removed, made: HashMap::default() });
+        expanded.push([expander.expand(builder, value), block]);
+    }
+    Some(expanded)
+}

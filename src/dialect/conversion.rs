@@ -1,0 +1,208 @@
+//! One module on its way to a dialect, and the walks that the rewrites share.
+
+use super::builder::Builder;
+use super::survey::Survey;
+use super::{Dialect, table};
+use crate::collections::{HashMap, IndexSet};
+use crate::error::{Error, ErrorKind};
+use crate::gpu::roots::is_reserved;
+use crate::gpu::targets::Target;
+use crate::ir::{Attachment, Function, Id, Inst, InstId, LocalId, Module, NEWEST_RELEASE, Symbol, SymbolId};
+use crate::parallel;
+use crate::warning::{Warning, WarningKind};
+
+pub type Outcome = Result<(), Error>;
+
+/// How many symbols a thread takes at a time. A small module is one job, and starts no thread.
+pub const SYMBOLS_PER_JOB: usize = 256;
+
+pub struct Conversion<'m> {
+    pub module: &'m mut Module,
+    /// What the module held before any rewrite.
+    pub survey: Survey,
+    dialect: Dialect,
+    /// The target's release.
+    pub release: u8,
+    /// The release that the module is known to come from, or else the oldest that it can come from.
+    pub source: u8,
+    pub is_for_libnvvm: bool,
+    /// Whether the module came with typed pointers, or with none.
+    pub has_no_opaque_pointers: bool,
+    /// Whether the module is one of a link's inputs.
+    pub is_linked_later: bool,
+    pub threads: usize,
+    /// The index of the first symbol that a rewrite has made.
+    first_new_symbol: usize,
+    warnings: Vec<Warning>,
+    lost_debug_info: IndexSet<String>,
+}
+
+/// Something that the target cannot say.
+pub struct Lack {
+    what: String,
+    remark: String,
+}
+
+impl Lack {
+    pub fn since(release: u8, what: impl Into<String>) -> Self {
+        let remark = if release > NEWEST_RELEASE {
+            format!("; it is newer than LLVM {NEWEST_RELEASE}")
+        } else {
+            format!("; the first release that has it is LLVM {release}")
+        };
+        Self { what: what.into(), remark }
+    }
+
+    pub fn until(release: u8, what: impl Into<String>) -> Self {
+        Self { what: what.into(), remark: format!("; the last release that has it is LLVM {release}") }
+    }
+
+    /// What libNVVM refuses, though LLVM has it.
+    pub fn in_libnvvm(what: impl Into<String>) -> Self {
+        Self::because(what, "libNVVM does not support it")
+    }
+
+    pub fn because(what: impl Into<String>, reason: &str) -> Self {
+        Self { what: what.into(), remark: format!("; {reason}") }
+    }
+}
+
+/// Some instructions of one function, in order.
+pub struct Found {
+    pub function: SymbolId,
+    pub insts: Vec<InstId>,
+}
+
+impl<'m> Conversion<'m> {
+    pub fn new(module: &'m mut Module, survey: Survey, dialect: Dialect, threads: usize) -> Self {
+        let source = module.dialect.release.unwrap_or_else(|| table::span(module, &survey).first);
+        Self {
+            has_no_opaque_pointers: !module.dialect.has_opaque_pointers(),
+            first_new_symbol: module.symbols.bound(),
+            module,
+            survey,
+            dialect,
+            release: dialect.release,
+            source,
+            is_for_libnvvm: dialect.is_nvvm,
+            is_linked_later: false,
+            threads,
+            warnings: Vec::new(),
+            lost_debug_info: IndexSet::default(),
+        }
+    }
+
+    pub fn finish(mut self) -> Vec<Warning> {
+        let module = &*self.module;
+        let added =
+            module.symbols.iter().filter(|(id, symbol)| id.index() >= self.first_new_symbol && !symbol.is_definition());
+        let needed = added.filter(|(id, _)| !is_reserved(module.name_of(*id)));
+        let needed = Vec::from_iter(needed.map(|(id, _)| format!("`{}`", module.display_symbol(id)))).join(", ");
+        if !needed.is_empty() {
+            self.warn(format!(
+                "{} lacks some intrinsics, so the target's math library must now give: {needed}",
+                self.dialect
+            ));
+        }
+        if !self.lost_debug_info.is_empty() {
+            let lost = Vec::from_iter(std::mem::take(&mut self.lost_debug_info)).join(", ");
+            self.warn(format!("{} cannot say all of the debug info, so this was dropped: {lost}", self.dialect));
+        }
+        self.warnings
+    }
+
+    pub fn warn(&mut self, message: String) {
+        self.warnings.push(WarningKind::Dialect.saying(message));
+    }
+
+    /// Notes a kind of debug info for the one warning that lists them all.
+    pub fn lose_debug_info(&mut self, what: impl Into<String>) {
+        self.lost_debug_info.insert(what.into());
+    }
+
+    /// The error for something that `user` has, or else the module itself.
+    pub fn refusal(&self, user: Option<SymbolId>, lack: Lack) -> Error {
+        let line = user.and_then(|id| self.module.symbols.get(id)).map_or(0, |symbol| symbol.line);
+        self.refusal_at(line, user, lack)
+    }
+
+    fn refusal_at(&self, line: u32, user: Option<SymbolId>, Lack { what, remark }: Lack) -> Error {
+        let user = user.filter(|&id| self.module.symbols.get(id).is_some());
+        let place = user.map_or(String::new(), |id| format!(", which `@{}` has", self.module.display_symbol(id)));
+        let message = format!("{} cannot say {what}{place}{remark}", self.dialect);
+        self.module.error_at(line, ErrorKind::Unsupported, message)
+    }
+
+    /// The instructions that `is_wanted` picks, by function.
+    pub fn find(&self, is_wanted: impl Fn(&Module, &Function, &Inst) -> bool + Sync) -> Vec<Found> {
+        let module = &*self.module;
+        let ids = module.symbols.ids();
+        let search = |job: &[SymbolId]| {
+            let mut found = Vec::new();
+            for &id in job {
+                let Some(body) = module.symbols[id].body() else { continue };
+                let wanted = body.iter().filter(|(_, inst)| is_wanted(module, body, inst));
+                let insts: Vec<InstId> = wanted.map(|(id, _)| id).collect();
+                if !insts.is_empty() {
+                    found.push(Found { function: id, insts });
+                }
+            }
+            found
+        };
+        parallel::map(self.threads, ids.chunks(SYMBOLS_PER_JOB).collect(), search).into_iter().flatten().collect()
+    }
+
+    /// Lets `edit` work on each instruction that `is_wanted` picks. What it builds goes ahead of that instruction.
+    pub fn edit_each(
+        &mut self,
+        is_wanted: impl Fn(&Module, &Function, &Inst) -> bool + Sync,
+        mut edit: impl FnMut(&mut Builder, InstId) -> Result<(), Lack>,
+    ) -> Outcome {
+        let (release, target) = (self.release, Target::of(self.module));
+        for Found { function, insts } in self.find(is_wanted) {
+            let mut marks = HashMap::default();
+            let failure = self.module.edit(function, |editor| {
+                let mut builder = Builder::new(editor, release, target);
+                for id in insts {
+                    builder.move_before(id);
+                    if let Err(lack) = edit(&mut builder, id) {
+                        return Some((builder.editor.inst(id).line, lack));
+                    }
+                }
+                marks = builder.into_marks();
+                None
+            });
+            if let Some((line, lack)) = failure.flatten() {
+                return Err(self.refusal_at(line, Some(function), lack));
+            }
+            if let Some(body) = self.module.symbols[function].function_mut() {
+                attach(body, &marks);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Adds metadata to the instructions that define some locals.
+fn attach(function: &mut Function, marks: &HashMap<LocalId, Vec<Attachment>>) {
+    if marks.is_empty() {
+        return;
+    }
+    for position in 0..function.insts.len() {
+        let inst = function.insts[position];
+        if let Some(added) = inst.result.and_then(|result| marks.get(&result)) {
+            function.insts[position].attachments =
+                function.add_attachments(&[function.attachments(&inst), added].concat());
+        }
+    }
+}
+
+/// Lets `edit` work on every one of `entities`, side by side.
+pub fn for_each_in<T: Send>(entities: &mut [Option<T>], per_job: usize, threads: usize, edit: impl Fn(&mut T) + Sync) {
+    parallel::map(threads, entities.chunks_mut(per_job).collect(), |job| job.iter_mut().flatten().for_each(&edit));
+}
+
+/// Lets `edit` work on every symbol, side by side.
+pub fn for_each_symbol(module: &mut Module, threads: usize, edit: impl Fn(&mut Symbol) + Sync) {
+    for_each_in(module.symbols.slots_mut(), SYMBOLS_PER_JOB, threads, edit);
+}

@@ -1,0 +1,218 @@
+//! Instructions that came or changed. Atomic ones have a file of their own.
+
+use super::builder::{Builder, undefined};
+use super::constants::negative_zero;
+use super::conversion::{Conversion, Lack, Outcome, for_each_symbol};
+use super::survey::Survey;
+use super::table::Span;
+use crate::ir::{
+    AddrSpace, Call, Constant, FAST_MATH_FLAGS, Function, Id, Inst, Module, Opcode, Operand, Pools, Type, TypeId,
+    Value, View, string,
+};
+
+/// `fneg x` is `fsub -0.0, x`, which LLVM 7 treats as a change of sign.
+pub fn lower_negations(conversion: &mut Conversion) -> Outcome {
+    conversion.edit_each(
+        |_, _, inst| inst.opcode == Opcode::FNeg,
+        |builder, id| {
+            let View::Unary { value, .. } = builder.editor.view(id) else { return Ok(()) };
+            let zero = negative_zero(builder.pools(), value).ok_or_else(|| Lack::since(8, "this `fneg`"))?;
+            builder.editor.replace(id, View::Binary { opcode: Opcode::FSub, left: zero, right: value });
+            Ok(())
+        },
+    )
+}
+
+/// A frozen value is the value itself. What is plainly undefined becomes zero, so that all uses agree.
+pub fn remove_freezes(conversion: &mut Conversion) -> Outcome {
+    conversion.edit_each(
+        |_, _, inst| inst.opcode == Opcode::Freeze,
+        |builder, id| {
+            if let View::Unary { value, .. } = builder.editor.view(id) {
+                let value = defined(builder.module(), value);
+                builder.replace_with(id, value);
+            }
+            Ok(())
+        },
+    )
+}
+
+fn defined(module: &mut Module, operand: Operand) -> Operand {
+    let ty = operand.value_type();
+    let mut elements = module.pools.elements(operand.value).to_vec();
+    if operand.value.is_undefined() {
+        Operand::typed(ty, module.pools.zero(module.shape(ty)))
+    } else if elements.is_empty() {
+        operand
+    } else {
+        elements.iter_mut().for_each(|element| *element = defined(module, *element));
+        Operand::typed(ty, module.aggregate(ty, &elements))
+    }
+}
+
+/// An address is the low bits of its pointer, which is what `ptrtoint` keeps.
+pub fn lower_addresses(conversion: &mut Conversion) -> Outcome {
+    conversion.edit_each(
+        |_, _, inst| inst.opcode == Opcode::PtrToAddr,
+        |builder, id| {
+            builder.editor.inst_mut(id).opcode = Opcode::PtrToInt;
+            Ok(())
+        },
+    )
+}
+
+pub fn remove_empty_phis(conversion: &mut Conversion) -> Outcome {
+    conversion.edit_each(
+        |_, function, inst| matches!(function.view(inst), View::Phi { incoming: [], .. }),
+        |builder, id| {
+            let ty = builder.editor.inst(id).ty.unwrap_or(TypeId::VOID);
+            builder.replace_with(id, undefined(ty));
+            Ok(())
+        },
+    )
+}
+
+fn constraints_of(pools: &Pools, call: Call) -> Option<String> {
+    let Constant::Asm { constraints, .. } = pools.as_constant(call.callee)? else { return None };
+    Some(string::lossy(&pools[constraints]))
+}
+
+/// Before 15, the blocks that a `callbr` may go to are also its last arguments.
+fn branching_span(pools: &Pools, call: Call) -> Span {
+    match constraints_of(pools, call) {
+        _ if call.destinations().len() < 2 => Span::from(9),
+        Some(constraints) if !constraints.contains('!') => Span { first: 9, last: 14 },
+        _ => Span::from(15),
+    }
+}
+
+pub fn branching_call_span(module: &Module, survey: &Survey) -> Span {
+    if !survey.has(Opcode::CallBr) {
+        return Span::ALL;
+    }
+    let calls = module.symbols.iter().filter_map(|(_, symbol)| symbol.body()).flat_map(Function::calls);
+    let branching = calls.filter(|(_, call)| call.opcode == Opcode::CallBr);
+    Span::common(branching.map(|(_, call)| branching_span(&module.pools, call)))
+}
+
+pub fn fit_branching_calls(conversion: &mut Conversion) -> Outcome {
+    conversion.edit_each(
+        |_, _, inst| inst.opcode == Opcode::CallBr,
+        |builder, id| {
+            let parts = builder.editor.parts(id);
+            let Some(call) = parts.call() else { return Ok(()) };
+            let span = branching_span(builder.pools(), call);
+            if builder.release < span.first {
+                return Err(Lack::since(span.first, "this `callbr`"));
+            } else if builder.release > span.last {
+                let call =
+                    with_label_constraints(builder, call).ok_or_else(|| Lack::until(span.last, "this `callbr`"))?;
+                builder.editor.replace(id, View::Call(call));
+            }
+            Ok(())
+        },
+    )
+}
+
+fn with_label_constraints<'a>(builder: &mut Builder, call: Call<'a>) -> Option<Call<'a>> {
+    let labels = call.destinations().len() - 1;
+    let (args, addresses) = call.args.split_at(call.args.len().checked_sub(labels)?);
+    let pools = builder.pools();
+    if !addresses.iter().all(|arg| matches!(pools.as_constant(arg.value), Some(Constant::BlockAddress { .. }))) {
+        return None;
+    }
+    let mut constraints: Vec<String> = constraints_of(pools, call)?.split(',').map(str::to_owned).collect();
+    let inputs = constraints.iter_mut().rev().filter(|constraint| !constraint.starts_with(['~', '=']));
+    inputs.take(labels).for_each(|constraint| constraint.insert(0, '!'));
+    let Constant::Asm { flags, text, .. } = pools.as_constant(call.callee)? else { return None };
+    let constraints = pools.str(constraints.join(","));
+    let callee = pools.constant(Constant::Asm { flags, text, constraints });
+    Some(Call { ty: builder.module().call_result(call), callee, args, ..call })
+}
+
+pub fn is_aggregate(module: &Module, ty: TypeId) -> bool {
+    matches!(module.pools[ty], Type::Array { .. } | Type::Struct { .. })
+}
+
+/// The first release that lets what gives an aggregate have fast-math flags.
+fn aggregate_math_since(module: &Module, ty: TypeId) -> u8 {
+    if matches!(module.pools[ty], Type::Array { .. }) { 10 } else { 20 }
+}
+
+pub fn aggregate_math_span(module: &Module, survey: &Survey) -> Span {
+    let fast = survey.flagged_results.iter().filter(|(_, flags)| module.pools.has_attr(*flags, &FAST_MATH_FLAGS));
+    Span::common(fast.map(|&(ty, _)| Span::from(aggregate_math_since(module, ty))))
+}
+
+pub fn fit_aggregate_math(conversion: &mut Conversion) -> Outcome {
+    let release = conversion.release;
+    let is_too_new = |module: &Module, function: &Function, inst: &Inst| {
+        let ty = match function.view(inst) {
+            View::Call(call) => module.call_result(call),
+            View::Phi { ty, .. } => ty,
+            View::Select { then, .. } => then.value_type(),
+            _ => return false,
+        };
+        is_aggregate(module, ty) && release < aggregate_math_since(module, ty)
+    };
+    conversion.edit_each(is_too_new, |builder, id| {
+        let flags = builder.editor.inst(id).flags;
+        builder.editor.inst_mut(id).flags = builder.pools().without_attrs(flags, &FAST_MATH_FLAGS);
+        Ok(())
+    })
+}
+
+fn stack_space(module: &Module) -> AddrSpace {
+    module.layout_space(b'A').unwrap_or(AddrSpace::DEFAULT)
+}
+
+/// Whether a stack slot is in another address space than the data layout gives the stack.
+pub fn has_foreign_slots(module: &Module, survey: &Survey) -> bool {
+    survey.slot_spaces.iter().any(|&space| space != stack_space(module))
+}
+
+pub fn fit_slots(conversion: &mut Conversion) -> Outcome {
+    let module = &mut *conversion.module;
+    let own = stack_space(module);
+    if let [only] = Vec::from_iter(&conversion.survey.slot_spaces)[..]
+        && own == AddrSpace::DEFAULT
+        && !conversion.is_for_libnvvm
+    {
+        let layout = string::lossy(&module.pools[module.header.data_layout.unwrap_or_default()]);
+        let mut entries: Vec<&str> = layout.split('-').filter(|entry| !entry.is_empty() && *entry != "A0").collect();
+        let stack = format!("A{}", only.0);
+        entries.push(&stack);
+        module.header.data_layout = Some(module.pools.str(entries.join("-")));
+        return Ok(());
+    }
+    conversion.edit_each(
+        |module, _, inst| {
+            inst.opcode == Opcode::Alloca && module.pools.addr_space(inst.suffix).unwrap_or(AddrSpace::DEFAULT) != own
+        },
+        |_, _| Err(Lack::since(13, "an `alloca` outside the data layout's address space for the stack")),
+    )
+}
+
+pub fn refuse_unwinding_asm(conversion: &mut Conversion) -> Outcome {
+    let unwinds = |pools: &Pools, callee: Value| matches!(pools.as_constant(callee), Some(Constant::Asm { flags, .. }) if pools.has_attr(flags, &["unwind"]));
+    conversion.edit_each(
+        |module, function, inst| function.call(inst).is_some_and(|call| unwinds(&module.pools, call.callee)),
+        |_, _| Err(Lack::since(13, "inline assembly that may unwind")),
+    )
+}
+
+/// Text gives no number to a parameter before 10, nor to a block before 9.
+pub fn hide_numbers(conversion: &mut Conversion) -> Outcome {
+    let hides_blocks = conversion.release < 9;
+    for_each_symbol(conversion.module, conversion.threads, |symbol| {
+        let Some(Function { params, locals, insts, .. }) = symbol.function_mut() else { return };
+        let is_named = |local: crate::ir::LocalId| locals[local.index()].as_str().is_some();
+        params.iter_mut().for_each(|param| param.written &= is_named(param.local));
+        for inst in insts {
+            if hides_blocks && inst.opcode == Opcode::Label && !inst.result.is_some_and(is_named) {
+                inst.opcode = Opcode::ImplicitLabel;
+            }
+        }
+    });
+    Ok(())
+}
