@@ -19,6 +19,10 @@ PACKAGES = "llvm-14 llvm-19 llvm-22 clang-14 clang-19 clang-22 libclc-22 rocm-de
 DEFINITION = re.compile(rb'^define [^@]*@("[^"]*"|[-\w$.]+)\(', re.MULTILINE)
 KERNELS = "smooth,smooth_and_compress,chirp,energy"
 LINK_LAZILY = "llvm-link-22 -S --only-needed parts/signal.22.ll parts/libclc.22.bc -o peer.ll"
+ROCM_FILES = (
+    "ocml ockl oclc_daz_opt_off oclc_unsafe_math_off oclc_finite_only_off oclc_correctly_rounded_sqrt_on "
+    "oclc_wavefrontsize64_on oclc_isa_version_90a oclc_abi_version_500"
+)
 POST_LINK_FLAGS = (
     "-O2 -device-globals -properties -spec-const=native -split=auto -emit-only-kernels-as-entry-points "
     "-emit-param-info -symbols -emit-exported-symbols -emit-imported-symbols -split-esimd -lower-esimd"
@@ -44,6 +48,14 @@ def prune(keep: str) -> str:
     return f"opt-22 -disable-verify -passes=internalize,globaldce -internalize-public-api-list={keep}"
 
 
+def link_for_gpu(name: str, llvm: int, gpu: str, folder: str, files: str) -> Job:
+    """The peer needs `opt` to settle the libraries' choices. It leaves other code, so the results are not compared."""
+    kernel, libraries = f"parts/{name}.{llvm}.bc", " ".join(f"{folder}/{file}.bc" for file in files.split())
+    ours = f"llpost link {kernel} --gpu {gpu} --device-libs {folder} -o ours.bc"
+    peer = f"llvm-link-{llvm} --only-needed --internalize {kernel} {libraries} | opt-{llvm} -mcpu={gpu} -O2 -o peer.bc"
+    return Job(f"device-libs-{name}", ours, peer, False)
+
+
 JOBS = [
     Job("prune-library", "llpost libclc.22.ll -o ours.ll", f"{prune(KERNELS)} -S libclc.22.ll -o peer.ll"),
     Job("prune-debug", "llpost --keep main debug.22.ll -o ours.ll", f"{prune('main')} -S debug.22.ll -o peer.ll"),
@@ -60,6 +72,8 @@ JOBS = [
         f"{prune(KERNELS)} libclc.22.bc -o peer.bc",
         False,
     ),
+    link_for_gpu("cuda", 22, "sm_80", "parts", "libdevice.10"),
+    link_for_gpu("hip", 19, "gfx90a", "parts/rocm", ROCM_FILES),
 ]
 
 

@@ -49,7 +49,7 @@ impl Gpu {
     ///
     /// # Errors
     /// If the modules were compiled for another GPU, or a switch contradicts them or does not fit the GPU.
-    pub fn library_files(&self, modules: &[Module]) -> Result<Vec<LibraryFile>, Error> {
+    pub fn library_files<'a>(&self, modules: impl IntoIterator<Item = &'a Module>) -> Result<Vec<LibraryFile>, Error> {
         Ok(Choices::make(&self.processor, self.switches, &inner(modules))?.files())
     }
 
@@ -81,8 +81,8 @@ impl Gpu {
     }
 }
 
-fn inner(modules: &[Module]) -> Vec<&ir::Module> {
-    modules.iter().map(|module| &module.0).collect()
+fn inner<'a>(modules: impl IntoIterator<Item = &'a Module>) -> Vec<&'a ir::Module> {
+    modules.into_iter().map(|module| &module.0).collect()
 }
 
 impl FromStr for Gpu {

@@ -215,6 +215,9 @@ fn code_object_version(processor: &Processor, switch: Option<u32>, program: &Sta
     if processor.target != Target::Amdgpu && switch.is_some() {
         return Err(refusal(format!("{processor} has no code object version; only AMD GPUs do")));
     }
+    if let Some(version) = switch.filter(|version| !(4..100).contains(version)) {
+        return Err(refusal(format!("there are no device libraries for code object version {version}")));
+    }
     let flags = CODE_OBJECT_FLAGS.iter().filter_map(|flag| program.flag(flag));
     let stated = flags.chain(program.constant(ABI_CONSTANT)).map(|hundreds| hundreds / 100);
     let default = match program.modules.iter().filter_map(|module| module.dialect.release).max() {

@@ -29,8 +29,8 @@ pub fn is_pointer_conversion(name: &[u8]) -> bool {
 pub fn architecture_number(processor: &[u8]) -> Option<i64> {
     let version = std::str::from_utf8(processor).ok()?.strip_prefix("sm_")?;
     let digits = version.strip_suffix(['a', 'f']).unwrap_or(version);
-    let is_number = digits.bytes().all(|byte| byte.is_ascii_digit());
-    digits.parse::<u16>().ok().filter(|_| is_number).map(|number| i64::from(number) * 10)
+    let number: u16 = digits.parse().ok()?;
+    digits.bytes().all(|byte| byte.is_ascii_digit()).then_some(i64::from(number) * 10)
 }
 
 /// What a module's own flags and attributes answer.

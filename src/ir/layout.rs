@@ -27,6 +27,8 @@ struct Rule {
 
 pub struct Layout {
     rules: Vec<Rule>,
+    /// Whether the module has a data layout. Without one, a back end will use its target's, not the defaults.
+    pub is_stated: bool,
     known: HashMap<TypeId, Option<Shape>>,
     known_fields: HashMap<TypeId, Vec<(TypeId, u64)>>,
 }
@@ -38,7 +40,7 @@ impl Layout {
         let own = String::from_utf8_lossy(&module.pools[module.header.data_layout.unwrap_or_default()]);
         // The last rule that fits is the one that counts.
         let rules = DEFAULTS.split('-').chain(own.split('-')).filter_map(Rule::parse).collect();
-        Self { rules, known: HashMap::default(), known_fields: HashMap::default() }
+        Self { rules, is_stated: !own.is_empty(), known: HashMap::default(), known_fields: HashMap::default() }
     }
 
     pub fn is_big_endian(module: &Module) -> bool {
@@ -60,6 +62,19 @@ impl Layout {
             work.pop();
         }
         self.known[&ty]
+    }
+
+    /// The shape of a type, if no target that the module may be compiled for gives it another size.
+    pub fn certain(&mut self, module: &Module, ty: TypeId) -> Option<Shape> {
+        let (shape, mut scalar) = (self.of(module, ty)?, ty);
+        while let Type::Array { element, .. } = module.pools[scalar] {
+            scalar = element;
+        }
+        let is_plain = match module.pools[scalar] {
+            Type::Int(bits) => matches!(bits, 8 | 16 | 32 | 64),
+            other => matches!(other, Type::Primitive(Primitive::Half | Primitive::Float | Primitive::Double)),
+        };
+        (self.is_stated || is_plain).then_some(shape)
     }
 
     /// The type and offset of each element of a struct.

@@ -1,6 +1,6 @@
 //! Links with the vendors' device libraries, held against clang's own link.
 //!
-//! They need ROCm's libraries in their Debian place, or in `$ROCM_BITCODE`, and the path of libdevice in `$LIBDEVICE`.
+//! They need ROCm's libraries in their Debian place, or in `$ROCM_BITCODE`, and a CUDA folder in `$CUDA_HOME`.
 
 use std::collections::BTreeSet;
 use std::process::Command;
@@ -14,7 +14,7 @@ fn rocm() -> String {
 }
 
 fn libdevice() -> String {
-    env::var("LIBDEVICE").expect("LIBDEVICE must hold the path of libdevice.10.bc")
+    env::var("CUDA_HOME").expect("CUDA_HOME must name a CUDA folder") + "/nvvm/libdevice/libdevice.10.bc"
 }
 
 /// A program, and how clang compiles it.

@@ -2,6 +2,7 @@
 
 use super::solve::{Exit, Solution};
 use crate::analysis::{AddressedBlocks, Blocks};
+use crate::gpu::inlining::makes_convergence_token;
 use crate::ir::{Editor, Id, InstId, Opcode, Operand, Value, View};
 use crate::transform::substitutions::Substitutions;
 
@@ -79,13 +80,18 @@ pub fn remove_unreached(
 /// Appends each block that only one jump leads to, and that has no phi, to the block of that jump.
 pub fn join_blocks(editor: &mut Editor, addressed: &AddressedBlocks) {
     let (function, blocks) = (editor.function(), Blocks::new(editor.function()));
+    // A token's place among the convergent calls of its block is fixed.
+    let must_lead = |id: InstId| {
+        let callee = function.call(&function[id]).map(|call| editor.module.callee_name(call.callee));
+        function[id].opcode == Opcode::Phi || callee.is_some_and(makes_convergence_token)
+    };
     let follower_of = |block: usize| {
         let jump = blocks.terminator(function, block)?;
         let View::Jump { target } = function.view(&function[jump]) else { return None };
         let follower = blocks.named(target.value)?;
         let can_join = follower != 0
             && blocks.predecessors(follower).nth(1).is_none()
-            && blocks.insts(follower).all(|id| function[id].opcode != Opcode::Phi)
+            && !blocks.insts(follower).any(must_lead)
             && !addressed.contains(editor.symbol, function, target.value.as_local()?);
         can_join.then_some((jump, follower))
     };

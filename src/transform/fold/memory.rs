@@ -35,9 +35,10 @@ impl Evaluator<'_> {
         for (position, &index) in indices.iter().enumerate() {
             let index = i64::try_from(self.int(index)?.signed()).ok()?;
             let step = match self.module.shape(ty) {
+                _ if position == 0 && index == 0 => 0,
                 _ if position == 0 => self.size(ty)?.checked_mul(index)?,
                 Type::Struct { .. } => {
-                    let fields = self.folder.layout.fields(self.module, ty)?;
+                    let fields = self.fields(ty)?;
                     let (field, start) = *fields.get(usize::try_from(index).ok()?)?;
                     ty = field;
                     start.try_into().ok()?
@@ -53,7 +54,14 @@ impl Evaluator<'_> {
     }
 
     fn size(&mut self, ty: TypeId) -> Option<i64> {
-        self.folder.layout.of(self.module, ty)?.size.try_into().ok()
+        self.folder.layout.certain(self.module, ty)?.size.try_into().ok()
+    }
+
+    /// The fields of a struct whose offsets are certain, with those.
+    fn fields(&mut self, ty: TypeId) -> Option<&[(TypeId, u64)]> {
+        let is_stated = self.folder.layout.is_stated;
+        let fields = self.folder.layout.fields(self.module, ty)?;
+        if is_stated { Some(fields) } else { fields.get(..1) }
     }
 
     /// The element of an array, or of a vector that is laid out like one.
@@ -87,7 +95,10 @@ impl Evaluator<'_> {
             return self.is_plain(part).then_some(part.value);
         }
         // The load has another type than what is stored, so it is put together from bytes.
-        let width = self.whole_byte_width(ty).filter(|_| !self.folder.is_big_endian)?;
+        let width = self.whole_byte_width(ty)?;
+        if !self.folder.is_little_endian {
+            return None;
+        }
         let mut bits = 0u128;
         for position in 0..width / 8 {
             bits |= u128::from(self.byte_at(whole, offset.checked_add(position.into())?)?) << (8 * position);
@@ -141,7 +152,7 @@ impl Evaluator<'_> {
             let ty = part.value_type();
             let (index, start) = match self.module.shape(ty) {
                 Type::Struct { .. } => {
-                    let fields = self.folder.layout.fields(self.module, ty)?;
+                    let fields = self.fields(ty)?;
                     let index = fields.partition_point(|&(_, start)| start <= offset).checked_sub(1)?;
                     (index as u64, fields[index].1)
                 }

@@ -29,18 +29,19 @@ pub struct Folder {
     pub asked_keys: HashSet<Vec<u8>>,
     answers: Answers,
     layout: Layout,
-    is_big_endian: bool,
+    is_little_endian: bool,
     addressed: AddressedBlocks,
 }
 
 impl Folder {
     pub fn new(module: &Module) -> Self {
+        let layout = Layout::new(module);
         Self {
             keys: HashMap::default(),
             asked_keys: HashSet::default(),
             answers: Answers::of(module),
-            layout: Layout::new(module),
-            is_big_endian: Layout::is_big_endian(module),
+            is_little_endian: layout.is_stated && !Layout::is_big_endian(module),
+            layout,
             addressed: AddressedBlocks::new(module),
         }
     }

@@ -117,11 +117,14 @@ impl<'a> Splicer<'a> {
         let (caller_has_info, callee_has_info) = (has_debug_info(editor.symbol), has_debug_info(callee));
         let (module, function) = editor.module_and_function();
         let attached = function.attachments(&function[call]).iter().find(|it| module.pools.is(it.kind, "dbg"));
-        let location = attached.copied().filter(|_| caller_has_info);
-        let inlined_at = location.filter(|_| callee_has_info).map(|location| location.node);
+        let (inlined_at, fallback_location) = match attached.copied() {
+            Some(location) if caller_has_info && callee_has_info => (Some(location.node), None),
+            Some(location) if caller_has_info => (None, Some(location)),
+            _ => (None, None),
+        };
         metadata::renew(module, &mut body, &original.own_nodes, &locals, inlined_at);
 
-        let (has_location, fallback_location) = (inlined_at.is_some(), location.filter(|_| !callee_has_info));
+        let has_location = inlined_at.is_some();
         let mut incoming = Incoming { call, callee, body, locals, slots, has_location, fallback_location };
         self.insert_slots(editor, &mut caller.frame, &mut incoming);
         self.insert_code(editor, caller, &incoming);
@@ -163,7 +166,7 @@ impl<'a> Splicer<'a> {
             if !has_own_marks
                 && inst.flags.is_empty()
                 && let view @ View::Alloca { ty, count: None } = body.view(inst)
-                && let Some(shape) = self.layout.of(editor.module, ty)
+                && let Some(shape) = self.layout.certain(editor.module, ty)
                 && let Some(pointer_type) = editor.module.result_type(view, inst.suffix)
                 && let Some(result) = editor.inst(id).result
             {
@@ -191,7 +194,9 @@ impl<'a> Splicer<'a> {
             match view {
                 _ if inst.opcode.is_label() => {
                     block = incoming.result_of(inst);
-                    if let Some(label) = block.filter(|_| old != InstId::ENTRY) {
+                    if old != InstId::ENTRY
+                        && let Some(label) = block
+                    {
                         editor.start_block(label);
                     }
                     continue;
@@ -239,7 +244,9 @@ impl Incoming {
         let mut attachments = self.body.attachments(inst).to_vec();
         if !self.has_location {
             attachments.retain(|attached| !pools.is_any(attached.kind, &["dbg", "DIAssignID"]));
-            attachments.splice(..0, self.fallback_location.filter(|_| inst.opcode != Opcode::Alloca));
+            if inst.opcode != Opcode::Alloca {
+                attachments.splice(..0, self.fallback_location);
+            }
         }
         attachments.retain(|attached| attached.node != Value::Nothing);
         // `tail` promised that the call leaves the callee's slots alone, and said nothing of the caller's.

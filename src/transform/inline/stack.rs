@@ -59,7 +59,7 @@ impl ArgumentCopy {
         let pools = &module.pools;
         let Type::Pointer { pointee, space } = pools[arg.value_type()] else { return None };
         let ty = pools.attr_type(param, "byval").or(pointee)?;
-        let shape = layout.of(module, ty)?;
+        let shape = layout.certain(module, ty)?;
         let align = pools.attr_number(param, "align").unwrap_or(1).max(shape.preferred_align);
         let can_copy = can_point_at_stack(module, space) && pointee.is_none_or(|pointee| pointee == ty);
         can_copy.then_some(Self { ty, bytes: shape.size, align })

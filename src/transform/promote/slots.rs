@@ -117,7 +117,9 @@ impl Search<'_> {
         if self.slots.accesses[id.index()].is_some() || inst.opcode == Opcode::UseListOrder {
             return;
         } else if let Some(kind) = module.debug_kind(function, inst) {
-            if let Some(slot) = self.described_slot(inst).filter(|_| kind == b"declare") {
+            if kind == b"declare"
+                && let Some(slot) = self.described_slot(inst)
+            {
                 self.slots.all[slot].declarations.push(id);
                 self.slots.accesses[id.index()] = Some((slot, Access::Declaration));
             }
