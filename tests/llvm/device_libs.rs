@@ -152,8 +152,9 @@ fn each_switch_leaves_the_functions_of_clangs_link() {
             assert_eq!(linked.files, files);
             assert_eq!(linked.live, library_functions(&reference));
             assert!(!linked.module.contains("@__oclc_") && !linked.module.contains("reflect("));
-            // On NVIDIA's GPUs the choices are between intrinsics.
-            assert_eq!(names(&linked.module, "declare", "llvm.nvvm."), names(&reference, "declare", "llvm.nvvm."));
+            // On NVIDIA's GPUs the choices are between intrinsics, of which LLVM replaces some as it reads them.
+            let read = text(silently(&job.tool("opt"), &["-S"], linked.module.as_bytes()));
+            assert_eq!(names(&read, "declare", "llvm.nvvm."), names(&reference, "declare", "llvm.nvvm."));
         }
         let last = by_switch.unwrap_or(by_module).module;
         silently(&job.tool("llc"), &[&format!("-mcpu={}", job.processor()), "-mattr=", "-o", "-"], last.as_bytes());

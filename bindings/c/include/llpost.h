@@ -1,4 +1,4 @@
-// llpost: the post-link step for GPU device code, on textual LLVM IR.
+// llpost: the post-link step for GPU device code, on LLVM IR.
 //
 // Errors.  A call returns NULL if it succeeded, and an error if not. Its results are NULL then.
 // Null.    `options` may be NULL for the defaults, and `report` if none is wanted. Any other null pointer is an error,
@@ -9,6 +9,8 @@
 // Structs. Only llpost makes them. Later releases may add fields at their ends, so do not copy them.
 // Threads. Any number of calls may share an object that they take as const.
 // Strings. They are UTF-8 and end in a zero byte. IR is bytes with a size.
+// Symbols. They are named without `@`, quotes or escapes, and an unnamed one by its number.
+// Edits.   One that would break the module fails, and leaves it as it was.
 
 #ifndef LLPOST_H
 #define LLPOST_H
@@ -19,19 +21,25 @@
 #include <stddef.h>
 #include <stdint.h>
 
+// A GPU to link for, with its switches. One that is not set is left to the program, or else to clang's default.
+typedef struct LlpostGpu LlpostGpu;
+
 // A parsed module.
 typedef struct LlpostModule LlpostModule;
 
 // The options of every job.
 typedef struct LlpostOptions LlpostOptions;
 
-// Text that is not parsed yet. No call changes it, so a device library is loaded once for all threads.
+// Input that is not read yet. No call changes it, so a device library is loaded once for all threads.
 typedef struct LlpostSource LlpostSource;
+
+// An operand, a constant or a piece of metadata. llpost_value_view shows what it is.
+typedef struct LlpostValue LlpostValue;
 
 // Why a call failed.
 typedef struct LlpostError {
-  // `syntax`, `bitcode`, `format`, `limit`, `argument`, `link` or `unsupported`; later releases may add more.
-  // `internal` is a bug in llpost, after which a module that the call could change is only good for freeing.
+  // `syntax`, `bitcode`, `format`, `limit`, `argument`, `link`, `unsupported` or `invalid`; later releases may add
+  // more. `internal` is a bug in llpost, after which a module that the call could change is only good for freeing.
   const char *kind;
   // `file:line:column: message`, without the place if it has none.
   const char *text;
@@ -43,21 +51,28 @@ typedef struct LlpostError {
   uint32_t line;
   // In characters, from 1, or 0 if it has no place.
   uint32_t column;
+  // Further faults that the same call found, as llpost_module_verify does.
+  const struct LlpostError *const *others;
+  size_t other_count;
 } LlpostError;
 
-// One image.
-typedef struct LlpostImage {
-  // From llpost_module_split: a unique name that is safe as a file's stem. Otherwise NULL.
+// UTF-8 that ends in a zero byte.
+typedef const char *LlpostText;
+
+// One of them.
+typedef struct LlpostLibraryFile {
+  // Its name in the vendor's folder, such as `ocml.bc`.
   const char *name;
-  const char *const *entry_points;
-  size_t entry_point_count;
-  // Its code, or NULL if `device_library` stands for it.
-  const struct LlpostModule *module;
-  // From llpost_sycl_post_link: the name of a bitcode file among the compiler's device libraries, or NULL.
-  const char *device_library;
-  // From llpost_sycl_post_link: the text of its `.prop` file, or NULL if the target cannot run it.
-  const char *properties;
-} LlpostImage;
+  // The constant that it defines, if that is all that it is for, or NULL. Libraries that never read the constant come
+  // without the file.
+  const char *constant;
+} LlpostLibraryFile;
+
+// The files of a vendor's device libraries that a program needs, in the order to link them in.
+typedef struct LlpostLibraryFiles {
+  const struct LlpostLibraryFile *const *items;
+  size_t count;
+} LlpostLibraryFiles;
 
 // Something that is no error, but that the user should hear of.
 typedef struct LlpostWarning {
@@ -66,17 +81,6 @@ typedef struct LlpostWarning {
   // For a person to read.
   const char *message;
 } LlpostWarning;
-
-// The images of a module, in order.
-typedef struct LlpostImages {
-  const struct LlpostImage *const *items;
-  size_t count;
-  const struct LlpostWarning *const *warnings;
-  size_t warning_count;
-} LlpostImages;
-
-// UTF-8 that ends in a zero byte.
-typedef const char *LlpostText;
 
 // How often a pass did one action, such as `removed`, to one kind of thing, such as `function`.
 typedef struct LlpostCount {
@@ -114,6 +118,28 @@ typedef struct LlpostReport {
   size_t pass_count;
 } LlpostReport;
 
+// One image.
+typedef struct LlpostImage {
+  // From llpost_module_split: a unique name that is safe as a file's stem. Otherwise NULL.
+  const char *name;
+  const char *const *entry_points;
+  size_t entry_point_count;
+  // Its code, or NULL if `device_library` stands for it.
+  const struct LlpostModule *module;
+  // From llpost_sycl_post_link: the name of a bitcode file among the compiler's device libraries, or NULL.
+  const char *device_library;
+  // From llpost_sycl_post_link: the text of its `.prop` file, or NULL if the target cannot run it.
+  const char *properties;
+} LlpostImage;
+
+// The images of a module, in order.
+typedef struct LlpostImages {
+  const struct LlpostImage *const *items;
+  size_t count;
+  const struct LlpostWarning *const *warnings;
+  size_t warning_count;
+} LlpostImages;
+
 // Bytes. A zero byte follows them, which `size` does not count.
 typedef struct LlpostBytes {
   uint8_t *data;
@@ -150,7 +176,7 @@ typedef struct LlpostSymbols {
   size_t warning_count;
 } LlpostSymbols;
 
-// A symbol on a path, and how and where the one before it uses it.
+// The symbol at one end of a use, and how and where the use happens.
 typedef struct LlpostUse {
   const char *symbol;
   const char *kind;
@@ -166,9 +192,188 @@ typedef struct LlpostPath {
   size_t step_count;
 } LlpostPath;
 
+// What uses a symbol.
+typedef struct LlpostUsers {
+  const struct LlpostUse *const *items;
+  size_t count;
+} LlpostUsers;
+
+// Something that only one of two modules has, or that they have in different forms.
+typedef struct LlpostDifference {
+  // `@symbol`, `%type`, `$comdat`, `!list`, or `header` for the target and the module's assembly.
+  const char *subject;
+  // As in a unified diff, for a person to read.
+  const char *const *lines;
+  size_t line_count;
+  bool is_in_old;
+  bool is_in_new;
+} LlpostDifference;
+
+// What differs between two modules.
+typedef struct LlpostDifferences {
+  const struct LlpostDifference *const *items;
+  size_t count;
+} LlpostDifferences;
+
+// A list of named metadata.
+typedef struct LlpostNamedMetadata {
+  // Without `!`.
+  const char *name;
+  const struct LlpostValue *const *rows;
+  size_t row_count;
+} LlpostNamedMetadata;
+
+// What a module holds beside its symbols, which llpost_module_symbols lists.
+typedef struct LlpostModuleView {
+  // NULL if the module states none.
+  const char *triple;
+  const struct LlpostNamedMetadata *const *named_metadata;
+  size_t named_metadata_count;
+} LlpostModuleView;
+
+// Metadata on a symbol or an instruction.
+typedef struct LlpostAttachment {
+  // Without `!`.
+  const char *kind;
+  const struct LlpostValue *node;
+} LlpostAttachment;
+
+// An instruction.
+typedef struct LlpostInstruction {
+  // Such as `load`.
+  const char *opcode;
+  // The value that it defines, which equals the operands that use it, or NULL.
+  const struct LlpostValue *result;
+  // The symbol that a call calls, through casts, or NULL.
+  const char *callee;
+  // In the order that they are written; a call's callee is the first.
+  const struct LlpostValue *const *operands;
+  size_t operand_count;
+  // Those of a call.
+  const struct LlpostValue *const *arguments;
+  size_t argument_count;
+  const struct LlpostAttachment *const *attachments;
+  size_t attachment_count;
+  uint32_t line;
+} LlpostInstruction;
+
+// A basic block.
+typedef struct LlpostBlock {
+  // Its name without `%`, or the number that it was read with.
+  const char *name;
+  // Without debug records.
+  const struct LlpostInstruction *const *instructions;
+  size_t instruction_count;
+} LlpostBlock;
+
+// All of one symbol.
+typedef struct LlpostSymbolView {
+  // The type of its value; for a function, its signature.
+  const char *value_type;
+  // NULL for the default one.
+  const char *calling_convention;
+  // As they are written, those in groups included.
+  const char *const *attributes;
+  size_t attribute_count;
+  const struct LlpostAttachment *const *attachments;
+  size_t attachment_count;
+  // A variable's initializer, the target of an alias or an ifunc, or NULL.
+  const struct LlpostValue *initializer;
+  const struct LlpostValue *const *parameters;
+  size_t parameter_count;
+  // The entry first.
+  const struct LlpostBlock *const *blocks;
+  size_t block_count;
+} LlpostSymbolView;
+
+// What a value is. Each string but `text` is NULL where it does not apply.
+typedef struct LlpostValueView {
+  // As llpost prints it, without its type.
+  const char *text;
+  // The type that is written with it.
+  const char *value_type;
+  // The symbol that it is, through casts.
+  const char *symbol;
+  // The kind of a debug node, such as `DISubprogram`.
+  const char *node_kind;
+  // Its name, if it is a field of a debug node.
+  const char *field_name;
+  // The bytes of a metadata string or a `c"..."` constant. A zero byte follows them, which `string_size` does not count.
+  const uint8_t *string;
+  size_t string_size;
+  // The fields of a node, or the operands of an aggregate or an expression. Metadata may be cyclic.
+  const struct LlpostValue *const *parts;
+  size_t part_count;
+  // Signed if it has a type, so `i8 255` is -1; `true` is 1.
+  int64_t integer;
+  // Whether it is an integer that fits `integer`.
+  bool is_integer;
+} LlpostValueView;
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
+
+// Gives a symbol another name.
+struct LlpostError *llpost_module_rename(struct LlpostModule *module, LlpostText symbol, LlpostText name);
+
+// Sets a symbol's linkage, written as in IR.
+struct LlpostError *llpost_module_set_linkage(struct LlpostModule *module, LlpostText symbol, LlpostText linkage);
+
+// Gives a symbol an attribute, written as in IR, in place of any with the same key. It is not checked that LLVM
+// allows it there.
+struct LlpostError *llpost_module_add_attribute(struct LlpostModule *module, LlpostText symbol, LlpostText attribute);
+
+// Takes from a symbol the attribute with this key. `had_one` may be NULL.
+struct LlpostError *llpost_module_remove_attribute(struct LlpostModule *module,
+                                                   LlpostText symbol,
+                                                   LlpostText key,
+                                                   bool *had_one);
+
+// Makes everything that mentions `symbol` mention `replacement` instead. A call keeps its signature and its calling
+// convention.
+struct LlpostError *llpost_module_replace_uses(struct LlpostModule *module, LlpostText symbol, LlpostText replacement);
+
+// Removes symbols that nothing else uses. This takes a pass over the module, so remove many at once.
+struct LlpostError *llpost_module_remove(struct LlpostModule *module, const LlpostText *symbols, size_t symbol_count);
+
+// Makes the GPU of a name such as `sm_80`, `gfx90a` or `gfx90a:xnack-`.
+struct LlpostError *llpost_gpu_new(LlpostText name, struct LlpostGpu **result);
+
+// Says whether denormal floats count as zero, in the program too.
+struct LlpostError *llpost_gpu_set_flush_denormals(struct LlpostGpu *gpu, bool value);
+
+// Says whether library functions may assume that there are no NaNs and no infinities.
+struct LlpostError *llpost_gpu_set_finite_math(struct LlpostGpu *gpu, bool value);
+
+// Says whether library functions may trade accuracy for speed.
+struct LlpostError *llpost_gpu_set_unsafe_math(struct LlpostGpu *gpu, bool value);
+
+// Says whether library functions round float division and square root correctly.
+struct LlpostError *llpost_gpu_set_correctly_rounded_divide_sqrt(struct LlpostGpu *gpu, bool value);
+
+// Sets the size of a wavefront: 32 or 64.
+struct LlpostError *llpost_gpu_set_wavefront_size(struct LlpostGpu *gpu, uint32_t size);
+
+// Sets the version of AMD's code objects, such as 5.
+struct LlpostError *llpost_gpu_set_code_object_version(struct LlpostGpu *gpu, uint32_t version);
+
+// Lists the files that clang would link with `modules`. Make a source of each, once for any number of links.
+struct LlpostError *llpost_gpu_library_files(const struct LlpostGpu *gpu,
+                                             const struct LlpostModule *const *modules,
+                                             size_t module_count,
+                                             struct LlpostLibraryFiles **result);
+
+// Links as llpost_link does, makes the libraries' code local, settles their choices, inlines, and runs the default
+// pipeline. Undefined symbols are left for llpost_module_require_defined.
+struct LlpostError *llpost_gpu_link(const struct LlpostGpu *gpu,
+                                    const struct LlpostModule *const *modules,
+                                    size_t module_count,
+                                    const struct LlpostSource *const *libraries,
+                                    size_t library_count,
+                                    const struct LlpostOptions *options,
+                                    struct LlpostModule **result,
+                                    struct LlpostReport **report);
 
 // Makes one image for each group of kernels.
 struct LlpostError *llpost_module_split(const struct LlpostModule *module,
@@ -187,7 +392,8 @@ struct LlpostError *llpost_sycl_post_link(const struct LlpostSource *source,
 // The release of the library, such as `0.1.0`. It is not to be freed.
 const char *llpost_version(void);
 
-// Copies `size` bytes of textual IR. `name` is what messages call them.
+// Copies `size` bytes of text, of bitcode, or of an archive, a bundle or an object that holds some. `name` is
+// what messages call them.
 struct LlpostError *llpost_source_new(LlpostText name, const uint8_t *text, size_t size, struct LlpostSource **result);
 
 // Parses a source and runs `passes`: names joined by commas, or `default`. If they start with `dce`, dead code is
@@ -198,6 +404,16 @@ struct LlpostError *llpost_source_run(const struct LlpostSource *source,
                                       struct LlpostModule **result,
                                       struct LlpostReport **report);
 
+// Makes a module of the definitions that match `globs`, and of the declarations of what they use or, if `recursive`, of
+// all that they reach.
+struct LlpostError *llpost_source_extract(const struct LlpostSource *source,
+                                          const LlpostText *globs,
+                                          size_t glob_count,
+                                          bool recursive,
+                                          const struct LlpostOptions *options,
+                                          struct LlpostModule **result,
+                                          struct LlpostReport **report);
+
 // Runs `passes` on a module. If one fails, the module is still whole, with the earlier ones applied.
 struct LlpostError *llpost_module_run(struct LlpostModule *module,
                                       LlpostText passes,
@@ -207,10 +423,31 @@ struct LlpostError *llpost_module_run(struct LlpostModule *module,
 // Copies a module.
 struct LlpostError *llpost_module_clone(const struct LlpostModule *module, struct LlpostModule **result);
 
-// Prints a module.
+// Prints a module as text.
 struct LlpostError *llpost_module_print(const struct LlpostModule *module,
                                         const struct LlpostOptions *options,
                                         struct LlpostBytes **result);
+
+// Writes a module as bitcode, for the release that it was read from or converted to. Text states no release, so it is
+// written for the oldest that has all that it uses.
+struct LlpostError *llpost_module_to_bitcode(const struct LlpostModule *module,
+                                             const struct LlpostOptions *options,
+                                             struct LlpostBytes **result);
+
+// Rewrites a module for the reader that `dialect` names, such as `llvm-14` or `nvvm-7`. If that fails, the module is as
+// it was. The report has only warnings.
+struct LlpostError *llpost_module_convert(struct LlpostModule *module,
+                                          LlpostText dialect,
+                                          const struct LlpostOptions *options,
+                                          struct LlpostReport **report);
+
+// Fails if LLVM would refuse the module. The report has only warnings, of what just some releases refuse.
+struct LlpostError *llpost_module_verify(const struct LlpostModule *module,
+                                         const struct LlpostOptions *options,
+                                         struct LlpostReport **report);
+
+// Makes a module's definitions win in a link, whatever the linkage of the others. Of several such modules, the last wins.
+struct LlpostError *llpost_module_override_others(struct LlpostModule *module);
 
 // Links copies of `modules`, and takes from `libraries` what they need.
 struct LlpostError *llpost_link(const struct LlpostModule *const *modules,
@@ -248,10 +485,20 @@ struct LlpostError *llpost_options_add_spec_constant(struct LlpostOptions *targe
 // Chooses how the other specialization constants are read: `native` or `emulation`.
 struct LlpostError *llpost_options_set_spec_constant_mode(struct LlpostOptions *target, LlpostText mode);
 
+// Makes `fold-constants` fix a constant, or a key of `__nvvm_reflect`.
+struct LlpostError *llpost_options_add_definition(struct LlpostOptions *target, LlpostText name, LlpostText value);
+
+// Of the targets in a bundle, a package or an object, chooses the one that has `text` in its name. NULL chooses none.
+struct LlpostError *llpost_options_set_target(struct LlpostOptions *target, LlpostText text);
+
+// Makes a job verify all of each source, and the result of each link and of each pass that changes something.
+struct LlpostError *llpost_options_set_verify(struct LlpostOptions *target, bool value);
+
 // Makes reports list each change, and not only the counts.
 struct LlpostError *llpost_options_set_list_changes(struct LlpostOptions *target, bool value);
 
-// Limits the threads of a call; 0 means one for each core. Results never depend on it.
+// Sets the most threads of a call; 0 means one for each core, and the default, 1, starts none.
+// Results never depend on it.
 struct LlpostError *llpost_options_set_threads(struct LlpostOptions *target, size_t count);
 
 // Chooses which kernels share an image: `kernel`, `source` or `none`.
@@ -271,11 +518,38 @@ struct LlpostError *llpost_module_why(const struct LlpostModule *module,
                                       const struct LlpostOptions *options,
                                       struct LlpostPath **result);
 
+// Lists what uses the symbol of this name, live or dead.
+struct LlpostError *llpost_module_users(const struct LlpostModule *module,
+                                        LlpostText name,
+                                        struct LlpostUsers **result);
+
 // Fails if live code needs a symbol that nothing defines, and that matches no glob of `allowed`.
 struct LlpostError *llpost_module_require_defined(const struct LlpostModule *module,
                                                   const LlpostText *allowed,
                                                   size_t allowed_count,
                                                   const struct LlpostOptions *options);
+
+// Compares a module with a newer one, item by item. The numbering of values, nodes and attribute groups does not count.
+struct LlpostError *llpost_module_differences(const struct LlpostModule *module,
+                                              const struct LlpostModule *newer,
+                                              struct LlpostDifferences **result);
+
+// Shows a module's triple and named metadata. Every view goes on showing the module as it was, even once that is
+// changed or freed; the first change of a module that a view shows copies it.
+struct LlpostError *llpost_module_view(const struct LlpostModule *module, struct LlpostModuleView **result);
+
+// Shows the symbol of this name, with its body.
+struct LlpostError *llpost_module_view_symbol(const struct LlpostModule *module,
+                                              LlpostText name,
+                                              struct LlpostSymbolView **result);
+
+// Shows what a value is.
+struct LlpostError *llpost_value_view(const struct LlpostValue *value, struct LlpostValueView **result);
+
+// Finds whether two values are the same local, symbol, node or constant, of one module in one state. Types do not count.
+struct LlpostError *llpost_value_equals(const struct LlpostValue *value,
+                                        const struct LlpostValue *other,
+                                        bool *result);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -20,6 +20,12 @@ impl Text {
     pub fn get(&self, name: &str) -> Result<&str, Failure> {
         required(self.optional(name)?, name)
     }
+
+    /// The symbol that it names.
+    pub fn symbol_in<'m>(&self, module: &'m llpost::Module, name: &str) -> Result<llpost::Symbol<'m>, Failure> {
+        let wanted = self.get(name)?;
+        module.symbol(wanted).ok_or_else(|| Failure::Argument(format!("there is no symbol `{wanted}`")))
+    }
 }
 
 pub fn required<T>(pointer: Option<T>, name: &str) -> Result<T, Failure> {
@@ -40,4 +46,24 @@ pub unsafe fn array<'a, T>(start: *const T, count: usize, name: &str) -> Result<
     let start = required((!start.is_null()).then_some(start), name)?;
     // SAFETY: it is not null, and the caller promises the rest.
     Ok(unsafe { slice::from_raw_parts(start, count) })
+}
+
+/// The objects in an array of pointers, of which none may be null.
+///
+/// # Safety
+/// As [`array`].
+pub unsafe fn objects<'a, T>(start: *const Option<&'a T>, count: usize, name: &str) -> Result<Vec<&'a T>, Failure> {
+    // SAFETY: the caller makes the same promise.
+    let pointers = unsafe { array(start, count, name) }?;
+    required(pointers.iter().copied().collect(), &format!("{name}[i]"))
+}
+
+/// Copies of the strings in an array.
+///
+/// # Safety
+/// As [`array`].
+pub unsafe fn strings(start: *const Text, count: usize, name: &str) -> Result<Vec<String>, Failure> {
+    // SAFETY: the caller makes the same promise.
+    let (texts, element) = (unsafe { array(start, count, name) }?, format!("{name}[i]"));
+    texts.iter().map(|text| text.get(&element).map(String::from)).collect()
 }

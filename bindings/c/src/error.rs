@@ -6,13 +6,13 @@ use std::ptr;
 
 use llpost::ErrorKind;
 
-use crate::memory::give;
+use crate::memory::{Store, give};
 
 /// Why a call failed.
 #[repr(C)]
 pub struct Error {
-    /// `syntax`, `bitcode`, `format`, `limit`, `argument`, `link` or `unsupported`; later releases may add more.
-    /// `internal` is a bug in llpost, after which a module that the call could change is only good for freeing.
+    /// `syntax`, `bitcode`, `format`, `limit`, `argument`, `link`, `unsupported` or `invalid`; later releases may add
+    /// more. `internal` is a bug in llpost, after which a module that the call could change is only good for freeing.
     kind: *const c_char,
     /// `file:line:column: message`, without the place if it has none.
     text: *const c_char,
@@ -24,6 +24,39 @@ pub struct Error {
     line: u32,
     /// In characters, from 1, or 0 if it has no place.
     column: u32,
+    /// Further faults that the same call found, as llpost_module_verify does.
+    others: *const *const Error,
+    other_count: usize,
+}
+
+impl Error {
+    fn new(kind: &str, message: &str, store: &mut Store) -> Self {
+        let (kind, message) = (store.string(kind), store.string(message));
+        Self {
+            kind,
+            text: message,
+            message,
+            file: ptr::null(),
+            line: 0,
+            column: 0,
+            others: ptr::null(),
+            other_count: 0,
+        }
+    }
+
+    fn of(error: &llpost::Error, store: &mut Store) -> Self {
+        let (others, other_count) = store.counted(error.faults().skip(1), Self::of);
+        let place = error.location();
+        Self {
+            text: store.string(error.to_string()),
+            file: store.optional_string(place.map(|place| &place.file)),
+            line: place.map_or(0, |place| place.line),
+            column: place.map_or(0, |place| place.column),
+            others,
+            other_count,
+            ..Self::new(error.kind().name(), error.message(), store)
+        }
+    }
 }
 
 pub enum Failure {
@@ -45,18 +78,10 @@ pub fn guarded(body: impl FnOnce() -> Result<(), Failure>) -> *mut Error {
         Err(Failure::Panic(format!("a bug in llpost: {}", reason.unwrap_or("a panic"))))
     });
     let Err(failure) = result else { return ptr::null_mut() };
-    let (kind, text, message, place) = match &failure {
-        Failure::Library(error) => (error.kind().name(), &error.to_string(), error.message(), error.location()),
-        Failure::Argument(message) => (ErrorKind::Argument.name(), message, message.as_str(), None),
-        Failure::Panic(message) => ("internal", message, message.as_str(), None),
-    };
-    give(|store| Error {
-        kind: store.string(kind),
-        text: store.string(text),
-        message: store.string(message),
-        file: place.map_or(ptr::null(), |place| store.string(&place.file)),
-        line: place.map_or(0, |place| place.line),
-        column: place.map_or(0, |place| place.column),
+    give(|store| match &failure {
+        Failure::Library(error) => Error::of(error, store),
+        Failure::Argument(message) => Error::new(ErrorKind::Argument.name(), message, store),
+        Failure::Panic(message) => Error::new("internal", message, store),
     })
 }
 

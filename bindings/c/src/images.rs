@@ -59,12 +59,12 @@ pub extern "C" fn llpost_module_split(
 ) -> *mut Error {
     guarded(|| {
         let (result, options) = (required(cleared(result), "result")?, or_default(options));
-        let split = required(module, "module")?.0.split(&options.split, &options.job)?;
+        let split = required(module, "module")?.get().split(&options.split, &options.job)?;
         let modules = split.map(|image| image.module());
         *result = give(|store| Images {
             items: store.list(split.images().zip(modules), |(image, module), store| Image {
                 name: store.string(image.name()),
-                module: store.one(Module(module)),
+                module: store.one(Module::new(module)),
                 ..Image::of(&image.entry_points(), store)
             }),
             count: split.images().len(),
@@ -94,9 +94,9 @@ pub unsafe extern "C" fn llpost_sycl_post_link(
         let (images, report) = sycl::post_link(&required(source, "source")?.0, &flags, &or_default(options).job)?;
         let convert = |image: sycl::Image, store: &mut Store| {
             let mut converted = Image::of(image.entry_points(), store);
-            converted.properties = image.properties(target).map_or(ptr::null(), |text| store.string(text));
-            converted.device_library = image.device_library().map_or(ptr::null(), |file| store.string(file));
-            converted.module = image.into_module().map_or(ptr::null(), |module| store.one(Module(module)));
+            converted.properties = store.optional_string(image.properties(target));
+            converted.device_library = store.optional_string(image.device_library());
+            converted.module = image.into_module().map_or(ptr::null(), |module| store.one(Module::new(module)));
             converted
         };
         *result = give(|store| Images {

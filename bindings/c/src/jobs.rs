@@ -1,19 +1,39 @@
-//! Reading, running passes, linking and printing.
+//! Reading, running passes, linking, verifying and writing.
 
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
+use std::sync::Arc;
 
-use crate::arguments::{Text, array, cleared, required};
+use crate::arguments::{Text, array, cleared, objects, required, strings};
 use crate::error::{Error, guarded};
 use crate::memory::give;
 use crate::options::{Options, or_default};
-use crate::report::{Report, deliver};
+use crate::report::{Report, deliver, deliver_warnings};
 
-/// Text that is not parsed yet. No call changes it, so a device library is loaded once for all threads.
+/// Input that is not read yet. No call changes it, so a device library is loaded once for all threads.
 pub struct Source(pub llpost::Source<'static>);
 
 /// A parsed module.
-pub struct Module(pub llpost::Module);
+pub struct Module(Arc<llpost::Module>);
+
+/// Copies and views share a module until it is changed.
+impl Module {
+    pub fn new(module: llpost::Module) -> Self {
+        Self(Arc::new(module))
+    }
+
+    pub fn get(&self) -> &llpost::Module {
+        &self.0
+    }
+
+    pub fn get_mut(&mut self) -> &mut llpost::Module {
+        Arc::make_mut(&mut self.0)
+    }
+
+    pub fn shared(&self) -> &Arc<llpost::Module> {
+        &self.0
+    }
+}
 
 /// Bytes. A zero byte follows them, which `size` does not count.
 #[repr(C)]
@@ -34,7 +54,8 @@ pub extern "C" fn llpost_version() -> *const c_char {
     concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()
 }
 
-/// Copies `size` bytes of textual IR. `name` is what messages call them.
+/// Copies `size` bytes of text, of bitcode, or of an archive, a bundle or an object that holds some. `name` is
+/// what messages call them.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn llpost_source_new(
     name: Text,
@@ -67,7 +88,31 @@ pub extern "C" fn llpost_source_run(
         let pipeline = passes.get("passes")?.parse()?;
         let (module, done) = required(source, "source")?.0.run(&pipeline, &or_default(options).job)?;
         deliver(&done, report);
-        *result = give(|_| Module(module));
+        *result = give(|_| Module::new(module));
+        Ok(())
+    })
+}
+
+/// Makes a module of the definitions that match `globs`, and of the declarations of what they use or, if `recursive`, of
+/// all that they reach.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn llpost_source_extract(
+    source: Option<&Source>,
+    globs: *const Text,
+    glob_count: usize,
+    recursive: bool,
+    options: Option<&Options>,
+    result: Option<&mut MaybeUninit<*mut Module>>,
+    report: Option<&mut MaybeUninit<*mut Report>>,
+) -> *mut Error {
+    guarded(|| {
+        let (report, result) = (cleared(report), required(cleared(result), "result")?);
+        // SAFETY: the caller promises an array of this length.
+        let globs = unsafe { strings(globs, glob_count, "globs") }?;
+        let used = if recursive { llpost::Used::Defined } else { llpost::Used::Declared };
+        let (module, done) = required(source, "source")?.0.extract(&globs, used, &or_default(options).job)?;
+        deliver(&done, report);
+        *result = give(|_| Module::new(module));
         Ok(())
     })
 }
@@ -82,7 +127,7 @@ pub extern "C" fn llpost_module_run(
 ) -> *mut Error {
     guarded(|| {
         let (report, pipeline) = (cleared(report), passes.get("passes")?.parse()?);
-        deliver(&required(module, "module")?.0.run(&pipeline, &or_default(options).job)?, report);
+        deliver(&required(module, "module")?.get_mut().run(&pipeline, &or_default(options).job)?, report);
         Ok(())
     })
 }
@@ -95,12 +140,12 @@ pub extern "C" fn llpost_module_clone(
 ) -> *mut Error {
     guarded(|| {
         let (result, module) = (required(cleared(result), "result")?, required(module, "module")?);
-        *result = give(|_| Module(module.0.clone()));
+        *result = give(|_| Module(Arc::clone(&module.0)));
         Ok(())
     })
 }
 
-/// Prints a module.
+/// Prints a module as text.
 #[unsafe(no_mangle)]
 pub extern "C" fn llpost_module_print(
     module: Option<&Module>,
@@ -112,6 +157,63 @@ pub extern "C" fn llpost_module_print(
         let written = required(module, "module")?.0.write(&mut text, &or_default(options).job);
         written.expect("writing to memory does not fail");
         *result = give_bytes(text);
+        Ok(())
+    })
+}
+
+/// Writes a module as bitcode, for the release that it was read from or converted to. Text states no release, so it is
+/// written for the oldest that has all that it uses.
+#[unsafe(no_mangle)]
+pub extern "C" fn llpost_module_to_bitcode(
+    module: Option<&Module>,
+    options: Option<&Options>,
+    result: Option<&mut MaybeUninit<*mut Bytes>>,
+) -> *mut Error {
+    guarded(|| {
+        let result = required(cleared(result), "result")?;
+        *result = give_bytes(required(module, "module")?.0.to_bitcode(&or_default(options).job)?);
+        Ok(())
+    })
+}
+
+/// Rewrites a module for the reader that `dialect` names, such as `llvm-14` or `nvvm-7`. If that fails, the module is as
+/// it was. The report has only warnings.
+#[unsafe(no_mangle)]
+pub extern "C" fn llpost_module_convert(
+    module: Option<&mut Module>,
+    dialect: Text,
+    options: Option<&Options>,
+    report: Option<&mut MaybeUninit<*mut Report>>,
+) -> *mut Error {
+    guarded(|| {
+        let (report, dialect) = (cleared(report), dialect.get("dialect")?.parse()?);
+        let module = required(module, "module")?;
+        let mut converted = module.get().clone();
+        deliver_warnings(converted.convert_with(dialect, &or_default(options).job)?, report);
+        *module = Module::new(converted);
+        Ok(())
+    })
+}
+
+/// Fails if LLVM would refuse the module. The report has only warnings, of what just some releases refuse.
+#[unsafe(no_mangle)]
+pub extern "C" fn llpost_module_verify(
+    module: Option<&Module>,
+    options: Option<&Options>,
+    report: Option<&mut MaybeUninit<*mut Report>>,
+) -> *mut Error {
+    guarded(|| {
+        let report = cleared(report);
+        deliver_warnings(required(module, "module")?.0.verify(&or_default(options).job)?, report);
+        Ok(())
+    })
+}
+
+/// Makes a module's definitions win in a link, whatever the linkage of the others. Of several such modules, the last wins.
+#[unsafe(no_mangle)]
+pub extern "C" fn llpost_module_override_others(module: Option<&mut Module>) -> *mut Error {
+    guarded(|| {
+        required(module, "module")?.get_mut().override_others();
         Ok(())
     })
 }
@@ -131,13 +233,12 @@ pub unsafe extern "C" fn llpost_link(
         let (report, result) = (cleared(report), required(cleared(result), "result")?);
         // SAFETY: the caller promises arrays of these lengths.
         let (modules, libraries) =
-            unsafe { (array(modules, module_count, "modules")?, array(libraries, library_count, "libraries")?) };
-        let modules: Option<Vec<_>> = modules.iter().map(|module| module.map(|module| module.0.clone())).collect();
-        let libraries: Option<Vec<_>> = libraries.iter().map(|library| library.map(|library| &library.0)).collect();
-        let (modules, libraries) = (required(modules, "modules[i]")?, required(libraries, "libraries[i]")?);
-        let (linked, done) = llpost::link(modules, &libraries, &or_default(options).job)?;
+            unsafe { (objects(modules, module_count, "modules")?, objects(libraries, library_count, "libraries")?) };
+        let libraries: Vec<_> = libraries.into_iter().map(|library| &library.0).collect();
+        let copies = modules.into_iter().map(|module| module.get().clone());
+        let (linked, done) = llpost::link(copies, &libraries, &or_default(options).job)?;
         deliver(&done, report);
-        *result = give(|_| Module(linked));
+        *result = give(|_| Module::new(linked));
         Ok(())
     })
 }

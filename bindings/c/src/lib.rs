@@ -6,13 +6,16 @@
 #![allow(clippy::missing_safety_doc, reason = "the header states one contract for all functions")]
 
 mod arguments;
+mod edits;
 mod error;
+mod gpu;
 mod images;
 mod jobs;
 mod memory;
 mod options;
 mod queries;
 mod report;
+mod views;
 /// cbindgen:ignore
 #[cfg(target_family = "wasm")]
 mod wasm;

@@ -23,6 +23,10 @@ impl Store {
         self.array([text.as_ref(), b"\0"].concat()).cast()
     }
 
+    pub fn optional_string(&mut self, text: Option<impl AsRef<[u8]>>) -> *const c_char {
+        text.map_or(std::ptr::null(), |text| self.string(text))
+    }
+
     pub fn strings(&mut self, texts: &[String]) -> *const *const c_char {
         let pointers = texts.iter().map(|text| self.string(text)).collect();
         self.array(pointers)
@@ -34,9 +38,18 @@ impl Store {
         items: impl IntoIterator<Item = T>,
         convert: impl Fn(T, &mut Self) -> C,
     ) -> *const *const C {
+        self.counted(items, convert).0
+    }
+
+    /// A [`Store::list`] and its length.
+    pub fn counted<T, C: 'static>(
+        &mut self,
+        items: impl IntoIterator<Item = T>,
+        convert: impl Fn(T, &mut Self) -> C,
+    ) -> (*const *const C, usize) {
         let converted: Vec<C> = items.into_iter().map(|item| convert(item, self)).collect();
         let (count, first) = (converted.len(), self.array(converted).cast_const());
-        self.array((0..count).map(|index| first.wrapping_add(index)).collect())
+        (self.array((0..count).map(|index| first.wrapping_add(index)).collect()), count)
     }
 }
 
@@ -48,23 +61,23 @@ struct Header {
 }
 
 #[repr(C)]
-struct Block<T> {
+struct Allocation<T> {
     header: Header,
     object: T,
 }
 
 /// Makes an object, and hands it to C.
 pub fn give<T>(make: impl FnOnce(&mut Store) -> T) -> *mut T {
-    const { assert!(offset_of!(Block<T>, object) == size_of::<Header>()) };
+    const { assert!(offset_of!(Allocation<T>, object) == size_of::<Header>()) };
     let mut store = Store::default();
     let object = make(&mut store);
-    let block = Box::into_raw(Box::new(Block { header: Header { release: release::<T>, store }, object }));
-    block.wrapping_byte_add(size_of::<Header>()).cast()
+    let allocation = Box::into_raw(Box::new(Allocation { header: Header { release: release::<T>, store }, object }));
+    allocation.wrapping_byte_add(size_of::<Header>()).cast()
 }
 
 unsafe fn release<T>(header: *mut Header) {
-    // SAFETY: `give` stores this function only in the header of a boxed `Block<T>`, which starts with that header.
-    drop(unsafe { Box::from_raw(header.cast::<Block<T>>()) });
+    // SAFETY: `give` stores this function only in the header of a boxed `Allocation<T>`, which starts with that header.
+    drop(unsafe { Box::from_raw(header.cast::<Allocation<T>>()) });
 }
 
 /// Frees any result or error of llpost, with all that it points at. Does nothing for NULL.

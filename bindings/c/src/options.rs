@@ -99,6 +99,33 @@ pub extern "C" fn llpost_options_set_spec_constant_mode(target: Option<&mut Opti
     })
 }
 
+/// Makes `fold-constants` fix a constant, or a key of `__nvvm_reflect`.
+#[unsafe(no_mangle)]
+pub extern "C" fn llpost_options_add_definition(target: Option<&mut Options>, name: Text, value: Text) -> *mut Error {
+    set(target, |options| {
+        options.job.definitions.push((name.get("name")?.into(), value.get("value")?.into()));
+        Ok(())
+    })
+}
+
+/// Of the targets in a bundle, a package or an object, chooses the one that has `text` in its name. NULL chooses none.
+#[unsafe(no_mangle)]
+pub extern "C" fn llpost_options_set_target(target: Option<&mut Options>, text: Text) -> *mut Error {
+    set(target, |options| {
+        options.job.target = text.optional("text")?.map(String::from);
+        Ok(())
+    })
+}
+
+/// Makes a job verify all of each source, and the result of each link and of each pass that changes something.
+#[unsafe(no_mangle)]
+pub extern "C" fn llpost_options_set_verify(target: Option<&mut Options>, value: bool) -> *mut Error {
+    set(target, |options| {
+        options.job.verify = value;
+        Ok(())
+    })
+}
+
 /// Makes reports list each change, and not only the counts.
 #[unsafe(no_mangle)]
 pub extern "C" fn llpost_options_set_list_changes(target: Option<&mut Options>, value: bool) -> *mut Error {
@@ -108,7 +135,8 @@ pub extern "C" fn llpost_options_set_list_changes(target: Option<&mut Options>, 
     })
 }
 
-/// Limits the threads of a call; 0 means one for each core. Results never depend on it.
+/// Sets the most threads of a call; 0 means one for each core, and the default, 1, starts none.
+/// Results never depend on it.
 #[unsafe(no_mangle)]
 pub extern "C" fn llpost_options_set_threads(target: Option<&mut Options>, count: usize) -> *mut Error {
     set(target, |options| {

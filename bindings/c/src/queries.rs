@@ -2,12 +2,11 @@
 
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
-use std::ptr;
 
-use crate::arguments::{Text, array, cleared, required};
-use crate::error::{Error, Failure, guarded};
+use crate::arguments::{Text, cleared, required, strings};
+use crate::error::{Error, guarded};
 use crate::jobs::Module;
-use crate::memory::give;
+use crate::memory::{Store, give};
 use crate::options::{Options, or_default};
 use crate::report::{Warning, warning};
 
@@ -53,12 +52,44 @@ pub struct Path {
     step_count: usize,
 }
 
-/// A symbol on a path, and how and where the one before it uses it.
+/// What uses a symbol.
+#[repr(C)]
+pub struct Users {
+    items: *const *const Use,
+    count: usize,
+}
+
+/// The symbol at one end of a use, and how and where the use happens.
 #[repr(C)]
 pub struct Use {
     symbol: *const c_char,
     kind: *const c_char,
     line: u32,
+}
+
+/// What differs between two modules.
+#[repr(C)]
+pub struct Differences {
+    items: *const *const Difference,
+    count: usize,
+}
+
+/// Something that only one of two modules has, or that they have in different forms.
+#[repr(C)]
+pub struct Difference {
+    /// `@symbol`, `%type`, `$comdat`, `!list`, or `header` for the target and the module's assembly.
+    subject: *const c_char,
+    /// As in a unified diff, for a person to read.
+    lines: *const *const c_char,
+    line_count: usize,
+    is_in_old: bool,
+    is_in_new: bool,
+}
+
+impl Use {
+    fn of(found: &llpost::Use, store: &mut Store) -> Self {
+        Self { symbol: store.string(found.symbol.name()), kind: store.string(found.kind.name()), line: found.line }
+    }
 }
 
 /// Describes every symbol.
@@ -69,14 +100,14 @@ pub extern "C" fn llpost_module_symbols(
     result: Option<&mut MaybeUninit<*mut Symbols>>,
 ) -> *mut Error {
     guarded(|| {
-        let (result, Module(module)) = (required(cleared(result), "result")?, required(module, "module")?);
+        let (result, module) = (required(cleared(result), "result")?, required(module, "module")?.get());
         let analysis = module.analyze(&or_default(options).job)?;
         *result = give(|store| Symbols {
             items: store.list(module.symbols(), |symbol, store| Symbol {
                 name: store.string(symbol.name()),
                 kind: store.string(symbol.kind().name()),
                 linkage: store.string(symbol.linkage().name()),
-                root_reason: analysis.root_reason(symbol).map_or(ptr::null(), |reason| store.string(reason.name())),
+                root_reason: store.optional_string(analysis.root_reason(symbol).map(llpost::RootReason::name)),
                 line: symbol.line(),
                 is_definition: symbol.is_definition(),
                 is_kernel: analysis.is_kernel(symbol),
@@ -104,20 +135,30 @@ pub extern "C" fn llpost_module_why(
     result: Option<&mut MaybeUninit<*mut Path>>,
 ) -> *mut Error {
     guarded(|| {
-        let (result, Module(module)) = (required(cleared(result), "result")?, required(module, "module")?);
-        let name = name.get("name")?;
-        let symbol = module.symbol(name).ok_or_else(|| Failure::Argument(format!("there is no symbol `{name}`")))?;
+        let (result, module) = (required(cleared(result), "result")?, required(module, "module")?.get());
+        let symbol = name.symbol_in(module, "name")?;
         let Some(path) = module.analyze(&or_default(options).job)?.why(symbol) else { return Ok(()) };
         *result = give(|store| Path {
             root: store.string(path.root.name()),
             reason: store.string(path.reason.name()),
-            steps: store.list(&path.steps, |step, store| Use {
-                symbol: store.string(step.symbol.name()),
-                kind: store.string(step.kind.name()),
-                line: step.line,
-            }),
+            steps: store.list(&path.steps, Use::of),
             step_count: path.steps.len(),
         });
+        Ok(())
+    })
+}
+
+/// Lists what uses the symbol of this name, live or dead.
+#[unsafe(no_mangle)]
+pub extern "C" fn llpost_module_users(
+    module: Option<&Module>,
+    name: Text,
+    result: Option<&mut MaybeUninit<*mut Users>>,
+) -> *mut Error {
+    guarded(|| {
+        let (result, module) = (required(cleared(result), "result")?, required(module, "module")?.get());
+        let users = module.analyze(&llpost::Options::default())?.users(name.symbol_in(module, "name")?);
+        *result = give(|store| Users { items: store.list(&users, Use::of), count: users.len() });
         Ok(())
     })
 }
@@ -132,8 +173,31 @@ pub unsafe extern "C" fn llpost_module_require_defined(
 ) -> *mut Error {
     guarded(|| {
         // SAFETY: the caller promises an array of this length.
-        let allowed = unsafe { array(allowed, allowed_count, "allowed") }?;
-        let allowed: Result<Vec<_>, _> = allowed.iter().map(|glob| glob.get("allowed[i]").map(Into::into)).collect();
-        Ok(required(module, "module")?.0.require_defined(&allowed?, &or_default(options).job)?)
+        let allowed = unsafe { strings(allowed, allowed_count, "allowed") }?;
+        Ok(required(module, "module")?.get().require_defined(&allowed, &or_default(options).job)?)
+    })
+}
+
+/// Compares a module with a newer one, item by item. The numbering of values, nodes and attribute groups does not count.
+#[unsafe(no_mangle)]
+pub extern "C" fn llpost_module_differences(
+    module: Option<&Module>,
+    newer: Option<&Module>,
+    result: Option<&mut MaybeUninit<*mut Differences>>,
+) -> *mut Error {
+    guarded(|| {
+        let result = required(cleared(result), "result")?;
+        let found = required(module, "module")?.get().differences(required(newer, "newer")?.get());
+        *result = give(|store| Differences {
+            items: store.list(&found, |difference, store| Difference {
+                subject: store.string(&difference.subject),
+                lines: store.strings(&difference.lines),
+                line_count: difference.lines.len(),
+                is_in_old: difference.is_in_old,
+                is_in_new: difference.is_in_new,
+            }),
+            count: found.len(),
+        });
+        Ok(())
     })
 }

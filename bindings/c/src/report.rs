@@ -64,6 +64,12 @@ pub fn deliver(report: &llpost::Report, place: Option<&mut *mut Report>) {
     });
 }
 
+pub fn deliver_warnings(warnings: Vec<llpost::Warning>, place: Option<&mut *mut Report>) {
+    let mut report = llpost::Report::default();
+    report.warnings = warnings;
+    deliver(&report, place);
+}
+
 pub fn warning(warning: &llpost::Warning, store: &mut Store) -> Warning {
     Warning { kind: store.string(warning.kind.name()), message: store.string(&warning.message) }
 }

@@ -132,6 +132,12 @@ static void queries_answer(void) {
     assert(!path);
     fails(llpost_module_why(module, "absent", NULL, &path), "argument", "no symbol `absent`");
 
+    LlpostUsers *users;
+    ok(llpost_module_users(module, "helper", &users));
+    assert(users->count == 1);
+    EQUAL(users->items[0]->symbol, "a");
+    llpost_free(users);
+
     const char *allowed[] = {"help*"};
     ok(llpost_module_require_defined(module, allowed, 1, NULL));
     fails(llpost_module_require_defined(module, NULL, 0, NULL), "link", "helper");
@@ -167,6 +173,202 @@ static void sycl_images_have_properties(void) {
     llpost_free(source);
 }
 
+static void bitcode_goes_out_and_comes_in(void) {
+    LlpostModule *module = module_of(PROGRAM), *pruned;
+    LlpostBytes *bitcode;
+    LlpostSource *source;
+    ok(llpost_module_to_bitcode(module, NULL, &bitcode));
+    assert(memcmp(bitcode->data, "BC\xC0\xDE", 4) == 0);
+    ok(llpost_source_new("in.bc", bitcode->data, bitcode->size, &source));
+    llpost_free(bitcode);
+    ok(llpost_source_run(source, "default", NULL, &pruned, NULL));
+    assert(holds(pruned, "@a()") && !holds(pruned, "@dead"));
+    llpost_free(pruned);
+    llpost_free(source);
+    llpost_free(module);
+}
+
+static void a_dialect_changes_the_spelling(void) {
+    LlpostModule *module = module_of("define i32 @f(i32* %p) { %x = load i32, i32* %p  ret i32 %x }");
+    LlpostReport *report;
+    fails(llpost_module_convert(module, "llvm-2", NULL, NULL), "argument", "no dialect");
+    ok(llpost_module_convert(module, "llvm-22", NULL, &report));
+    assert(report->warning_count == 0 && holds(module, "load i32, ptr %p"));
+    ok(llpost_module_verify(module, NULL, NULL));
+    llpost_free(report);
+    llpost_free(module);
+}
+
+static void verifying_gives_every_fault(void) {
+    const char text[] = "define i8 @f() { ret void }\ndefine i8 @g() { ret void }";
+    LlpostModule *module = module_of(text);
+    LlpostError *error = llpost_module_verify(module, NULL, NULL);
+    assert(error->line == 1 && error->other_count == 1 && error->others[0]->line == 2);
+    fails(error, "invalid", "returns `i8`");
+    llpost_free(module);
+
+    LlpostSource *source = source_of(text);
+    LlpostOptions *options;
+    ok(llpost_options_new(&options));
+    ok(llpost_options_set_verify(options, true));
+    ok(llpost_options_set_target(options, "gfx90a"));
+    ok(llpost_options_set_target(options, NULL));
+    fails(llpost_source_run(source, "", options, &module, NULL), "invalid", "returns `i8`");
+    llpost_free(options);
+    llpost_free(source);
+}
+
+static void one_device_library_serves_many_links(void) {
+    LlpostSource *library = source_of(
+        "@key = private constant [11 x i8] c\"__CUDA_FTZ\\00\"\n"
+        "declare i32 @__nvvm_reflect(ptr)\n"
+        "define i32 @flushes() { %x = call i32 @__nvvm_reflect(ptr @key)  ret i32 %x }");
+    LlpostModule *program = module_of(
+        "declare i32 @flushes()\n"
+        "define ptx_kernel void @k(ptr %p) { %x = call i32 @flushes()  store i32 %x, ptr %p  ret void }");
+    const LlpostModule *programs[] = {program};
+    const LlpostSource *libraries[] = {library};
+    LlpostModule *plain, *flushing, *defined;
+    LlpostOptions *options;
+    LlpostGpu *gpu;
+    fails(llpost_gpu_new("x86", &gpu), "argument", "no GPU");
+    ok(llpost_gpu_new("sm_80", &gpu));
+    ok(llpost_gpu_link(gpu, programs, 1, libraries, 1, NULL, &plain, NULL));
+    ok(llpost_gpu_set_flush_denormals(gpu, true));
+    ok(llpost_gpu_link(gpu, programs, 1, libraries, 1, NULL, &flushing, NULL));
+    ok(llpost_options_new(&options));
+    ok(llpost_options_add_definition(options, "__CUDA_FTZ", "7"));
+    ok(llpost_gpu_link(gpu, programs, 1, libraries, 1, options, &defined, NULL));
+    assert(holds(plain, "store i32 0,") && holds(flushing, "store i32 1,") && holds(defined, "store i32 7,"));
+    void *objects[] = {plain, flushing, defined, options, gpu, program, library};
+    for (size_t i = 0; i < sizeof objects / sizeof *objects; i++) llpost_free(objects[i]);
+}
+
+static void switches_choose_files(void) {
+    const char *expected[] = {
+        "ocml.bc", "ockl.bc", "oclc_daz_opt_off.bc", "oclc_unsafe_math_off.bc", "oclc_finite_only_on.bc",
+        "oclc_correctly_rounded_sqrt_off.bc", "oclc_wavefrontsize64_on.bc", "oclc_isa_version_1030.bc",
+        "oclc_abi_version_400.bc",
+    };
+    LlpostGpu *gpu;
+    LlpostLibraryFiles *files;
+    ok(llpost_gpu_new("gfx1030", &gpu));
+    ok(llpost_gpu_set_finite_math(gpu, true));
+    ok(llpost_gpu_set_unsafe_math(gpu, false));
+    ok(llpost_gpu_set_correctly_rounded_divide_sqrt(gpu, false));
+    ok(llpost_gpu_set_wavefront_size(gpu, 64));
+    ok(llpost_gpu_set_code_object_version(gpu, 4));
+    ok(llpost_gpu_library_files(gpu, NULL, 0, &files));
+    assert(files->count == sizeof expected / sizeof *expected && !files->items[0]->constant);
+    for (size_t i = 0; i < files->count; i++) EQUAL(files->items[i]->name, expected[i]);
+    EQUAL(files->items[2]->constant, "__oclc_daz_opt");
+    llpost_free(files);
+    llpost_free(gpu);
+}
+
+static void edits_change_one_copy(void) {
+    LlpostModule *original = module_of(PROGRAM), *module;
+    const char *unwanted[] = {"helper", "b"};
+    bool had_one;
+    ok(llpost_module_clone(original, &module));
+    fails(llpost_module_remove(module, unwanted, 2), "argument", "`a` uses it");
+    fails(llpost_module_rename(module, "absent", "x"), "argument", "no symbol `absent`");
+    ok(llpost_module_replace_uses(module, "helper", "dead"));
+    ok(llpost_module_remove(module, unwanted, 2));
+    ok(llpost_module_rename(module, "dead", "alive"));
+    ok(llpost_module_set_linkage(module, "alive", "internal"));
+    ok(llpost_module_add_attribute(module, "alive", "cold"));
+    ok(llpost_module_add_attribute(module, "alive", "noinline"));
+    ok(llpost_module_remove_attribute(module, "alive", "cold", &had_one));
+    ok(llpost_module_remove_attribute(module, "alive", "cold", NULL));
+    assert(had_one && holds(module, "define internal void @alive() noinline {") && !holds(module, "@helper"));
+    assert(holds(original, "call void @helper"));
+    llpost_free(module);
+    llpost_free(original);
+}
+
+static void an_extract_overrides_and_differs(void) {
+    LlpostSource *source = source_of("define void @dead() { unreachable }  define void @spare() { ret void }");
+    LlpostModule *program = module_of(PROGRAM), *patch, *patched;
+    LlpostDifferences *differences;
+    const char *globs[] = {"de*"};
+    ok(llpost_source_extract(source, globs, 1, false, NULL, &patch, NULL));
+    const LlpostModule *modules[] = {program, patch};
+    fails(llpost_link(modules, 2, NULL, 0, NULL, &patched, NULL), "link", "dead");
+    ok(llpost_module_override_others(patch));
+    ok(llpost_link(modules, 2, NULL, 0, NULL, &patched, NULL));
+    ok(llpost_module_differences(program, patched, &differences));
+    assert(differences->count == 1 && differences->items[0]->is_in_old && differences->items[0]->line_count > 1);
+    EQUAL(differences->items[0]->subject, "@dead");
+    void *objects[] = {differences, patched, patch, program, source};
+    for (size_t i = 0; i < sizeof objects / sizeof *objects; i++) llpost_free(objects[i]);
+}
+
+static bool same(const LlpostValue *value, const LlpostValue *other) {
+    bool result;
+    ok(llpost_value_equals(value, other, &result));
+    return result;
+}
+
+static LlpostValueView *view_of(const LlpostValue *value) {
+    LlpostValueView *view;
+    ok(llpost_value_view(value, &view));
+    return view;
+}
+
+static void views_show_the_module_as_it_was(void) {
+    LlpostModule *module = module_of(
+        "target triple = \"spir64\"\n"
+        "@text = constant [2 x i8] c\"a\\00\"\n"
+        "define spir_func i32 @f(i32 %x) cold !note !0 {\n"
+        "entry:\n"
+        "  %y = call spir_func i32 @f(i32 -7), !note !1\n"
+        "  ret i32 %y\n"
+        "}\n"
+        "!list = !{!0, !1}\n"
+        "!0 = distinct !{!0, ptr @f}\n"
+        "!1 = !DIFile(filename: \"a.c\", directory: \"\")\n");
+    LlpostModuleView *whole;
+    LlpostSymbolView *function, *variable;
+    ok(llpost_module_view(module, &whole));
+    ok(llpost_module_view_symbol(module, "f", &function));
+    ok(llpost_module_view_symbol(module, "text", &variable));
+    ok(llpost_module_rename(module, "f", "g"));
+    llpost_free(module);
+
+    EQUAL(whole->triple, "spir64");
+    EQUAL(whole->named_metadata[0]->name, "list");
+    EQUAL(function->value_type, "i32 (i32)");
+    EQUAL(function->calling_convention, "spir_func");
+    EQUAL(function->attributes[0], "cold");
+    EQUAL(function->blocks[0]->name, "entry");
+    assert(function->block_count == 1 && function->blocks[0]->instruction_count == 2 && !function->initializer);
+    const LlpostInstruction *call = function->blocks[0]->instructions[0], *ret = function->blocks[0]->instructions[1];
+    EQUAL(call->opcode, "call");
+    EQUAL(call->callee, "f");
+    EQUAL(call->attachments[0]->kind, "note");
+    assert(call->line == 5 && call->argument_count == 1 && !ret->result && !ret->callee);
+    assert(same(call->result, ret->operands[0]) && !same(call->result, function->parameters[0]));
+    assert(same(whole->named_metadata[0]->rows[1], call->attachments[0]->node));
+
+    LlpostValueView *number = view_of(call->arguments[0]), *text = view_of(variable->initializer);
+    LlpostValueView *file = view_of(call->attachments[0]->node), *cycle = view_of(function->attachments[0]->node);
+    assert(same(cycle->parts[0], function->attachments[0]->node));
+    llpost_free(whole);
+    llpost_free(function);
+    llpost_free(variable);
+    LlpostValueView *name = view_of(file->parts[0]), *address = view_of(cycle->parts[1]);
+    assert(number->is_integer && number->integer == -7 && !number->string && !text->is_integer);
+    assert(text->string_size == 2 && memcmp(text->string, "a", 2) == 0);
+    EQUAL(number->value_type, "i32");
+    EQUAL(file->node_kind, "DIFile");
+    EQUAL(name->field_name, "filename");
+    EQUAL(address->symbol, "f");
+    EQUAL(address->text, "@f");
+    void *views[] = {number, text, file, cycle, name, address};
+    for (size_t i = 0; i < sizeof views / sizeof *views; i++) llpost_free(views[i]);
+}
+
 static void *link_program(void *library) {
     LlpostModule *program = module_of(PROGRAM), *linked;
     const LlpostModule *programs[] = {program};
@@ -195,5 +397,13 @@ int main(void) {
     queries_answer();
     images_outlive_their_module();
     sycl_images_have_properties();
+    bitcode_goes_out_and_comes_in();
+    a_dialect_changes_the_spelling();
+    verifying_gives_every_fault();
+    one_device_library_serves_many_links();
+    switches_choose_files();
+    an_extract_overrides_and_differs();
+    edits_change_one_copy();
+    views_show_the_module_as_it_was();
     threads_share_a_library();
 }

@@ -36,6 +36,9 @@ pub fn read_options(given: Option<Bound<PyAny>>) -> PyResult<llpost::Options> {
     options.version_policy = word("version_policy")?.parse().map_err(exception)?;
     options.spec_constants = given.getattr("spec_constants")?.cast_into::<PyDict>()?.items().extract()?;
     options.spec_constant_mode = word("spec_constant_mode")?.parse().map_err(exception)?;
+    options.definitions = given.getattr("definitions")?.cast_into::<PyDict>()?.items().extract()?;
+    options.target = given.getattr("target")?.extract()?;
+    options.verify = given.getattr("verify")?.extract()?;
     options.list_changes = given.getattr("list_changes")?.extract()?;
     options.threads = given.getattr("threads")?.extract()?;
     Ok(options)

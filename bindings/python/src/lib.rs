@@ -4,6 +4,7 @@
 
 mod arguments;
 mod errors;
+mod gpu;
 mod module;
 mod records;
 mod source;
@@ -11,6 +12,8 @@ mod views;
 
 #[pyo3::pymodule]
 mod _native {
+    #[pymodule_export]
+    use crate::gpu::Gpu;
     #[pymodule_export]
     use crate::module::{Module, link};
     #[pymodule_export]

@@ -31,6 +31,15 @@ impl Module {
         detached(py, || work(&*self.0.read().map_err(|_| internal(BROKEN))?))
     }
 
+    /// The module as it is now, whatever other threads do to it later.
+    fn snapshot(&self, py: Python) -> PyResult<Arc<llpost::Module>> {
+        self.read(py, |module| Ok(Arc::clone(module)))
+    }
+
+    pub fn snapshots(py: Python, modules: &[Py<Self>]) -> PyResult<Vec<Arc<llpost::Module>>> {
+        modules.iter().map(|module| module.get().snapshot(py)).collect()
+    }
+
     fn write<T: Send>(&self, py: Python, work: impl FnOnce(&mut llpost::Module) -> PyResult<T> + Send) -> PyResult<T> {
         detached(py, || work(Arc::make_mut(&mut *self.0.write().map_err(|_| internal(BROKEN))?)))
     }
@@ -75,8 +84,33 @@ impl Module {
         Ok(text)
     }
 
+    #[pyo3(signature = (*, options = None))]
+    fn to_bitcode(&self, py: Python, options: Option<Bound<PyAny>>) -> PyResult<Vec<u8>> {
+        let options = read_options(options)?;
+        self.read(py, |module| module.to_bitcode(&options).map_err(exception))
+    }
+
+    #[pyo3(signature = (dialect, *, options = None))]
+    fn convert(&self, py: Python, dialect: &str, options: Option<Bound<PyAny>>) -> PyResult<Vec<Py<PyAny>>> {
+        let (dialect, options) = (dialect.parse().map_err(exception)?, read_options(options)?);
+        let warnings = self.write(py, |module| {
+            // A conversion that fails stops halfway.
+            let mut converted = module.clone();
+            let warnings = converted.convert_with(dialect, &options).map_err(exception)?;
+            *module = converted;
+            Ok(warnings)
+        })?;
+        records::warnings(py, &warnings)
+    }
+
+    #[pyo3(signature = (*, options = None))]
+    fn verify(&self, py: Python, options: Option<Bound<PyAny>>) -> PyResult<Vec<Py<PyAny>>> {
+        let options = read_options(options)?;
+        records::warnings(py, &self.read(py, |module| module.verify(&options).map_err(exception))?)
+    }
+
     fn copy(&self, py: Python) -> PyResult<Self> {
-        self.read(py, |module| Ok(Self(RwLock::new(Arc::clone(module)))))
+        Ok(Self(RwLock::new(self.snapshot(py)?)))
     }
 
     #[pyo3(signature = (passes = "default", *, options = None))]
@@ -131,6 +165,19 @@ impl Module {
     fn require_defined(&self, py: Python, allowed: Vec<String>, options: Option<Bound<PyAny>>) -> PyResult<()> {
         let options = read_options(options)?;
         self.read(py, |module| module.require_defined(&allowed, &options).map_err(exception))
+    }
+
+    fn differences(&self, py: Python, newer: &Self) -> PyResult<Vec<Py<PyAny>>> {
+        let (old, new) = (self.snapshot(py)?, newer.snapshot(py)?);
+        let found = detached(py, || Ok(old.differences(&new)))?;
+        list(found, |it| record(py, "Difference", (it.subject, it.is_in_old, it.is_in_new, it.lines)))
+    }
+
+    fn override_others(&self, py: Python) -> PyResult<()> {
+        self.write(py, |module| {
+            module.override_others();
+            Ok(())
+        })
     }
 
     #[getter]
@@ -194,8 +241,7 @@ pub fn link(
     options: Option<Bound<PyAny>>,
 ) -> PyResult<(Module, Py<PyAny>)> {
     let options = read_options(options)?;
-    let copy = |module: &Py<Module>| module.get().read(py, |module| Ok(llpost::Module::clone(module)));
-    let modules: Vec<_> = modules.iter().map(copy).collect::<PyResult<_>>()?;
+    let modules = Module::snapshots(py, &modules)?.into_iter().map(Arc::unwrap_or_clone);
     let libraries: Vec<_> = libraries.iter().map(|library| &library.get().0).collect();
     let (linked, report) = detached(py, || llpost::link(modules, &libraries, &options).map_err(exception))?;
     Ok((linked.into(), records::report(py, &report)?))

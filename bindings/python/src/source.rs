@@ -1,6 +1,6 @@
 //! `llpost.Source`
 
-use llpost::sycl;
+use llpost::{Used, sycl};
 use pyo3::prelude::*;
 
 use crate::arguments::{Text, read_options};
@@ -8,7 +8,7 @@ use crate::errors::{detached, exception};
 use crate::module::Module;
 use crate::records::{self, Object, list, record};
 
-/// Text that is not parsed yet.
+/// Input that is not read yet.
 #[pyclass(frozen, module = "llpost")]
 pub struct Source(pub llpost::Source<'static>);
 
@@ -30,6 +30,19 @@ impl Source {
         let options = read_options(options)?;
         let run = || self.0.run(&passes.parse()?, &options);
         let (module, report) = detached(py, || run().map_err(exception))?;
+        Ok((module.into(), records::report(py, &report)?))
+    }
+
+    #[pyo3(signature = (globs, *, recursive = false, options = None))]
+    fn extract(
+        &self,
+        py: Python,
+        globs: Vec<String>,
+        recursive: bool,
+        options: Option<Bound<PyAny>>,
+    ) -> PyResult<(Module, Py<PyAny>)> {
+        let (options, used) = (read_options(options)?, if recursive { Used::Defined } else { Used::Declared });
+        let (module, report) = detached(py, || self.0.extract(&globs, used, &options).map_err(exception))?;
         Ok((module.into(), records::report(py, &report)?))
     }
 

@@ -1,6 +1,7 @@
 """The package as its users meet it. What the passes do is tested in Rust."""
 
 import importlib.metadata
+import os
 import pickle
 import subprocess
 import sys
@@ -184,3 +185,94 @@ def test_llvm_accepts_what_the_example_prints() -> None:
     module = binding.parse_assembly(subprocess.check_output([sys.executable, example], text=True))
     module.verify()
     assert [function.name for function in module.functions] == ["square", "main"]
+
+
+def test_bitcode_goes_out_and_comes_in() -> None:
+    module = llpost.Module(PROGRAM)
+    bitcode = module.to_bitcode()
+    assert [function.name for function in binding.parse_bitcode(bitcode).functions] == names(module)
+    assert names(llpost.Source(bitcode).run()[0]) == ["helper", "a", "b"]
+    with pytest.raises(llpost.Error) as raised:
+        llpost.Module(bitcode[:-40])
+    assert raised.value.kind == "bitcode"
+
+
+def test_a_dialect_changes_the_spelling() -> None:
+    module = llpost.Module("define i32 @f(i32* %p) { %x = load i32, i32* %p  ret i32 %x }")
+    assert module.convert("llvm-22") == []
+    assert b"load i32, ptr %p" in bytes(module)
+    with pytest.raises(llpost.Error, match="no dialect"):
+        module.convert("llvm-2")
+
+
+def test_a_conversion_that_fails_changes_nothing() -> None:
+    module = llpost.Module("define void @f(ptr %p, ptr %q) { store <vscale x 2 x i32> zeroinitializer, ptr %p  ret void }")
+    before = bytes(module)
+    with pytest.raises(llpost.Error):
+        module.convert("llvm-7")
+    assert bytes(module) == before
+
+
+def test_verifying_gives_every_fault() -> None:
+    assert llpost.Module(PROGRAM).verify() == []
+    text = "define i8 @f() { ret void }\ndefine i8 @g() { ret void }"
+    with pytest.raises(llpost.Error) as raised:
+        llpost.Module(text).verify()
+    error = pickle.loads(pickle.dumps(raised.value))
+    assert [(fault.kind, fault.line) for fault in [error, *error.others]] == [("invalid", 1), ("invalid", 2)]
+    with pytest.raises(llpost.Error, match="returns `i8`"):
+        llpost.Module(text, options=llpost.Options(verify=True))
+
+
+def test_one_device_library_serves_gpus_with_other_switches() -> None:
+    library = llpost.Source("""\
+@key = private constant [11 x i8] c"__CUDA_FTZ\\00"
+declare i32 @__nvvm_reflect(ptr)
+define i32 @flushes() { %x = call i32 @__nvvm_reflect(ptr @key)  ret i32 %x }
+""")
+    program = llpost.Module("""\
+declare i32 @flushes()
+define ptx_kernel void @k(ptr %p) { %x = call i32 @flushes()  store i32 %x, ptr %p  ret void }
+""")
+    gpu, defined = llpost.Gpu("sm_80"), llpost.Options(definitions={"__CUDA_FTZ": "7"})
+    assert gpu.library_files([program]) == [llpost.LibraryFile("libdevice.10.bc", None)]
+    assert b"store i32 0," in bytes(gpu.link([program], [library])[0])
+    assert b"store i32 1," in bytes(llpost.Gpu("sm_80", flush_denormals=True).link([program], [library])[0])
+    assert b"store i32 7," in bytes(gpu.link([program], [library], options=defined)[0])
+
+
+def test_each_switch_chooses_its_file() -> None:
+    def files(gpu: llpost.Gpu) -> set[str]:
+        return {file.name.removesuffix(".bc") for file in gpu.library_files([])}
+
+    for gpu, file in [
+        (llpost.Gpu("gfx1030", flush_denormals=True), "oclc_daz_opt_on"),
+        (llpost.Gpu("gfx1030", finite_math=True), "oclc_finite_only_on"),
+        (llpost.Gpu("gfx1030", unsafe_math=True), "oclc_unsafe_math_on"),
+        (llpost.Gpu("gfx1030", correctly_rounded_divide_sqrt=False), "oclc_correctly_rounded_sqrt_off"),
+        (llpost.Gpu("gfx1030", wavefront_size=64), "oclc_wavefrontsize64_on"),
+        (llpost.Gpu("gfx1030", code_object_version=4), "oclc_abi_version_400"),
+    ]:
+        assert files(gpu) - files(llpost.Gpu("gfx1030")) == {file}
+    assert llpost.Gpu("gfx90a:xnack-").name == "gfx90a:xnack-"
+    with pytest.raises(llpost.Error, match="no GPU"):
+        llpost.Gpu("x86")
+
+
+def test_libnvvm_compiles_what_the_example_links() -> None:
+    example = Path(__file__).parent.parent / "examples" / "jit_cuda.py"
+    ptx = subprocess.check_output([sys.executable, example, os.environ["CUDA_HOME"]], text=True)
+    assert ".entry apply_sinf" in ptx and ".entry apply_expf" in ptx
+    assert "ex2.approx.ftz.f32" in ptx
+    assert ".extern" not in ptx
+
+
+def test_an_extract_overrides_and_differs() -> None:
+    source = llpost.Source("define void @dead() { call void @stop()  ret void }  define void @stop() { unreachable }")
+    program, (patch, _) = llpost.Module(PROGRAM), source.extract(["de*"])
+    assert b"unreachable" not in bytes(patch)
+    assert b"unreachable" in bytes(source.extract(["de*"], recursive=True)[0])
+    patch.override_others()
+    found = program.differences(llpost.link([program, patch])[0])
+    assert [(it.subject, it.is_in_old, it.is_in_new) for it in found] == [("@dead", True, True), ("@stop", False, True)]
+    assert program.differences(program) == []

@@ -1,17 +1,19 @@
-"""The post-link step for GPU device code, on textual LLVM IR, without LLVM.
+"""The post-link step for GPU device code, on LLVM IR, without LLVM.
 
 Start from `Source` to prune a linked image quickly, or from `Module` to work on all of one. Calls release the GIL.
 """
 
 from ._native import VERSION as _VERSION
-from ._native import Block, Instruction, Module, Source, Value, link
+from ._native import Block, Gpu, Instruction, Module, Source, Value, link
 from ._records import (
     Analysis,
     Change,
     Count,
+    Difference,
     Error,
     Image,
     JobWarning,
+    LibraryFile,
     Options,
     PassReport,
     Path,
@@ -31,10 +33,13 @@ __all__ = [
     "Block",
     "Change",
     "Count",
+    "Difference",
     "Error",
+    "Gpu",
     "Image",
     "Instruction",
     "JobWarning",
+    "LibraryFile",
     "Module",
     "Options",
     "PassReport",

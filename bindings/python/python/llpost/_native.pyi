@@ -1,15 +1,18 @@
 from collections.abc import Sequence
 from typing import Literal, final
 
-from ._records import Analysis, Options, Path, Report, Split, SyclImages, Use
+from ._records import Analysis, Difference, JobWarning, LibraryFile, Options, Path, Report, Split, SyclImages, Use
 
-__all__ = ["VERSION", "Block", "Instruction", "Module", "Source", "Value", "link"]
+__all__ = ["VERSION", "Block", "Gpu", "Instruction", "Module", "Source", "Value", "link"]
 
 VERSION: str
 
 @final
 class Source:
-    """Text that is not parsed yet. No call changes it, so a device library is loaded once for all threads."""
+    """Input that is not read yet: text, bitcode, or an archive, a bundle or an object that holds some.
+
+    No call changes it, so a device library is loaded once for all threads.
+    """
 
     def __new__(cls, text: str | bytes, *, name: str = "<input>") -> Source: ...
     @property
@@ -18,6 +21,11 @@ class Source:
 
     def run(self, passes: str = "default", *, options: Options | None = None) -> tuple[Module, Report]:
         """Parse it and run passes, named with commas between. If the first is `dce`, dead code is never parsed."""
+
+    def extract(
+        self, globs: Sequence[str], *, recursive: bool = False, options: Options | None = None
+    ) -> tuple[Module, Report]:
+        """The definitions that match, with declarations of what they use or, if `recursive`, all that they reach."""
 
     def sycl_post_link(
         self, flags: Sequence[str], *, target: str | None = None, options: Options | None = None
@@ -42,6 +50,18 @@ class Module:
     def to_bytes(self, *, options: Options | None = None) -> bytes:
         """The same, with at most `options.threads` threads."""
 
+    def to_bitcode(self, *, options: Options | None = None) -> bytes:
+        """The module as bitcode, for the release that it was read from or converted to.
+
+        Text states no release, so it is written for the oldest that has all that it uses.
+        """
+
+    def convert(self, dialect: str, *, options: Options | None = None) -> list[JobWarning]:
+        """Rewrite the module for a reader, such as "llvm-14" or "nvvm-7". If that fails, the module is as it was."""
+
+    def verify(self, *, options: Options | None = None) -> list[JobWarning]:
+        """Raise Error if LLVM would refuse the module. The warnings are of what just some releases refuse."""
+
     def copy(self) -> Module:
         """An independent copy."""
 
@@ -64,6 +84,12 @@ class Module:
 
     def require_defined(self, allowed: Sequence[str] = ..., *, options: Options | None = None) -> None:
         """Raise Error if live code needs a symbol that nothing defines, and that matches no glob of `allowed`."""
+
+    def differences(self, newer: Module) -> list[Difference]:
+        """What differs, item by item. The numbering of values, nodes and attribute groups does not count."""
+
+    def override_others(self) -> None:
+        """Make its definitions win in a link, whatever the linkage of the others. Of several, the last wins."""
 
     @property
     def triple(self) -> str | None:
@@ -101,6 +127,39 @@ class Module:
 
     def remove(self, *symbols: str | bytes) -> None:
         """Remove symbols that nothing else uses. This takes a pass over the module, so remove many at once."""
+
+@final
+class Gpu:
+    """A GPU to link for, such as "sm_80" or "gfx90a:xnack-".
+
+    A switch that is None is left to the program, or else to clang's default.
+    """
+
+    def __new__(
+        cls,
+        name: str,
+        *,
+        flush_denormals: bool | None = None,
+        finite_math: bool | None = None,
+        unsafe_math: bool | None = None,
+        correctly_rounded_divide_sqrt: bool | None = None,
+        wavefront_size: int | None = None,
+        code_object_version: int | None = None,
+    ) -> Gpu: ...
+    @property
+    def name(self) -> str:
+        """Its name, with its features."""
+
+    def library_files(self, modules: Sequence[Module]) -> list[LibraryFile]:
+        """The files that clang would link with these modules, in its order. One Source of each serves all links."""
+
+    def link(
+        self, modules: Sequence[Module], libraries: Sequence[Source] = ..., *, options: Options | None = None
+    ) -> tuple[Module, Report]:
+        """Link, make the libraries' code local, settle their choices, inline, and run the default pipeline.
+
+        Undefined symbols are left for `Module.require_defined`.
+        """
 
 @final
 class Block:

@@ -25,25 +25,42 @@ class Options:
     """The scalar specialization constants that `lower-spec-constants` fixes."""
     spec_constant_mode: Literal["native", "emulation"] = "native"
     """How `lower-spec-constants` reads the others."""
+    definitions: dict[str, str] = field(default_factory=dict)
+    """The constants, and the keys of `__nvvm_reflect`, that `fold-constants` fixes."""
+    target: str | None = None
+    """A part of the name of the target to take from a bundle, a package or an object that has code for several."""
+    verify: bool = False
+    """Whether a job verifies all of each source, and the result of each link and of each pass that changes something."""
     list_changes: bool = False
     """Whether reports list each change, and not only the counts."""
-    threads: int = 0
-    """The most threads to use; 0 means one for each core. Results never depend on it."""
+    threads: int = 1
+    """The most threads to use; 1 starts none, and 0 means one for each core. Results never depend on it."""
 
 
 class Error(Exception):
-    """Why a call failed. `kind` is a word such as "syntax", "link" or, for a bug, "internal"; places count from 1."""
+    """Why a call failed. `kind` is a word such as "syntax", "link" or, for a bug, "internal"; places count from 1.
+
+    `others` holds further faults that the same call found, as `Module.verify` does.
+    """
 
     def __init__(
-        self, text: str, kind: str, message: str, file: str | None, line: int | None, column: int | None
+        self,
+        text: str,
+        kind: str,
+        message: str,
+        file: str | None,
+        line: int | None,
+        column: int | None,
+        others: Sequence["Error"] = (),
     ) -> None:
-        # With all of them in `args`, the error can be pickled, and so can leave a worker process.
+        # With all that is required in `args`, the error can be pickled, and so can leave a worker process.
         super().__init__(text, kind, message, file, line, column)
         self.kind = kind
         self.message = message
         self.file = file
         self.line = line
         self.column = column
+        self.others = list(others)
 
     def __str__(self) -> str:
         return str(self.args[0])
@@ -92,6 +109,17 @@ class Report:
 
     passes: list[PassReport]
     warnings: list[JobWarning]
+
+
+@dataclass(frozen=True, slots=True)
+class LibraryFile:
+    """A file in a vendor's folder of device libraries.
+
+    `constant` is what it defines, if that is all that it is for. Libraries that never read it come without the file.
+    """
+
+    name: str
+    constant: str | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -185,3 +213,16 @@ class Path:
     root: str
     reason: str
     steps: list[Use]
+
+
+@dataclass(frozen=True, slots=True)
+class Difference:
+    """What only one of two modules has, or they have in different forms. `lines` are as in a unified diff.
+
+    `subject` is "@symbol", "%type", "$comdat", "!list", or "header" for the target and the module's assembly.
+    """
+
+    subject: str
+    is_in_old: bool
+    is_in_new: bool
+    lines: list[str]
