@@ -204,5 +204,5 @@ pub fn for_each_in<T: Send>(entities: &mut [Option<T>], per_job: usize, threads:
 
 /// Lets `edit` work on every symbol, side by side.
 pub fn for_each_symbol(module: &mut Module, threads: usize, edit: impl Fn(&mut Symbol) + Sync) {
-    for_each_in(module.symbols.slots_mut(), SYMBOLS_PER_JOB, threads, edit);
+    for_each_in(module.symbols.slots_mut(), SYMBOLS_PER_JOB, threads, |symbol| edit(symbol));
 }

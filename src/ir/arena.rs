@@ -1,5 +1,6 @@
 //! Typed `u32` ids, and the tables that they index.
 
+use std::borrow::BorrowMut;
 use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
 
@@ -30,19 +31,21 @@ macro_rules! id {
 pub(super) use id;
 
 /// Entities in the order of their creation. Removal leaves a hole, so ids stay valid.
+///
+/// A slot `S` is the entity itself or, where holes are many and entities large, a box of it.
 #[derive(Clone)]
-pub struct Arena<I, T> {
-    slots: Vec<Option<T>>,
-    id: PhantomData<I>,
+pub struct Arena<I, T, S = T> {
+    slots: Vec<Option<S>>,
+    id: PhantomData<(I, T)>,
 }
 
-impl<I, T> Default for Arena<I, T> {
+impl<I, T, S> Default for Arena<I, T, S> {
     fn default() -> Self {
         Self { slots: Vec::new(), id: PhantomData }
     }
 }
 
-impl<I: Id, T> Arena<I, T> {
+impl<I: Id, T, S: From<T> + BorrowMut<T>> Arena<I, T, S> {
     /// An arena of holes, for [`Self::fill`].
     pub fn with_holes(count: usize) -> Self {
         Self { slots: std::iter::repeat_with(|| None).take(count).collect(), id: PhantomData }
@@ -61,20 +64,20 @@ impl<I: Id, T> Arena<I, T> {
     }
 
     pub fn fill(&mut self, id: I, entity: T) {
-        self.slots[id.index()] = Some(entity);
+        self.slots[id.index()] = Some(entity.into());
     }
 
     /// All slots, by index, so that threads can each fill a part.
-    pub fn slots_mut(&mut self) -> &mut [Option<T>] {
+    pub fn slots_mut(&mut self) -> &mut [Option<S>] {
         &mut self.slots
     }
 
-    pub fn remove(&mut self, id: I) -> Option<T> {
+    pub fn remove(&mut self, id: I) -> Option<S> {
         self.slots[id.index()].take()
     }
 
     pub fn get(&self, id: I) -> Option<&T> {
-        self.slots.get(id.index())?.as_ref()
+        self.slots.get(id.index())?.as_ref().map(S::borrow)
     }
 
     /// One more than the highest index: the length of a dense side table.
@@ -83,11 +86,14 @@ impl<I: Id, T> Arena<I, T> {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (I, &T)> {
-        self.slots.iter().enumerate().filter_map(|(index, slot)| Some((I::from_index(index), slot.as_ref()?)))
+        self.slots.iter().enumerate().filter_map(|(index, slot)| Some((I::from_index(index), slot.as_ref()?.borrow())))
     }
 
     pub fn iter_mut(&mut self) -> impl Iterator<Item = (I, &mut T)> {
-        self.slots.iter_mut().enumerate().filter_map(|(index, slot)| Some((I::from_index(index), slot.as_mut()?)))
+        self.slots
+            .iter_mut()
+            .enumerate()
+            .filter_map(|(index, slot)| Some((I::from_index(index), slot.as_mut()?.borrow_mut())))
     }
 
     /// The ids, collected, so that the arena can be edited while they are visited.
@@ -102,7 +108,7 @@ impl<I: Id, T> Arena<I, T> {
     }
 }
 
-impl<I: Id, T> Index<I> for Arena<I, T> {
+impl<I: Id, T, S: From<T> + BorrowMut<T>> Index<I> for Arena<I, T, S> {
     type Output = T;
 
     fn index(&self, id: I) -> &T {
@@ -110,9 +116,9 @@ impl<I: Id, T> Index<I> for Arena<I, T> {
     }
 }
 
-impl<I: Id, T> IndexMut<I> for Arena<I, T> {
+impl<I: Id, T, S: From<T> + BorrowMut<T>> IndexMut<I> for Arena<I, T, S> {
     fn index_mut(&mut self, id: I) -> &mut T {
-        self.slots[id.index()].as_mut().expect("nothing refers to a removed entity")
+        self.slots[id.index()].as_mut().map(S::borrow_mut).expect("nothing refers to a removed entity")
     }
 }
 

@@ -20,7 +20,7 @@ pub struct Imports {
 pub struct OnDemand<'a> {
     imports: &'a mut Imports,
     /// The new module's.
-    pub symbols: &'a mut Arena<SymbolId, Symbol>,
+    pub symbols: &'a mut Arena<SymbolId, Symbol, Box<Symbol>>,
     nodes: &'a mut Arena<NodeId, Node>,
     types: &'a mut Arena<NamedTypeId, NamedType>,
     comdats: &'a mut Arena<ComdatId, Comdat>,

@@ -65,7 +65,7 @@ pub struct Module {
     pub types: Arena<NamedTypeId, NamedType>,
     pub comdats: Arena<ComdatId, Comdat>,
     /// Add and rename these through the methods below, which keep `symbol_table` in step.
-    pub symbols: Arena<SymbolId, Symbol>,
+    pub symbols: Arena<SymbolId, Symbol, Box<Symbol>>,
     pub symbol_table: IndexMap<Str, SymbolId>,
     pub groups: IndexMap<u32, AttrGroup>,
     pub named_metadata: IndexMap<Str, NamedMetadata>,

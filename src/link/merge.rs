@@ -197,7 +197,7 @@ impl<'a> Merger<'a> {
                     None if self.resolution.optional[index].contains(id) => symbol.leave_comdat(&mut self.linked.pools),
                     None => {}
                 }
-                self.linked.fill_symbol(place, symbol);
+                self.linked.fill_symbol(place, *symbol);
             }
         }
     }

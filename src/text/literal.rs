@@ -138,7 +138,8 @@ fn spell_own_bits(float: Float) -> String {
 
 /// Six digits, if they give the number back.
 fn short_decimal(number: f64) -> Option<String> {
-    if !number.is_finite() {
+    // Working out forty digits is slow, and few numbers are short.
+    if !number.is_finite() || format!("{:e}", number.abs()).find('e')? > "1.23456".len() {
         return None;
     }
     let exact = format!("{:.40e}", number.abs());

@@ -129,14 +129,17 @@ fn parse_items(resolver: &mut Resolver, threads: usize) -> Result<Module, Faults
 /// Consecutive symbols and nodes, with their places in the module's arenas.
 struct Run<'a> {
     items: &'a [ItemId],
-    symbols: &'a mut [Option<Symbol>],
+    symbols: &'a mut [Option<Box<Symbol>>],
     nodes: &'a mut [Option<Node>],
 }
 
 impl Run<'_> {
     fn parse(&mut self, builder: &mut Builder, resolver: &Resolver) {
         run_grammar(builder, resolver, self.items);
-        self.symbols.iter_mut().zip(builder.symbols.drain(..)).for_each(|(slot, symbol)| *slot = Some(symbol));
+        self.symbols
+            .iter_mut()
+            .zip(builder.symbols.drain(..))
+            .for_each(|(slot, symbol)| *slot = Some(Box::new(symbol)));
         self.nodes.iter_mut().zip(builder.nodes.drain(..)).for_each(|(slot, node)| *slot = Some(node));
     }
 }
@@ -145,7 +148,7 @@ impl Run<'_> {
 fn runs<'a>(
     &Resolver { outline, selection, .. }: &Resolver,
     items: &'a [ItemId],
-    mut symbols: &'a mut [Option<Symbol>],
+    mut symbols: &'a mut [Option<Box<Symbol>>],
     mut nodes: &'a mut [Option<Node>],
 ) -> Vec<Run<'a>> {
     const BYTES: usize = 128 << 10;

@@ -65,6 +65,9 @@ pub fn skip_trivia(text: &[u8], mut from: usize) -> usize {
 /// The line breaks in a part of the text. Most parts are one short line, for which `memchr` is slow to start.
 #[inline]
 pub fn count_lines(text: &[u8], part: Range<usize>) -> u32 {
+    if part.len() > 256 {
+        return memchr::memchr_iter(b'\n', &text[part]).count() as u32;
+    }
     let breaks = |at: usize| window(text, at).simd_eq(u8x16::splat(b'\n')).to_bitmask();
     let whole_end = part.end - part.len() % 16;
     let in_whole: u32 =
@@ -102,6 +105,14 @@ pub fn next_sigil(text: &[u8], mut from: usize) -> Option<usize> {
             _ => return Some(at),
         }
     }
+}
+
+/// A part of the text as a number, unless it has over 15 bytes. Equal parts have equal numbers.
+#[inline]
+pub fn packed(text: &[u8], part: Range<usize>) -> Option<u128> {
+    let length = part.len();
+    let bytes = u128::from_le_bytes(window(text, part.start).to_array());
+    (length < 16).then(|| bytes & ((1 << (8 * length)) - 1) | (length as u128) << 120)
 }
 
 /// The 16 bytes from `at` on, with zeros past the end.

@@ -16,7 +16,7 @@ use crate::parallel;
 #[derive(Default)]
 struct Run<'a> {
     first_symbol: usize,
-    symbols: &'a mut [Option<Symbol>],
+    symbols: &'a mut [Option<Box<Symbol>>],
     node_numbers: &'a [usize],
     nodes: &'a mut [Option<Node>],
     /// The nodes of its functions.
@@ -57,7 +57,7 @@ pub fn read(bytes: &[u8], index: &Index, threads: usize) -> Fallible<Module> {
 /// Cuts the work into runs that are each worth a thread's while.
 fn runs<'a>(
     index: &Index,
-    mut symbols: &'a mut [Option<Symbol>],
+    mut symbols: &'a mut [Option<Box<Symbol>>],
     node_numbers: &'a [usize],
     nodes: &'a mut [Option<Node>],
 ) -> Vec<Run<'a>> {
@@ -87,7 +87,7 @@ fn runs<'a>(
 impl Run<'_> {
     fn read(&mut self, reader: &mut Reader) -> Fallible {
         for (entry, slot) in (self.first_symbol..).zip(&mut *self.symbols) {
-            *slot = Some(reader.symbol(entry, Depth::Whole)?);
+            *slot = Some(Box::new(reader.symbol(entry, Depth::Whole)?));
         }
         let mut record = Record::default();
         for (&number, slot) in self.node_numbers.iter().zip(&mut *self.nodes) {

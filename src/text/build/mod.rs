@@ -13,9 +13,13 @@ use std::ops::{Deref, DerefMut};
 pub use self::resolve::Resolver;
 use super::ItemId;
 use super::fault::{Fallible, Fault, Faults};
-use super::lexer::{Spelling, Token};
+use super::lexer::{Kind, Spelling, Token};
 use super::scan::Item;
-use crate::ir::{Attachment, Attr, Field, Inst, List, Module, Name, Node, Operand, Piece, Pools, Str, Symbol, TypeId};
+use super::skim;
+use crate::collections::{HashMap, hash_of};
+use crate::ir::{
+    Attachment, Attr, Field, Inst, List, Module, Name, Node, Operand, Piece, Pools, Str, Symbol, TypeId, Value,
+};
 
 /// How many elements a list has pushed on one of the stacks.
 pub type Count = u32;
@@ -33,6 +37,10 @@ pub struct Builder {
     /// Whether a pointer was written with a star.
     pub has_typed_pointers: bool,
     types: types::TypeFacts,
+    /// The latest short words, by a hash of their text. Flags and the names of debug fields are most of all words.
+    recent_words: Box<[(u128, Str); 256]>,
+    /// What each literal has meant with each type.
+    literals: HashMap<(TypeId, Str), Value>,
     stacks: Stacks,
     locals: locals::Locals,
 }
@@ -61,6 +69,8 @@ impl Builder {
             block_addresses,
             faults: Faults::default(),
             has_typed_pointers: false,
+            recent_words: Box::new([(0, Str::EMPTY); 256]),
+            literals: HashMap::default(),
             types,
             stacks,
             locals,
@@ -154,8 +164,15 @@ impl<'a> Actions<'a> {
     }
 
     /// The token's own text.
+    #[inline]
     fn intern(&mut self, token: Token) -> Str {
-        self.builder.module.pools.list(token.text(self.text))
+        let Builder { module, recent_words, .. } = &mut *self.builder;
+        let Some(key) = skim::packed(self.text, token.span()) else { return module.pools.list(token.text(self.text)) };
+        let recent = &mut recent_words[usize::from(hash_of(key) as u8)];
+        if recent.0 != key {
+            *recent = (key, module.pools.list(token.text(self.text)));
+        }
+        recent.1
     }
 
     /// The bytes that a string stands for.
@@ -202,6 +219,9 @@ impl<'a> Actions<'a> {
 
     /// A name that is never a number: that of a comdat, a debug field or metadata.
     fn plain_name(&mut self, token: Token) -> Str {
+        if token.kind == Kind::Label && self.text[token.start as usize] != b'"' {
+            return self.intern(Token { end: token.end - 1, ..token });
+        }
         match token.spelling(self.text) {
             Spelling::Named(name) => self.pools().list(&name),
             Spelling::Numbered(_) => self.intern(Token { end: token.end - 1, ..token }),

@@ -2,8 +2,8 @@
 
 use super::{Actions, Count, Resolver, pop_list};
 use crate::ir::{
-    Aggregate, Attachment, Attr, Constant, DebugStyle, Depth, Field, Keyword, List, Opcode, Operand, Primitive, Type,
-    TypeId, Value,
+    Aggregate, Attachment, Attr, Constant, DebugStyle, Depth, Field, Keyword, List, Opcode, Operand, Primitive, Str,
+    Type, TypeId, Value,
 };
 use crate::text::fault::{Fallible, Fault};
 use crate::text::lexer::{Kind, Lexer, Spelling, Token, decimal};
@@ -68,15 +68,24 @@ impl Actions<'_> {
 
     fn typed_constant(&mut self, ty: TypeId, value: Value) -> Value {
         let shape = self.shape(ty);
+        let Value::Word(text) = value else { return self.pools().canonical(shape, value) };
+        if let Some(&known) = self.literals.get(&(ty, text)) {
+            return known;
+        }
+        let meaning = self.meaning_of_literal(shape, text);
+        self.literals.insert((ty, text), meaning);
+        meaning
+    }
+
+    fn meaning_of_literal(&mut self, shape: Type, text: Str) -> Value {
         let crate::ir::Module { pools, dialect, .. } = &mut self.builder.module;
-        let Value::Word(text) = value else { return pools.canonical(shape, value) };
         dialect.own_float_bits |= literal::is_later_float(&pools[text]);
         let format = if let Type::Primitive(format) = shape { format } else { Primitive::Double };
         if let Some(float) = literal::float(&pools[text], format) {
             return pools.float(float);
         }
-        let text = pools[text].to_vec();
-        literal::integer(&text, pools).map_or(value, |integer| pools.canonical(shape, integer))
+        let digits = pools[text].to_vec();
+        literal::integer(&digits, pools).map_or(Value::Word(text), |integer| pools.canonical(shape, integer))
     }
 
     pub fn keyword(&mut self, token: Token) -> Value {

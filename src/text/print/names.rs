@@ -176,7 +176,11 @@ pub fn node_order(module: &Module) -> Vec<NodeId> {
         while let Some(id) = work.pop() {
             if seen.insert(id) {
                 order.push(id);
-                module.nodes[id].fields.iter().rev().for_each(|field| push_nodes(module, field.value, &mut work));
+                for field in module.nodes[id].fields.iter().rev() {
+                    if !field.value.as_node().is_some_and(|inner| seen.contains(inner)) {
+                        push_nodes(module, field.value, &mut work);
+                    }
+                }
             }
         }
     }
