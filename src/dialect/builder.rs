@@ -187,11 +187,11 @@ impl<'e, 'm> Builder<'e, 'm> {
         Some(vector)
     }
 
-    /// Adds empty metadata of a kind to the newest instruction.
-    pub fn mark_newest(&mut self, kind: &str) {
+    /// Adds empty metadata of a kind to an instruction that has a result.
+    pub fn mark(&mut self, id: InstId, kind: &str) {
         let node = self.module().add_tuple(&[]);
         let attachment = Attachment { kind: self.pools().str(kind), node };
-        self.marks.push((self.newest(), attachment));
+        self.marks.push((id, attachment));
     }
 
     /// The metadata that is yet to be attached, by the result of its instruction.

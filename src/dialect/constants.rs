@@ -3,14 +3,18 @@
 use super::attributes::flag_since;
 use super::builder::{Builder, int32, undefined};
 use super::conversion::{Conversion, Lack, Outcome};
+use super::stricter::new_function;
 use super::substitution::{Rules, substitute};
 use super::survey::Survey;
 use super::table::Span;
 use crate::collections::HashMap;
+use crate::gpu::roots::CONSTRUCTOR_LISTS;
 use crate::ir::{
-    Aggregate, Attr, Attrs, ConstId, Constant, Float, IdSet, InstId, Keyword, Module, NEWEST_RELEASE, Opcode, Operand,
-    Pools, Primitive, Symbol, SymbolId, SymbolKind, Type, Value, View, string,
+    AddrSpace, Aggregate, Attr, Attrs, ConstId, Constant, Float, IdSet, InstId, Keyword, Linkage, Module,
+    NEWEST_RELEASE, Opcode, Operand, Pools, Primitive, Symbol, SymbolId, SymbolKind, Type, TypeId, Value, Variable,
+    View, string,
 };
+use crate::transform::set_rows;
 
 const POISON_SINCE: u8 = 12;
 /// The last release in which `inrange` marks an index.
@@ -83,6 +87,7 @@ pub fn fit(conversion: &mut Conversion) -> Outcome {
         return Ok(());
     }
     let removed = Removed::new(&conversion.module.pools, release);
+    initialize_at_start(conversion, &removed);
     expand_in_code(conversion, &removed)?;
     for (id, symbol) in conversion.module.symbols.iter() {
         if let Some(opcode) = removed.in_header(&conversion.module.pools, symbol) {
@@ -102,6 +107,65 @@ pub fn expand_for_every_release(conversion: &mut Conversion) -> Outcome {
     substitute(conversion.module, &mut Respelling { release: u8::MAX, keeps_marks: false }, conversion.threads);
     let removed = Removed::new(&conversion.module.pools, NEWEST_RELEASE);
     expand_in_code(conversion, &removed)
+}
+
+/// Has a constructor store each initializer that is no longer a constant.
+fn initialize_at_start(conversion: &mut Conversion, removed: &Removed) {
+    let module = &mut *conversion.module;
+    let is_computed = |&id: &SymbolId| {
+        let symbol = &module.symbols[id];
+        symbol.initializer().is_some_and(|value| removed.opcode_in(value).is_some())
+            && !module.pools.has_attr(symbol.modifiers, &["thread_local"])
+            && !matches!(symbol.linkage, Linkage::Appending | Linkage::AvailableExternally)
+    };
+    let variables: Vec<SymbolId> = module.symbols.ids().into_iter().filter(is_computed).collect();
+    let Some(&first) = variables.first() else { return };
+    let signature = module.function_type(TypeId::VOID, &[], false);
+    let constructor = new_function(module, first, "_initializer", signature);
+    module.edit(constructor, |editor| {
+        let end = editor.ids()[1];
+        editor.replace(end, View::Return { value: None });
+        for &id in &variables {
+            let (ty, pointer) =
+                (editor.module.symbols[id].ty, Operand::typed(editor.module.address_type(id), Value::Symbol(id)));
+            let zero = editor.module.pools.zero(editor.module.shape(ty));
+            let align = editor.module.pools.alignment(editor.module.symbols[id].properties).unwrap_or(1);
+            if let SymbolKind::Variable(variable) = &mut editor.module.symbols[id].kind {
+                variable.constant = false;
+                let value = Operand::typed(ty, variable.initializer.replace(zero).unwrap_or(zero));
+                editor.before(end).insert_aligned(View::Store { value, pointer }, align);
+            }
+        }
+    });
+    add_first_constructor(module, constructor);
+    let names = Vec::from_iter(variables.iter().map(|&id| format!("`@{}`", module.display_symbol(id)))).join(", ");
+    conversion.warn(format!(
+        "{} has no constant for the initializers of {names}, so they are now stored by a constructor, which the \
+         loader must run",
+        conversion.dialect
+    ));
+}
+
+fn add_first_constructor(module: &mut Module, function: SymbolId) {
+    const LIST: &str = CONSTRUCTOR_LISTS[0];
+    let fields = [TypeId::I32, module.address_type(function), module.pointer_to(TypeId::I8, AddrSpace::DEFAULT)];
+    let list = module.find_symbol(LIST).unwrap_or_else(|| {
+        let fields = module.pools.list(&fields);
+        let element = module.pools.ty(Type::Struct { fields, packed: false });
+        let ty = module.pools.ty(Type::Array { len: 0, element });
+        let id = module.declare(LIST.as_bytes(), ty, None, Module::LAST_LINE);
+        module.symbols[id].kind =
+            SymbolKind::Variable(Variable { constant: false, initializer: None, attrs: Attrs::EMPTY });
+        module.symbols[id].linkage = Linkage::Appending;
+        id
+    });
+    let Type::Array { element, .. } = module.shape(module.symbols[list].ty) else { return };
+    let values = (0..).zip([Value::Int(0), Value::Symbol(function), Value::NULL]);
+    let parts: Vec<Operand> =
+        values.filter_map(|(index, value)| Some(Operand::typed(module.member_type(element, index)?, value))).collect();
+    let mut rows = vec![Operand::typed(element, module.aggregate(element, &parts))];
+    rows.extend(module.pools.elements(module.symbols[list].initializer().unwrap_or(Value::NULL)));
+    set_rows(module, list, &rows);
 }
 
 fn lack_of(opcode: Opcode) -> Lack {

@@ -20,14 +20,12 @@ pub struct Conversion<'m> {
     pub module: &'m mut Module,
     /// What the module held before any rewrite.
     pub survey: Survey,
-    dialect: Dialect,
-    /// The target's release.
+    pub dialect: Dialect,
+    /// The newest release of which the target takes everything.
     pub release: u8,
     /// The release that the module is known to come from, or else the oldest that it can come from.
     pub source: u8,
     pub is_for_libnvvm: bool,
-    /// Whether the module came with typed pointers, or with none.
-    pub has_no_opaque_pointers: bool,
     /// Whether the module is one of a link's inputs.
     pub is_linked_later: bool,
     pub threads: usize,
@@ -77,7 +75,6 @@ impl<'m> Conversion<'m> {
     pub fn new(module: &'m mut Module, survey: Survey, dialect: Dialect, threads: usize) -> Self {
         let source = module.dialect.release.unwrap_or_else(|| table::span(module, &survey).first);
         Self {
-            has_no_opaque_pointers: !module.dialect.has_opaque_pointers(),
             first_new_symbol: module.symbols.bound(),
             module,
             survey,
@@ -109,6 +106,10 @@ impl<'m> Conversion<'m> {
             self.warn(format!("{} cannot say all of the debug info, so this was dropped: {lost}", self.dialect));
         }
         self.warnings
+    }
+
+    pub fn may_be_older_than(&self, release: u8) -> bool {
+        self.source < release
     }
 
     pub fn warn(&mut self, message: String) {

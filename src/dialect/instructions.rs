@@ -1,13 +1,13 @@
 //! Instructions that came or changed. Atomic ones have a file of their own.
 
-use super::builder::{Builder, undefined};
+use super::builder::{Builder, int32, undefined};
 use super::constants::negative_zero;
 use super::conversion::{Conversion, Lack, Outcome, for_each_symbol};
 use super::survey::Survey;
 use super::table::Span;
 use crate::ir::{
-    AddrSpace, Call, Constant, FAST_MATH_FLAGS, Function, Id, Inst, Module, Opcode, Operand, Pools, Type, TypeId,
-    Value, View, string,
+    AddrSpace, Call, Constant, FAST_MATH_FLAGS, Function, Id, Inst, InstId, Module, Opcode, Operand, Pools, Type,
+    TypeId, Value, View, string,
 };
 
 /// `fneg x` is `fsub -0.0, x`, which LLVM 7 treats as a change of sign.
@@ -155,11 +155,58 @@ pub fn fit_aggregate_math(conversion: &mut Conversion) -> Outcome {
         };
         is_aggregate(module, ty) && release < aggregate_math_since(module, ty)
     };
-    conversion.edit_each(is_too_new, |builder, id| {
-        let flags = builder.editor.inst(id).flags;
-        builder.editor.inst_mut(id).flags = builder.pools().without_attrs(flags, &FAST_MATH_FLAGS);
-        Ok(())
-    })
+    conversion.edit_each(is_too_new, drop_fast_math)
+}
+
+/// The text of a call that states its signature could have no fast-math flags.
+pub fn lower_variadic_math(conversion: &mut Conversion) -> Outcome {
+    let is_such_a_signature = |module: &Module, ty: TypeId| {
+        module.signature(ty).is_some_and(|(result, _, variadic)| variadic && module.pools.float_width(result).is_some())
+    };
+    if !conversion.survey.types.keys().any(|&ty| is_such_a_signature(conversion.module, ty)) {
+        return Ok(());
+    }
+    conversion.edit_each(
+        |module, function, inst| function.call(inst).is_some_and(|call| is_such_a_signature(module, call.ty)),
+        drop_fast_math,
+    )
+}
+
+fn drop_fast_math(builder: &mut Builder, id: InstId) -> Result<(), Lack> {
+    let flags = builder.editor.inst(id).flags;
+    builder.editor.inst_mut(id).flags = builder.pools().without_attrs(flags, &FAST_MATH_FLAGS);
+    Ok(())
+}
+
+/// A `bitcast` could not go between a pointer and a vector of one.
+pub fn lower_single_lanes(conversion: &mut Conversion) -> Outcome {
+    let is_single = |pools: &Pools, ty: TypeId| {
+        pools.lanes(ty).is_some_and(|lanes| lanes.len == 1) && pools.pointer_space(ty).is_some()
+    };
+    if !conversion.survey.types.keys().any(|&ty| is_single(&conversion.module.pools, ty)) {
+        return Ok(());
+    }
+    conversion.edit_each(
+        |module, function, inst| match function.view(inst) {
+            View::Cast { opcode: Opcode::BitCast, value, to } => {
+                is_single(&module.pools, value.value_type()) != is_single(&module.pools, to)
+            }
+            _ => false,
+        },
+        |builder, id| {
+            let View::Cast { mut value, to, .. } = builder.editor.view(id) else { return Ok(()) };
+            let scalar = builder.pools().scalar_of(to);
+            if scalar == to {
+                value = builder.lane(value, 0);
+            }
+            value = builder.cast(Opcode::BitCast, value, scalar);
+            if scalar != to {
+                value = builder.insert(View::InsertElement { vector: undefined(to), element: value, index: int32(0) });
+            }
+            builder.replace_with(id, value);
+            Ok(())
+        },
+    )
 }
 
 fn stack_space(module: &Module) -> AddrSpace {
@@ -193,12 +240,33 @@ pub fn fit_slots(conversion: &mut Conversion) -> Outcome {
     )
 }
 
-pub fn refuse_unwinding_asm(conversion: &mut Conversion) -> Outcome {
-    let unwinds = |pools: &Pools, callee: Value| matches!(pools.as_constant(callee), Some(Constant::Asm { flags, .. }) if pools.has_attr(flags, &["unwind"]));
-    conversion.edit_each(
-        |module, function, inst| function.call(inst).is_some_and(|call| unwinds(&module.pools, call.callee)),
-        |_, _| Err(Lack::since(13, "inline assembly that may unwind")),
-    )
+/// What some inline assembly has that LLVM 7 does not, and the first release that has it.
+fn new_in_assembly(pools: &Pools, callee: Value) -> Option<(u8, &'static str)> {
+    let Constant::Asm { flags, constraints, .. } = pools.as_constant(callee)? else { return None };
+    if pools.has_attr(flags, &["unwind"]) {
+        return Some((13, "inline assembly that may unwind"));
+    }
+    let is_counted = |pair: &[u8]| pair[0] == b'@' && pair[1].is_ascii_digit();
+    pools[constraints]
+        .windows(2)
+        .any(is_counted)
+        .then_some((10, "a constraint of inline assembly that states its length"))
+}
+
+pub fn assembly_span(module: &Module, survey: &Survey) -> Span {
+    let new = survey.constants.keys().filter_map(|&id| new_in_assembly(&module.pools, Value::Constant(id)));
+    Span::common(new.map(|(since, _)| Span::from(since)))
+}
+
+pub fn refuse_assembly(conversion: &mut Conversion) -> Outcome {
+    for (&id, &user) in &conversion.survey.constants {
+        if let Some((since, what)) = new_in_assembly(&conversion.module.pools, Value::Constant(id))
+            && conversion.release < since
+        {
+            return Err(conversion.refusal(user, Lack::since(since, what)));
+        }
+    }
+    Ok(())
 }
 
 /// Text gives no number to a parameter before 10, nor to a block before 9.

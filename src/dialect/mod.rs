@@ -17,6 +17,7 @@ mod kernels;
 mod name;
 mod nvvm;
 mod pointers;
+mod stricter;
 mod substitution;
 mod survey;
 mod table;
@@ -38,7 +39,7 @@ pub fn convert(module: &mut Module, dialect: Dialect, threads: usize) -> Result<
     let mut conversion = Conversion::new(module, survey, dialect, threads);
     // Without a pointer type, a call may still disagree with its callee, as only opaque pointers allow.
     conversion.module.dialect.pointers.get_or_insert(PointerStyle::Opaque);
-    nvvm::check_triple(&mut conversion);
+    nvvm::start(&mut conversion);
     table::apply(&mut conversion)?;
     let warnings = conversion.finish();
     module.dialect.set_release(dialect.release);
@@ -97,13 +98,14 @@ pub fn unify(modules: &mut [&mut Module], threads: usize) -> Result<Unified, Err
         if !agree {
             table::upgrade(&mut conversion)?;
         }
+        if has_opaque_pointers && conversion.module.dialect.has_typed_pointers() {
+            pointers::make_opaque(&mut conversion)?;
+        }
         // A text may be of a later release than it shows, so what any of those refuses goes too.
         if may_be_newest {
             constants::expand_for_every_release(&mut conversion)?;
             debug::nodes::fit_every_later_release(&mut conversion);
-        }
-        if has_opaque_pointers && conversion.module.dialect.has_typed_pointers() {
-            pointers::make_opaque(&mut conversion)?;
+            table::obey_later_releases(&mut conversion)?;
         }
         warnings.extend(conversion.finish());
         // The result is no longer of an older input's release.

@@ -79,8 +79,6 @@ pub struct Survey {
     pub attachments: IdSet<Str>,
     /// The symbols that are mentioned other than as the callee of a plain call.
     pub escaping: IdSet<SymbolId>,
-    /// The flags of inline assembly.
-    asm_words: HashSet<Vec<u8>>,
     /// A bit for each opcode.
     opcodes: u128,
     pub has_poison: bool,
@@ -116,7 +114,6 @@ impl Survey {
             whole.debug_fields.extend(found.debug_fields);
             whole.atomics.extend(found.atomics);
             whole.slot_spaces.extend(found.slot_spaces);
-            whole.asm_words.extend(found.asm_words);
             whole.flagged_results.extend(found.flagged_results);
             found.attachments.iter().for_each(|kind| _ = whole.attachments.insert(kind));
             found.escaping.iter().for_each(|id| _ = whole.escaping.insert(id));
@@ -139,10 +136,6 @@ impl Survey {
 
     pub fn has_attachment(&self, pools: &Pools, kind: &str) -> bool {
         pools.find_str(kind).is_some_and(|kind| self.attachments.contains(kind))
-    }
-
-    pub fn has_unwinding_asm(&self) -> bool {
-        self.asm_words.contains(&b"unwind"[..])
     }
 }
 
@@ -267,9 +260,7 @@ impl<'a> Surveyor<'a> {
             Constant::Float(_) | Constant::Bytes(_) => return,
             Constant::Node { kind, fields } => return self.node_parts(kind, &pools[fields]),
             Constant::AsMetadata(operand) => return self.operand(&operand),
-            Constant::Asm { flags, .. } => {
-                self.found.asm_words.extend(pools[flags].iter().filter_map(|flag| Some(pools[flag.key()?].to_vec())));
-            }
+            Constant::Asm { .. } => {}
             Constant::Expr { ty, operands, .. } => {
                 ty.iter().for_each(|ty| self.ty(ty));
                 pools[operands].iter().for_each(|operand| self.operand(&operand.plain()));

@@ -4,7 +4,7 @@ use super::conversion::{Conversion, Outcome};
 use super::survey::Survey;
 use super::{
     atomics, attachments, attributes, constants, debug, header, images, instructions, intrinsics, kernels, nvvm,
-    pointers, types,
+    pointers, stricter, types,
 };
 use crate::ir::{Module, OLDEST_RELEASE, Opcode};
 
@@ -52,13 +52,15 @@ enum Change {
     Listed { span: fn(&Module, &Survey) -> Span, fit: Rewrite },
     /// What a module needs for a release, though it tells nothing of the module's own.
     Before { release: u8, down: Rewrite },
+    /// What a release began to refuse. It tells nothing of a module's own, and the rewrite suits every release.
+    Stricter { since: u8, up: Rewrite },
     /// Like `Listed`, but later rows rely on its rewrite, whatever the target.
     Always { span: fn(&Module, &Survey) -> Span, fit: Rewrite },
     /// What libNVVM asks beyond the release that it is built on.
     Nvvm(Rewrite),
 }
 
-use Change::{Added, Always, Before, Listed, Nvvm, Replaced};
+use Change::{Added, Always, Before, Listed, Nvvm, Replaced, Stricter};
 
 /// The rows are applied in this order. A rewrite may only bring in what LLVM 7 or the target has, or what a later
 /// row looks for in the module itself: the survey is not taken again.
@@ -98,9 +100,12 @@ static CHANGES: &[Change] = &[
     Listed { span: instructions::branching_call_span, fit: instructions::fit_branching_calls },
     Listed { span: instructions::aggregate_math_span, fit: instructions::fit_aggregate_math },
     Added { since: 13, is_used: instructions::has_foreign_slots, down: instructions::fit_slots },
-    Added { since: 13, is_used: |_, survey| survey.has_unwinding_asm(), down: instructions::refuse_unwinding_asm },
+    Before { release: 10, down: instructions::lower_variadic_math },
+    Before { release: 11, down: instructions::lower_single_lanes },
+    Listed { span: instructions::assembly_span, fit: instructions::refuse_assembly },
 
     Listed { span: intrinsics::span, fit: intrinsics::fit },
+    Before { release: 13, down: intrinsics::names::name_structs },
     Nvvm(nvvm::intrinsics::replace_unsupported),
     Listed { span: atomics::span, fit: atomics::fit },
     Nvvm(nvvm::atomics::lower),
@@ -111,6 +116,14 @@ static CHANGES: &[Change] = &[
     Listed { span: images::span, fit: images::fit },
     Listed { span: pointers::span, fit: pointers::fit },
     Listed { span: pointers::attributes::typed_span, fit: pointers::attributes::remove_types },
+
+    Stricter { since: 16, up: stricter::resolvers },
+    Stricter { since: 16, up: stricter::storage_classes },
+    Stricter { since: 17, up: stricter::attachments },
+    Stricter { since: 17, up: stricter::prefetches },
+    Stricter { since: 21, up: stricter::opaque_values },
+    Stricter { since: 21, up: stricter::zero_images },
+    Stricter { since: 22, up: debug::rules::tidy },
     Before { release: 10, down: instructions::hide_numbers },
 ];
 
@@ -123,7 +136,7 @@ impl Change {
                 when(has_new, Span::from(since)).and(when(has_old, Span::until(since - 1)))
             }
             Listed { span, .. } | Always { span, .. } => span(module, survey),
-            Before { .. } | Nvvm(_) => Span::ALL,
+            Before { .. } | Stricter { .. } | Nvvm(_) => Span::ALL,
         }
     }
 
@@ -135,6 +148,7 @@ impl Change {
             Replaced { up, .. } if release > span.last => Some(up),
             Listed { fit, .. } if !span.contains(release) => Some(fit),
             Before { release: since, down } if release < since => Some(down),
+            Stricter { since, up } if release >= since && conversion.may_be_older_than(since) => Some(up),
             Always { fit, .. } => Some(fit),
             Nvvm(rewrite) if conversion.is_for_libnvvm => Some(rewrite),
             _ => None,
@@ -154,6 +168,18 @@ pub fn apply(conversion: &mut Conversion) -> Outcome {
 /// Like [`apply`], for a module that has nothing newer than the target, and is to keep its spellings.
 pub fn upgrade(conversion: &mut Conversion) -> Outcome {
     run(conversion, |change| !matches!(change, Before { .. }))
+}
+
+/// Applies what the releases after the target began to ask.
+pub fn obey_later_releases(conversion: &mut Conversion) -> Outcome {
+    for change in CHANGES {
+        if let Stricter { since, up } = *change
+            && conversion.may_be_older_than(since)
+        {
+            up(conversion)?;
+        }
+    }
+    Ok(())
 }
 
 fn run(conversion: &mut Conversion, is_wanted: fn(&Change) -> bool) -> Outcome {

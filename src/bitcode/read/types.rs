@@ -55,6 +55,11 @@ pub fn read(bytes: &[u8], mut block: Block, module: &mut Module) -> Fallible<Typ
     if !reader.awaited.is_empty() {
         return Err(damaged("a type is used, but is no named struct that is defined later").at(record.start));
     }
+    // The addresses of symbols have a type even if the table lists no pointer.
+    let dialect = &mut reader.module.dialect;
+    if dialect.release >= Some(15) {
+        dialect.pointers.get_or_insert(PointerStyle::Opaque);
+    }
     Ok(Types(reader.types))
 }
 

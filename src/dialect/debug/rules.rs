@@ -1,9 +1,9 @@
 //! What some releases' verifiers ask of debug info. One fault makes LLVM throw all of it away.
 
 use super::{list_in, set_field, set_list};
-use crate::collections::IndexMap;
+use crate::collections::{HashMap, IndexMap};
 use crate::dialect::conversion::{Conversion, Outcome};
-use crate::ir::{Field, Module, NodeId, Value, dwarf};
+use crate::ir::{Field, IdSet, Module, NodeId, Value, dwarf};
 
 /// The tags that a kind of node has had only since some release, and the tag that stands in for each.
 const NEW_TAGS: [(&str, &str, u8, &str); 8] = [
@@ -44,6 +44,8 @@ pub fn lower(conversion: &mut Conversion) -> Outcome {
     }
     if release < 11 {
         count_without_expressions(conversion);
+        drop_wide_enumerators(conversion);
+        type_variables(conversion.module);
     }
     if release < 9 {
         detach_from_declarations(conversion.module);
@@ -96,15 +98,19 @@ fn move_retained_nodes(conversion: &mut Conversion) {
     }
 }
 
-/// Either all files had their source text, or none.
+/// Either all the files of a unit's subprograms had their source text, or none.
 fn drop_partial_sources(conversion: &mut Conversion) {
     let module = &mut *conversion.module;
-    let files = nodes_of(module, "DIFile");
-    let with_source: Vec<NodeId> =
-        files.iter().copied().filter(|&file| module.field(Value::Node(file), "source").is_some()).collect();
-    if conversion.source >= 15 && !with_source.is_empty() && with_source.len() < files.len() {
-        with_source.into_iter().for_each(|file| set_field(module, file, "source", None));
-        conversion.lose_debug_info("the source text of some files");
+    let has_source = |node: Value| Some(module.field(module.field(node, "file")?, "source").is_some());
+    let differs = |subprogram: NodeId| {
+        let of_unit = has_source(module.field(Value::Node(subprogram), "unit")?)?;
+        Some(has_source(Value::Node(subprogram))? != of_unit)
+    };
+    if module.pools.find_str("source").is_some()
+        && nodes_of(module, "DISubprogram").into_iter().any(|id| differs(id) == Some(true))
+    {
+        nodes_of(module, "DIFile").into_iter().for_each(|file| set_field(module, file, "source", None));
+        conversion.lose_debug_info("the source text of files");
     }
 }
 
@@ -128,6 +134,40 @@ fn count_without_expressions(conversion: &mut Conversion) {
     }
 }
 
+/// An enumerator had 64 bits.
+fn drop_wide_enumerators(conversion: &mut Conversion) {
+    let module = &mut *conversion.module;
+    let is_narrow = |id: NodeId| {
+        let number = module.pools.as_int(module.field(Value::Node(id), "value").unwrap_or(Value::Int(0)));
+        let is_unsigned = module.field(Value::Node(id), "isUnsigned") == Some(Value::boolean(true));
+        number.is_some_and(
+            |number| if is_unsigned { u64::try_from(number).is_ok() } else { i64::try_from(number).is_ok() },
+        )
+    };
+    let wide: IdSet<NodeId> = nodes_of(module, "DIEnumerator").into_iter().filter(|&id| !is_narrow(id)).collect();
+    if wide.iter().next().is_none() {
+        return;
+    }
+    wide.iter().for_each(|id| set_field(module, id, "value", Some(Value::Int(0))));
+    for composite in nodes_of(module, "DICompositeType") {
+        retain_in_list(module, composite, "elements", |_, element| {
+            !element.as_node().is_some_and(|id| wide.contains(id))
+        });
+    }
+    conversion.lose_debug_info("enumerators of more than 64 bits");
+}
+
+/// Even a variable that is only declared needed a type.
+fn type_variables(module: &mut Module) {
+    for variable in nodes_of(module, "DIGlobalVariable") {
+        if !has(module, variable, "type") {
+            let tag = Field::named(module.pools.str("tag"), Value::Word(module.pools.str("DW_TAG_unspecified_type")));
+            let unspecified = module.add_node(Some("DIBasicType"), &[tag]);
+            set_field(module, variable, "type", Some(unspecified));
+        }
+    }
+}
+
 /// The subprogram of a declaration serves only the descriptions of call sites, which came later.
 fn detach_from_declarations(module: &mut Module) {
     for (_, symbol) in module.symbols.iter_mut() {
@@ -135,4 +175,46 @@ fn detach_from_declarations(module: &mut Module) {
             symbol.attachments.retain(|attached| !module.pools.is(attached.kind, "dbg"));
         }
     }
+}
+
+/// Takes from lists what older verifiers passed over.
+pub fn tidy(conversion: &mut Conversion) -> Outcome {
+    let module = &mut *conversion.module;
+    for composite in nodes_of(module, "DICompositeType") {
+        retain_in_list(module, composite, "elements", |_, element| element != Value::NULL);
+    }
+    let mut owners = HashMap::default();
+    for subprogram in nodes_of(module, "DISubprogram") {
+        retain_in_list(module, subprogram, "retainedNodes", |module, node| {
+            owner(module, node, &mut owners) == Some(subprogram)
+        });
+    }
+    Ok(())
+}
+
+fn retain_in_list(module: &mut Module, id: NodeId, name: &str, mut keep: impl FnMut(&Module, Value) -> bool) {
+    let mut members = list_in(module, id, name);
+    let count = members.len();
+    members.retain(|member| keep(module, member.value));
+    if members.len() < count {
+        set_list(module, id, name, &members);
+    }
+}
+
+/// The subprogram that a node's scopes lead to. `known` has those of the scopes that were passed before.
+fn owner(module: &Module, node: Value, known: &mut HashMap<NodeId, Option<NodeId>>) -> Option<NodeId> {
+    let scope_of = |node: Value| module.field(module.field(node, "var").unwrap_or(node), "scope")?.as_node();
+    let (mut scope, mut passed) = (scope_of(node), Vec::new());
+    while let Some(id) = scope.filter(|&id| !module.node_is(id, &["DISubprogram"])) {
+        // An entry that is made on the way also ends a cycle.
+        if let Some(&found) = known.get(&id) {
+            scope = found;
+            break;
+        }
+        known.insert(id, None);
+        passed.push(id);
+        scope = scope_of(Value::Node(id));
+    }
+    known.extend(passed.into_iter().map(|id| (id, scope)));
+    scope
 }

@@ -72,9 +72,9 @@ pub fn renew(builder: &mut Builder, site: &Site) -> Option<Operand> {
     let old = builder.insert_with(View::AtomicRmw { pointer, value }, flags, suffix);
     const LOCAL: AddrSpace = AddrSpace(3);
     if space != LOCAL {
-        builder.mark_newest("amdgpu.no.fine.grained.memory");
+        builder.mark(builder.newest(), "amdgpu.no.fine.grained.memory");
         if operation == "fadd" && site.result == TypeId::FLOAT {
-            builder.mark_newest("amdgpu.ignore.denormal.mode");
+            builder.mark(builder.newest(), "amdgpu.ignore.denormal.mode");
         }
     }
     Some(old)

@@ -6,8 +6,8 @@ use crate::collections::HashMap;
 use crate::dialect::builder::{Builder, NOTHING, boolean, int32};
 use crate::dialect::table::Span;
 use crate::ir::{
-    AddrSpace, Attr, Call, InstId, Keyword, MAX_NESTING, Opcode, Operand, Pools, Primitive, SymbolId, Type, TypeId,
-    Value, View,
+    AddrSpace, Attr, Call, InstId, Keyword, MAX_NESTING, OLDEST_RELEASE, Opcode, Operand, Pools, Primitive, SymbolId,
+    Type, TypeId, Value, ValueType, View,
 };
 
 /// The release, and the names before and from it.
@@ -74,9 +74,38 @@ const OVERLOADS: [(&str, u8, &[Place], &[Place]); 23] = [
 
 /// Before this release, NVVM's intrinsics take and give a `bfloat` as an integer.
 const NVVM_BFLOAT_SINCE: u8 = 17;
+/// Before this release, the masks that these give have the width of the values that they compare.
+const MATCHES: [&str; 2] = ["nvvm.match.any.sync.i64", "nvvm.match.all.sync.i64p"];
+const SHORT_MASKS_SINCE: u8 = 15;
 
-fn has_nvvm_bfloat(pools: &Pools, name: &str, result: TypeId) -> bool {
-    name.starts_with("nvvm.") && pools[pools.scalar_of(result)] == Type::Primitive(Primitive::Bfloat)
+/// Whether an intrinsic is one of NVVM's that give a `bfloat` or two, in the releases that have it at all.
+fn gives_nvvm_bfloat(name: &str) -> bool {
+    let families = ["nvvm.f2bf16", "nvvm.ff2bf16x2"];
+    families.iter().any(|family| after(name, family).is_some())
+        || name.starts_with("nvvm.") && (name.ends_with(".bf16") || name.ends_with(".bf16x2")) && !name.contains("mma")
+}
+
+/// The releases in which one of NVVM's intrinsics has this result.
+fn span_of_result(pools: &Pools, name: &str, result: TypeId) -> Span {
+    let (since, is_new) = if gives_nvvm_bfloat(name) {
+        (NVVM_BFLOAT_SINCE, pools.int_width(result).is_none())
+    } else if MATCHES.contains(&name) {
+        (SHORT_MASKS_SINCE, pools.members(pools[result]).next().unwrap_or(result) == TypeId::I32)
+    } else {
+        return Span::ALL;
+    };
+    if is_new { Span::from(since) } else { Span::until(since - 1) }
+}
+
+/// The first release that has an intrinsic for this kind of type.
+fn overload_since(pools: &Pools, name: &str, result: TypeId, params: &[TypeId]) -> u8 {
+    if name.contains(".with.overflow.") && params.iter().any(|&ty| pools.lanes(ty).is_some()) {
+        9
+    } else if name.starts_with("amdgcn.image.") && matches!(pools[result], Type::Struct { .. }) {
+        8
+    } else {
+        OLDEST_RELEASE
+    }
 }
 
 /// The row of [`OVERLOADS`] for a name, and how many types the name has.
@@ -93,7 +122,7 @@ pub fn span(pools: &Pools, name: &str, result: TypeId, params: &[TypeId]) -> Spa
         _ if own == new => Span::from(since),
         _ => Span::ALL,
     };
-    let mut span = if has_nvvm_bfloat(pools, name, result) { Span::from(NVVM_BFLOAT_SINCE) } else { Span::ALL };
+    let mut span = span_of_result(pools, name, result).and(Span::from(overload_since(pools, name, result, params)));
     for (_, since, old, new) in PARAMETER_COUNTS.into_iter().filter(|(base, ..)| after(name, base).is_some()) {
         span = span.and(by_form(since, params.len(), old, new));
     }
@@ -124,8 +153,11 @@ pub fn rewrite(builder: &mut Builder, site: &Site, markers: &mut Markers) -> Opt
     if !exists(site.name, release) {
         return None;
     }
-    if has_nvvm_bfloat(builder.pools(), site.name, site.result) {
-        return bfloats_as_integers(builder, site);
+    if !span_of_result(builder.pools(), site.name, site.result).contains(release) {
+        let value =
+            if MATCHES.contains(&site.name) { change_mask(builder, site) } else { change_bfloats(builder, site) }?;
+        builder.replace_with(site.id, value);
+        return Some(());
     }
     let counts = PARAMETER_COUNTS.into_iter().find(|(base, ..)| site.is(base));
     if let Some((base, since, old, new)) = counts
@@ -223,22 +255,35 @@ fn as_fixed_type(builder: &mut Builder, arg: Operand) -> Option<Operand> {
     }
 }
 
-fn bfloats_as_integers(builder: &mut Builder, site: &Site) -> Option<()> {
-    let as_integer = |builder: &mut Builder, ty: TypeId| match builder.format_of(ty) {
-        Some(Primitive::Bfloat) if builder.pools().lanes(ty).is_some() => TypeId::I32,
-        Some(Primitive::Bfloat) => builder.pools().ty(Type::Int(16)),
-        _ => ty,
+/// Every operand of the result's type changes with it.
+fn change_bfloats(builder: &mut Builder, site: &Site) -> Option<Operand> {
+    let pools = builder.pools();
+    let bfloat = pools.ty(Type::Primitive(Primitive::Bfloat));
+    let result = match pools[site.result] {
+        Type::Int(16) => bfloat,
+        Type::Int(32) => pools.ty(Type::Vector { len: 2, element: bfloat, scalable: false }),
+        Type::Vector { .. } => TypeId::I32,
+        _ => pools.ty(Type::Int(16)),
     };
     let mut args = site.args.to_vec();
-    for arg in &mut args {
-        let ty = as_integer(builder, arg.value_type());
-        *arg = builder.cast(Opcode::BitCast, *arg, ty);
+    for arg in args.iter_mut().filter(|arg| arg.ty == Some(site.result)) {
+        *arg = builder.cast(Opcode::BitCast, *arg, result);
     }
-    let result = as_integer(builder, site.result);
-    let bits = builder.call(site.name, &[], result, &args)?;
-    let value = builder.cast(Opcode::BitCast, bits, site.result);
-    builder.replace_with(site.id, value);
-    Some(())
+    let value = builder.call(site.name, &[], result, &args)?;
+    Some(builder.cast(Opcode::BitCast, value, site.result))
+}
+
+fn change_mask(builder: &mut Builder, site: &Site) -> Option<Operand> {
+    let mask = if builder.release < SHORT_MASKS_SINCE { TypeId::I64 } else { TypeId::I32 };
+    let Some(own) = builder.module().member_type(site.result, 0) else {
+        let value = builder.call(site.name, &[], mask, site.args)?;
+        return Some(builder.resize(Opcode::ZExt, value, site.result));
+    };
+    let result = ValueType::Exchanged(mask).intern(builder.pools());
+    let both = builder.call(site.name, &[], result, site.args)?;
+    let (value, is_uniform) = (builder.member(both, 0), builder.member(both, 1));
+    let value = builder.resize(Opcode::ZExt, value, own);
+    Some(builder.pair(site.result, [value, is_uniform]))
 }
 
 /// The stack slots that the lifetime markers of one function are about.

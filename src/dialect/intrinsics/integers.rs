@@ -49,6 +49,7 @@ pub fn expand(builder: &mut Builder, site: &Site) -> Option<Operand> {
             builder.select(fits, shifted, limit)
         }
         ("ptrmask", &[pointer, mask]) => builder.for_each_lane(site.result, &[pointer, mask], masked_pointer)?,
+        _ if site.base.ends_with(".with.overflow") => widened_overflow(builder, site)?,
         _ => return None,
     })
 }

@@ -164,12 +164,14 @@ pub fn fit(conversion: &mut Conversion) -> Outcome {
     let mut misfits = IndexMap::default();
     for (id, name) in declared(module) {
         let span = span_of_declared(module, id, name);
-        if !span.contains(release) {
+        let is_nvidias_own =
+            conversion.is_for_libnvvm && name.starts_with("nvvm.") && span.contains(conversion.dialect.release);
+        if !span.contains(release) && !is_nvidias_own {
             misfits.insert(id, span);
         }
     }
     // Typed pointers were the default until 14, and such a module's own release may not have known the name either.
-    let may_be_own_release = release >= 14 && conversion.has_no_opaque_pointers && module.dialect.release.is_none();
+    let may_be_own_release = release >= 14 && module.dialect.has_typed_pointers() && module.dialect.release.is_none();
     let mut markers = forms::Markers::default();
     let chosen: Vec<SymbolId> = misfits.keys().copied().collect();
     let kept = rewrite_calls(conversion, &chosen, |builder, callee, site| {
@@ -189,7 +191,11 @@ pub fn fit(conversion: &mut Conversion) -> Outcome {
     })?;
     if !kept.is_empty() {
         let names: Vec<String> = kept.iter().map(|&id| format!("`{}`", conversion.module.display_symbol(id))).collect();
-        conversion.warn(format!("LLVM {release} lacks these intrinsics, which stay as they are: {}", names.join(", ")));
+        conversion.warn(format!(
+            "{} lacks these intrinsics, which stay as they are: {}",
+            conversion.dialect,
+            names.join(", ")
+        ));
     }
     Ok(())
 }

@@ -1,8 +1,9 @@
 //! The names of overloaded intrinsics, which end in the types that they are overloaded on.
 
-use crate::collections::HashMap;
+use crate::collections::{HashMap, IndexSet};
+use crate::dialect::conversion::{Conversion, Outcome};
 use crate::gpu::roots::is_reserved;
-use crate::ir::{Module, Name, Primitive, Replacements, SymbolId, Type, TypeId, Value};
+use crate::ir::{Id, Mention, Mentions, Module, Name, Primitive, Replacements, SymbolId, Type, TypeId, Value, Visit};
 
 /// Appends a type as the name of an intrinsic has it.
 pub fn mangle(module: &Module, ty: TypeId, out: &mut Vec<u8>) {
@@ -136,6 +137,25 @@ impl Names {
             module.rewrite(Replacements(&merged));
         }
     }
+}
+
+/// Before LLVM 13, overloads on two structs without a name would have one name.
+pub fn name_structs(conversion: &mut Conversion) -> Outcome {
+    let module = &mut *conversion.module;
+    let mut unnamed = IndexSet::default();
+    let mut mentions = Mentions::new(&module.pools, |mention| match mention {
+        Mention::Type(id) if module.types[id].name.as_str().is_none() => _ = unnamed.insert(id),
+        _ => {}
+    });
+    super::declared(module).for_each(|(id, _)| mentions.ty(&module.symbols[id].ty));
+    for id in unnamed {
+        let mut name = format!("unnamed_{}", id.index());
+        while module.pools.find_str(&name).is_some() {
+            name.push('_');
+        }
+        module.types[id].name = Name::Named(module.pools.str(name));
+    }
+    Ok(())
 }
 
 /// Removes a symbol that nothing mentions.

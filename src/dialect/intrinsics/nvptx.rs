@@ -118,7 +118,7 @@ pub fn renew(builder: &mut Builder, site: &Site) -> Option<Operand> {
             let (align, pointer) =
                 (builder.pools().as_u64(align.value)?, builder.pointer_to(site.result, pointer, Some(GLOBAL))?);
             let value = builder.placed().insert_aligned(View::Load { ty: site.result, pointer }, align.max(1));
-            builder.mark_newest("invariant.load");
+            builder.mark(builder.newest(), "invariant.load");
             Some(value)
         }
         (_, &[pointer, value]) if site.is("nvvm.atomic.load") => {

@@ -21,21 +21,25 @@ const LAYOUT: &str = "i1:8:8-i8:8:8-i16:16:16-i32:32:32-i64:64:64-i128:128:128-f
 /// The entries for short pointers to shared, constant and local memory.
 const SHORT_POINTERS: [&str; 3] = ["p3:32:32", "p4:32:32", "p5:32:32"];
 
-/// A module for another target has nothing to do with libNVVM.
-pub fn check_triple(conversion: &mut Conversion) {
-    let module = &*conversion.module;
-    if conversion.is_for_libnvvm && !matches!(Target::of(module), Target::Nvptx | Target::Unstated) {
-        let (triple, release) =
-            (string::lossy(&module.pools[module.header.triple.unwrap_or_default()]), conversion.release);
-        conversion.is_for_libnvvm = false;
-        conversion
-            .warn(format!("libNVVM does not compile for \"{triple}\", so the module is written as for llvm-{release}"));
-    } else if conversion.is_for_libnvvm {
-        let is_short =
-            module.pools[module.header.triple.unwrap_or_default()].split(|&byte| byte == b'-').next() == Some(b"nvptx");
-        let triple = if is_short { "nvptx-nvidia-cuda" } else { "nvptx64-nvidia-cuda" };
-        conversion.module.header.triple = Some(conversion.module.pools.str(triple));
+/// libNVVM's newer reader is a snapshot from before the end of LLVM 20, so it has only this release in full.
+const LAST_WHOLE_RELEASE: u8 = 19;
+
+/// Gives the module the triple that libNVVM takes. A module for another target has nothing to do with libNVVM.
+pub fn start(conversion: &mut Conversion) {
+    if !conversion.is_for_libnvvm {
+        return;
     }
+    let (module, release) = (&mut *conversion.module, conversion.release);
+    let triple = string::lossy(&module.pools[module.header.triple.unwrap_or_default()]);
+    if !matches!(Target::of(module), Target::Nvptx | Target::Unstated) {
+        conversion.is_for_libnvvm = false;
+        return conversion.warn(format!(
+            "libNVVM does not compile for \"{triple}\", so the module is written as for llvm-{release}"
+        ));
+    }
+    let architecture = if triple.split('-').next() == Some("nvptx") { "nvptx" } else { "nvptx64" };
+    module.header.triple = Some(module.pools.str(format!("{architecture}-nvidia-cuda")));
+    conversion.release = release.min(LAST_WHOLE_RELEASE);
 }
 
 fn rows_of<'m>(module: &'m mut Module, list: &str) -> &'m mut Vec<Value> {

@@ -3,8 +3,9 @@
 use crate::dialect::conversion::{Conversion, Lack, Outcome};
 use crate::dialect::intrinsics::names;
 use crate::dialect::kernels;
+use crate::gpu;
 use crate::gpu::roots::{CONSTRUCTOR_LISTS, is_reserved};
-use crate::ir::{AddrSpace, Keyword, Linkage, Module, Opcode, SymbolId, SymbolKind, Value, string};
+use crate::ir::{AddrSpace, Keyword, Linkage, Module, Opcode, Slot, SymbolId, SymbolKind, Value, string};
 
 /// Attributes of functions that mean nothing on a GPU, and that its verifier refuses.
 const DROPPED: [&str; 17] = [
@@ -53,6 +54,10 @@ pub fn fit(conversion: &mut Conversion) -> Outcome {
     let functions = module.symbols.iter().filter(|(_, symbol)| symbol.function().is_some());
     let functions: Vec<SymbolId> = functions.map(|(id, _)| id).collect();
     module.remove_attrs(&functions, |pools, attr| pools.attr_is(attr, &DROPPED));
+    // It warns of this on a kernel, which it may inline into another.
+    let mut entries: Vec<SymbolId> = gpu::kernels::find(module).iter().collect();
+    entries.retain(|&id| !module.has_attr_at(&module.symbols[id], Slot::Function, &["optnone"]));
+    module.remove_attrs(&entries, |pools, attr| pools.attr_is(attr, &["noinline"]));
     if let Some(annotations) = module.find_symbol(ANNOTATIONS).filter(|&id| !conversion.survey.escaping.contains(id)) {
         names::remove(module, annotations);
         conversion.warn(format!("libNVVM does not take `@{ANNOTATIONS}`, so it was dropped"));
