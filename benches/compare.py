@@ -7,6 +7,7 @@ The first run installs the compilers (Debian 12) and builds the images, which ho
 import argparse
 import os
 import re
+import resource
 import shlex
 import statistics
 import subprocess
@@ -34,14 +35,15 @@ class Job:
     name: str
     ours: str
     peer: str
-    # Whether both leave text, in ours.ll and peer.ll, that must define the same functions.
+    # Whether the two results, which the commands name last, must define the same functions.
     comparable: bool = True
 
 
 @dataclass(frozen=True)
 class Cost:
     seconds: float
-    kibibytes: int
+    cpu_seconds: float = 0
+    kibibytes: int = 0
 
 
 def prune(keep: str) -> str:
@@ -65,12 +67,18 @@ JOBS = [
     ),
     Job("copy-debug", "llpost --passes= debug.22.ll -o ours.ll", "opt-22 -disable-verify -S debug.22.ll -o peer.ll"),
     Job("link-library", "llpost link parts/signal.22.ll --lib parts/libclc.22.ll -o ours.ll", LINK_LAZILY),
-    Job("pipe", "llvm-dis-22 < libclc.22.bc | llpost -o ours.ll", "llvm-dis-22 < libclc.22.bc > /dev/null", False),
+    Job("verify", "llpost --passes= --verify libclc.22.ll -o ours.ll", "opt-22 -S libclc.22.ll -o peer.ll"),
+    Job("read-prune", "llpost libclc.22.bc -o ours.ll", f"{prune(KERNELS)} -S libclc.22.bc -o peer.ll"),
+    Job("read-link", "llpost link parts/signal.22.ll --lib parts/libclc.22.bc -o ours.ll", LINK_LAZILY),
+    Job("disassemble", "llpost --passes= debug.22.bc -o ours.ll", "llvm-dis-22 debug.22.bc -o peer.ll"),
+    Job("assemble", "llpost --passes= libclc.22.ll -o ours.bc", "llvm-as-22 -disable-verify libclc.22.ll -o peer.bc"),
+    Job("bitcode-library", "llpost libclc.22.bc -o ours.bc", f"{prune(KERNELS)} libclc.22.bc -o peer.bc"),
+    Job("bitcode-debug", "llpost --keep main debug.22.bc -o ours.bc", f"{prune('main')} debug.22.bc -o peer.bc"),
+    Job("bitcode-copy", "llpost --passes= libclc.22.bc -o ours.bc", "opt-22 -disable-verify libclc.22.bc -o peer.bc"),
     Job(
-        "bitcode-to-bitcode",
-        "llvm-dis-22 < libclc.22.bc | llpost | llvm-as-22 -o ours.bc",
-        f"{prune(KERNELS)} libclc.22.bc -o peer.bc",
-        False,
+        "strip-debug",
+        "llpost --passes=strip-debug debug.22.bc -o ours.bc",
+        "opt-22 -disable-verify -strip-debug debug.22.bc -o peer.bc",
     ),
     link_for_gpu("cuda", 22, "sm_80", "parts", "libdevice.10"),
     link_for_gpu("hip", 19, "gfx90a", "parts/rocm", ROCM_FILES),
@@ -80,32 +88,48 @@ JOBS = [
 def measure(command: str) -> Cost:
     """GNU time reads the peak memory, since a child of this process would start with this process's."""
     words = ["bash", "-o", "pipefail", "-c", command] if re.search("[|<>]", command) else shlex.split(command)
-    start = time.perf_counter()
+    start, start_of_cpu = time.perf_counter(), cpu_time_of_children()
     subprocess.run(["time", "-f%M", "-o", "peak", *words], check=True)
-    return Cost(time.perf_counter() - start, int(Path("peak").read_text()))
+    return Cost(time.perf_counter() - start, cpu_time_of_children() - start_of_cpu, int(Path("peak").read_text()))
+
+
+def cpu_time_of_children() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def median_times(costs: list[Cost]) -> str:
+    wall = statistics.median(cost.seconds for cost in costs) * 1e3
+    cpu = statistics.median(cost.cpu_seconds for cost in costs) * 1e3
+    return f"{wall:.{0 if wall >= 10 else 1}f} | {f'{cpu:.0f}' if cpu else ''}"
 
 
 def print_row(name: str, pairs: list[tuple[Cost, Cost]]) -> None:
-    ours, peer = (statistics.median(pair[side].seconds for pair in pairs) * 1e3 for side in (0, 1))
+    times = " | ".join(median_times([pair[side] for pair in pairs]) for side in (0, 1))
     speedup = statistics.median(peer.seconds / ours.seconds for ours, peer in pairs)
     memory = statistics.median(ours.kibibytes / peer.kibibytes for ours, peer in pairs)
     shown_memory = f"{memory:.2f}" if memory else ""
-    print(f"| {name} | {ours:.1f} ms | {peer:.0f} ms | {speedup:.2f}x | {shown_memory} |", flush=True)
+    print(f"| {name} | {times} | {speedup:.1f}x | {shown_memory} |", flush=True)
+
+
+def defined_by(command: str) -> set[bytes]:
+    result = command.split()[-1]
+    is_bitcode = result.endswith(".bc")
+    text = subprocess.check_output(["llvm-dis-22", result, "-o", "-"]) if is_bitcode else Path(result).read_bytes()
+    return set(DEFINITION.findall(text))
 
 
 def compare(job: Job, runs: int) -> None:
     pairs = [(measure(job.ours), measure(job.peer)) for _ in range(runs)]
-    if job.comparable:
-        ours, peer = (set(DEFINITION.findall(Path(name).read_bytes())) for name in ("ours.ll", "peer.ll"))
-        if ours != peer:
-            raise SystemExit(f"{job.name}: the results define different functions")
+    if job.comparable and defined_by(job.ours) != defined_by(job.peer):
+        raise SystemExit(f"{job.name}: the results define different functions")
     print_row(job.name, pairs)
 
 
 def compare_preloaded(runs: int) -> None:
     inputs = [str(Path("parts", name).resolve()) for name in ("signal.22.ll", "libclc.22.ll")]
     command = ["cargo", "bench", "--quiet", "--locked", "--bench", "preloaded", "--", *inputs]
-    pairs = [(Cost(float(subprocess.check_output(command, cwd=ROOT)), 0), measure(LINK_LAZILY)) for _ in range(runs)]
+    pairs = [(Cost(float(subprocess.check_output(command, cwd=ROOT))), measure(LINK_LAZILY)) for _ in range(runs)]
     print_row("link-preloaded", pairs)
 
 
@@ -114,8 +138,9 @@ def sycl_job(compiler: Path, llvm: Path) -> Job:
         tools = {"DPCPP": str(compiler), "LLVM_DIS": str(llvm / "bin/llvm-dis")}
         command = [str(ROOT / "benches/sycl-image"), "--whole-libraries", "-O2", str(ROOT / "tests/sycl/math.cpp")]
         Path("math.ll").write_bytes(subprocess.check_output(command, env=os.environ | tools))
-    peer = f"{compiler}/bin/compiler/sycl-post-link {POST_LINK_FLAGS} -o peer.table math.ll"
-    return Job("sycl-post-link", f"llpost sycl-post-link {POST_LINK_FLAGS} -S -o ours.table math.ll", peer, False)
+        subprocess.run([llvm / "bin/llvm-as", "math.ll"], check=True)
+    peer = f"{compiler}/bin/compiler/sycl-post-link {POST_LINK_FLAGS} -o peer.table math.bc"
+    return Job("sycl-post-link", f"llpost sycl-post-link {POST_LINK_FLAGS} -o ours.table math.bc", peer, False)
 
 
 def main() -> None:
@@ -132,10 +157,12 @@ def main() -> None:
         subprocess.run([ROOT / "benches/make-images", args.folder], check=True)
     os.chdir(args.folder)
     os.environ["PATH"] = f"{ROOT / 'target/release'}{os.pathsep}{os.environ['PATH']}"
-    if not Path("libclc.22.bc").exists():
-        subprocess.run(["llvm-as-22", "libclc.22.ll"], check=True)
+    for image in "libclc.22", "debug.22":
+        if not Path(f"{image}.bc").exists():
+            subprocess.run(["llvm-as-22", f"{image}.ll"], check=True)
 
-    print("| Job | llpost | Peer | Speed-up | Share of the peer's memory |\n| --- | ---: | ---: | ---: | ---: |")
+    print("| Job | llpost, wall ms | CPU ms | Peer, wall ms | CPU ms | Speed-up | Share of the peer's memory |")
+    print("| --- |" + " ---: |" * 6)
     for job in [*JOBS, *([sycl_job(*prefixes)] if prefixes else [])]:
         compare(job, args.runs)
     compare_preloaded(args.runs)

@@ -1,7 +1,7 @@
 //! What must hold for any bytes at all. The property tests and the targets in `fuzz/` share these checks.
 //! Each panics if a property is broken, and so of course if the library does.
 
-use llpost::{Error, ErrorKind, Module, Options, Pass, Pipeline, Report, Source, SplitBy, SplitOptions};
+use llpost::{Error, ErrorKind, Module, Options, Pass, Pipeline, Report, Source, SplitBy, SplitOptions, Used};
 
 /// How many different sets of options [`pipeline`] has.
 const VARIANTS: usize = 6;
@@ -98,6 +98,12 @@ pub fn pipeline(text: &[u8], variant: usize) {
     } else {
         let _ = whole.to_bitcode(&options);
     }
+    assert_eq!(whole.differences(&whole), []);
+    // What only some releases refuse is a warning.
+    if whole.verify(&options).is_ok_and(|warnings| warnings.is_empty()) {
+        convert(whole.clone(), variant);
+        extract(&source, &whole, variant);
+    }
     let mut module = whole.clone();
     // `dce` goes last, so that the others meet all of the input.
     for &pass in Pass::ALL.iter().rev() {
@@ -119,6 +125,24 @@ pub fn pipeline(text: &[u8], variant: usize) {
                 assert_valid(&image, "splitting");
             }
         }
+    }
+}
+
+/// A valid module is refused by name, or is valid in the other dialect.
+fn convert(mut module: Module, variant: usize) {
+    let dialect = ["llvm-7", "llvm-14", "llvm-17", "llvm-22", "nvvm-7", "nvvm-20"][variant % VARIANTS];
+    if module.convert(dialect.parse().unwrap()).is_ok() {
+        assert_valid(&read_back(&module, dialect), dialect);
+        write_and_read_back(&module);
+    }
+}
+
+/// An extract of a valid module is valid.
+fn extract(source: &Source, whole: &Module, variant: usize) {
+    let Some(symbol) = whole.symbols().filter(|symbol| symbol.is_definition()).nth(variant % VARIANTS) else { return };
+    let used = if variant.is_multiple_of(2) { Used::Declared } else { Used::Defined };
+    if let Ok((part, _)) = source.extract(&[symbol.name()], used, &Options::default()) {
+        assert_valid(&read_back(&part, "extracting"), "extracting");
     }
 }
 
