@@ -63,6 +63,8 @@ struct Arguments {
 impl Arguments {
     fn parse(arguments: &[OsString]) -> Result<Self, Failure> {
         let (mut parsed, mut rest) = (Self::default(), arguments.iter());
+        // One for each core.
+        parsed.options.threads = 0;
         while let Some(argument) = rest.next() {
             let text = argument.to_string_lossy();
             if !text.starts_with('-') || text == "-" {
