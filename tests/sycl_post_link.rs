@@ -229,7 +229,7 @@ fn invoke_simd_gives_one_image_whose_entry_points_keep_their_linkage() {
           ret void
         }
         define spir_kernel void @vectors() !sycl_explicit_simd !{} { ret void }
-        define linkonce_odr <8 x float> @helper(ptr %target, <8 x float> %v) "referenced-indirectly" {
+        define linkonce_odr <8 x float> @helper(ptr %target, <8 x float> %v) "referenced-indirectly" "sycl-module-id"="a" {
           %result = call <8 x float> %target(<8 x float> %v)
           ret <8 x float> %result
         }
@@ -248,6 +248,9 @@ fn invoke_simd_gives_one_image_whose_entry_points_keep_their_linkage() {
     ] {
         assert!(image.contains(line), "no `{line}` in\n{image}");
     }
+    // Where functions are entry points too, the helper that nothing passes any more gets no image.
+    let exporting = Run::succeeding(module, "-lower-esimd -split=kernel -o x.table");
+    assert_eq!(exporting.files(), ["x.table", "x_0.ll", "x_esimd_1.ll", "x_esimd_2.ll"]);
 }
 
 #[test]

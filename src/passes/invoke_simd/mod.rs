@@ -181,13 +181,13 @@ fn mark_helper(module: &mut Module, helper: SymbolId) -> usize {
     added
 }
 
-/// A helper that nothing passes any more is no target of a pointer, so it need not be a root.
+/// A helper that nothing passes any more is no target of a pointer, so it need not be a root or an entry point.
 fn release_unused_helpers(module: &mut Module, mut helpers: Vec<SymbolId>) {
     let uses = UseGraph::new(module);
     helpers.sort_unstable();
     helpers.retain(|&helper| module.symbols[helper].linkage.is_discardable() && !uses.is_address_taken(helper));
     module.remove_attrs(
         &helpers,
-        |pools, attr| matches!(attr, Attr::String(key, _) if pools.is(key, sycl::REFERENCED_INDIRECTLY)),
+        |pools, attr| matches!(attr, Attr::String(key, _) if pools.is_any(key, &[sycl::REFERENCED_INDIRECTLY, sycl::MODULE_ID])),
     );
 }

@@ -2,6 +2,7 @@
 ; FLAGS: -split=auto -split-esimd -lower-esimd -emit-only-kernels-as-entry-points
 ; FLAGS: -split=kernel -split-esimd -lower-esimd -emit-only-kernels-as-entry-points
 ; FLAGS: -split=auto -lower-esimd -emit-only-kernels-as-entry-points
+; FLAGS: -split=auto -split-esimd -emit-only-kernels-as-entry-points
 target datalayout = "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-n8:16:32:64"
 target triple = "spir64-unknown-unknown"
 
