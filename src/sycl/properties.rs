@@ -124,7 +124,7 @@ impl ImageFacts<'_> {
     }
 
     fn attr_text(&self, symbol: &Symbol, key: &str) -> Option<String> {
-        self.module.string_attr(symbol, key).map(|value| string::lossy(&value))
+        self.module.string_attr(symbol, key).map(string::lossy)
     }
 
     fn attr_number(&self, symbol: &Symbol, key: &str) -> Option<u32> {
@@ -184,7 +184,7 @@ impl ImageFacts<'_> {
         let describe = |&row| {
             let (name, numbers) = self.module.fields(row).split_first()?;
             let numbers = numbers.iter().filter_map(|number| self.module.pools.as_int(number.value));
-            Some((string::lossy(&self.module.metadata_string(name.value)?), Property::u32s(numbers)))
+            Some((string::lossy(self.module.metadata_string(name.value)?), Property::u32s(numbers)))
         };
         self.module.rows(spec_constants::DESCRIPTORS).iter().filter_map(describe).collect()
     }
@@ -306,7 +306,7 @@ impl ImageFacts<'_> {
                 <[_; 2]>::try_from(module.fields(pair.value)).ok()?.map(|field| module.metadata_string(field.value));
             let kernel =
                 kernel.filter(|kernel| module.find_symbol(kernel).is_some_and(|id| self.entry_points.contains(&id)))?;
-            Some((string::lossy(&name?), Property::bytes(kernel)))
+            Some((string::lossy(name?), Property::bytes(kernel)))
         };
         module
             .rows("sycl_registered_kernels")

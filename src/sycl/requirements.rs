@@ -26,10 +26,9 @@ pub fn text(module: &Module, symbol: &Symbol, kind: &str) -> Option<Vec<u8>> {
 /// The optional features that a function uses: each one's number and, if it is given, its name.
 pub fn aspects(module: &Module, symbol: &Symbol) -> Vec<(i128, Option<String>)> {
     let aspect = |item: Value| match module.fields(item) {
-        [name, number] => Some((
-            module.pools.as_int(number.value)?,
-            module.metadata_string(name.value).map(|name| string::lossy(&name)),
-        )),
+        [name, number] => {
+            Some((module.pools.as_int(number.value)?, module.metadata_string(name.value).map(string::lossy)))
+        }
         _ => Some((module.pools.as_int(item)?, None)),
     };
     let list = module.attachment(&symbol.attachments, "sycl_used_aspects");

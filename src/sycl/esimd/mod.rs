@@ -128,10 +128,9 @@ fn refusal(module: &Module, function: SymbolId, what_it_does: &str) -> Error {
 fn unwrap_vectors(module: &mut Module, side: &Side, options: &Options) -> Result<bool, Error> {
     let has_callee = side.functions.iter().any(|&id| !is_kernel(module, id));
     let is_struct = |&id: &SymbolId| matches!(module.shape(module.symbols[id].ty), crate::ir::Type::Struct { .. });
-    if has_callee || side.used.iter().any(is_struct) {
-        if unwrap::run_on_explicit_simd(module, options, &mut Journal::new("", options))? {
-            module.forget_derived_tables();
-        }
+    let may_have_wrappers = has_callee || side.used.iter().any(is_struct);
+    if may_have_wrappers && unwrap::run_on_explicit_simd(module, options, &mut Journal::new("", options))? {
+        module.forget_derived_tables();
     }
     Ok(has_callee)
 }
