@@ -363,10 +363,12 @@ fn angle_or_packed(lexer: &mut Logo) -> Kind {
 }
 
 #[derive(Clone, Copy, Debug)]
+// In this order, the parser writes and reads a token as the same two words, which saves it a stall.
+#[repr(C)]
 pub struct Token {
-    pub kind: Kind,
     pub start: u32,
     pub end: u32,
+    pub kind: Kind,
 }
 
 /// A name as the text gives it.

@@ -14,7 +14,10 @@ pub struct Int {
 impl Int {
     /// The low `width` bits of `number`.
     pub fn new(width: u32, number: i128) -> Option<Self> {
-        let unused = 128u32.checked_sub(width).filter(|_| width > 0)?;
+        if !(1..=128).contains(&width) {
+            return None;
+        }
+        let unused = 128 - width;
         Some(Self { width, signed: number << unused >> unused })
     }
 
