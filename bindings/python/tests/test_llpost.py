@@ -206,7 +206,9 @@ def test_a_dialect_changes_the_spelling() -> None:
 
 
 def test_a_conversion_that_fails_changes_nothing() -> None:
-    module = llpost.Module("define void @f(ptr %p, ptr %q) { store <vscale x 2 x i32> zeroinitializer, ptr %p  ret void }")
+    module = llpost.Module(
+        "define void @f(ptr %p, ptr %q) { store <vscale x 2 x i32> zeroinitializer, ptr %p  ret void }"
+    )
     before = bytes(module)
     with pytest.raises(llpost.Error):
         module.convert("llvm-7")
