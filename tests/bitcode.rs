@@ -99,3 +99,12 @@ fn an_ill_typed_module_is_refused_with_its_place() {
     let error = refusal("define i64 @f(i32 %x) {\n  ret i32 %x\n}");
     assert_eq!((error.kind(), error.location().unwrap().line), (ErrorKind::Invalid, 2));
 }
+
+#[test]
+fn pointers_stay_opaque_where_only_symbols_have_them() {
+    let text = "@table = constant [2 x float] zeroinitializer
+        define float @first() { %x = load float, ptr @table  ret float %x }";
+    let module = llpost::Module::parse(text).unwrap();
+    let read = llpost::Module::parse(module.to_bitcode(&llpost::Options::default()).unwrap()).unwrap();
+    assert_eq!(String::from_utf8(read.to_bytes()), String::from_utf8(module.to_bytes()));
+}

@@ -17,7 +17,7 @@ define void @dead() cold { ret void }`;
 
 const parse = (input) => new Source("in.ll", input).run("").module;
 const text = (module) => new TextDecoder().decode(module.print());
-const native = (...args) => new Uint8Array(execFileSync(binary, args));
+const native = (...args) => new Uint8Array(execFileSync(binary, args, { stdio: "pipe" }));
 
 test("the corpus gives the native bytes, as text and as bitcode", () => {
   const paths = readdirSync("corpus").filter((name) => name.endsWith(".ll")).map((name) => `corpus/${name}`);

@@ -212,6 +212,9 @@ impl Job {
         if !self.spec_const.is_empty() && !passes.passes().contains(&Pass::LowerSpecConstants) {
             console::warn(["--spec-const has no effect unless --passes has lower-spec-constants"]);
         }
+        if !self.define.is_empty() && !passes.passes().contains(&Pass::FoldConstants) {
+            console::warn(["--define has no effect without --gpu, unless --passes has fold-constants"]);
+        }
         let mut options = self.roots.options(&self.reading)?;
         options.list_changes = self.report.is_some();
         options.version_policy = self.version_policy;

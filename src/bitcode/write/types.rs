@@ -33,7 +33,7 @@ const AWAITED: u64 = 1 << 63;
 impl<'a> TypeTable<'a> {
     pub fn new(module: &'a Module, release: u8) -> Self {
         let dialect = module.dialect;
-        Self {
+        let mut table = Self {
             module,
             has_opaque_pointers: dialect.has_opaque_pointers()
                 || release >= if dialect.has_typed_pointers() { 17 } else { 15 },
@@ -41,7 +41,12 @@ impl<'a> TypeTable<'a> {
             begun_names: IdSet::default(),
             records: IndexSet::default(),
             has_byte_type: false,
+        };
+        // A reader tells the kind of pointers by this record, and the addresses of symbols alone would need none.
+        if dialect.has_opaque_pointers() {
+            table.number_built(Type::Pointer { pointee: None, space: AddrSpace::DEFAULT });
         }
+        table
     }
 
     #[inline]

@@ -5,7 +5,7 @@ mod gpu;
 use std::path::PathBuf;
 
 use clap::{Args, ValueHint};
-use llpost::{Pipeline, Report};
+use llpost::{Pass, Pipeline, Report};
 
 use self::gpu::GpuArgs;
 use super::finish;
@@ -44,8 +44,9 @@ pub struct Link {
 
 pub fn run(args: &Link, progress: &Progress) -> Result<(), Failure> {
     args.output.writing.refuse_terminal(args.output.path.as_deref())?;
-    let mut options = args.job.options(&args.passes)?;
     let gpu = args.gpu.gpu();
+    let folding = gpu.is_some().then_some(Pass::FoldConstants);
+    let mut options = args.job.options(&Pipeline::new(args.passes.passes().iter().copied().chain(folding)))?;
     let no_undefined = args.no_undefined || gpu.is_some();
     if !options.entries.is_empty() && args.passes.passes().is_empty() && !no_undefined {
         console::warn(["--entry has no effect without --passes or --no-undefined"]);
