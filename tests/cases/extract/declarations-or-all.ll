@@ -3,7 +3,7 @@
 ; CHECK-DAG: @table = external constant ptr
 ; CHECK-DAG: @through_alias = alias void (), ptr @aliased
 ; CHECK-DAG: define weak_odr void @_Z5innerv()
-; CHECK-DAG: declare dso_local void @helper()
+; CHECK-DAG: declare void @helper()
 ; CHECK-DAG: define internal void @aliased()
 ; CHECK-DAG: define void @jumps()
 ; RUN: llpost extract -r _Z5innerv < %s | llvm-as-22 | llvm-dis-22 | FileCheck %s --check-prefix=ALL --implicit-check-not=unrelated

@@ -1,9 +1,5 @@
-; Bitcode is read and written only through the programs that are named, and their failure is ours.
+; The programs that the user names read and write bitcode in our place, and their failures are ours.
 ; RUN: llvm-as-22 %s -o %t.bc
-; RUN: not llpost %t.bc 2> %t.err
-; RUN: grep -e '--llvm-dis' %t.err
-; RUN: not llpost %s -o %t.out.bc 2> %t.err
-; RUN: grep -e '--llvm-as' %t.err
 ; RUN: LLVM_DIS=llvm-dis-22 llpost link - --llvm-as llvm-as-22 --passes=default -o %t.out.bc < %t.bc
 ; RUN: llvm-dis-22 < %t.out.bc | FileCheck %s --implicit-check-not=dead
 ; RUN: not llpost --llvm-dis llvm-dis-14 %t.bc 2> %t.err

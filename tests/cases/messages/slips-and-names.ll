@@ -14,7 +14,8 @@
 ; CHECK: define void @_ZN2ns6helperEf(
 ; A bundle is refused, since its parts are several modules.
 ; RUN: clang-offload-bundler-22 --type=ll --targets=host-x86_64-unknown-linux-gnu,hip-amdgcn-amd-amdhsa--gfx900 --input=%t.ll --input=%s --output=%t.bundle
-; RUN: not llpost %t.bundle 2>&1 | grep 't.bundle is an offload bundle'
+; RUN: not llpost %t.bundle 2>&1 | grep -e '--target TEXT'
+; RUN: llpost %t.bundle --target gfx900 | grep ptx_kernel
 
 define ptx_kernel void @_ZN2ns4fillIiEEvPT_(ptr %out) { ret void }
 define ptx_kernel void @_ZTS6Square() { ret void }
