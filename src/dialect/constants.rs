@@ -1,27 +1,24 @@
-//! Constants that came, and constant expressions that became instructions.
+//! Constants that came, and constant expressions that went.
 
 use super::attributes::flag_since;
-use super::builder::{Builder, int32, undefined};
 use super::conversion::{Conversion, Lack, Outcome};
-use super::stricter::new_function;
+use super::expressions::{Removed, expand_in_code, initialize_at_start};
 use super::substitution::{Rules, substitute};
 use super::survey::Survey;
 use super::table::Span;
 use crate::collections::HashMap;
-use crate::gpu::roots::CONSTRUCTOR_LISTS;
 use crate::ir::{
-    AddrSpace, Aggregate, Attr, Attrs, ConstId, Constant, Float, IdSet, InstId, Keyword, Linkage, Module,
-    NEWEST_RELEASE, Opcode, Operand, Pools, Primitive, Symbol, SymbolId, SymbolKind, Type, TypeId, Value, Variable,
-    View, string,
+    Attr, Constant, Float, Keyword, Module, NEWEST_RELEASE, Opcode, Operand, Pools, Primitive, Type, Value, View,
+    string,
 };
-use crate::transform::set_rows;
+use crate::transform::Folder;
 
 const POISON_SINCE: u8 = 12;
 /// The last release in which `inrange` marks an index.
 const LAST_MARKED_INDEX: u8 = 18;
 
 /// The releases that have an opcode in constants.
-fn opcode_span(opcode: Opcode) -> Span {
+pub fn opcode_span(opcode: Opcode) -> Span {
     use Opcode::*;
     match opcode {
         UDiv | SDiv | URem | SRem | FAdd | FSub | FMul | FDiv | FRem | ExtractValue | InsertValue => Span::until(14),
@@ -86,9 +83,10 @@ pub fn fit(conversion: &mut Conversion) -> Outcome {
     if !has_removed {
         return Ok(());
     }
+    fold_numbers(conversion);
     let removed = Removed::new(&conversion.module.pools, release);
     initialize_at_start(conversion, &removed);
-    expand_in_code(conversion, &removed)?;
+    expand_in_code(conversion, &removed, Err)?;
     for (id, symbol) in conversion.module.symbols.iter() {
         if let Some(opcode) = removed.in_header(&conversion.module.pools, symbol) {
             return Err(conversion.refusal(Some(id), lack_of(opcode)));
@@ -105,70 +103,42 @@ pub fn expand_for_every_release(conversion: &mut Conversion) -> Outcome {
         return Ok(());
     }
     substitute(conversion.module, &mut Respelling { release: u8::MAX, keeps_marks: false }, conversion.threads);
+    fold_numbers(conversion);
     let removed = Removed::new(&conversion.module.pools, NEWEST_RELEASE);
-    expand_in_code(conversion, &removed)
+    // The target itself takes what cannot be expanded.
+    expand_in_code(conversion, &removed, |_| Ok(()))
 }
 
-/// Has a constructor store each initializer that is no longer a constant.
-fn initialize_at_start(conversion: &mut Conversion, removed: &Removed) {
+/// Works out the expressions that only have numbers, as LLVM's reader does.
+fn fold_numbers(conversion: &mut Conversion) {
     let module = &mut *conversion.module;
-    let is_computed = |&id: &SymbolId| {
-        let symbol = &module.symbols[id];
-        symbol.initializer().is_some_and(|value| removed.opcode_in(value).is_some())
-            && !module.pools.has_attr(symbol.modifiers, &["thread_local"])
-            && !matches!(symbol.linkage, Linkage::Appending | Linkage::AvailableExternally)
-    };
-    let variables: Vec<SymbolId> = module.symbols.ids().into_iter().filter(is_computed).collect();
-    let Some(&first) = variables.first() else { return };
-    let signature = module.function_type(TypeId::VOID, &[], false);
-    let constructor = new_function(module, first, "_initializer", signature);
-    module.edit(constructor, |editor| {
-        let end = editor.ids()[1];
-        editor.replace(end, View::Return { value: None });
-        for &id in &variables {
-            let (ty, pointer) =
-                (editor.module.symbols[id].ty, Operand::typed(editor.module.address_type(id), Value::Symbol(id)));
-            let zero = editor.module.pools.zero(editor.module.shape(ty));
-            let align = editor.module.pools.alignment(editor.module.symbols[id].properties).unwrap_or(1);
-            if let SymbolKind::Variable(variable) = &mut editor.module.symbols[id].kind {
-                variable.constant = false;
-                let value = Operand::typed(ty, variable.initializer.replace(zero).unwrap_or(zero));
-                editor.before(end).insert_aligned(View::Store { value, pointer }, align);
-            }
+    let (mut folder, mut by_id, mut folded) = (Folder::new(module), HashMap::default(), Folded::default());
+    // A constant is interned after its parts.
+    for id in module.pools.all_constants() {
+        let Constant::Expr { opcode, flags, ty, operands } = module.pools[id] else { continue };
+        let mut parts = module.pools[operands].to_vec();
+        parts.iter_mut().for_each(|part| part.value = by_id.get(&part.value).copied().unwrap_or(part.value));
+        let is_on_numbers = parts.iter().all(|part| module.pools.pointer_space(part.value_type()).is_none());
+        if is_on_numbers && let Some(value) = folder.expression(module, flags, View::new(opcode, ty, &parts)) {
+            by_id.insert(Value::Constant(id), value);
+            folded.0.insert(Constant::Expr { opcode, flags, ty, operands: module.pools.list(&parts) }, value);
         }
-    });
-    add_first_constructor(module, constructor);
-    let names = Vec::from_iter(variables.iter().map(|&id| format!("`@{}`", module.display_symbol(id)))).join(", ");
-    conversion.warn(format!(
-        "{} has no constant for the initializers of {names}, so they are now stored by a constructor, which the \
-         loader must run",
-        conversion.dialect
-    ));
+    }
+    if !by_id.is_empty() {
+        substitute(module, &mut folded, conversion.threads);
+    }
 }
 
-fn add_first_constructor(module: &mut Module, function: SymbolId) {
-    const LIST: &str = CONSTRUCTOR_LISTS[0];
-    let fields = [TypeId::I32, module.address_type(function), module.pointer_to(TypeId::I8, AddrSpace::DEFAULT)];
-    let list = module.find_symbol(LIST).unwrap_or_else(|| {
-        let fields = module.pools.list(&fields);
-        let element = module.pools.ty(Type::Struct { fields, packed: false });
-        let ty = module.pools.ty(Type::Array { len: 0, element });
-        let id = module.declare(LIST.as_bytes(), ty, None, Module::LAST_LINE);
-        module.symbols[id].kind =
-            SymbolKind::Variable(Variable { constant: false, initializer: None, attrs: Attrs::EMPTY });
-        module.symbols[id].linkage = Linkage::Appending;
-        id
-    });
-    let Type::Array { element, .. } = module.shape(module.symbols[list].ty) else { return };
-    let values = (0..).zip([Value::Int(0), Value::Symbol(function), Value::NULL]);
-    let parts: Vec<Operand> =
-        values.filter_map(|(index, value)| Some(Operand::typed(module.member_type(element, index)?, value))).collect();
-    let mut rows = vec![Operand::typed(element, module.aggregate(element, &parts))];
-    rows.extend(module.pools.elements(module.symbols[list].initializer().unwrap_or(Value::NULL)));
-    set_rows(module, list, &rows);
+#[derive(Default)]
+struct Folded(HashMap<Constant, Value>);
+
+impl Rules for Folded {
+    fn constant(&mut self, constant: Constant, pools: &mut Pools) -> Value {
+        self.0.get(&constant).copied().unwrap_or_else(|| pools.constant(constant))
+    }
 }
 
-fn lack_of(opcode: Opcode) -> Lack {
+pub fn lack_of(opcode: Opcode) -> Lack {
     Lack::until(opcode_span(opcode).last, format!("`{}` in a constant", opcode.word()))
 }
 
@@ -230,200 +200,4 @@ impl Rules for ForgetRemoved {
             _ => pools.constant(constant),
         }
     }
-}
-
-/// The constants that are, or hold outside metadata, an expression that a release lacks; each with such an opcode.
-struct Removed {
-    opcodes: HashMap<ConstId, Opcode>,
-    /// Those that divide by something other than a plain number.
-    trapping: IdSet<ConstId>,
-}
-
-impl Removed {
-    fn new(pools: &Pools, release: u8) -> Self {
-        let mut removed = Self { opcodes: HashMap::default(), trapping: IdSet::default() };
-        // A constant is interned after its parts.
-        for id in pools.all_constants() {
-            let (own, parts) = match pools[id] {
-                Constant::Expr { opcode, operands, .. } => (Some(opcode), &pools[operands]),
-                Constant::Aggregate { elements: parts, .. } | Constant::Bundle { operands: parts, .. } => {
-                    (None, &pools[parts])
-                }
-                _ => continue,
-            };
-            let own = own.filter(|&opcode| opcode_span(opcode).last < release);
-            if let Some(opcode) = own.or_else(|| parts.iter().find_map(|part| removed.opcode_in(part.value))) {
-                removed.opcodes.insert(id, opcode);
-            }
-            let divides = matches!(own, Some(Opcode::UDiv | Opcode::SDiv | Opcode::URem | Opcode::SRem));
-            let has_safe_divisor = matches!(parts, [_, Operand { value: Value::Int(1..), .. }]);
-            if divides && !has_safe_divisor || parts.iter().any(|part| removed.may_trap(part.value)) {
-                removed.trapping.insert(id);
-            }
-        }
-        removed
-    }
-
-    fn opcode_in(&self, value: Value) -> Option<Opcode> {
-        if let Value::Constant(id) = value { self.opcodes.get(&id).copied() } else { None }
-    }
-
-    fn may_trap(&self, value: Value) -> bool {
-        matches!(value, Value::Constant(id) if self.trapping.contains(id))
-    }
-
-    fn in_header(&self, pools: &Pools, symbol: &Symbol) -> Option<Opcode> {
-        let own = match symbol.kind {
-            SymbolKind::Alias(target) | SymbolKind::Ifunc(target) => Some(target.value),
-            _ => symbol.initializer(),
-        };
-        let data = pools[symbol.properties].iter().filter_map(|attr| match attr {
-            Attr::Data(_, operand) => Some(operand.value),
-            _ => None,
-        });
-        own.into_iter().chain(data).find_map(|value| self.opcode_in(value))
-    }
-}
-
-/// Makes instructions of constants, at one place.
-struct Expander<'a> {
-    removed: &'a Removed,
-    /// Constants share their parts, which must not be expanded once for each path to them.
-    made: HashMap<Operand, Value>,
-}
-
-impl Expander<'_> {
-    fn expand(&mut self, builder: &mut Builder, operand: Operand) -> Operand {
-        let (Value::Constant(id), Some(_)) = (operand.value, self.removed.opcode_in(operand.value)) else {
-            return operand;
-        };
-        if let Some(&value) = self.made.get(&operand.plain()) {
-            return Operand { value, ..operand };
-        }
-        let value = match builder.pools()[id] {
-            Constant::Expr { opcode, flags, ty, operands } => {
-                let parts = self.expand_all(builder, operands);
-                let flags = builder.pools().without_attrs(flags, &["inrange"]);
-                builder.insert_with(View::new(opcode, ty, &parts), flags, Attrs::EMPTY).value
-            }
-            Constant::Bundle { tag, operands } => {
-                let parts = self.expand_all(builder, operands);
-                let operands = builder.pools().list(&parts);
-                builder.pools().constant(Constant::Bundle { tag, operands })
-            }
-            Constant::Aggregate { kind, elements } => {
-                let elements = builder.pools()[elements].to_vec();
-                self.expand_aggregate(builder, operand, kind, &elements)
-            }
-            _ => operand.value,
-        };
-        self.made.insert(operand.plain(), value);
-        Operand { value, ..operand }
-    }
-
-    fn expand_all(&mut self, builder: &mut Builder, parts: crate::ir::List<Operand>) -> Vec<Operand> {
-        let parts = builder.pools()[parts].to_vec();
-        parts.into_iter().map(|part| self.expand(builder, part.plain())).collect()
-    }
-
-    fn expand_aggregate(
-        &mut self,
-        builder: &mut Builder,
-        whole: Operand,
-        kind: Aggregate,
-        elements: &[Operand],
-    ) -> Value {
-        let removed = self.removed;
-        let stays = |element: &Operand| removed.opcode_in(element.value).is_none();
-        let rest: Vec<Operand> = elements
-            .iter()
-            .map(|element| if stays(element) { *element } else { undefined(element.value_type()) })
-            .collect();
-        let mut built = Operand::typed(whole.value_type(), builder.module().aggregate(whole.value_type(), &rest));
-        for (index, &element) in (0..).zip(elements).filter(|(_, element)| !stays(element)) {
-            let element = self.expand(builder, element);
-            let indices = &[Operand::bare(Value::Int(index))];
-            built = builder.insert(match kind {
-                Aggregate::Vector => View::InsertElement { vector: built, element, index: int32(index) },
-                _ => View::InsertValue { aggregate: built, element, indices },
-            });
-        }
-        built.value
-    }
-}
-
-/// The last instruction of each block of one function.
-#[derive(Default)]
-struct Terminators {
-    function: Option<SymbolId>,
-    by_label: HashMap<Value, InstId>,
-}
-
-impl Terminators {
-    fn of(&mut self, builder: &Builder, block: Value) -> Option<InstId> {
-        if self.function.replace(builder.editor.symbol) != self.function {
-            self.by_label.clear();
-            let mut label = Value::Nothing;
-            for id in builder.editor.ids() {
-                let inst = builder.editor.inst(id);
-                if inst.opcode.is_label() {
-                    label = inst.result.map_or(Value::Nothing, Value::Local);
-                } else if inst.opcode.is_terminator() {
-                    self.by_label.insert(label, id);
-                }
-            }
-        }
-        self.by_label.get(&block).copied()
-    }
-}
-
-fn expand_in_code(conversion: &mut Conversion, removed: &Removed) -> Outcome {
-    let mut terminators = Terminators::default();
-    let first_in = |operands: &[Operand]| operands.iter().find_map(|operand| removed.opcode_in(operand.value));
-    conversion.edit_each(
-        |_, function, inst| first_in(function.operands(inst)).is_some(),
-        |builder, id| {
-            let inst = builder.editor.inst(id);
-            let mut operands = builder.editor.function().operands(&inst).to_vec();
-            let lack = lack_of(first_in(&operands).unwrap_or(inst.opcode));
-            if let View::Phi { ty, incoming } = View::new(inst.opcode, inst.ty, &operands) {
-                let incoming = expand_incoming(builder, removed, &mut terminators, incoming).ok_or(lack)?;
-                builder.editor.replace(id, View::Phi { ty, incoming: &incoming });
-                return Ok(());
-            }
-            // Nothing may come before these in their block.
-            if matches!(inst.opcode, Opcode::LandingPad | Opcode::CatchPad | Opcode::CleanupPad) {
-                return Err(lack);
-            }
-            let mut expander = Expander { removed, made: HashMap::default() };
-            operands.iter_mut().for_each(|operand| *operand = expander.expand(builder, *operand));
-            builder.editor.replace(id, View::new(inst.opcode, inst.ty, &operands));
-            Ok(())
-        },
-    )
-}
-
-/// Expands each value of a `phi` at the end of the block that it comes from.
-fn expand_incoming(
-    builder: &mut Builder,
-    removed: &Removed,
-    terminators: &mut Terminators,
-    incoming: &[[Operand; 2]],
-) -> Option<Vec<[Operand; 2]>> {
-    // A block that is named twice must give the same value both times.
-    let mut expanders: HashMap<Value, Expander> = HashMap::default();
-    let mut expanded = Vec::new();
-    for &[value, block] in incoming {
-        if removed.opcode_in(value.value).is_some() {
-            let end = terminators.of(builder, block.value)?;
-            // The block's other ways out must not get a division that they did not have.
-            if removed.may_trap(value.value) && !matches!(builder.editor.view(end), View::Jump { .. }) {
-                return None;
-            }
-            builder.move_before(end);
-        }
-        let expander = expanders.entry(block.value).or_insert(Expander { removed, made: HashMap::default() });
-        expanded.push([expander.expand(builder, value), block]);
-    }
-    Some(expanded)
 }

@@ -143,12 +143,13 @@ fn opaque_struct(module: &mut Module, name: &str) -> TypeId {
     module.pools.ty(Type::Named(id))
 }
 
-/// The struct behind the object that has this name in the name of a built-in.
+/// The typed pointer for the object that has this name in the name of a built-in.
 pub fn mangled_as(module: &mut Module, mangled: &str) -> Option<TypeId> {
     let listed = OBJECTS.into_iter().find(|(_, known, ..)| *known == mangled).map(|(name, ..)| name);
-    let name =
-        listed.or(mangled.strip_prefix("ocl_")).filter(|name| Object::of_opencl().any(|(known, _)| known == *name))?;
-    Some(opaque_struct(module, &format!("opencl.{name}_t")))
+    let name = listed.or(mangled.strip_prefix("ocl_"))?;
+    let (_, object) = Object::of_opencl().find(|(known, _)| known == name)?;
+    let pointee = Some(opaque_struct(module, &format!("opencl.{name}_t")));
+    Some(module.pools.ty(Type::Pointer { pointee, space: object.space() }))
 }
 
 /// Fills in the structs behind the parameters that a kernel's metadata calls images and samplers.
@@ -162,8 +163,9 @@ pub fn kernel_objects(module: &mut Module, kernel: SymbolId, pointees: &mut [Opt
     for ((pointee, ty), access) in pointees.iter_mut().zip(types).zip(accesses) {
         let Some(name) = ty.strip_suffix("_t") else { continue };
         let access = ACCESSES.into_iter().find(|(_, long)| *long == access);
-        *pointee =
+        let pointer =
             mangled_as(module, &access.map_or(format!("ocl_{name}"), |(short, _)| format!("ocl_{name}_{short}")));
+        *pointee = pointer.and_then(|pointer| module.pools.pointee(pointer));
     }
 }
 

@@ -9,6 +9,7 @@ mod builder;
 mod constants;
 mod conversion;
 mod debug;
+mod expressions;
 mod header;
 mod images;
 mod instructions;
@@ -83,10 +84,10 @@ pub fn unify(modules: &mut [&mut Module], threads: usize) -> Result<Unified, Err
         common = common.and(own).and(module.dialect.release.map_or(Span::ALL, Span::from));
         may_be_newest |= module.dialect.release.is_none() && own.last >= NEWEST_RELEASE;
     }
-    let release = common.first.min(NEWEST_RELEASE);
+    let release = common.first;
     let has_opaque_pointers = modules.iter().any(|module| module.dialect.has_opaque_pointers());
-    let mixes_pointers = has_opaque_pointers && modules.iter().any(|module| module.dialect.has_typed_pointers());
-    let agree = release <= common.last && !mixes_pointers;
+    let has_typed_pointers = modules.iter().any(|module| module.dialect.has_typed_pointers());
+    let agree = release <= common.last && !(has_opaque_pointers && has_typed_pointers);
 
     let mut warnings = Vec::new();
     for (module, survey) in modules.iter_mut().zip(surveys) {
@@ -101,8 +102,12 @@ pub fn unify(modules: &mut [&mut Module], threads: usize) -> Result<Unified, Err
         if has_opaque_pointers && conversion.module.dialect.has_typed_pointers() {
             pointers::make_opaque(&mut conversion)?;
         }
+        // Without a pointer type, a call may still disagree with its callee, as only opaque pointers allow.
+        if has_typed_pointers && !has_opaque_pointers && conversion.module.dialect.pointers.is_none() {
+            pointers::make_typed(&mut conversion)?;
+        }
         // A text may be of a later release than it shows, so what any of those refuses goes too.
-        if may_be_newest {
+        if may_be_newest || !agree {
             constants::expand_for_every_release(&mut conversion)?;
             debug::nodes::fit_every_later_release(&mut conversion);
             table::obey_later_releases(&mut conversion)?;

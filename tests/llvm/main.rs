@@ -19,6 +19,7 @@ mod folding;
 mod generator;
 mod images;
 mod offload;
+mod operations;
 mod programs;
 mod stress;
 mod tools;

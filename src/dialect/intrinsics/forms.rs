@@ -99,7 +99,7 @@ fn span_of_result(pools: &Pools, name: &str, result: TypeId) -> Span {
 
 /// The first release that has an intrinsic for this kind of type.
 fn overload_since(pools: &Pools, name: &str, result: TypeId, params: &[TypeId]) -> u8 {
-    if name.contains(".with.overflow.") && params.iter().any(|&ty| pools.lanes(ty).is_some()) {
+    if name.contains(".with.overflow") && params.iter().any(|&ty| pools.lanes(ty).is_some()) {
         9
     } else if name.starts_with("amdgcn.image.") && matches!(pools[result], Type::Struct { .. }) {
         8

@@ -14,9 +14,13 @@ const IN_LIBDEVICE: [&str; 18] = [
     "log2", "log10", "pow", "powi",
 ];
 
-const OTHERS: [&str; 19] = [
+const OTHERS: [&str; 23] = [
     "copysign",
     "round",
+    "lrint",
+    "llrint",
+    "lround",
+    "llround",
     "canonicalize",
     "minimumnum",
     "maximumnum",
@@ -42,7 +46,7 @@ fn is_unsupported(module: &Module, id: SymbolId, name: &str) -> bool {
     let mut listed = NATIVE.iter().map(|(generic, _)| generic).chain(&IN_LIBDEVICE).chain(&OTHERS);
     name == "nvvm.barrier"
         || listed.any(|base| after(name, base).is_some()) && !name.contains("param")
-        || name.contains(".with.overflow.") && has_odd_width()
+        || name.contains(".with.overflow") && has_odd_width()
 }
 
 pub fn replace_unsupported(conversion: &mut Conversion) -> Outcome {
@@ -76,6 +80,14 @@ fn stand_in(builder: &mut Builder, site: &Site) -> Option<Operand> {
         (base, _) if IN_LIBDEVICE.contains(&base) => floats::library_call(builder, base, site.args),
         ("copysign", &[value, signed]) => floats::with_sign_of(builder, value, signed),
         ("round", &[value]) => rounded_away(builder, value),
+        ("lrint" | "llrint" | "lround" | "llround", &[value]) => {
+            let whole = if site.base.ends_with("rint") {
+                native(builder, "round", value)
+            } else {
+                rounded_away(builder, value)
+            }?;
+            Some(builder.cast(Opcode::FpToSi, whole, site.result))
+        }
         ("canonicalize", &[value]) => {
             let one = builder.float(site.result, 1.0)?;
             Some(builder.binary(Opcode::FMul, value, one))
@@ -87,7 +99,7 @@ fn stand_in(builder: &mut Builder, site: &Site) -> Option<Operand> {
         }
         ("prefetch", _) => Some(NOTHING),
         ("readcyclecounter", _) => builder.call("nvvm.read.ptx.sreg.clock64", &[], site.result, &[]),
-        _ if site.name.contains(".with.overflow.") => {
+        _ if site.name.contains(".with.overflow") => {
             let fits = builder.pools().int_width(site.args.first()?.value_type())? <= 64;
             if fits { integers::widened_overflow(builder, site) } else { None }
         }

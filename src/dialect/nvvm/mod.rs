@@ -59,7 +59,9 @@ pub fn fit_layout(conversion: &mut Conversion) -> Outcome {
 
 pub fn fit_module(conversion: &mut Conversion) -> Outcome {
     let module = &mut *conversion.module;
-    let version = module.add_tuple(&VERSION.map(|number| Field::typed(TypeId::I32, Value::Int(number))));
+    let fields = VERSION.map(|number| Field::typed(TypeId::I32, Value::Int(number)));
+    let known = module.rows(NVVM_VERSION).iter().copied().find(|&row| module.fields(row) == fields);
+    let version = known.unwrap_or_else(|| module.add_tuple(&fields));
     *rows_of(module, NVVM_VERSION) = vec![version];
     merge_units(module);
     Ok(())

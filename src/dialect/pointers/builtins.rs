@@ -5,9 +5,9 @@ use crate::ir::{MAX_NESTING, Module, Primitive, Type, TypeId};
 
 #[derive(Clone, Copy)]
 enum Mangled {
-    /// A type that IR has too, or else `None`.
+    /// A type that IR has too, or else `None`. An image or another object is a pointer here.
     Value(Option<TypeId>),
-    /// A pointer to this, or an object that is passed as one.
+    /// A pointer to this.
     Pointer(Option<TypeId>),
 }
 
@@ -24,7 +24,10 @@ pub fn pointees(module: &mut Module, name: &[u8]) -> Option<Vec<Option<TypeId>>>
     reader.name()?;
     let mut pointees = Vec::new();
     while !matches!(reader.rest, [] | [b'z']) {
-        pointees.push(if let Mangled::Pointer(pointee) = reader.ty(0)? { pointee } else { None });
+        pointees.push(match reader.ty(0)? {
+            Mangled::Pointer(pointee) => pointee,
+            Mangled::Value(ty) => ty.and_then(|ty| reader.module.pools.pointee(ty)),
+        });
     }
     Some(pointees)
 }
@@ -68,7 +71,7 @@ impl<'a> Reader<'a> {
             Mangled::Value(Some(self.module.pools.ty(Type::Vector { len, element, scalable: false })))
         } else {
             let name = self.name()?;
-            images::mangled_as(self.module, name).map_or(Mangled::Value(None), |object| Mangled::Pointer(Some(object)))
+            Mangled::Value(images::mangled_as(self.module, name))
         };
         self.seen.push(ty);
         Some(ty)

@@ -91,9 +91,10 @@ impl Planner<'_> {
         let (module, function) = (self.module, self.module.symbols[id].body()?);
         let (pointees, definitions) = (vec![None; function.locals.len()], vec![0; function.locals.len()]);
         let mut plan = Plan { function: id, pointees, definitions, uses: Vec::new(), has_affected_attachments: false };
-        if self.plain_types.contains_key(&id) {
-            for (param, &ty) in function.params.iter().zip(module.signature(module.symbols[id].ty)?.1) {
-                plan.pointees[param.local.index()] = module.pools.pointee(ty);
+        if let Some(&plain) = self.plain_types.get(&id) {
+            let types = module.signature(plain)?.1.iter().zip(module.signature(module.symbols[id].ty)?.1);
+            for (param, (_, &exact)) in function.params.iter().zip(types).filter(|(_, (plain, exact))| plain != exact) {
+                plan.pointees[param.local.index()] = module.pools.pointee(exact);
             }
         }
         for (position, inst) in function.insts.iter().enumerate() {

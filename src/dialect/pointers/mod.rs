@@ -74,7 +74,7 @@ impl Rules for Opaque {
     }
 }
 
-fn make_typed(conversion: &mut Conversion) -> Outcome {
+pub fn make_typed(conversion: &mut Conversion) -> Outcome {
     let names = Names::of(conversion.module);
     substitute(conversion.module, &mut Bytes, conversion.threads);
     conversion.module.dialect.pointers = Some(PointerStyle::Typed);

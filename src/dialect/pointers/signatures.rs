@@ -127,7 +127,7 @@ fn by_name(module: &mut Module, id: SymbolId, may_be_opencl: bool, pointees: &mu
             pointees.result = resolve(module, id, Pointee::EmptyStruct);
         }
     } else if name == images::SAMPLER_INITIALIZER {
-        pointees.result = images::mangled_as(module, "ocl_sampler");
+        pointees.result = images::mangled_as(module, "ocl_sampler").and_then(|pointer| module.pools.pointee(pointer));
     } else if may_be_opencl
         && let Some(mangled) = builtins::pointees(module, name.as_bytes())
         && mangled.len() == pointees.params.len()

@@ -10,12 +10,13 @@ mod memory;
 mod solve;
 mod unused;
 
+use self::evaluate::Evaluator;
 use self::solve::{Fact, Solution};
 use super::substitutions::Substitutions;
 use crate::analysis::{AddressedBlocks, Blocks};
 use crate::collections::{HashMap, HashSet};
 use crate::gpu::reflect::Answers;
-use crate::ir::{Editor, Function, Inst, Layout, LocalId, Module, Opcode, Slot, SymbolId, Value, View};
+use crate::ir::{Attrs, Editor, Function, Id, Inst, Layout, LocalId, Module, Opcode, Slot, SymbolId, Value, View};
 use crate::report::{Action, Journal};
 
 /// One round finds all constants. Others are for phis in loops, which turn out to be copies only when a later one has.
@@ -62,6 +63,16 @@ impl Folder {
             rounds += 1;
         }
         rounds > 0
+    }
+
+    /// The plain value of a constant expression whose operands are plain.
+    pub fn expression(&mut self, module: &mut Module, flags: Attrs, view: View) -> Option<Value> {
+        // Only a call asks which function it is in.
+        let mut evaluator = Evaluator { folder: self, module, symbol: SymbolId::from_index(0) };
+        match evaluator.instruction(&Inst { flags, ..Inst::new(Opcode::Unreachable, 0) }, view, &Solution::default())? {
+            Fact::Constant(value) => Some(value),
+            _ => None,
+        }
     }
 
     fn round(&mut self, module: &mut Module, id: SymbolId, journal: &mut Journal) -> bool {

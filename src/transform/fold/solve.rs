@@ -26,6 +26,7 @@ pub enum Exit {
     Anywhere,
 }
 
+#[derive(Default)]
 pub struct Solution {
     /// By [`LocalId`]. `None` until the definition is reached.
     facts: Vec<Option<Fact>>,
