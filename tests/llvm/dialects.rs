@@ -156,17 +156,15 @@ fn oclgrind_computes_the_same_buffer_after_the_way_up_and_down() {
 fn opencl_objects_and_built_ins_get_the_types_that_clang_gives_them() {
     const LAUNCH: &str =
         "gather\n8 1 1\n8 1 1\n\n<size=32 range=3:1:10 float>\n<size=32 fill=0 float dump>\n<size=4 fill=0 int dump>\n";
-    let [old, new] =
-        ["clang-14", "clang-22"].map(|clang| compile(clang, "-target spir64 -cl-std=CL1.2 -O1", "images.cl"));
+    let [old, new] = ["clang-14", "clang-22"]
+        .map(|clang| compile(clang, "-target spir64 -cl-std=CL1.2 -cl-no-stdinc -include opencl-c.h -O1", "images.cl"));
     // The types of the built-ins' parameters and results, without their attributes.
     let declarations = |release: u32, module: &[u8]| {
         let printed = canonical(release, module);
         let is_type = |word: &&str| {
             word.starts_with(['%', '<', '@']) || word.contains(['*', '"']) || ["float", "i32", "ptr"].contains(word)
         };
-        // The two compilers give this one different names.
-        let is_compared = |line: &&str| !line.contains("@llvm.") && !line.contains("wait_group_events");
-        let built_ins = printed.lines().filter(|line| line.starts_with("declare")).filter(is_compared);
+        let built_ins = printed.lines().filter(|line| line.starts_with("declare") && !line.contains("@llvm."));
         let mut types: Vec<String> = built_ins
             .map(|line| {
                 line.split([' ', '(', ','])
@@ -180,7 +178,6 @@ fn opencl_objects_and_built_ins_get_the_types_that_clang_gives_them() {
         types
     };
     let down = convert("llvm-14", &new);
-    assert!(canonical(14, &down).contains("P9ocl_event(i32 noundef, %opencl.event_t** noundef)"));
     assert_eq!(declarations(14, &down), declarations(14, &old));
     assert_eq!(declarations(22, &convert("llvm-22", &old)), declarations(22, &new));
     let expected = simulate(&old, LAUNCH);

@@ -3,7 +3,7 @@
 use crate::dialect::builder::{Builder, NOTHING};
 use crate::dialect::conversion::{Conversion, Lack, Outcome};
 use crate::dialect::intrinsics::{Site, declared, floats, integers, names::after, nvptx, rewrite_calls};
-use crate::ir::{Module, Opcode, Operand, SymbolId, TypeId, Value};
+use crate::ir::{Module, Opcode, Operand, SymbolId, Type, TypeId, Value};
 
 /// Generic intrinsics, and NVVM's that do the same. Its `round` goes to the nearest even number.
 const NATIVE: [(&str, &str); 4] = [("fabs", "fabs"), ("trunc", "trunc"), ("rint", "round"), ("nearbyint", "round")];
@@ -42,11 +42,11 @@ const OTHERS: [&str; 23] = [
 
 fn is_unsupported(module: &Module, id: SymbolId, name: &str) -> bool {
     let first = module.signature(module.symbols[id].ty).and_then(|(_, params, _)| params.first().copied());
-    let has_odd_width = || !matches!(first.and_then(|ty| module.pools.int_width(ty)), Some(16 | 32 | 64));
+    let has_odd_type = || !matches!(first.map(|ty| module.pools[ty]), Some(Type::Int(16 | 32 | 64)));
     let mut listed = NATIVE.iter().map(|(generic, _)| generic).chain(&IN_LIBDEVICE).chain(&OTHERS);
     name == "nvvm.barrier"
         || listed.any(|base| after(name, base).is_some()) && !name.contains("param")
-        || name.contains(".with.overflow") && has_odd_width()
+        || name.contains(".with.overflow") && has_odd_type()
 }
 
 pub fn replace_unsupported(conversion: &mut Conversion) -> Outcome {
