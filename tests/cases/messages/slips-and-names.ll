@@ -12,7 +12,7 @@
 ; RUN: not llpost --entry 'ns::helper(float)' %s 2>&1 | grep -e '--entry .* is not a kernel; use --keep'
 ; CHECK: define ptx_kernel void @_ZN2ns4fillIiEEvPT_(
 ; CHECK: define void @_ZN2ns6helperEf(
-; A bundle is refused, since its parts are several modules.
+; The parts of a bundle are several modules, so one must be chosen.
 ; RUN: clang-offload-bundler-22 --type=ll --targets=host-x86_64-unknown-linux-gnu,hip-amdgcn-amd-amdhsa--gfx900 --input=%t.ll --input=%s --output=%t.bundle
 ; RUN: not llpost %t.bundle 2>&1 | grep -e '--target TEXT'
 ; RUN: llpost %t.bundle --target gfx900 | grep ptx_kernel
