@@ -37,24 +37,35 @@ pub fn map_with_states<S: Send, T: Send, R: Send>(
     items: Vec<T>,
     work: impl Fn(&mut S, T) -> R + Sync,
 ) -> Vec<R> {
-    let (own, others) = states.split_first_mut().expect("there is at least one thread");
-    if others.is_empty() {
-        return items.into_iter().map(|item| work(own, item)).collect();
-    }
+    let threads = states.len();
     let mut results: Vec<Option<R>> = items.iter().map(|_| None).collect();
-    let queue = Mutex::new(items.into_iter().zip(&mut results));
-    let take_jobs = |state: &mut S| {
-        let jobs = std::iter::from_fn(|| queue.lock().unwrap_or_else(PoisonError::into_inner).next());
-        jobs.for_each(|(item, result)| *result = Some(work(state, item)));
-    };
-    scope(|scope| {
-        for state in others {
-            let _ = Builder::new().spawn_scoped(scope, || take_jobs(state));
+    let (states, queue) = (Mutex::new(states.iter_mut()), Mutex::new(items.into_iter().zip(&mut results)));
+    on_threads(threads, &|| {
+        let state = take_next(&states).expect("each thread has a state");
+        while let Some((item, result)) = take_next(&queue) {
+            *result = Some(work(state, item));
         }
-        take_jobs(own);
     });
     drop(queue);
     results.into_iter().flatten().collect()
+}
+
+fn take_next<I: Iterator>(shared: &Mutex<I>) -> Option<I::Item> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner).next()
+}
+
+/// Runs `work` on this thread and on `threads - 1` others. It is not generic, since starting threads takes much code.
+#[inline(never)]
+fn on_threads(threads: usize, work: &(dyn Fn() + Sync)) {
+    if threads <= 1 {
+        return work();
+    }
+    scope(|scope| {
+        for _ in 1..threads {
+            let _ = Builder::new().spawn_scoped(scope, work);
+        }
+        work();
+    });
 }
 
 /// Produces the results of `jobs` jobs side by side and consumes them in order, holding only a few at a time.
