@@ -49,7 +49,7 @@ pub fn run(module: &mut Module, options: &Options, journal: &mut Journal) -> Res
             let mut known: Vec<String> = folder.asked_keys.iter().map(|key| string::lossy(key)).collect();
             known.sort();
             known.extend(variables.map(|(id, _)| module.display_symbol(id)));
-            let near = suggestion(name, known.into_iter());
+            let near = suggestion(name, known);
             let message = format!("the definition `{name}` names no variable and no key of `__nvvm_reflect`{near}");
             journal.warn([WarningKind::UnusedOption.saying(message).about("definitions")]);
         }

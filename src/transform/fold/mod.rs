@@ -32,6 +32,7 @@ pub struct Folder {
     layout: Layout,
     is_little_endian: bool,
     addressed: AddressedBlocks,
+    pure_calls: unused::PureCalls,
 }
 
 impl Folder {
@@ -44,6 +45,7 @@ impl Folder {
             is_little_endian: layout.is_stated && !Layout::is_big_endian(module),
             layout,
             addressed: AddressedBlocks::new(module),
+            pure_calls: HashMap::default(),
         }
     }
 
@@ -94,7 +96,7 @@ impl Folder {
         let branches = flow::cut_edges(editor, blocks, &solution);
         let unreachable = flow::remove_unreached(editor, blocks, &solution, &self.addressed, &mut substitutions);
         let folded = replace_known(editor, blocks, &solution, &mut substitutions);
-        let unused = unused::remove(editor, &mut substitutions);
+        let unused = unused::remove(editor, &mut substitutions, &mut self.pure_calls);
         journal.count(Action::Rewritten, "terminator", branches);
         journal.count(Action::Removed, "block", unreachable);
         journal.count(Action::Removed, "instruction", folded + unused);

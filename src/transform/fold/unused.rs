@@ -1,21 +1,25 @@
 //! Removes the instructions that have no effect and whose results nothing needs, cycles of phis too.
 
+use crate::collections::HashMap;
 use crate::gpu::reflect;
 use crate::ir::{
-    Attr, Call, Editor, Function, Id, Inst, InstId, Mention, Mentions, Module, Opcode, Primitive, Slot, Type, Value,
-    View, Visit,
+    Attr, Attrs, Call, Editor, Function, Id, Inst, InstId, Mention, Mentions, Module, Opcode, Primitive, Slot,
+    SymbolId, Type, Value, View, Visit,
 };
 use crate::transform::substitutions::Substitutions;
 
+/// Whether calls are pure, by their callee and their own attributes. Few calls differ in those.
+pub type PureCalls = HashMap<(SymbolId, Attrs), bool>;
+
 /// Returns how many went. Operands are read through `substitutions`, which are not applied yet.
-pub fn remove(editor: &mut Editor, substitutions: &mut Substitutions) -> usize {
+pub fn remove(editor: &mut Editor, substitutions: &mut Substitutions, pure_calls: &mut PureCalls) -> usize {
     let (module, function, ids) = (&*editor.module, editor.function(), editor.ids());
     // The instructions that could go, by their results. Each is taken out of here when a use of it is found.
     let mut unneeded: Vec<Option<InstId>> = vec![None; function.locals.len()];
     let mut work = Vec::new();
     for id in ids {
         match function[id].result {
-            Some(result) if is_pure(module, function, &function[id]) => unneeded[result.index()] = Some(id),
+            Some(result) if is_pure(module, function, &function[id], pure_calls) => unneeded[result.index()] = Some(id),
             _ if function[id].opcode != Opcode::UseListOrder => work.push(id),
             _ => {}
         }
@@ -43,7 +47,7 @@ pub fn remove(editor: &mut Editor, substitutions: &mut Substitutions) -> usize {
     count
 }
 
-fn is_pure(module: &Module, function: &Function, inst: &Inst) -> bool {
+fn is_pure(module: &Module, function: &Function, inst: &Inst, pure_calls: &mut PureCalls) -> bool {
     match function.view(inst) {
         View::Unary { .. }
         | View::Binary { .. }
@@ -58,19 +62,18 @@ fn is_pure(module: &Module, function: &Function, inst: &Inst) -> bool {
         | View::ExtractValue { .. }
         | View::InsertValue { .. } => true,
         View::Alloca { .. } | View::Load { .. } => inst.flags.is_empty(),
-        View::Call(call) => is_pure_call(module, inst, call),
+        View::Call(call @ Call { opcode: Opcode::Call, callee: Value::Symbol(callee), rest: [], .. }) => {
+            let gives_token = module.pools[module.call_result(call)] == Type::Primitive(Primitive::Token);
+            let entry = pure_calls.entry((callee, inst.suffix));
+            !gives_token && *entry.or_insert_with(|| is_pure_call(module, inst, call, callee))
+        }
         _ => false,
     }
 }
 
 /// Whether a call writes nothing, comes back, and needs no other work-item.
-fn is_pure_call(module: &Module, inst: &Inst, call: Call) -> bool {
+fn is_pure_call(module: &Module, inst: &Inst, call: Call, callee: SymbolId) -> bool {
     let pools = &module.pools;
-    let Value::Symbol(callee) = call.callee else { return false };
-    let gives_token = pools[module.call_result(call)] == Type::Primitive(Primitive::Token);
-    if call.opcode != Opcode::Call || !call.rest.is_empty() || gives_token {
-        return false;
-    }
     if reflect::is_pointer_conversion(module.name_of(callee)) {
         return true;
     }

@@ -98,11 +98,13 @@ impl<'a> Splicer<'a> {
     }
 
     fn prepared(&mut self, module: &mut Module, id: SymbolId) -> Option<Rc<Callee>> {
-        if !self.callees.contains_key(&id) {
-            let body = module.symbols[id].body()?.compacted(&mut module.pools);
-            self.callees.insert(id, Rc::new(Callee { own_nodes: OwnNodes::of(module, &body), body }));
+        if let Some(known) = self.callees.get(&id) {
+            return Some(Rc::clone(known));
         }
-        self.callees.get(&id).cloned()
+        let body = module.symbols[id].body()?.compacted(&mut module.pools);
+        let callee = Rc::new(Callee { own_nodes: OwnNodes::of(module, &body), body });
+        self.callees.insert(id, Rc::clone(&callee));
+        Some(callee)
     }
 
     fn splice(&mut self, editor: &mut Editor, caller: &mut Caller, call: InstId, callee: SymbolId, original: &Callee) {
