@@ -97,8 +97,7 @@ fn inputs_take_the_newest_dialect_among_them() {
         "@a = global ptr null\n@b = global ptr null\n"
     );
     let record = "define void @a() { #dbg_label(!{}, !{}) ret void }";
-    let intrinsic = "declare void @llvm.dbg.label(metadata)
-        define void @b() { call void @llvm.dbg.label(metadata !{}), !dbg !{} ret void }";
+    let intrinsic = "define void @b() { call void @llvm.dbg.label(metadata !{}), !dbg !{} ret void }";
     let linked = text(&[record, intrinsic], &[]);
     assert!(linked.matches("#dbg_label(").count() == 2 && !linked.contains("llvm.dbg.label"), "{linked}");
 }

@@ -289,7 +289,10 @@ impl Uses<'_> {
 
     fn in_code(&self, module: &Module, function: &Function, inst: &Inst) -> bool {
         let (view, operands) = (function.view(inst), function.operands(inst));
-        let is_described = |operand: &Operand| matches!(module.pools.as_constant(operand.value), Some(Constant::AsMetadata(inner)) if self.is_object(&inner));
+        let is_described = |operand: &Operand| match module.pools.as_constant(operand.value) {
+            Some(Constant::AsMetadata(inner)) => self.is_object(&inner),
+            _ => false,
+        };
         let needs_pointers = match view {
             View::Cast { to, .. } if self.objects.contains_key(&to) => return true,
             View::Cast { .. } | View::Compare { .. } | View::CmpXchg { .. } | View::AtomicRmw { .. } => true,

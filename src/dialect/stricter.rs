@@ -133,7 +133,10 @@ pub fn opaque_values(conversion: &mut Conversion) -> Outcome {
 
 /// An image has no zero, but can still be loaded from memory that is zero.
 pub fn zero_images(conversion: &mut Conversion) -> Outcome {
-    let is_image = |module: &Module, ty: TypeId| matches!(module.pools[ty], Type::Target { name, .. } if module.pools.is(name, "spirv.Image"));
+    let is_image = |module: &Module, ty: TypeId| match module.pools[ty] {
+        Type::Target { name, .. } => module.pools.is(name, "spirv.Image"),
+        _ => false,
+    };
     if !conversion.survey.types.keys().any(|&ty| is_image(conversion.module, ty)) {
         return Ok(());
     }

@@ -78,13 +78,13 @@ impl<'a> Flags<'a> {
         for requirement in &self.requirements {
             let [key, value] = *linked.fields(requirement.fields[2].value) else { continue };
             let key = linked.metadata_string(key.value).unwrap_or_default();
-            let flag = self.by_key.get(&*key);
+            let flag = self.by_key.get(key);
             if !flag.is_some_and(|flag| are_equal(linked, flag.fields[2], value)) {
                 let found = flag.map_or("no input has it".to_owned(), |flag| {
                     format!("it has another at {}", flag.part.place(flag.line))
                 });
                 let message =
-                    format!("a value is required here of the module flag \"{}\", but {found}", string::lossy(&key));
+                    format!("a value is required here of the module flag \"{}\", but {found}", string::lossy(key));
                 return Err(requirement.part.error(requirement.line, message));
             }
         }

@@ -20,7 +20,7 @@ pub fn reconcile(parts: &mut [Part]) -> Result<(), Error> {
         for &row in module.rows(PRINTF_FORMATS) {
             let text = module.fields(row).first().and_then(|field| module.metadata_string(field.value));
             let text = text.unwrap_or_default();
-            let Some(id) = printf_format_id(&text) else {
+            let Some(id) = printf_format_id(text) else {
                 kept.push(row);
                 continue;
             };
@@ -30,7 +30,7 @@ pub fn reconcile(parts: &mut [Part]) -> Result<(), Error> {
             } else if first.text != *text {
                 let message = format!(
                     "the printf format {id} is {:?} here and {:?} in {}; link the modules before printf is lowered",
-                    string::lossy(&text),
+                    string::lossy(text),
                     string::lossy(&first.text),
                     parts[first.part].module.name
                 );

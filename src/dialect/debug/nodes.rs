@@ -21,11 +21,17 @@ struct NewKind {
 #[rustfmt::skip]
 const NEW_KINDS: [NewKind; 7] = [
     NewKind { kind: "DICommonBlock", since: 9, older: Some(("DINamespace", None, &["scope", "name"])) },
-    NewKind { kind: "DIStringType", since: 12, older: Some(("DIBasicType", Some("DW_TAG_unspecified_type"), &["name"])) },
+    NewKind {
+        kind: "DIStringType", since: 12,
+        older: Some(("DIBasicType", Some("DW_TAG_unspecified_type"), &["name"])),
+    },
     NewKind { kind: "DIGenericSubrange", since: 12, older: Some(("DISubrange", None, &[])) },
     NewKind { kind: "DIArgList", since: 13, older: None },
     NewKind { kind: "DIAssignID", since: 16, older: None },
-    NewKind { kind: "DIFixedPointType", since: 21, older: Some(("DIBasicType", None, &["name", "size", "align", "encoding"])) },
+    NewKind {
+        kind: "DIFixedPointType", since: 21,
+        older: Some(("DIBasicType", None, &["name", "size", "align", "encoding"])),
+    },
     NewKind {
         kind: "DISubrangeType", since: 21,
         older: Some(("DIDerivedType", Some("DW_TAG_typedef"), &["name", "scope", "file", "line", "baseType"])),

@@ -97,8 +97,9 @@ pub fn undeclare(conversion: &mut Conversion, kind: &str) {
     }
 }
 
-pub fn has_calls(module: &Module, _: &Survey) -> bool {
+pub fn has_calls(module: &Module, survey: &Survey) -> bool {
     KINDS.iter().any(|kind| module.find_symbol(format!("llvm.dbg.{kind}")).is_some())
+        || survey.undeclared.iter().any(|(name, ..)| module.pools[*name].starts_with(b"llvm.dbg."))
 }
 
 pub fn from_calls(conversion: &mut Conversion) -> Outcome {

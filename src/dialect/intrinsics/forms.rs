@@ -75,7 +75,7 @@ const OVERLOADS: [(&str, u8, &[Place], &[Place]); 23] = [
 /// Before this release, NVVM's intrinsics take and give a `bfloat` as an integer.
 const NVVM_BFLOAT_SINCE: u8 = 17;
 /// Before this release, the masks that these give have the width of the values that they compare.
-const MATCHES: [&str; 2] = ["nvvm.match.any.sync.i64", "nvvm.match.all.sync.i64p"];
+pub const MATCHES: [&str; 2] = ["nvvm.match.any.sync.i64", "nvvm.match.all.sync.i64p"];
 const SHORT_MASKS_SINCE: u8 = 15;
 
 /// Whether an intrinsic is one of NVVM's that give a `bfloat` or two, in the releases that have it at all.
@@ -154,8 +154,12 @@ pub fn rewrite(builder: &mut Builder, site: &Site, markers: &mut Markers) -> Opt
         return None;
     }
     if !span_of_result(builder.pools(), site.name, site.result).contains(release) {
-        let value =
-            if MATCHES.contains(&site.name) { change_mask(builder, site) } else { change_bfloats(builder, site) }?;
+        let mask = if release < SHORT_MASKS_SINCE { TypeId::I64 } else { TypeId::I32 };
+        let value = if MATCHES.contains(&site.name) {
+            change_mask(builder, site, mask)
+        } else {
+            change_bfloats(builder, site)
+        }?;
         builder.replace_with(site.id, value);
         return Some(());
     }
@@ -273,8 +277,8 @@ fn change_bfloats(builder: &mut Builder, site: &Site) -> Option<Operand> {
     Some(builder.cast(Opcode::BitCast, value, site.result))
 }
 
-fn change_mask(builder: &mut Builder, site: &Site) -> Option<Operand> {
-    let mask = if builder.release < SHORT_MASKS_SINCE { TypeId::I64 } else { TypeId::I32 };
+/// Calls one of [`MATCHES`] with another type of mask.
+pub fn change_mask(builder: &mut Builder, site: &Site, mask: TypeId) -> Option<Operand> {
     let Some(own) = builder.module().member_type(site.result, 0) else {
         let value = builder.call(site.name, &[], mask, site.args)?;
         return Some(builder.resize(Opcode::ZExt, value, site.result));

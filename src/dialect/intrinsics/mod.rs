@@ -2,7 +2,7 @@
 
 mod amdgpu;
 pub mod floats;
-mod forms;
+pub mod forms;
 pub mod integers;
 pub mod names;
 pub mod nvptx;

@@ -1,7 +1,7 @@
 //! NVVM's intrinsics that became instructions or took another name, and new ones that are one line of PTX.
 
-use super::Site;
 use super::names::after;
+use super::{Site, floats};
 use crate::dialect::builder::{Builder, int32};
 use crate::ir::{AddrSpace, Attrs, Opcode, Operand, TypeId, Value, View};
 
@@ -78,7 +78,12 @@ pub fn expand(builder: &mut Builder, site: &Site) -> Option<Operand> {
         match after(name, operation) {
             Some(".f32") => return call(builder, &format!("{operation}.f"), site.result, site.args),
             Some(".f64") => return call(builder, &format!("{operation}.d"), site.result, site.args),
-            Some(".f16" | ".v2f16") if operation == "fabs" => return builder.math("fabs", site.args),
+            Some(".f16" | ".v2f16" | ".bf16" | ".v2bf16") if operation == "fabs" => {
+                return floats::magnitude(builder, *site.args.first()?);
+            }
+            Some(".v2f16") if operation == "ex2.approx" && builder.release >= 15 => {
+                return call(builder, "ex2.approx.f16x2", site.result, site.args);
+            }
             _ => {}
         }
     }

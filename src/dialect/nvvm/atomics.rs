@@ -1,4 +1,5 @@
-//! libNVVM has no atomic load or store, no `fence`, and only integer atomics of 32 bits and more, which it never orders.
+//! libNVVM has no atomic load or store, no `fence`, and only integer atomics of 32 bits and more. It never orders
+//! those.
 
 use crate::dialect::atomics::{self, Loop, accessed_type, is_atomic, orderings};
 use crate::dialect::builder::{Builder, NOTHING};

@@ -2,7 +2,7 @@
 
 use crate::dialect::builder::{Builder, NOTHING};
 use crate::dialect::conversion::{Conversion, Lack, Outcome};
-use crate::dialect::intrinsics::{Site, declared, floats, integers, names::after, nvptx, rewrite_calls};
+use crate::dialect::intrinsics::{Site, declared, floats, forms, integers, names::after, nvptx, rewrite_calls};
 use crate::ir::{Module, Opcode, Operand, SymbolId, Type, TypeId, Value};
 
 /// Generic intrinsics, and NVVM's that do the same. Its `round` goes to the nearest even number.
@@ -45,6 +45,7 @@ fn is_unsupported(module: &Module, id: SymbolId, name: &str) -> bool {
     let has_odd_type = || !matches!(first.map(|ty| module.pools[ty]), Some(Type::Int(16 | 32 | 64)));
     let mut listed = NATIVE.iter().map(|(generic, _)| generic).chain(&IN_LIBDEVICE).chain(&OTHERS);
     name == "nvvm.barrier"
+        || forms::MATCHES.contains(&name)
         || listed.any(|base| after(name, base).is_some()) && !name.contains("param")
         || name.contains(".with.overflow") && has_odd_type()
 }
@@ -103,6 +104,7 @@ fn stand_in(builder: &mut Builder, site: &Site) -> Option<Operand> {
             let fits = builder.pools().int_width(site.args.first()?.value_type())? <= 64;
             if fits { integers::widened_overflow(builder, site) } else { None }
         }
+        _ if forms::MATCHES.contains(&site.name) => forms::change_mask(builder, site, TypeId::I32),
         _ if site.is("nvvm.bar.sync") => builder.call("nvvm.barrier.n", &[], TypeId::VOID, site.args),
         _ if site.is("nvvm.ptr") => nvptx::converted_pointer(builder, site),
         _ => nvptx::as_assembly(builder, site),

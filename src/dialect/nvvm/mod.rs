@@ -37,7 +37,9 @@ pub fn start(conversion: &mut Conversion) {
             "libNVVM does not compile for \"{triple}\", so the module is written as for llvm-{release}"
         ));
     }
-    let architecture = if triple.split('-').next() == Some("nvptx") { "nvptx" } else { "nvptx64" };
+    let has_short_pointers = || header::layout(module).split('-').any(|entry| entry.starts_with("p:32"));
+    let is_32_bit = if triple.is_empty() { has_short_pointers() } else { triple.split('-').next() == Some("nvptx") };
+    let architecture = if is_32_bit { "nvptx" } else { "nvptx64" };
     module.header.triple = Some(module.pools.str(format!("{architecture}-nvidia-cuda")));
     conversion.release = release.min(LAST_WHOLE_RELEASE);
 }
@@ -70,7 +72,10 @@ pub fn fit_module(conversion: &mut Conversion) -> Outcome {
 /// Makes the first compile unit that has full debug info take over all the others.
 fn merge_units(module: &mut Module) {
     let units: IndexSet<NodeId> = module.rows(Module::COMPILE_UNITS).iter().filter_map(|unit| unit.as_node()).collect();
-    let is_full = |&&unit: &&NodeId| matches!(module.field(Value::Node(unit), "emissionKind"), Some(Value::Word(kind)) if module.pools.is(kind, "FullDebug"));
+    let is_full = |&&unit: &&NodeId| match module.field(Value::Node(unit), "emissionKind") {
+        Some(Value::Word(kind)) => module.pools.is(kind, "FullDebug"),
+        _ => false,
+    };
     let (Some(&kept), 2..) = (units.iter().find(is_full).or(units.first()), units.len()) else { return };
     for list in ["enums", "retainedTypes", "globals", "imports", "macros"] {
         let members: IndexSet<Field> = units.iter().flat_map(|&unit| list_in(module, unit, list)).collect();

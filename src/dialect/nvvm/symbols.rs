@@ -49,6 +49,14 @@ pub fn ptx_name(name: &[u8]) -> Vec<u8> {
 pub fn fit(conversion: &mut Conversion) -> Outcome {
     // PTX lets nothing call a kernel.
     kernels::clone_called(conversion);
+    for list in CONSTRUCTOR_LISTS {
+        let module = &mut *conversion.module;
+        if let Some(id) = module.find_symbol(list).filter(|&id| module.member_type(module.symbols[id].ty, 0).is_none())
+            && !conversion.survey.escaping.contains(id)
+        {
+            names::remove(module, id);
+        }
+    }
     refuse_unsupported(conversion)?;
     let module = &mut *conversion.module;
     let functions = module.symbols.iter().filter(|(_, symbol)| symbol.function().is_some());

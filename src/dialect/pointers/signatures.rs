@@ -28,7 +28,8 @@ const INTRINSICS: &[(&[&str], usize, Pointee)] = &[
     (&["masked.load", "vp.load"], 0, Pointee::Result),
     (&["masked.store", "vp.store"], 1, Pointee::Param(0)),
     (&["masked.gather", "masked.expandload", "vp.gather", "matrix.column.major.load"], 0, Pointee::ResultElement),
-    (&["masked.scatter", "masked.compressstore", "vp.scatter", "matrix.column.major.store"], 1, Pointee::ParamElement(0)),
+    (&["masked.scatter", "masked.compressstore", "vp.scatter"], 1, Pointee::ParamElement(0)),
+    (&["matrix.column.major.store"], 1, Pointee::ParamElement(0)),
     (&["invariant.end"], 0, Pointee::EmptyStruct),
     (&[
         "gcroot", "objc.storeStrong", "objc.initWeak", "objc.storeWeak", "objc.loadWeak", "objc.loadWeakRetained",
