@@ -111,7 +111,7 @@ impl Needs {
             let mut members: HashMap<Vec<u8>, Vec<SymbolId>> = HashMap::default();
             for (id, symbol) in definitions() {
                 if let Some(section) = sections::of(module, symbol) {
-                    members.entry(sections::whole_of(&section).to_vec()).or_default().push(id);
+                    members.entry(sections::whole_of(section).to_vec()).or_default().push(id);
                 }
             }
             members

@@ -12,7 +12,7 @@ pub fn undefined(module: &Module, live: &IdSet<SymbolId>) -> Vec<SymbolId> {
     let target = Target::of(module);
     let mut filled = HashSet::default();
     for section in module.symbols.iter().filter_map(|(_, symbol)| sections::of(module, symbol)) {
-        filled.insert(sections::whole_of(&section).to_vec());
+        filled.insert(sections::whole_of(section).to_vec());
     }
     // The arrays of constructors have bounds even when they are empty.
     let has_bounds = |section: &[u8]| section.starts_with(b".") || filled.contains(section);

@@ -217,7 +217,7 @@ impl<'a> Symbol<'a> {
 
     /// The value of a string attribute; empty if it has the key alone.
     pub fn string_attribute(self, key: &str) -> Option<String> {
-        self.module.string_attr(self.data(), key).map(|value| string::lossy(value))
+        self.module.string_attr(self.data(), key).map(string::lossy)
     }
 
     /// Its metadata: each kind, without `!`, and its node.

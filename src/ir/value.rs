@@ -179,7 +179,6 @@ impl Pools {
     }
 
     /// A constant that lists its elements, even if it has a shorter form. [`super::Module::aggregate`] gives that.
-
     pub fn aggregate(&mut self, kind: Aggregate, elements: &[Operand]) -> Value {
         let elements = self.list(elements);
         self.constant(Constant::Aggregate { kind, elements })

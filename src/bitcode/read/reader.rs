@@ -11,8 +11,8 @@ use crate::bitcode::fault::{Fallible, damaged, unknown};
 use crate::bitcode::stream::Record;
 use crate::collections::HashMap;
 use crate::ir::{
-    Arena, Attr, Attrs, Constant, DebugDetail, Field, Function, Id, LocalId, Mapping, Module, Name, NamedMetadata,
-    NodeId, Opcode, Operand, Pools, Str, SymbolId, TypeId, Value,
+    Arena, Attr, Attrs, Constant, DebugDetail, Field, Function, Id, LocalId, Mapping, Module, Name, NodeId, Opcode,
+    Operand, Pools, Str, SymbolId, TypeId, Value,
 };
 
 pub(super) struct Reader<'a> {
@@ -149,7 +149,7 @@ impl<'a> Reader<'a> {
         let rows: Fallible<Vec<Value>> = rows.iter().map(|&number| self.node(number)).collect();
         let rows = rows.map_err(|fault| fault.at(*start))?;
         let name = self.pools().str(name);
-        self.module.named_metadata.entry(name).or_insert(NamedMetadata::default()).rows.extend(rows);
+        self.module.named_metadata.entry(name).or_default().rows.extend(rows);
         self.build_nodes()
     }
 
