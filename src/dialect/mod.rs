@@ -29,12 +29,13 @@ pub use self::name::Dialect;
 pub use self::nvvm::ptx_name;
 use self::survey::Survey;
 use self::table::Span;
-use crate::error::Error;
-use crate::ir::{Module, NEWEST_RELEASE, PointerStyle};
+use crate::error::{Error, ErrorKind};
+use crate::ir::{Constant, Module, NEWEST_RELEASE, PointerStyle};
 use crate::warning::Warning;
 
 /// Rewrites a module for the reader of `dialect`.
 pub fn convert(module: &mut Module, dialect: Dialect, threads: usize) -> Result<Vec<Warning>, Error> {
+    refuse_long_splats(module, dialect)?;
     module.forget_derived_tables();
     let survey = Survey::of(module, threads);
     let mut conversion = Conversion::new(module, survey, dialect, threads);
@@ -45,6 +46,26 @@ pub fn convert(module: &mut Module, dialect: Dialect, threads: usize) -> Result<
     let warnings = conversion.finish();
     module.dialect.set_release(dialect.release);
     Ok(warnings)
+}
+
+/// A few bytes of `splat` stand for any number of lanes, which an older release's text must list.
+fn refuse_long_splats(module: &Module, dialect: Dialect) -> Result<(), Error> {
+    const MOST_LANES: u64 = 1 << 20;
+    let mut spellings = module.dialect;
+    spellings.set_release(dialect.release);
+    if !module.dialect.splats || spellings.splats {
+        return Ok(());
+    }
+    for id in module.pools.all_constants() {
+        if let Constant::Splat { len, .. } = module.pools[id]
+            && len > MOST_LANES
+        {
+            let message =
+                format!("{} has a `splat` of {len} lanes, and {dialect} takes at most {MOST_LANES}", module.name);
+            return Err(Error::new(ErrorKind::Limit, message));
+        }
+    }
+    Ok(())
 }
 
 /// The oldest release that has everything which the module uses.

@@ -1,6 +1,7 @@
 //! Pairs the lines of two forms of one item, and shows those that have no equal.
 
-use similar::{Algorithm, DiffOp};
+use similar::DiffOp;
+use similar::algorithms::{Capture, myers};
 
 use super::Partners;
 use crate::ir::Value;
@@ -46,8 +47,9 @@ fn pairs_by_text(old: &[Line], new: &[Line]) -> Vec<(usize, usize)> {
     if old == new {
         return (0..old.len()).zip(0..).collect();
     }
-    let mut pairs = Vec::new();
-    for step in similar::capture_diff_slices(Algorithm::Myers, &old, &new) {
+    let (mut steps, mut pairs) = (Capture::new(), Vec::new());
+    let Ok(()) = myers::diff(&mut steps, &old, 0..old.len(), &new, 0..new.len());
+    for step in steps.into_ops() {
         if let DiffOp::Equal { old_index, new_index, len } = step {
             pairs.extend((old_index..old_index + len).zip(new_index..));
         }
