@@ -568,3 +568,10 @@ fn a_long_line_is_cut_around_the_fault() {
     assert_eq!(&place.excerpt[place.highlight.clone()], "@b");
     assert!(place.excerpt.len() < 200 && place.excerpt.starts_with("...") && place.excerpt.ends_with("..."));
 }
+
+#[test]
+fn a_shuffle_mask_is_never_a_splat() {
+    let shuffle = "%y = shufflevector <2 x i8> %x, <2 x i8> splat (i8 1), <2 x i32> <i32 1, i32 1>";
+    let text = format!("define void @f(<2 x i8> %x) {{\n  {shuffle}\n  ret void\n}}\n");
+    assert_eq!(llpost::Module::parse(&text).unwrap().to_bytes(), text.as_bytes());
+}

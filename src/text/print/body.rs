@@ -95,6 +95,10 @@ impl Writer<'_> {
                 self.put(if opcode.is_cast() { " to " } else { ", " });
                 inst.ty.into_iter().for_each(|ty| self.ty(ty));
             }
+            (Opcode::ShuffleVector, [vectors @ .., mask]) => {
+                self.enclosed(" ", vectors, ", ");
+                self.shuffle_mask(mask);
+            }
             (_, []) => {}
             _ => self.enclosed(if inst.ty.is_some() { ", " } else { " " }, operands, ""),
         }

@@ -2,8 +2,8 @@
 
 use super::Writer;
 use crate::ir::{
-    AddrSpace, Aggregate, Attachment, Attr, Attrs, ConstId, Constant, Field, Id, List, Name, Operand, Piece, PieceKind,
-    Str, Type, TypeId, Value, string,
+    AddrSpace, Aggregate, Attachment, Attr, Attrs, ConstId, Constant, Field, Id, List, Name, Opcode, Operand, Piece,
+    PieceKind, Str, Type, TypeId, Value, string,
 };
 use crate::text::literal::spell_wide_integer;
 
@@ -230,6 +230,17 @@ impl Writer<'_> {
         self.put(close);
     }
 
+    /// LLVM lists the lanes of a mask even if they are equal.
+    pub(super) fn shuffle_mask(&mut self, mask: &Operand) {
+        const MOST_LANES: u64 = 1 << 16;
+        let splats = self.dialect.splats;
+        if let Some(Constant::Splat { len: ..=MOST_LANES, .. }) = self.module.pools.as_constant(mask.value) {
+            self.dialect.splats = false;
+        }
+        self.operand(mask);
+        self.dialect.splats = splats;
+    }
+
     fn constant(&mut self, id: ConstId) {
         let pools = &self.module.pools;
         match pools[id] {
@@ -259,7 +270,13 @@ impl Writer<'_> {
                     self.ty(source);
                     self.put(", ");
                 }
-                self.separated(&pools[operands], Self::marked_operand);
+                match (opcode, &pools[operands]) {
+                    (Opcode::ShuffleVector, [vectors @ .., mask]) => {
+                        self.enclosed("", vectors, ", ");
+                        self.shuffle_mask(mask);
+                    }
+                    (_, operands) => self.separated(operands, Self::marked_operand),
+                }
                 if let Some(result) = ty
                     && opcode.is_cast()
                 {
