@@ -17,3 +17,8 @@ pub fn map_for<K, V>(count: usize) -> HashMap<K, V> {
 pub fn hash_of(key: impl Hash) -> u64 {
     FxBuildHasher.hash_one(key)
 }
+
+/// A stable sort. All its callers share one copy of the sorting code, where each `sort_by_key` adds kilobytes of its own.
+pub fn sort_by_number<T>(items: &mut [T], number: impl FnMut(&T) -> usize) {
+    items.sort_by_cached_key(number);
+}

@@ -141,7 +141,7 @@ impl Survey {
 
 /// Joins what several threads found, so that the result does not depend on how they shared the work.
 fn by_first_user<T: Eq + std::hash::Hash>(mut found: Vec<(T, User)>) -> IndexMap<T, User> {
-    found.sort_by_key(|(_, user)| user.map_or(usize::MAX, Id::index));
+    crate::collections::sort_by_number(&mut found, |(_, user)| user.map_or(usize::MAX, Id::index));
     let mut firsts = IndexMap::default();
     for (item, user) in found {
         firsts.entry(item).or_insert(user);

@@ -110,7 +110,9 @@ impl Input for Text<'_> {
             (invalid, warnings) =
                 verify::check_with(module, None, threads, &|line, near| Some(self.locate(line, near)));
             errors.extend(invalid);
-            errors.sort_by_key(|error| error.location().map(|location| location.line));
+            crate::collections::sort_by_number(&mut errors, |error| {
+                error.location().map_or(0, |location| location.line as usize)
+            });
         }
         Error::gather(errors)?;
         Ok((module.expect("a text without faults is parsed"), warnings))

@@ -33,7 +33,9 @@ pub fn build(cutout: Cutout, flags: &Flags) -> Result<Vec<Image>, Error> {
     if flags.lower_esimd {
         lower_esimd(&mut module, &entry_points, is_esimd, flags)?;
         // In an image of both kinds of code, Intel's tool lists the ESIMD entry points first.
-        entry_points.sort_by_key(|&id| !sycl::is_explicit_simd(&module, &module.symbols[id]));
+        crate::collections::sort_by_number(&mut entry_points, |&id| {
+            usize::from(!sycl::is_explicit_simd(&module, &module.symbols[id]))
+        });
     }
     super::matrices::unwrap_accesses(&mut module);
 

@@ -109,7 +109,7 @@ fn verify(module: &Module, with_debug_info: bool, threads: usize) -> Vec<Fault> 
     }
     let mut faults: Vec<Fault> = found.into_iter().flatten().chain(whole.faults.drain(..)).collect();
     if !module.merged {
-        faults.sort_by_key(|fault| fault.place.line);
+        crate::collections::sort_by_number(&mut faults, |fault| fault.place.line as usize);
     }
     faults
 }

@@ -47,7 +47,7 @@ pub fn run(module: &mut Module, options: &Options, journal: &mut Journal) -> Res
         if !folder.asked_keys.contains(name.as_bytes()) && !reflect::KEYS.contains(&name.as_str()) {
             let variables = module.symbols.iter().filter(|(_, symbol)| symbol.variable().is_some());
             let mut known: Vec<String> = folder.asked_keys.iter().map(|key| string::lossy(key)).collect();
-            known.sort();
+            known.sort_unstable();
             known.extend(variables.map(|(id, _)| module.display_symbol(id)));
             let near = suggestion(name, known);
             let message = format!("the definition `{name}` names no variable and no key of `__nvvm_reflect`{near}");

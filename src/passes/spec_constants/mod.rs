@@ -74,7 +74,7 @@ pub fn lower(module: &mut Module, request: &Request, journal: &mut Journal) -> R
         journal.note(Action::Rewritten, "constant read", || (string::lossy(&read.key), detail.to_owned()));
     }
 
-    reads.sort_by_key(|read| (read.function, read.call));
+    reads.sort_unstable_by_key(|read| (read.function, read.call));
     for own_reads in reads.chunk_by(|a, b| a.function == b.function) {
         module.edit(own_reads[0].function, |editor| {
             for read in own_reads {

@@ -137,7 +137,7 @@ fn order(module: &Module, nodes: &[NodeId]) -> Vec<Item> {
     items.extend(nodes.iter().map(|&id| (module.nodes[id].line, Item::Node(id))));
     items.extend(listed(module.summaries.iter().map(|summary| summary.line), Item::Summary));
     if !module.merged && !items.is_sorted_by_key(|(line, _)| *line) {
-        items.sort_by_key(|(line, _)| *line);
+        crate::collections::sort_by_number(&mut items, |(line, _)| *line as usize);
     }
     items.into_iter().map(|(_, item)| item).collect()
 }
