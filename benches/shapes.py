@@ -108,7 +108,7 @@ def kernel_chain(count: int) -> Text:
     yield "$all = comdat any\ndeclare void @helper()\n"
     for n in range(count):
         yield (
-            f"{KERNEL.format(f'k{n}')} comdat($all) !chain !0 {{\n  call void @helper()\n"
+            f"{KERNEL.format(f'k{n}' if n else 'main')} comdat($all) !chain !0 {{\n  call void @helper()\n"
             f"  call spir_kernel void @k{n + 1}(ptr %p)\n  ret void\n}}\n!{n} = !{{!{n + 1}}}\n"
         )
     yield f"{KERNEL.format(f'k{count}')} {{\n  ret void\n}}\n!{count} = !{{}}\n"
