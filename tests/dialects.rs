@@ -11,14 +11,14 @@ use self::files::modules_under;
 /// The text and the warnings of a conversion.
 fn convert(text: &str, dialect: &str) -> (String, Vec<String>) {
     let mut module = Module::parse(text).unwrap();
-    let warnings = module.convert(dialect.parse().unwrap()).unwrap();
+    let warnings = module.convert(dialect.parse().unwrap(), &Options::default()).unwrap();
     module.verify(&Options::default()).unwrap();
     assert!(warnings.iter().all(|warning| warning.kind == WarningKind::Dialect));
     (String::from_utf8(module.to_bytes()).unwrap(), warnings.into_iter().map(|warning| warning.message).collect())
 }
 
 fn refusal(text: &str, dialect: &str) -> String {
-    let error = Module::parse(text).unwrap().convert(dialect.parse().unwrap()).unwrap_err();
+    let error = Module::parse(text).unwrap().convert(dialect.parse().unwrap(), &Options::default()).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Unsupported);
     error.to_string()
 }
@@ -29,13 +29,13 @@ fn the_corpus_goes_to_every_dialect_and_stays_there() {
         let original = Module::parse(fs::read(&path).unwrap()).unwrap();
         for dialect in Dialect::all() {
             let (mut module, place) = (original.clone(), format!("{} as {dialect}", path.display()));
-            module.convert(dialect).expect(&place);
+            module.convert(dialect, &Options::default()).expect(&place);
             module.verify(&Options::default()).expect(&place);
             Module::parse(module.to_bitcode(&Options::default()).expect(&place)).expect(&place);
             let mut again = Module::parse(module.to_bytes()).expect(&place);
             assert_eq!(
                 again
-                    .convert(dialect)
+                    .convert(dialect, &Options::default())
                     .expect(&place)
                     .iter()
                     .filter(|warning| !warning.message.contains("libNVVM"))
@@ -61,7 +61,7 @@ fn the_result_does_not_depend_on_threads() {
     let [one, many] = [1, 5].map(|threads| {
         let (mut module, mut options) = (module.clone(), Options::default());
         options.threads = threads;
-        module.convert_with("nvvm-7".parse().unwrap(), &options).unwrap();
+        module.convert("nvvm-7".parse().unwrap(), &options).unwrap();
         (module.to_bytes(), module.to_bitcode(&options).unwrap())
     });
     assert!(one == many);

@@ -304,6 +304,6 @@ fn among_many_libraries_the_first_real_definition_wins() {
 #[test]
 fn a_splat_too_long_to_spell_out_is_refused() {
     let mut module = Module::parse("@a = global <4000000000 x i8> splat (i8 1)").unwrap();
-    assert!(module.clone().convert("llvm-22".parse().unwrap()).is_ok());
-    assert_eq!(module.convert("llvm-14".parse().unwrap()).unwrap_err().kind(), ErrorKind::Limit);
+    assert!(module.clone().convert("llvm-22".parse().unwrap(), &Options::default()).is_ok());
+    assert_eq!(module.convert("llvm-14".parse().unwrap(), &Options::default()).unwrap_err().kind(), ErrorKind::Limit);
 }

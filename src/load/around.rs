@@ -3,7 +3,7 @@
 use super::live::{LivePart, read_live};
 use super::{Entry, Input};
 use crate::Options;
-use crate::gpu::{self, later_calls};
+use crate::gpu::later_calls;
 use crate::ir::{DebugDetail, Module};
 use crate::passes::dce::{self, Census};
 use crate::report::Journal;
@@ -37,9 +37,6 @@ pub fn read_around(input: &dyn Input, entries: &[Entry], options: &Options) -> O
 fn may_have_silent_users(input: &dyn Input, entries: &[Entry]) -> bool {
     let mut has_section = false;
     input.headers(entries, &mut |_, header| has_section |= header.section.is_some());
-    let is_special = |entry: &Entry| {
-        let name = input.name_of(*entry);
-        later_calls::may_be_called_later(&name) || gpu::roots::is_reserved(&name)
-    };
+    let is_special = |entry: &Entry| later_calls::may_be_called_later(&input.name_of(*entry));
     has_section || entries.iter().any(is_special) || !input.associates().is_empty()
 }

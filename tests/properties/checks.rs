@@ -131,7 +131,7 @@ pub fn pipeline(text: &[u8], variant: usize) {
 /// A valid module is refused by name, or is valid in the other dialect.
 fn convert(mut module: Module, variant: usize) {
     let dialect = ["llvm-7", "llvm-14", "llvm-17", "llvm-22", "nvvm-7", "nvvm-20"][variant % VARIANTS];
-    if module.convert(dialect.parse().unwrap()).is_ok() {
+    if module.convert(dialect.parse().unwrap(), &Options::default()).is_ok() {
         assert_valid(&read_back(&module, dialect), dialect);
         write_and_read_back(&module);
     }

@@ -189,7 +189,7 @@ pub extern "C" fn llpost_module_convert(
         let (report, dialect) = (cleared(report), dialect.get("dialect")?.parse()?);
         let module = required(module, "module")?;
         let mut converted = module.get().clone();
-        deliver_warnings(converted.convert_with(dialect, &or_default(options).job)?, report);
+        deliver_warnings(converted.convert(dialect, &or_default(options).job)?, report);
         *module = Module::new(converted);
         Ok(())
     })

@@ -96,7 +96,7 @@ impl Module {
         let warnings = self.write(py, |module| {
             // A conversion that fails stops halfway.
             let mut converted = module.clone();
-            let warnings = converted.convert_with(dialect, &options).map_err(exception)?;
+            let warnings = converted.convert(dialect, &options).map_err(exception)?;
             *module = converted;
             Ok(warnings)
         })?;

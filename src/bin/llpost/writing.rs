@@ -56,7 +56,7 @@ impl Writing {
     /// Brings a result to the dialect that the user names.
     pub fn convert(&self, module: &mut Module, options: &Options) -> Result<Vec<Warning>, Failure> {
         let Some(dialect) = self.dialect else { return Ok(Vec::new()) };
-        let warnings = module.convert_with(dialect, options)?;
+        let warnings = module.convert(dialect, options)?;
         if options.verify {
             module.verify(options)?;
         }
