@@ -4,6 +4,7 @@ mod body;
 mod items;
 mod listing;
 mod names;
+mod recent;
 mod values;
 
 use std::io;
@@ -50,6 +51,7 @@ impl<'a> Printer<'a> {
         let runs = self.runs();
         let print_run = |run: usize| {
             let mut writer = self.writer();
+            writer.remember_phrases();
             writer.out.reserve(runs[run].len().min(4096) * 128);
             for position in runs[run].clone() {
                 if position > 0 && self.blank_line_between(self.items[position - 1], self.items[position]) {
@@ -65,6 +67,7 @@ impl<'a> Printer<'a> {
     /// The length of each item of a run, with its symbol if it is one.
     pub fn measure(&self, run: std::ops::Range<usize>) -> Vec<(Option<SymbolId>, usize)> {
         let mut writer = self.writer();
+        writer.remember_phrases();
         let length = |&item: &Item| {
             writer.out.clear();
             writer.item(item);
@@ -152,20 +155,46 @@ struct Writer<'a> {
     locals: Vec<crate::ir::Name>,
     /// Only a listing gathers these, and it has attribute groups spelled out.
     references: Option<Vec<Reference>>,
+    recent: Vec<recent::Spelled>,
     out: Vec<u8>,
 }
 
 impl<'a> Writer<'a> {
     fn new(module: &'a Module, spellings: Option<&'a Spellings>) -> Self {
-        Self { module, dialect: module.dialect, spellings, locals: Vec::new(), references: None, out: Vec::new() }
+        let (locals, references, recent, out) = Default::default();
+        Self { module, dialect: module.dialect, spellings, locals, references, recent, out }
     }
 
+    #[inline(always)]
     fn put(&mut self, text: &str) {
         self.out.extend_from_slice(text.as_bytes());
     }
 
     fn number(&mut self, number: impl itoa::Integer) {
         self.out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
+    }
+
+    /// Like [`Self::number`], and faster for the short numbers that locals and nodes have.
+    #[inline]
+    fn short_number(&mut self, number: u32) {
+        /// The three digits of each number below 1000, the first in the lowest byte.
+        const TRIPLES: [u32; 1000] = {
+            let (mut triples, mut n) = ([0; 1000], 0);
+            while n < 1000 {
+                triples[n as usize] = (n / 100) | (n / 10 % 10) << 8 | (n % 10) << 16;
+                n += 1;
+            }
+            triples
+        };
+        if number >= 1_000_000 {
+            return self.number(number);
+        }
+        let digits = u64::from(TRIPLES[number as usize / 1000]) | u64::from(TRIPLES[number as usize % 1000]) << 24;
+        let leading_zeros = (digits | 1 << 40).trailing_zeros() as usize / 8;
+        let text = (digits | u64::from_le_bytes(*b"00000000")) >> (8 * leading_zeros);
+        let end = self.out.len() + 6 - leading_zeros;
+        self.out.extend_from_slice(&text.to_le_bytes());
+        self.out.truncate(end);
     }
 
     fn separated<T>(&mut self, items: impl IntoIterator<Item = T>, mut each: impl FnMut(&mut Self, T)) {
@@ -226,4 +255,20 @@ pub fn spell_value(module: &Module, locals: &[crate::ir::Name], value: Value) ->
         }
     }
     crate::ir::string::lossy(&writer.out)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn short_numbers_are_spelled_like_any_other() {
+        let module = Module::default();
+        let mut writer = Writer::new(&module, None);
+        for number in (0..12_000).chain(99_000..101_000).chain(999_000..1_001_000).chain([u32::MAX]) {
+            writer.out.clear();
+            writer.short_number(number);
+            assert_eq!(writer.out, number.to_string().as_bytes());
+        }
+    }
 }

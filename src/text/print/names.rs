@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use super::Writer;
+use super::recent::Phrase;
 use crate::collections::{HashMap, HashSet};
 use crate::ir::{
     ConstId, Float, Function, Id, IdSet, Mention, Mentions, Module, Name, NodeId, Opcode, Str, Symbol, SymbolId, Value,
@@ -81,7 +82,7 @@ impl Writer<'_> {
 
     pub(super) fn bare_name(&mut self, name: Name) {
         match name {
-            Name::Numbered(number) => self.number(number),
+            Name::Numbered(number) => self.short_number(number),
             Name::Named(name) => self.identifier(name),
             Name::Unnamed => self.put("\"\""),
         }
@@ -101,6 +102,10 @@ impl Writer<'_> {
 
     /// `!name`, which is never quoted but takes escapes.
     pub(super) fn metadata_name(&mut self, name: Str) {
+        self.phrase(Phrase::MetadataName(name));
+    }
+
+    pub(super) fn spell_metadata_name(&mut self, name: Str) {
         self.put("!");
         for (position, &byte) in self.module.pools[name].iter().enumerate() {
             if (is_bare(byte) || byte == b'$') && !(position == 0 && byte.is_ascii_digit()) {
@@ -121,7 +126,7 @@ impl Writer<'_> {
     pub(super) fn node_name(&mut self, id: NodeId) {
         self.put("!");
         match self.spellings.map(|spellings| spellings.nodes[id.index()]).or_else(|| self.module.nodes[id].number) {
-            Some(number) => self.number(number),
+            Some(number) => self.short_number(number),
             None => self.put("new"),
         }
     }

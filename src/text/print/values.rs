@@ -1,6 +1,7 @@
 //! Types, attributes, constants and metadata.
 
 use super::Writer;
+use super::recent::Phrase;
 use crate::ir::{
     AddrSpace, Aggregate, Attachment, Attr, Attrs, ConstId, Constant, Field, Id, List, Name, Opcode, Operand, Piece,
     PieceKind, Str, Type, TypeId, Value, string,
@@ -19,7 +20,7 @@ impl Writer<'_> {
     }
 
     pub(super) fn ty(&mut self, ty: TypeId) {
-        self.type_parts(self.module.pools[ty]);
+        self.phrase(Phrase::Type(ty));
     }
 
     pub(super) fn type_parts(&mut self, ty: Type) {
@@ -104,10 +105,14 @@ impl Writer<'_> {
     #[inline]
     pub(super) fn attrs(&mut self, attrs: Attrs) {
         if !attrs.is_empty() {
-            for attr in &self.module.pools[attrs] {
-                self.put(" ");
-                self.attr(*attr, Name::Unnamed);
-            }
+            self.phrase(Phrase::Attrs(attrs));
+        }
+    }
+
+    pub(super) fn spell_attrs(&mut self, attrs: Attrs) {
+        for attr in &self.module.pools[attrs] {
+            self.put(" ");
+            self.attr(*attr, Name::Unnamed);
         }
     }
 
@@ -206,12 +211,13 @@ impl Writer<'_> {
             Value::Local(id) => self.name(b'%', self.locals.get(id.index()).copied().unwrap_or(Name::Unnamed)),
             Value::Symbol(id) => self.symbol_name(id),
             Value::Undeclared(name) => self.name(b'@', Name::Named(name)),
+            Value::Int(number @ 0..) => self.short_number(number as u32),
             Value::Int(number) => self.number(number),
             Value::WideInt(bytes) => match self.module.pools.as_int(value) {
                 Some(number) => self.number(number),
                 None => self.put(&spell_wide_integer(&self.module.pools[bytes])),
             },
-            Value::Word(text) => self.raw(text),
+            Value::Word(text) => self.phrase(Phrase::Word(text)),
             Value::Keyword(keyword) => self.put(keyword.word()),
             Value::Constant(id) => self.constant(id),
             Value::Node(id) => self.node_name(id),
@@ -224,6 +230,7 @@ impl Writer<'_> {
         }
     }
 
+    #[inline]
     pub(super) fn enclosed(&mut self, open: &str, operands: &[Operand], close: &str) {
         self.put(open);
         self.separated(operands, Self::operand);
@@ -324,26 +331,30 @@ impl Writer<'_> {
 
     pub(super) fn node_body(&mut self, kind: Option<Str>, fields: &[Field]) {
         match kind {
-            Some(kind) => self.metadata_name(kind),
-            None => self.put("!"),
+            Some(kind) => {
+                self.metadata_name(kind);
+                self.put("(");
+            }
+            None => self.put("!{"),
         }
-        self.put(if kind.is_some() { "(" } else { "{" });
         self.separated(fields, Self::field);
-        self.put(if kind.is_some() { ")" } else { "}" });
+        self.out.push(if kind.is_some() { b')' } else { b'}' });
     }
 
     fn field(&mut self, field: &Field) {
         if let Some(name) = field.name {
-            self.identifier(name);
-            self.put(": ");
+            self.phrase(Phrase::FieldName(name));
         }
         if let Some(ty) = field.ty {
             self.ty(ty);
-            self.put(if field.value == Value::Nothing { "" } else { " " });
+            if field.value != Value::Nothing {
+                self.put(" ");
+            }
         }
         self.value(field.value);
     }
 
+    #[inline]
     pub(super) fn attachments(&mut self, separator: &str, attachments: &[Attachment]) {
         for attachment in attachments {
             self.put(separator);
