@@ -161,7 +161,11 @@ impl Layout {
 pub fn space_called(data_layout: &[u8], name: &[u8]) -> Option<AddrSpace> {
     let number = |digits: &[u8]| Some(AddrSpace(std::str::from_utf8(digits).ok()?.parse().ok()?));
     let mut entries = data_layout.split(|&byte| byte == b'-');
-    if matches!(name, b"P" | b"A" | b"G") {
+    if let [letter @ (b'P' | b'A' | b'G')] = *name {
+        // This is asked for each function, and most layouts lack the letter.
+        if memchr::memchr(letter, data_layout).is_none() {
+            return Some(AddrSpace::DEFAULT);
+        }
         return Some(entries.find_map(|entry| number(entry.strip_prefix(name)?)).unwrap_or(AddrSpace::DEFAULT));
     }
     let named = [b"(", name, b")"].concat();

@@ -8,7 +8,7 @@ use std::ops::Index;
 use hashbrown::HashTable;
 
 use super::{Attr, ConstId, Constant, Field, Id, Operand, Piece, Type, TypeId, Value};
-use crate::collections::{IndexSet, hash_of};
+use crate::collections::{IndexSet, hash_of, widened};
 
 /// An interned slice of `T`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -59,7 +59,7 @@ impl<T> Default for ListPool<T> {
 
 impl<T: Copy + Eq + Hash> ListPool<T> {
     pub fn reserve(&mut self, lists: usize) {
-        self.table.reserve(lists, |entry| Self::widen(entry.1));
+        self.table.reserve(lists, |entry| widened(entry.1));
     }
 
     fn get(&self, list: List<T>) -> &[T] {
@@ -70,11 +70,6 @@ impl<T: Copy + Eq + Hash> ListPool<T> {
         hash_of(items) as u32
     }
 
-    /// The table takes its bucket from the low bits and its tag from the high ones.
-    fn widen(hash: u32) -> u64 {
-        u64::from(hash) << 32 | u64::from(hash)
-    }
-
     pub fn find(&self, items: &[T]) -> Option<List<T>> {
         self.find_hashed(items, Self::hash(items))
     }
@@ -83,7 +78,7 @@ impl<T: Copy + Eq + Hash> ListPool<T> {
         if items.is_empty() {
             return Some(List::EMPTY);
         }
-        let found = self.table.find(Self::widen(hash), |&(list, other)| other == hash && self.get(list) == items);
+        let found = self.table.find(widened(hash), |&(list, other)| other == hash && self.get(list) == items);
         found.map(|entry| entry.0)
     }
 
@@ -93,7 +88,7 @@ impl<T: Copy + Eq + Hash> ListPool<T> {
             let list = List::from_index(self.bounds.len() - 1);
             self.elements.extend_from_slice(items);
             self.bounds.push(self.elements.len());
-            self.table.insert_unique(Self::widen(hash), (list, hash), |entry| Self::widen(entry.1));
+            self.table.insert_unique(widened(hash), (list, hash), |entry| widened(entry.1));
             list
         })
     }

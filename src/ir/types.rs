@@ -98,6 +98,11 @@ impl TypeId {
     pub const I64: Self = Self::common(8);
     pub const PTR: Self = Self::common(9);
 
+    /// Whether it is one of those above, which hold no other type.
+    pub(super) fn is_common(self) -> bool {
+        super::Id::index(self) < Self::COMMON.len()
+    }
+
     const fn common(index: u32) -> Self {
         Self(NonZeroU32::MIN.saturating_add(index))
     }

@@ -134,6 +134,12 @@ impl<'a> Call<'a> {
         Self { opcode: Opcode::Call, ty, callee, args, rest: &[] }
     }
 
+    #[inline]
+    fn of(opcode: Opcode, ty: TypeId, callee: &Operand, others: &'a [Operand]) -> Self {
+        let (args, rest) = others.split_at(others.iter().take_while(|arg| arg.ty.is_some()).count());
+        Self { opcode, ty, callee: callee.value, args, rest }
+    }
+
     /// The tag and the operands of each bundle.
     pub fn bundles<'p>(self, pools: &'p Pools) -> impl Iterator<Item = (super::Str, &'p [Operand])> + use<'a, 'p> {
         self.rest.iter().filter_map(move |operand| match pools.as_constant(operand.value)? {
@@ -180,8 +186,7 @@ impl<'a> View<'a> {
                 Self::InsertValue { aggregate, element, indices }
             }
             (Call | Invoke | CallBr, Some(ty), [callee, others @ ..]) => {
-                let (args, rest) = others.split_at(others.iter().take_while(|arg| arg.ty.is_some()).count());
-                Self::Call(self::Call { opcode, ty, callee: callee.value, args, rest })
+                Self::Call(self::Call::of(opcode, ty, callee, others))
             }
             (_, _, &[left, right]) if opcode.is_binary() => Self::Binary { opcode, left, right },
             (_, Some(to), &[value]) if opcode.is_cast() => Self::Cast { opcode, value, to },
@@ -276,7 +281,8 @@ impl Function {
         if !inst.opcode.is_call() {
             return None;
         }
-        if let View::Call(call) = self.view(inst) { Some(call) } else { None }
+        let (callee, others) = self.operands(inst).split_first()?;
+        Some(Call::of(inst.opcode, inst.ty?, callee, others))
     }
 }
 

@@ -257,6 +257,28 @@ impl<'a, F: FnMut(Mention)> Mentions<'a, F> {
         Self { pools, in_metadata: false, found }
     }
 
+    // These three stand apart, so that the common cases, which have nothing inside, stay cheap.
+    #[inline(never)]
+    fn inside_type(&mut self, ty: TypeId) {
+        self.type_parts(&self.pools[ty]);
+    }
+
+    #[inline(never)]
+    fn inside_attrs(&mut self, attrs: Attrs) {
+        self.pools[attrs].iter().for_each(|attr| self.attr_parts(attr));
+    }
+
+    #[inline(never)]
+    fn inside_constant(&mut self, id: super::ConstId) {
+        match &self.pools[id] {
+            Constant::Asm { text, .. } => (self.found)(Mention::Asm(*text)),
+            constant @ (Constant::AsMetadata(_) | Constant::Node { .. }) => {
+                self.as_metadata(|mentions| mentions.constant_parts(constant));
+            }
+            constant => self.constant_parts(constant),
+        }
+    }
+
     fn as_metadata(&mut self, visit: impl FnOnce(&mut Self)) {
         let outer = std::mem::replace(&mut self.in_metadata, true);
         visit(self);
@@ -265,13 +287,17 @@ impl<'a, F: FnMut(Mention)> Mentions<'a, F> {
 }
 
 impl<F: FnMut(Mention)> Visit for Mentions<'_, F> {
+    #[inline]
     fn ty(&mut self, ty: &TypeId) {
-        self.type_parts(&self.pools[*ty]);
+        if !ty.is_common() {
+            self.inside_type(*ty);
+        }
     }
 
+    #[inline]
     fn attrs(&mut self, attrs: &Attrs) {
         if !attrs.is_empty() {
-            self.pools[*attrs].iter().for_each(|attr| self.attr_parts(attr));
+            self.inside_attrs(*attrs);
         }
     }
 
@@ -282,13 +308,7 @@ impl<F: FnMut(Mention)> Visit for Mentions<'_, F> {
             Value::Local(id) if self.in_metadata => (self.found)(Mention::LocalInMetadata(id)),
             Value::Local(id) => (self.found)(Mention::Local(id)),
             Value::Node(id) => (self.found)(Mention::Node(id)),
-            Value::Constant(id) => match &self.pools[id] {
-                Constant::Asm { text, .. } => (self.found)(Mention::Asm(*text)),
-                constant @ (Constant::AsMetadata(_) | Constant::Node { .. }) => {
-                    self.as_metadata(|mentions| mentions.constant_parts(constant));
-                }
-                constant => self.constant_parts(constant),
-            },
+            Value::Constant(id) => self.inside_constant(id),
             _ => {}
         }
     }

@@ -16,7 +16,7 @@ pub fn find(outline: Outline, symbols: &[ItemId], threads: usize) -> Option<Vec<
     let finder = AhoCorasick::new(&spellings).ok()?;
     let wanted: HashSet<ItemId> = symbols.iter().copied().collect();
 
-    let items: Vec<ItemId> = outline.ids(|_| true).collect();
+    let items: Vec<ItemId> = (0..outline.items.len()).collect();
     let naming = parallel::map(threads, items.chunks(BATCH).collect(), |batch| {
         let may_name = |item: &ItemId| finder.is_match(&outline.text[outline.items[*item].span()]);
         batch.iter().copied().filter(may_name).filter(|&item| names_any(outline, item, &wanted)).collect::<Vec<_>>()

@@ -128,16 +128,19 @@ impl Fault {
     pub fn from_parser(error: ParseError<(), Token, Box<Self>>, source: &[u8], item_start: usize) -> Box<Self> {
         let (token, expected) = match error {
             ParseError::User { error } => return error,
+            ParseError::UnrecognizedToken { token: (_, token, _), .. } if token.kind == Kind::TooDeep => {
+                return Self::too_deep(token);
+            }
             ParseError::UnrecognizedToken { token, expected } => (token.1, expected),
             ParseError::ExtraToken { token } => (token.1, Vec::new()),
             // The feed ends every item with a token of its own, and makes a token of any bytes.
             ParseError::InvalidToken { .. } | ParseError::UnrecognizedEof { .. } => {
-                (Token { kind: Kind::EndOfItem, start: item_start as u32, end: item_start as u32 }, Vec::new())
+                (Token::new(Kind::EndOfItem, item_start as u32, item_start as u32), Vec::new())
             }
         };
         let expected = describe(&expected);
         let text = token.text(source);
-        let is_last = Lexer::new(source, token.end as usize..source.len()).next().is_none();
+        let is_last = Lexer::new(source, token.end() as usize..source.len()).next().is_none();
         if let Some(word) = unknown_first_word(source, item_start, token) {
             return Self::syntax(
                 word,
@@ -149,7 +152,7 @@ impl Fault {
             Kind::Invalid if text.contains(&b'"') => "this string never ends; is the input cut off?".to_owned(),
             Kind::EndOfItem if is_last => format!("unexpected end of input, which seems cut off: expected {expected}"),
             Kind::EndOfItem => format!("expected {expected} before the next top-level item"),
-            _ if is_last && !source[token.end as usize..].contains(&b'\n') => {
+            _ if is_last && !source[token.end() as usize..].contains(&b'\n') => {
                 format!("expected {expected}, found {} at the end of input, which seems cut off", quote(token, source))
             }
             _ => format!("expected {expected}, found {}", quote(token, source)),
@@ -160,9 +163,9 @@ impl Fault {
 
 /// A mistyped opcode after a call reads as one more attribute, and only what follows it is refused.
 fn unknown_first_word(source: &[u8], item_start: usize, refused: Token) -> Option<Token> {
-    let line_start = memchr::memrchr(b'\n', &source[item_start..refused.start as usize])? + item_start;
+    let line_start = memchr::memrchr(b'\n', &source[item_start..refused.start() as usize])? + item_start;
     let mut on_line =
-        Lexer::new(source, item_start..refused.start as usize).skip_while(|t| t.start as usize <= line_start);
+        Lexer::new(source, item_start..refused.start() as usize).skip_while(|t| t.start() as usize <= line_start);
     let first = on_line.next().filter(|first| first.kind == Kind::Word && refused.kind != Kind::EndOfItem)?;
     on_line.all(|token| token.kind == Kind::Word).then_some(first)
 }
@@ -172,7 +175,7 @@ fn quote(token: Token, source: &[u8]) -> String {
     let text = token.text(source);
     // Such a token is one byte of a character that may be invisible, like a no-break space pasted from a web page.
     if token.kind == Kind::Invalid && !text.first().is_some_and(u8::is_ascii_graphic) {
-        let rest = &source[token.start as usize..source.len().min(token.start as usize + 4)];
+        let rest = &source[token.start() as usize..source.len().min(token.start() as usize + 4)];
         if let Some(character) = rest.utf8_chunks().next().and_then(|chunk| chunk.valid().chars().next()) {
             return format!("the character U+{:04X}", u32::from(character));
         }

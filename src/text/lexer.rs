@@ -10,8 +10,8 @@ use crate::ir::string;
 
 /// What a token is. Words that the grammar treats alike share a variant, which keeps its table small.
 #[derive(Logos, Clone, Copy, Debug, PartialEq)]
-// Four bytes and no payload: a token is then written and read in whole words, which saves the parser a stall.
-#[repr(u32)]
+// A whole word and no payload, for the reason that `Token` gives.
+#[repr(u64)]
 #[logos(utf8 = false)]
 #[logos(skip r"[ \t\r\n\x00]+")]
 #[logos(subpattern name = r"[-a-zA-Z$._][-a-zA-Z$._0-9]*")]
@@ -303,6 +303,8 @@ pub enum Kind {
     // The parser's feed makes the rest.
     /// Any token of a summary.
     Uninterpreted,
+    /// A bracket past the limit on nesting, which no rule takes.
+    TooDeep,
     /// Stands for a body that is not parsed.
     SkippedBody,
     EndOfItem,
@@ -363,11 +365,10 @@ fn angle_or_packed(lexer: &mut Logo) -> Kind {
 }
 
 #[derive(Clone, Copy, Debug)]
-// In this order, the parser writes and reads a token as the same two words, which saves it a stall.
-#[repr(C)]
 pub struct Token {
-    pub start: u32,
-    pub end: u32,
+    /// Its start and, above that, its end. With only two fields a token is passed in registers, and the parser never stalls
+    /// on reading as one word what it wrote as two.
+    bounds: u64,
     pub kind: Kind,
 }
 
@@ -381,8 +382,24 @@ pub enum Spelling<'a> {
 }
 
 impl Token {
+    pub fn new(kind: Kind, start: u32, end: u32) -> Self {
+        Self { bounds: u64::from(end) << 32 | u64::from(start), kind }
+    }
+
+    pub fn start(self) -> u32 {
+        self.bounds as u32
+    }
+
+    pub fn end(self) -> u32 {
+        (self.bounds >> 32) as u32
+    }
+
+    pub fn ending_at(self, end: u32) -> Self {
+        Self::new(self.kind, self.start(), end)
+    }
+
     pub fn span(self) -> Range<usize> {
-        self.start as usize..self.end as usize
+        self.start() as usize..self.end() as usize
     }
 
     pub fn text(self, source: &[u8]) -> &[u8] {
@@ -391,7 +408,7 @@ impl Token {
 
     /// What stands between the quotes of a string, as written.
     pub fn contents(self, source: &[u8]) -> &[u8] {
-        let text = &source[self.start as usize..self.end as usize - 1];
+        let text = &source[self.start() as usize..self.end() as usize - 1];
         &text[memchr::memrchr(b'"', text).map_or(0, |quote| quote + 1)..]
     }
 
@@ -451,9 +468,9 @@ impl<'a> Lexer<'a> {
             _ => return Some(token),
         };
         let source = self.0.source();
-        let end = skim::group_end(source, token.end as usize, open, close).unwrap_or(source.len());
-        self.0.bump(end - token.end as usize);
-        Some(Token { end: end as u32, ..token })
+        let end = skim::group_end(source, token.end() as usize, open, close).unwrap_or(source.len());
+        self.0.bump(end - token.end() as usize);
+        Some(token.ending_at(end as u32))
     }
 }
 
@@ -462,9 +479,12 @@ impl Iterator for Lexer<'_> {
 
     #[inline]
     fn next(&mut self) -> Option<Token> {
+        // Half of all tokens follow one space, and passing it here spares the automaton a jump that is hard to predict.
+        let is_spaced = self.0.remainder().first() == Some(&b' ');
+        self.0.bump(is_spaced.into());
         let kind = self.0.next()?.unwrap_or(Kind::Invalid);
         let span = self.0.span();
-        Some(Token { kind, start: span.start as u32, end: span.end as u32 })
+        Some(Token::new(kind, span.start as u32, span.end as u32))
     }
 }
 

@@ -20,10 +20,10 @@ struct Namespace {
 }
 
 impl Namespace {
-    /// Room for the names of the items that `belongs` picks.
-    fn new(items: &[Item], belongs: fn(ItemKind) -> bool) -> Self {
+    /// With room for `count` names.
+    fn new(items: &[Item], count: usize) -> Self {
         let mut names = ListPool::default();
-        names.reserve(items.iter().filter(|item| belongs(item.kind)).count());
+        names.reserve(count);
         Self { names, ..Self::empty(items) }
     }
 
@@ -65,6 +65,8 @@ pub struct Names {
     comdats: Namespace,
     nodes: Namespace,
     groups: Namespace,
+    /// The items that are no nodes. With debug info they are few, and they are gone through often.
+    other_than_nodes: Vec<ItemId>,
     /// The number that each `@""` takes.
     implicit_numbers: HashMap<ItemId, u32>,
     /// The names that are defined twice.
@@ -73,8 +75,11 @@ pub struct Names {
 
 impl Names {
     pub fn new(text: &[u8], items: &[Item]) -> Self {
-        let symbols = Namespace::new(items, ItemKind::is_symbol);
-        let types = Namespace::new(items, |kind| kind == ItemKind::Type);
+        let other_than_nodes: Vec<ItemId> = (0..items.len()).filter(|&id| items[id].kind != ItemKind::Node).collect();
+        let count =
+            |belongs: fn(ItemKind) -> bool| other_than_nodes.iter().filter(|&&id| belongs(items[id].kind)).count();
+        let symbols = Namespace::new(items, count(ItemKind::is_symbol));
+        let types = Namespace::new(items, count(|kind| kind == ItemKind::Type));
         let [comdats, nodes, groups] = [(); 3].map(|()| Namespace::empty(items));
         let mut names = Self {
             symbols,
@@ -82,6 +87,7 @@ impl Names {
             comdats,
             nodes,
             groups,
+            other_than_nodes,
             implicit_numbers: HashMap::default(),
             faults: Faults::default(),
         };
@@ -134,8 +140,10 @@ pub struct Outline<'a> {
 }
 
 impl<'a> Outline<'a> {
+    /// The items of some kinds, which must not include nodes.
     pub fn ids(&self, wanted: impl Fn(ItemKind) -> bool) -> impl Iterator<Item = ItemId> {
-        self.items.iter().enumerate().filter(move |(_, item)| wanted(item.kind)).map(|(id, _)| id)
+        assert!(!wanted(ItemKind::Node), "nodes are not listed");
+        self.names.other_than_nodes.iter().copied().filter(move |&id| wanted(self.items[id].kind))
     }
 
     /// The name that an item defines; empty if it has only a number.
@@ -173,6 +181,7 @@ impl<'a> Outline<'a> {
     }
 
     /// The item that a token refers to. A `%name` is taken for a type.
+    #[inline]
     pub(super) fn resolve(&self, token: Token) -> Option<ItemId> {
         let namespace = match token.kind {
             Kind::Global => &self.names.symbols,
@@ -216,7 +225,7 @@ impl<'a> Outline<'a> {
         let (text, mut from) = (&self.text[..part.end], part.start);
         while let Some(at) = skim::next_sigil(text, from) {
             let digits = text[at + 1..].iter().take_while(|byte| byte.is_ascii_digit()).count();
-            let numbered = |kind: Kind| Some(Token { kind, start: at as u32, end: (at + 1 + digits) as u32 });
+            let numbered = |kind: Kind| Some(Token::new(kind, at as u32, (at + 1 + digits) as u32));
             // These two are nearly all that there is, and are not worth starting a lexer.
             let token = match text[at] {
                 b'!' if digits > 0 => numbered(Kind::NodeNumber),
@@ -224,7 +233,7 @@ impl<'a> Outline<'a> {
                 _ => Lexer::new(text, at..text.len()).next(),
             };
             let Some(token) = token else { return };
-            from = token.end as usize;
+            from = token.end() as usize;
             if token.kind == Kind::String {
                 string(token.contents(text));
             }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::build::{Builder, Resolver};
-use super::fault::{Fallible, Fault, Faults};
+use super::fault::{Fault, Faults};
 use super::grammar::ItemsParser;
 use super::lexer::{Kind, Lexer, Token};
 use super::{ItemId, ItemKind, Outline, Text};
@@ -240,7 +240,7 @@ impl Feed<'_> {
         let Resolver { outline, selection, .. } = *self.resolver;
         let id = *self.items.next()?;
         let (item, span) = (&outline.items[id], parsed_span(outline, selection, id));
-        let at_end = |kind| Token { kind, start: span.end as u32, end: span.end as u32 };
+        let at_end = |kind| Token::new(kind, span.end as u32, span.end as u32);
         self.ending.push(at_end(Kind::EndOfItem));
         self.ending.extend((span.end < item.end as usize).then(|| at_end(Kind::SkippedBody)));
         (self.depth, self.body) = (0, item.body);
@@ -251,12 +251,12 @@ impl Feed<'_> {
 }
 
 impl Iterator for Feed<'_> {
-    type Item = Fallible<Token>;
+    type Item = Token;
 
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
         use Kind::*;
-        let Some(mut token) = self.lexer.next() else { return self.between_items().map(Ok) };
+        let Some(mut token) = self.lexer.next() else { return self.between_items() };
         self.depth += match token.kind {
             OpenParen | OpenBracket | OpenBrace | OpenAngle | OpenTuple | OpenPacked => 1,
             // `}>` closes one level, and no vector ends in a brace.
@@ -266,12 +266,11 @@ impl Iterator for Feed<'_> {
         };
         self.after_brace = token.kind == CloseBrace;
         // A body's own braces are not nesting.
-        if self.depth > MAX_NESTING as i32 && self.depth - i32::from(token.start > self.body) > MAX_NESTING as i32 {
-            return Some(Err(Fault::too_deep(token)));
-        }
-        if self.in_summary && !matches!(token.kind, OpenParen | CloseParen | Invalid) {
+        if self.depth > MAX_NESTING as i32 && self.depth - i32::from(token.start() > self.body) > MAX_NESTING as i32 {
+            token.kind = Kind::TooDeep;
+        } else if self.in_summary && !matches!(token.kind, OpenParen | CloseParen | Invalid) {
             token.kind = Uninterpreted;
         }
-        Some(Ok(token))
+        Some(token)
     }
 }

@@ -122,30 +122,30 @@ impl Part {
         let mut part = Self { items: Vec::new(), start: range.start, end: range.start, lines: 0 };
         let mut lexer = Lexer::new(text, range.start..text.len());
         let mut current: Option<Draft> = None;
-        let mut previous = Token { kind: Kind::EndOfItem, start: range.start as u32, end: range.start as u32 };
-        let mut end_before_previous = previous.end;
+        let mut previous = Token::new(Kind::EndOfItem, range.start as u32, range.start as u32);
+        let mut end_before_previous = previous.end();
         while let Some(token) = lexer.next_outermost() {
             let opening = match (item_after(previous.kind, token.kind), item_at(token.kind)) {
                 (Some(kind), _) => Some((kind, previous, end_before_previous)),
-                (None, Some(kind)) => Some((kind, token, previous.end)),
-                (None, None) => current.is_none().then_some((ItemKind::Header, token, token.start)),
+                (None, Some(kind)) => Some((kind, token, previous.end())),
+                (None, None) => current.is_none().then_some((ItemKind::Header, token, token.start())),
             };
             if let Some((kind, first, end)) = opening {
                 // A draft that holds only this item's first token was no item.
                 part.items
-                    .extend(current.filter(|draft| draft.item.start < first.start).map(|draft| draft.finish(end)));
-                part.lines += skim::count_lines(text, part.end..first.start as usize);
-                part.end = first.start as usize;
+                    .extend(current.filter(|draft| draft.item.start < first.start()).map(|draft| draft.finish(end)));
+                part.lines += skim::count_lines(text, part.end..first.start() as usize);
+                part.end = first.start() as usize;
                 if part.end >= range.end {
                     return part;
                 }
                 current = Some(Draft::new(kind, first, part.lines));
             } else if let Some(draft) = &mut current {
-                draft.note(token, text[token.start as usize - 1] == b'\n');
+                draft.note(token, text[token.start() as usize - 1] == b'\n');
             }
-            (end_before_previous, previous) = (previous.end, token);
+            (end_before_previous, previous) = (previous.end(), token);
         }
-        part.items.extend(current.map(|draft| draft.finish(previous.end)));
+        part.items.extend(current.map(|draft| draft.finish(previous.end())));
         Self { end: text.len(), ..part }
     }
 }
@@ -190,7 +190,7 @@ impl Draft {
         let names =
             matches!(first.kind, Kind::Global | Kind::Local | Kind::ComdatName | Kind::MetadataName | Kind::NodeNumber);
         let name = (names && kind != ItemKind::Header).then_some(first);
-        let item = Item { kind, irregular: false, line, start: first.start, end: 0, name, body: 0, comdat: None };
+        let item = Item { kind, irregular: false, line, start: first.start(), end: 0, name, body: 0, comdat: None };
         Self { item, stray: u32::MAX, last_brace: None }
     }
 
@@ -201,7 +201,7 @@ impl Draft {
                 item.name.get_or_insert(token);
             }
             (Kind::Comdat, ItemKind::Definition | ItemKind::Declaration | ItemKind::Variable | ItemKind::Alias) => {
-                item.comdat = NonZeroU32::new(token.start)
+                item.comdat = NonZeroU32::new(token.start())
             }
             (Kind::Indirection, ItemKind::Variable) => item.kind = ItemKind::Alias,
             (Kind::OpenBrace, ItemKind::Definition) => {
@@ -214,17 +214,17 @@ impl Draft {
             _ => {}
         }
         if starts_line || token.kind == Kind::Invalid {
-            self.stray = self.stray.min(token.start);
+            self.stray = self.stray.min(token.start());
         }
     }
 
     fn finish(self, end: u32) -> Item {
-        let body = self.last_brace.filter(|brace| brace.end == end);
+        let body = self.last_brace.filter(|brace| brace.end() == end);
         let lacks_body = self.item.kind == ItemKind::Definition && body.is_none();
         let irregular = self.item.irregular || self.stray < end || lacks_body;
         // The name may have been the next item's.
-        let name = self.item.name.filter(|name| name.end <= end);
-        Item { end, body: body.map_or(end, |brace| brace.start), irregular, name, ..self.item }
+        let name = self.item.name.filter(|name| name.end() <= end);
+        Item { end, body: body.map_or(end, |brace| brace.start()), irregular, name, ..self.item }
     }
 }
 

@@ -25,10 +25,6 @@ pub struct Text<'a> {
 }
 
 impl<'a> Text<'a> {
-    pub fn new(name: String, bytes: Bytes<'a>) -> Result<Self, Error> {
-        Self::checked(name, bytes)
-    }
-
     /// Reads to the end, and outlines what has arrived while the rest is on its way.
     pub fn read(name: String, mut reader: impl Read) -> Result<Self, Error> {
         const STEP: usize = 1 << 20;
@@ -40,7 +36,7 @@ impl<'a> Text<'a> {
             let arrived = reader.by_ref().take(step as u64).read_to_end(&mut bytes);
             let arrived = arrived.map_err(|cause| Error::new(ErrorKind::Io, format!("cannot read {name}: {cause}")))?;
             if arrived < step || bytes.len() > MAX_INPUT_BYTES {
-                let text = Self::checked(name, Box::new(bytes))?;
+                let text = Self::new(name, Box::new(bytes))?;
                 if !scanner.items.is_empty() {
                     text.finish_scan(scanner, 1);
                 }
@@ -53,7 +49,7 @@ impl<'a> Text<'a> {
         }
     }
 
-    fn checked(name: String, mut bytes: Bytes<'a>) -> Result<Self, Error> {
+    pub fn new(name: String, mut bytes: Bytes<'a>) -> Result<Self, Error> {
         let about_input = |error: Error| Error::new(error.kind(), format!("{name} {}", error.message()));
         let within_limit = |bytes: &[u8]| match bytes.len() {
             0..=MAX_INPUT_BYTES => Ok(()),
@@ -121,11 +117,11 @@ impl<'a> Text<'a> {
                 && token.kind == Kind::Local;
             !is_result
                 && token.span().len() <= near.len()
-                && text[token.start as usize..end].starts_with(near.as_bytes())
+                && text[token.start() as usize..end].starts_with(near.as_bytes())
         };
         let span = match (0..tokens.len()).find(starts_near) {
             Some(position) if !near.is_empty() => {
-                tokens[position].start as usize..tokens[position].start as usize + near.len()
+                tokens[position].start() as usize..tokens[position].start() as usize + near.len()
             }
             _ => tokens.first().map_or(start..start, |first| first.span()),
         };

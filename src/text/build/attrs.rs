@@ -98,7 +98,7 @@ impl Actions<'_> {
     pub fn push_piece(&mut self, token: Token) {
         // The slash is the end of a comment, which may be all that parts two words.
         let is_space = |byte: u8| matches!(byte, b' ' | b'\t' | b'\r' | b'\n' | 0 | b'/');
-        let spaced = !self.stacks.pieces.is_empty() && is_space(self.text[token.start as usize - 1]);
+        let spaced = !self.stacks.pieces.is_empty() && is_space(self.text[token.start() as usize - 1]);
         let kind = match token.kind {
             Kind::Number => PieceKind::Number(self.number(token)),
             _ => PieceKind::Token(self.intern(token)),

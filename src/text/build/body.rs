@@ -28,7 +28,7 @@ impl Default for Progress {
             started: false,
             block_is_open: false,
             inst: Inst::new(Opcode::Unreachable, 0),
-            opcode: Token { kind: Kind::Unreachable, start: 0, end: 0 },
+            opcode: Token::new(Kind::Unreachable, 0, 0),
             first_operand: 0,
             first_attachment: 0,
             counted: 0,
@@ -68,8 +68,8 @@ impl Actions<'_> {
 
     fn line_of(&mut self, token: Token) -> u32 {
         let body = &mut self.body;
-        body.line += skim::count_lines(self.text, body.counted as usize..token.start as usize);
-        body.counted = token.start;
+        body.line += skim::count_lines(self.text, body.counted as usize..token.start() as usize);
+        body.counted = token.start();
         body.line
     }
 
@@ -206,7 +206,6 @@ impl Actions<'_> {
         match (inst.opcode, inst.ty) {
             (Call | Invoke | CallBr, Some(ty)) => match self.module.pools[ty] {
                 Type::Function { result, .. } => result != TypeId::VOID,
-
                 _ => ty != TypeId::VOID,
             },
             (CatchSwitch, _) => true,

@@ -41,7 +41,7 @@ impl Actions<'_> {
 
     pub fn module_asm(&mut self, word: Token, has_arguments: bool, count: Count) {
         let arguments = has_arguments.then(|| self.pop_pieces());
-        let gap = &self.text[word.end as usize..skim::skip_trivia(self.text, word.end as usize)];
+        let gap = &self.text[word.end() as usize..skim::skip_trivia(self.text, word.end() as usize)];
         let indented = has_arguments || count > 1 || gap.contains(&b'\n');
         let asm = ModuleAsm { line: self.item().line, arguments, texts: self.pop_texts(count), indented };
         self.module.asm.push(asm);
@@ -162,7 +162,7 @@ impl Actions<'_> {
         self.started_symbol().properties = self.pop_attrs(properties);
         match (self.started_symbol().is_definition(), initializer) {
             (true, None) => {
-                let end = Token { kind: Kind::EndOfItem, start: self.item().end, end: self.item().end };
+                let end = Token::new(Kind::EndOfItem, self.item().end, self.item().end);
                 let is_last = self.items[0] + 1 == self.resolver.outline.items.len();
                 let hint = if is_last { "the input may be cut off" } else { "only an `external` variable has none" };
                 return Err(Fault::syntax(end, format!("expected an initializer; {hint}")));

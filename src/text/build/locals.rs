@@ -90,7 +90,7 @@ impl Actions<'_> {
             }
             (_, Name::Numbered(u32::MAX)) => {
                 let start = self.item().start;
-                let place = written.unwrap_or(Token { kind: Kind::Define, start, end: start });
+                let place = written.unwrap_or(Token::new(Kind::Define, start, start));
                 return Err(Fault::syntax(place, "the numbers of this function's values do not fit 32 bits"));
             }
             (_, Name::Numbered(number)) => self.locals.next_number = number + 1,
@@ -105,13 +105,13 @@ impl Actions<'_> {
         let mut first = None;
         // Only so many are reported, and each search reads the function again.
         if self.faults.offsets().count() < crate::error::MOST_FAULTS {
-            let mut tokens = Lexer::new(text, item.start as usize..second.start as usize).peekable();
+            let mut tokens = Lexer::new(text, item.start as usize..second.start() as usize).peekable();
             while first.is_none()
                 && let Some(token) = tokens.next()
             {
                 let defines = token.kind == Kind::Label
                     || token.kind == Kind::Local
-                        && (token.start < item.body || tokens.peek().is_some_and(|next| next.kind == Kind::Equals));
+                        && (token.start() < item.body || tokens.peek().is_some_and(|next| next.kind == Kind::Equals));
                 first = (defines && token.spelling(text) == second.spelling(text)).then_some(token);
             }
         }

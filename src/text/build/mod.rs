@@ -219,12 +219,15 @@ impl<'a> Actions<'a> {
 
     /// A name that is never a number: that of a comdat, a debug field or metadata.
     fn plain_name(&mut self, token: Token) -> Str {
-        if token.kind == Kind::Label && self.text[token.start as usize] != b'"' {
-            return self.intern(Token { end: token.end - 1, ..token });
+        if token.kind == Kind::Label && self.text[token.start() as usize] != b'"' {
+            return self.intern(token.ending_at(token.end() - 1));
         }
         match token.spelling(self.text) {
+            Spelling::Named(std::borrow::Cow::Borrowed(_)) if token.kind == Kind::MetadataName => {
+                self.intern(Token::new(token.kind, token.start() + 1, token.end()))
+            }
             Spelling::Named(name) => self.pools().list(&name),
-            Spelling::Numbered(_) => self.intern(Token { end: token.end - 1, ..token }),
+            Spelling::Numbered(_) => self.intern(token.ending_at(token.end() - 1)),
         }
     }
 

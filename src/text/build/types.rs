@@ -174,7 +174,7 @@ impl Actions<'_> {
             b"float" => TypeId::FLOAT,
             b"double" => TypeId::DOUBLE,
             b"half" => self.leaf(Type::Primitive(Primitive::Half)),
-            _ => self.sized_type(Token { start: token.end - 1 - element.len() as u32, end: token.end - 1, ..token })?,
+            _ => self.sized_type(Token::new(token.kind, token.end() - 1 - element.len() as u32, token.end() - 1))?,
         };
         self.nested(Type::Vector { len: len.into(), element, scalable: false }, token)
     }
