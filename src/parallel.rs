@@ -15,15 +15,15 @@ pub fn thread_count(wanted: usize, jobs: usize) -> usize {
 }
 
 /// The results of two jobs, which run side by side if there may be two threads.
-pub fn both<A: Send, B>(threads: usize, first: impl Fn() -> A + Sync, second: impl FnOnce() -> B) -> (A, B) {
+pub fn both<A: Send, B>(threads: usize, mut first: impl FnMut() -> A + Send, second: impl FnOnce() -> B) -> (A, B) {
     if thread_count(threads, 2) == 1 {
         return (first(), second());
     }
-    scope(|scope| {
-        let (started, own) = (Builder::new().spawn_scoped(scope, &first), second());
-        let joined = started.map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-        (joined.unwrap_or_else(|_| first()), own)
-    })
+    let (joined, own) = scope(|scope| {
+        let (started, own) = (Builder::new().spawn_scoped(scope, &mut first), second());
+        (started.map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))), own)
+    });
+    (joined.unwrap_or_else(|_| first()), own)
 }
 
 /// `work` of each item, in the items' order.

@@ -51,6 +51,14 @@ fn the_bytes_do_not_depend_on_threads() {
 }
 
 #[test]
+fn debug_fields_keep_all_their_bits() {
+    for size in [u64::from(u32::MAX) - 1, u32::MAX.into(), 1 << 32, u64::MAX] {
+        let text = format!("!types = !{{!0}}\n\n!0 = !DIBasicType(name: \"wide\", size: {size})\n");
+        assert_eq!(String::from_utf8(Module::parse(bitcode(&text)).unwrap().to_bytes()).unwrap(), text);
+    }
+}
+
+#[test]
 fn a_dead_body_is_never_decoded() {
     let sums: String = (0..200).map(|n| format!("%sum{n} = add i32 %x, {n}\n")).collect();
     let mut bytes = bitcode(&format!(

@@ -8,7 +8,7 @@ use super::Source;
 use super::holders::Holders;
 use crate::pipeline::Runner;
 use crate::text::Printer;
-use crate::{Error, Options, Pipeline, Report, ir, parallel};
+use crate::{Error, Options, Pipeline, Report, ir};
 
 /// A whole module. It owns its data, and is `Send`, `Sync` and `Clone`.
 ///
@@ -94,15 +94,10 @@ impl Module {
     /// # Errors
     /// If the module is ill typed, or has an attribute, a flag or a debug field whose number llpost does not know.
     pub fn to_bitcode(&self, options: &Options) -> Result<Vec<u8>, Error> {
-        const FEW_SYMBOLS: usize = 256;
+        crate::verify::check_types(&self.0, options.threads)?;
         let release =
             self.0.dialect.release.unwrap_or_else(|| crate::dialect::oldest_release(&self.0, options.threads));
-        let write = || crate::bitcode::write(&self.0, release.min(ir::NEWEST_RELEASE));
-        // The writer uses one thread, and the others check meanwhile that its bytes may be given out.
-        let threads = parallel::thread_count(options.threads, self.0.symbols.iter().count() / FEW_SYMBOLS);
-        let (checked, bitcode) =
-            parallel::both(threads, || crate::verify::check_types(&self.0, (threads - 1).max(1)), write);
-        checked.and(bitcode)
+        crate::bitcode::write(&self.0, release.min(ir::NEWEST_RELEASE), options.threads)
     }
 
     /// Prints the module to `sink`, in large pieces, so it needs no buffering. Of `options`, only `threads` counts.

@@ -200,7 +200,9 @@ fn attach(function: &mut Function, marks: &HashMap<LocalId, Vec<Attachment>>) {
 
 /// Lets `edit` work on every one of `entities`, side by side.
 pub fn for_each_in<T: Send>(entities: &mut [Option<T>], per_job: usize, threads: usize, edit: impl Fn(&mut T) + Sync) {
-    parallel::map(threads, entities.chunks_mut(per_job).collect(), |job| job.iter_mut().flatten().for_each(&edit));
+    // What is left of a library is mostly holes.
+    let mut present: Vec<&mut T> = entities.iter_mut().flatten().collect();
+    parallel::map(threads, present.chunks_mut(per_job).collect(), |job| job.iter_mut().for_each(|entity| edit(entity)));
 }
 
 /// Lets `edit` work on every symbol, side by side.

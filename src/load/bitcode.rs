@@ -71,17 +71,17 @@ impl Input for Bitcode<'_> {
                 Category::Function | Category::Declaration => Kind::Function,
             };
             let mut words = Words::default();
-            index.visibility_words(raw).iter().for_each(|word| words.add(word.as_bytes()));
-            if index.is_externally_initialized(raw) {
+            raw.visibility_words().iter().for_each(|word| words.add(word.as_bytes()));
+            if raw.is_externally_initialized {
                 words.add(b"externally_initialized");
             }
-            let attributes = *by_list.entry(index.attribute_list_of(raw)).or_insert_with_key(|&list| {
+            let attributes = *by_list.entry(raw.attribute_list.into()).or_insert_with_key(|&list| {
                 let mut attributes = Attributes::default();
                 index.attribute_keys(list).for_each(|key| attributes |= Attributes::of_key(key));
                 attributes
             });
             let (section, convention) =
-                (index.section_of(raw).map(Cow::Borrowed), conventions::role_of_number(index.convention_of(raw)));
+                (index.section_of(raw).map(Cow::Borrowed), conventions::role_of_number(raw.convention));
             found(
                 entry,
                 Header {
@@ -103,7 +103,7 @@ impl Input for Bitcode<'_> {
         // A function's attachments are at the end of its body. The tie is one between sections, or is a kernel's.
         for (entry, raw) in index.symbols.iter().enumerate().filter(|(_, raw)| raw.is_function() && raw.is_definition())
         {
-            let is_kernel = conventions::role_of_number(index.convention_of(raw)) == conventions::Role::Kernel;
+            let is_kernel = conventions::role_of_number(raw.convention) == conventions::Role::Kernel;
             if index.section_of(raw).is_some() || is_kernel && raw.linkage.is_local() {
                 candidates.push(entry);
             }

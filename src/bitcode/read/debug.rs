@@ -1,7 +1,5 @@
 //! Debug nodes, from their records to the fields that the text has.
 
-use std::sync::Arc;
-
 use super::reader::Reader;
 use crate::bitcode::codes::{decode_wide, metadata};
 use crate::bitcode::fault::{Fallible, damaged, unknown};
@@ -29,6 +27,16 @@ const KNOWN_CODES: u64 = {
     codes
 };
 
+/// By code, the position of its first schema.
+const FIRST_SCHEMAS: [u8; 64] = {
+    let (mut firsts, mut position) = ([SCHEMAS.len() as u8; 64], SCHEMAS.len());
+    while position > 0 {
+        position -= 1;
+        firsts[SCHEMAS[position].code as usize] = position as u8;
+    }
+    firsts
+};
+
 pub fn is_known(code: u32) -> bool {
     KNOWN_CODES.checked_shr(code).is_some_and(|codes| codes & 1 == 1)
 }
@@ -49,7 +57,9 @@ fn unrotated(stored: u64) -> i64 {
 impl Reader<'_> {
     pub fn debug_node(&mut self, code: u32, operands: &[u64]) -> Fallible<Node> {
         let &flags = operands.first().ok_or_else(|| damaged("a debug node is empty"))?;
-        let (kind, fields) = match SCHEMAS.iter().position(|schema| schema.code == code && (schema.fits)(operands)) {
+        let first = FIRST_SCHEMAS.get(code as usize).map_or(SCHEMAS.len(), |&position| position.into());
+        let fits = |&position: &usize| SCHEMAS[position].code == code && (SCHEMAS[position].fits)(operands);
+        let (kind, fields) = match (first..SCHEMAS.len()).find(fits) {
             Some(position) => self.regular_fields(position, operands)?,
             None => {
                 let (kind, fields) = self.irregular_fields(code, operands)?;
@@ -63,9 +73,9 @@ impl Reader<'_> {
         Ok(Node { number: None, line: 0, distinct: flags & 1 != 0, kind: Some(kind), fields })
     }
 
-    fn layout(&mut self, position: usize) -> Arc<Layout> {
+    /// The caller puts it back, so that it can use the reader meanwhile.
+    fn take_layout(&mut self, position: usize) -> Box<Layout> {
         let (schema, release, pools) = (&SCHEMAS[position], self.index.release(), &mut self.module.pools);
-        self.words.layouts.resize(SCHEMAS.len(), None);
         let make = || {
             let mut layout = Layout { kind: pools.str(schema.kind), fields: Vec::new(), covered: 1 };
             for spec in schema.fields {
@@ -76,13 +86,13 @@ impl Reader<'_> {
                     layout.fields.push((pools.str(spec.name), *spec));
                 }
             }
-            Arc::new(layout)
+            Box::new(layout)
         };
-        self.words.layouts[position].get_or_insert_with(make).clone()
+        self.words.layouts[position].take().unwrap_or_else(make)
     }
 
     fn regular_fields(&mut self, position: usize, mut operands: &[u64]) -> Fallible<(Str, Box<[Field]>)> {
-        let (schema, layout) = (&SCHEMAS[position], self.layout(position));
+        let (schema, layout) = (&SCHEMAS[position], self.take_layout(position));
         let mut fraction: &[u64] = &[];
         if schema.code == metadata::FIXED_POINT {
             (operands, fraction) = operands.split_at(operands.len().min(9));
@@ -117,9 +127,10 @@ impl Reader<'_> {
                 ));
             }
         }
-        let exact = fields.drain(..).collect();
-        self.local.fields = fields;
-        Ok((layout.kind, exact))
+        let node = (layout.kind, fields[..].into());
+        fields.clear();
+        (self.local.fields, self.words.layouts[position]) = (fields, Some(layout));
+        Ok(node)
     }
 
     /// The value of a field, unless the text leaves it out.

@@ -124,7 +124,6 @@ impl Body<'_, '_> {
             }
             block::METADATA => {
                 local.metadata.scan(bytes, inner)?;
-
                 local.built_metadata.resize(local.metadata.len(), None);
             }
             block::NAMES | block::ATTACHMENTS => {

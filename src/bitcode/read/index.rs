@@ -8,16 +8,19 @@ use super::attributes::{self, AttributeList};
 use super::constants::ConstantTable;
 use super::file::{Place, Producer};
 use super::metadata::MetadataTable;
+use super::symbol_records::RawSymbol;
 use super::types::{self, Types};
-use crate::bitcode::codes::{self, SymbolLayout, block, metadata, module, name};
+use crate::bitcode::codes::{self, block, metadata, module, name};
 use crate::bitcode::fault::{Fallible, damaged, unknown};
 use crate::bitcode::stream::{Block, BlockExtent, BlockInfo, Cursor, Next, Record};
 use crate::collections::{HashMap, hash_of};
-use crate::ir::{AddrSpace, Linkage, Module, ModuleAsm, Str, string};
+use crate::ir::{AddrSpace, Module, ModuleAsm, Str, string};
 
 pub struct Index {
     pub(super) producer: Producer,
     pub(super) info: BlockInfo,
+    /// The module's own, with its abbreviations.
+    pub(super) block: Block,
     /// What every reading starts from: the header, the types and the attribute groups.
     pub(super) base: Module,
     pub(super) types: Types,
@@ -25,7 +28,7 @@ pub struct Index {
     /// By value id.
     pub symbols: Vec<RawSymbol>,
     /// Whether names are in the file's string table, and not in `old_names`.
-    has_string_table: bool,
+    pub(super) has_string_table: bool,
     old_names: Vec<u8>,
     by_name: HashTable<u32>,
     pub(super) strings: Range<usize>,
@@ -42,50 +45,10 @@ pub struct Index {
     pub(super) stack_space: Option<AddrSpace>,
 }
 
-/// The record of a symbol.
-pub struct RawSymbol {
-    pub(super) layout: &'static SymbolLayout,
-    pub(super) operands: [u32; codes::NOWHERE + 2],
-    pub(super) length: usize,
-    pub(super) start: usize,
-    name: Range<usize>,
-    /// What the text would call it if it has no name.
-    pub number: u32,
-    pub linkage: Linkage,
-    pub(super) body: Option<BlockExtent>,
-}
-
 pub(super) struct RawComdat {
-    name: Range<usize>,
+    name: Range<u32>,
     pub kind: u64,
     pub members: Vec<usize>,
-}
-
-impl RawSymbol {
-    pub(super) fn get(&self, place: usize) -> u64 {
-        self.operands[place].into()
-    }
-
-    pub fn is_function(&self) -> bool {
-        self.layout.code == module::FUNCTION
-    }
-
-    pub fn is_variable(&self) -> bool {
-        self.layout.code == module::VARIABLE
-    }
-
-    pub fn is_definition(&self) -> bool {
-        match self.layout.code {
-            module::FUNCTION => self.get(codes::function::IS_DECLARATION) == 0,
-            module::VARIABLE => self.get(codes::variable::INITIALIZER) != 0,
-            _ => true,
-        }
-    }
-
-    /// Something that is stored as its position plus one.
-    pub(super) fn optional(&self, place: usize) -> Option<usize> {
-        (self.operands[place] as usize).checked_sub(1)
-    }
 }
 
 impl Index {
@@ -93,6 +56,7 @@ impl Index {
         let mut index = Self {
             producer: place.producer.clone(),
             info: BlockInfo::default(),
+            block: place.block.clone(),
             base: Module::default(),
             types: Types::default(),
             attribute_lists: Vec::new(),
@@ -130,6 +94,7 @@ impl Index {
             };
             outcome.map_err(|fault| fault.at(record.start))?;
         }
+        index.block = outer;
         index.attribute_lists =
             attributes::read(bytes, waiting.groups, waiting.lists, &mut index.base, &index.types, &index.producer)?;
         index.code_space = index.base.layout_space(b'P');
@@ -143,6 +108,7 @@ impl Index {
         let mut text = || pools.str(record.bytes_from(0));
         match record.code {
             module::VERSION => match record.get(0)? {
+                _ if !self.symbols.is_empty() => return Err(damaged("the module's version comes after a symbol")),
                 version @ (1 | 2) => self.has_string_table = version == 2,
                 version => return Err(unknown(format!("the module version {version}"))),
             },
@@ -160,15 +126,12 @@ impl Index {
             }
             module::COMDAT => {
                 let (name, kind) = match self.has_string_table {
-                    true => (self.string(record.get(0)?, record.get(1)?)?, record.get(2)?),
+                    true => (self.name_in_table(record)?, record.get(2)?),
                     false => (self.add_old_name(record.from(2)), record.get(0)?),
                 };
                 self.comdats.push(RawComdat { name, kind, members: Vec::new() });
             }
-            module::VARIABLE => self.symbol(&codes::VARIABLE, record)?,
-            module::FUNCTION => self.symbol(&codes::FUNCTION, record)?,
-            module::ALIAS => self.symbol(&codes::ALIAS, record)?,
-            module::IFUNC => self.symbol(&codes::IFUNC, record)?,
+            module::VARIABLE | module::FUNCTION | module::ALIAS | module::IFUNC => self.symbol(record)?,
             module::NAMES_OFFSET | module::HASH | module::METADATA_COUNT => {}
             code => return Err(unknown(format!("the module record {code}"))),
         }
@@ -185,41 +148,24 @@ impl Index {
         }
     }
 
-    fn add_old_name(&mut self, name: &[u64]) -> Range<usize> {
-        self.old_names.extend(name.iter().map(|&byte| byte as u8));
-        self.old_names.len() - name.len()..self.old_names.len()
+    /// The name that a record starts with. No input is too long for 32 bits.
+    fn name_in_table(&self, record: &Record) -> Fallible<Range<u32>> {
+        let name = self.string(record.get(0)?, record.get(1)?)?;
+        Ok(name.start as u32..name.end as u32)
     }
 
-    fn symbol(&mut self, layout: &'static SymbolLayout, record: &Record) -> Fallible {
+    fn add_old_name(&mut self, name: &[u64]) -> Range<u32> {
+        let start = self.old_names.len() as u32;
+        self.old_names.extend(name.iter().map(|&byte| byte as u8));
+        start..self.old_names.len() as u32
+    }
+
+    fn symbol(&mut self, record: &Record) -> Fallible {
         if !self.constants.is_empty() {
             return Err(unknown("a symbol after the constants"));
         }
-        let (name, given) = match self.has_string_table {
-            true => (self.string(record.get(0)?, record.get(1)?)?, record.from(2)),
-            false => (0..0, record.from(0)),
-        };
-        // Intel's variables have two more operands.
-        let known = layout.length + if self.producer.is_intel { 2 } else { 0 };
-        if given.iter().skip(known).any(|&operand| operand != 0) {
-            return Err(unknown(format!("a symbol with {} operands", given.len())));
-        }
-        let mut operands = [0; codes::NOWHERE + 2];
-        for (slot, &operand) in operands.iter_mut().zip(given) {
-            *slot = operand.try_into().map_err(|_| damaged("an operand of a symbol is too large"))?;
-        }
-        let number = *given.get(layout.linkage).ok_or_else(|| damaged("the record of a symbol is too short"))?;
-        let linkage =
-            codes::meaning(&codes::LINKAGES, number).ok_or_else(|| unknown(format!("the linkage {number}")))?;
-        self.symbols.push(RawSymbol {
-            layout,
-            operands,
-            length: given.len(),
-            start: record.start,
-            name,
-            number: 0,
-            linkage,
-            body: None,
-        });
+        let name = if self.has_string_table { self.name_in_table(record)? } else { 0..0 };
+        self.symbols.push(self.symbol_record(record)?.summary(record.start, name)?);
         Ok(())
     }
 
@@ -237,6 +183,8 @@ impl Index {
                     self.metadata_kinds.insert(number, self.base.pools.str(kind));
                 }
             }
+            // Beside a string table, this only says where the bodies are.
+            block::NAMES if self.has_string_table => {}
             block::METADATA_KINDS | block::BUNDLE_TAGS | block::SYNC_SCOPES | block::NAMES => {
                 let (mut cursor, mut record) = (Cursor::new(bytes, inner.start), Record::default());
                 while cursor.next_record(&mut inner, &mut record)? {
@@ -259,7 +207,6 @@ impl Index {
                 self.bundle_tags.push(self.base.pools.str(record.bytes_from(0)))
             }
             (block::SYNC_SCOPES, codes::ONLY_RECORD) => self.sync_scopes.push(record.bytes_from(0)),
-            (block::NAMES, _) if self.has_string_table => {}
             (block::NAMES, name::VALUE | name::FUNCTION) => {
                 let name = self.add_old_name(record.from(if record.code == name::VALUE { 1 } else { 2 }));
                 self.symbols
@@ -282,7 +229,7 @@ impl Index {
                 symbol.number = next_number;
                 next_number += 1;
             }
-            if let Some(comdat) = symbol.optional(symbol.layout.comdat) {
+            if let Some(comdat) = symbol.comdat() {
                 self.comdats
                     .get_mut(comdat)
                     .ok_or_else(|| damaged("a comdat is not defined").at(symbol.start))?
@@ -305,9 +252,9 @@ impl Index {
         Ok(())
     }
 
-    fn name_at<'a>(&'a self, bytes: &'a [u8], name: &Range<usize>) -> &'a [u8] {
+    fn name_at<'a>(&'a self, bytes: &'a [u8], name: &Range<u32>) -> &'a [u8] {
         let table = if self.has_string_table { bytes } else { &self.old_names };
-        table.get(name.clone()).unwrap_or_default()
+        table.get(name.start as usize..name.end as usize).unwrap_or_default()
     }
 
     pub(super) fn name_of<'a>(&'a self, bytes: &'a [u8], entry: usize) -> &'a [u8] {

@@ -123,7 +123,7 @@ impl MetadataTable {
 
 impl Reader<'_> {
     fn entry(&self, number: usize) -> Fallible<(&MetadataTable, &Entry)> {
-        let (table, position) = match number.checked_sub(self.metadata.len()) {
+        let (table, position) = match number.checked_sub(self.index.metadata.len()) {
             None => (&self.index.metadata, number),
             Some(position) => (&self.local.metadata, position),
         };
@@ -131,8 +131,9 @@ impl Reader<'_> {
     }
 
     fn built(&mut self, number: usize) -> Option<&mut Option<Field>> {
-        match number.checked_sub(self.metadata.len()) {
-            None => self.metadata.get_mut(number),
+        match number.checked_sub(self.index.metadata.len()) {
+            None if number < self.metadata.len() => Some(&mut self.metadata[number]),
+            None => Some(self.among_nodes.entry(number).or_default()),
             Some(position) => self.local.built_metadata.get_mut(position),
         }
     }
@@ -162,7 +163,7 @@ impl Reader<'_> {
             Entry::Record { code, .. } if !self.wants(code.into()) => Field::bare(self.pools().unread_node()),
             Entry::Record { code, .. } => {
                 // An instruction's location has no record, but may equal one that its function has.
-                let is_local_location = u32::from(code) == metadata::LOCATION && number >= self.metadata.len();
+                let is_local_location = u32::from(code) == metadata::LOCATION && number >= self.index.metadata.len();
                 if is_node(code.into()) && !is_local_location {
                     Field::bare(Value::Node(self.await_node(number)))
                 } else {
@@ -213,7 +214,7 @@ impl Reader<'_> {
             metadata::STRING => Value::MetadataString(self.pools().str(record.bytes_from(0))),
             metadata::VALUE => {
                 let ty = self.index.types.get(record.get(0)?)?;
-                let is_local = number >= self.metadata.len();
+                let is_local = number >= self.index.metadata.len();
                 let Operand { value, .. } =
                     if is_local { self.value(record.get(1)?, Some(ty))? } else { self.constant(record.get(1)?)? };
                 if matches!(value, Value::Symbol(_) | Value::Constant(_)) {
@@ -233,7 +234,6 @@ impl Reader<'_> {
                 }
                 self.inline_node("DIArgList", &arguments)
             }
-
             _ if record.get(0)? == 0 && record.operands.len() <= 8 => {
                 let key = std::array::from_fn(|position| record.get_or_zero(position + 1));
                 let known = self.local.locations.get(&key).copied();

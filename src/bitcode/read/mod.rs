@@ -11,6 +11,7 @@ mod instructions;
 mod metadata;
 mod reader;
 mod select;
+mod symbol_records;
 mod symbols;
 mod types;
 mod whole;

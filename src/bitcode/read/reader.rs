@@ -1,13 +1,12 @@
 //! Builds a module from an index, a symbol at a time.
 
-use std::sync::Arc;
-
 use super::constants::{Built, ConstantTable};
 use super::debug::Layout;
 use super::index::Index;
 use super::metadata::{LocationKey, MetadataTable, NamedList};
 use crate::bitcode::codes;
 use crate::bitcode::fault::{Fallible, damaged, unknown};
+use crate::bitcode::schema::SCHEMAS;
 use crate::bitcode::stream::Record;
 use crate::collections::HashMap;
 use crate::ir::{
@@ -22,7 +21,9 @@ pub(super) struct Reader<'a> {
     pub module: Module,
     /// What has been built of the module's own tables.
     pub constants: Vec<Option<Built>>,
+    /// Where the nodes are fixed, this ends before the first of them, and the few other records are in `among_nodes`.
     pub metadata: Vec<Option<Field>>,
+    pub among_nodes: HashMap<usize, Option<Field>>,
     /// The nodes that have an id but no fields yet, by their numbers in the file.
     pub unbuilt_nodes: Vec<(usize, NodeId)>,
     /// The symbols that metadata has named since this was last emptied.
@@ -74,29 +75,30 @@ pub(super) struct Words {
     pub call_flags: HashMap<[u64; 4], Attrs>,
     pub alignments: Vec<Option<Attrs>>,
     /// By the position of the schema.
-    pub layouts: Vec<Option<Arc<Layout>>>,
+    pub layouts: Vec<Option<Box<Layout>>>,
     /// By the address of the enumeration's rows.
     pub enumerators: HashMap<(usize, u64), Value>,
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(bytes: &'a [u8], index: &'a Index) -> Self {
+    pub fn new(bytes: &'a [u8], index: &'a Index, has_fixed_nodes: bool) -> Self {
+        let first_node = if has_fixed_nodes { index.metadata.nodes().next() } else { None };
         let mut module = index.base.clone();
-
         module.comdats = Arena::with_holes(index.comdats.len());
         Self {
             bytes,
             index,
             module,
             constants: vec![None; index.constants.len()],
-            metadata: vec![None; index.metadata.len()],
+            metadata: vec![None; first_node.unwrap_or(index.metadata.len())],
+            among_nodes: HashMap::default(),
             unbuilt_nodes: Vec::new(),
             named_in_metadata: Vec::new(),
-            has_fixed_nodes: false,
+            has_fixed_nodes,
             debug_detail: DebugDetail::All,
             address_types: vec![None; index.symbols.len()],
             local: Local::default(),
-            words: Words::default(),
+            words: Words { layouts: SCHEMAS.iter().map(|_| None).collect(), ..Words::default() },
             block_address: None,
             spare_records: Vec::new(),
         }

@@ -144,7 +144,7 @@ impl<'a> Selector<'a> {
 
     fn work(&mut self) -> &mut Work<'a> {
         self.work.get_or_insert_with(|| {
-            let mut reader = Reader::new(self.bitcode.bytes(), self.index);
+            let mut reader = Reader::new(self.bitcode.bytes(), self.index, false);
             reader.module.symbols = Arena::with_holes(self.depths.len());
             reader.debug_detail = self.debug_detail;
             Work {
@@ -161,7 +161,7 @@ impl<'a> Selector<'a> {
         if !self.work().symbol(entry, depth)? {
             return Ok(());
         }
-        if let Some(comdat) = raw.optional(raw.layout.comdat)
+        if let Some(comdat) = raw.comdat()
             && self.comdat_depths[comdat] < depth
         {
             self.comdat_depths[comdat] = depth;

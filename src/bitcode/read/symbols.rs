@@ -1,7 +1,8 @@
 //! Variables, aliases and the headers of functions.
 
-use super::index::{Index, RawSymbol};
+use super::index::Index;
 use super::reader::Reader;
+use super::symbol_records::{RawSymbol, SymbolRecord};
 use crate::bitcode::codes::{self, VALUE_TYPE, alias, function, module, variable};
 use crate::bitcode::fault::{Fallible, damaged, unknown};
 use crate::ir::{
@@ -20,7 +21,7 @@ fn listed(list: &[Str], position: usize) -> Fallible<Str> {
 
 impl Index {
     /// The type of a symbol's value, and its address space. Old records have the type of its address instead.
-    fn value_type(&self, raw: &RawSymbol) -> Fallible<(TypeId, AddrSpace)> {
+    fn value_type(&self, raw: &SymbolRecord) -> Fallible<(TypeId, AddrSpace)> {
         let (ty, pools) = (self.types.get(raw.get(VALUE_TYPE))?, &self.base.pools);
         let pointed_at = pools.pointee(ty).zip(pools.pointer_space(ty));
         Ok(match raw.layout.code {
@@ -38,31 +39,8 @@ impl Index {
         self.attribute_lists.get(number as usize).ok_or_else(|| damaged("a list of attributes is not defined"))
     }
 
-    /// The words of a symbol that decide who can see it, in the order that they are printed.
-    pub fn visibility_words(&self, raw: &RawSymbol) -> [&'static str; 2] {
-        if raw.linkage.is_local() {
-            return ["", ""];
-        }
-        let word =
-            |table: &[&'static str], place: usize| table.get(raw.get(place) as usize).copied().unwrap_or_default();
-        [word(&codes::VISIBILITIES, raw.layout.visibility), word(&codes::STORAGE_CLASSES, raw.layout.storage_class)]
-    }
-
-    pub fn is_externally_initialized(&self, raw: &RawSymbol) -> bool {
-        raw.is_variable() && raw.get(variable::EXTERNALLY_INITIALIZED) != 0
-    }
-
     pub fn section_of(&self, raw: &RawSymbol) -> Option<&[u8]> {
-        Some(&self.base.pools[*self.sections.get(raw.optional(raw.layout.section)?)?])
-    }
-
-    pub fn convention_of(&self, raw: &RawSymbol) -> u32 {
-        if raw.is_function() { raw.operands[function::CONVENTION] } else { 0 }
-    }
-
-    /// A number that symbols with the same attributes share.
-    pub fn attribute_list_of(&self, raw: &RawSymbol) -> u64 {
-        raw.get(raw.layout.attributes)
+        Some(&self.base.pools[*self.sections.get(raw.section()?)?])
     }
 
     /// The keys of the string attributes that a list gives to a function or a variable.
@@ -78,8 +56,13 @@ impl Reader<'_> {
         if let Some(known) = self.address_types[entry] {
             return Ok(known);
         }
-        let (ty, space) = self.index.value_type(&self.index.symbols[entry])?;
+        let (ty, space) = self.index.value_type(&self.symbol_record(entry)?)?;
         Ok(*self.address_types[entry].insert(self.module.pointer_to(ty, space)))
+    }
+
+    #[inline(never)]
+    fn symbol_record(&mut self, entry: usize) -> Fallible<SymbolRecord> {
+        self.with_record(|reader, record| reader.index.symbol_record_again(reader.bytes, entry, record))
     }
 
     /// Builds a symbol, and the nodes that it leads to.
@@ -90,13 +73,13 @@ impl Reader<'_> {
     }
 
     fn build_symbol(&mut self, entry: usize, depth: Depth) -> Fallible<Symbol> {
-        let (index, raw) = (self.index, &self.index.symbols[entry]);
+        let (index, summary, raw) = (self.index, &self.index.symbols[entry], &self.symbol_record(entry)?);
         let name = match index.name_of(self.bytes, entry) {
-            [] => Name::Numbered(raw.number),
+            [] => Name::Numbered(summary.number),
             name => Name::Named(self.pools().str(name)),
         };
         let (ty, space) = index.value_type(raw)?;
-        let mut header = Header { modifiers: self.linking_words(raw)?, properties: Vec::new() };
+        let mut header = Header { modifiers: self.linking_words(summary, raw)?, properties: Vec::new() };
         let mut attachments = Vec::new();
         if depth == Depth::Whole
             && let Some(pairs) = index.metadata.attached.get(&entry)
@@ -110,7 +93,7 @@ impl Reader<'_> {
                 let list = index.attribute_list(raw.get(raw.layout.attributes))?;
                 let params = self.module.signature(ty).ok_or_else(|| damaged("a function has no signature"))?.1.len();
                 let declared = Function::declared((0..params).map(|position| list.param(position)));
-                SymbolKind::Function(match raw.body {
+                SymbolKind::Function(match summary.body {
                     Some(block) if depth == Depth::Whole => self.body(block, ty, declared, &mut attachments)?,
                     Some(_) => declared.stub(),
                     None => declared,
@@ -119,7 +102,7 @@ impl Reader<'_> {
             _ => self.alias(raw, &mut header)?,
         };
         let (modifiers, properties) = (self.pools().list(&header.modifiers), self.pools().list(&header.properties));
-        Ok(Symbol { name, line: 0, linkage: raw.linkage, modifiers, ty, properties, attachments, kind })
+        Ok(Symbol { name, line: 0, linkage: summary.linkage, modifiers, ty, properties, attachments, kind })
     }
 
     fn push_word(&mut self, attrs: &mut Vec<Attr>, word: &str) {
@@ -128,11 +111,12 @@ impl Reader<'_> {
         }
     }
 
-    fn linking_words(&mut self, raw: &RawSymbol) -> Fallible<Vec<Attr>> {
+    fn linking_words(&mut self, summary: &RawSymbol, raw: &SymbolRecord) -> Fallible<Vec<Attr>> {
         word_at(&codes::VISIBILITIES, raw.get(raw.layout.visibility), "visibility")?;
         word_at(&codes::STORAGE_CLASSES, raw.get(raw.layout.storage_class), "storage class")?;
-        let [visibility, storage_class] = self.index.visibility_words(raw);
-        let is_local_anyway = raw.linkage.is_local() || !visibility.is_empty() && raw.linkage != Linkage::ExternWeak;
+        let [visibility, storage_class] = summary.visibility_words();
+        let is_local_anyway =
+            summary.linkage.is_local() || !visibility.is_empty() && summary.linkage != Linkage::ExternWeak;
         let mut words = Vec::new();
         self.push_word(
             &mut words,
@@ -150,7 +134,7 @@ impl Reader<'_> {
         Ok(words)
     }
 
-    fn unnamed_address(&mut self, raw: &RawSymbol, attrs: &mut Vec<Attr>) -> Fallible {
+    fn unnamed_address(&mut self, raw: &SymbolRecord, attrs: &mut Vec<Attr>) -> Fallible {
         self.push_word(
             attrs,
             word_at(&codes::UNNAMED_ADDRESSES, raw.get(raw.layout.unnamed_address), "kind of address")?,
@@ -162,7 +146,7 @@ impl Reader<'_> {
         Attr::Spaced(self.pools().str(word), Value::Text(text))
     }
 
-    fn section_and_partition(&mut self, raw: &RawSymbol, properties: &mut Vec<Attr>) -> Fallible {
+    fn section_and_partition(&mut self, raw: &SymbolRecord, properties: &mut Vec<Attr>) -> Fallible {
         if let Some(section) = raw.optional(raw.layout.section) {
             properties.push(self.titled("section", listed(&self.index.sections, section)?));
         }
@@ -174,7 +158,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn comdat_and_alignment(&mut self, raw: &RawSymbol, properties: &mut Vec<Attr>) -> Fallible {
+    fn comdat_and_alignment(&mut self, raw: &SymbolRecord, properties: &mut Vec<Attr>) -> Fallible {
         if let Some(position) = raw.optional(raw.layout.comdat) {
             let selection = match word_at(&codes::COMDAT_KINDS, self.index.comdats[position].kind, "comdat kind")? {
                 "nodeduplicate" if self.index.release() < 13 => "noduplicates",
@@ -195,7 +179,7 @@ impl Reader<'_> {
 
     fn variable(
         &mut self,
-        raw: &RawSymbol,
+        raw: &SymbolRecord,
         space: AddrSpace,
         Header { modifiers, properties }: &mut Header,
     ) -> Fallible<Variable> {
@@ -204,7 +188,10 @@ impl Reader<'_> {
         if space != AddrSpace::DEFAULT {
             modifiers.push(Attr::AddrSpace(space));
         }
-        self.push_word(modifiers, if index.is_externally_initialized(raw) { "externally_initialized" } else { "" });
+        self.push_word(
+            modifiers,
+            if raw.get(variable::EXTERNALLY_INITIALIZED) != 0 { "externally_initialized" } else { "" },
+        );
         // Intel's two operands come last, so in its older releases they stand where LLVM now has its own.
         let first_of_intel = if index.producer.is_intel && raw.length > raw.layout.partition + 2 {
             raw.length.min(codes::NOWHERE) - 2
@@ -247,7 +234,7 @@ impl Reader<'_> {
 
     fn function_header(
         &mut self,
-        raw: &RawSymbol,
+        raw: &SymbolRecord,
         space: AddrSpace,
         Header { modifiers, properties }: &mut Header,
     ) -> Fallible {
@@ -270,7 +257,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn alias(&mut self, raw: &RawSymbol, Header { modifiers, properties }: &mut Header) -> Fallible<SymbolKind> {
+    fn alias(&mut self, raw: &SymbolRecord, Header { modifiers, properties }: &mut Header) -> Fallible<SymbolKind> {
         self.unnamed_address(raw, modifiers)?;
         self.section_and_partition(raw, properties)?;
         let mut target = self.constant(raw.get(alias::TARGET))?;

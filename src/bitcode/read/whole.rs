@@ -28,7 +28,7 @@ pub fn read(bytes: &[u8], index: &Index, threads: usize) -> Fallible<Module> {
     let node_numbers: Vec<usize> = index.metadata.nodes().collect();
     let (mut symbols, mut nodes) = (Arena::with_holes(index.symbols.len()), Arena::with_holes(node_numbers.len()));
     let runs = runs(index, symbols.slots_mut(), &node_numbers, nodes.slots_mut());
-    let new_reader = |thread| (thread, Reader { has_fixed_nodes: true, ..Reader::new(bytes, index) });
+    let new_reader = |thread| (thread, Reader::new(bytes, index, true));
     let mut readers: Vec<(usize, Reader)> = (0..parallel::thread_count(threads, runs.len())).map(new_reader).collect();
     let runs = parallel::map_with_states(&mut readers, runs, |(thread, reader), mut run| {
         run.thread = *thread;

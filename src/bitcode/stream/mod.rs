@@ -36,3 +36,38 @@ const CHAR6: &[u8; 64] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0
 
 /// The record that says for which block the next abbreviations in the block-info block are.
 const SET_BLOCK: u32 = 1;
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_of_every_length_come_back_from_every_position() {
+        const KIND: Kind =
+            Kind { id: 8, abbreviations: &[Abbreviation { code: 2, ops: &[Op::Vbr(8), Op::Array, Op::Vbr(6)] }] };
+        let edges = (0..64).flat_map(|bits| [(1 << bits) - 1, 1 << bits]).chain([u64::MAX]);
+        let mut records = Vec::new();
+        for edge in edges {
+            for before in 0..12 {
+                let operands = [vec![7; before], vec![edge, 0, edge, 40]].concat();
+                records.extend([(1, operands.clone()), (2, operands)]);
+            }
+        }
+        let mut stream = Stream::new();
+        stream.enter_and_define(KIND);
+        records.iter().for_each(|(code, operands)| stream.record(*code, operands));
+        stream.leave();
+        let bytes = stream.finish();
+
+        let mut record = Record::default();
+        let Ok(Next::Block(mut block)) = Cursor::new(&bytes, 0).next(&mut Block::outermost(bytes.len()), &mut record)
+        else {
+            panic!("a block was written");
+        };
+        let (mut cursor, mut read) = (Cursor::new(&bytes, block.start), Vec::new());
+        while matches!(cursor.next_record(&mut block, &mut record), Ok(true)) {
+            read.push((record.code, record.operands.clone()));
+        }
+        assert_eq!(read, records);
+    }
+}

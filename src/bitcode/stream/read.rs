@@ -158,9 +158,32 @@ impl<'a> Cursor<'a> {
             return self.vbr(6);
         }
         self.position += length as usize;
-        let chunks = word & ((1 << length) - 1);
-        let pairs = chunks & 0x0_1F01_F01F | (chunks & 0x7_C07C_07C0) >> 1;
-        pairs & 0x3FF | (pairs >> 2) & 0xF_FC00 | (pairs >> 4) & 0x3FF0_0000
+        joined(word & ((1 << length) - 1))
+    }
+
+    /// Reads `count` numbers in chunks of six bits. It takes all that end in one word, since finding where the next word
+    /// starts is what a processor must wait for.
+    #[inline]
+    fn vbr6_list(&mut self, count: usize, numbers: &mut Vec<u64>) {
+        const SIX_CHUNKS: u64 = (1 << 36) - 1;
+        let (mut word, mut ends, mut used) = (0, 0, 0);
+        numbers.extend((0..count).map(|_| {
+            let mut end = u64::trailing_zeros(ends) + 1;
+            if end - used > 36 || ends == 0 {
+                self.position += used as usize;
+                (word, used) = (self.peek(), 0);
+                ends = !word & MORE_BITS;
+                if ends & SIX_CHUNKS == 0 {
+                    ends = 0;
+                    return self.vbr(6);
+                }
+                end = ends.trailing_zeros() + 1;
+            }
+            let chunks = (word & ((1 << end) - 1)) >> used;
+            (used, ends) = (end, ends & (ends - 1));
+            joined(chunks)
+        }));
+        self.position += used as usize;
     }
 
     /// Passes over numbers in chunks of six bits, nine chunks at a time.
@@ -318,7 +341,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// A length, which the rest of the block must have room for.
-    #[inline]
+    #[inline(always)]
     fn length(&mut self, block: &Block, bits_each: u64) -> Fallible<usize> {
         let length = self.vbr6();
         if length.saturating_mul(bits_each) > block.end.saturating_sub(self.position) as u64 {
@@ -336,7 +359,7 @@ impl<'a> Cursor<'a> {
             code = self.vbr6();
             let length = self.length(block, 6)?;
             if is_wanted(code as u32) {
-                record.operands.extend((0..length).map(|_| self.vbr6()));
+                self.vbr6_list(length, &mut record.operands);
             } else {
                 self.skip_vbr6(length);
             }
@@ -362,6 +385,13 @@ impl<'a> Cursor<'a> {
         record.code = code.try_into().unwrap_or(u32::MAX);
         if self.position > block.end { Err(damaged("a record is longer than its block")) } else { Ok(()) }
     }
+}
+
+/// The number in up to six chunks of six bits.
+#[inline(always)]
+fn joined(chunks: u64) -> u64 {
+    let pairs = chunks & 0x0_1F01_F01F | (chunks & 0x7_C07C_07C0) >> 1;
+    pairs & 0x3FF | (pairs >> 2) & 0xF_FC00 | (pairs >> 4) & 0x3FF0_0000
 }
 
 #[cold]

@@ -126,7 +126,7 @@ impl Stream {
         }
     }
 
-    /// `width` is at most 32.
+    /// `width` is at most [`WIDEST`].
     #[inline(always)]
     pub fn fixed(&mut self, number: u64, width: u8) {
         self.pending |= number << self.pending_bits;
@@ -139,7 +139,6 @@ impl Stream {
         self.pending_bits %= 8;
     }
 
-    #[inline(always)]
     pub fn vbr(&mut self, mut number: u64, width: u8) {
         let more = 1 << (width - 1);
         while number >= more {
@@ -147,17 +146,6 @@ impl Stream {
             number >>= width - 1;
         }
         self.fixed(number, width);
-    }
-
-    /// The most common packing, without a branch on the number's length.
-    #[inline(always)]
-    fn vbr6(&mut self, number: u64) {
-        if number >> 25 != 0 {
-            return self.vbr(number, 6);
-        }
-        let more_bits = 6 * ((number | 1).ilog2() / 5);
-        let chunks = (0..5).fold(0, |chunks, chunk| chunks | (number & 31 << (5 * chunk)) << chunk);
-        self.fixed(chunks | MORE_BITS & ((1 << more_bits) - 1), more_bits as u8 + 6);
     }
 
     fn align(&mut self) {
@@ -227,18 +215,20 @@ impl Stream {
     pub fn record(&mut self, code: u32, operands: &[u64]) {
         let abbreviations = self.abbreviations;
         let Some(position) = abbreviations.iter().position(|own| own.code == code && own.fits(operands)) else {
-            self.fixed(UNABBREVIATED, self.width);
-            self.vbr6(code.into());
-            return self.array(Op::Vbr(6), operands);
+            let mut burst = Burst::new(self, UNABBREVIATED);
+            burst.vbr6(code.into());
+            burst.array(Op::Vbr(6), operands);
+            return burst.flush();
         };
-        self.fixed(FIRST_ABBREVIATION + position as u64, self.width);
+        let mut burst = Burst::new(self, FIRST_ABBREVIATION + position as u64);
         let (scalars, element) = abbreviations[position].parts();
         for (&op, &number) in scalars.iter().zip(operands) {
-            self.scalar(op, number);
+            burst.scalar(op, number);
         }
         if let Some(op) = element {
-            self.array(op, &operands[scalars.len()..]);
+            burst.array(op, &operands[scalars.len()..]);
         }
+        burst.flush();
     }
 
     /// A record of some numbers, and then one operand for each byte of a text.
@@ -249,14 +239,69 @@ impl Stream {
 
     /// A record that ends in a blob, whose abbreviation is the block's first.
     pub fn blob_record(&mut self, operands: &[u64], blob: &[u8]) {
-        self.fixed(FIRST_ABBREVIATION, self.width);
-        for (&op, &number) in self.abbreviations[0].ops.iter().zip(operands) {
-            self.scalar(op, number);
+        let ops = self.abbreviations[0].ops;
+        let mut burst = Burst::new(self, FIRST_ABBREVIATION);
+        for (&op, &number) in ops.iter().zip(operands) {
+            burst.scalar(op, number);
         }
+        burst.flush();
         self.vbr(blob.len() as u64, 6);
         self.align();
         self.bytes.extend_from_slice(blob);
         self.bytes.resize(self.bytes.len().next_multiple_of(4), 0);
+    }
+}
+
+/// The most bits that a stream takes at once: with the pending ones, they must leave a bit of a word free.
+const WIDEST: u8 = 56;
+
+/// The fields of a record, gathered in a register. Most records then reach the stream in one step.
+struct Burst<'s> {
+    stream: &'s mut Stream,
+    bits: u64,
+    width: u8,
+}
+
+impl<'s> Burst<'s> {
+    #[inline(always)]
+    fn new(stream: &'s mut Stream, abbreviation: u64) -> Self {
+        Self { bits: abbreviation, width: stream.width, stream }
+    }
+
+    #[inline(always)]
+    fn flush(&mut self) {
+        self.stream.fixed(self.bits, self.width);
+        (self.bits, self.width) = (0, 0);
+    }
+
+    #[inline(always)]
+    fn fixed(&mut self, number: u64, width: u8) {
+        if self.width + width > WIDEST {
+            self.flush();
+        }
+        self.bits |= number << self.width;
+        self.width += width;
+    }
+
+    #[inline(always)]
+    fn vbr(&mut self, number: u64, width: u8) {
+        if number >> (width - 1) == 0 {
+            return self.fixed(number, width);
+        }
+        self.flush();
+        self.stream.vbr(number, width);
+    }
+
+    /// The most common packing, without a branch on the number's length.
+    #[inline(always)]
+    fn vbr6(&mut self, number: u64) {
+        if number >> 20 != 0 {
+            return self.vbr(number, 6);
+        }
+        let more_bits = 6 * ((number | 1).ilog2() / 5);
+        let pairs = number & 0x3FF | (number & 0xF_FC00) << 2;
+        let chunks = pairs & 0x1_F01F | (pairs & 0x3E_03E0) << 1;
+        self.fixed(chunks | MORE_BITS & ((1 << more_bits) - 1), more_bits as u8 + 6);
     }
 
     #[inline(always)]

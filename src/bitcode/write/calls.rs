@@ -1,7 +1,8 @@
 //! The records of `call`, `invoke` and `callbr`, and of their bundles.
 
 use super::constants::{Key, Target};
-use super::function::{Body, Part};
+use super::draft::Part;
+use super::function::Body;
 use super::metadata::Metadata;
 use super::words::Flags;
 use super::{Written, refused};

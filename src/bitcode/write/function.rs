@@ -1,35 +1,16 @@
-//! A function's block: its constants, its own metadata, its instructions, and their names and attachments.
+//! Drafts the records of a function's instructions.
 //!
-//! The ids of results follow those of the constants, so the records wait here until all constants have been seen.
+//! The ids of results follow those of the constants, so the records wait until all constants have been seen.
 
 use super::constants::{ConstantTable, Target};
+use super::draft::{Draft, Part, Waiting};
 use super::metadata::{Metadata, MetadataTable, Owner};
-use super::{Writer, Written, blocks, refused};
-use crate::bitcode::codes::{self, block, encode_signed, inst, metadata, name};
-use crate::bitcode::stream::Stream;
+use super::{Writer, Written, refused};
+use crate::bitcode::codes::{self, inst, metadata};
 use crate::collections::IndexSet;
-use crate::ir::{Function, Id, Inst, LocalId, Opcode, Operand, Symbol, SymbolId, Value};
+use crate::ir::{Function, Id, Inst, Opcode, Operand, SymbolId, Value};
 
-/// An operand of a record that waits.
-#[derive(Clone, Copy)]
-pub(super) enum Part {
-    Number(u64),
-    Absolute(Target),
-    /// The distance back from the id of the next result.
-    Relative(Target),
-    /// That distance with a sign.
-    Signed(Target),
-}
-
-struct Waiting {
-    code: u32,
-    /// Where its operands end.
-    end: u32,
-    /// How many results come before it.
-    results: u32,
-}
-
-/// The writer of bodies. It serves one after another, to keep its buffers.
+/// The drafter of bodies. It serves one after another, to keep its buffers.
 pub(super) struct Body<'r, 'a> {
     pub writer: &'r mut Writer<'a>,
     metadata: &'r MetadataTable<'a>,
@@ -37,7 +18,7 @@ pub(super) struct Body<'r, 'a> {
     first_value: u32,
     first_metadata: u32,
     pub constants: ConstantTable,
-    /// By [`LocalId`]. A block has its number here.
+    /// By [`crate::ir::LocalId`]. A block has its number here.
     locals: Vec<Target>,
     pub parts: Vec<Part>,
     records: Vec<Waiting>,
@@ -45,12 +26,11 @@ pub(super) struct Body<'r, 'a> {
     /// The metadata that holds locals, and the number of the first.
     local_metadata: IndexSet<Metadata>,
     first_local_metadata: u32,
-    record: Vec<u64>,
 }
 
 impl<'r, 'a> Body<'r, 'a> {
     pub fn new(writer: &'r mut Writer<'a>, metadata: &'r MetadataTable<'a>, first_value: u32) -> Self {
-        let (constants, locals, parts, records, local_metadata, record) = Default::default();
+        let (constants, locals, parts, records, local_metadata) = Default::default();
         let first_metadata = metadata.owned_by(Owner::MODULE).len() as u32;
         Self {
             writer,
@@ -64,36 +44,26 @@ impl<'r, 'a> Body<'r, 'a> {
             results: 0,
             local_metadata,
             first_local_metadata: 0,
-            record,
         }
     }
 
-    pub fn write(&mut self, id: SymbolId, stream: &mut Stream) -> Written {
-        let module = self.writer.module;
-        let (symbol, owner) = (&module.symbols[id], Owner::function(id));
-        let Some(function) = symbol.body() else { return Ok(()) };
+    /// Fills `draft`, and takes its old buffers for the next body.
+    pub fn draft(&mut self, id: SymbolId, function: &Function, draft: &mut Draft) -> Written {
+        let owner = Owner::function(id);
         self.constants.clear();
         self.parts.clear();
         self.records.clear();
         self.local_metadata = IndexSet::default();
         self.first_local_metadata = self.first_metadata + self.metadata.owned_by(owner).len() as u32;
-        let block_count = self.number_locals(function);
+        draft.block_count = self.number_locals(function);
         self.instructions(function)?;
         self.constants.number_from(self.first_value + function.params.len() as u32);
 
-        stream.enter(blocks::FUNCTION);
-        stream.record(inst::DECLARE_BLOCKS, &[block_count.into()]);
-        self.constants.write(&module.pools, stream);
-        if self.first_local_metadata > self.first_metadata || !self.local_metadata.is_empty() {
-            stream.enter(blocks::METADATA);
-            self.metadata.write(owner, stream);
-            self.write_local_metadata(stream);
-            stream.leave();
-        }
-        self.write_records(stream);
-        self.write_names(function, stream);
-        self.write_attachments(symbol, function, stream)?;
-        stream.leave();
+        draft.local_metadata = self.local_metadata_records();
+        std::mem::swap(&mut draft.constants, &mut self.constants);
+        std::mem::swap(&mut draft.locals, &mut self.locals);
+        std::mem::swap(&mut draft.parts, &mut self.parts);
+        std::mem::swap(&mut draft.records, &mut self.records);
         Ok(())
     }
 
@@ -225,84 +195,21 @@ impl<'r, 'a> Body<'r, 'a> {
         values.map(|value| self.metadata_id(value).into()).collect()
     }
 
-    fn local_id(&self, local: LocalId) -> u64 {
-        self.constants.id(self.locals[local.index()]).into()
-    }
-
-    fn write_local_metadata(&mut self, stream: &mut Stream) {
+    /// Makes the records of the metadata that holds locals.
+    fn local_metadata_records(&mut self) -> Vec<(u32, Vec<u64>)> {
+        let mut records = Vec::new();
         for position in 0..self.local_metadata.len() {
-            match self.local_metadata[position] {
+            records.push(match self.local_metadata[position] {
                 Metadata::Value(ty, Value::Local(local)) => {
-                    stream.record(metadata::VALUE, &[self.writer.types.number(ty).into(), self.local_id(local)])
+                    let id = self.constants.id(self.locals[local.index()]);
+                    (metadata::VALUE, vec![self.writer.types.number(ty).into(), id.into()])
                 }
-                list => stream.record(
+                list => (
                     metadata::ARG_LIST,
-                    &self.argument_ids(list.listed_arguments(self.writer.module).unwrap_or_default()),
+                    self.argument_ids(list.listed_arguments(self.writer.module).unwrap_or_default()),
                 ),
-            }
+            });
         }
-    }
-
-    fn write_records(&mut self, stream: &mut Stream) {
-        let (constants, mut start) = (&self.constants, 0);
-        for &Waiting { code, end, results } in &self.records {
-            let next = constants.end() + results;
-            self.record.clear();
-            self.record.extend(self.parts[start..end as usize].iter().map(|&part| match part {
-                Part::Number(number) => number,
-                Part::Absolute(target) => constants.id(target).into(),
-                Part::Relative(target) => next.wrapping_sub(constants.id(target)).into(),
-                Part::Signed(target) => encode_signed(i64::from(next) - i64::from(constants.id(target))),
-            }));
-            stream.record(code, &self.record);
-            start = end as usize;
-        }
-    }
-
-    fn write_names(&mut self, function: &Function, stream: &mut Stream) {
-        let params = function.params.iter().map(|param| (param.local, name::VALUE));
-        let results = function
-            .insts
-            .iter()
-            .filter_map(|inst| Some((inst.result?, if inst.opcode.is_label() { name::BLOCK } else { name::VALUE })));
-        let mut has_block = false;
-        for (local, code) in params.chain(results) {
-            let Some(name) = function.locals[local.index()].as_str() else { continue };
-            if !std::mem::replace(&mut has_block, true) {
-                stream.enter(blocks::NAMES);
-            }
-            self.record.clear();
-            self.record.push(self.local_id(local));
-            self.record.extend(self.writer.module.pools[name].iter().map(|&byte| u64::from(byte)));
-            stream.record(code, &self.record);
-        }
-        if has_block {
-            stream.leave();
-        }
-    }
-
-    fn write_attachments(&mut self, symbol: &Symbol, function: &Function, stream: &mut Stream) -> Written {
-        let dbg = self.metadata.vocabulary.dbg;
-        let mut attachments = function.insts.iter().flat_map(|inst| function.attachments(inst));
-        if symbol.attachments.is_empty() && attachments.all(|attached| Some(attached.kind) == dbg) {
-            return Ok(());
-        }
-        stream.enter(blocks::plain(block::ATTACHMENTS));
-        if !symbol.attachments.is_empty() {
-            self.record.clear();
-            self.writer.attachment_pairs(self.metadata, &symbol.attachments, &mut self.record)?;
-            stream.record(metadata::ATTACHMENT, &self.record);
-        }
-        for (number, inst) in (0..).zip(function.insts.iter().filter(|inst| inst.opcode.is_instruction())) {
-            self.record.clear();
-            self.record.push(number);
-            let others = function.attachments(inst).iter().filter(|attached| Some(attached.kind) != dbg);
-            self.writer.attachment_pairs(self.metadata, others, &mut self.record)?;
-            if self.record.len() > 1 {
-                stream.record(metadata::ATTACHMENT, &self.record);
-            }
-        }
-        stream.leave();
-        Ok(())
+        records
     }
 }

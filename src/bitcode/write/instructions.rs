@@ -1,6 +1,7 @@
 //! The record of each instruction but calls.
 
-use super::function::{Body, Part};
+use super::draft::Part;
+use super::function::Body;
 use super::words::{Flags, operation};
 use super::{Written, refused};
 use crate::bitcode::codes::{self, inst};

@@ -1,5 +1,6 @@
 //! The table of all metadata. What only one function uses is written in that function, so that it is skipped with it.
 
+use std::collections::VecDeque;
 use std::ops::Range;
 
 use super::constants::{ConstantTable, Target};
@@ -7,10 +8,8 @@ use super::debug::Vocabulary;
 use super::{Writer, Written, refused};
 use crate::bitcode::codes::metadata;
 use crate::bitcode::stream::Stream;
-use crate::collections::HashMap;
-use crate::ir::{
-    Attachment, ConstId, Constant, Field, Function, Id, Module, NodeId, Opcode, Operand, Str, SymbolId, TypeId, Value,
-};
+use crate::collections::{HashMap, IndexSet};
+use crate::ir::{Attachment, ConstId, Constant, Field, Id, Module, NodeId, Operand, Str, SymbolId, TypeId, Value};
 
 /// Anything that has a number as metadata.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -73,13 +72,12 @@ enum Class {
 }
 
 struct Item {
-    metadata: Metadata,
     owner: Owner,
     class: Class,
-    code: u32,
+    code: u8,
+    /// A string has the index of its text for its only operand.
     operands: Range<u32>,
     children: Range<u32>,
-    number: u32,
 }
 
 /// An operand to which the number of an item is yet to be added.
@@ -102,14 +100,20 @@ pub struct NodeRecord {
 pub struct MetadataTable<'a> {
     module: &'a Module,
     pub vocabulary: Vocabulary,
+    pub attachment_kinds: IndexSet<Str>,
     items: Vec<Item>,
-    operands: Vec<u64>,
+    /// What each item is, from when it is met until it has its record.
+    unbuilt: VecDeque<Metadata>,
+    /// By item. They stand apart since they are looked up far more often than the rest.
+    numbers: Vec<u32>,
+    /// Most operands are small. Any other is [`WIDE`] here, and has its value in `wide_operands`.
+    operands: Vec<u32>,
+    wide_operands: HashMap<usize, u64>,
     children: Vec<Child>,
-    /// The item of each node, by [`NodeId`], and those of all other metadata.
-    of_nodes: Vec<Option<u32>>,
+    /// The item of each node, by [`NodeId`], of each string, by [`Str`], and of all other metadata.
+    of_nodes: Vec<u32>,
+    of_strings: Vec<u32>,
     of_others: HashMap<Metadata, u32>,
-    /// How many of the items have their records.
-    built: usize,
     /// The operands that are ids of values.
     values: Vec<(usize, Target)>,
     /// The items by owner, and then by number.
@@ -118,6 +122,8 @@ pub struct MetadataTable<'a> {
     claims: Vec<(u32, Owner)>,
 }
 
+const NO_ITEM: u32 = u32::MAX;
+const WIDE: u32 = u32::MAX;
 const UNNUMBERED: u32 = u32::MAX;
 const BEING_NUMBERED: u32 = u32::MAX - 1;
 
@@ -127,47 +133,114 @@ fn indices(range: &Range<u32>) -> Range<usize> {
 
 impl<'a> MetadataTable<'a> {
     pub fn new(module: &'a Module, release: u8) -> Self {
-        let (items, operands, children, of_others, values, order, scratch, claims) = Default::default();
-        let (vocabulary, of_nodes) = (Vocabulary::new(&module.pools, release), vec![None; module.nodes.bound()]);
         Self {
             module,
-            vocabulary,
-            items,
-            operands,
-            children,
-            of_nodes,
-            of_others,
-            built: 0,
-            values,
-            order,
-            scratch,
-            claims,
+            vocabulary: Vocabulary::new(&module.pools, release),
+            attachment_kinds: IndexSet::default(),
+            items: Vec::new(),
+            unbuilt: VecDeque::new(),
+            numbers: Vec::new(),
+            operands: Vec::new(),
+            wide_operands: HashMap::default(),
+            children: Vec::new(),
+            of_nodes: vec![NO_ITEM; module.nodes.bound()],
+            of_strings: module.pools.all_lists().map(|_: Str| NO_ITEM).collect(),
+            of_others: HashMap::default(),
+            values: Vec::new(),
+            order: Vec::new(),
+            scratch: NodeRecord::default(),
+            claims: Vec::new(),
         }
     }
 
     #[inline]
     fn item(&mut self, metadata: Metadata) -> u32 {
-        let next = self.items.len() as u32;
         let item = match metadata {
-            Metadata::Node(id) => *self.of_nodes[id.index()].get_or_insert(next),
-            _ => *self.of_others.entry(metadata).or_insert(next),
+            Metadata::Node(id) => &mut self.of_nodes[id.index()],
+            Metadata::String(text) => &mut self.of_strings[text.index()],
+            _ => self.of_others.entry(metadata).or_insert(NO_ITEM),
         };
-        if item == next {
+        if *item == NO_ITEM {
+            *item = self.items.len() as u32;
             self.items.push(Item {
-                metadata,
                 owner: Owner::NOBODY,
                 class: Class::String,
                 code: 0,
                 operands: 0..0,
                 children: 0..0,
-                number: UNNUMBERED,
             });
+            self.unbuilt.push_back(metadata);
         }
-        item
+        *item
+    }
+
+    fn push_operands(&mut self, operands: &[u64]) {
+        let start = self.operands.len();
+        self.operands.extend(operands.iter().map(|&operand| operand.min(WIDE.into()) as u32));
+        for (position, &operand) in (start..).zip(operands).filter(|&(_, &operand)| operand >= WIDE.into()) {
+            self.wide_operands.insert(position, operand);
+        }
+    }
+
+    /// Makes the records of some metadata and of all that it leads to.
+    pub(super) fn add(
+        &mut self,
+        metadata: Metadata,
+        owner: Owner,
+        writer: &mut Writer,
+        constants: &mut ConstantTable,
+    ) -> Written {
+        let item = self.item(metadata);
+        while let Some(next) = self.unbuilt.pop_front() {
+            self.build(self.items.len() - self.unbuilt.len() - 1, next, writer, constants)?;
+        }
+        self.claim(item, owner);
+        Ok(())
+    }
+
+    fn build(
+        &mut self,
+        position: usize,
+        metadata: Metadata,
+        writer: &mut Writer,
+        constants: &mut ConstantTable,
+    ) -> Written {
+        let (start, first_child) = (self.operands.len(), self.children.len());
+        let (class, code) = match metadata {
+            Metadata::String(text) => {
+                self.operands.push(text.index() as u32);
+                (Class::String, metadata::STRING)
+            }
+            Metadata::Value(ty, value) => {
+                self.values.push((start + 1, writer.constant(constants, Operand::typed(ty, value))?));
+                self.operands.extend([writer.types.number(ty), 0]);
+                (Class::Value, metadata::VALUE)
+            }
+            node => {
+                let mut record = std::mem::take(&mut self.scratch);
+                self.vocabulary.node_record(self.module, writer.release, node, &mut record)?;
+                self.push_operands(&record.operands);
+                record.operands.clear();
+                for (operand, metadata) in record.references.drain(..) {
+                    let child = Child { operand: (start + operand) as u32, item: self.item(metadata) };
+                    self.children.push(child);
+                }
+                self.scratch = record;
+                (if self.scratch.is_distinct { Class::Distinct } else { Class::Uniqued }, self.scratch.code)
+            }
+        };
+        let item = &mut self.items[position];
+        (item.class, item.code) = (class, code as u8);
+        item.operands = start as u32..self.operands.len() as u32;
+        item.children = first_child as u32..self.children.len() as u32;
+        Ok(())
     }
 
     /// Puts an item, and all that it leads to, in an owner's block or, if another has it, in the module's.
     fn claim(&mut self, item: u32, owner: Owner) {
+        if self.items[item as usize].owner == owner {
+            return;
+        }
         self.claims.push((item, owner));
         while let Some((item, claimant)) = self.claims.pop() {
             let item = &mut self.items[item as usize];
@@ -180,39 +253,40 @@ impl<'a> MetadataTable<'a> {
 
     /// Numbers the items of each block, and fills in the records.
     pub fn number(&mut self, constants: &ConstantTable) {
-        let mut sorted: Vec<(Owner, Class, u32)> =
-            self.items.iter().zip(0..).map(|(item, position)| (item.owner, item.class, position)).collect();
-        sorted.sort_unstable_by_key(|&(Owner(owner), class, position)| {
-            u64::from(owner) << 34 | (class as u64) << 32 | u64::from(position)
-        });
+        // An owner, a class and a position, in one number that sorts by them. No module has 2^30 symbols.
+        let key = |(item, position): (&Item, u64)| u64::from(item.owner.0) << 34 | (item.class as u64) << 32 | position;
+        let (owner_in, item_in) = (|key: u64| Owner((key >> 34) as u32), |key: u64| key as u32);
+        let mut sorted: Vec<u64> = self.items.iter().zip(0..).map(key).collect();
+        sorted.sort_unstable();
+        self.numbers = vec![UNNUMBERED; self.items.len()];
         let mut stack = Vec::new();
-        let of_module = sorted.partition_point(|&(owner, ..)| owner == Owner::MODULE) as u32;
-        for block in sorted.chunk_by(|first, second| first.0 == second.0) {
-            let mut next = if block[0].0 == Owner::MODULE { 0 } else { of_module };
-            block.iter().for_each(|&(.., item)| self.number_after_children(item, &mut next, &mut stack));
+        let of_module = sorted.partition_point(|&key| owner_in(key) == Owner::MODULE) as u32;
+        for block in sorted.chunk_by(|&first, &second| owner_in(first) == owner_in(second)) {
+            let mut next = if owner_in(block[0]) == Owner::MODULE { 0 } else { of_module };
+            block.iter().for_each(|&key| self.number_after_children(item_in(key), &mut next, &mut stack));
         }
-        for child in &self.children {
-            self.operands[child.operand as usize] += u64::from(self.items[child.item as usize].number);
+        for child in std::mem::take(&mut self.children) {
+            self.operands[child.operand as usize] += self.numbers[child.item as usize];
         }
         for &(operand, target) in &self.values {
-            self.operands[operand] = constants.id(target).into();
+            self.operands[operand] = constants.id(target);
         }
     }
 
     fn number_after_children(&mut self, first: u32, next: &mut u32, stack: &mut Vec<u32>) {
-        if self.items[first as usize].number != UNNUMBERED {
+        if self.numbers[first as usize] != UNNUMBERED {
             return;
         }
         stack.push(first);
         while let Some(&position) = stack.last() {
-            let item = &mut self.items[position as usize];
-            if item.number == UNNUMBERED && item.class == Class::Uniqued {
-                item.number = BEING_NUMBERED;
+            let (item, number) = (&self.items[position as usize], &mut self.numbers[position as usize]);
+            if *number == UNNUMBERED && item.class == Class::Uniqued {
+                *number = BEING_NUMBERED;
                 let children = self.children[indices(&item.children)].iter().map(|child| child.item);
-                stack.extend(children.filter(|&child| self.items[child as usize].number == UNNUMBERED));
+                stack.extend(children.filter(|&child| self.numbers[child as usize] == UNNUMBERED));
                 continue;
-            } else if item.number >= BEING_NUMBERED {
-                item.number = *next;
+            } else if *number >= BEING_NUMBERED {
+                *number = *next;
                 *next += 1;
                 self.order.push(position);
             }
@@ -225,9 +299,10 @@ impl<'a> MetadataTable<'a> {
     pub fn id(&self, metadata: Metadata) -> u32 {
         let item = match metadata {
             Metadata::Node(id) => self.of_nodes[id.index()],
-            _ => self.of_others.get(&metadata).copied(),
+            Metadata::String(text) => self.of_strings[text.index()],
+            _ => self.of_others.get(&metadata).copied().unwrap_or(NO_ITEM),
         };
-        self.items[item.expect("all metadata is gathered before any is written") as usize].number
+        *self.numbers.get(item as usize).expect("all metadata is gathered before any is written")
     }
 
     pub fn id_of_operand(&self, value: Value) -> Written<u64> {
@@ -244,60 +319,42 @@ impl<'a> MetadataTable<'a> {
     pub fn write(&self, owner: Owner, stream: &mut Stream) {
         let mut items = self.owned_by(owner).iter().map(|&item| &self.items[item as usize]).peekable();
         let (mut lengths, mut texts, mut count) = (Stream::new(), Vec::new(), 0);
-        while let Some(&&Item { metadata: Metadata::String(text), .. }) = items.peek() {
-            lengths.vbr(self.module.pools[text].len() as u64, 6);
-            texts.extend_from_slice(&self.module.pools[text]);
+        while let Some(item) = items.next_if(|item| item.class == Class::String) {
+            let text = &self.module.pools[Str::from_index(self.operands[item.operands.start as usize] as usize)];
+            lengths.vbr(text.len() as u64, 6);
+            texts.extend_from_slice(text);
             count += 1;
-            items.next();
         }
         if count > 0 {
             let lengths = lengths.finish();
             stream.blob_record(&[count, lengths.len() as u64], &[lengths, texts].concat());
         }
-        items.for_each(|item| stream.record(item.code, &self.operands[indices(&item.operands)]));
-    }
-}
-
-/// Finds all the metadata that a module uses, and makes its records.
-struct Gatherer<'g, 'a> {
-    writer: &'g mut Writer<'a>,
-    table: &'g mut MetadataTable<'a>,
-    constants: &'g mut ConstantTable,
-    owner: Owner,
-}
-
-impl<'a> Writer<'a> {
-    pub fn gather_metadata(&mut self, table: &mut MetadataTable<'a>, constants: &mut ConstantTable) -> Written {
-        let (module, order) = (self.module, self.symbols.order.clone());
-        let mut gatherer = Gatherer { writer: self, table, constants, owner: Owner::MODULE };
-        for list in module.named_metadata.values() {
-            list.rows.iter().try_for_each(|&row| gatherer.operand(row)).map_err(|refusal| refusal.on(list.line))?;
+        let mut record = Vec::new();
+        for item in items {
+            record.clear();
+            record.extend(indices(&item.operands).map(|position| match self.operands[position] {
+                WIDE => self.wide_operands[&position],
+                small => small.into(),
+            }));
+            stream.record(item.code.into(), &record);
         }
-        for id in order {
-            let symbol = &module.symbols[id];
-            gatherer.owner = if symbol.body().is_some() { Owner::function(id) } else { Owner::MODULE };
-            let of_header = symbol.attachments.iter().try_for_each(|&attached| gatherer.attachment(attached));
-            of_header
-                .and_then(|()| symbol.body().map_or(Ok(()), |body| gatherer.body(body)))
-                .map_err(|refusal| refusal.within(module, id))?;
-        }
-        Ok(())
     }
 
     /// The pairs of a kind and a node for some attachments.
     pub fn attachment_pairs<'x>(
         &self,
-        table: &MetadataTable,
         attachments: impl IntoIterator<Item = &'x Attachment>,
         record: &mut Vec<u64>,
     ) -> Written {
         for attached in attachments {
             record.push(self.attachment_kinds.get_index_of(&attached.kind).unwrap_or_default() as u64);
-            record.push(table.id_of_operand(attached.node)?);
+            record.push(self.id_of_operand(attached.node)?);
         }
         Ok(())
     }
+}
 
+impl Writer<'_> {
     /// Named metadata, and the attachments of the symbols that have no body.
     pub fn metadata_lists(&self, table: &MetadataTable, stream: &mut Stream) -> Written {
         let module = self.module;
@@ -312,105 +369,10 @@ impl<'a> Writer<'a> {
             let symbol = &module.symbols[id];
             if symbol.body().is_none() && !symbol.attachments.is_empty() {
                 let mut record = vec![self.symbols.number(id).into()];
-                self.attachment_pairs(table, &symbol.attachments, &mut record)?;
+                table.attachment_pairs(&symbol.attachments, &mut record)?;
                 stream.record(metadata::SYMBOL_ATTACHMENT, &record);
             }
         }
-        Ok(())
-    }
-}
-
-impl Gatherer<'_, '_> {
-    fn body(&mut self, body: &Function) -> Written {
-        let (pools, mut last_location) = (&self.writer.module.pools, Value::Nothing);
-        for inst in &body.insts {
-            let on_line = |refusal: Box<super::Refusal>| refusal.on(inst.line);
-            if inst.opcode == Opcode::DebugRecord {
-                body.operands(inst).iter().try_for_each(|operand| self.operand(operand.value)).map_err(on_line)?;
-            } else if let Some(call) = body.call(inst) {
-                let in_bundles = call.bundles(pools).flat_map(|(_, operands)| operands);
-                let mut arguments =
-                    call.args.iter().chain(in_bundles).filter(|arg: &&Operand| arg.ty == Some(TypeId::METADATA));
-                arguments.try_for_each(|arg| self.operand(arg.value)).map_err(on_line)?;
-            }
-            for &attached in body.attachments(inst) {
-                if Some(attached.kind) != self.table.vocabulary.dbg {
-                    self.attachment(attached).map_err(on_line)?;
-                } else if std::mem::replace(&mut last_location, attached.node) != attached.node {
-                    // An instruction's location has a record of its own kind, and no number.
-                    let location =
-                        self.table.vocabulary.location(self.writer.module, attached.node).map_err(on_line)?;
-                    [location.scope]
-                        .into_iter()
-                        .chain(location.inlined_at)
-                        .try_for_each(|node| self.reach(node))
-                        .map_err(on_line)?;
-                }
-            }
-        }
-        Ok(())
-    }
-
-    fn attachment(&mut self, attached: Attachment) -> Written {
-        self.writer.attachment_kinds.insert(attached.kind);
-        self.operand(attached.node)
-    }
-
-    /// What holds a local gets its number when its body is written.
-    fn operand(&mut self, value: Value) -> Written {
-        let module = self.writer.module;
-        let metadata = Metadata::of_operand(module, value)?;
-        match (metadata, metadata.listed_arguments(module)) {
-            (Metadata::Value(_, Value::Local(_)), _) => Ok(()),
-            (_, None) => self.reach(metadata),
-            (_, Some(arguments)) => {
-                for argument in arguments.iter().filter(|argument| argument.value.as_local().is_none()) {
-                    self.reach(Metadata::Value(
-                        argument.ty.ok_or_else(|| refused("this `DIArgList`"))?,
-                        argument.value,
-                    ))?;
-                }
-                Ok(())
-            }
-        }
-    }
-
-    fn reach(&mut self, metadata: Metadata) -> Written {
-        let item = self.table.item(metadata);
-        while self.table.built < self.table.items.len() {
-            self.build(self.table.built)?;
-            self.table.built += 1;
-        }
-        self.table.claim(item, self.owner);
-        Ok(())
-    }
-
-    fn build(&mut self, position: usize) -> Written {
-        let (module, table) = (self.writer.module, &mut *self.table);
-        let (start, first_child) = (table.operands.len(), table.children.len());
-        let (class, code) = match table.items[position].metadata {
-            Metadata::String(_) => return Ok(()),
-            Metadata::Value(ty, value) => {
-                table.values.push((start + 1, self.writer.constant(self.constants, Operand::typed(ty, value))?));
-                table.operands.extend([self.writer.types.number(ty).into(), 0]);
-                (Class::Value, metadata::VALUE)
-            }
-            node => {
-                let mut record = std::mem::take(&mut table.scratch);
-                table.vocabulary.node_record(module, self.writer.release, node, &mut record)?;
-                table.operands.append(&mut record.operands);
-                for (operand, metadata) in record.references.drain(..) {
-                    let child = Child { operand: (start + operand) as u32, item: table.item(metadata) };
-                    table.children.push(child);
-                }
-                table.scratch = record;
-                (if table.scratch.is_distinct { Class::Distinct } else { Class::Uniqued }, table.scratch.code)
-            }
-        };
-        let item = &mut table.items[position];
-        (item.class, item.code) = (class, code);
-        item.operands = start as u32..table.operands.len() as u32;
-        item.children = first_child as u32..table.children.len() as u32;
         Ok(())
     }
 }

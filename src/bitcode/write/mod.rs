@@ -8,7 +8,9 @@ mod blocks;
 mod calls;
 mod constants;
 mod debug;
+mod draft;
 mod function;
+mod gather;
 mod instructions;
 mod metadata;
 mod symbols;
@@ -17,6 +19,7 @@ mod words;
 
 use self::attributes::AttributeTable;
 use self::constants::ConstantTable;
+use self::draft::{Draft, Packer};
 use self::function::Body;
 use self::metadata::{MetadataTable, Owner};
 use self::symbols::SymbolTable;
@@ -26,7 +29,8 @@ use super::codes::{self, MAGIC, ONLY_RECORD, block, identification, module, name
 use super::stream::Stream;
 use crate::collections::IndexSet;
 use crate::error::{Error, ErrorKind};
-use crate::ir::{AddrSpace, Module, Str, SymbolId, string};
+use crate::ir::{AddrSpace, Function, Module, Str, SymbolId, string};
+use crate::parallel;
 
 /// Something that has no number in the format, as far as we know it.
 struct Refusal {
@@ -68,12 +72,11 @@ struct Writer<'a> {
     attributes: AttributeTable,
     symbols: SymbolTable,
     words: Words,
-    attachment_kinds: IndexSet<Str>,
     bundle_tags: IndexSet<Str>,
 }
 
 /// The bytes are valid if `module` is well typed, and has only what `release` has. Other modules do no harm.
-pub fn write(module: &Module, release: u8) -> Result<Vec<u8>, Error> {
+pub fn write(module: &Module, release: u8, threads: usize) -> Result<Vec<u8>, Error> {
     let mut writer = Writer {
         module,
         release,
@@ -82,10 +85,9 @@ pub fn write(module: &Module, release: u8) -> Result<Vec<u8>, Error> {
         attributes: AttributeTable::default(),
         symbols: SymbolTable::new(module),
         words: Words::default(),
-        attachment_kinds: IndexSet::default(),
         bundle_tags: IndexSet::default(),
     };
-    writer.file().map_err(|refusal| {
+    writer.file(threads).map_err(|refusal| {
         let place = refusal.symbol.map_or(String::new(), |id| format!(" in `{}`", module.display_symbol(id)));
         let message = format!(
             "llpost cannot write {}{place} as bitcode of LLVM {release}, but an `llvm-as` that knows it can",
@@ -100,8 +102,8 @@ fn word_offset(stream: &Stream) -> u64 {
     stream.position() as u64 / 32
 }
 
-impl Writer<'_> {
-    fn file(&mut self) -> Written<Vec<u8>> {
+impl<'a> Writer<'a> {
+    fn file(&mut self, threads: usize) -> Written<Vec<u8>> {
         let module = self.module;
         // Whatever has a number in the whole module must have it before any body is written.
         self.declare_intrinsics();
@@ -111,13 +113,7 @@ impl Writer<'_> {
         constants.number_from(self.symbols.len());
         metadata.number(&constants);
 
-        let (mut bodies, mut offsets) = (Stream::inside(blocks::MODULE), Vec::new());
-        let ids = self.symbols.order.clone();
-        let mut body = Body::new(self, &metadata, constants.end());
-        for id in ids.into_iter().filter(|&id| module.symbols[id].body().is_some()) {
-            offsets.push((id, word_offset(&bodies)));
-            body.write(id, &mut bodies).map_err(|refusal| refusal.within(module, id))?;
-        }
+        let Packer { stream: bodies, offsets, .. } = self.bodies(&metadata, constants.end(), threads)?;
 
         let mut middle = Stream::inside(blocks::MODULE);
         self.header(&mut middle)?;
@@ -143,6 +139,45 @@ impl Writer<'_> {
         file.blob_record(&[], &strings);
         file.leave();
         Ok(file.finish())
+    }
+
+    /// Drafts the bodies in batches, and lets a second thread pack each batch while the next is drafted.
+    fn bodies<'m>(&mut self, metadata: &'m MetadataTable<'a>, first_value: u32, threads: usize) -> Written<Packer<'m>> {
+        const BATCH_INSTRUCTIONS: usize = 16_384;
+        let module = self.module;
+        let with_body = |&id: &SymbolId| Some((id, module.symbols[id].body()?));
+        let functions: Vec<(SymbolId, &Function)> = self.symbols.order.iter().filter_map(with_body).collect();
+        let size: usize = functions.iter().map(|(_, function)| function.insts.len()).sum();
+        let threads = parallel::thread_count(threads, size / BATCH_INSTRUCTIONS);
+        let mut batch_size = 0;
+        let ends_batch = |(_, function): &(SymbolId, &Function)| {
+            batch_size = if batch_size >= BATCH_INSTRUCTIONS { 0 } else { batch_size } + function.insts.len();
+            threads == 1 || batch_size >= BATCH_INSTRUCTIONS
+        };
+
+        let (mut body, mut packer) = (Body::new(self, metadata, first_value), Packer::new(module, metadata));
+        let (mut drafts, mut earlier_drafts) = (Vec::<Draft>::new(), Vec::<Draft>::new());
+        let mut earlier_batch = &functions[..0];
+        for batch in functions.split_inclusive(ends_batch).chain([&functions[..0]]) {
+            drafts.resize_with(drafts.len().max(batch.len()), Draft::default);
+            let pack = || -> Written {
+                for (&(id, function), draft) in earlier_batch.iter().zip(&earlier_drafts) {
+                    packer.pack(id, function, draft).map_err(|refusal| refusal.within(module, id))?;
+                }
+                Ok(())
+            };
+            let draft = || -> Written {
+                for (&(id, function), draft) in batch.iter().zip(&mut drafts) {
+                    body.draft(id, function, draft).map_err(|refusal| refusal.within(module, id))?;
+                }
+                Ok(())
+            };
+            let (packed, drafted) = parallel::both(threads, pack, draft);
+            packed.and(drafted)?;
+            std::mem::swap(&mut drafts, &mut earlier_drafts);
+            earlier_batch = batch;
+        }
+        Ok(packer)
     }
 
     /// Everything up to the module's triple. The module's block stays open.
@@ -200,9 +235,9 @@ impl Writer<'_> {
     /// The module's metadata, and the blocks of names that metadata and bodies refer to.
     fn listed_names(&self, stream: &mut Stream, metadata: &MetadataTable) -> Written {
         let pools = &self.module.pools;
-        if !self.attachment_kinds.is_empty() {
+        if !metadata.attachment_kinds.is_empty() {
             stream.enter(blocks::plain(block::METADATA_KINDS));
-            for (number, &kind) in self.attachment_kinds.iter().enumerate() {
+            for (number, &kind) in metadata.attachment_kinds.iter().enumerate() {
                 stream.text_record(codes::metadata::KIND, &[number as u64], &pools[kind]);
             }
             stream.leave();

@@ -1,0 +1,146 @@
+//! The record of a symbol, and the little of it that the index keeps.
+
+use std::ops::Range;
+
+use super::index::Index;
+use crate::bitcode::codes::{self, SymbolLayout, function, module, variable};
+use crate::bitcode::fault::{Fallible, damaged, unknown};
+use crate::bitcode::stream::{BlockExtent, Cursor, Record};
+use crate::ir::Linkage;
+
+/// What is asked about all symbols, read or not. A library has thousands, so the rest is decoded again when needed.
+pub struct RawSymbol {
+    pub(super) start: usize,
+    pub(super) name: Range<u32>,
+    /// What the text would call it if it has no name.
+    pub number: u32,
+    pub linkage: Linkage,
+    pub(super) body: Option<BlockExtent>,
+    /// 0 unless it is a function.
+    pub convention: u32,
+    /// A number that symbols with the same attributes share.
+    pub attribute_list: u32,
+    /// These two are positions plus one.
+    section: u32,
+    comdat: u32,
+    code: u8,
+    visibility: u8,
+    storage_class: u8,
+    is_definition: bool,
+    pub is_externally_initialized: bool,
+}
+
+/// The operands of a symbol that follow its name.
+pub(super) struct SymbolRecord {
+    pub layout: &'static SymbolLayout,
+    pub operands: [u32; codes::NOWHERE + 2],
+    pub length: usize,
+}
+
+impl RawSymbol {
+    pub fn is_function(&self) -> bool {
+        u32::from(self.code) == module::FUNCTION
+    }
+
+    pub fn is_variable(&self) -> bool {
+        u32::from(self.code) == module::VARIABLE
+    }
+
+    pub fn is_definition(&self) -> bool {
+        self.is_definition
+    }
+
+    pub(super) fn section(&self) -> Option<usize> {
+        (self.section as usize).checked_sub(1)
+    }
+
+    pub(super) fn comdat(&self) -> Option<usize> {
+        (self.comdat as usize).checked_sub(1)
+    }
+
+    /// The words that decide who can see it, in the order that they are printed.
+    pub fn visibility_words(&self) -> [&'static str; 2] {
+        if self.linkage.is_local() {
+            return ["", ""];
+        }
+        let word = |table: &[&'static str], number: u8| table.get(usize::from(number)).copied().unwrap_or_default();
+        [word(&codes::VISIBILITIES, self.visibility), word(&codes::STORAGE_CLASSES, self.storage_class)]
+    }
+}
+
+impl SymbolRecord {
+    pub fn get(&self, place: usize) -> u64 {
+        self.operands[place].into()
+    }
+
+    /// Something that is stored as its position plus one.
+    pub fn optional(&self, place: usize) -> Option<usize> {
+        (self.operands[place] as usize).checked_sub(1)
+    }
+
+    pub fn summary(&self, start: usize, name: Range<u32>) -> Fallible<RawSymbol> {
+        let Self { layout, operands, .. } = self;
+        let number = self.get(layout.linkage);
+        let small = |place: usize| operands[place].try_into().unwrap_or(u8::MAX);
+        Ok(RawSymbol {
+            start,
+            name,
+            number: 0,
+            linkage: codes::meaning(&codes::LINKAGES, number)
+                .ok_or_else(|| unknown(format!("the linkage {number}")))?,
+            body: None,
+            convention: if layout.code == module::FUNCTION { operands[function::CONVENTION] } else { 0 },
+            attribute_list: operands[layout.attributes],
+            section: operands[layout.section],
+            comdat: operands[layout.comdat],
+            code: layout.code as u8,
+            visibility: small(layout.visibility),
+            storage_class: small(layout.storage_class),
+            is_definition: match layout.code {
+                module::FUNCTION => operands[function::IS_DECLARATION] == 0,
+                module::VARIABLE => operands[variable::INITIALIZER] != 0,
+                _ => true,
+            },
+            is_externally_initialized: layout.code == module::VARIABLE
+                && operands[variable::EXTERNALLY_INITIALIZED] != 0,
+        })
+    }
+}
+
+impl Index {
+    #[inline]
+    pub(super) fn symbol_record(&self, record: &Record) -> Fallible<SymbolRecord> {
+        let layout = match record.code {
+            module::VARIABLE => &codes::VARIABLE,
+            module::FUNCTION => &codes::FUNCTION,
+            module::ALIAS => &codes::ALIAS,
+            _ => &codes::IFUNC,
+        };
+        let given = record.from(if self.has_string_table { 2 } else { 0 });
+        // Intel's variables have two more operands.
+        let known = layout.length + if self.producer.is_intel { 2 } else { 0 };
+        if given.iter().skip(known).any(|&operand| operand != 0) {
+            return Err(unknown(format!("a symbol with {} operands", given.len())));
+        } else if given.iter().fold(0, |all, operand| all | operand) > u32::MAX.into() {
+            return Err(damaged("an operand of a symbol is too large"));
+        } else if given.len() <= layout.linkage {
+            return Err(damaged("the record of a symbol is too short"));
+        }
+        let mut operands = [0; codes::NOWHERE + 2];
+        for (slot, &operand) in operands.iter_mut().zip(given) {
+            *slot = operand as u32;
+        }
+        Ok(SymbolRecord { layout, operands, length: given.len() })
+    }
+
+    /// `record` is only a buffer.
+    pub(super) fn symbol_record_again(
+        &self,
+        bytes: &[u8],
+        entry: usize,
+        record: &mut Record,
+    ) -> Fallible<SymbolRecord> {
+        Cursor::new(bytes, self.symbols[entry].start).record_again(&self.block, record)?;
+        self.symbol_record(record)
+    }
+}

@@ -1,0 +1,143 @@
+//! Packs a function's block: its constants, its own metadata, its instructions, and their names and attachments.
+//!
+//! Packing numbers nothing, so another thread can do it while the next bodies are drafted.
+
+use super::constants::{ConstantTable, Target};
+use super::metadata::{MetadataTable, Owner};
+use super::{Written, blocks};
+use crate::bitcode::codes::{block, encode_signed, inst, metadata, name};
+use crate::bitcode::stream::Stream;
+use crate::ir::{Function, Id, Module, Symbol, SymbolId};
+
+/// An operand of a record that waits.
+#[derive(Clone, Copy)]
+pub enum Part {
+    Number(u64),
+    Absolute(Target),
+    /// The distance back from the id of the next result.
+    Relative(Target),
+    /// That distance with a sign.
+    Signed(Target),
+}
+
+pub struct Waiting {
+    pub code: u32,
+    /// Where its operands end.
+    pub end: u32,
+    /// How many results come before it.
+    pub results: u32,
+}
+
+/// The records of one body.
+#[derive(Default)]
+pub struct Draft {
+    pub block_count: u32,
+    pub constants: ConstantTable,
+    /// By [`crate::ir::LocalId`]. A block has its number here.
+    pub locals: Vec<Target>,
+    pub parts: Vec<Part>,
+    pub records: Vec<Waiting>,
+    /// The code and the operands of each piece of metadata that holds locals.
+    pub local_metadata: Vec<(u32, Vec<u64>)>,
+}
+
+/// Packs one draft after another.
+pub struct Packer<'a> {
+    module: &'a Module,
+    metadata: &'a MetadataTable<'a>,
+    pub stream: Stream,
+    /// Each function, and the word of the stream at which its block starts.
+    pub offsets: Vec<(SymbolId, u64)>,
+    record: Vec<u64>,
+}
+
+impl<'a> Packer<'a> {
+    pub fn new(module: &'a Module, metadata: &'a MetadataTable<'a>) -> Self {
+        Self { module, metadata, stream: Stream::inside(blocks::MODULE), offsets: Vec::new(), record: Vec::new() }
+    }
+
+    pub fn pack(&mut self, id: SymbolId, function: &Function, draft: &Draft) -> Written {
+        let (stream, owner) = (&mut self.stream, Owner::function(id));
+        self.offsets.push((id, super::word_offset(stream)));
+        stream.enter(blocks::FUNCTION);
+        stream.record(inst::DECLARE_BLOCKS, &[draft.block_count.into()]);
+        draft.constants.write(&self.module.pools, stream);
+        if !self.metadata.owned_by(owner).is_empty() || !draft.local_metadata.is_empty() {
+            stream.enter(blocks::METADATA);
+            self.metadata.write(owner, stream);
+            draft.local_metadata.iter().for_each(|(code, operands)| stream.record(*code, operands));
+            stream.leave();
+        }
+        self.instructions(draft);
+        self.names(function, draft);
+        self.attachments(&self.module.symbols[id], function)?;
+        self.stream.leave();
+        Ok(())
+    }
+
+    fn instructions(&mut self, Draft { constants, parts, records, .. }: &Draft) {
+        let mut start = 0;
+        for &Waiting { code, end, results } in records {
+            let next = constants.end() + results;
+            self.record.clear();
+            self.record.extend(parts[start..end as usize].iter().map(|&part| match part {
+                Part::Number(number) => number,
+                Part::Absolute(target) => constants.id(target).into(),
+                Part::Relative(target) => next.wrapping_sub(constants.id(target)).into(),
+                Part::Signed(target) => encode_signed(i64::from(next) - i64::from(constants.id(target))),
+            }));
+            self.stream.record(code, &self.record);
+            start = end as usize;
+        }
+    }
+
+    fn names(&mut self, function: &Function, draft: &Draft) {
+        let params = function.params.iter().map(|param| (param.local, name::VALUE));
+        let results = function
+            .insts
+            .iter()
+            .filter_map(|inst| Some((inst.result?, if inst.opcode.is_label() { name::BLOCK } else { name::VALUE })));
+        let mut has_block = false;
+        for (local, code) in params.chain(results) {
+            let Some(name) = function.locals[local.index()].as_str() else { continue };
+            if !std::mem::replace(&mut has_block, true) {
+                self.stream.enter(blocks::NAMES);
+            }
+            self.record.clear();
+            self.record.push(draft.constants.id(draft.locals[local.index()]).into());
+            self.record.extend(self.module.pools[name].iter().map(|&byte| u64::from(byte)));
+            self.stream.record(code, &self.record);
+        }
+        if has_block {
+            self.stream.leave();
+        }
+    }
+
+    fn attachments(&mut self, symbol: &Symbol, function: &Function) -> Written {
+        let Self { metadata: table, stream, record, .. } = self;
+        let dbg = table.vocabulary.dbg;
+        let mut attachments = function.insts.iter().flat_map(|inst| function.attachments(inst));
+        if symbol.attachments.is_empty() && attachments.all(|attached| Some(attached.kind) == dbg) {
+            return Ok(());
+        }
+        stream.enter(blocks::plain(block::ATTACHMENTS));
+        if !symbol.attachments.is_empty() {
+            record.clear();
+            table.attachment_pairs(&symbol.attachments, record)?;
+            stream.record(metadata::ATTACHMENT, record);
+        }
+        for (number, inst) in (0..).zip(function.insts.iter().filter(|inst| inst.opcode.is_instruction())) {
+            record.clear();
+            record.push(number);
+            table.attachment_pairs(
+                function.attachments(inst).iter().filter(|attached| Some(attached.kind) != dbg),
+                record,
+            )?;
+            if record.len() > 1 {
+                stream.record(metadata::ATTACHMENT, record);
+            }
+        }
+        stream.leave();
+        Ok(())
+    }
+}
