@@ -273,6 +273,17 @@ fn a_keep_file_may_be_saved_in_any_way() {
 }
 
 #[test]
+fn each_command_is_described_as_the_list_of_commands_has_it() {
+    let folder = Folder::new();
+    let list = folder.run(&["--help"]).stdout.split_whitespace().collect::<Vec<_>>().join(" ");
+    for command in ["link", "split", "extract", "install-shims", "check", "diff", "why", "size", "symbols", "graph"] {
+        let help = folder.run(&[command, "--help"]).stdout;
+        let description = help.lines().next().unwrap();
+        assert!(list.contains(&format!(" {command} {description} ")), "{command}: {description}");
+    }
+}
+
+#[test]
 fn the_number_of_threads_changes_nothing() {
     let (folder, text) = (Folder::new(), large_module());
     folder.write("large.ll", &text);

@@ -27,7 +27,10 @@ pub struct Cli {
     pub main: MainJob,
 }
 
+// Only the command that is run gets its arguments defined, which shows in a small job. A doc comment on a group of
+// arguments would then become the command's description, so the groups have plain comments.
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Link modules, with what they need from libraries
     Link(Link),
@@ -102,7 +105,7 @@ pub struct OutputFile {
     pub writing: Writing,
 }
 
-/// What every command that reads a module takes.
+// What every command that reads a module takes.
 #[derive(Args)]
 pub struct Reading {
     /// The most threads to use; the result is the same for any number [default: one for each core]
@@ -138,7 +141,7 @@ pub struct RootOptions {
     sycl_external: bool,
 }
 
-/// What every command that runs passes takes.
+// What every command that runs passes takes.
 #[derive(Args)]
 pub struct Job {
     /// Print a line of counts for each pass on standard error

@@ -1,6 +1,6 @@
 //! Lets `--entry` and `--keep` take names as `size` and `why` show them.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use llpost::{Globs, Options, Source};
 
@@ -13,7 +13,8 @@ pub fn resolve(options: &mut Options, sources: &[&Source]) {
         return;
     }
     let all: Vec<_> = sources.iter().flat_map(|source| source.symbol_names(options)).collect();
-    let mut open: HashSet<&[u8]> = options.keep.iter().chain(&options.entries).map(String::as_bytes).collect();
+    // Wishes are mostly few, and comparing a long name with them is cheaper than hashing it.
+    let mut open: BTreeSet<&[u8]> = options.keep.iter().chain(&options.entries).map(String::as_bytes).collect();
     for name in &all {
         open.remove(&**name);
     }

@@ -10,7 +10,7 @@ use crate::bitcode::Assembler;
 use crate::console::Failure;
 use crate::{depfile, output};
 
-/// What every command that writes IR takes.
+// What every command that writes IR takes.
 #[derive(Args)]
 pub struct Writing {
     /// Write text or bitcode [default: bitcode only to a file whose name ends in .bc]

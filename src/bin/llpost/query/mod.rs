@@ -20,7 +20,7 @@ use crate::console::{self, Failure};
 use crate::progress::Progress;
 use crate::{input, json, output, spellings};
 
-/// What every question takes.
+// What every question takes.
 #[derive(Args)]
 pub struct Question {
     /// Answer in JSON
