@@ -1,4 +1,4 @@
-//! The post-link step for GPU device code, on textual LLVM IR, with no LLVM linkage.
+//! The post-link step for GPU device code, on LLVM IR as text or bitcode, with no LLVM linkage.
 //!
 //! Start from [`Source`] to prune a linked image quickly, or from [`Module::parse`] to work on all of one.
 //! The library opens no files, prints nothing and keeps no global state.

@@ -282,16 +282,20 @@ impl UseGraph {
 fn code_uses(module: &Module, function: &Function, add: &mut impl FnMut(SymbolId, UseKind, u32)) -> bool {
     let mut calls_indirectly = false;
     for inst in &function.insts {
-        let mut operands = [function.operands(inst), &[]];
+        let mut operands = function.operands(inst);
         if let Some(call) = function.call(inst) {
             calls_indirectly |= is_indirect(module, call);
             if let Value::Symbol(callee) = module.pools.strip_casts(call.callee) {
                 add(callee, UseKind::Call, inst.line);
-                operands = [call.args, call.rest];
+                operands = &operands[Call::FIRST_ARGUMENT..];
             }
         }
-        for operand in operands.into_iter().flatten() {
-            if !matches!(operand.value, Value::Symbol(_) | Value::Constant(_)) {
+        for operand in operands {
+            let may_use = match operand.value {
+                Value::Constant(id) => !matches!(module.pools[id], Constant::Float(_)),
+                other => other.as_symbol().is_some(),
+            };
+            if !may_use {
                 continue;
             }
             let found = |mention: Mention| match mention {

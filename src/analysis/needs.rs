@@ -198,6 +198,8 @@ impl Finder<'_> {
     }
 
     fn body(&mut self, user: SymbolId, function: &Function) {
+        // Arithmetic comes in runs of one kind.
+        let mut last_cause = None;
         for inst in &function.insts {
             if let Some(call) = function.call(inst) {
                 if let Value::Undeclared(name) = call.callee {
@@ -209,6 +211,7 @@ impl Finder<'_> {
             }
             if self.has_library_calls
                 && let Some(cause) = self.lowering(function, inst)
+                && last_cause.replace(cause) != Some(cause)
             {
                 self.add(user, cause, inst.line);
             }
@@ -220,14 +223,21 @@ impl Finder<'_> {
         let (pools, opcode) = (&self.module.pools, inst.opcode);
         let is_atomic = || !inst.flags.is_empty() && pools.has_attr(inst.flags, &["atomic"]);
         let atomic = |value: TypeId| Some(Cause::Atomic { opcode, value });
-        let lowered = |operand: TypeId, result: TypeId| {
-            library_calls::may_be_lowered(opcode).then_some(Cause::Instruction { opcode, operand, result })
+        let lowered = |operand: TypeId, result: TypeId| Some(Cause::Instruction { opcode, operand, result });
+        let may_become_call = match opcode {
+            Opcode::Load | Opcode::Store => is_atomic(),
+            Opcode::CmpXchg | Opcode::AtomicRmw => true,
+            _ if opcode.is_call() => self.has_copied_arguments,
+            _ => library_calls::may_be_lowered(opcode),
         };
+        if !may_become_call {
+            return None;
+        }
         match function.view(inst) {
-            View::Load { ty, .. } if is_atomic() => atomic(ty),
-            View::Store { value, .. } if is_atomic() => atomic(value.value_type()),
+            View::Load { ty, .. } => atomic(ty),
+            View::Store { value, .. } => atomic(value.value_type()),
             View::CmpXchg { new: value, .. } | View::AtomicRmw { value, .. } => atomic(value.value_type()),
-            View::Call(call) if self.has_copied_arguments => {
+            View::Call(call) => {
                 call.args.iter().any(|arg| pools.has_attr(arg.attrs, &["byval"])).then_some(Cause::CopiedArgument)
             }
             View::Cast { value, to, .. } => lowered(value.value_type(), to),

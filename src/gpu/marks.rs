@@ -231,6 +231,8 @@ fn is_for_llvm(header: &Header, _: Context) -> bool {
 
 pub fn matches_any(patterns: &[&str], name: &[u8]) -> bool {
     patterns.iter().any(|pattern| match pattern.as_bytes() {
+        // Most names are mangled, and differ from each pattern in their second byte.
+        [first, second, _, ..] if *first != b'*' && name.get(1) != Some(second) => false,
         [start @ .., b'*'] => name.starts_with(start),
         [b'*', end @ ..] => name.ends_with(end),
         whole => name == whole,

@@ -5,7 +5,7 @@
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
 
-use crate::collections::{HashMap, HashSet, IndexSet, hash_of};
+use crate::collections::{HashMap, HashSet, IndexSet, hash_of, widened};
 use crate::error::Error;
 use crate::gpu::records;
 use crate::ir::{Copier, Field, IdSet, Mention, Mentions, Module, Node, NodeId, Replacements, Value, Visit, VisitMut};
@@ -108,7 +108,7 @@ fn merge_equal_nodes(module: &mut Module) -> usize {
 }
 
 /// Nodes by their content.
-struct NodeTable(HashTable<(NodeId, u64)>);
+struct NodeTable(HashTable<(NodeId, u32)>);
 
 impl NodeTable {
     fn with_capacity(nodes: usize) -> Self {
@@ -121,11 +121,11 @@ impl NodeTable {
         if node.has_identity(id) {
             return id;
         }
-        let hash = hash_of((kind, fields));
-        let is_equal = |&(other, other_hash): &(NodeId, u64)| {
+        let hash = hash_of((kind, fields)) as u32;
+        let is_equal = |&(other, other_hash): &(NodeId, u32)| {
             other_hash == hash && module.nodes[other].kind == *kind && module.nodes[other].fields == *fields
         };
-        match self.0.entry(hash, is_equal, |entry| entry.1) {
+        match self.0.entry(widened(hash), is_equal, |entry| widened(entry.1)) {
             Entry::Occupied(equal) => equal.get().0,
             Entry::Vacant(free) => free.insert((id, hash)).get().0,
         }

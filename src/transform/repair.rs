@@ -81,6 +81,11 @@ impl Repair<'_> {
     /// a removed symbol becomes `no_value`.
     #[inline]
     fn metadata(&self, value: Value, no_value: Keyword, pools: &mut Pools) -> Value {
+        if let Value::Constant(_) = value { self.constant(value, no_value, pools) } else { value }
+    }
+
+    #[inline(never)]
+    fn constant(&self, value: Value, no_value: Keyword, pools: &mut Pools) -> Value {
         let Some(constant) = pools.as_constant(value) else { return value };
         let repaired = match constant {
             Constant::AsMetadata(operand) if self.dangles(pools, operand.value) => {

@@ -82,8 +82,9 @@ fn amount(module: &Module, argument: Option<Operand>) -> Option<u64> {
 fn settle(editor: &mut Editor, id: InstId, number: u64) -> Result<(), &'static str> {
     if let (Some(result), Some(call)) = (editor.inst(id).result, editor.parts(id).call()) {
         let ty = editor.module.call_result(call);
-        let width = editor.module.pools.int_width(ty).filter(|_| editor.module.pools.lanes(ty).is_none());
-        let width = width.filter(|&width| u128::from(number) >> width.min(64) == 0);
+        let is_scalar = editor.module.pools.lanes(ty).is_none();
+        let width =
+            editor.module.pools.int_width(ty).filter(|&width| is_scalar && u128::from(number) >> width.min(64) == 0);
         let value = editor.module.pools.wrapped_int(width.ok_or("reserves more than it can number")?, number.into());
         editor.replace_uses(result, value);
     }

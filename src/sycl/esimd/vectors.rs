@@ -66,8 +66,10 @@ fn reinterpreted(module: &mut Module, value: Operand, to: TypeId) -> Option<Valu
     let (old_width, new_width) = (width_of(value.value_type())?, width_of(to)?);
     if value.value.is_undefined() {
         return Some(value.value);
+    } else if Layout::is_big_endian(module) {
+        return None;
     }
-    let elements = elements_of(module, value).filter(|_| !Layout::is_big_endian(module))?;
+    let elements = elements_of(module, value)?;
     let (pools, mut bits) = (&mut module.pools, Vec::new());
     for element in elements {
         let number = pools.as_float(element.value).map(|float| float.bits as i128).or(pools.as_int(element.value))?;

@@ -4,7 +4,7 @@ use crate::collections::HashMap;
 use crate::gpu::reflect;
 use crate::ir::{
     Attr, Attrs, Call, Editor, Function, Id, Inst, InstId, Mention, Mentions, Module, Opcode, Primitive, Slot,
-    SymbolId, Type, Value, View, Visit,
+    SymbolId, Type, Value, Visit,
 };
 use crate::transform::substitutions::Substitutions;
 
@@ -48,26 +48,17 @@ pub fn remove(editor: &mut Editor, substitutions: &mut Substitutions, pure_calls
 }
 
 fn is_pure(module: &Module, function: &Function, inst: &Inst, pure_calls: &mut PureCalls) -> bool {
-    match function.view(inst) {
-        View::Unary { .. }
-        | View::Binary { .. }
-        | View::Compare { .. }
-        | View::Cast { .. }
-        | View::Select { .. }
-        | View::Phi { .. }
-        | View::GetElementPtr { .. }
-        | View::ExtractElement { .. }
-        | View::InsertElement { .. }
-        | View::ShuffleVector { .. }
-        | View::ExtractValue { .. }
-        | View::InsertValue { .. } => true,
-        View::Alloca { .. } | View::Load { .. } => inst.flags.is_empty(),
-        View::Call(call @ Call { opcode: Opcode::Call, callee: Value::Symbol(callee), rest: [], .. }) => {
+    use Opcode::*;
+    match (inst.opcode, function.call(inst)) {
+        (FNeg | Freeze | ICmp | FCmp | Select | Phi | GetElementPtr, _) => true,
+        (ExtractElement | InsertElement | ShuffleVector | ExtractValue | InsertValue, _) => true,
+        (Alloca | Load, _) => inst.flags.is_empty(),
+        (Call, Some(call @ self::Call { callee: Value::Symbol(callee), rest: [], .. })) => {
             let gives_token = module.pools[module.call_result(call)] == Type::Primitive(Primitive::Token);
             let entry = pure_calls.entry((callee, inst.suffix));
             !gives_token && *entry.or_insert_with(|| is_pure_call(module, inst, call, callee))
         }
-        _ => false,
+        (opcode, _) => opcode.is_binary() || opcode.is_cast(),
     }
 }
 
