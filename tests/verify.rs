@@ -46,6 +46,14 @@ fn what_only_later_releases_refuse_is_a_warning() {
 }
 
 #[test]
+fn a_large_module_gives_its_first_twenty_warnings() {
+    let kernel = |index| format!("define spir_kernel void @k{index}() {{ call spir_kernel void @k0() ret void }}\n");
+    let warnings = check(&(0..1000).map(kernel).collect::<String>()).unwrap().warnings;
+    assert_eq!(warnings.len(), 20);
+    assert!(warnings[19].to_string().starts_with("a.ll:20:"), "{}", warnings[19]);
+}
+
+#[test]
 fn unreachable_code_and_unknown_words_pass() {
     check("define void @f() newattr { ret void dead: %x = add i8 %y, 1  %y = add i8 %x, 1  br label %dead }").unwrap();
     check("declare void @llvm.new(i8)  define void @f() { call void @llvm.new(i8 1), !new !{}  ret void }").unwrap();

@@ -1,7 +1,7 @@
 //! Faults as the user gets them.
 
 use super::{Fault, Place, verify};
-use crate::error::{Error, ErrorKind, Location};
+use crate::error::{Error, ErrorKind, Location, MOST_FAULTS};
 use crate::ir::Module;
 use crate::warning::{Warning, WarningKind};
 
@@ -32,8 +32,16 @@ fn explain(module: &Module, faults: Vec<Fault>, after: Option<&str>, locate: Loc
     let location = |place: &Place| {
         if place.line == 0 || place.line == Module::LAST_LINE { None } else { locate(place.line, &place.near) }
     };
+    let meant = module.dialect.releases();
     let (mut errors, mut warnings) = (Vec::new(), Vec::new());
     for Fault { mut message, place, other, releases } in faults {
+        let only_some =
+            releases.filter(|refusing| !refusing.contains(meant.start()) || !refusing.contains(meant.end()));
+        // Finding a place reads the text up to it, so only the faults that are shown get one.
+        let shown = if only_some.is_some() { warnings.len() } else { errors.len() };
+        if shown >= MOST_FAULTS {
+            continue;
+        }
         let found = location(&place);
         if found.is_none() {
             let symbol = place.symbol.map_or(String::new(), |id| format!(", in `{}`", module.display_symbol(id)));
@@ -51,16 +59,15 @@ fn explain(module: &Module, faults: Vec<Fault>, after: Option<&str>, locate: Loc
         {
             error = error.related_to(&note, found);
         }
-        let meant = module.dialect.releases();
-        match releases {
-            Some(refusing) if !refusing.contains(meant.start()) || !refusing.contains(meant.end()) => {
+        match only_some {
+            Some(refusing) => {
                 let which = match (*refusing.start(), *refusing.end()) {
                     (first, u8::MAX) => format!("from {first} on"),
                     (_, last) => format!("up to {last}"),
                 };
                 warnings.push(WarningKind::Release.saying(format!("{error} (LLVM refuses this {which})")));
             }
-            _ => errors.push(error),
+            None => errors.push(error),
         }
     }
     (errors, warnings)
