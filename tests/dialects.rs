@@ -104,6 +104,23 @@ fn one_warning_lists_the_debug_info_that_is_dropped() {
 }
 
 #[test]
+fn a_pointer_mask_gets_the_width_of_a_plain_address() {
+    let upgraded = |space: u32, mask: &str| {
+        let (pointer, callee) = (format!("ptr addrspace({space})"), format!("@llvm.ptrmask.p{space}.{mask}"));
+        let text = format!(
+            "target datalayout = \"p3:32:32-p7:160:256:256:32\"
+            declare {pointer} {callee}({pointer}, {mask})
+            define void @f({pointer} %p, {mask} %m) {{ %q = call {pointer} {callee}({pointer} %p, {mask} %m)  ret void }}"
+        );
+        convert(&text, "llvm-22").0
+    };
+    let [widened, cut, fat] = [upgraded(1, "i32"), upgraded(3, "i64"), upgraded(7, "i32")];
+    assert!(widened.contains("zext i32 %m to i64") && !widened.contains("ptrmask.p1.i32"), "{widened}");
+    assert!(cut.contains("trunc i64 %m to i32") && !cut.contains("ptrmask.p3.i64"), "{cut}");
+    assert!(fat.contains("@llvm.ptrmask.p7.i32(ptr addrspace(7) %p, i32 %m)"), "{fat}");
+}
+
+#[test]
 fn only_a_visible_name_changes_with_a_warning() {
     let (text, warnings) = convert("@a.b = global i8 0  @c.d = internal global i8 0  @a_$_b = global i8 1", "nvvm-7");
     assert!(text.contains("@\"a_$_b_0\" = global i8 0") && text.contains("@\"c_$_d\" = internal"), "{text}");

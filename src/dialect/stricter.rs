@@ -2,9 +2,12 @@
 
 use super::builder::int32;
 use super::conversion::{Conversion, Outcome};
+use super::intrinsics::names::{after, full_name};
+use super::intrinsics::{declared, rewrite_calls};
+use crate::collections::IndexMap;
 use crate::ir::{
-    Attachment, Call, Function, Inst, InstId, Keyword, Linkage, Module, Operand, SymbolId, SymbolKind, Type, TypeId,
-    Value, View,
+    Attachment, Call, Function, Inst, InstId, Keyword, Layout, Linkage, Module, Opcode, Operand, SymbolId, SymbolKind,
+    Type, TypeId, Value, View,
 };
 
 /// A symbol that is exported cannot be hidden, and one that is local is not exported.
@@ -55,7 +58,7 @@ pub fn attachments(conversion: &mut Conversion) -> Outcome {
 
 /// The cache of a `prefetch` is 0 or 1. Anything else stood for the data cache.
 pub fn prefetches(conversion: &mut Conversion) -> Outcome {
-    if !super::intrinsics::declared(conversion.module).any(|(_, name)| name.starts_with("prefetch")) {
+    if !declared(conversion.module).any(|(_, name)| name.starts_with("prefetch")) {
         return Ok(());
     }
     let is_odd = |module: &Module, function: &Function, inst: &Inst| {
@@ -71,6 +74,31 @@ pub fn prefetches(conversion: &mut Conversion) -> Outcome {
         }
         Ok(())
     })
+}
+
+/// The mask of a `ptrmask` is as wide as the address. A wider one was cut, and a narrower one filled up with zeros.
+pub fn pointer_masks(conversion: &mut Conversion) -> Outcome {
+    let module = &*conversion.module;
+    let mut right_widths = IndexMap::default();
+    for (id, _) in declared(module).filter(|(_, name)| after(name, "ptrmask").is_some()) {
+        if let Some((_, &[pointer, mask], _)) = module.signature(module.symbols[id].ty)
+            && let Some(space) = module.pools.pointer_space(pointer)
+            && let Some(width) = Layout::new(module).address_width(space)
+            && module.pools.int_width(mask).is_some_and(|own| own != width)
+        {
+            right_widths.insert(id, width);
+        }
+    }
+    let misfits: Vec<SymbolId> = right_widths.keys().copied().collect();
+    rewrite_calls(conversion, &misfits, |builder, callee, site| {
+        let mut args = builder.args_of(site.id);
+        let [pointer, mask] = &mut args[..] else { return Ok(false) };
+        let right_type = builder.with_scalar(mask.value_type(), Type::Int(right_widths[&callee]));
+        *mask = builder.resize(Opcode::ZExt, mask.plain(), right_type);
+        let name = full_name(builder.editor.module, "ptrmask", &[pointer.value_type(), right_type]);
+        Ok(builder.redirect(site.id, &name, site.result, &args).is_some())
+    })?;
+    Ok(())
 }
 
 /// A new internal function whose body is `unreachable`.

@@ -104,6 +104,7 @@ static CHANGES: &[Change] = &[
     Before { release: 11, down: instructions::lower_single_lanes },
     Listed { span: instructions::assembly_span, fit: instructions::refuse_assembly },
 
+    Before { release: 10, down: stricter::pointer_masks },
     Listed { span: intrinsics::span, fit: intrinsics::fit },
     Before { release: 13, down: intrinsics::names::name_structs },
     Nvvm(nvvm::intrinsics::replace_unsupported),
@@ -121,6 +122,7 @@ static CHANGES: &[Change] = &[
     Stricter { since: 16, up: stricter::storage_classes },
     Stricter { since: 17, up: stricter::attachments },
     Stricter { since: 17, up: stricter::prefetches },
+    Stricter { since: 18, up: stricter::pointer_masks },
     Stricter { since: 21, up: stricter::opaque_values },
     Stricter { since: 21, up: stricter::zero_images },
     Stricter { since: 22, up: debug::rules::tidy },

@@ -23,6 +23,8 @@ struct Rule {
     bits: u64,
     align: u64,
     preferred_align: u64,
+    /// The width of an offset from a pointer.
+    index_bits: u64,
 }
 
 pub struct Layout {
@@ -77,6 +79,12 @@ impl Layout {
         (self.is_stated || is_plain).then_some(shape)
     }
 
+    /// The width of the pointers of an address space, unless they hold more than an offset can change.
+    pub fn address_width(&self, space: AddrSpace) -> Option<u32> {
+        let rule = self.pointer_rule(space).filter(|rule| rule.index_bits == rule.bits)?;
+        rule.bits.try_into().ok()
+    }
+
     /// The type and offset of each element of a struct.
     pub fn fields(&mut self, module: &Module, ty: TypeId) -> Option<&[(TypeId, u64)]> {
         if !self.known_fields.contains_key(&ty) {
@@ -105,6 +113,10 @@ impl Layout {
         self.rules.iter().rfind(|rule| rule.kind == kind && rule.key == key).copied()
     }
 
+    fn pointer_rule(&self, AddrSpace(space): AddrSpace) -> Option<Rule> {
+        self.rule(b'p', space.into()).or_else(|| self.rule(b'p', 0))
+    }
+
     /// The width of a scalar, and the rule for it if there is one.
     fn scalar(&self, ty: Type) -> Option<(u64, Option<Rule>)> {
         let bits = match ty {
@@ -113,8 +125,8 @@ impl Layout {
                 let nearest = widths().filter(|&width| width >= bits.into()).min().or_else(|| widths().max())?;
                 return Some((bits.into(), self.rule(b'i', nearest)));
             }
-            Type::Pointer { space: AddrSpace(space), .. } => {
-                let rule = self.rule(b'p', space.into()).or_else(|| self.rule(b'p', 0))?;
+            Type::Pointer { space, .. } => {
+                let rule = self.pointer_rule(space)?;
                 return Some((rule.bits, Some(rule)));
             }
             Type::Primitive(Primitive::Half | Primitive::Bfloat) => 16,
@@ -199,6 +211,7 @@ impl Rule {
         let bits = if kind == b'p' { numbers.next()?? } else { key };
         let bytes = |bits: u64| (bits / 8).max(1);
         let align = bytes(numbers.next()??);
-        Some(Self { kind, key, bits, align, preferred_align: numbers.next().flatten().map_or(align, bytes) })
+        let preferred_align = numbers.next().flatten().map_or(align, bytes);
+        Some(Self { kind, key, bits, align, preferred_align, index_bits: numbers.next().flatten().unwrap_or(bits) })
     }
 }

@@ -101,6 +101,26 @@ fn expanded_operations_keep_their_results() {
 }
 
 #[test]
+fn a_pointer_mask_of_another_width_keeps_its_result() {
+    check_each(&[("i32", "23456780"), ("i128", "123456780")], |&(width, masked)| {
+        let program = format!(
+            "@format = constant [4 x i8] c\"%lx\\00\"
+            declare i32 @printf(i8*, ...)
+            declare i8* @llvm.ptrmask.p0i8.{width}(i8*, {width})
+            define i32 @main() {{
+              %masked = call i8* @llvm.ptrmask.p0i8.{width}(i8* inttoptr (i64 u0x123456789 to i8*), {width} -16)
+              call i32 (i8*, ...) @printf(i8* bitcast ([4 x i8]* @format to i8*), i8* %masked)
+              ret i32 0
+            }}"
+        );
+        let [old, new] = ["llvm-7", "llvm-22"].map(|dialect| convert(dialect, program.as_bytes()));
+        for (lli, module) in [("lli-14", program.into_bytes()), ("lli-14", assemble(7, &old)), ("lli-22", new)] {
+            assert_eq!(text(silently(lli, &["-O0"], &module)), masked);
+        }
+    });
+}
+
+#[test]
 fn what_stands_in_for_libnvvm_keeps_its_results() {
     check_each(&seeds(4), |&seed| {
         let program = operations::generate(seed, BEYOND_LIBNVVM);
