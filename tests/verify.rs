@@ -40,6 +40,19 @@ fn faults_of_all_kinds_come_in_one_run() {
 }
 
 #[test]
+fn names_are_not_called_undefined_when_the_rest_of_the_text_is_lost() {
+    let (before, after) = ("@a = global ptr @b, !kind !0\n", "\n@b = global i8 0\n!0 = !{}\n");
+    let open_brackets = ["define void @f() { ret void", "declare void @f((i8)", "@c = global [1 x i8] [i8 0"];
+    let cuts = ["define void @f() { ret", "@c = global", "@c = global [1 x i8] c\"", "/* ", "!1 = !"];
+    let broken = open_brackets.map(|item| format!("{before}{item}{after}"));
+    for text in broken.into_iter().chain(cuts.map(|item| format!("{before}{item}"))) {
+        let error = check(&text).unwrap_err();
+        assert_eq!(error.faults().count(), 1, "{text}");
+        assert!(!error.message().contains("is not defined"), "{error}");
+    }
+}
+
+#[test]
 fn what_only_later_releases_refuse_is_a_warning() {
     let text = "define spir_kernel void @k() { call spir_kernel void @k() ret void }";
     assert_eq!(check(text).unwrap().warnings[0].kind, WarningKind::Release);

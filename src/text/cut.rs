@@ -1,4 +1,4 @@
-//! Finds a cut at the very end of a text that the grammar lets pass, because it takes any word for an attribute.
+//! Finds out whether a text ends before it should.
 
 use super::fault::{Fallible, Fault};
 use super::lexer::{Kind, Lexer};
@@ -17,7 +17,8 @@ const LAST_WORDS: &str = "align( addrspace( allockind( allocsize( alignstack( ca
     safestack shadowcallstack speculatable speculative_load_hardening ssp sspreq sspstrong strictfp uwtable willreturn \
     writeonly";
 
-/// Refuses a text that stops inside a known word, or inside a summary.
+/// Refuses a text that stops inside a known word, or inside a summary. The grammar lets these pass, because it takes
+/// any word for an attribute.
 pub fn check_end(outline: Outline) -> Fallible<()> {
     let Some(last) = outline.items.last() else { return Ok(()) };
     // Lexing the item again is worth avoiding, as it may be huge.
@@ -38,4 +39,19 @@ pub fn check_end(outline: Outline) -> Fallible<()> {
         }
     };
     if is_cut { Err(Fault::syntax(token, "unexpected end of input, which seems cut off")) } else { Ok(()) }
+}
+
+/// Whether the last item leaves a bracket open. It then holds all the items that were meant to follow it.
+pub fn ends_in_open_bracket(outline: Outline) -> bool {
+    use Kind::*;
+    let Some(last) = outline.items.last() else { return false };
+    let mut depth = 0i64;
+    for token in Lexer::new(outline.text, last.span()) {
+        match token.kind {
+            OpenParen | OpenBracket | OpenBrace | OpenTuple | OpenPacked => depth += 1,
+            CloseParen | CloseBracket | CloseBrace => depth -= 1,
+            _ => {}
+        }
+    }
+    depth > 0
 }

@@ -23,6 +23,8 @@ pub struct Fault {
     message: String,
     /// Where a name that is defined twice was defined first.
     first: Option<Range<usize>>,
+    /// Whether the text seems cut off here.
+    is_cut: bool,
 }
 
 /// The faults to report, in order.
@@ -47,6 +49,14 @@ impl Faults {
     /// Whether no fault from `offset` on would be reported any more.
     pub fn is_full_before(&self, offset: u32) -> bool {
         self.0.get(MOST_FAULTS - 1).is_some_and(|last| last.rank == Rank::Syntax && last.span.start < offset as usize)
+    }
+
+    pub fn has_syntax(&self) -> bool {
+        self.0.iter().any(|fault| fault.rank == Rank::Syntax)
+    }
+
+    pub fn has_cut(&self) -> bool {
+        self.0.iter().any(|fault| fault.is_cut)
     }
 
     pub fn only_syntax(mut self) -> Self {
@@ -95,7 +105,13 @@ impl Fault {
             span: token.span(),
             message: message.into(),
             first: None,
+            is_cut: false,
         })
+    }
+
+    #[cold]
+    fn cut_off(token: Token, message: impl Into<String>) -> Box<Self> {
+        Box::new(Self { is_cut: true, ..*Self::syntax(token, message) })
     }
 
     /// A name that is undefined or defined twice.
@@ -147,17 +163,23 @@ impl Fault {
                 format!("expected an instruction or a top-level item, found {}", quote(word, source)),
             );
         }
-        let message = match token.kind {
-            Kind::Invalid if text.starts_with(b"/*") => "this comment never ends; is the input cut off?".to_owned(),
-            Kind::Invalid if text.contains(&b'"') => "this string never ends; is the input cut off?".to_owned(),
-            Kind::EndOfItem if is_last => format!("unexpected end of input, which seems cut off: expected {expected}"),
-            Kind::EndOfItem => format!("expected {expected} before the next top-level item"),
-            _ if is_last && !source[token.end() as usize..].contains(&b'\n') => {
-                format!("expected {expected}, found {} at the end of input, which seems cut off", quote(token, source))
+        let found = || format!("expected {expected}, found {}", quote(token, source));
+        match token.kind {
+            Kind::Invalid if text.starts_with(b"/*") => {
+                Self::cut_off(token, "this comment never ends; is the input cut off?")
             }
-            _ => format!("expected {expected}, found {}", quote(token, source)),
-        };
-        Self::syntax(token, message)
+            Kind::Invalid if text.contains(&b'"') => {
+                Self::cut_off(token, "this string never ends; is the input cut off?")
+            }
+            Kind::EndOfItem if is_last => {
+                Self::cut_off(token, format!("unexpected end of input, which seems cut off: expected {expected}"))
+            }
+            Kind::EndOfItem => Self::syntax(token, format!("expected {expected} before the next top-level item")),
+            _ if is_last && !source[token.end() as usize..].contains(&b'\n') => {
+                Self::cut_off(token, format!("{} at the end of input, which seems cut off", found()))
+            }
+            _ => Self::syntax(token, found()),
+        }
     }
 }
 

@@ -116,6 +116,10 @@ fn parse_items(resolver: &mut Resolver, threads: usize) -> Result<Module, Faults
         addresses.extend(builder.block_addresses);
         parts.push(builder.module);
     }
+    // Names that the lost rest of the text defines would bury the one real fault.
+    if faults.has_cut() || (faults.has_syntax() && super::cut::ends_in_open_bracket(outline)) {
+        return Err(faults.only_syntax());
+    }
     faults.into_result()?;
     let mut module = join(parts, runs, threads);
     let named = |(id, symbol): (SymbolId, &Symbol)| Some((symbol.name.as_str()?, id));
