@@ -2,9 +2,8 @@
 
 use std::fmt;
 
-use aho_corasick::AhoCorasick;
-
 use crate::collections::HashMap;
+use crate::sieve::Sieve;
 
 /// Globs of the kind that [`Options::keep`](crate::Options::keep) takes, ready to be tried on many names.
 ///
@@ -16,7 +15,7 @@ pub struct Globs<'a> {
     /// The wildcards that are tried on every name.
     unsifted: Vec<usize>,
     /// Finds the plain parts of the others.
-    sieve: Option<AhoCorasick>,
+    sieve: Option<Sieve>,
     /// For each of those parts, the wildcards that need it.
     sifted: Vec<Vec<usize>>,
 }
@@ -54,8 +53,9 @@ impl<'a> Globs<'a> {
                 None => without_part.push(position),
             }
         }
-        // It only fails on more text than it can number, and then every wildcard is tried.
-        if let Ok(sieve) = AhoCorasick::new(by_part.keys()) {
+        let parts: Vec<&[u8]> = by_part.keys().copied().collect();
+        // Without a sieve, every wildcard is tried.
+        if let Some(sieve) = Sieve::new(&parts) {
             (self.sieve, self.sifted, self.unsifted) = (Some(sieve), by_part.into_values().collect(), without_part);
         }
     }
@@ -65,12 +65,7 @@ impl<'a> Globs<'a> {
         if name.is_empty() || self.is_empty() {
             return Vec::new();
         }
-        let mut parts: Vec<usize> = self
-            .sieve
-            .iter()
-            .flat_map(|sieve| sieve.find_overlapping_iter(name))
-            .map(|hit| hit.pattern().as_usize())
-            .collect();
+        let mut parts: Vec<usize> = self.sieve.iter().flat_map(|sieve| sieve.found_in(name)).collect();
         parts.sort_unstable();
         parts.dedup();
         let mut found = self.exact.get(name).cloned().unwrap_or_default();

@@ -20,6 +20,7 @@ mod parallel;
 mod passes;
 mod pipeline;
 mod report;
+mod sieve;
 mod split;
 pub mod sycl;
 mod text;

@@ -1,24 +1,24 @@
 //! Finds the items of a text that name some symbols, without parsing any.
 
-use aho_corasick::AhoCorasick;
-
 use crate::collections::HashSet;
 use crate::ir::string;
+use crate::sieve::Sieve;
 use crate::text::{ItemId, ItemKind, Outline};
 use crate::{gpu, parallel};
 
 /// The symbols that name any of `symbols`. `None` if something else does, such as metadata or an attribute group.
 pub fn find(outline: Outline, symbols: &[ItemId], threads: usize) -> Option<Vec<ItemId>> {
     const BATCH: usize = 4096;
-    let mut spellings: Vec<_> = symbols.iter().map(|&symbol| outline.name(symbol)).collect();
+    let names: Vec<_> = symbols.iter().map(|&symbol| outline.name(symbol)).collect();
+    let mut spellings: Vec<&[u8]> = names.iter().map(|name| &**name).collect();
     // With escapes, a name can be written without its bytes.
-    spellings.push(b"\\"[..].into());
-    let finder = AhoCorasick::new(&spellings).ok()?;
+    spellings.push(b"\\");
+    let sieve = Sieve::new(&spellings)?;
     let wanted: HashSet<ItemId> = symbols.iter().copied().collect();
 
     let items: Vec<ItemId> = (0..outline.items.len()).collect();
     let naming = parallel::map(threads, items.chunks(BATCH).collect(), |batch| {
-        let may_name = |item: &ItemId| finder.is_match(&outline.text[outline.items[*item].span()]);
+        let may_name = |item: &ItemId| sieve.may_find_in(&outline.text[outline.items[*item].span()]);
         batch.iter().copied().filter(may_name).filter(|&item| names_any(outline, item, &wanted)).collect::<Vec<_>>()
     });
     let naming = naming.concat();
