@@ -104,7 +104,7 @@ impl Verifier<'_> {
         scope
     }
 
-    /// A subprogram describes one function, and its unit must be listed.
+    /// A function is described by a subprogram of its own, whose unit must be listed.
     pub(super) fn subprogram_owners(&mut self) {
         let module = self.module;
         let units: HashSet<Value> = module.rows(Module::COMPILE_UNITS).iter().copied().collect();
@@ -112,7 +112,9 @@ impl Verifier<'_> {
         for (id, symbol) in module.symbols.iter().filter(|(_, symbol)| symbol.body().is_some()) {
             let Some(subprogram @ Value::Node(_)) = module.attachment(&symbol.attachments, "dbg") else { continue };
             self.current = Some(id);
-            let outcome = if let Some(first) = owners.insert(subprogram, id) {
+            let outcome = if module.node_kind(subprogram) != b"DISubprogram" {
+                Err(Problem::new("the `!dbg` of a function must be a `DISubprogram`"))
+            } else if let Some(first) = owners.insert(subprogram, id) {
                 Err(Problem::new("this subprogram describes another function too")
                     .with("that function is here", self.symbol_place(first)))
             } else if module

@@ -64,6 +64,9 @@ const MODULES: &[(&str, &str, &str)] = &[
     ("@a = alias i8, ptr @b\n@b = alias i8, ptr @a", "cycle", "@a"),
     ("define spir_kernel i8 @k() { ret i8 0 }", "must return `void`", "@k"),
     ("define void @f() !dbg !3 { ret void, !dbg !5 }", "lies in the subprogram `!4`", "!5"),
+    ("define void @f() !dbg !3 { ret void, !dbg !1 }", "must be a `DILocation`", "!1"),
+    ("define void @f() { ret void, !dbg !1 }", "must be a `DILocation`", "!1"),
+    ("define void @f() !dbg !1 { ret void }", "must be a `DISubprogram`", "!1"),
     ("define void @f() !dbg !3 { ret void }\ndefine void @g() !dbg !3 { ret void }", "another function", "!3"),
 ];
 
