@@ -59,6 +59,8 @@ pub fn lower(module: &mut Module, request: &Request, journal: &mut Journal) -> R
     }
 
     let mut fixed = fixed::values(module, &reads, request.fixed)?;
+    let is_loaded = |read: &Read| request.mode == Some(SpecConstantMode::Emulation) && !fixed.contains_key(&read.key);
+    reads::check_types(module, &mut layout, &reads, is_loaded)?;
     let mut table = Table::default();
     reads.sort_by_key(|read| (read.callee, Turn::of(read, request.is_split)));
     for read in &reads {

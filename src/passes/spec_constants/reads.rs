@@ -2,9 +2,11 @@
 
 use super::bytes::{self, Bytes};
 use crate::analysis::Copies;
+use crate::collections::HashMap;
 use crate::error::{Error, ErrorKind};
 use crate::gpu::spec_constants::{is_reader, is_sized_slot};
-use crate::ir::{Call, Constant, InstId, Layout, Module, Opcode, Operand, SymbolId, TypeId};
+use crate::ir::{Call, Constant, InstId, Layout, Module, Opcode, Operand, SymbolId, TypeId, string};
+use crate::text::spell_type;
 
 /// Where the value goes.
 #[derive(Clone, Copy)]
@@ -64,6 +66,33 @@ pub fn find(module: &Module, layout: &mut Layout, with_slots: bool) -> Result<Ve
         }
     }
     Ok(reads)
+}
+
+/// The reads of a constant share one value, so they must agree on its type. Loads from the buffer only share its bytes.
+pub fn check_types(
+    module: &Module,
+    layout: &mut Layout,
+    reads: &[Read],
+    is_loaded: impl Fn(&Read) -> bool,
+) -> Result<(), Error> {
+    let mut first_types: HashMap<&[u8], TypeId> = HashMap::default();
+    for read in reads {
+        let first = *first_types.entry(&read.key).or_insert(read.ty);
+        let mut size = |ty: TypeId| bytes::plain_size(module, layout, ty);
+        if first == read.ty || is_loaded(read) && size(first) == size(read.ty) {
+            continue;
+        }
+        let message = format!(
+            "`{}` reads the specialization constant `{}` as `{}`, but an earlier read takes it as `{}`",
+            module.display_symbol(read.function),
+            string::lossy(&read.key),
+            spell_type(module, read.ty),
+            spell_type(module, first)
+        );
+        let line = module.symbols[read.function].body().map_or(0, |body| body[read.call].line);
+        return Err(module.error_at(line, ErrorKind::Unsupported, message));
+    }
+    Ok(())
 }
 
 fn understand(
