@@ -283,6 +283,7 @@ impl<'a> Verifier<'a> {
     fn attachments(&self, body: &Body, inst: &Inst, view: View) -> Checked {
         let (module, pools) = (self.module, &self.module.pools);
         for attached in body.function.attachments(inst) {
+            self.require_node(attached.node)?;
             let result = || module.result_type(view, inst.suffix).and_then(|ty| ty.find(pools)).unwrap_or(TypeId::VOID);
             match &pools[attached.kind] {
                 b"dbg" if self.shared.with_debug_info && module.node_kind(attached.node) != b"DILocation" => {

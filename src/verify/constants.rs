@@ -142,10 +142,26 @@ impl Verifier<'_> {
             let outcome = self.fields(&node.fields);
             self.report(outcome, node.line, |this| this.spell(Value::Node(id)));
         }
+        for list in self.module.named_metadata.values() {
+            for &row in &list.rows {
+                self.report(self.require_node(row), list.line, |this| this.spell(row));
+            }
+        }
         for &row in self.module.rows(crate::ir::Module::FLAGS) {
             let line = row.as_node().map_or(0, |id| self.module.nodes[id].line);
             self.report(self.module_flag(row), line, |this| this.spell(row));
         }
+    }
+
+    /// The grammar takes any metadata as an attachment or as a row of a named list.
+    #[inline]
+    pub(super) fn require_node(&self, value: Value) -> Checked {
+        let what = match value {
+            Value::MetadataString(_) => "a string",
+            Value::Constant(_) if self.module.node_kind(value) == b"DIArgList" => "a `DIArgList`",
+            _ => return Ok(()),
+        };
+        Err(Problem::new(format!("expected a metadata node, found {what}")).at(value))
     }
 
     fn fields(&mut self, fields: &[Field]) -> Checked {

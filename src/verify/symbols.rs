@@ -24,6 +24,7 @@ impl Verifier<'_> {
         self.well_formed(symbol.ty)?;
         self.linkage(symbol)?;
         self.alignment(symbol.properties)?;
+        symbol.attachments.iter().try_for_each(|attached| self.require_node(attached.node))?;
         match &symbol.kind {
             SymbolKind::Variable(variable) => self.variable(id, symbol, variable),
             SymbolKind::Function(function) => self.function_header(id, symbol, function),

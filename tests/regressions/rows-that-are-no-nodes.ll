@@ -1,0 +1,2 @@
+; Bitcode has no way to say these rows.
+!a = !{!"s", !DIArgList()}
