@@ -86,7 +86,7 @@ impl SizeArgs {
             subject.module.symbols().partition(|&symbol| analysis.is_live(symbol));
         let ranked = |size: &dyn Fn(Symbol) -> Size| {
             let mut ranked = live.clone();
-            ranked.sort_by_key(|&symbol| Reverse(size(symbol).bytes));
+            ranked.sort_by_cached_key(|&symbol| Reverse(size(symbol).bytes));
             ranked
         };
         let (by_retained, by_own) =
@@ -155,7 +155,7 @@ impl SizeArgs {
         let kernels: Vec<Symbol> = roots.map(|(kernel, _)| kernel).collect();
         let (shares, total) = analysis.shares(&kernels);
         let mut ranked: Vec<(Symbol, Share)> = kernels.into_iter().zip(shares).collect();
-        ranked.sort_by_key(|(_, share)| Reverse(share.reached.bytes));
+        ranked.sort_by_cached_key(|(_, share)| Reverse(share.reached.bytes));
         let (shown, rest) = self.cut(&ranked);
         let as_json = || {
             let sizes =
@@ -188,7 +188,7 @@ impl SizeArgs {
         };
         let totals = [old, new].map(|subject| Some(subject.total(&subject.live().collect::<Vec<_>>())));
         let mut changed: Vec<_> = pairs.into_values().filter(|(_, sizes)| sizes[0] != sizes[1]).collect();
-        changed.sort_by_key(|(_, sizes)| Reverse(growth(*sizes).1.abs()));
+        changed.sort_by_cached_key(|(_, sizes)| Reverse(growth(*sizes).1.unsigned_abs()));
         let (shown, rest) = self.cut(&changed);
         let sizes = |sizes: [Option<Size>; 2]| json!({ "old": sizes[0].map(size_json), "new": sizes[1].map(size_json), "growth": { "instructions": growth(sizes).0, "bytes": growth(sizes).1 } });
         let row = |sizes: [Option<Size>; 2], name: String| {

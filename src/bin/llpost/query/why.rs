@@ -37,8 +37,10 @@ struct Answer<'a> {
 pub fn run(args: &Why, progress: &Progress) -> Result<(), Failure> {
     let subject = args.question.subject(args.input.as_deref(), Scope::Around(&args.symbol), progress)?;
     let analysis = &subject.analysis;
-    let mut symbols = progress.working("search", || names::find(subject.module, &args.symbol))?;
-    symbols.sort_by_key(|&symbol| !analysis.is_live(symbol));
+    let found = progress.working("search", || names::find(subject.module, &args.symbol))?;
+    let (mut symbols, dead): (Vec<Symbol>, Vec<Symbol>) =
+        found.into_iter().partition(|&symbol| analysis.is_live(symbol));
+    symbols.extend(dead);
     let omitted = if args.top == 0 { 0 } else { symbols.len().saturating_sub(args.top) };
     symbols.truncate(symbols.len() - omitted);
 
