@@ -286,9 +286,7 @@ impl<'a> Verifier<'a> {
             self.require_node(attached.node)?;
             let result = || module.result_type(view, inst.suffix).and_then(|ty| ty.find(pools)).unwrap_or(TypeId::VOID);
             match &pools[attached.kind] {
-                b"dbg" if self.shared.with_debug_info && module.node_kind(attached.node) != b"DILocation" => {
-                    return Err(Problem::new("the `!dbg` of an instruction must be a `DILocation`").at(attached.node));
-                }
+                b"dbg" => self.require_location(attached.node)?,
                 b"range" => {
                     let bounds = module.fields(attached.node);
                     require(

@@ -8,6 +8,9 @@ use crate::ir::{Inst, Module, NodeId, Opcode, Operand, SymbolId, Value, View};
 impl Verifier<'_> {
     pub(super) fn debug_info(&mut self, body: &Body, inst: &Inst, view: View) -> Checked {
         let module = self.module;
+        if let View::Other { opcode: Opcode::DebugRecord, operands: [.., location], .. } = view {
+            self.require_location(location.value)?;
+        }
         if body.symbol.attachments.is_empty() || !self.shared.with_debug_info {
             return Ok(());
         }
@@ -45,6 +48,13 @@ impl Verifier<'_> {
         {
             let problem = Problem::new("this variable and its debug location lie in different subprograms");
             return Err(problem.at(variable).with("the variable's is here", self.node_place(of_variable)));
+        }
+        Ok(())
+    }
+
+    pub(super) fn require_location(&self, node: Value) -> Checked {
+        if self.shared.with_debug_info && self.module.node_kind(node) != b"DILocation" {
+            return Err(Problem::new("a debug location must be a `DILocation`").at(node));
         }
         Ok(())
     }

@@ -70,6 +70,7 @@ const MODULES: &[(&str, &str, &str)] = &[
     ("define void @f() !dbg !3 { ret void, !dbg !5 }", "lies in the subprogram `!4`", "!5"),
     ("define void @f() !dbg !3 { ret void, !dbg !1 }", "must be a `DILocation`", "!1"),
     ("define void @f() { ret void, !dbg !1 }", "must be a `DILocation`", "!1"),
+    ("define void @f() {\n#dbg_label(!5, !1)\nret void }", "must be a `DILocation`", "!1"),
     ("define void @f() !dbg !1 { ret void }", "must be a `DISubprogram`", "!1"),
     ("define void @f() !dbg !3 { ret void }\ndefine void @g() !dbg !3 { ret void }", "another function", "!3"),
 ];
