@@ -79,7 +79,8 @@ fn a_second_run_changes_nothing() {
     let apply = |text: &[u8], pipeline: &Pipeline| {
         let mut module = Module::parse(text).unwrap();
         if let Err(error) = module.run(pipeline, &Options::default()) {
-            assert!(error.to_string().contains("is ESIMD code with typed pointers"), "{error}");
+            let refusals = ["is ESIMD code with typed pointers", "but an earlier read takes it as"];
+            assert!(refusals.iter().any(|refusal| error.to_string().contains(refusal)), "{error}");
         }
         module
     };
