@@ -78,7 +78,7 @@ pub fn reader(text: &[u8]) {
 pub fn pipeline(text: &[u8], variant: usize) {
     let Ok(source) = Source::new("<input>", text) else { return };
     let options = options(text, variant);
-    let skipping = source.run(&Pipeline::new([Pass::Dce]), &options);
+    let skipping = outcome(&source.run(&Pipeline::new([Pass::Dce]), &options));
     let mut verifying = options.clone();
     verifying.verify = true;
     if let Err(error) = source.run(&Pipeline::new([]), &verifying) {
@@ -86,10 +86,12 @@ pub fn pipeline(text: &[u8], variant: usize) {
     }
     let Ok(whole) = Module::parse(text) else { return };
 
-    let mut pruned = whole.clone();
-    let full = pruned.run(&Pipeline::new([Pass::Dce]), &options).map(|report| (pruned, report));
-    if !mixes_spellings(text) {
-        assert_same(&outcome(&skipping), &outcome(&full), "skipping dead items");
+    if skipping != outcome_of_pruning(whole.clone(), &options) {
+        // If a text mixes the spellings of two releases, what is read of it decides. Nothing else may differ.
+        let settled = with_settled_spellings(text, &whole);
+        let skipping = Source::new("<input>", &settled[..]).unwrap().run(&Pipeline::new([Pass::Dce]), &options);
+        let full = outcome_of_pruning(Module::parse(&settled).unwrap(), &options);
+        assert_same(&outcome(&skipping), &full, "skipping dead items");
     }
 
     let is_valid = whole.verify(&options).is_ok();
@@ -212,10 +214,17 @@ fn outcome(result: &Result<(Module, Report), Error>) -> Vec<u8> {
     }
 }
 
-/// Whether a text may spell one thing in the ways of two releases. Then its dead code can decide how the rest prints.
-fn mixes_spellings(text: &[u8]) -> bool {
-    let has = |part: &str| text.windows(part.len()).any(|window| window == part.as_bytes());
-    has("*") && has("ptr ") || has(r"\5C") && has(r"\\") || has("splat") && has("> <") || has("f0x")
+fn outcome_of_pruning(mut module: Module, options: &Options) -> Vec<u8> {
+    outcome(&module.run(&Pipeline::new([Pass::Dce]), options).map(|report| (module, report)))
+}
+
+/// The text of `whole` with a live node that has each spelling that prevails in a mix, so that dead code has no say.
+fn with_settled_spellings(text: &[u8], whole: &Module) -> Vec<u8> {
+    let ends_word = |byte: &u8| b" \n,()<>[]".contains(byte);
+    let has_opaque_pointers = whole.to_bytes().split(ends_word).any(|word| word == b"ptr");
+    let pointer = if has_opaque_pointers { ", ptr null" } else { "" };
+    let spellings = format!(r#"!"\5C", <2 x i8> splat (i8 1), float f0x3F800000{pointer}"#);
+    [text, format!("\n!spellings = !{{!987654321}}\n!987654321 = !{{{spellings}}}\n").as_bytes()].concat()
 }
 
 fn assert_valid(module: &Module, step: &str) {
