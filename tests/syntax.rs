@@ -575,3 +575,27 @@ fn a_shuffle_mask_is_never_a_splat() {
     let text = format!("define void @f(<2 x i8> %x) {{\n  {shuffle}\n  ret void\n}}\n");
     assert_eq!(llpost::Module::parse(&text).unwrap().to_bytes(), text.as_bytes());
 }
+
+/// The expected bits are those that `llvm-as-23` gives.
+#[test]
+fn a_decimal_is_rounded_to_its_type() {
+    let cases = [
+        ("half 0.1", "half 0xH2E66"),
+        ("bfloat 0.1", "bfloat 0xR3DCD"),
+        ("float 1.000000e-01", "float 0x3FB99999A0000000"),
+        // Rounding to a double first would give the float below.
+        ("float 1.0000000596046447754", "float 0x3FF0000020000000"),
+        ("double 0.1", "double 1.000000e-01"),
+        ("x86_fp80 0.1", "x86_fp80 0xK3FFBCCCCCCCCCCCCCCCD"),
+        ("fp128 0.1", "fp128 0xL999999999999999A3FFB999999999999"),
+        ("ppc_fp128 0.1", "ppc_fp128 0xM3FB999999999999ABC5999999999999A"),
+    ];
+    for (written, meant) in cases {
+        let module = llpost::Module::parse(format!("@g = global {written}")).unwrap();
+        assert_eq!(String::from_utf8(module.to_bytes()).unwrap(), format!("@g = global {meant}\n"));
+    }
+    for beyond_the_type in ["half 70000.0", "float 1.0e-60"] {
+        let module = llpost::Module::parse(format!("@g = global {beyond_the_type}")).unwrap();
+        assert!(module.verify(&llpost::Options::default()).is_err(), "{beyond_the_type}");
+    }
+}

@@ -1,6 +1,7 @@
 //! The spellings of numbers: from text to value, and from value to the text that `llvm-dis` gives it.
 
 use num_bigint::BigInt;
+use rustc_apfloat::{Round, Status, StatusAnd, ieee, ppc};
 
 use crate::ir::{Float, Pools, Primitive, Value};
 
@@ -69,10 +70,13 @@ pub fn float(text: &[u8], format: Primitive) -> Option<Float> {
             let format = if *letter == b'L' { Primitive::Fp128 } else { Primitive::PpcFp128 };
             return of_width(format, u128::from(u64::try_from(hex(high)?).ok()?) << 64 | hex(low)?);
         }
-        _ if text.contains(['p', 'P']) => c_style_hex(text)?,
+        _ if text.contains(['p', 'P']) => return rounded(text, format),
         // These are the bits of a double, whatever the type.
         [b'0', b'x', ..] => f64::from_bits(hex(&text[2..])?.try_into().ok()?),
-        _ if text.contains('.') => text.parse().ok()?,
+        _ if text.contains('.') => match rounded(text, format) {
+            Some(float) => return Some(float),
+            None => text.parse().ok()?,
+        },
         _ => return None,
     };
     Some(Float::exactly(format, number).unwrap_or(Float::double(number)))
@@ -94,17 +98,28 @@ fn not_finite(text: &str, format: Primitive) -> Option<Float> {
     Float::not_finite(format, text.starts_with('-'), fraction)
 }
 
-/// `-0x1.8p-3`, if a double holds it exactly.
-fn c_style_hex(text: &str) -> Option<f64> {
-    let (digits, exponent) = text.split_once("0x")?.1.split_once(['p', 'P'])?;
-    let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
-    let significand = u64::from_str_radix(&format!("{whole}{fraction}"), 16).ok().filter(|bits| bits >> 53 == 0)?;
-    let exponent = exponent.parse::<i32>().ok()?.checked_sub(4 * i32::try_from(fraction.len() % 4096).ok()?)?;
-    if !(-1022..=970).contains(&exponent) || fraction.len() >= 4096 {
+/// The value of `format` that is nearest to `0.1` or `-0x1.8p-3`. As in LLVM, there is none if the number is too large
+/// for the format, or so small that it would become zero.
+fn rounded(text: &str, format: Primitive) -> Option<Float> {
+    fn bits_in<F: rustc_apfloat::Float>(text: &str) -> Option<u128> {
+        let StatusAnd { status, value } = F::from_str_r(text, Round::NearestTiesToEven).ok()?;
+        let is_lost = status.contains(Status::OVERFLOW) || status.contains(Status::UNDERFLOW) && value.is_zero();
+        (!is_lost).then(|| value.to_bits())
+    }
+    if text.len() > MOST_DIGITS {
         return None;
     }
-    let magnitude = significand as f64 * f64::from_bits(((exponent + 1023) as u64) << 52);
-    Some(if text.starts_with('-') { -magnitude } else { magnitude })
+    let bits = match format {
+        Primitive::Half => bits_in::<ieee::Half>(text)?,
+        Primitive::Bfloat => bits_in::<ieee::BFloat>(text)?,
+        Primitive::Float => bits_in::<ieee::Single>(text)?,
+        Primitive::Double => bits_in::<ieee::Double>(text)?,
+        Primitive::X86Fp80 => bits_in::<ieee::X87DoubleExtended>(text)?,
+        Primitive::Fp128 => bits_in::<ieee::Quad>(text)?,
+        Primitive::PpcFp128 => bits_in::<ppc::DoubleDouble>(text)?,
+        _ => return None,
+    };
+    Some(Float { format, bits })
 }
 
 pub fn spell_float(float: Float, own_bits: bool) -> String {

@@ -218,8 +218,13 @@ impl Solver<'_> {
             }
             View::Switch { value, default, cases } => {
                 let chosen = number(value.value)?;
-                let case = cases.iter().find(|[constant, _]| pools.as_int(constant.value) == Some(chosen));
-                Some(case.map_or(default.value, |[_, target]| target.value))
+                for [constant, target] in cases {
+                    // A case that is an expression may be the one, so it leaves the switch undecided.
+                    if pools.as_int(constant.value)? == chosen {
+                        return Some(target.value);
+                    }
+                }
+                Some(default.value)
             }
             _ => None,
         }
