@@ -75,7 +75,7 @@ impl Location {
 
 impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}:{}", self.file, self.line, self.column)
+        write!(f, "{}:{}:{}", printable(self.file.clone()), self.line, self.column)
     }
 }
 
@@ -99,7 +99,17 @@ pub(crate) const MOST_FAULTS: usize = 20;
 
 impl Error {
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), location: None, option: None, related: None, later: Vec::new() }
+        let message = printable(message.into());
+        Self { kind, message, location: None, option: None, related: None, later: Vec::new() }
+    }
+
+    /// Adds a list to the message, with a line for each item.
+    pub(crate) fn listing(mut self, items: impl IntoIterator<Item = String>) -> Self {
+        for item in items {
+            self.message.push_str("\n  ");
+            self.message.push_str(&printable(item));
+        }
+        self
     }
 
     pub(crate) fn at(self, location: Location) -> Self {
@@ -121,7 +131,7 @@ impl Error {
     }
 
     pub(crate) fn related_to(self, note: &str, location: Location) -> Self {
-        Self { related: Some(Box::new((note.to_owned(), location))), ..self }
+        Self { related: Some(Box::new((printable(note.to_owned()), location))), ..self }
     }
 
     /// One error that holds the first of `faults`, or success if there are none.
@@ -154,6 +164,23 @@ impl Error {
     pub fn location(&self) -> Option<&Location> {
         self.location.as_deref()
     }
+}
+
+/// Spells control characters as IR does, such as `\0A`. Messages quote the input's names, which could otherwise break a
+/// line or give orders to a terminal.
+pub(crate) fn printable(text: String) -> String {
+    if !text.contains(char::is_control) {
+        return text;
+    }
+    let mut spelled = String::new();
+    for character in text.chars() {
+        if character.is_control() {
+            spelled.push_str(&format!("\\{:02X}", u32::from(character)));
+        } else {
+            spelled.push(character);
+        }
+    }
+    spelled
 }
 
 /// `; did you mean ...?` with the candidates that are nearest to `wanted`, or nothing if none is near.

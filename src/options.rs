@@ -25,6 +25,9 @@ pub struct Options {
     pub spec_constant_mode: SpecConstantMode,
     /// Names and values of constants, or of keys of `__nvvm_reflect`, that `fold-constants` fixes.
     pub definitions: Vec<(String, String)>,
+    /// Globs of the variables of which each image of a split may have its own copy. Any other variable that may be
+    /// written keeps the kernels that use it in one image.
+    pub copied_variables: Vec<String>,
     /// Whether reports list each change, and not only the counts.
     pub list_changes: bool,
     /// A part of the name of the target to take from a bundle, a package or an object that has code for several.
@@ -47,6 +50,7 @@ impl Default for Options {
             spec_constants: Vec::new(),
             spec_constant_mode: SpecConstantMode::default(),
             definitions: Vec::new(),
+            copied_variables: Vec::new(),
             list_changes: false,
             target: None,
             verify: false,

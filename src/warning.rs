@@ -12,11 +12,13 @@ pub enum WarningKind {
     NoEntryPoint,
     /// An option matches nothing, or has no effect.
     UnusedOption,
-    /// Linked inputs disagree on a target, a data layout, a module flag or the type of a symbol.
+    /// Linked inputs spell their target or their data layout differently, or disagree on a module flag or on the
+    /// type of a symbol.
     Mismatch,
     /// Something is used that is only declared.
     Undefined,
-    /// Kernels that shared a mutable variable each have their own after a split.
+    /// Kernels of different images each have their own copy of a variable. Only stored reports have this kind, since a
+    /// split keeps such kernels together.
     UnsharedVariable,
     /// A function has a calling convention that llpost does not know, so it is kept.
     UnknownConvention,
@@ -43,7 +45,7 @@ impl WarningKind {
     }
 
     pub(crate) fn saying(self, message: String) -> Warning {
-        Warning { kind: self, message, option: None }
+        Warning { kind: self, message: crate::error::printable(message), option: None }
     }
 }
 

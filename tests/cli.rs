@@ -2,104 +2,16 @@
 
 #![cfg(feature = "cli")]
 
+mod command;
+#[path = "command/outputs.rs"]
+mod outputs;
+
 use std::fs;
-use std::io::{Read, Write};
-use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::io::Read;
+use std::process::Command;
 use std::thread;
 
-use tempfile::TempDir;
-
-const APP: &str = "define spir_kernel void @saxpy() {\n  ret void\n}\n\ndefine void @unused() {\n  ret void\n}\n";
-const PRUNED: &str = "define spir_kernel void @saxpy() {\n  ret void\n}\n";
-const BROKEN: &str = "define spir_kernel void @k() {\n  call void @missing()\n  ret void\n}\n";
-
-/// A scratch folder that holds `app.ll` and `broken.ll`, and in which the command runs.
-struct Folder(TempDir);
-
-#[derive(Debug, PartialEq)]
-struct Outcome {
-    status: Option<i32>,
-    stdout: String,
-    stderr: String,
-}
-
-impl Folder {
-    fn new() -> Self {
-        let folder = Self(TempDir::new().unwrap());
-        folder.write("app.ll", APP);
-        folder.write("broken.ll", BROKEN);
-        folder
-    }
-
-    fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
-        fs::write(self.path(name), bytes).unwrap();
-    }
-
-    fn read(&self, name: &str) -> String {
-        fs::read_to_string(self.path(name)).unwrap()
-    }
-
-    fn names(&self) -> Vec<String> {
-        let entries = fs::read_dir(self.0.path()).unwrap();
-        let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
-        names.sort();
-        names
-    }
-
-    fn program(&self, program: &str, args: &[&str]) -> Command {
-        let mut command = Command::new(program);
-        command.args(args).current_dir(self.0.path()).env_remove("LLVM_DIS").env_remove("LLVM_AS").env("NO_COLOR", "1");
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        command
-    }
-
-    fn command(&self, args: &[&str]) -> Command {
-        self.program(env!("CARGO_BIN_EXE_llpost"), args)
-    }
-
-    fn run(&self, args: &[&str]) -> Outcome {
-        self.pipe(args, b"")
-    }
-
-    fn pipe(&self, args: &[&str], input: &[u8]) -> Outcome {
-        Outcome::of(&mut self.command(args), input)
-    }
-}
-
-impl Outcome {
-    fn of(command: &mut Command, input: &[u8]) -> Self {
-        let mut child = command.spawn().unwrap();
-        let mut stdin = child.stdin.take().unwrap();
-        let output = thread::scope(|scope| {
-            // The command need not read all of it.
-            scope.spawn(move || stdin.write_all(input).ok());
-            child.wait_with_output().unwrap()
-        });
-        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Self { status: output.status.code(), stdout, stderr }
-    }
-
-    #[track_caller]
-    fn prints(self, stdout: &str) {
-        assert_eq!(self, Self { status: Some(0), stdout: stdout.to_owned(), stderr: String::new() });
-    }
-
-    #[track_caller]
-    fn warns(self, stdout: &str, words: &str) {
-        let warned = self.stderr.starts_with("llpost: warning: ") && self.stderr.contains(words);
-        assert!(self.status == Some(0) && self.stdout == stdout && warned, "{self:?}");
-    }
-
-    #[track_caller]
-    fn fails(self, status: i32, words: &str) {
-        assert!(self.status == Some(status) && self.stdout.is_empty() && self.stderr.contains(words), "{self:?}");
-    }
-}
+use command::{APP, BROKEN, Folder, Outcome, PRUNED};
 
 /// A module of some megabytes, in which everything but the last function is live.
 fn large_module() -> String {
@@ -179,7 +91,8 @@ fn near_names_are_suggested() {
 #[test]
 fn doubtful_input_gets_a_warning() {
     let folder = Folder::new();
-    folder.run(&[]).warns("", "<stdin> is empty");
+    folder.write("empty.ll", "");
+    folder.run(&["empty.ll"]).warns("", "empty.ll is empty");
     folder.run(&["--keep=nothing*", "app.ll"]).warns(PRUNED, "nothing*");
     let no_kernel = "define void @f() {\n  ret void\n}\n";
     folder.pipe(&[], no_kernel.as_bytes()).warns(no_kernel, "--keep");
@@ -188,9 +101,34 @@ fn doubtful_input_gets_a_warning() {
 #[test]
 fn an_option_without_effect_gets_a_warning() {
     let folder = Folder::new();
-    folder.run(&["app.ll", "--spec-const=size=1"]).warns(PRUNED, "lower-spec-constants");
     folder.run(&["link", "app.ll", "--entry=saxpy"]).warns(APP, "--entry has no effect");
     folder.run(&["link", "app.ll", "--allow-undefined=*"]).warns(APP, "without --no-undefined");
+}
+
+#[test]
+fn a_value_that_no_pass_would_apply_is_refused() {
+    let folder = Folder::new();
+    folder.run(&["app.ll", "--spec-const=size=1"]).fails(2, "lower-spec-constants");
+    folder.run(&["app.ll", "--define=size=1"]).fails(2, "fold-constants");
+}
+
+#[test]
+fn names_in_messages_stay_text() {
+    let folder = Folder::new();
+    let text = r#"declare void @"a\0Ab\1B[2J"() define ptx_kernel void @k() { call void @"a\0Ab\1B[2J"() ret void }"#;
+    folder.pipe(&["link", "-", "--no-undefined"], text.as_bytes()).fails(1, "\n  `a\\0Ab\\1B[2J`, needed");
+    folder.run(&["app.ll", "--keep=a\nb"]).warns(PRUNED, "`a\\0Ab`");
+    folder.run(&["a\nb.ll"]).fails(1, "cannot read a\\0Ab.ll");
+}
+
+#[test]
+fn the_variables_of_other_tools_choose_nothing() {
+    let folder = Folder::new();
+    let with_variables = |args: &[&str]| {
+        Outcome::of(folder.command(args).env("LLVM_AS", "absent-program").env("LLVM_DIS", "absent-program"), b"")
+    };
+    with_variables(&["app.ll", "-o", "app.bc"]).prints("");
+    with_variables(&["app.bc"]).prints(PRUNED);
 }
 
 #[test]

@@ -117,12 +117,122 @@ fn a_renamed_local_has_a_name_that_ptx_takes() {
 }
 
 #[test]
-fn only_programs_warn_of_another_triple() {
-    let program = format!("target triple = \"a\" {CALLS_F}");
-    let (_, report) =
-        link(&[&program, "target triple = \"b\""], &["target triple = \"c\" define i32 @f() { ret i32 1 }"]).unwrap();
-    let warnings: Vec<_> = report.warnings.iter().map(|warning| (warning.kind.name(), &*warning.message)).collect();
-    assert_eq!(warnings, [("mismatch", "p1.ll has the target triple \"b\", but p0.ll has \"a\", which is used")]);
+fn triples_must_name_one_machine() {
+    let with = |triple: &str, code: &str| format!("target triple = \"{triple}\" {code}");
+    let program = with("nvptx64-nvidia-cuda", CALLS_F);
+    let defines_f = |triple: &str| with(triple, "define i32 @f() { ret i32 1 }");
+
+    let (_, report) = link(&[&program, &defines_f("nvptx64-nvidia-gpulibs")], &[]).unwrap();
+    assert_eq!(report.warnings[0].kind, llpost::WarningKind::Mismatch);
+    for generic in ["nvptx64-nvidia-gpulibs", "nvptx-unknown-unknown", "nvptx64--nvcl", "unknown-unknown-unknown"] {
+        assert!(link(&[&program], &[&defines_f(generic)]).unwrap().1.warnings.is_empty(), "{generic}");
+    }
+    for other in ["amdgcn-amd-amdhsa", "nvptx-nvidia-cuda", "nvptx64-nvidia-nvcl"] {
+        assert!(refusal(&[&program, &defines_f(other)], &[]).contains(other));
+    }
+    assert!(refusal(&[&program], &[&defines_f("x86_64-pc-linux-gnu")]).contains("two machines"));
+}
+
+#[test]
+fn a_layout_must_not_move_what_a_part_uses() {
+    let uses_pair = |layout: &str, name: &str| {
+        let code = "{ %field = getelementptr { i8, i128 }, ptr %p, i32 0, i32 1  ret ptr %field }";
+        format!("target datalayout = \"{layout}\" define ptr @{name}(ptr %p) {code}")
+    };
+    let (old, new) = ("e-i64:64", "e-i64:64-i128:128");
+    let indifferent = format!("target datalayout = \"{old}\" {CALLS_F}");
+    assert!(text(&[&indifferent, &uses_pair(new, "b")], &[]).contains(new));
+    assert!(refusal(&[&uses_pair(old, "a"), &uses_pair(new, "b")], &[]).contains("`{ i8, i128 }`"));
+    assert!(refusal(&[&indifferent, "target datalayout = \"E-i64:64\""], &[]).contains("order of bytes"));
+    assert!(refusal(&[&indifferent, "target datalayout = \"e-p:32:32\""], &[]).contains("size of pointers"));
+}
+
+#[test]
+fn parts_for_another_processor_are_refused() {
+    let amd = |code: &str| format!("target triple = \"amdgcn-amd-amdhsa\" {code}");
+    let program = amd(r#"declare i32 @f()
+        define amdgpu_kernel void @k() "target-cpu"="gfx1030" "target-features"="+wavefrontsize32" {
+          call i32 @f() ret void
+        }"#);
+    let library = |attributes: &str| amd(&format!("define i32 @f() {attributes} {{ ret i32 1 }}"));
+    let reads = |constant: &str| {
+        amd(&format!(
+            "@{constant} define i32 @f() {{ %x = load i32, ptr @{} ret i32 %x }}",
+            constant.split(' ').next().unwrap()
+        ))
+    };
+    let wrong = [
+        (library(r#""target-cpu"="gfx90a""#), "gfx90a"),
+        (library(r#""target-cpu"="gfx10-1-generic""#), "gfx10-1-generic"),
+        (library(r#""target-cpu"="gfx1030" "target-features"="+wavefrontsize64""#), "wavefront size 64"),
+        (reads("__oclc_ISA_version = linkonce_odr constant i32 9010"), "9010"),
+        (reads("__oclc_wavefrontsize64 = linkonce_odr constant i32 1"), "wavefront size 64"),
+    ];
+    let gpu: llpost::Gpu = "gfx1030".parse().unwrap();
+    for (other, words) in wrong {
+        assert!(refusal(&[&program], &[&other]).contains(words), "{other}");
+        assert!(refusal(&[&program, &other], &[]).contains(words), "{other}");
+        let source = Source::new("l.ll", other.clone()).unwrap();
+        let error = gpu.link([Module::parse(&program).unwrap()], &[&source], &Options::default()).unwrap_err();
+        assert!(error.message().contains(words), "{error}");
+    }
+    let right = [
+        library(r#""target-features"="+wavefrontsize64""#),
+        library(r#""target-cpu"="gfx10-3-generic""#),
+        reads("__oclc_ISA_version = linkonce_odr constant i32 10300"),
+    ];
+    for other in right {
+        assert!(text(&[&program], &[&other]).contains("define i32 @f()"), "{other}");
+    }
+
+    let newer = Module::parse(r#"define ptx_kernel void @k() "target-cpu"="sm_90" { ret void }"#).unwrap();
+    let files = |gpu: &str| gpu.parse::<llpost::Gpu>().unwrap().library_files([&newer]);
+    assert!(files("sm_100").is_ok() && files("sm_80").unwrap_err().message().contains("sm_90"));
+}
+
+#[test]
+fn libdevice_is_exact_unless_the_program_says_otherwise() {
+    let library = r#"@key = private constant [17 x i8] c"__CUDA_PREC_SQRT\00"  declare i32 @__nvvm_reflect(ptr)
+        define i32 @f() { %x = call i32 @__nvvm_reflect(ptr @key)  ret i32 %x }"#;
+    let library = Source::new("libdevice", library).unwrap();
+    let as_clang_writes = r#"!llvm.module.flags = !{!0}  !0 = !{i32 4, !"nvvm-reflect-ftz", i32 0}"#;
+    for (flags, answer) in [("", "store i32 1,"), (as_clang_writes, "store i32 0,")] {
+        let kernel = "define ptx_kernel void @k(ptr %p) { %x = call i32 @f()  store i32 %x, ptr %p  ret void }";
+        let program = Module::parse(format!("declare i32 @f() {kernel} {flags}")).unwrap();
+        let gpu: llpost::Gpu = "sm_80".parse().unwrap();
+        let (linked, _) = gpu.link([program], &[&library], &Options::default()).unwrap();
+        assert!(String::from_utf8(linked.to_bytes()).unwrap().contains(answer), "{flags}");
+    }
+}
+
+#[test]
+fn a_local_that_is_looked_up_by_name_keeps_it() {
+    let plain = "@add = internal global i32 1";
+    let named = |name: &str| {
+        format!(r#"@add = internal global i32 2  define void @{name}() {{ call void asm "inc add", ""() ret void }}"#)
+    };
+    assert!(text(&[plain, &named("f")], &[]).contains("@add = internal global i32 2"));
+    assert!(refusal(&[&named("f"), &named("g")], &[]).contains("assembly names it"));
+    assert!(refusal(&["@add = global i32 1", &named("f")], &[]).contains("assembly names it"));
+    let mnemonic = |name: &str| named(name).replace("inc add", "add r0, r1");
+    assert!(text(&[&mnemonic("f"), &mnemonic("g")], &[]).contains("@add.1"));
+
+    let kernel = "define internal ptx_kernel void @add() { ret void }";
+    assert!(text(&[plain, kernel], &[]).contains("ptx_kernel void @add()"));
+    assert!(refusal(&[kernel, kernel], &[]).contains("launches by name"));
+}
+
+#[test]
+fn equal_module_asm_of_two_sources_is_kept_twice() {
+    let unit = |source: &str| format!("source_filename = \"{source}\" module asm \".quad hook\"");
+    assert_eq!(text(&[&unit("a.c"), &unit("b.c")], &[]).matches("module asm").count(), 2);
+    assert_eq!(text(&[&unit("a.c"), &unit("a.c")], &[]).matches("module asm").count(), 1);
+}
+
+#[test]
+fn appending_arrays_of_different_lengths_link_in_silence() {
+    let (short, long) = ("@list = appending global [1 x i8] [i8 1]", "@list = appending global [2 x i8] [i8 2, i8 3]");
+    assert_eq!(link(&[short, long], &[]).unwrap().1.warnings, []);
 }
 
 #[test]

@@ -38,7 +38,7 @@ const VALUE_VIEW = {
 };
 
 /** The options that are lists or maps, each with the function that adds one member. */
-const ADDERS = { keep: "keep", entries: "entry", specConstants: "spec_constant", definitions: "definition" };
+const ADDERS = { keep: "keep", entries: "entry", specConstants: "spec_constant", definitions: "definition", copiedVariables: "copied_variable" };
 
 const snakeCase = (name) => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 

@@ -15,6 +15,7 @@ mod shares;
 mod sizes;
 mod undefined;
 mod values;
+mod written;
 
 pub use addressed::AddressedBlocks;
 pub use aliases::Aliases;
@@ -30,3 +31,4 @@ pub use shares::{Share, shares};
 pub use sizes::{Size, SizeTable};
 pub use undefined::undefined;
 pub use values::Copies;
+pub use written::maybe_written;

@@ -6,7 +6,7 @@ use super::UseKind;
 use crate::collections::{HashMap, IndexMap};
 use crate::gpu::library_calls::{self, Mode};
 use crate::gpu::targets::Target;
-use crate::gpu::{self, later_calls, sections};
+use crate::gpu::{self, later_calls, sections, target_calls};
 use crate::ir::{Attr, Attrs, Function, Inst, Module, Opcode, Str, SymbolId, Type, TypeId, Value, View, string};
 
 /// Some definitions.
@@ -46,6 +46,10 @@ enum Cause {
         value: TypeId,
     },
     CopiedArgument,
+    /// A function has code that an optimizer may recognize as a function of the C library.
+    Idiom,
+    /// Any function of a target that has a runtime of its own.
+    Target,
     /// A word among a function's attributes.
     Attribute(Str),
     /// The value of an attribute that names a function.
@@ -71,6 +75,7 @@ impl Needs {
             needs: Self::default(),
             // SPIR-V has an instruction for everything.
             has_library_calls: Target::of(module) != Target::Spir,
+            has_runtime: target_calls::has_runtime(module.triple()),
             has_naming_attributes: later_calls::NAMING_ATTRIBUTES
                 .iter()
                 .any(|key| module.pools.find_str(key).is_some()),
@@ -84,6 +89,12 @@ impl Needs {
             if let Some(function) = symbol.function() {
                 finder.attributes(id, symbol.attrs(), symbol.line);
                 finder.body(id, function);
+                if finder.has_runtime && symbol.is_definition() {
+                    finder.add(id, Cause::Target, symbol.line);
+                    if let Some(inst) = function.insts.iter().find(|inst| may_be_part_of_idiom(inst.opcode)) {
+                        finder.add(id, Cause::Idiom, inst.line);
+                    }
+                }
             }
         }
         if gpu::roots::is_openmp_device(module) {
@@ -145,6 +156,7 @@ struct Finder<'a> {
     module: &'a Module,
     needs: Needs,
     has_library_calls: bool,
+    has_runtime: bool,
     has_naming_attributes: bool,
     has_copied_arguments: bool,
     /// Most functions and calls share a few lists of attributes.
@@ -249,6 +261,11 @@ impl Finder<'_> {
     }
 }
 
+/// Every loop has a branch, and every copy or fill has a store.
+fn may_be_part_of_idiom(opcode: Opcode) -> bool {
+    matches!(opcode, Opcode::Br | Opcode::Switch | Opcode::Store)
+}
+
 impl Cause {
     fn group(self, module: &Module) -> Group {
         let pools = &module.pools;
@@ -275,9 +292,11 @@ impl Cause {
                 (UseKind::LibraryCall, names(library_calls::of_atomic(opcode, module.shape(value))))
             }
             Self::CopiedArgument => (UseKind::LibraryCall, patterns(&["memcpy"])),
+            Self::Idiom => (UseKind::LibraryCall, patterns(&target_calls::of_idioms())),
+            Self::Target => (UseKind::LibraryCall, patterns(&target_calls::of_target(module.triple()))),
             Self::LoweredCall(name) => match pools[name].strip_prefix(b"llvm.") {
                 Some(rest) => (UseKind::LibraryCall, names(library_calls::of_intrinsic(&string::lossy(rest)))),
-                None => (UseKind::LibraryCall, patterns(library_calls::simpler_than(&pools[name]))),
+                None => (UseKind::LibraryCall, names(library_calls::simpler_than(&pools[name]))),
             },
             Self::Attribute(word) => (UseKind::LaterCall, patterns(later_calls::after_attribute(&pools[word]))),
             Self::NamedFunction(name) => (UseKind::LaterCall, vec![Wanted::Name(pools[name].into())]),

@@ -3,12 +3,13 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Module, Source, link};
+use super::link::link_for_machine;
+use super::{Module, Source};
 use crate::gpu::choices::{Choices, GpuSwitches, LibraryFile};
 use crate::gpu::processor::Processor;
 use crate::gpu::targets::Target;
 use crate::pipeline::for_gpu::{self, OwnNames};
-use crate::{Error, ErrorKind, Options, Report, ir};
+use crate::{Dialect, Error, ErrorKind, Options, Report, ir};
 
 /// A GPU to link for. It parses from, and displays as, a name such as `sm_80`, `gfx90a` or `gfx90a:xnack-`.
 ///
@@ -42,6 +43,8 @@ pub struct Gpu {
     processor: Processor,
     /// The choices that the caller makes.
     pub switches: GpuSwitches,
+    /// The dialect that the result will be [converted](Module::convert) to, if any. Some defaults depend on it.
+    pub dialect: Option<Dialect>,
 }
 
 impl Gpu {
@@ -50,15 +53,15 @@ impl Gpu {
     /// # Errors
     /// If the modules were compiled for another GPU, or a switch contradicts them or does not fit the GPU.
     pub fn library_files<'a>(&self, modules: impl IntoIterator<Item = &'a Module>) -> Result<Vec<LibraryFile>, Error> {
-        Ok(Choices::make(&self.processor, self.switches, &inner(modules))?.files())
+        Ok(self.choices(&inner(modules))?.files())
     }
 
-    /// Links as [`link`] does, and makes what comes from `libraries` local, with the program's target and floating-point
+    /// Links as [`link`](super::link()) does, and makes what comes from `libraries` local, with the program's target and floating-point
     /// attributes. It then runs `fold-constants`, `inline` and the default pipeline. Undefined symbols are left for
     /// [`Module::require_defined`].
     ///
     /// # Errors
-    /// As [`Gpu::library_files`], [`link`] and [`Module::run`].
+    /// As [`Gpu::library_files`], [`link`](super::link()) and [`Module::run`].
     pub fn link(
         &self,
         modules: impl IntoIterator<Item = Module>,
@@ -66,7 +69,7 @@ impl Gpu {
         options: &Options,
     ) -> Result<(Module, Report), Error> {
         let mut modules: Vec<Module> = modules.into_iter().collect();
-        let choices = Choices::make(&self.processor, self.switches, &inner(&modules))?;
+        let choices = self.choices(&inner(&modules))?;
         let own_names = OwnNames::of(&inner(&modules));
         // The link would otherwise take a library's triple, which names no real system.
         if modules.iter().all(|module| Target::of(&module.0) == Target::Unstated)
@@ -74,10 +77,14 @@ impl Gpu {
         {
             first.header.triple = Some(first.pools.str(self.processor.triple()));
         }
-        let (Module(mut linked, _), mut report) = link(modules, libraries, options)?;
-        choices.warnings.iter().for_each(|warning| report.warn(warning.clone()));
+        let (Module(mut linked, _), mut report) =
+            link_for_machine(modules, libraries, Some(&choices.machine()), options)?;
         for_gpu::run(&mut linked, &own_names, &choices, options, &mut report)?;
         Ok((Module::new(linked), report))
+    }
+
+    fn choices(&self, programs: &[&ir::Module]) -> Result<Choices<'_>, Error> {
+        Choices::make(&self.processor, self.switches, self.dialect.map(|dialect| dialect.release), programs)
     }
 }
 
@@ -90,7 +97,7 @@ impl FromStr for Gpu {
 
     fn from_str(name: &str) -> Result<Self, Error> {
         let processor = Processor::parse(name).map_err(|problem| Error::new(ErrorKind::Argument, problem))?;
-        Ok(Self { processor, switches: GpuSwitches::default() })
+        Ok(Self { processor, switches: GpuSwitches::default(), dialect: None })
     }
 }
 

@@ -1,7 +1,7 @@
 //! Linking.
 
 use super::{Module, Source};
-
+use crate::gpu::machine::Machine;
 use crate::{Error, Options, Report};
 
 /// Links modules, and takes from `libraries` what they need. Of `options`, `keep` can ask a library for more.
@@ -19,11 +19,20 @@ use crate::{Error, Options, Report};
 /// ```
 ///
 /// # Errors
-/// If definitions, comdats or module flags conflict, if an input cannot be brought to the newest dialect among
+/// If the inputs are for different machines, if definitions, comdats or module flags conflict, if an input cannot be brought to the newest dialect among
 /// them, or if a needed part of a library is not valid.
 pub fn link(
     modules: impl IntoIterator<Item = Module>,
     libraries: &[&Source],
+    options: &Options,
+) -> Result<(Module, Report), Error> {
+    link_for_machine(modules, libraries, None, options)
+}
+
+pub(super) fn link_for_machine(
+    modules: impl IntoIterator<Item = Module>,
+    libraries: &[&Source],
+    machine: Option<&Machine>,
     options: &Options,
 ) -> Result<(Module, Report), Error> {
     let modules = modules.into_iter().map(|module| module.0).collect();
@@ -31,7 +40,7 @@ pub fn link(
     for library in libraries {
         inputs.extend(library.inputs(options)?);
     }
-    let linked = crate::link::link_and_report(modules, &inputs, options, &mut report)?;
+    let linked = crate::link::link_for_machine(modules, &inputs, machine, options, &mut report)?;
     Ok((Module::new(linked), report))
 }
 

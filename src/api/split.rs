@@ -21,7 +21,8 @@ pub struct Image<'a> {
 }
 
 impl Module {
-    /// Plans one image for each group of kernels, with just what those and the other roots reach.
+    /// Plans one image for each group of kernels, with just what those and the other roots reach. Kernels that share a
+    /// variable which may be written are in one group, unless [`Options::copied_variables`] names it.
     ///
     /// ```
     /// use llpost::{Module, Options, SplitOptions};
@@ -34,7 +35,8 @@ impl Module {
     /// ```
     ///
     /// # Errors
-    /// If `options` do not fit the module.
+    /// If `options` do not fit the module, or if explicit-SIMD kernels that are to be parted from the others share such
+    /// a variable with them.
     pub fn split(&self, how: &SplitOptions, options: &Options) -> Result<Split<'_>, Error> {
         Ok(Split { module: &self.0, plan: Plan::new(&self.0, how, options)?, threads: options.threads })
     }
@@ -46,7 +48,7 @@ impl Split<'_> {
         self.plan.images.iter().map(|plan| Image { split: self, plan })
     }
 
-    /// What the user should hear of: the mutable variables that kernels no longer share.
+    /// What the user should hear of, such as a pattern that matches no variable.
     pub fn warnings(&self) -> &[Warning] {
         &self.plan.warnings
     }
@@ -58,7 +60,7 @@ impl Split<'_> {
 }
 
 impl<'a> Image<'a> {
-    /// A name that is unique in the split, safe as a file's stem, and the same whichever other kernels there are.
+    /// A name that is unique in the split, and safe as a file's stem. It comes from the image's first kernel alone.
     pub fn name(self) -> &'a str {
         &self.plan.name
     }
@@ -66,6 +68,11 @@ impl<'a> Image<'a> {
     /// The names of its entry points.
     pub fn entry_points(self) -> Vec<String> {
         self.plan.entry_points.iter().map(|&id| self.split.module.display_symbol(id)).collect()
+    }
+
+    /// The names of the variables for whose sake it holds kernels that would otherwise be apart.
+    pub fn tying_variables(self) -> Vec<String> {
+        self.plan.tying_variables.iter().map(|&id| self.split.module.display_symbol(id)).collect()
     }
 
     /// Makes the image. This costs what the image holds, however large the whole module is.

@@ -4,7 +4,7 @@ use super::builder::{Builder, int32, undefined};
 use super::constants::{lack_of, opcode_span};
 use super::conversion::{Conversion, Lack, Outcome};
 use super::stricter::new_function;
-use crate::collections::HashMap;
+use crate::collections::{HashMap, IndexMap};
 use crate::gpu::roots::CONSTRUCTOR_LISTS;
 use crate::ir::{
     AddrSpace, Aggregate, Attr, Attrs, ConstId, Constant, IdSet, InstId, Linkage, Module, Opcode, Operand, Pools,
@@ -224,13 +224,42 @@ pub fn initialize_at_start(conversion: &mut Conversion, removed: &Removed) {
             && !matches!(symbol.linkage, Linkage::Appending | Linkage::AvailableExternally)
     };
     let variables: Vec<SymbolId> = module.symbols.ids().into_iter().filter(is_computed).collect();
-    let Some(&first) = variables.first() else { return };
+    if variables.is_empty() {
+        return;
+    }
+    // A link drops a constructor along with its key, so a variable that may lose one needs a constructor of its own.
+    let mut by_key: IndexMap<Option<SymbolId>, Vec<SymbolId>> = IndexMap::default();
+    for &id in &variables {
+        let symbol = &module.symbols[id];
+        let may_lose = match symbol.linkage {
+            _ if symbol.comdat(&module.pools).is_some() => true,
+            Linkage::Private | Linkage::Internal => false,
+            Linkage::External => conversion.is_linked_later,
+            _ => true,
+        };
+        by_key.entry(may_lose.then_some(id)).or_default().push(id);
+    }
+    let mut constructors = Vec::new();
+    for (key, variables) in by_key {
+        constructors.push(Constructor { function: store_initializers(module, &variables), key });
+    }
+    add_first_constructors(module, &constructors);
+    let names = Vec::from_iter(variables.iter().map(|&id| format!("`@{}`", module.display_symbol(id)))).join(", ");
+    conversion.warn(format!(
+        "{} has no constant for the initializers of {names}, so they are now stored by a constructor, which the \
+         loader must run",
+        conversion.dialect
+    ));
+}
+
+/// Moves the initializers of some variables into a new function that stores them.
+fn store_initializers(module: &mut Module, variables: &[SymbolId]) -> SymbolId {
     let signature = module.function_type(TypeId::VOID, &[], false);
-    let constructor = new_function(module, first, "_initializer", signature);
+    let constructor = new_function(module, variables[0], "_initializer", signature);
     module.edit(constructor, |editor| {
         let end = editor.ids()[1];
         editor.replace(end, View::Return { value: None });
-        for &id in &variables {
+        for &id in variables {
             let (ty, pointer) =
                 (editor.module.symbols[id].ty, Operand::typed(editor.module.address_type(id), Value::Symbol(id)));
             let zero = editor.module.pools.zero(editor.module.shape(ty));
@@ -242,18 +271,18 @@ pub fn initialize_at_start(conversion: &mut Conversion, removed: &Removed) {
             }
         }
     });
-    add_first_constructor(module, constructor);
-    let names = Vec::from_iter(variables.iter().map(|&id| format!("`@{}`", module.display_symbol(id)))).join(", ");
-    conversion.warn(format!(
-        "{} has no constant for the initializers of {names}, so they are now stored by a constructor, which the \
-         loader must run",
-        conversion.dialect
-    ));
+    constructor
 }
 
-fn add_first_constructor(module: &mut Module, function: SymbolId) {
+struct Constructor {
+    function: SymbolId,
+    key: Option<SymbolId>,
+}
+
+fn add_first_constructors(module: &mut Module, constructors: &[Constructor]) {
     const LIST: &str = CONSTRUCTOR_LISTS[0];
-    let fields = [TypeId::I32, module.address_type(function), module.pointer_to(TypeId::I8, AddrSpace::DEFAULT)];
+    let function_pointer = module.address_type(constructors[0].function);
+    let fields = [TypeId::I32, function_pointer, module.pointer_to(TypeId::I8, AddrSpace::DEFAULT)];
     let list = module.find_symbol(LIST).unwrap_or_else(|| {
         let fields = module.pools.list(&fields);
         let element = module.pools.ty(Type::Struct { fields, packed: false });
@@ -265,10 +294,16 @@ fn add_first_constructor(module: &mut Module, function: SymbolId) {
         id
     });
     let Type::Array { element, .. } = module.shape(module.symbols[list].ty) else { return };
-    let values = (0..).zip([Value::Int(0), Value::Symbol(function), Value::NULL]);
-    let parts: Vec<Operand> =
-        values.filter_map(|(index, value)| Some(Operand::typed(module.member_type(element, index)?, value))).collect();
-    let mut rows = vec![Operand::typed(element, module.aggregate(element, &parts))];
+    let mut rows = Vec::new();
+    for &Constructor { function, key } in constructors {
+        let mut parts = Vec::new();
+        parts.extend(module.member_type(element, 0).map(|ty| Operand::typed(ty, Value::Int(0))));
+        parts.extend(module.member_type(element, 1).map(|ty| Operand::typed(ty, Value::Symbol(function))));
+        if let Some(ty) = module.member_type(element, 2) {
+            parts.push(Operand::typed(ty, key.map_or(Value::NULL, |key| module.address_as(key, ty))));
+        }
+        rows.push(Operand::typed(element, module.aggregate(element, &parts)));
+    }
     rows.extend(module.pools.elements(module.symbols[list].initializer().unwrap_or(Value::NULL)));
     set_rows(module, list, &rows);
 }

@@ -18,6 +18,17 @@ pub fn names(text: &[u8], mut found: impl FnMut(&[u8])) {
     }
 }
 
+/// Like [`names`], without the mnemonic that starts each statement: a function `add` is not what `add r0, r1` means.
+pub fn operand_names(text: &[u8], mut found: impl FnMut(&[u8])) {
+    for statement in text.split(|byte| b"\n;".contains(byte)).map(<[u8]>::trim_ascii) {
+        let first_length = statement.iter().position(u8::is_ascii_whitespace).unwrap_or(statement.len());
+        let (first, rest) = statement.split_at(first_length);
+        // A label and the left side of an assignment are names too.
+        let starts_with_name = first.contains(&b':') || first.contains(&b'=') || rest.trim_ascii().starts_with(b"=");
+        names(if starts_with_name { statement } else { rest }, &mut found);
+    }
+}
+
 /// The symbols that module-level assembly may be referring to.
 pub fn in_module(module: &Module) -> Vec<SymbolId> {
     let mut symbols = Vec::new();

@@ -1,17 +1,17 @@
 //! The choices that NVIDIA's and AMD's device libraries offer, and the files that carry them.
 //!
-//! A switch wins over what the program says, and that over clang's default. Where the program's code depends on the
-//! choice, as it does on the size of a wavefront, a switch that contradicts it is an error.
+//! A switch wins over what the program says. Where neither tells, the exact variant is chosen. Where the program's code
+//! depends on the choice, as it does on the size of a wavefront, a switch that contradicts it is an error.
 
-use super::processor::{Processor, decide_the_same};
+use super::machine::Machine;
+use super::processor::{Processor, wavefront_size_in};
 use super::reflect;
 use super::statements::{CODE_OBJECT_FLAGS, FINITE_ATTRIBUTES, Statements};
 use super::targets::Target;
 use crate::error::{Error, ErrorKind};
 use crate::ir::{Module, string};
-use crate::warning::{Warning, WarningKind};
 
-/// The choices that device libraries offer. `None` leaves one to the program, or else to clang's default.
+/// The choices that device libraries offer. `None` leaves one to the program, and where that does not tell, the exact variant is taken.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct GpuSwitches {
@@ -50,9 +50,10 @@ const FLUSH: Control = Control { file: "oclc_daz_opt", constant: "__oclc_daz_opt
 const UNSAFE: Control = Control { file: "oclc_unsafe_math", constant: "__oclc_unsafe_math_opt" };
 const FINITE: Control = Control { file: "oclc_finite_only", constant: "__oclc_finite_only_opt" };
 const ROUNDED: Control = Control { file: "oclc_correctly_rounded_sqrt", constant: "__oclc_correctly_rounded_sqrt32" };
-const WAVE_64: Control = Control { file: "oclc_wavefrontsize64", constant: "__oclc_wavefrontsize64" };
-const ISA_CONSTANT: &str = "__oclc_ISA_version";
-const ABI_CONSTANT: &str = "__oclc_ABI_version";
+const WAVE_64: Control = Control { file: "oclc_wavefrontsize64", constant: WAVE_64_CONSTANT };
+pub const WAVE_64_CONSTANT: &str = "__oclc_wavefrontsize64";
+pub const ISA_CONSTANT: &str = "__oclc_ISA_version";
+pub const ABI_CONSTANT: &str = "__oclc_ABI_version";
 
 /// Every choice, made.
 pub struct Choices<'a> {
@@ -66,7 +67,6 @@ pub struct Choices<'a> {
     pub code_object_version: u32,
     /// The libraries of the program's languages and tools.
     runtimes: Vec<&'static str>,
-    pub warnings: Vec<Warning>,
 }
 
 fn refusal(message: String) -> Error {
@@ -74,9 +74,15 @@ fn refusal(message: String) -> Error {
 }
 
 impl<'a> Choices<'a> {
-    pub fn make(processor: &'a Processor, switches: GpuSwitches, programs: &[&Module]) -> Result<Self, Error> {
+    /// `release` is the one that the result will be written for, if the user has named one.
+    pub fn make(
+        processor: &'a Processor,
+        switches: GpuSwitches,
+        release: Option<u8>,
+        programs: &[&Module],
+    ) -> Result<Self, Error> {
         let program = Statements::of(programs);
-        let warnings = check_processor(processor, &program)?;
+        check_processor(processor, programs)?;
         let choose = |control: Control, switch: Option<bool>, otherwise: &dyn Fn() -> bool| match (
             switch,
             program.constant(control.constant).map(|value| value != 0),
@@ -90,29 +96,38 @@ impl<'a> Choices<'a> {
         };
         let is_nvidia = processor.target == Target::Nvptx;
         let is_set = |flag: &str| program.flag(flag).map(|value| value != 0);
-        let flushes =
-            || is_set(reflect::FLUSH_FLAG).or(program.flushes_denormals()).unwrap_or(processor.flushes_by_default());
-        let is_opencl = program.is_opencl();
+        let flushes = || is_set(reflect::FLUSH_FLAG).or(program.flushes_denormals()).unwrap_or(false);
+        let unsafe_math = choose(UNSAFE, switches.unsafe_math, &|| program.allows_unsafe_math())?;
         let rounds = || {
-            if is_nvidia {
-                is_set(reflect::PRECISE_SQRT_FLAG) == Some(true)
-            } else {
-                program.rounds_divisions().unwrap_or(!is_opencl)
+            if !is_nvidia {
+                return !program.allows_inexact_division_and_root();
             }
+            // A front end that sets one of LLVM's reflect flags says no to the other by leaving it out.
+            let is_for_llvm = is_set(reflect::FLUSH_FLAG).is_some();
+            is_set(reflect::PRECISE_SQRT_FLAG).unwrap_or(!is_for_llvm && !unsafe_math)
         };
+        let is_opencl = program.is_opencl();
         let runtimes = [("asanrtl", program.sanitizes_addresses()), ("hip", program.is_hip()), ("opencl", is_opencl)];
         Ok(Self {
             processor,
             switches,
             flush_denormals: choose(FLUSH, switches.flush_denormals, &flushes)?,
             finite_math: choose(FINITE, switches.finite_math, &|| program.all_allow(&FINITE_ATTRIBUTES))?,
-            unsafe_math: choose(UNSAFE, switches.unsafe_math, &|| program.allows_unsafe_math())?,
+            unsafe_math,
             rounds_correctly: choose(ROUNDED, switches.correctly_rounded_divide_sqrt, &rounds)?,
             wavefront_size: wavefront_size(processor, switches.wavefront_size, &program)?,
-            code_object_version: code_object_version(processor, switches.code_object_version, &program)?,
+            code_object_version: code_object_version(processor, switches.code_object_version, release, &program)?,
             runtimes: runtimes.into_iter().filter(|(_, is_used)| *is_used).map(|(name, _)| name).collect(),
-            warnings,
         })
+    }
+
+    /// What the libraries must have been compiled for.
+    pub fn machine(&self) -> Machine {
+        Machine {
+            processor: self.processor.clone(),
+            wavefront_size: Some(self.wavefront_size),
+            code_object_version: Some(self.code_object_version),
+        }
     }
 
     /// The files to link, in clang's order.
@@ -158,32 +173,17 @@ impl<'a> Choices<'a> {
     }
 }
 
-/// Refuses a program for another GPU. NVIDIA's run what was made for older ones, and often for newer ones.
-fn check_processor(processor: &Processor, program: &Statements) -> Result<Vec<Warning>, Error> {
-    for module in program.modules {
+/// Refuses a program for another GPU.
+fn check_processor(processor: &Processor, programs: &[&Module]) -> Result<(), Error> {
+    let machine = Machine { processor: processor.clone(), wavefront_size: None, code_object_version: None };
+    for module in programs {
         if ![processor.target, Target::Unstated].contains(&Target::of(module)) {
-            let triple = string::lossy(&module.pools[module.header.triple.unwrap_or_default()]);
-            return Err(refusal(format!(
-                "{} has the target triple \"{triple}\", not one for {processor}",
-                module.name
-            )));
+            let (name, triple) = (&module.name, string::lossy(module.triple().text));
+            return Err(refusal(format!("{name} has the target triple \"{triple}\", not one for {processor}")));
         }
+        machine.check(module).map_err(refusal)?;
     }
-    let mut warnings = Vec::new();
-    for (module, stated) in program.processors().filter(|(_, stated)| *stated != processor.name.as_bytes()) {
-        let message = format!("{module} was compiled for {}, not for {processor}", string::lossy(stated));
-        if processor.target == Target::Amdgpu {
-            return Err(refusal(message));
-        } else if reflect::architecture_number(stated) > reflect::architecture_number(processor.name.as_bytes()) {
-            warnings.push(WarningKind::Mismatch.saying(message));
-        }
-    }
-    for (module, stated) in program.features() {
-        if processor.features.iter().map(String::as_bytes).any(|own| own != stated && decide_the_same(own, stated)) {
-            return Err(refusal(format!("{module} was compiled with {}, not for {processor}", string::lossy(stated))));
-        }
-    }
-    Ok(warnings)
+    Ok(())
 }
 
 /// The one value that a switch and all statements of the program give, if there is any.
@@ -200,18 +200,19 @@ fn agreed(what: &str, switch: Option<u32>, stated: impl Iterator<Item = i128>) -
 }
 
 fn wavefront_size(processor: &Processor, switch: Option<u32>, program: &Statements) -> Result<u32, Error> {
-    let by_features = program.features().filter_map(|(_, feature)| match feature {
-        b"+wavefrontsize32" => Some(32),
-        b"+wavefrontsize64" => Some(64),
-        _ => None,
-    });
+    let by_features = program.features().filter_map(|(_, feature)| wavefront_size_in(feature).map(i128::from));
     let by_constant = program.constant(WAVE_64.constant).map(|is_wide| if is_wide != 0 { 64 } else { 32 });
     let sizes = processor.wavefront_sizes();
     let size = agreed("wavefront size", switch, by_features.chain(by_constant))?.unwrap_or(sizes[0]);
     if sizes.contains(&size) { Ok(size) } else { Err(refusal(format!("{processor} has no wavefront size {size}"))) }
 }
 
-fn code_object_version(processor: &Processor, switch: Option<u32>, program: &Statements) -> Result<u32, Error> {
+fn code_object_version(
+    processor: &Processor,
+    switch: Option<u32>,
+    release: Option<u8>,
+    program: &Statements,
+) -> Result<u32, Error> {
     if processor.target != Target::Amdgpu && switch.is_some() {
         return Err(refusal(format!("{processor} has no code object version; only AMD GPUs do")));
     }
@@ -220,8 +221,12 @@ fn code_object_version(processor: &Processor, switch: Option<u32>, program: &Sta
     }
     let flags = CODE_OBJECT_FLAGS.iter().filter_map(|flag| program.flag(flag));
     let stated = flags.chain(program.constant(ABI_CONSTANT)).map(|hundreds| hundreds / 100);
-    let default = match program.modules.iter().filter_map(|module| module.dialect.release).max() {
+    // Releases before 16 ignore the module flag, so the libraries must get what the back end does by itself.
+    let own_release = program.modules.iter().filter_map(|module| module.dialect.release).max();
+    let is_old_text = program.modules.iter().all(|module| module.dialect.has_typed_pointers());
+    let default = match release.or(own_release) {
         Some(..=17) => 4,
+        None if is_old_text => 4,
         Some(18 | 19) | None => 5,
         Some(_) => 6,
     };

@@ -73,19 +73,16 @@ pub fn may_be_lowered(opcode: Opcode) -> bool {
 pub fn of_instruction(opcode: Opcode, operand: Mode, result: Mode) -> Vec<String> {
     let (Mode(from), Mode(to)) = (operand.widened(), result.widened());
     let binary = |stems: &[&str]| stems.iter().map(|stem| format!("__{stem}{from}3")).collect();
-    let division = |stem: &str, both: &str| vec![format!("__{stem}{from}3"), format!("__{both}{from}4")];
     let mut names: Vec<String> = match opcode {
-        Opcode::Mul | Opcode::FMul => binary(&["mul"]),
-        Opcode::SDiv => division("div", "divmod"),
-        Opcode::UDiv => division("udiv", "udivmod"),
-        Opcode::SRem => division("mod", "divmod"),
-        Opcode::URem => division("umod", "udivmod"),
+        // A product with a power of two becomes a shift, and one with 2.0 a sum.
+        Opcode::Mul => binary(&["mul", "ashl"]),
+        Opcode::FMul => binary(&["mul", "add"]),
+        Opcode::SDiv | Opcode::UDiv | Opcode::SRem | Opcode::URem => division(opcode, operand),
         Opcode::Shl => binary(&["ashl"]),
         Opcode::LShr => binary(&["lshr"]),
-        Opcode::AShr => binary(&["ashr"]),
-        Opcode::FAdd => binary(&["add"]),
-        Opcode::FSub => binary(&["sub"]),
-        Opcode::FDiv => binary(&["div"]),
+        Opcode::AShr => binary(&["ashr", "lshr"]),
+        Opcode::FAdd | Opcode::FSub => binary(&["add", "sub"]),
+        Opcode::FDiv => binary(&["div", "mul", "add"]),
         Opcode::FRem => math_function("fmod", operand),
         Opcode::FNeg => vec![format!("__neg{from}2")],
         Opcode::FCmp => ["eq", "ne", "lt", "le", "gt", "ge", "unord"].map(|test| format!("__{test}{from}2")).into(),
@@ -93,12 +90,34 @@ pub fn of_instruction(opcode: Opcode, operand: Mode, result: Mode) -> Vec<String
         Opcode::FpTrunc => vec![format!("__trunc{}{}2", operand.0, result.0)],
         Opcode::FpToSi => vec![format!("__fix{from}{to}"), format!("__fix{}{to}", operand.0)],
         Opcode::FpToUi => vec![format!("__fixuns{from}{to}"), format!("__fixuns{}{to}", operand.0)],
-        Opcode::SiToFp => vec![format!("__float{from}{to}"), format!("__float{from}{}", result.0)],
-        Opcode::UiToFp => vec![format!("__floatun{from}{to}"), format!("__floatun{from}{}", result.0)],
+        // For a number that is not negative, either conversion may take the place of the other.
+        Opcode::SiToFp | Opcode::UiToFp => {
+            let stems = ["float", "floatun"].iter();
+            stems.flat_map(|stem| [format!("__{stem}{from}{to}"), format!("__{stem}{from}{}", result.0)]).collect()
+        }
         _ => Vec::new(),
     };
     add_widening(operand, &mut names);
     add_widening(result, &mut names);
+    names
+}
+
+/// What a division or a remainder may become. The optimizer makes it unsigned or narrower where the operands allow, and
+/// gets a remainder from a quotient.
+fn division(opcode: Opcode, operand: Mode) -> Vec<String> {
+    let signs: &[&str] = if matches!(opcode, Opcode::SDiv | Opcode::SRem) { &["", "u"] } else { &["u"] };
+    let mut names = vec![format!("__mul{}3", operand.0)];
+    for mode @ Mode(width) in [Mode::INT32, Mode::INT64, Mode::INT128] {
+        for sign in signs {
+            names.extend([format!("__{sign}div{width}3"), format!("__{sign}divmod{width}4")]);
+            if matches!(opcode, Opcode::SRem | Opcode::URem) {
+                names.push(format!("__{sign}mod{width}3"));
+            }
+        }
+        if mode == operand {
+            break;
+        }
+    }
     names
 }
 
@@ -207,13 +226,17 @@ pub fn of_intrinsic(name: &str) -> Vec<String> {
     let mut add_math = |stems: &[&str]| {
         if let Some(mode) = float {
             names.extend(stems.iter().flat_map(|stem| math_function(stem, mode)));
+            // A double that was widened from a float, and is narrowed again, is worked on as a float.
+            if mode == Mode::DOUBLE {
+                names.extend(stems.iter().flat_map(|stem| math_function(stem, Mode::FLOAT)));
+            }
             add_widening(mode, &mut names);
         }
     };
     match stem {
         "sin" | "cos" => add_math(&[stem, "sincos"]),
         "sincos" => add_math(&["sincos", "sin", "cos"]),
-        "pow" => add_math(&["pow", "exp2", "exp10", "sqrt", "cbrt"]),
+        "pow" => add_math(&["pow", "exp", "exp2", "exp10", "ldexp", "sqrt", "cbrt"]),
         "exp2" => add_math(&["exp2", "ldexp"]),
         "minnum" => add_math(&["fmin"]),
         "maxnum" => add_math(&["fmax"]),
@@ -239,16 +262,46 @@ pub fn of_intrinsic(name: &str) -> Vec<String> {
 }
 
 /// What the optimizer may put in place of a call of the C library's function `name`.
-pub fn simpler_than(name: &[u8]) -> &'static [&'static str] {
-    match name {
-        b"printf" => &["puts", "putchar"],
-        b"fprintf" => &["fputs", "fputc", "fwrite"],
-        b"fputs" => &["fputc", "fwrite"],
-        b"sprintf" | b"snprintf" | b"strcpy" | b"stpcpy" | b"strcat" => &["memcpy", "strcpy", "stpcpy", "strlen"],
-        b"strncpy" => &["memcpy", "memset"],
+pub fn simpler_than(name: &[u8]) -> Vec<String> {
+    let names: &[&str] = match name {
+        b"printf" => &["puts", "putchar", "iprintf", "__small_printf"],
+        b"puts" => &["putchar"],
+        b"fprintf" => &["fputs", "fputc", "fwrite", "fiprintf", "__small_fprintf"],
+        b"fputs" | b"fwrite" => &["fputc", "fwrite"],
+        b"sprintf" | b"snprintf" => &["memcpy", "strcpy", "stpcpy", "strlen", "siprintf", "__small_sprintf"],
+        b"strcpy" | b"stpcpy" | b"strcat" | b"strncat" | b"strlcpy" => &["memcpy", "strcpy", "stpcpy", "strlen"],
+        b"strncpy" | b"stpncpy" => &["memcpy", "memset"],
         b"strcmp" | b"strncmp" | b"memcmp" => &["memcmp", "bcmp"],
-        b"strchr" => &["memchr", "strlen"],
-        b"malloc" => &["calloc"],
-        _ => &[],
-    }
+        b"strchr" | b"strpbrk" | b"strcspn" => &["memchr", "strchr", "strlen"],
+        b"strrchr" => &["memrchr", "memchr", "strchr", "strlen"],
+        b"strstr" => &["strchr", "memchr", "strlen", "strncmp", "memcmp"],
+        b"strndup" => &["strdup"],
+        b"memmove" | b"mempcpy" | b"memccpy" => &["memcpy"],
+        b"bcopy" => &["memmove", "memcpy"],
+        b"bzero" => &["memset"],
+        b"malloc" | b"realloc" => &["calloc", "malloc"],
+        _ => return simpler_than_fortified(name).or_else(|| simpler_than_math(name)).unwrap_or_default(),
+    };
+    names.iter().map(|&name| name.to_owned()).collect()
+}
+
+/// `__memcpy_chk` becomes `memcpy` once the size is known to fit.
+fn simpler_than_fortified(name: &[u8]) -> Option<Vec<String>> {
+    let plain = name.strip_prefix(b"__")?.strip_suffix(b"_chk").filter(|plain| !plain.starts_with(b"__"))?;
+    let mut names = simpler_than(plain);
+    names.extend([String::from_utf8_lossy(plain).into_owned(), "__memcpy_chk".to_owned()]);
+    Some(names)
+}
+
+/// A call of a math function is optimized as its intrinsic is.
+fn simpler_than_math(name: &[u8]) -> Option<Vec<String>> {
+    let (stem, suffix) = match name {
+        _ if matches_any(MATH, name) => (name, "f64"),
+        [stem @ .., b'f'] if matches_any(MATH, stem) => (stem, "f32"),
+        [stem @ .., b'l'] if matches_any(MATH, stem) => (stem, "f80"),
+        _ => return None,
+    };
+    let mut names = of_intrinsic(&format!("{}.{suffix}", String::from_utf8_lossy(stem)));
+    names.retain(|other| other.as_bytes() != name);
+    Some(names)
 }

@@ -61,11 +61,6 @@ impl Processor {
             _ => &[32],
         }
     }
-
-    /// Whether clang flushes denormal floats unless it is told otherwise. It does where they are slow.
-    pub fn flushes_by_default(&self) -> bool {
-        matches!(amd_generation(self.name.as_bytes()), Some(..=8)) && self.name != "gfx801"
-    }
 }
 
 impl fmt::Display for Processor {
@@ -75,16 +70,67 @@ impl fmt::Display for Processor {
     }
 }
 
+/// The digits of an AMD processor's name: 9, 0 and 10 for `gfx90a`. A generic one, such as `gfx10-3-generic`, leaves the
+/// later ones open.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct AmdVersion {
+    major: u32,
+    minor: Option<u32>,
+    stepping: Option<u32>,
+}
+
+impl AmdVersion {
+    pub fn parse(name: &[u8]) -> Option<Self> {
+        let version = std::str::from_utf8(name).ok()?.strip_prefix("gfx")?;
+        let (major, rest) = match version.strip_suffix("-generic") {
+            Some(family) => family.split_once('-').unwrap_or((family, "")),
+            None => version.split_at_checked(version.len().checked_sub(2)?)?,
+        };
+        let is_well_formed = major.bytes().all(|byte| byte.is_ascii_digit())
+            && rest.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'));
+        let major = major.parse().ok()?;
+        if !is_well_formed || !(6..100).contains(&major) {
+            return None;
+        }
+        let mut digits = rest.chars().filter_map(|digit| digit.to_digit(16));
+        Some(Self { major, minor: digits.next(), stepping: digits.next() })
+    }
+
+    pub fn is_generic(self) -> bool {
+        self.stepping.is_none()
+    }
+
+    /// Whether it is `other`, or a generic processor that stands for it.
+    pub fn covers(self, other: Self) -> bool {
+        self.major == other.major
+            && (self.minor.is_none() || self.minor == other.minor)
+            && (self.stepping.is_none() || self.stepping == other.stepping)
+    }
+
+    /// Whether ROCm's number for a processor, such as 9010 for `gfx90a`, is one of those that it covers.
+    pub fn has_isa_number(self, number: i128) -> bool {
+        let Ok(number) = u32::try_from(number) else { return false };
+        self.covers(Self { major: number / 1000, minor: Some(number / 100 % 10), stepping: Some(number % 100) })
+    }
+}
+
 /// 9 for `gfx90a` and `gfx9-4-generic`, 10 for `gfx1030`.
 pub fn amd_generation(name: &[u8]) -> Option<u32> {
-    let version = std::str::from_utf8(name).ok()?.strip_prefix("gfx")?;
-    let (major, rest) = match version.strip_suffix("-generic") {
-        Some(family) => family.split_once('-').unwrap_or((family, "")),
-        None => version.split_at_checked(version.len().checked_sub(2)?)?,
-    };
-    let is_well_formed = major.bytes().all(|byte| byte.is_ascii_digit())
-        && rest.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'));
-    major.parse().ok().filter(|major| is_well_formed && (6..100).contains(major))
+    Some(AmdVersion::parse(name)?.major)
+}
+
+/// Whether a feature is one of those that a target id such as `gfx90a:xnack-` sets.
+pub fn is_target_id_feature(feature: &[u8]) -> bool {
+    matches!(feature.get(1..), Some(b"xnack" | b"sramecc"))
+}
+
+/// The size that a feature such as `+wavefrontsize32` sets.
+pub fn wavefront_size_in(feature: &[u8]) -> Option<u32> {
+    match feature {
+        b"+wavefrontsize32" => Some(32),
+        b"+wavefrontsize64" => Some(64),
+        _ => None,
+    }
 }
 
 /// Whether an AMD processor has a feature without being told. It knows the ones that ROCm's libraries ask for most.

@@ -1,7 +1,7 @@
 //! What the modules of a program say of the GPU and of the floating-point rules that they were compiled for.
 
 use super::inlining::{self, DENORMAL_ENVIRONMENT};
-use super::processor::{FEATURES, PROCESSOR, features};
+use super::processor::{FEATURES, PROCESSOR, features, wavefront_size_in};
 use crate::collections::HashSet;
 use crate::ir::{Function, Inst, Module, Opcode, Slot, Symbol, TypeId, View};
 
@@ -62,6 +62,18 @@ impl<'a> Statements<'a> {
         })
     }
 
+    /// The size of wavefronts on which the functions that name a processor agree. A generic library has functions for
+    /// both sizes, and names none.
+    pub fn compiled_wavefront_size(&self) -> Option<u32> {
+        let mut sizes = Vec::new();
+        for (module, symbol) in self.kinds.iter().filter(|(module, symbol)| module.has_string_attr(symbol, PROCESSOR)) {
+            sizes.extend(
+                features(module.string_attr(symbol, FEATURES).unwrap_or_default()).filter_map(wavefront_size_in),
+            );
+        }
+        unanimous(sizes.into_iter())
+    }
+
     /// Whether there are functions, and each has all these attributes set to `true`.
     pub fn all_allow(&self, keys: &[&str]) -> bool {
         let allows = |(module, symbol): &(&Module, &Symbol)| {
@@ -103,13 +115,21 @@ impl<'a> Statements<'a> {
         is_stated.then_some(all_flush)
     }
 
-    /// Whether divisions of floats are correctly rounded, if there are some and they agree.
-    pub fn rounds_divisions(&self) -> Option<bool> {
-        unanimous(self.instructions().filter_map(|(module, body, inst)| {
-            let View::Binary { opcode: Opcode::FDiv, left, .. } = body.view(inst) else { return None };
-            let is_float = module.pools.scalar_of(left.value_type()) == TypeId::FLOAT;
-            is_float.then(|| module.attachment(body.attachments(inst), "fpmath").is_none())
-        }))
+    /// Whether the program says that division and square root of floats need not be rounded correctly: there are some,
+    /// and `!fpmath` allows an error in all of them.
+    pub fn allows_inexact_division_and_root(&self) -> bool {
+        let answers = self.instructions().filter_map(|(module, body, inst)| {
+            let allows_error = || module.attachment(body.attachments(inst), "fpmath").is_some();
+            match body.view(inst) {
+                View::Binary { opcode: Opcode::FDiv, left, .. } => {
+                    (module.pools.scalar_of(left.value_type()) == TypeId::FLOAT).then(allows_error)
+                }
+                // Older releases of clang mark no call of `sqrt`, so a call without the mark says nothing.
+                View::Call(_) if allows_error() => Some(true),
+                _ => None,
+            }
+        });
+        unanimous(answers) == Some(true)
     }
 
     pub fn is_hip(&self) -> bool {
@@ -138,7 +158,7 @@ impl<'a> Statements<'a> {
 }
 
 /// The one answer that all give, if there is any.
-fn unanimous(mut answers: impl Iterator<Item = bool>) -> Option<bool> {
+fn unanimous<T: Copy + PartialEq>(mut answers: impl Iterator<Item = T>) -> Option<T> {
     let first = answers.next()?;
     answers.all(|other| other == first).then_some(first)
 }

@@ -1,6 +1,6 @@
 //! Families of targets, and what each gives a module without a link.
 
-use crate::ir::Module;
+use crate::ir::{Architecture, Module};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Target {
@@ -14,18 +14,12 @@ pub enum Target {
 
 impl Target {
     pub fn of(module: &Module) -> Self {
-        let triple = &module.pools[module.header.triple.unwrap_or_default()];
-        let starts_with = |starts: &[&str]| starts.iter().any(|start| triple.starts_with(start.as_bytes()));
-        if triple.is_empty() {
-            Self::Unstated
-        } else if starts_with(&["spir", "igil", "genx"]) {
-            Self::Spir
-        } else if starts_with(&["nvptx"]) {
-            Self::Nvptx
-        } else if starts_with(&["amdgcn", "amdgpu", "r600"]) {
-            Self::Amdgpu
-        } else {
-            Self::Other
+        match module.triple().architecture {
+            Architecture::Unstated => Self::Unstated,
+            Architecture::Spir => Self::Spir,
+            Architecture::Nvptx => Self::Nvptx,
+            Architecture::Amdgpu | Architecture::R600 => Self::Amdgpu,
+            _ => Self::Other,
         }
     }
 

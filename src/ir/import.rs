@@ -11,7 +11,8 @@ use crate::collections::{HashMap, IndexMap, map_for};
 pub struct Imports {
     /// A symbol that is missing gets an id, but is not copied.
     pub symbols: HashMap<SymbolId, Value>,
-    pub nodes: HashMap<NodeId, NodeId>,
+    /// In the order in which they were met.
+    pub nodes: IndexMap<NodeId, NodeId>,
     pub types: HashMap<NamedTypeId, NamedTypeId>,
     pub comdats: HashMap<ComdatId, ComdatId>,
     pub groups: HashMap<u32, u32>,
@@ -34,11 +35,23 @@ pub type Importer<'a> = Copier<'a, OnDemand<'a>>;
 impl Imports {
     /// With room for every symbol and node of `from`.
     pub fn for_all_of(from: &Module) -> Self {
-        Self { symbols: map_for(from.symbols.bound()), nodes: map_for(from.nodes.bound()), ..Self::default() }
+        let nodes = IndexMap::with_capacity_and_hasher(from.nodes.bound(), Default::default());
+        Self { symbols: map_for(from.symbols.bound()), nodes, ..Self::default() }
     }
 
     /// Lets `work` copy from one module to the other, and then copies what those copies refer to.
     pub fn import<T>(&mut self, from: &Module, to: &mut Module, work: impl FnOnce(&mut Importer) -> T) -> T {
+        self.import_with(from, to, &HashMap::default(), work)
+    }
+
+    /// Like [`Self::import`], where some nodes are copied as `stand_ins` has them, and not as they are in `from`.
+    pub fn import_with<T>(
+        &mut self,
+        from: &Module,
+        to: &mut Module,
+        stand_ins: &HashMap<NodeId, Node>,
+        work: impl FnOnce(&mut Importer) -> T,
+    ) -> T {
         let Module { pools, symbols, nodes, types, comdats, groups, .. } = to;
         let mapping = OnDemand { imports: self, symbols, nodes, types, comdats, groups, pending: Vec::new() };
         let mut copier = Copier::between(&from.pools, pools, mapping);
@@ -46,7 +59,7 @@ impl Imports {
         while let Some(mention) = copier.mapping.pending.pop() {
             match mention {
                 Mention::Node(id) => {
-                    let copy = copier.copy(&from.nodes[id], Copier::node);
+                    let copy = copier.copy(stand_ins.get(&id).unwrap_or(&from.nodes[id]), Copier::node);
                     copier.mapping.nodes.fill(copier.mapping.imports.nodes[&id], copy);
                 }
                 Mention::Type(id) => {

@@ -37,16 +37,20 @@ pub struct Layout {
 
 impl Layout {
     pub fn new(module: &Module) -> Self {
+        Self::parse(module.data_layout())
+    }
+
+    pub fn parse(text: &[u8]) -> Self {
         const DEFAULTS: &str =
             "p:64:64-i1:8-i8:8-i16:16-i32:32-i64:32:64-f16:16-f32:32-f64:64-f128:128-v64:64-v128:128-a:0:64";
-        let own = String::from_utf8_lossy(&module.pools[module.header.data_layout.unwrap_or_default()]);
+        let own = String::from_utf8_lossy(text);
         // The last rule that fits is the one that counts.
         let rules = DEFAULTS.split('-').chain(own.split('-')).filter_map(Rule::parse).collect();
         Self { rules, is_stated: !own.is_empty(), known: HashMap::default(), known_fields: HashMap::default() }
     }
 
     pub fn is_big_endian(module: &Module) -> bool {
-        module.pools[module.header.data_layout.unwrap_or_default()].split(|&byte| byte == b'-').any(|rule| rule == b"E")
+        module.data_layout().split(|&byte| byte == b'-').any(|rule| rule == b"E")
     }
 
     /// The shape of a type that has a fixed size.
@@ -83,6 +87,35 @@ impl Layout {
     pub fn address_width(&self, space: AddrSpace) -> Option<u32> {
         let rule = self.pointer_rule(space).filter(|rule| rule.index_bits == rule.bits)?;
         rule.bits.try_into().ok()
+    }
+
+    /// The width of a pointer into the default address space.
+    pub fn pointer_bits(&self) -> u64 {
+        self.pointer_rule(AddrSpace::DEFAULT).map_or(64, |rule| rule.bits)
+    }
+
+    /// The first of `types`, or of what they hold, that `other` gives another size or other offsets.
+    pub fn first_difference(
+        &mut self,
+        other: &mut Self,
+        module: &Module,
+        types: impl IntoIterator<Item = TypeId>,
+    ) -> Option<TypeId> {
+        let mut seen = HashSet::default();
+        for outer in types {
+            let mut work = vec![outer];
+            while let Some(ty) = work.pop() {
+                if !seen.insert(ty) {
+                    continue;
+                }
+                let sizes = [self.of(module, ty), other.of(module, ty)].map(|shape| shape.map(|shape| shape.size));
+                if sizes[0] != sizes[1] || self.fields(module, ty) != other.fields(module, ty) {
+                    return Some(ty);
+                }
+                work.extend(members(module, ty));
+            }
+        }
+        None
     }
 
     /// The type and offset of each element of a struct.

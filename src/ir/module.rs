@@ -90,6 +90,11 @@ impl Module {
         }
     }
 
+    /// The text of the data layout; empty if there is none.
+    pub fn data_layout(&self) -> &[u8] {
+        &self.pools[self.header.data_layout.unwrap_or_default()]
+    }
+
     pub fn find_symbol(&self, name: impl AsRef<[u8]>) -> Option<SymbolId> {
         self.symbol_table.get(&self.pools.find_str(name)?).copied()
     }
@@ -185,6 +190,14 @@ impl Module {
         match self.pools[ty] {
             Type::Named(id) => self.pools[self.types[id].body.unwrap_or(ty)],
             unnamed => unnamed,
+        }
+    }
+
+    /// Whether the named types that `ty` mentions are still in the module.
+    pub fn has_all_types_of(&self, ty: TypeId) -> bool {
+        match self.pools[ty] {
+            Type::Named(id) => self.types.get(id).is_some(),
+            unnamed => self.pools.members(unnamed).all(|member| self.has_all_types_of(member)),
         }
     }
 

@@ -1,16 +1,14 @@
 //! Joins appending arrays.
 
 use super::Part;
-use super::resolve::{Contest, Resolution, place_of};
+use super::resolve::{Contest, place_of};
 use crate::error::Error;
-use crate::gpu::roots::CONSTRUCTOR_LISTS;
 use crate::ir::{Constant, Copier, Imports, Keyword, Module, Operand, SymbolId, Type, TypeId, Value, VisitMut};
 use crate::transform;
 
 /// Gives `joined`, the copy of the contest's winner, the rows of all its members.
 pub fn join(
     parts: &[Part],
-    resolution: &Resolution,
     contest: &Contest,
     imports: &mut [Imports],
     linked: &mut Module,
@@ -27,16 +25,6 @@ pub fn join(
             part.error(module.symbols[id].line, message)
         };
         let mut rows = rows(module, module.symbols[id].ty, initializer).ok_or_else(unfit)?;
-        // A constructor goes with the variable that it names, which another part's may have replaced.
-        let has_lost = |key: SymbolId| {
-            let is_outdone = |contest: &Contest| contest.winner != (index, key) && module.symbols[key].is_definition();
-            resolution.optional[index].contains(key) || resolution.contest((index, key)).is_some_and(is_outdone)
-        };
-        if CONSTRUCTOR_LISTS.iter().any(|list| list.as_bytes() == module.name_of(id)) {
-            let key =
-                |row: &Operand| module.pools.strip_casts(module.pools.elements(row.value).get(2)?.value).as_symbol();
-            rows.retain(|row| !key(row).is_some_and(has_lost));
-        }
         imports[index].import(module, linked, |copier| rows.iter_mut().for_each(|row| Copier::operand(copier, row)));
 
         let Type::Array { element, .. } = linked.shape(linked.symbols[joined].ty) else { return Err(unfit()) };

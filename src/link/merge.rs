@@ -6,7 +6,7 @@ use super::reconcile::reconcile;
 use super::renamer::Renamer;
 use super::resolve::{Contest, Member, Resolution};
 use super::types::TypeLinker;
-use super::{Part, appending};
+use super::{Part, appending, fixed_names};
 use crate::analysis::UseGraph;
 use crate::collections::{HashMap, HashSet};
 use crate::dialect::ptx_name;
@@ -36,10 +36,11 @@ pub fn merge(
     linked.pools.reserve(symbols, parts.iter().map(|part| part.module.types.bound()).sum());
     linked.symbol_table.reserve(symbols);
     let places = parts.iter().map(|part| Arena::with_holes(part.module.symbols.bound())).collect();
+    let parts = &*parts;
     let mut merger = Merger { parts, resolution, linked, journal, imports, addresses, places };
     merger.map_types();
     merger.map_groups_and_comdats();
-    merger.place_symbols();
+    merger.place_symbols(&fixed_names::find(parts, resolution)?);
     merger.map_symbols();
     merger.copy_symbols();
     merger.join_lists()?;
@@ -136,7 +137,8 @@ impl<'a> Merger<'a> {
         if is_intrinsic && own != other { member } else { winner }
     }
 
-    fn place_symbols(&mut self) {
+    /// `fixed_names` are those that a local symbol must keep.
+    fn place_symbols(&mut self, fixed_names: &HashMap<&[u8], Member>) {
         let mut renamer = Renamer::avoiding(self.members().map(|((_, id), module)| module.name_of(id)));
         let name_of_winner = |&Contest { winner: (part, id), .. }: &Contest| self.parts[part].module.name_of(id);
         let mut taken: Option<HashSet<&[u8]>> = None;
@@ -148,8 +150,9 @@ impl<'a> Merger<'a> {
         {
             let (own, owns_name) =
                 (module.name_of(id), self.resolution.contest(member).is_some_and(|contest| contest.winner == member));
+            let mut is_free = || fixed_names.get(own).map_or_else(|| take(own), |&owner| owner == member);
             let name = match module.symbols[id].name {
-                Name::Named(_) if owns_name || take(own) => Name::Named(self.linked.pools.str(own)),
+                Name::Named(_) if owns_name || is_free() => Name::Named(self.linked.pools.str(own)),
                 Name::Named(_) => {
                     let is_in_ptx = Target::of(self.linked) == Target::Nvptx && !gpu::roots::is_reserved(own);
                     let fresh = if is_in_ptx { renamer.fresh(&ptx_name(own), '_') } else { renamer.fresh(own, '.') };
@@ -216,9 +219,10 @@ impl<'a> Merger<'a> {
                 });
                 (asm, lists.collect())
             });
-            // The images of a split all have the same assembly, whose labels must be defined once.
+            // The images of a split all have the assembly of their one source, whose labels must be defined once.
+            let source = &module.pools[module.header.source_filename.unwrap_or_default()];
             let texts: Vec<Str> = asm.iter().flat_map(|asm: &ModuleAsm| asm.texts.iter().copied()).collect();
-            if seen_asm.insert(texts) {
+            if seen_asm.insert((source, texts)) {
                 self.linked.asm.extend(asm);
             }
             for (name, rows) in lists {
@@ -236,7 +240,6 @@ impl<'a> Merger<'a> {
             if self.parts[contest.winner.0].module.symbols[contest.winner.1].linkage == Linkage::Appending {
                 appending::join(
                     self.parts,
-                    self.resolution,
                     contest,
                     &mut self.imports,
                     self.linked,

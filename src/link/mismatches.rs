@@ -87,8 +87,8 @@ impl Checker<'_> {
         if own_space != other_space {
             return differ(format!("in address space {own_space}"), format!("in address space {other_space}"));
         }
-        // The largest of common variables is meant to win.
-        if declared.linkage == Linkage::Common || ends_open(here, declared.ty) {
+        // The largest of common variables is meant to win, and appending arrays are joined.
+        if matches!(declared.linkage, Linkage::Common | Linkage::Appending) || ends_open(here, declared.ty) {
             return None;
         }
         let (own, other) = (self.size((own.0, declared.ty))?, self.size((definition.0, defined.ty))?);

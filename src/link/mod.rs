@@ -5,9 +5,12 @@
 
 mod appending;
 mod comdats;
+mod constructors;
 mod equality;
+mod fixed_names;
 mod flags;
 mod formats;
+mod header;
 mod layouts;
 mod libraries;
 mod merge;
@@ -23,10 +26,10 @@ pub use undefined::require_defined;
 use crate::Options;
 use crate::dialect;
 use crate::error::{Error, ErrorKind, Location};
-use crate::ir::{Header, Module, PointerStyle, Pools, Str, string};
+use crate::gpu::machine::Machine;
+use crate::ir::{Module, PointerStyle};
 use crate::load::Input;
 use crate::report::Journal;
-use crate::warning::WarningKind;
 
 /// One input of the link.
 struct Part {
@@ -55,8 +58,19 @@ pub fn link_and_report(
     options: &Options,
     report: &mut crate::Report,
 ) -> Result<Module, Error> {
+    link_for_machine(programs, libraries, None, options, report)
+}
+
+/// Like [`link_and_report`], where the user may have chosen the GPU.
+pub fn link_for_machine(
+    programs: Vec<Module>,
+    libraries: &[&dyn Input],
+    machine: Option<&Machine>,
+    options: &Options,
+    report: &mut crate::Report,
+) -> Result<Module, Error> {
     let mut journal = Journal::new("link", options);
-    let linked = report.timed("link", |_| link(programs, libraries, options, &mut journal))?;
+    let linked = report.timed("link", |_| link(programs, libraries, machine, options, &mut journal))?;
     journal.close(report);
     if options.verify {
         report.timed("verify", |_| crate::verify::check(&linked, Some("link"), options.threads))?;
@@ -67,6 +81,7 @@ pub fn link_and_report(
 fn link(
     programs: Vec<Module>,
     libraries: &[&dyn Input],
+    machine: Option<&Machine>,
     options: &Options,
     journal: &mut Journal,
 ) -> Result<Module, Error> {
@@ -74,6 +89,7 @@ fn link(
     let programs = programs.into_iter().map(|module| Part { module, is_library: false });
     let mut parts: Vec<Part> =
         programs.chain(needed.into_iter().map(|module| Part { module, is_library: true })).collect();
+    check_processors(&parts, machine)?;
     let unified = dialect::unify(&mut Vec::from_iter(parts.iter_mut().map(|part| &mut part.module)), options.threads)?;
     journal.warn(unified.warnings.iter().cloned());
 
@@ -85,37 +101,26 @@ fn link(
         part.module.dialect.pointers = linked.dialect.pointers.or(Some(PointerStyle::Opaque));
         part.module.forget_derived_tables();
     }
-    linked.header = header(&parts, &mut linked.pools, journal);
+    linked.header = header::choose(&parts, &mut linked.pools, journal)?;
     formats::reconcile(&mut parts)?;
-    let resolution = resolve::resolve(&mut parts, journal)?;
+    let mut resolution = resolve::resolve(&mut parts, journal)?;
+    constructors::drop_lost_rows(&mut parts, &mut resolution);
     journal.warn(mismatches::find(&parts, &resolution));
     merge::merge(&mut parts, &resolution, &mut linked, journal)?;
     journal.warn(unified.finish(&mut linked, options.threads)?);
     Ok(linked)
 }
 
-/// Each line comes from the first part that has it. Vendors' libraries are built for a generic target, so only
-/// programs are expected to agree.
-fn header(parts: &[Part], pools: &mut Pools, journal: &mut Journal) -> Header {
-    let mut choose = |line: fn(&Header) -> Option<Str>, must_agree: Option<&str>| {
-        let mut having = parts.iter().filter_map(|part| {
-            Some((part, &part.module.pools[line(&part.module.header).filter(|text| !text.is_empty())?]))
-        });
-        let (first, chosen) = having.next()?;
-        if let Some(what) = must_agree {
-            journal.warn(having.filter(|(part, text)| !part.is_library && *text != chosen).map(|(part, text)| {
-                let (text, chosen) = (string::lossy(text), string::lossy(chosen));
-                WarningKind::Mismatch.saying(format!(
-                    "{} has the {what} \"{text}\", but {} has \"{chosen}\", which is used",
-                    part.module.name, first.module.name
-                ))
-            }));
-        }
-        Some(pools.list(chosen))
+/// Refuses a part that was compiled for another GPU than `chosen`, or than the first input that names one.
+fn check_processors(parts: &[Part], chosen: Option<&Machine>) -> Result<(), Error> {
+    let mut programs = parts.iter().filter(|part| !part.is_library);
+    let stated = match chosen {
+        None if parts.len() > 1 => programs.find_map(|part| Machine::of(&part.module)),
+        _ => None,
     };
-    Header {
-        source_filename: choose(|header| header.source_filename, None),
-        data_layout: choose(|header| header.data_layout, Some("data layout")),
-        triple: choose(|header| header.triple, Some("target triple")),
+    let Some(machine) = chosen.or(stated.as_ref()) else { return Ok(()) };
+    for part in parts {
+        machine.check(&part.module).map_err(|problem| Error::new(ErrorKind::Link, problem))?;
     }
+    Ok(())
 }

@@ -28,11 +28,12 @@ pub fn require_defined(module: &Module, allowed: &[String], options: &Options) -
         if names.len() > LONGEST_PATH {
             names.splice(LONGEST_PATH / 2..names.len() - LONGEST_PATH / 2, ["...".to_owned()]);
         }
-        format!("\n  `{}`, needed through {}", module.display_symbol(id), names.join(" -> "))
+        format!("`{}`, needed through {}", module.display_symbol(id), names.join(" -> "))
     };
-    let mut message =
-        format!("live code needs {} that nothing defines:", if missing.len() == 1 { "a symbol" } else { "symbols" });
-    message.extend(missing.iter().take(MOST_SYMBOLS).map(describe));
-    message.extend((missing.len() > MOST_SYMBOLS).then(|| format!("\n  and {} more", missing.len() - MOST_SYMBOLS)));
-    Err(Error::new(ErrorKind::Link, message))
+    let mut lines: Vec<String> = missing.iter().take(MOST_SYMBOLS).map(describe).collect();
+    if missing.len() > MOST_SYMBOLS {
+        lines.push(format!("and {} more", missing.len() - MOST_SYMBOLS));
+    }
+    let symbols = if missing.len() == 1 { "a symbol" } else { "symbols" };
+    Err(Error::new(ErrorKind::Link, format!("live code needs {symbols} that nothing defines:")).listing(lines))
 }

@@ -1,5 +1,6 @@
 //! Copies some of a module's symbols into a module of their own, at the cost of what that holds.
 
+use super::units::Units;
 use crate::collections::HashMap;
 use crate::gpu;
 use crate::ir::{
@@ -40,8 +41,7 @@ pub struct Extractor<'a> {
     named: Vec<RowIndex>,
     /// For `llvm.used` and its like.
     used: HashMap<SymbolId, RowIndex>,
-    /// The position of each compile unit in its list, by the unit and by the records of its variables.
-    units: HashMap<Value, Vec<usize>>,
+    units: Units,
 }
 
 impl<'a> Extractor<'a> {
@@ -71,15 +71,6 @@ impl<'a> Extractor<'a> {
                 RowIndex::new(rows.map(|row| pools.first_symbol(row.value).filter(|&member| kernels.contains(member)))),
             ))
         };
-        let mut units: HashMap<Value, Vec<usize>> = HashMap::default();
-        for (position, &unit) in module.rows(Module::COMPILE_UNITS).iter().enumerate() {
-            let records = module
-                .field(unit, "globals")
-                .into_iter()
-                .flat_map(|list| module.fields(list))
-                .map(|record| record.value);
-            records.chain([unit]).for_each(|key| units.entry(key).or_default().push(position));
-        }
         Self {
             module,
             named: module.named_metadata.iter().map(|(name, list)| index_rows((*name, list))).collect(),
@@ -88,7 +79,7 @@ impl<'a> Extractor<'a> {
                 .filter_map(|list| index_list(module.find_symbol(list)?))
                 .filter(|(_, index)| !index.by_symbol.is_empty())
                 .collect(),
-            units,
+            units: Units::new(module),
         }
     }
 
@@ -125,7 +116,7 @@ impl<'a> Extractor<'a> {
         let mut imports = Imports::default();
         imports.symbols.extend(symbols.iter().zip(&places).map(|(id, place)| (*id, Value::Symbol(*place))));
 
-        let (header, asm, copies, lists) = imports.import(from, &mut image, |copier| {
+        let (header, asm, copies, lists) = imports.import_with(from, &mut image, &self.units.without_rows, |copier| {
             let mut header: Header = from.header;
             [&mut header.source_filename, &mut header.data_layout, &mut header.triple]
                 .into_iter()
@@ -149,7 +140,7 @@ impl<'a> Extractor<'a> {
                 image.make_declaration(place);
             }
         }
-        self.list_units(symbols, &mut imports, &mut image);
+        self.units.complete(from, symbols, &mut imports, &mut image);
         image.groups.sort_unstable_keys();
         // Metadata may name symbols that are not here, and is repaired as if they had been removed.
         transform::sweep(&mut image, &places.into_iter().collect());
@@ -179,28 +170,5 @@ impl<'a> Extractor<'a> {
         }
         copier.symbol(&mut symbol);
         (symbol, rows)
-    }
-
-    /// Lists the compile units that hold the image's variables, and all that its metadata leads to.
-    fn list_units(&self, symbols: &[SymbolId], imports: &mut Imports, image: &mut Module) {
-        let (from, all) = (self.module, self.module.rows(Module::COMPILE_UNITS));
-        let records = symbols
-            .iter()
-            .flat_map(|&id| &from.symbols[id].attachments)
-            .filter_map(|attached| self.units.get(&attached.node));
-        let of_variables: Vec<Value> = records.flatten().map(|&position| all[position]).collect();
-        imports.import(from, image, |copier| of_variables.iter().for_each(|unit| _ = copier.copy(unit, Copier::value)));
-
-        let copied = imports.nodes.iter().flat_map(|(old, new)| {
-            let positions = self.units.get(&Value::Node(*old)).into_iter().flatten();
-            positions.filter(|&&position| all[position] == Value::Node(*old)).map(|&position| (position, *new))
-        });
-        let mut copied: Vec<_> = copied.collect();
-        copied.sort_unstable();
-        if let Some(list) =
-            image.pools.find_str(Module::COMPILE_UNITS).and_then(|name| image.named_metadata.get_mut(&name))
-        {
-            list.rows = copied.into_iter().map(|(_, unit)| Value::Node(unit)).collect();
-        }
     }
 }

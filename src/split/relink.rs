@@ -6,8 +6,8 @@ use crate::gpu::roots::CONSTRUCTOR_LISTS;
 use crate::gpu::storage;
 use crate::gpu::targets::Target;
 use crate::ir::{
-    AddrSpace, Aggregate, Attr, Attrs, Id, IdSet, Linkage, Module, Name, Operand, Symbol, SymbolId, SymbolKind, TypeId,
-    Value, Variable,
+    AddrSpace, Aggregate, Attr, Attrs, Id, IdSet, Linkage, Module, Name, Operand, Symbol, SymbolId, SymbolKind, Type,
+    TypeId, Value, Variable,
 };
 use crate::transform;
 
@@ -110,6 +110,7 @@ impl Repeats {
     /// A link keeps a constructor's row only from the module whose definition of the row's third field wins. Each row
     /// that has no such field gets one variable that all the images define.
     fn give_keys(&self, image: &mut Module, list: SymbolId, key: &mut Option<SymbolId>) {
+        add_key_field(image, list);
         let Some(initializer) = image.symbols[list].initializer() else { return };
         let mut rows = image.pools.elements(initializer).to_vec();
         for row in &mut rows {
@@ -147,6 +148,26 @@ impl Repeats {
         };
         image.add_symbol(key)
     }
+}
+
+/// Gives the rows of a list their third field, which LLVM before 9 lets them leave out.
+fn add_key_field(image: &mut Module, list: SymbolId) {
+    let Type::Array { len, element } = image.shape(image.symbols[list].ty) else { return };
+    let Type::Struct { fields, .. } = image.shape(element) else { return };
+    let (&[priority, function], Some(initializer)) = (&image.pools[fields], image.symbols[list].initializer()) else {
+        return;
+    };
+    let key = Operand::typed(image.pointer_to(TypeId::I8, AddrSpace::DEFAULT), Value::NULL);
+    let fields = image.pools.list(&[priority, function, key.value_type()]);
+    let element = image.pools.ty(Type::Struct { fields, packed: false });
+    let mut rows = Vec::new();
+    for row in image.pools.elements(initializer).to_vec() {
+        if let &[priority, function] = image.pools.elements(row.value) {
+            rows.push(Operand::typed(element, image.aggregate(element, &[priority, function, key])));
+        }
+    }
+    image.symbols[list].ty = image.pools.ty(Type::Array { len, element });
+    transform::set_rows(image, list, &rows);
 }
 
 fn aliases_and_targets(module: &Module) -> IdSet<SymbolId> {

@@ -162,10 +162,11 @@ fn each_switch_leaves_the_functions_of_clangs_link() {
 }
 
 #[test]
-fn a_module_that_says_nothing_gets_clangs_defaults() {
+fn a_module_that_says_nothing_gets_clangs_defaults_but_keeps_its_denormals() {
     let program = b"define amdgpu_kernel void @k() { ret void }";
     check_each(&["gfx600", "gfx701", "gfx801", "gfx803", "gfx900", "gfx90a", "gfx1010", "gfx1036"], |gpu| {
         let mut clang = job("math.hip", gpu, "", "").clang("-###");
+        clang.arg("-fno-gpu-flush-denormals-to-zero");
         let mut expected =
             library_names(&text(run(clang.arg(format!("--rocm-device-lib-path={}", rocm())), b"").stderr));
         expected.retain(|name| name != "hip.bc");

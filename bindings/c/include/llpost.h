@@ -21,7 +21,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-// A GPU to link for, with its switches. One that is not set is left to the program, or else to clang's default.
+// A GPU to link for, with its switches. One that is not set is left to the program, or else gets the exact variant.
 typedef struct LlpostGpu LlpostGpu;
 
 // A parsed module.
@@ -358,6 +358,9 @@ struct LlpostError *llpost_gpu_set_wavefront_size(struct LlpostGpu *gpu, uint32_
 // Sets the version of AMD's code objects, such as 5.
 struct LlpostError *llpost_gpu_set_code_object_version(struct LlpostGpu *gpu, uint32_t version);
 
+// Names the dialect that the result will be converted to, such as `llvm-15`. Some defaults depend on it.
+struct LlpostError *llpost_gpu_set_dialect(struct LlpostGpu *gpu, LlpostText dialect);
+
 // Lists the files that clang would link with `modules`. Make a source of each, once for any number of links.
 struct LlpostError *llpost_gpu_library_files(const struct LlpostGpu *gpu,
                                              const struct LlpostModule *const *modules,
@@ -466,6 +469,9 @@ struct LlpostError *llpost_options_new(struct LlpostOptions **result);
 
 // Adds a glob of further entry points.
 struct LlpostError *llpost_options_add_keep(struct LlpostOptions *target, LlpostText glob);
+
+// Adds a glob of variables of which each image of a split may have its own copy.
+struct LlpostError *llpost_options_add_copied_variable(struct LlpostOptions *target, LlpostText glob);
 
 // Adds a kernel to the only ones that are roots.
 struct LlpostError *llpost_options_add_entry(struct LlpostOptions *target, LlpostText kernel);

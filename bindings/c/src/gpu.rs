@@ -12,7 +12,7 @@ use crate::memory::give;
 use crate::options::{Options, or_default};
 use crate::report::{Report, deliver};
 
-/// A GPU to link for, with its switches. One that is not set is left to the program, or else to clang's default.
+/// A GPU to link for, with its switches. One that is not set is left to the program, or else gets the exact variant.
 pub struct Gpu(llpost::Gpu);
 
 /// The files of a vendor's device libraries that a program needs, in the order to link them in.
@@ -83,6 +83,15 @@ pub extern "C" fn llpost_gpu_set_wavefront_size(gpu: Option<&mut Gpu>, size: u32
 #[unsafe(no_mangle)]
 pub extern "C" fn llpost_gpu_set_code_object_version(gpu: Option<&mut Gpu>, version: u32) -> *mut Error {
     set(gpu, |switches| switches.code_object_version = Some(version))
+}
+
+/// Names the dialect that the result will be converted to, such as `llvm-15`. Some defaults depend on it.
+#[unsafe(no_mangle)]
+pub extern "C" fn llpost_gpu_set_dialect(gpu: Option<&mut Gpu>, dialect: Text) -> *mut Error {
+    guarded(|| {
+        required(gpu, "gpu")?.0.dialect = Some(dialect.get("dialect")?.parse()?);
+        Ok(())
+    })
 }
 
 /// Lists the files that clang would link with `modules`. Make a source of each, once for any number of links.

@@ -41,6 +41,15 @@ pub extern "C" fn llpost_options_add_keep(target: Option<&mut Options>, glob: Te
     })
 }
 
+/// Adds a glob of variables of which each image of a split may have its own copy.
+#[unsafe(no_mangle)]
+pub extern "C" fn llpost_options_add_copied_variable(target: Option<&mut Options>, glob: Text) -> *mut Error {
+    set(target, |options| {
+        options.job.copied_variables.push(glob.get("glob")?.into());
+        Ok(())
+    })
+}
+
 /// Adds a kernel to the only ones that are roots.
 #[unsafe(no_mangle)]
 pub extern "C" fn llpost_options_add_entry(target: Option<&mut Options>, kernel: Text) -> *mut Error {

@@ -37,6 +37,7 @@ pub fn read_options(given: Option<Bound<PyAny>>) -> PyResult<llpost::Options> {
     options.spec_constants = given.getattr("spec_constants")?.cast_into::<PyDict>()?.items().extract()?;
     options.spec_constant_mode = word("spec_constant_mode")?.parse().map_err(exception)?;
     options.definitions = given.getattr("definitions")?.cast_into::<PyDict>()?.items().extract()?;
+    options.copied_variables = given.getattr("copied_variables")?.extract()?;
     options.target = given.getattr("target")?.extract()?;
     options.verify = given.getattr("verify")?.extract()?;
     options.list_changes = given.getattr("list_changes")?.extract()?;

@@ -19,8 +19,9 @@ impl Gpu {
     #[new]
     #[pyo3(signature = (
         name, *, flush_denormals = None, finite_math = None, unsafe_math = None, correctly_rounded_divide_sqrt = None,
-        wavefront_size = None, code_object_version = None
+        wavefront_size = None, code_object_version = None, dialect = None
     ))]
+    #[expect(clippy::too_many_arguments, reason = "each is a keyword in Python")]
     fn new(
         name: &str,
         flush_denormals: Option<bool>,
@@ -29,6 +30,7 @@ impl Gpu {
         correctly_rounded_divide_sqrt: Option<bool>,
         wavefront_size: Option<u32>,
         code_object_version: Option<u32>,
+        dialect: Option<&str>,
     ) -> PyResult<Self> {
         let mut gpu: llpost::Gpu = name.parse().map_err(exception)?;
         gpu.switches.flush_denormals = flush_denormals;
@@ -37,6 +39,7 @@ impl Gpu {
         gpu.switches.correctly_rounded_divide_sqrt = correctly_rounded_divide_sqrt;
         gpu.switches.wavefront_size = wavefront_size;
         gpu.switches.code_object_version = code_object_version;
+        gpu.dialect = dialect.map(str::parse).transpose().map_err(exception)?;
         Ok(Self(gpu))
     }
 

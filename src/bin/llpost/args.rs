@@ -10,7 +10,7 @@ use llpost::{Options, Pass, Pipeline, SpecConstantMode, VersionPolicy};
 
 use crate::bitcode::Disassembler;
 use crate::commands::{diff::Diff, extract::Extract, install_shims::InstallShims, link::Link, split::Split};
-use crate::console::{self, Failure};
+use crate::console::Failure;
 use crate::query::{graph::Graph, size::SizeArgs, symbols::Symbols, why::Why};
 use crate::writing::Writing;
 
@@ -212,11 +212,12 @@ impl RootOptions {
 impl Job {
     /// The options for running `passes`.
     pub fn options(&self, passes: &Pipeline) -> Result<Options, Failure> {
+        // The result would compute with other values than the user gave.
         if !self.spec_const.is_empty() && !passes.passes().contains(&Pass::LowerSpecConstants) {
-            console::warn(["--spec-const has no effect unless --passes has lower-spec-constants"]);
+            return Err(Failure::Usage("--spec-const needs lower-spec-constants in --passes".to_owned()));
         }
         if !self.define.is_empty() && !passes.passes().contains(&Pass::FoldConstants) {
-            console::warn(["--define has no effect without --gpu, unless --passes has fold-constants"]);
+            return Err(Failure::Usage("--define needs --gpu, or fold-constants in --passes".to_owned()));
         }
         let mut options = self.roots.options(&self.reading)?;
         options.list_changes = self.report.is_some();

@@ -1,30 +1,30 @@
 //! Bitcode in and out through LLVM's programs, if the user names them. We never guess which LLVM to run.
 
 use std::ffi::OsString;
-use std::io::{self, Read};
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 
 use clap::{Args, ValueHint};
-use llpost::{Module, Options, Source};
+use llpost::{ErrorKind, Module, Options, Source};
 
 use crate::console::Failure;
 
 #[derive(Args, Clone)]
 pub struct Disassembler {
     /// Read bitcode through this program, and not by ourselves
-    #[arg(long, env = "LLVM_DIS", value_name = "PROGRAM", value_hint = ValueHint::CommandName, value_parser = any_path())]
+    #[arg(long, value_name = "PROGRAM", value_hint = ValueHint::CommandName, value_parser = any_path())]
     llvm_dis: Option<PathBuf>,
 }
 
 #[derive(Args, Clone)]
 pub struct Assembler {
     /// Write bitcode through this program, and not by ourselves
-    #[arg(long, env = "LLVM_AS", value_name = "PROGRAM", value_hint = ValueHint::CommandName, value_parser = any_path())]
+    #[arg(long, value_name = "PROGRAM", value_hint = ValueHint::CommandName, value_parser = any_path())]
     llvm_as: Option<PathBuf>,
 }
 
-/// Takes an empty value too, since scripts often export an unset variable that way.
+/// Takes an empty value too, which is what a script passes for a variable that is not set.
 fn any_path() -> impl clap::builder::TypedValueParser<Value = PathBuf> {
     clap::builder::TypedValueParser::map(clap::builder::OsStringValueParser::new(), PathBuf::from)
 }
@@ -36,7 +36,7 @@ fn named(program: Option<&PathBuf>) -> Option<&Path> {
 impl Disassembler {
     /// For the one command whose arguments clap does not read.
     pub fn new(program: Option<OsString>) -> Self {
-        Self { llvm_dis: program.or_else(|| std::env::var_os("LLVM_DIS")).map(PathBuf::from) }
+        Self { llvm_dis: program.map(PathBuf::from) }
     }
 
     pub fn program(&self) -> Option<&Path> {
@@ -46,12 +46,19 @@ impl Disassembler {
 
 pub fn disassemble(program: &Path, name: String, mut bitcode: impl Read + Send) -> Result<Source<'static>, Failure> {
     let feed = |mut stdin: ChildStdin| io::copy(&mut bitcode, &mut stdin).map(drop);
-    Ok(filter(program, &name, feed, |text| Source::read(name.clone(), text))??)
+    let drain = |stdout: ChildStdout| {
+        let mut text = BufReader::new(stdout);
+        if text.fill_buf().map_err(|cause| Failure::io("read from", program, &cause))?.is_empty() {
+            return Err(Failure::Message(format!("{} gave no text for {name}", program.display())));
+        }
+        Ok(Source::read(name.clone(), text)?)
+    };
+    filter(program, &name, feed, drain)?
 }
 
 impl Assembler {
     pub fn new(program: Option<OsString>) -> Self {
-        Self { llvm_as: program.or_else(|| std::env::var_os("LLVM_AS")).map(PathBuf::from) }
+        Self { llvm_as: program.map(PathBuf::from) }
     }
 
     /// The module as bitcode, which is our own unless a program is named.
@@ -62,8 +69,18 @@ impl Assembler {
             stdout.read_to_end(&mut bitcode).map(|_| bitcode)
         };
         let bitcode = filter(program, "the result", |stdin| module.write(stdin, options), collect)?;
-        bitcode.map_err(|cause| Failure::io("read from", program, &cause))
+        let bitcode = bitcode.map_err(|cause| Failure::io("read from", program, &cause))?;
+        if !starts_as_bitcode(&bitcode) {
+            return Err(Failure::Message(format!("{} gave no bitcode for the result", program.display())));
+        }
+        Ok(bitcode)
     }
+}
+
+/// Whether the first four bytes are those of bitcode, which the library then takes for a file that is cut off.
+pub fn starts_as_bitcode(bytes: &[u8]) -> bool {
+    let magic = &bytes[..bytes.len().min(4)];
+    Source::new("", magic).is_err_and(|error| error.kind() == ErrorKind::Bitcode)
 }
 
 /// Runs `program` from standard input to standard output. Its messages go straight to ours.

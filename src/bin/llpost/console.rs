@@ -8,6 +8,8 @@ use std::process::ExitCode;
 use clap::builder::styling::{AnsiColor, Style};
 use llpost::{Warning, WarningKind};
 
+use crate::query::names::printable;
+
 pub const BOLD: Style = Style::new().bold();
 const ERROR: Style = AnsiColor::Red.on_default().bold();
 const WARNING: Style = AnsiColor::Yellow.on_default().bold();
@@ -21,8 +23,6 @@ pub enum Failure {
     Usage(String),
     /// The messages are out already, and this is the exit status.
     Announced(u8),
-    /// Whoever reads our output has left, which is their right.
-    ClosedPipe,
 }
 
 impl From<llpost::Error> for Failure {
@@ -33,19 +33,15 @@ impl From<llpost::Error> for Failure {
 
 impl Failure {
     pub fn io(verb: &str, path: &Path, cause: &io::Error) -> Self {
-        match cause.kind() {
-            io::ErrorKind::BrokenPipe => Self::ClosedPipe,
-            _ => Self::Message(format!("cannot {verb} {}: {cause}", path.display())),
-        }
+        Self::Message(format!("cannot {verb} {}: {cause}", path.display()))
     }
 
     /// Prints the failure, and returns the exit status that goes with it.
     pub fn announce(self) -> ExitCode {
         match &self {
             Self::Library(error) => error.faults().for_each(say_fault),
-            Self::Message(message) | Self::Usage(message) => say_error("llpost", message),
+            Self::Message(message) | Self::Usage(message) => say_error("llpost", &printable(message)),
             Self::Announced(status) => return ExitCode::from(*status),
-            Self::ClosedPipe => return ExitCode::SUCCESS,
         }
         ExitCode::from(if matches!(self, Self::Usage(_)) { 2 } else { 1 })
     }
@@ -76,9 +72,10 @@ fn say_error(subject: &str, message: &str) {
 }
 
 pub fn warn(warnings: impl IntoIterator<Item = impl Display>) {
-    warnings
-        .into_iter()
-        .for_each(|warning| say(&format!("{BOLD}llpost:{BOLD:#} {WARNING}warning:{WARNING:#} {warning}")));
+    for warning in warnings {
+        let warning = printable(&warning.to_string());
+        say(&format!("{BOLD}llpost:{BOLD:#} {WARNING}warning:{WARNING:#} {warning}"));
+    }
 }
 
 /// Prints the library's warnings.
@@ -99,9 +96,10 @@ fn error_message(error: &llpost::Error) -> String {
     let message = with_flag(error.option(), error.message());
     match error.option() {
         Some("entries") if !message.ends_with('?') => format!("{message}; use --keep for other symbols"),
+        Some("copied_variables") => format!("{message}; if each image may have a copy, say so with --copy-variable"),
         Some("target") => format!("{message}\nchoose one with --target TEXT"),
-        Some("disassembler") => format!("{message}; name that program with --llvm-dis PROGRAM or LLVM_DIS"),
-        Some("assembler") => format!("{message}; name that program with --llvm-as PROGRAM or LLVM_AS"),
+        Some("disassembler") => format!("{message}; name that program with --llvm-dis PROGRAM"),
+        Some("assembler") => format!("{message}; name that program with --llvm-as PROGRAM"),
         _ => message,
     }
 }
@@ -111,6 +109,7 @@ fn with_flag(option: Option<&str>, message: &str) -> String {
     let flag = match option {
         Some("keep") => "--keep",
         Some("entries") => "--entry",
+        Some("copied_variables") if message.starts_with("the pattern") => "--copy-variable",
         Some("spec_constants") => "--spec-const",
         Some("definitions") => "--define",
         _ => return message.to_owned(),

@@ -4,10 +4,10 @@ use std::fs::File;
 use std::io::{self, IsTerminal, Read, Seek};
 use std::path::Path;
 
-use llpost::{ErrorKind, Source};
+use llpost::Source;
 use memmap2::Mmap;
 
-use crate::bitcode::Disassembler;
+use crate::bitcode::{Disassembler, starts_as_bitcode};
 use crate::console::Failure;
 use crate::depfile;
 
@@ -23,7 +23,10 @@ pub fn open(path: Option<&Path>, disassembler: &Disassembler) -> Result<Source<'
     let mapped = map(&mut file);
     let mut head = Vec::new();
     file.by_ref().take(4).read_to_end(&mut head).map_err(failed)?;
-    let is_bitcode = Source::new("", &head).is_err_and(|error| error.kind() == ErrorKind::Bitcode);
+    if head.is_empty() && (path.is_none() || is_pipe(&file)) {
+        return Err(Failure::Message(format!("{name} is empty; the command that should fill it may have failed")));
+    }
+    let is_bitcode = starts_as_bitcode(&head);
     let is_thin_archive = head == b"!<th";
     widen_pipe(&file);
     let mut whole = io::Cursor::new(head).chain(file);
@@ -39,6 +42,18 @@ pub fn open(path: Option<&Path>, disassembler: &Disassembler) -> Result<Source<'
         Some(mapped) => Ok(Source::new(name, mapped)?),
         None => Ok(Source::read(name, whole)?),
     }
+}
+
+/// Whether a named file is a pipe, as the shell's `<(command)` is.
+#[cfg(unix)]
+fn is_pipe(file: &File) -> bool {
+    use std::os::unix::fs::FileTypeExt;
+    file.metadata().is_ok_and(|found| found.file_type().is_fifo())
+}
+
+#[cfg(not(unix))]
+fn is_pipe(_: &File) -> bool {
+    false
 }
 
 /// Refuses to wait for a module that nobody is going to type.

@@ -1,5 +1,6 @@
-//! Writing files, so that a failed run leaves the old ones whole.
+//! Writing files, so that a run changes all of them or none.
 
+use std::collections::{HashMap, HashSet};
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -7,57 +8,164 @@ use tempfile::TempPath;
 
 use crate::console::Failure;
 
-pub fn write_bytes(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
-    write(Some(path), |sink| sink.write_all(bytes))
-}
-
 /// Prints text on standard output, with its colours only if that is a terminal.
 pub fn print(text: &str) -> Result<(), Failure> {
     let mut stdout = anstream::stdout().lock();
     let written = stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush());
-    written.map_err(|cause| Failure::io("write", Path::new("standard output"), &cause))
+    judge_stream(Path::new("standard output"), written)
 }
 
-/// Lets `fill` write to `path`; no path, or `-`, means standard output.
+/// Lets `fill` write the only output of a run to `path`; no path, or `-`, means standard output.
 pub fn write(path: Option<&Path>, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
     let mut batch = Batch::default();
     batch.write(path.unwrap_or(Path::new("-")), fill)?;
     batch.commit()
 }
 
-/// Files that are written beside their places, and only move there once all are whole.
+/// The outputs of one run. Files are written beside their places, and only move there once all are whole.
 #[derive(Default)]
-pub struct Batch(Vec<(TempPath, PathBuf)>);
+pub struct Batch {
+    files: Vec<StagedFile>,
+    /// What goes to standard output, devices and FIFOs. That cannot be taken back, so it waits for the files.
+    streams: Vec<(PathBuf, Vec<u8>)>,
+}
+
+struct StagedFile {
+    temporary: TempPath,
+    target: PathBuf,
+}
 
 impl Batch {
-    /// Standard output (`-`), devices and FIFOs are written at once.
+    /// For the main result, which may be too large to hold back: a stream gets it at once. So call this last.
     pub fn write(&mut self, path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
-        if path == Path::new("-") {
-            let mut stdout = io::stdout().lock();
-            let written = fill(&mut stdout).and_then(|()| stdout.flush());
-            return written.map_err(|cause| Failure::io("write", Path::new("standard output"), &cause));
+        match replaceable(path) {
+            Some(target) => self.stage(path, target, fill),
+            None => write_stream(path, fill),
         }
-        let written = match replaceable(path) {
-            Some(target) => write_beside(&target, fill).map(|temporary| self.0.push((temporary, target))),
-            None => OpenOptions::new().append(true).open(path).and_then(|mut stream| fill(&mut stream)),
-        };
-        written.map_err(|cause| Failure::io("write", path, &cause))
     }
 
     pub fn write_bytes(&mut self, path: &Path, bytes: &[u8]) -> Result<(), Failure> {
-        self.write(path, |sink| sink.write_all(bytes))
+        match replaceable(path) {
+            Some(target) => self.stage(path, target, |sink| sink.write_all(bytes)),
+            None => {
+                self.streams.push((path.to_owned(), bytes.to_vec()));
+                Ok(())
+            }
+        }
     }
 
+    fn stage(
+        &mut self,
+        path: &Path,
+        target: PathBuf,
+        fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<(), Failure> {
+        let temporary = write_beside(&target, fill).map_err(|cause| Failure::io("write", path, &cause))?;
+        self.files.push(StagedFile { temporary, target });
+        Ok(())
+    }
+
+    /// Takes over what another thread has written.
+    pub fn append(&mut self, other: Self) {
+        self.files.extend(other.files);
+        self.streams.extend(other.streams);
+    }
+
+    /// Puts every output in its place. If one cannot be, those before it are put back as they were.
     pub fn commit(self) -> Result<(), Failure> {
-        self.0.into_iter().try_for_each(|(temporary, target)| {
-            temporary.persist(&target).map_err(|failed| Failure::io("write", &target, &failed.error))
-        })
+        refuse_repeated_targets(&self.files)?;
+        for (path, bytes) in &self.streams {
+            write_stream(path, |sink| sink.write_all(bytes))?;
+        }
+        let count = self.files.len();
+        let mut replaced: Vec<(PathBuf, Previous)> = Vec::new();
+        for (position, StagedFile { temporary, target }) in self.files.into_iter().enumerate() {
+            let is_last = position + 1 == count;
+            let previous = if is_last { Previous::NotSaved } else { Previous::save(&target) };
+            if let Err(failed) = temporary.persist(&target) {
+                for (earlier, previous) in replaced {
+                    previous.restore(&earlier);
+                }
+                return Err(Failure::io("write", &target, &failed.error));
+            }
+            replaced.push((target, previous));
+        }
+        Ok(())
     }
 }
 
-/// The regular file that `path` leads to, or would create. Devices, FIFOs and descriptors have none.
+/// What was at a path before a new file took its place.
+enum Previous {
+    Nothing,
+    /// A second name for the old file.
+    Saved(TempPath),
+    NotSaved,
+}
+
+impl Previous {
+    fn save(target: &Path) -> Self {
+        match temporary_name().make_in(folder_of(target), |name| fs::hard_link(target, name)) {
+            Ok(saved) => Self::Saved(saved.into_temp_path()),
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => Self::Nothing,
+            // Some file systems have no hard links, which is no reason to refuse the run.
+            Err(_) => Self::NotSaved,
+        }
+    }
+
+    /// The run is failing already, so a failure here has nothing to add.
+    fn restore(self, target: &Path) {
+        match self {
+            Self::Nothing => _ = fs::remove_file(target),
+            Self::Saved(old) => _ = old.persist(target),
+            Self::NotSaved => {}
+        }
+    }
+}
+
+/// One file cannot hold two outputs, however its name is spelled.
+fn refuse_repeated_targets(files: &[StagedFile]) -> Result<(), Failure> {
+    if files.len() < 2 {
+        return Ok(());
+    }
+    let mut real_folders: HashMap<&Path, PathBuf> = HashMap::new();
+    let mut seen: HashSet<PathBuf> = HashSet::new();
+    for StagedFile { target, .. } in files {
+        let folder = folder_of(target);
+        if !real_folders.contains_key(folder) {
+            let real = fs::canonicalize(folder).map_err(|cause| Failure::io("write", target, &cause))?;
+            real_folders.insert(folder, real);
+        }
+        if !seen.insert(real_folders[folder].join(target.file_name().unwrap_or_default())) {
+            return Err(Failure::Usage(format!("{} is named for two outputs", target.display())));
+        }
+    }
+    Ok(())
+}
+
+fn write_stream(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
+    if path == Path::new("-") {
+        let mut stdout = io::stdout().lock();
+        let written = fill(&mut stdout).and_then(|()| stdout.flush());
+        return judge_stream(Path::new("standard output"), written);
+    }
+    let written = OpenOptions::new().append(true).open(path).and_then(|mut stream| fill(&mut stream));
+    judge_stream(path, written)
+}
+
+/// A reader may leave early, as `head` does. The run goes on, so that its other outputs and its verdict stand.
+fn judge_stream(name: &Path, written: io::Result<()>) -> Result<(), Failure> {
+    match written {
+        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => Err(Failure::io("write", name, &cause)),
+        _ => Ok(()),
+    }
+}
+
+/// The regular file that `path` leads to, or would create. Standard output, devices and FIFOs have none.
 fn replaceable(path: &Path) -> Option<PathBuf> {
     const MOST_LINKS: usize = 40;
+    if path == Path::new("-") {
+        return None;
+    }
     let mut path = path.to_owned();
     for _ in 0..MOST_LINKS {
         // `/dev/stdout` leads here, and on to whatever file the shell opened, which must not be replaced.
@@ -72,13 +180,48 @@ fn replaceable(path: &Path) -> Option<PathBuf> {
     None
 }
 
+fn folder_of(file: &Path) -> &Path {
+    match file.parent() {
+        Some(folder) if !folder.as_os_str().is_empty() => folder,
+        _ => Path::new("."),
+    }
+}
+
+fn temporary_name() -> tempfile::Builder<'static, 'static> {
+    let mut builder = tempfile::Builder::new();
+    builder.prefix(".llpost");
+    builder
+}
+
 fn write_beside(target: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<TempPath> {
-    let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     // Made like any new file, and not privately as a temporary one is, since it is going to stay.
-    let mut temporary = tempfile::Builder::new().prefix(".llpost").make_in(folder, |path| File::create_new(path))?;
+    let mut temporary = temporary_name().make_in(folder_of(target), |path| File::create_new(path))?;
     if let Ok(old) = fs::metadata(target) {
         temporary.as_file().set_permissions(old.permissions())?;
     }
     fill(temporary.as_file_mut())?;
     Ok(temporary.into_temp_path())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_that_cannot_be_put_in_place_undoes_the_others() {
+        let folder = tempfile::tempdir().unwrap();
+        let [old, new, blocked] = ["old", "new", "blocked"].map(|name| folder.path().join(name));
+        fs::write(&old, "before").unwrap();
+        let mut batch = Batch::default();
+        for path in [&old, &new, &blocked] {
+            batch.write_bytes(path, b"after").unwrap();
+        }
+        // No file can be renamed over a folder.
+        fs::create_dir(&blocked).unwrap();
+
+        assert!(batch.commit().is_err());
+        assert_eq!(fs::read_to_string(&old).unwrap(), "before");
+        assert!(!new.exists());
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
+    }
 }

@@ -1,4 +1,4 @@
-//! Lets `--entry` and `--keep` take names as `size` and `why` show them.
+//! Lets `--entry`, `--keep` and `--copy-variable` take names as `size` and `why` show them.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
@@ -6,19 +6,20 @@ use llpost::{Globs, Options, Source};
 
 use crate::query::names::{self, spelled_out_words};
 
-/// Replaces each entry and keep pattern that fits no symbol's own name by the symbols that it is a demangled name of.
+/// Replaces each entry and each pattern that fits no symbol's own name by the symbols that it is a demangled name of.
 /// What fits neither way stays, for the library to report.
 pub fn resolve(options: &mut Options, sources: &[&Source]) {
-    if options.keep.is_empty() && options.entries.is_empty() {
+    let patterns = || options.keep.iter().chain(&options.copied_variables);
+    if patterns().next().is_none() && options.entries.is_empty() {
         return;
     }
     let all: Vec<_> = sources.iter().flat_map(|source| source.symbol_names(options)).collect();
     // Wishes are mostly few, and comparing a long name with them is cheaper than hashing it.
-    let mut open: BTreeSet<&[u8]> = options.keep.iter().chain(&options.entries).map(String::as_bytes).collect();
+    let mut open: BTreeSet<&[u8]> = patterns().chain(&options.entries).map(String::as_bytes).collect();
     for name in &all {
         open.remove(&**name);
     }
-    let wildcards: Vec<String> = options.keep.iter().filter(|pattern| is_glob(pattern)).cloned().collect();
+    let wildcards: Vec<String> = patterns().filter(|pattern| is_glob(pattern)).cloned().collect();
     let globs = Globs::new(&wildcards);
     for position in all.iter().flat_map(|name| globs.matching(name)) {
         open.remove(wildcards[position].as_bytes());
@@ -28,7 +29,9 @@ pub fn resolve(options: &mut Options, sources: &[&Source]) {
     }
     let open: HashSet<String> = open.into_iter().map(|name| String::from_utf8_lossy(name).into_owned()).collect();
     let spellings = Spellings::new(all.iter().filter_map(|name| std::str::from_utf8(name).ok()), &open);
-    for (list, takes_globs) in [(&mut options.keep, true), (&mut options.entries, false)] {
+    for (list, takes_globs) in
+        [(&mut options.keep, true), (&mut options.copied_variables, true), (&mut options.entries, false)]
+    {
         let wishes = std::mem::take(list);
         let meanings = spellings.find(&wishes, |wanted| open.contains(wanted), takes_globs);
         for (wanted, found) in wishes.into_iter().zip(meanings) {

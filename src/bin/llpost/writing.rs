@@ -8,7 +8,8 @@ use llpost::{Dialect, Module, Options, Warning};
 
 use crate::bitcode::Assembler;
 use crate::console::Failure;
-use crate::{depfile, output};
+use crate::depfile;
+use crate::output::Batch;
 
 // What every command that writes IR takes.
 #[derive(Args)]
@@ -18,7 +19,7 @@ pub struct Writing {
     emit: Option<Format>,
     /// Write IR for this reader: llvm-7 to llvm-22, nvvm-7 or nvvm-20 [default: that of the input]
     #[arg(long, value_name = "NAME")]
-    dialect: Option<Dialect>,
+    pub dialect: Option<Dialect>,
     /// Write a rule for Make or Ninja that names every file that was read
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, requires = "output")]
     depfile: Option<PathBuf>,
@@ -63,18 +64,28 @@ impl Writing {
         Ok(warnings)
     }
 
-    /// Says that `target`, which is written, depends on the files that were read, if the user asks for that.
-    pub fn write_depfile(&self, target: Option<&Path>) -> Result<(), Failure> {
-        self.depfile.as_deref().zip(target).map_or(Ok(()), |(path, target)| depfile::write(path, target))
+    /// Says that `target` depends on the files that were read, if the user asks for that.
+    pub fn write_depfile(&self, batch: &mut Batch, target: Option<&Path>) -> Result<(), Failure> {
+        match (&self.depfile, target) {
+            (Some(path), Some(target)) => batch.write_bytes(path, &depfile::rule(target)?),
+            _ => Ok(()),
+        }
     }
 
     /// Writes a module; no path means standard output.
-    pub fn write(&self, path: Option<&Path>, module: &Module, options: &Options) -> Result<(), Failure> {
+    pub fn write(
+        &self,
+        batch: &mut Batch,
+        path: Option<&Path>,
+        module: &Module,
+        options: &Options,
+    ) -> Result<(), Failure> {
+        let place = path.unwrap_or(Path::new("-"));
         match self.format(path) {
-            Format::Ll => output::write(path, |sink| module.write(sink, options)),
+            Format::Ll => batch.write(place, |sink| module.write(sink, options)),
             Format::Bc => {
                 let bitcode = self.assembler.assemble(module, options)?;
-                output::write(path, |sink| sink.write_all(&bitcode))
+                batch.write(place, |sink| sink.write_all(&bitcode))
             }
         }
     }

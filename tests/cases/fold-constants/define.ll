@@ -3,7 +3,7 @@
 ; RUN: not llpost --passes=fold-constants --define counter=1 %s 2>&1 | FileCheck %s --check-prefix=WRITTEN
 ; RUN: not llpost --passes=fold-constants --define size=1.5 %s 2>&1 | FileCheck %s --check-prefix=TYPE
 ; RUN: not llpost --passes=fold-constants --define f=1 %s 2>&1 | FileCheck %s --check-prefix=FUNCTION
-; RUN: llpost --define size=4 --library %s 2>&1 >/dev/null | grep "warning: --define has no effect"
+; RUN: not llpost --define size=4 --library %s 2>&1 | grep "error: --define needs"
 ; CHECK: @size = internal constant i32 4
 ; CHECK: @scale = constant float 1.500000e+00
 ; CHECK: store i32 8, ptr @counter

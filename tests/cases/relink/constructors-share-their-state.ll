@@ -1,11 +1,11 @@
 ; After a split and a link, by llpost or by LLVM, a constructor runs once, and every kernel sees what it wrote.
 ; RUN: split-file %s %t.d
-; RUN: llpost split %t.d/unit.ll -o %t.d/a
+; RUN: llpost split %t.d/unit.ll --copy-variable state -o %t.d/a
 ; RUN: for image in %t.d/a/*.ll; do llc-22 -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900 $image -o /dev/null; done
 ; RUN: llpost link %t.d/a/*.ll %t.d/main.ll | lli-22
 ; RUN: llvm-link-22 -S %t.d/a/*.ll %t.d/main.ll | lli-22
 ; Another module's constructors and variables of the same names stay apart.
-; RUN: sed 's/@first/@third/; s/@second/@fourth/' %t.d/unit.ll | llpost split -o %t.d/b
+; RUN: sed 's/@first/@third/; s/@second/@fourth/' %t.d/unit.ll | llpost split --copy-variable state -o %t.d/b
 ; RUN: llpost link %t.d/a/*.ll %t.d/b/*.ll | FileCheck %s
 ; CHECK: state{{.*}} = weak_odr global
 ; CHECK: @llvm.global_ctors = appending global [2 x

@@ -145,6 +145,7 @@ class Gpu:
         correctly_rounded_divide_sqrt: bool | None = None,
         wavefront_size: int | None = None,
         code_object_version: int | None = None,
+        dialect: str | None = None,
     ) -> Gpu: ...
     @property
     def name(self) -> str:

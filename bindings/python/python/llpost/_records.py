@@ -27,6 +27,8 @@ class Options:
     """How `lower-spec-constants` reads the others."""
     definitions: dict[str, str] = field(default_factory=dict)
     """The constants, and the keys of `__nvvm_reflect`, that `fold-constants` fixes."""
+    copied_variables: Sequence[str] = ()
+    """Globs of the variables of which each image of a split may have its own copy."""
     target: str | None = None
     """A part of the name of the target to take from a bundle, a package or an object that has code for several."""
     verify: bool = False

@@ -41,8 +41,6 @@ pub fn run(args: &Diff, progress: &Progress) -> Result<(), Failure> {
     match compare(args, progress) {
         Ok(true) => Ok(()),
         Ok(false) => Err(Failure::Announced(1)),
-        // A reader that left has been sent a difference.
-        Err(Failure::ClosedPipe) if !args.json => Err(Failure::Announced(1)),
         Err(trouble) => {
             trouble.announce();
             Err(Failure::Announced(2))
@@ -94,7 +92,8 @@ fn as_text(args: &Diff, differences: &[Difference]) -> String {
     if args.brief {
         return differences.iter().map(|difference| heading(difference) + "\n").collect();
     }
-    let mut text = format!("{BOLD}--- {}\n+++ {}{BOLD:#}\n", args.old.display(), args.new.display());
+    let [old, new] = [&args.old, &args.new].map(|path| printable(&path.to_string_lossy()));
+    let mut text = format!("{BOLD}--- {old}\n+++ {new}{BOLD:#}\n");
     for difference in differences {
         text += &format!("{BOLD}@@ {} @@{BOLD:#}\n", heading(difference));
         for line in &difference.lines {

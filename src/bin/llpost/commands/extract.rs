@@ -8,6 +8,7 @@ use llpost::Used;
 
 use crate::args::{OutputFile, Reading};
 use crate::console::{self, Failure};
+use crate::output::Batch;
 use crate::progress::Progress;
 use crate::{input, spellings};
 
@@ -50,6 +51,8 @@ pub fn run(args: &Extract, progress: &Progress) -> Result<(), Failure> {
     let (mut module, report) = progress.working("extract", || source.extract(&options.keep, used, &options))?;
     console::relay(&report.warnings);
     console::relay(&writing.convert(&mut module, &options)?);
-    writing.write(to.as_deref(), &module, &options)?;
-    writing.write_depfile(to.as_deref())
+    let mut batch = Batch::default();
+    writing.write_depfile(&mut batch, to.as_deref())?;
+    writing.write(&mut batch, to.as_deref(), &module, &options)?;
+    batch.commit()
 }

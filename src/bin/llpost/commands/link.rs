@@ -44,7 +44,10 @@ pub struct Link {
 
 pub fn run(args: &Link, progress: &Progress) -> Result<(), Failure> {
     args.output.writing.refuse_terminal(args.output.path.as_deref())?;
-    let gpu = args.gpu.gpu();
+    let mut gpu = args.gpu.gpu();
+    if let Some(gpu) = &mut gpu {
+        gpu.dialect = args.output.writing.dialect;
+    }
     let folding = gpu.is_some().then_some(Pass::FoldConstants);
     let mut options = args.job.options(&Pipeline::new(args.passes.passes().iter().copied().chain(folding)))?;
     let no_undefined = args.no_undefined || gpu.is_some();
@@ -73,7 +76,9 @@ pub fn run(args: &Link, progress: &Progress) -> Result<(), Failure> {
         }
     }
     let mut libraries = args.libraries.iter().map(open).collect::<Result<Vec<_>, _>>()?;
-    libraries.extend(args.gpu.open_libraries(&modules, &options, args.job.verbose, open)?);
+    if let Some(gpu) = &gpu {
+        libraries.extend(args.gpu.open_libraries(gpu, &modules, &options, args.job.verbose, open)?);
+    }
     progress.phase("scan", || spellings::resolve(&mut options, &sources.iter().chain(&libraries).collect::<Vec<_>>()));
     let given: Vec<_> = libraries.iter().collect();
     let (mut linked, linking) = progress.working("link", || match &gpu {

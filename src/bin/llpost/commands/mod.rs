@@ -15,8 +15,9 @@ use llpost::{Module, Options, Report};
 
 use crate::args::{Cli, Command, Job, MainJob, OutputFile};
 use crate::console::{self, Failure};
+use crate::output::Batch;
 use crate::progress::Progress;
-use crate::{input, json, output, query, spellings};
+use crate::{input, json, query, spellings};
 
 pub fn run(cli: Cli) -> Result<(), Failure> {
     let progress = &Progress::new();
@@ -61,15 +62,20 @@ fn finish(
     progress: &Progress,
 ) -> Result<(), Failure> {
     report.warnings.extend(progress.phase("convert", || to.writing.convert(&mut module, options))?);
-    announce(&report, job, progress)?;
-    let write = || to.writing.write(to.path.as_deref(), &module, options);
+    announce(&report, job, progress);
+    let mut batch = Batch::default();
+    write_report(&mut batch, &report, job)?;
+    to.writing.write_depfile(&mut batch, to.path.as_deref())?;
+    let write = || {
+        to.writing.write(&mut batch, to.path.as_deref(), &module, options)?;
+        batch.commit()
+    };
     // A spinner would be mixed into text that goes to the terminal.
     if to.path.is_none() && io::stdout().is_terminal() {
         progress.timed("write", write)
     } else {
         progress.phase("write", write)
     }?;
-    to.writing.write_depfile(to.path.as_deref())?;
     if job.time {
         progress.print_times();
     }
@@ -78,11 +84,17 @@ fn finish(
     Ok(())
 }
 
-fn announce(report: &Report, job: &Job, progress: &Progress) -> Result<(), Failure> {
+fn announce(report: &Report, job: &Job, progress: &Progress) {
     console::relay(&report.warnings);
     if job.verbose {
         report.passes.iter().for_each(|pass| console::say(&pass.to_string()));
     }
     report.timings.iter().for_each(|timing| progress.record(timing.phase, timing.duration));
-    job.report.as_ref().map_or(Ok(()), |path| output::write_bytes(path, json::report(report).as_bytes()))
+}
+
+fn write_report(batch: &mut Batch, report: &Report, job: &Job) -> Result<(), Failure> {
+    match &job.report {
+        Some(path) => batch.write_bytes(path, json::report(report).as_bytes()),
+        None => Ok(()),
+    }
 }

@@ -1,22 +1,23 @@
 //! `llpost split`
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::fs;
-use std::io::ErrorKind;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use clap::builder::PossibleValue;
 use clap::{Args, ValueHint};
-use llpost::{Image, Module, Options, Pipeline, SplitBy, SplitOptions, Warning};
+use llpost::{Image, Options, Pipeline, Report, SplitBy, SplitOptions, Warning};
 use serde_json::json;
 
-use super::announce;
+use super::{announce, write_report};
 use crate::args::{Job, one_of};
 use crate::console::{self, Failure};
+use crate::output::Batch;
 use crate::progress::Progress;
+use crate::query::names::printable;
 use crate::writing::Writing;
-use crate::{input, json, output, spellings};
+use crate::{input, json, spellings};
 
 #[derive(Args)]
 pub struct Split {
@@ -37,6 +38,9 @@ pub struct Split {
     /// Also part explicit-SIMD kernels from the others
     #[arg(long)]
     esimd: bool,
+    /// Let each image have its own copy of the variables that match, so that they keep no kernels together (repeatable)
+    #[arg(long, value_name = "GLOB")]
+    copy_variable: Vec<String>,
     #[command(flatten)]
     writing: Writing,
     /// The passes to run before splitting, separated by commas; none if empty
@@ -48,16 +52,8 @@ pub struct Split {
 
 pub fn run(args: &Split, progress: &Progress) -> Result<(), Failure> {
     input::require_input(args.input.as_deref())?;
-    // A manifest says that all its images are there and current, so an old one goes first and the new one comes last.
-    let manifest = args.folder.join("manifest.json");
-    match fs::remove_file(&manifest) {
-        Err(cause) if !matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
-            return Err(Failure::io("remove", &manifest, &cause));
-        }
-
-        _ => {}
-    }
     let mut options = args.job.options(&args.passes)?;
+    options.copied_variables.clone_from(&args.copy_variable);
     let source = progress.phase("read", || input::open(args.input.as_deref(), &args.job.reading.disassembler))?;
     progress.phase("scan", || spellings::resolve(&mut options, &[&source]));
     let (module, mut report) = progress.working("run passes", || source.run(&args.passes, &options))?;
@@ -66,38 +62,84 @@ pub fn run(args: &Split, progress: &Progress) -> Result<(), Failure> {
     how.by = args.by;
     let split = progress.phase("split", || module.split(&how, &options))?;
     report.warnings.extend_from_slice(split.warnings());
-    announce(&report, &args.job, progress)?;
-
-    fs::create_dir_all(&args.folder).map_err(|cause| Failure::io("create", &args.folder, &cause))?;
-    if split.images().len() > 1 {
-        // The images keep the threads busy already.
-        options.threads = 1;
+    announce(&report, &args.job, progress);
+    if args.job.verbose {
+        split.images().for_each(say_what_ties);
     }
-    let has_failed = AtomicBool::new(false);
-    let write = |image: Image| {
-        let file = format!("{}.{}", image.name(), args.writing.extension());
-        let written = write_image(args, &file, image.module(), &options);
-        has_failed.fetch_or(written.is_err(), Ordering::Relaxed);
-        written.map(|warnings| (json!({ "file": file, "entry_points": image.entry_points() }), warnings))
-    };
-    let images =
-        progress.phase("write", || split.map(|image| (!has_failed.load(Ordering::Relaxed)).then(|| write(image))));
-    let (images, warnings): (Vec<_>, Vec<_>) = images.into_iter().flatten().collect::<Result<_, _>>()?;
-    // The images mostly lose the same things.
-    console::warn(warnings.iter().flatten().map(console::warning_message).collect::<BTreeSet<String>>());
-    output::write_bytes(&manifest, json::document(json!({ "images": images })).as_bytes())?;
-    args.writing.write_depfile(Some(&manifest))?;
+
+    let is_new_folder = !args.folder.exists();
+    fs::create_dir_all(&args.folder).map_err(|cause| Failure::io("create", &args.folder, &cause))?;
+    let written = progress.phase("write", || write_all(args, &split, report, options));
+    if written.is_err() && is_new_folder {
+        // It is empty again, unless another process has begun to use it.
+        let _ = fs::remove_dir(&args.folder);
+    }
+    written?;
     if args.job.time {
         progress.print_times();
     }
     Ok(())
 }
 
-fn write_image(args: &Split, file: &str, mut module: Module, options: &Options) -> Result<Vec<Warning>, Failure> {
+fn say_what_ties(image: Image) {
+    for variable in image.tying_variables() {
+        let (name, variable) = (image.name(), printable(&variable));
+        console::say(&format!("split: the kernels of {name} stay together, because they share `{variable}`"));
+    }
+}
+
+fn write_all(args: &Split, split: &llpost::Split, mut report: Report, mut options: Options) -> Result<(), Failure> {
+    if split.images().len() > 1 {
+        // The images keep the threads busy already.
+        options.threads = 1;
+    }
+    let has_failed = AtomicBool::new(false);
+    let results = split.map(|image| {
+        if has_failed.load(Ordering::Relaxed) {
+            return None;
+        }
+        let written = write_image(args, image, &options);
+        has_failed.fetch_or(written.is_err(), Ordering::Relaxed);
+        Some(written)
+    });
+
+    let mut batch = Batch::default();
+    let mut rows = Vec::new();
+    // The images mostly lose the same things, so each message counts once.
+    let mut warnings: BTreeMap<String, Warning> = BTreeMap::new();
+    for result in results.into_iter().flatten() {
+        let image = result?;
+        batch.append(image.batch);
+        rows.push(image.manifest_row);
+        warnings.extend(image.warnings.into_iter().map(|warning| (warning.message.clone(), warning)));
+    }
+    let warnings: Vec<Warning> = warnings.into_values().collect();
+    console::relay(&warnings);
+    report.warnings.extend(warnings);
+
+    let manifest = args.folder.join("manifest.json");
+    write_report(&mut batch, &report, &args.job)?;
+    args.writing.write_depfile(&mut batch, Some(&manifest))?;
+    // A build takes the manifest for the whole result, so it is the last file to move into place.
+    batch.write_bytes(&manifest, json::document(json!({ "images": rows })).as_bytes())?;
+    batch.commit()
+}
+
+/// An image that is written, and waits to be put in place.
+struct WrittenImage {
+    batch: Batch,
+    manifest_row: serde_json::Value,
+    warnings: Vec<Warning>,
+}
+
+fn write_image(args: &Split, image: Image, options: &Options) -> Result<WrittenImage, Failure> {
+    let mut module = image.module();
     if options.verify {
         module.verify(options)?;
     }
     let warnings = args.writing.convert(&mut module, options)?;
-    args.writing.write(Some(&args.folder.join(file)), &module, options)?;
-    Ok(warnings)
+    let file = format!("{}.{}", image.name(), args.writing.extension());
+    let mut batch = Batch::default();
+    args.writing.write(&mut batch, Some(&args.folder.join(&file)), &module, options)?;
+    Ok(WrittenImage { batch, manifest_row: json!({ "file": file, "entry_points": image.entry_points() }), warnings })
 }

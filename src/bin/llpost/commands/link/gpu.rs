@@ -6,6 +6,7 @@ use clap::{Args, ValueHint};
 use llpost::{Gpu, LibraryFile, Module, Options, Source};
 
 use crate::console::{self, Failure};
+use crate::query::names::printable;
 
 /// Where the files lie below what the user may name: their own folder, or an installation of CUDA or of ROCm.
 const FOLDERS: [&str; 5] = ["", "nvvm/libdevice", "libdevice", "amdgcn/bitcode", "bitcode"];
@@ -62,12 +63,13 @@ impl GpuArgs {
     /// Opens the device libraries that `modules` need.
     pub fn open_libraries(
         &self,
+        gpu: &Gpu,
         modules: &[Module],
         options: &Options,
         is_verbose: bool,
         open: impl Fn(&PathBuf) -> Result<Source<'static>, Failure>,
     ) -> Result<Vec<Source<'static>>, Failure> {
-        let (Some(gpu), Some(place)) = (self.gpu(), &self.device_libs) else { return Ok(Vec::new()) };
+        let Some(place) = &self.device_libs else { return Ok(Vec::new()) };
         let files = gpu.library_files(modules)?;
         let is_folder = place.metadata().map_err(|cause| Failure::io("read", place, &cause))?.is_dir();
         if !is_folder && files.len() > 1 {
@@ -93,7 +95,7 @@ impl GpuArgs {
                 continue;
             };
             if is_verbose {
-                console::say(&format!("device library: {}", path.display()));
+                console::say(&format!("device library: {}", printable(&path.to_string_lossy())));
             }
             sources.push(open(&path)?);
         }
