@@ -19,6 +19,7 @@ mod options;
 mod parallel;
 mod passes;
 mod pipeline;
+mod reading;
 mod report;
 mod sieve;
 mod split;

@@ -9,6 +9,7 @@ use super::Module;
 use crate::bitcode::Bytes;
 use crate::load::{File, Input};
 use crate::pipeline::{Runner, read_and_run};
+use crate::reading::read_more;
 use crate::text::{self, Text};
 use crate::{Error, ErrorKind, Options, Pipeline, Report, link, load};
 
@@ -62,12 +63,22 @@ impl<'a> Source<'a> {
         if !load::is_packed(&bytes) {
             return Text::read(name, io::Cursor::new(bytes).chain(reader)).map(|text| Self(File::of_text(text)));
         }
-        reader.take(crate::error::MAX_INPUT_BYTES as u64).read_to_end(&mut bytes).map_err(failed)?;
+        while read_more(&mut reader, &mut bytes, 0).map_err(failed)? {}
         Self::new(name, bytes)
     }
 
     pub(crate) fn inputs(&self, options: &Options) -> Result<Vec<&dyn Input>, Error> {
-        self.0.inputs(options.target.as_deref())
+        Ok(self.0.choose(options)?.inputs)
+    }
+
+    /// The processor and features of the target that `options` choose from it, such as `gfx90a:xnack+`. `None` if it has
+    /// no parts that name a processor. Of `options`, only `threads` and `target` count.
+    ///
+    /// # Errors
+    /// If `options` do not choose one of its targets, or the code for that target is no IR.
+    pub fn target_id(&self, options: &Options) -> Result<Option<String>, Error> {
+        let target = self.0.choose(options)?.target;
+        Ok(target.filter(|target| !target.processor.is_empty()).map(|target| target.id()))
     }
 
     /// The name that it was given.
@@ -96,7 +107,7 @@ impl<'a> Source<'a> {
     /// If the input is not valid, or `options` do not fit it.
     pub fn run(&self, pipeline: &Pipeline, options: &Options) -> Result<(Module, Report), Error> {
         let mut report = Report::default();
-        let module = match self.inputs(options)?[..] {
+        let module = match report.timed("scan", |_| self.inputs(options))?[..] {
             [only] => read_and_run(only, pipeline.passes(), options, &mut report)?,
             ref several => {
                 let parts = several

@@ -24,6 +24,11 @@ impl<'a> Bytes<'a> {
         Self { range: 0..bytes.as_ref().len(), whole: std::sync::Arc::new(bytes) }
     }
 
+    /// `offset` is at most the length.
+    fn from(&self, offset: usize) -> Self {
+        Self { whole: self.whole.clone(), range: self.range.start + offset..self.range.end }
+    }
+
     /// `None` if the part is not all there.
     fn part(&self, offset: u64, length: u64) -> Option<Self> {
         let start = self.range.start.checked_add(offset.try_into().ok()?)?;

@@ -12,6 +12,10 @@ pub enum Kind {
     /// The id of a string plus one, or zero.
     Text,
     Unsigned,
+    /// A number that is left out only if it is zero and so are the two lowest bits of the operand `virtuality`.
+    VirtualIndex {
+        virtuality: usize,
+    },
     Signed,
     Bool,
     /// One of the flags in the first operand.
@@ -97,6 +101,10 @@ const fn encoding(at: usize) -> FieldSpec {
     field("encoding", at, Kind::Enum(&dwarf::ENCODINGS))
 }
 
+const fn virtual_index(at: usize, virtuality: usize) -> FieldSpec {
+    field("virtualIndex", at, Kind::VirtualIndex { virtuality }).required()
+}
+
 const fn signing(name: &'static str, shift: u32, width: u32) -> FieldSpec {
     field(name, 14, Kind::Bits { shift, width }).since(19)
 }
@@ -146,7 +154,7 @@ pub const SCHEMAS: &[Schema] = &[
     ]) },
     Schema { marks: 6, since: 8, fits: |record| record[0] & 4 != 0, ..schema("DISubprogram", 21, &[
         text("name", 2), text("linkageName", 3), node("scope", 1).required(), node("file", 4), number("line", 5),
-        node("type", 6), number("scopeLine", 7), node("containingType", 8), number("virtualIndex", 10),
+        node("type", 6), number("scopeLine", 7), node("containingType", 8), virtual_index(10, 9),
         field("thisAdjustment", 16, Kind::Signed), flags(11),
         field("spFlags", 9, Kind::Flags(&dwarf::SUBPROGRAM_FLAGS)).required(), node("unit", 12),
         node("templateParams", 13), node("declaration", 14), node("retainedNodes", 15), node("thrownTypes", 17),
@@ -157,7 +165,7 @@ pub const SCHEMAS: &[Schema] = &[
         text("name", 2), text("linkageName", 3), node("scope", 1).required(), node("file", 4), number("line", 5),
         node("type", 6), boolean("isLocal", 7).required(), boolean("isDefinition", 8).or(1).required(),
         number("scopeLine", 9), node("containingType", 10), field("virtuality", 11, Kind::Enum(&dwarf::VIRTUALITIES)),
-        number("virtualIndex", 12), field("thisAdjustment", 19, Kind::Signed), flags(13),
+        virtual_index(12, 11), field("thisAdjustment", 19, Kind::Signed), flags(13),
         boolean("isOptimized", 14).required(), node("unit", 15), node("templateParams", 16), node("declaration", 17),
         node("retainedNodes", 18), node("thrownTypes", 20),
     ]) },

@@ -99,24 +99,20 @@ impl Input for Bitcode<'_> {
 
     fn associates(&self) -> HashMap<Entry, Vec<Entry>> {
         let (index, mut associates) = (index_of(self), HashMap::<Entry, Vec<Entry>>::default());
-        let mut candidates = self.with_attachment(index, ties::ASSOCIATED);
-        // A function's attachments are at the end of its body. The tie is one between sections, or is a kernel's.
-        for (entry, raw) in index.symbols.iter().enumerate().filter(|(_, raw)| raw.is_function() && raw.is_definition())
-        {
-            let is_kernel = conventions::role_of_number(raw.convention) == conventions::Role::Kernel;
-            if index.section_of(raw).is_some() || is_kernel && raw.linkage.is_local() {
-                candidates.push(entry);
+        let candidates = self.with_attachment(index, ties::ASSOCIATED);
+        let Some(&(mut last_read)) = candidates.first() else { return associates };
+        let mut selector = Selector::new(self, index, |_, _| {});
+        for &entry in &candidates {
+            if !selector.has_fault() {
+                last_read = entry;
+                selector.need(entry, Depth::Whole);
+                selector.close_with(&mut |_| Depth::Header);
             }
         }
-        if candidates.is_empty() {
-            return associates;
-        }
-        candidates.sort_unstable();
-        let mut selector = Selector::new(self, index, |_, _| {});
-        candidates.iter().for_each(|&entry| selector.need(entry, Depth::Whole));
-        selector.close_with(&mut |_| Depth::Header);
-        // A fault shows when these symbols are read for their own sake.
-        let Ok(module) = selector.read() else { return associates };
+        let Ok(module) = selector.read() else {
+            // A damaged symbol could be tied to any other. So each brings it, and reading it reports the fault.
+            return self.entries().into_iter().map(|entry| (entry, vec![last_read])).collect();
+        };
         for entry in candidates {
             let attached =
                 module.attachment(&module.symbols[SymbolId::from_index(entry)].attachments, ties::ASSOCIATED);

@@ -1,20 +1,54 @@
 //! A file of any format, as the modules that it holds.
 
-use super::Input;
-use crate::bitcode::containers::{self, Member, OpenMember};
+use std::io;
+use std::sync::OnceLock;
+
+use super::{Input, embedded, targets};
+use crate::Options;
+use crate::bitcode::containers::{self, Contents, Member, OffloadTarget, OpenMember};
 use crate::bitcode::{Bitcode, Bytes, is_bitcode};
-use crate::collections::IndexSet;
+use crate::collections::{HashSet, IndexSet};
 use crate::error::{Error, ErrorKind, MAX_INPUT_BYTES};
 use crate::text::Text;
 
 pub struct File<'a> {
     pub name: String,
-    modules: Vec<Held<'a>>,
+    is_container: bool,
+    held: Vec<Held<'a>>,
 }
 
+/// A module, or device code that is no IR.
 struct Held<'a> {
-    target: Option<String>,
-    input: Box<dyn Input + 'a>,
+    name: String,
+    target: Option<OffloadTarget>,
+    /// As [`Member::unit`].
+    unit: usize,
+    /// `None` for machine code.
+    input: Option<Box<dyn Input + 'a>>,
+    /// The device code in each variable of a host's module. It shows only once the module is indexed.
+    embedded: OnceLock<Result<Vec<File<'static>>, Error>>,
+}
+
+/// A [`Held`] of a file, or of one that is embedded in it.
+struct Candidate<'f> {
+    name: &'f str,
+    target: Option<OffloadTarget>,
+    unit: Unit,
+    input: Option<&'f dyn Input>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Unit {
+    /// 0 for the file itself. The embedded ones follow.
+    file: usize,
+    number: usize,
+}
+
+/// What a job takes from a file.
+pub struct Choice<'f> {
+    /// `None` if nothing in the file names a target.
+    pub target: Option<OffloadTarget>,
+    pub inputs: Vec<&'f dyn Input>,
 }
 
 /// Whether the first bytes of a file show that it is no plain text.
@@ -22,16 +56,40 @@ pub fn is_packed(head: &[u8]) -> bool {
     is_bitcode(head) || containers::is_container(head)
 }
 
+impl<'a> Held<'a> {
+    fn new(member: &Member, input: Option<Box<dyn Input + 'a>>) -> Self {
+        let Member { name, target, unit, .. } = member;
+        Self { name: name.clone(), target: target.clone(), unit: *unit, input, embedded: OnceLock::new() }
+    }
+
+    fn candidate(&self, file: usize) -> Candidate<'_> {
+        let unit = Unit { file, number: self.unit };
+        Candidate { name: &self.name, target: self.target.clone(), unit, input: self.input.as_deref() }
+    }
+
+    fn embedded(&self, threads: usize) -> Result<&[File<'static>], Error> {
+        let (Some(input), None) = (&self.input, &self.target) else { return Ok(&[]) };
+        let open = |bytes: Vec<u8>| {
+            let bytes = Bytes::new(bytes);
+            let no_members = &mut |_: &str| Err(io::Error::other("it lies in a variable"));
+            File::of_contents(self.name.clone(), true, containers::contents(&self.name, bytes, no_members)?)
+        };
+        let files =
+            self.embedded.get_or_init(|| embedded::packages(&**input, threads)?.into_iter().map(open).collect());
+        files.as_deref().map_err(Error::clone)
+    }
+}
+
 impl<'a> File<'a> {
     pub fn new(name: String, bytes: Bytes<'a>, open: OpenMember) -> Result<Self, Error> {
         if bytes.as_ref().len() > MAX_INPUT_BYTES {
             return Err(Error::too_large(&name));
+        } else if !containers::is_container(bytes.as_ref()) {
+            let modules = vec![Member { name: name.clone(), target: None, unit: 0, bytes }];
+            return Self::of_contents(name, false, Contents { modules, machine_code: Vec::new() });
         }
-        let members = match containers::is_container(bytes.as_ref()) {
-            true => containers::members(&name, bytes.clone(), open)?,
-            false => vec![Member { name: name.clone(), target: None, bytes: bytes.clone() }],
-        };
-        if members.is_empty() && bytes.as_ref() != b"!<arch>\n" {
+        let contents = containers::contents(&name, bytes.clone(), open)?;
+        if contents.modules.is_empty() && bytes.as_ref() != b"!<arch>\n" {
             let what = if bytes.as_ref().starts_with(b"\x7FELF") {
                 "an ELF file without bitcode"
             } else {
@@ -42,44 +100,85 @@ impl<'a> File<'a> {
                 format!("{name} is {what}, not LLVM IR; compile its source with `clang -emit-llvm` instead"),
             ));
         }
-        let mut modules = Vec::new();
-        for Member { name, target, bytes } in members {
-            if !is_bitcode(bytes.as_ref()) {
-                modules.push(Held { target, input: Box::new(Text::new(name, Box::new(bytes))?) });
+        Self::of_contents(name, true, contents)
+    }
+
+    fn of_contents(name: String, is_container: bool, contents: Contents<'a>) -> Result<Self, Error> {
+        let mut held = Vec::new();
+        for member in &contents.modules {
+            if !is_bitcode(member.bytes.as_ref()) {
+                let text = Text::new(member.name.clone(), Box::new(member.bytes.clone()))?;
+                held.push(Held::new(member, Some(Box::new(text))));
                 continue;
             }
-            for module in Bitcode::modules(&name, bytes)? {
-                modules.push(Held { target: target.clone(), input: Box::new(module) });
+            for module in Bitcode::modules(&member.name, member.bytes.clone())? {
+                held.push(Held::new(member, Some(Box::new(module))));
             }
         }
-        Ok(Self { name, modules })
+        held.extend(contents.machine_code.iter().map(|member| Held::new(member, None)));
+        Ok(Self { name, is_container, held })
     }
 
     pub fn of_text(text: Text<'a>) -> Self {
-        Self { name: text.name.clone(), modules: vec![Held { target: None, input: Box::new(text) }] }
+        let name = text.name.clone();
+        let only =
+            Held { name: name.clone(), target: None, unit: 0, input: Some(Box::new(text)), embedded: OnceLock::new() };
+        Self { name, is_container: false, held: vec![only] }
     }
 
-    /// The modules for one target, and those that name none. `wanted` is a part of its name.
-    pub fn inputs(&self, wanted: Option<&str>) -> Result<Vec<&dyn Input>, Error> {
-        let all: IndexSet<&str> = self.modules.iter().filter_map(|held| held.target.as_deref()).collect();
-        let mut chosen: Vec<&str> =
-            all.iter().copied().filter(|target| target.contains(wanted.unwrap_or_default())).collect();
-        // `gfx90` is in `gfx90a` too, so a name that ends in the text comes first.
-        if let Some(wanted) = wanted
-            && chosen.iter().any(|target| target.ends_with(wanted))
-        {
-            chosen.retain(|target| target.ends_with(wanted));
+    /// The modules that serve the target which `options` choose, and those that name none.
+    pub fn choose(&self, options: &Options) -> Result<Choice<'_>, Error> {
+        let candidates = self.candidates(options)?;
+        let all: IndexSet<&OffloadTarget> = candidates.iter().filter_map(|it| it.target.as_ref()).collect();
+        let target =
+            if all.is_empty() { None } else { Some(targets::choose(&self.name, &all, options.target.as_deref())?) };
+
+        let (mut inputs, mut served, mut left_out) = (Vec::new(), HashSet::default(), Vec::new());
+        for candidate in &candidates {
+            let targets = candidate.target.as_ref().zip(target.as_ref());
+            match candidate.input {
+                Some(input) if targets.is_none_or(|(own, chosen)| own.serves(chosen)) => {
+                    inputs.push(input);
+                    served.insert(candidate.unit);
+                }
+                _ if targets.is_none_or(|(own, chosen)| own.agrees_with(chosen)) => left_out.push(candidate),
+                _ => {}
+            }
         }
-        if chosen.len() != 1 && !all.is_empty() {
-            let problem = match wanted {
-                Some(wanted) if chosen.is_empty() => format!("no target of {} has `{wanted}` in its name", self.name),
-                Some(wanted) => format!("several targets of {} have `{wanted}` in their names", self.name),
-                None => format!("{} holds code for several targets", self.name),
+        // Code that could be meant may be left out only if another form of it is taken.
+        match left_out.iter().find(|candidate| !served.contains(&candidate.unit)) {
+            None => Ok(Choice { target, inputs }),
+            Some(Candidate { name, input: None, .. }) => Err(Error::new(
+                ErrorKind::Format,
+                format!(
+                    "{name} is not LLVM IR, and seems to be machine code; compile its source with `-fgpu-rdc` or `-foffload-lto`"
+                ),
+            )),
+            Some(Candidate { name, .. }) => {
+                let message = format!("{name} is for a more exact target than the one chosen, and would be left out");
+                Err(Error::new(ErrorKind::Argument, message).about("target"))
+            }
+        }
+    }
+
+    fn candidates(&self, options: &Options) -> Result<Vec<Candidate<'_>>, Error> {
+        let (mut candidates, mut files) = (Vec::new(), 0);
+        for held in &self.held {
+            let embedded = match held.embedded(options.threads) {
+                // Nobody has asked for device code, so the variable is only data. Reading reports any other fault.
+                Err(_) if !self.is_container && options.target.is_none() => &[],
+                outcome => outcome?,
             };
-            let list: String = all.iter().map(|target| format!("\n  {target}")).collect();
-            return Err(Error::new(ErrorKind::Argument, format!("{problem}; it has:{list}")).about("target"));
+            let mut own = held.candidate(0);
+            if !embedded.is_empty() {
+                own.target = Some(OffloadTarget::host());
+            }
+            candidates.push(own);
+            for file in embedded {
+                files += 1;
+                candidates.extend(file.held.iter().map(|inner| inner.candidate(files)));
+            }
         }
-        let is_chosen = |held: &&Held| held.target.as_deref().is_none_or(|target| chosen.contains(&target));
-        Ok(self.modules.iter().filter(is_chosen).map(|held| &*held.input).collect())
+        Ok(candidates)
     }
 }

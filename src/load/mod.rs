@@ -3,10 +3,12 @@
 mod around;
 mod bitcode;
 mod catalog;
+mod embedded;
 mod extract;
 mod file;
 mod input;
 mod live;
+mod targets;
 mod text;
 mod text_headers;
 mod text_users;

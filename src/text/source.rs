@@ -11,6 +11,7 @@ use super::outline::{Names, Outline};
 use super::scan::Scanner;
 use super::select::{ComdatMembers, comdat_members};
 use crate::error::{Error, ErrorKind, Location, MAX_INPUT_BYTES};
+use crate::reading::read_more;
 
 type Bytes<'a> = Box<dyn AsRef<[u8]> + Send + Sync + 'a>;
 
@@ -27,15 +28,13 @@ pub struct Text<'a> {
 impl<'a> Text<'a> {
     /// Reads to the end, and outlines what has arrived while the rest is on its way.
     pub fn read(name: String, mut reader: impl Read) -> Result<Self, Error> {
-        const STEP: usize = 1 << 20;
         let mut bytes = Vec::new();
         let mut scanner = Scanner::default();
         loop {
             // The unsettled text is scanned again, so a huge item makes the steps grow.
-            let step = STEP.max(bytes.len() - scanner.settled()).min(MAX_INPUT_BYTES + 1 - bytes.len());
-            let arrived = reader.by_ref().take(step as u64).read_to_end(&mut bytes);
-            let arrived = arrived.map_err(|cause| Error::new(ErrorKind::Io, format!("cannot read {name}: {cause}")))?;
-            if arrived < step || bytes.len() > MAX_INPUT_BYTES {
+            let unsettled = bytes.len() - scanner.settled();
+            let has_more = read_more(&mut reader, &mut bytes, unsettled);
+            if !has_more.map_err(|cause| Error::new(ErrorKind::Io, format!("cannot read {name}: {cause}")))? {
                 let text = Self::new(name, Box::new(bytes))?;
                 if !scanner.items.is_empty() {
                     text.finish_scan(scanner, 1);

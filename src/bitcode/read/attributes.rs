@@ -111,7 +111,7 @@ impl GroupReader<'_> {
         }
         let mut attrs = Vec::new();
         while !self.rest.is_empty() {
-            attrs.push(self.attribute()?);
+            attrs.extend(self.attribute()?);
         }
         Ok(self.pools.list(&attrs))
     }
@@ -140,14 +140,32 @@ impl GroupReader<'_> {
         word.copied().filter(|word| !word.is_empty()).ok_or_else(|| unknown(format!("the attribute {number}")))
     }
 
-    fn attribute(&mut self) -> Fallible<Attr> {
+    /// `None` for what LLVM reads as no attribute.
+    fn attribute(&mut self) -> Fallible<Option<Attr>> {
+        const ABSENT_IF_ZERO: [&str; 7] = [
+            "align",
+            "alignstack",
+            "dereferenceable",
+            "dereferenceable_or_null",
+            "nofpclass",
+            "uwtable",
+            "vscale_range",
+        ];
         let form = self.next()?;
         if matches!(form, form::KEY | form::KEY_AND_VALUE) {
             let key = self.string()?;
             let value = if form == form::KEY { None } else { Some(self.string()?) };
-            return Ok(Attr::String(key, value.filter(|value| !value.is_empty())));
+            return Ok(Some(Attr::String(key, value.filter(|value| !value.is_empty()))));
         }
         let word = self.word()?;
+        if form == form::NUMBER && self.rest.first() == Some(&0) && ABSENT_IF_ZERO.contains(&word) {
+            self.next()?;
+            return Ok(None);
+        }
+        self.with_arguments(word, form).map(Some)
+    }
+
+    fn with_arguments(&mut self, word: &str, form: u64) -> Fallible<Attr> {
         match form {
             form::WORD | form::WITHOUT_TYPE => Ok(self.pools.word(word)),
             form::NUMBER => {

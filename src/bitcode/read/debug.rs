@@ -157,7 +157,14 @@ impl Reader<'_> {
                     None => return Ok(Some(size)),
                 }
             }
-            Kind::Unsigned | Kind::Size(_) | Kind::Bits { width: 2.., .. } => self.pools().int(stored.into()),
+            Kind::VirtualIndex { virtuality }
+                if stored == 0 && operands.get(virtuality).is_none_or(|bits| bits & 3 == 0) =>
+            {
+                return Ok(None);
+            }
+            Kind::Unsigned | Kind::VirtualIndex { .. } | Kind::Size(_) | Kind::Bits { width: 2.., .. } => {
+                self.pools().int(stored.into())
+            }
             Kind::Signed => self.pools().int((stored as i64).into()),
             Kind::Optional => self.pools().int((stored - 1).into()),
             Kind::Bool | Kind::Bit(_) | Kind::Bits { .. } => Value::boolean(stored != 0),
@@ -233,7 +240,7 @@ impl Reader<'_> {
     ) -> Fallible<(&'static str, Vec<(&'static str, Field)>)> {
         let mut fields = Vec::new();
         let kind = match (code, operands) {
-            (metadata::SUBRANGE, &[flags @ ..4, count, lower]) => {
+            (metadata::SUBRANGE, &[flags @ ..4, count, lower, ..]) => {
                 fields.push((
                     "count",
                     if flags >> 1 == 0 {

@@ -67,6 +67,17 @@ impl Producer {
         };
         Self { name, release, is_intel }
     }
+
+    /// Whether the writer is LLVM's, a vendor's build of it, or ours. Zig, for one, has a writer of its own.
+    pub fn is_llvm(&self) -> bool {
+        self.release.is_some() || self.is_intel
+    }
+
+    /// Whether a block may be passed over, as LLVM does with those that no release of it has. A build of LLVM that
+    /// writes such a block also gives it a meaning.
+    pub fn has_no_use_for(&self, id: u32) -> bool {
+        !self.is_llvm() && id > block::SYNC_SCOPES
+    }
 }
 
 impl<'a> Bitcode<'a> {
@@ -110,20 +121,27 @@ fn unwrapped(bytes: Bytes) -> Fallible<Bytes> {
 fn find_modules(bytes: &[u8]) -> Fallible<Vec<Place>> {
     /// No block is shorter, and LLVM lets such padding follow the last.
     const MOST_PADDING: usize = 8;
+    /// Apple's tools fill a file up to a multiple of this. More zeros were a module.
+    const ALIGNMENT: usize = 16;
     let (mut cursor, mut outside, mut record) =
         (Cursor::new(bytes, 0), Block::outermost(bytes.len()), Record::default());
     let (mut places, mut producer) = (Vec::<Place>::new(), Producer::default());
+    // The first module since the last magic number or string table, and whether a module has been announced.
+    let (mut first_without_strings, mut awaits_module) = (0, false);
     loop {
         let rest = &bytes[(cursor.position / 8).min(bytes.len())..];
         // A linker puts the bitcode of each object after the last, and pads between them.
         let padding = rest.iter().take_while(|&&byte| byte == 0).count();
-        if rest[padding..].starts_with(&MAGIC) && padding.is_multiple_of(4) {
+        if !awaits_module && rest[padding..].starts_with(&MAGIC) && padding.is_multiple_of(4) {
             cursor.position += 8 * (padding + MAGIC.len());
+            (first_without_strings, awaits_module) = (places.len(), true);
             continue;
-        } else if !places.is_empty() && (rest.len() <= MOST_PADDING || padding == rest.len()) {
+        } else if !awaits_module && (rest.len() <= MOST_PADDING || padding == rest.len() && padding < ALIGNMENT) {
             return Ok(places);
         } else if rest.len() <= MOST_PADDING {
-            return Err(damaged("it holds no module, so the file seems cut off").at(cursor.position));
+            return Err(damaged("a module is missing, so the file seems cut off").at(cursor.position));
+        } else if padding > 0 {
+            return Err(damaged("zeros stand where a block must start").at(cursor.position));
         }
         let Next::Block(mut inner) = cursor.next(&mut outside, &mut record)? else {
             return Err(damaged("something other than a block stands outside all blocks").at(record.start));
@@ -131,9 +149,11 @@ fn find_modules(bytes: &[u8]) -> Fallible<Vec<Place>> {
         let mut inside = Cursor::new(bytes, inner.start);
         match inner.id {
             block::MODULE => {
+                awaits_module = false;
                 places.push(Place { block: inner, strings: None, producer: std::mem::take(&mut producer) })
             }
             block::IDENTIFICATION => {
+                awaits_module = true;
                 while inside.next_record(&mut inner, &mut record)? {
                     match record.code {
                         identification::PRODUCER => {
@@ -152,9 +172,10 @@ fn find_modules(bytes: &[u8]) -> Fallible<Vec<Place>> {
                 if !inside.next_record(&mut inner, &mut record)? || record.code != ONLY_RECORD {
                     continue;
                 }
-                for place in places.iter_mut().rev().take_while(|place| place.strings.is_none()) {
+                for place in &mut places[first_without_strings..] {
                     place.strings = Some(record.blob.clone());
                 }
+                first_without_strings = places.len();
             }
             _ => {}
         }

@@ -135,6 +135,7 @@ impl Body<'_, '_> {
                 }
             }
             block::USE_LISTS => {}
+            id if index.producer.has_no_use_for(id) => {}
             id => return Err(unknown(format!("the block {id} in a function"))),
         }
         Ok(())
@@ -147,7 +148,9 @@ impl Body<'_, '_> {
             code => return Err(unknown(format!("the name record {code}"))),
         };
         let local = named.as_local().ok_or_else(|| damaged("a name is given to no local"))?;
-        if record.operands.len() > 1 {
+        if record.from(1).contains(&0) {
+            return Err(damaged("a name holds a zero byte"));
+        } else if record.operands.len() > 1 {
             self.reader.local.names[local.index()] = Name::Named(self.reader.pools().str(record.bytes_from(1)));
         }
         Ok(())

@@ -1,9 +1,11 @@
 //! One walk through a module, which notes where its constants, metadata and bodies are without building them.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use hashbrown::HashTable;
 
+use super::attached::AttachedInBodies;
 use super::attributes::{self, AttributeList};
 use super::constants::ConstantTable;
 use super::file::{Place, Producer};
@@ -38,6 +40,8 @@ pub struct Index {
     pub(super) constants: ConstantTable,
     pub(super) metadata: MetadataTable,
     pub(super) metadata_kinds: HashMap<u64, Str>,
+    /// Found when it is first asked for.
+    pub(super) attached_in_bodies: OnceLock<AttachedInBodies>,
     pub(super) bundle_tags: Vec<Str>,
     pub(super) sync_scopes: Vec<Vec<u8>>,
     /// What the data layout says, if that is not the default.
@@ -71,6 +75,7 @@ impl Index {
             constants: ConstantTable::default(),
             metadata: MetadataTable::default(),
             metadata_kinds: HashMap::default(),
+            attached_in_bodies: OnceLock::new(),
             bundle_tags: Vec::new(),
             sync_scopes: Vec::new(),
             code_space: None,
@@ -81,11 +86,18 @@ impl Index {
         }
         let (mut cursor, mut outer, mut record) =
             (Cursor::new(bytes, place.block.start), place.block.clone(), Record::default());
-        let mut waiting = Waiting::default();
+        let (mut waiting, mut has_version) = (Waiting::default(), false);
         loop {
             let outcome = match cursor.next(&mut outer, &mut record)? {
                 Next::End => break,
-                Next::Record => index.record(&record),
+                Next::Record => {
+                    has_version |= record.code == module::VERSION;
+                    index.record(&record)
+                }
+                // Without a version, operands are numbered as they were before LLVM 3.3.
+                Next::Block(inner) if inner.id == block::FUNCTION && !has_version => {
+                    Err(damaged("the module states no version"))
+                }
                 Next::Block(inner) if inner.id == block::FUNCTION => {
                     waiting.bodies.push(inner.extent());
                     continue;
@@ -192,6 +204,7 @@ impl Index {
                 }
             }
             block::USE_LISTS | block::SUMMARY | block::FULL_SUMMARY | block::MODULE_PATHS => {}
+            id if self.producer.has_no_use_for(id) => {}
             id => return Err(unknown(format!("the block {id}"))),
         }
         Ok(())
@@ -240,9 +253,15 @@ impl Index {
         if bodies.next().is_some() {
             return Err(damaged("a body has no function"));
         }
+        if self.metadata.attached.keys().any(|&entry| entry >= self.symbols.len() + self.constants.len()) {
+            return Err(damaged("metadata is attached to no symbol"));
+        }
         let mut by_name = HashTable::with_capacity(self.symbols.len());
         for (entry, symbol) in self.symbols.iter().enumerate().filter(|(_, symbol)| !symbol.name.is_empty()) {
             let (name, name_of) = (self.name_of(bytes, entry), |&other: &u32| self.name_of(bytes, other as usize));
+            if name.contains(&0) {
+                return Err(damaged("a name holds a zero byte").at(symbol.start));
+            }
             match by_name.entry(hash_of(name), |other| name_of(other) == name, |other| hash_of(name_of(other))) {
                 hashbrown::hash_table::Entry::Vacant(free) => free.insert(entry as u32),
                 _ => return Err(damaged(format!("`{}` is defined twice", string::lossy(name))).at(symbol.start)),

@@ -92,6 +92,12 @@ impl Body<'_, '_> {
         Ok(Words { flags: self.reader.flags(opcode, rest.next_or_zero(), "")?, ..NO_WORDS })
     }
 
+    /// The flags of an instruction that may have any type. LLVM passes over them on integers and pointers.
+    fn fast_math(&mut self, opcode: Opcode, ty: TypeId, rest: &mut Rest) -> Fallible<Words> {
+        let (words, pools) = (self.flagged(opcode, rest)?, &self.reader.module.pools);
+        Ok(if pools.int_width(ty).is_some() || pools.pointer_space(ty).is_some() { NO_WORDS } else { words })
+    }
+
     #[inline]
     pub fn instruction(&mut self, record: &Record) -> Fallible {
         let rest = &mut Rest(&record.operands);
@@ -138,7 +144,7 @@ impl Body<'_, '_> {
             inst::SELECT => {
                 let then = self.value_and_type(rest)?;
                 let (otherwise, condition) = (self.value_of(then.value_type(), rest)?, self.value_and_type(rest)?);
-                (View::Select { condition, then, otherwise }, self.flagged(Opcode::Select, rest)?)
+                (View::Select { condition, then, otherwise }, self.fast_math(Opcode::Select, then.value_type(), rest)?)
             }
             inst::UNARY => match (self.value_and_type(rest)?, rest.next()?) {
                 (value, 0) => (View::Unary { opcode: Opcode::FNeg, value }, self.flagged(Opcode::FNeg, rest)?),
@@ -199,7 +205,7 @@ impl Body<'_, '_> {
                     let number = body.absolute(decode_signed(rest.next()?) as u64);
                     Ok([body.reader.value(number, Some(ty))?, body.destination(rest)?])
                 })?;
-                (View::Phi { ty, incoming: &pairs }, self.flagged(Opcode::Phi, rest)?)
+                (View::Phi { ty, incoming: &pairs }, self.fast_math(Opcode::Phi, ty, rest)?)
             }
             inst::ALLOCA => self.alloca(rest)?,
             inst::CMPXCHG => self.exchange(rest)?,

@@ -66,18 +66,23 @@ impl MetadataTable {
     /// Returns the kinds of attachments that the block declares, as those of old releases do.
     pub fn scan(&mut self, bytes: &[u8], mut block: Block) -> Fallible<Vec<(u64, Vec<u8>)>> {
         let (mut cursor, mut record) = (Cursor::new(bytes, block.start), Record::default());
-        let (mut kinds, mut name) = (Vec::new(), Vec::new());
+        let mut kinds = Vec::new();
         let position =
             u16::try_from(self.blocks.len()).map_err(|_| damaged("there are too many blocks of metadata"))?;
         while cursor.skim(&mut block, &mut record, |code| !super::debug::is_known(code))? {
             match record.code {
                 metadata::STRINGS => self.add_strings(bytes, &record).map_err(|fault| fault.at(record.start))?,
-                metadata::NAME => name = record.bytes_from(0),
-                metadata::NAMED => self.named.push(NamedList {
-                    name: std::mem::take(&mut name),
-                    rows: record.operands.clone(),
-                    start: record.start,
-                }),
+                metadata::NAME => {
+                    let name = record.bytes_from(0);
+                    if !cursor.next_record(&mut block, &mut record)? || record.code != metadata::NAMED {
+                        return Err(damaged("the name of a list of metadata has no list").at(record.start));
+                    }
+                    self.named.push(NamedList { name, rows: record.operands.clone(), start: record.start });
+                }
+                metadata::NAMED => return Err(damaged("a list of metadata has no name").at(record.start)),
+                metadata::SYMBOL_ATTACHMENT if record.operands.len().is_multiple_of(2) => {
+                    return Err(damaged("an attachment is cut off").at(record.start));
+                }
                 metadata::KIND => kinds.push((record.get_or_zero(0), record.bytes_from(1))),
                 metadata::SYMBOL_ATTACHMENT => {
                     self.attached.entry(record.get_or_zero(0) as usize).or_default().extend(record.from(1))

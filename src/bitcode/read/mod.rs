@@ -1,5 +1,6 @@
 //! Reads bitcode: an index of where everything is, and from that whatever is asked for.
 
+mod attached;
 mod attributes;
 mod calls;
 mod constants;

@@ -49,14 +49,6 @@ impl<'a> Bitcode<'a> {
         index.display(self.bytes(), entry)
     }
 
-    /// The symbols that have an attachment of a kind outside any body.
-    pub fn with_attachment(&self, index: &Index, kind: &str) -> Vec<usize> {
-        let is_kind =
-            |number: &u64| index.metadata_kinds.get(number).is_some_and(|&own| index.base.pools.is(own, kind));
-        let having = index.metadata.attached.iter().filter(|(_, pairs)| pairs.iter().step_by(2).any(is_kind));
-        having.map(|(&entry, _)| entry).filter(|&entry| entry < index.symbols.len()).collect()
-    }
-
     pub fn read_all(&self, threads: usize) -> Result<Module, Error> {
         // Where that gives up, one thread reads it, so a message never depends on which fault was met first.
         if let Ok(module) = super::whole::read(self.bytes(), self.index()?, threads) {
@@ -92,6 +84,10 @@ impl<'a> Selector<'a> {
 
     pub fn depth(&self, entry: usize) -> Depth {
         self.depths[entry]
+    }
+
+    pub fn has_fault(&self) -> bool {
+        self.fault.is_some()
     }
 
     pub fn limit_debug_info(&mut self, detail: DebugDetail) {

@@ -4,8 +4,8 @@ use super::Extent;
 use crate::bitcode::codes::{self, ty};
 use crate::bitcode::fault::{Fallible, damaged, unknown};
 use crate::bitcode::stream::{Block, Cursor, Record};
-use crate::collections::HashMap;
-use crate::ir::{AddrSpace, Field, Module, Name, NamedType, NamedTypeId, PointerStyle, Type, TypeId, Value};
+use crate::collections::{HashMap, HashSet};
+use crate::ir::{AddrSpace, Field, Module, Name, NamedType, NamedTypeId, PointerStyle, Str, Type, TypeId, Value};
 
 const MOST_PARTS: u32 = 1 << 20;
 const WIDEST_INTEGER: u64 = (1 << 24) - 1;
@@ -32,7 +32,9 @@ struct TypeReader<'a> {
     awaited: HashMap<u64, NamedTypeId>,
     /// The name of the next struct or target type.
     name: Vec<u8>,
+    taken_names: HashSet<Str>,
     unnamed_structs: u32,
+    renamed_structs: u32,
 }
 
 pub fn read(bytes: &[u8], mut block: Block, module: &mut Module) -> Fallible<Types> {
@@ -43,16 +45,21 @@ pub fn read(bytes: &[u8], mut block: Block, module: &mut Module) -> Fallible<Typ
         extents: Vec::new(),
         awaited: HashMap::default(),
         name: Vec::new(),
+        taken_names: HashSet::default(),
         unnamed_structs: 0,
+        renamed_structs: 0,
     };
+    let mut count = None;
     while cursor.next_record(&mut block, &mut record)? {
         match record.code {
-            ty::COUNT => {}
+            ty::COUNT => count = Some(record.get_or_zero(0)),
             ty::NAME => reader.name = record.bytes_from(0),
             _ => reader.add(&record).map_err(|fault| fault.at(record.start))?,
         }
     }
-    if !reader.awaited.is_empty() {
+    if count.is_some_and(|count| count != reader.types.len() as u64) {
+        return Err(damaged("there are not as many types as are claimed").at(record.start));
+    } else if !reader.awaited.is_empty() {
         return Err(damaged("a type is used, but is no named struct that is defined later").at(record.start));
     }
     // The addresses of symbols have a type even if the table lists no pointer.
@@ -83,11 +90,25 @@ impl TypeReader<'_> {
                 self.unnamed_structs += 1;
                 Name::Numbered(self.unnamed_structs - 1)
             }
-            name => Name::Named(self.module.pools.str(name)),
+            name => Name::Named(self.free_name(name)),
         };
         let id = self.awaited.remove(&(self.types.len() as u64)).unwrap_or_else(|| self.module.types.reserve());
         self.module.types.fill(id, NamedType { name, line: 0, body });
         id
+    }
+
+    /// As in LLVM, a struct whose name is taken gets a number after it.
+    fn free_name(&mut self, mut name: Vec<u8>) -> Str {
+        let length = name.len();
+        loop {
+            let candidate = self.module.pools.str(&name);
+            if self.taken_names.insert(candidate) {
+                return candidate;
+            }
+            name.truncate(length);
+            name.extend(format!(".{}", self.renamed_structs).bytes());
+            self.renamed_structs += 1;
+        }
     }
 
     /// A type inside another, whose extent is noted in `inner`.

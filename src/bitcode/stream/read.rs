@@ -7,9 +7,11 @@ use super::{
     CHAR6, DEFINE_ABBREVIATION, END_BLOCK, ENTER_BLOCK, FIRST_ABBREVIATION, MORE_BITS, OUTER_WIDTH, Op, SET_BLOCK,
     UNABBREVIATED,
 };
+use crate::bitcode::codes;
 use crate::bitcode::fault::{Fallible, damaged, past_limit};
 use crate::collections::HashMap;
 
+/// Empty if no record may use it. LLVM refuses such an abbreviation only when one does.
 type Abbreviation = Box<[Op]>;
 
 /// The abbreviations that all blocks of a kind start with.
@@ -72,6 +74,36 @@ impl Block {
         Self { id, start: 32 * first_word as usize, end: 32 * end_word as usize, width, shared: None, own: Vec::new() }
     }
 
+    /// The block inside this one that ends at the bit `end`, if it has one of `ids`. This reads no records: it looks
+    /// backwards for a word that states its own distance from there, and that follows the rest of a header.
+    pub fn inner_ending_at(&self, bytes: &[u8], end: usize, ids: &[u32]) -> Option<(usize, Block)> {
+        let (words, _) = bytes.get(self.start / 8..end / 8)?.as_chunks::<4>();
+        for (distance, word) in words.iter().rev().enumerate().skip(1) {
+            if u32::from_le_bytes(*word) as usize == distance
+                && let Some(found) = self.header_before(bytes, end - 32 * (distance + 1), ids)
+            {
+                return Some(found);
+            }
+        }
+        None
+    }
+
+    /// The start of the header whose word with the length is at `length_word`, and its block.
+    fn header_before(&self, bytes: &[u8], length_word: usize, ids: &[u32]) -> Option<(usize, Block)> {
+        // The id takes eight bits and the width four, and then up to 31 bits align the length.
+        let last_start = length_word.checked_sub(usize::from(self.width) + 12)?;
+        for start in last_start.saturating_sub(31).max(self.start)..=last_start {
+            let mut cursor = Cursor::new(bytes, start);
+            let (entry, id, width) = (cursor.fixed(self.width), cursor.fixed(8), cursor.fixed(4));
+            let padding = cursor.fixed((last_start - start) as u8);
+            if entry == ENTER_BLOCK && ids.contains(&(id as u32)) && (2..8).contains(&width) && padding == 0 {
+                let inner = Cursor::new(bytes, start + usize::from(self.width)).pass_block(self);
+                return Some((start, inner.ok()?));
+            }
+        }
+        None
+    }
+
     /// Gives the block the abbreviations for its kind.
     pub fn informed(mut self, info: &BlockInfo) -> Self {
         self.shared = info.0.get(&self.id).cloned();
@@ -82,7 +114,8 @@ impl Block {
     fn abbreviation(&self, id: u64) -> Fallible<&[Op]> {
         let (index, shared) = ((id - FIRST_ABBREVIATION) as usize, self.shared.as_deref().unwrap_or_default());
         match shared.get(index).or_else(|| self.own.get(index - shared.len())) {
-            Some(ops) => Ok(ops),
+            Some(ops) if !ops.is_empty() => Ok(ops),
+            Some(_) => Err(damaged("a record has an abbreviation that is malformed")),
             None => Err(damaged("a record has an abbreviation that is not defined")),
         }
     }
@@ -225,6 +258,7 @@ impl<'a> Cursor<'a> {
             record.start = self.position;
             let outcome = match self.fixed(block.width) {
                 _ if self.position > block.end => Err(damaged("a block has no end")),
+                END_BLOCK if self.position + 32 <= block.end => Err(damaged("a block ends before its header says")),
                 END_BLOCK => Ok(Next::End),
                 ENTER_BLOCK => self.pass_block(block).map(Next::Block),
                 DEFINE_ABBREVIATION => {
@@ -273,7 +307,7 @@ impl<'a> Cursor<'a> {
         let (start, end) = (self.position, (self.position as u64).saturating_add(32 * words));
         if end > outer.end as u64 {
             return Err(damaged("a block runs past the end, so the file seems cut off"));
-        } else if !(2..=32).contains(&width) {
+        } else if !(1..=32).contains(&width) {
             return Err(damaged("a block has an impossible width"));
         }
         self.position = end as usize;
@@ -288,11 +322,11 @@ impl<'a> Cursor<'a> {
     }
 
     fn abbreviation(&mut self, block: &Block) -> Fallible<Abbreviation> {
-        // Literals take no bits, so long abbreviations would make a few bytes stand for many operands.
-        const MOST_OPS: u64 = 256;
+        // Literals take no bits, so many of them would make a few bytes stand for many operands.
+        const MOST_LITERALS: usize = 256;
         let count = self.vbr(5);
-        if count > MOST_OPS {
-            return Err(past_limit(format!("an abbreviation has more than {MOST_OPS} operands")));
+        if count == 0 || count > block.end.saturating_sub(self.position) as u64 {
+            return Err(damaged("an abbreviation is malformed"));
         }
         let mut ops = Vec::new();
         for _ in 0..count {
@@ -303,7 +337,7 @@ impl<'a> Cursor<'a> {
                     kind @ (1 | 2) => match self.vbr(5) {
                         0 => Op::Literal(0),
                         width @ 1..=32 if kind == 1 => Op::Fixed(width as u8),
-                        width @ 2..=32 => Op::Vbr(width as u8),
+                        width @ 1..=32 => Op::Vbr(width as u8),
                         _ => return Err(damaged("an abbreviation has an impossible width")),
                     },
                     3 => Op::Array,
@@ -314,19 +348,12 @@ impl<'a> Cursor<'a> {
             };
             ops.push(op);
         }
-        let scalars = match ops[..] {
-            [ref scalars @ .., Op::Array, Op::Fixed(_) | Op::Vbr(_) | Op::Char6] | [ref scalars @ .., Op::Blob] => {
-                scalars
-            }
-            ref scalars => scalars,
-        };
-        if scalars.is_empty()
-            || scalars.iter().any(|op| matches!(op, Op::Array | Op::Blob))
-            || self.position > block.end
-        {
-            return Err(damaged("an abbreviation is malformed"));
+        if self.position > block.end {
+            return Err(damaged("an abbreviation is longer than its block"));
+        } else if ops.iter().filter(|op| matches!(op, Op::Literal(_))).count() > MOST_LITERALS {
+            return Err(past_limit(format!("an abbreviation has more than {MOST_LITERALS} literals")));
         }
-        Ok(ops.into())
+        Ok(if is_usable(&ops) { ops.into() } else { Abbreviation::default() })
     }
 
     #[inline(always)]
@@ -348,6 +375,20 @@ impl<'a> Cursor<'a> {
             return Err(damaged("a record is longer than its block"));
         }
         Ok(length as usize)
+    }
+
+    /// Only the blocks that have tables of strings expect a blob. In the others, its bytes are operands like any.
+    #[cold]
+    fn blob(&mut self, length: usize, block: &Block, record: &mut Record) {
+        self.align();
+        let blob = self.position / 8..self.position / 8 + length;
+        if matches!(block.id, codes::block::METADATA | codes::block::STRINGS) {
+            record.blob = blob;
+        } else {
+            record.operands.extend(self.bytes.get(blob).unwrap_or_default().iter().map(|&byte| u64::from(byte)));
+        }
+        self.position += 8 * length;
+        self.align();
     }
 
     #[inline]
@@ -373,10 +414,7 @@ impl<'a> Cursor<'a> {
                     break;
                 } else if op == Op::Blob {
                     let length = self.length(block, 8)?;
-                    self.align();
-                    record.blob = self.position / 8..self.position / 8 + length;
-                    self.position += 8 * length;
-                    self.align();
+                    self.blob(length, block, record);
                 } else {
                     record.operands.push(self.scalar(op));
                 }
@@ -385,6 +423,15 @@ impl<'a> Cursor<'a> {
         record.code = code.try_into().unwrap_or(u32::MAX);
         if self.position > block.end { Err(damaged("a record is longer than its block")) } else { Ok(()) }
     }
+}
+
+/// The code must be a number, and an array must come last with the encoding of its elements.
+fn is_usable(ops: &[Op]) -> bool {
+    let before_array = match ops {
+        [before @ .., Op::Array, Op::Fixed(_) | Op::Vbr(_) | Op::Char6] => before,
+        all => all,
+    };
+    !matches!(before_array, [] | [Op::Blob, ..]) && !before_array.contains(&Op::Array) && !ops.contains(&Op::Vbr(1))
 }
 
 /// The number in up to six chunks of six bits.

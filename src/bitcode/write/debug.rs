@@ -290,7 +290,9 @@ impl<'r> RecordBuilder<'r> {
                 self.record.references.push((spec.at, Metadata::of_operand(self.module, field.value)?));
                 0
             }
-            Kind::Unsigned | Kind::Signed | Kind::Bool | Kind::Size(_) => self.number(field)?,
+            Kind::Unsigned | Kind::VirtualIndex { .. } | Kind::Signed | Kind::Bool | Kind::Size(_) => {
+                self.number(field)?
+            }
             Kind::Optional => self.number(field)?.wrapping_add(1),
             Kind::Bit(shift) | Kind::Bits { shift, .. } => self.record.operands[spec.at] | self.number(field)? << shift,
             Kind::Enum(enumeration) | Kind::Flags(enumeration) => self.enumerated(enumeration, field)?,

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{Item, Printer, Writer};
 use crate::collections::IndexMap;
-use crate::ir::{Constant, Dialect, Function, Module, Name, Opcode, SymbolId, Value, string};
+use crate::ir::{Attachment, Constant, Dialect, Function, Module, Name, Opcode, SymbolId, Value, string};
 
 /// Where a local, a node or an unnamed symbol is written.
 pub struct Reference {
@@ -143,6 +143,14 @@ impl Writer<'_> {
         if is_reference {
             self.note_reference(start, value);
         }
+    }
+
+    /// LLVM orders attachments by numbers that differ from tool to tool. Those of one kind keep their order.
+    #[inline(never)]
+    pub(super) fn sorted_attachments(&mut self, separator: &str, attachments: &[Attachment]) {
+        let (mut sorted, pools) = (attachments.to_vec(), &self.module.pools);
+        sorted.sort_by_key(|attachment| &pools[attachment.kind]);
+        sorted.into_iter().for_each(|attachment| self.attachments(separator, &[attachment]));
     }
 
     pub(super) fn group_in_place(&mut self, number: u32) {

@@ -356,6 +356,9 @@ impl Writer<'_> {
 
     #[inline]
     pub(super) fn attachments(&mut self, separator: &str, attachments: &[Attachment]) {
+        if attachments.len() > 1 && self.references.is_some() {
+            return self.sorted_attachments(separator, attachments);
+        }
         for attachment in attachments {
             self.put(separator);
             self.metadata_name(attachment.kind);

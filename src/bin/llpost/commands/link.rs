@@ -1,6 +1,7 @@
 //! `llpost link`
 
 mod gpu;
+mod targets;
 
 use std::path::PathBuf;
 
@@ -8,6 +9,7 @@ use clap::{Args, ValueHint};
 use llpost::{Pass, Pipeline, Report};
 
 use self::gpu::GpuArgs;
+use self::targets::Targets;
 use super::finish;
 use crate::args::{Job, OutputFile};
 use crate::console::{self, Failure};
@@ -63,12 +65,14 @@ pub fn run(args: &Link, progress: &Progress) -> Result<(), Failure> {
     let open = |path: &PathBuf| progress.phase("read", || input::open(Some(path), &args.job.reading.disassembler));
     let has_names = !options.keep.is_empty() || !options.entries.is_empty();
     let (mut modules, mut sources, mut report) = (Vec::new(), Vec::new(), Report::default());
+    let mut targets = Targets::default();
     for (position, path) in args.inputs.iter().chain(&args.overriding).enumerate() {
         let source = open(path)?;
         let (mut module, parsing) = progress.working("parse", || source.run(&Pipeline::new([]), &options))?;
         if position >= args.inputs.len() {
             module.override_others();
         }
+        targets.add(&source, &options)?;
         modules.push(module);
         report.append(parsing);
         if has_names {
@@ -76,6 +80,9 @@ pub fn run(args: &Link, progress: &Progress) -> Result<(), Failure> {
         }
     }
     let mut libraries = args.libraries.iter().map(open).collect::<Result<Vec<_>, _>>()?;
+    for library in &libraries {
+        progress.phase("scan", || targets.add(library, &options))?;
+    }
     if let Some(gpu) = &gpu {
         libraries.extend(args.gpu.open_libraries(gpu, &modules, &options, args.job.verbose, open)?);
     }

@@ -1,0 +1,106 @@
+//! Finds the symbols that have a kind of attachment, without building any instruction.
+//!
+//! A function keeps its attachments in a block near the end of its body. LLVM writes only the use-list orders after that
+//! block, and the function's own record first in it, so it is found from the end. Other writers' bodies are skimmed.
+
+use super::file::Bitcode;
+use super::index::Index;
+use crate::bitcode::codes::{block, metadata};
+use crate::bitcode::fault::Fallible;
+use crate::bitcode::stream::{Block, Cursor, Next, Record};
+use crate::collections::HashMap;
+
+#[derive(Default)]
+pub struct AttachedInBodies {
+    /// The functions, by the number of the kind.
+    by_kind: HashMap<u64, Vec<usize>>,
+    /// The functions whose attachments cannot be read.
+    damaged: Vec<usize>,
+}
+
+impl Bitcode<'_> {
+    /// The symbols that have an attachment of `kind`, and those that are too damaged to tell, in their order.
+    pub fn with_attachment(&self, index: &Index, kind: &str) -> Vec<usize> {
+        let mut found = Vec::new();
+        for (number, _) in index.metadata_kinds.iter().filter(|(_, name)| index.base.pools.is(**name, kind)) {
+            for (&entry, pairs) in &index.metadata.attached {
+                if entry < index.symbols.len() && pairs.iter().step_by(2).any(|own| own == number) {
+                    found.push(entry);
+                }
+            }
+            let in_bodies = index.attached_in_bodies.get_or_init(|| AttachedInBodies::find(self.bytes(), index));
+            found.extend(in_bodies.by_kind.get(number).into_iter().flatten().chain(&in_bodies.damaged));
+        }
+        found.sort_unstable();
+        found.dedup();
+        found
+    }
+}
+
+impl AttachedInBodies {
+    fn find(bytes: &[u8], index: &Index) -> Self {
+        let (mut found, mut record) = (Self::default(), Record::default());
+        for (entry, symbol) in index.symbols.iter().enumerate() {
+            let Some(extent) = symbol.body else { continue };
+            let body = Block::at(block::FUNCTION, extent);
+            let outcome = if !index.producer.is_llvm() {
+                found.skim(bytes, index, entry, body, &mut record)
+            } else if let Some(attachments) = find_from_end(bytes, &body) {
+                found.note(bytes, index, entry, attachments, &mut record)
+            } else {
+                Ok(())
+            };
+            if outcome.is_err() {
+                found.damaged.push(entry);
+            }
+        }
+        found
+    }
+
+    fn skim(&mut self, bytes: &[u8], index: &Index, entry: usize, body: Block, record: &mut Record) -> Fallible {
+        let (mut cursor, mut body) = (Cursor::new(bytes, body.start), body.informed(&index.info));
+        loop {
+            match cursor.next(&mut body, record)? {
+                Next::End => return Ok(()),
+                Next::Block(inner) if inner.id == block::ATTACHMENTS => {
+                    self.note(bytes, index, entry, inner, record)?
+                }
+                Next::Block(_) | Next::Record => {}
+            }
+        }
+    }
+
+    fn note(&mut self, bytes: &[u8], index: &Index, entry: usize, attachments: Block, record: &mut Record) -> Fallible {
+        let (mut cursor, mut attachments) = (Cursor::new(bytes, attachments.start), attachments.informed(&index.info));
+        while cursor.next_record(&mut attachments, record)? {
+            // An instruction's record starts with its number, and so has an odd length.
+            if record.code == metadata::ATTACHMENT && record.operands.len().is_multiple_of(2) {
+                for &kind in record.operands.iter().step_by(2) {
+                    self.by_kind.entry(kind).or_default().push(entry);
+                }
+            }
+            if index.producer.is_llvm() {
+                break;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The block of attachments in a body that LLVM wrote.
+fn find_from_end(bytes: &[u8], body: &Block) -> Option<Block> {
+    // After an inner block, the end of the body is a word of zeros.
+    let last_word = body.end.checked_sub(32)?;
+    if Cursor::new(bytes, last_word).fixed(32) != 0 {
+        return None;
+    }
+    let (header, last) =
+        body.inner_ending_at(bytes, last_word, &[block::NAMES, block::ATTACHMENTS, block::USE_LISTS])?;
+    match last.id {
+        block::ATTACHMENTS => Some(last),
+        block::USE_LISTS if header.is_multiple_of(32) => {
+            body.inner_ending_at(bytes, header, &[block::ATTACHMENTS]).map(|(_, attachments)| attachments)
+        }
+        _ => None,
+    }
+}
