@@ -84,6 +84,30 @@ fn every_cut_is_noticed() {
 }
 
 #[test]
+fn a_cut_in_the_second_of_two_joined_files_is_noticed() {
+    let [first, second] = ["@first = global i32 1", "@second = global i32 2"].map(bitcode);
+    let joined = [&first[..], &second].concat();
+    assert_eq!(Module::parse(&joined).unwrap().symbols().count(), 2);
+    for length in first.len() + 4..joined.len() {
+        let error = Module::parse(&joined[..length]).expect_err("a cut file is refused");
+        assert!(error.message().contains("cut off"), "{length}: {error}");
+    }
+    assert_eq!(Module::parse([first, vec![0; second.len()]].concat()).unwrap_err().kind(), ErrorKind::Bitcode);
+}
+
+#[test]
+fn zeroed_bytes_are_noticed_wherever_they_are() {
+    let function = |n: usize| format!("define i32 @function{n}(i32 %x) {{ %y = add i32 %x, {n}  ret i32 %y }}");
+    let bytes = bitcode(&(0..8).map(function).collect::<String>());
+    for start in 4..bytes.len() - 32 {
+        let mut damaged = bytes.clone();
+        damaged[start..start + 32].fill(0);
+        let error = Module::parse(damaged).err().unwrap_or_else(|| panic!("zeros from byte {start} on are read"));
+        assert_eq!(error.kind(), ErrorKind::Bitcode, "{start}: {error}");
+    }
+}
+
+#[test]
 fn what_has_no_number_is_refused_by_name() {
     let cases = [
         ("declare void @f() brand_new", "`brand_new` in `f`"),

@@ -93,3 +93,15 @@ fn a_module_agrees_with_its_own_bitcode() {
         assert_eq!(text.differences(&bitcode), [], "{}", path.display());
     }
 }
+
+#[test]
+fn the_order_of_attachments_does_not_count() {
+    let module = |first: &str, second: &str| {
+        format!(
+            "@v = global i8 0, {first}, {second}  define void @f() {first} {second} {{ ret void, {first}, {second} }}
+            !0 = !{{i32 6}}  !1 = !{{}}"
+        )
+    };
+    assert_eq!(differences(&module("!a !0", "!b !1"), &module("!b !1", "!a !0")), [""; 0]);
+    assert_eq!(differences(&module("!a !0", "!b !1"), &module("!b !0", "!a !1"))[0], "@v");
+}
