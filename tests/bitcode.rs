@@ -96,14 +96,18 @@ fn a_cut_in_the_second_of_two_joined_files_is_noticed() {
 }
 
 #[test]
-fn zeroed_bytes_are_noticed_wherever_they_are() {
+fn zeroed_bytes_never_give_another_module() {
     let function = |n: usize| format!("define i32 @function{n}(i32 %x) {{ %y = add i32 %x, {n}  ret i32 %y }}");
     let bytes = bitcode(&(0..8).map(function).collect::<String>());
+    let whole = Module::parse(&bytes).unwrap().to_bytes();
     for start in 4..bytes.len() - 32 {
         let mut damaged = bytes.clone();
         damaged[start..start + 32].fill(0);
-        let error = Module::parse(damaged).err().unwrap_or_else(|| panic!("zeros from byte {start} on are read"));
-        assert_eq!(error.kind(), ErrorKind::Bitcode, "{start}: {error}");
+        match Module::parse(damaged) {
+            // The offsets of the bodies are not read.
+            Ok(module) => assert_eq!(module.to_bytes(), whole, "{start}"),
+            Err(error) => assert_eq!(error.kind(), ErrorKind::Bitcode, "{start}: {error}"),
+        }
     }
 }
 

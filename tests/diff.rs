@@ -105,3 +105,26 @@ fn the_order_of_attachments_does_not_count() {
     assert_eq!(differences(&module("!a !0", "!b !1"), &module("!b !1", "!a !0")), [""; 0]);
     assert_eq!(differences(&module("!a !0", "!b !1"), &module("!b !0", "!a !1"))[0], "@v");
 }
+
+#[test]
+fn the_order_of_attributes_does_not_count() {
+    let old = r#"define void @f(ptr align 4 noundef nonnull %p) #0 { call void @f(ptr nonnull noundef %p) cold nounwind  ret void }
+        attributes #0 = { "b" nounwind "a"="1" cold }"#;
+    let new = r#"define void @f(ptr noundef nonnull align 4 %p) cold #0 { call void @f(ptr noundef nonnull %p) #1  ret void }
+        attributes #0 = { nounwind "a"="1" "b" }  attributes #1 = { nounwind cold }"#;
+    assert_eq!(differences(old, new), [""; 0]);
+    let exchange =
+        |orderings: &str| format!("define void @f(ptr %p) {{ cmpxchg ptr %p, i8 0, i8 1 {orderings}  ret void }}");
+    assert_eq!(differences(&exchange("acquire monotonic"), &exchange("monotonic acquire"))[0], "@f");
+}
+
+#[test]
+fn unnamed_types_are_paired_by_their_uses() {
+    let old = "%0 = type { %1, i8 }  %1 = type { i64 }  @a = external global %0  @b = external global %1";
+    let new = |inner: &str, of_b: &str| {
+        format!("%0 = type {{ {inner} }}  %1 = type {{ %0, i8 }}  @a = external global %1  @b = external global {of_b}")
+    };
+    assert_eq!(differences(old, &new("i64", "%0")), [""; 0]);
+    assert_eq!(differences(old, &new("i32", "%0")), ["%1", "-%1 = type { i64 }", "+%0 = type { i32 }"]);
+    assert_eq!(differences(old, &new("i64", "%1"))[0], "@b");
+}

@@ -68,7 +68,8 @@ impl Module {
     }
 
     /// What differs between this module and `new`, item by item. The names and numbers of locals, the numbers of nodes,
-    /// attribute groups and unnamed symbols, the order of items and the name of the source do not count.
+    /// attribute groups, unnamed symbols and unnamed types, the order of items and of attachments, the order of the
+    /// attributes of a function, a call or a parameter, and the name of the source do not count.
     pub fn differences(&self, new: &Self) -> Vec<crate::Difference> {
         crate::diff::differences(&self.0, &new.0)
     }

@@ -3,15 +3,14 @@
 use similar::DiffOp;
 use similar::algorithms::{Capture, myers};
 
-use super::Partners;
-use crate::ir::Value;
+use super::{Comparison, Partners};
 use crate::text::Line;
 
 /// How many equal lines are shown on each side of a change.
 const CONTEXT: usize = 3;
 
-/// The lines to show; none if the forms agree. `pair` says whether two references that are no locals agree.
-pub fn compare(old: &[Line], new: &[Line], mut pair: impl FnMut(Value, Value) -> bool) -> Vec<String> {
+/// The lines to show; none if the forms agree. `outside` pairs the references that are no locals.
+pub(super) fn compare(old: &[Line], new: &[Line], outside: &mut Comparison) -> Vec<String> {
     let mut pairs = pairs_by_text(old, new);
     // Definitions pair the locals first, so that a wrong use is what is shown.
     let mut locals = Partners::default();
@@ -26,7 +25,9 @@ pub fn compare(old: &[Line], new: &[Line], mut pair: impl FnMut(Value, Value) ->
     }
     pairs.retain(|&(left, right)| {
         let mut references = old[left].references.iter().zip(&new[right].references);
-        references.all(|(&old, &new)| if old.as_local().is_some() { locals.pair(old, new) } else { pair(old, new) })
+        references
+            .all(|(&old, &new)| if old.as_local().is_some() { locals.pair(old, new) } else { outside.pair(old, new) })
+            && outside.pair_types(&old[left], &new[right])
     });
     if pairs.len() == old.len() && pairs.len() == new.len() {
         return Vec::new();

@@ -1,14 +1,15 @@
 //! What differs between two modules, whatever their numbering.
 //!
-//! Items are paired by name, and their lines by their text without locals, nodes and unnamed symbols. Those are then
+//! Items are paired by name, and their lines by their text without locals, nodes, and unnamed symbols and types. Those are then
 //! paired by where they stand on paired lines.
 
 mod lines;
 
 use std::collections::VecDeque;
+use std::hash::Hash;
 
 use crate::collections::{HashMap, HashSet};
-use crate::ir::{Module, SymbolId, Value, string};
+use crate::ir::{Module, NamedTypeId, SymbolId, Value, string};
 use crate::text::{Line, Listing};
 
 /// Something that only one of two modules has, or that they have in different forms.
@@ -38,19 +39,25 @@ pub fn differences(old: &Module, new: &Module) -> Vec<Difference> {
         comparison.item(string::lossy(name), None, Some(new.item(item)));
     }
     comparison.unnamed_symbols();
+    comparison.unnamed_types();
     comparison.found
 }
 
 /// Things that have an identity, each with its one counterpart.
-#[derive(Default)]
-struct Partners {
-    of_old: HashMap<Value, Value>,
-    of_new: HashMap<Value, Value>,
+struct Partners<T> {
+    of_old: HashMap<T, T>,
+    of_new: HashMap<T, T>,
 }
 
-impl Partners {
+impl<T> Default for Partners<T> {
+    fn default() -> Self {
+        Self { of_old: HashMap::default(), of_new: HashMap::default() }
+    }
+}
+
+impl<T: Copy + Eq + Hash> Partners<T> {
     /// Pairs two values unless either has a partner, and returns whether they are partners.
-    fn pair(&mut self, old: Value, new: Value) -> bool {
+    fn pair(&mut self, old: T, new: T) -> bool {
         if !self.of_old.contains_key(&old) && !self.of_new.contains_key(&new) {
             self.of_old.insert(old, new);
             self.of_new.insert(new, old);
@@ -63,24 +70,27 @@ struct Comparison<'a> {
     old: &'a Listing<'a>,
     new: &'a Listing<'a>,
     /// The unnamed symbols and the distinct nodes.
-    partners: Partners,
+    partners: Partners<Value>,
+    types: Partners<NamedTypeId>,
     seen: HashSet<(Value, Value)>,
     /// The old nodes that have been shown to differ.
     shown: HashSet<Value>,
     nodes_to_compare: Vec<(Value, Value)>,
     symbols_to_compare: VecDeque<(SymbolId, SymbolId)>,
+    types_to_compare: VecDeque<(NamedTypeId, NamedTypeId)>,
     found: Vec<Difference>,
 }
 
 impl<'a> Comparison<'a> {
     fn new(old: &'a Listing, new: &'a Listing) -> Self {
         let (partners, seen, shown, nodes_to_compare, symbols_to_compare, found) = Default::default();
-        Self { old, new, partners, seen, shown, nodes_to_compare, symbols_to_compare, found }
+        let (types, types_to_compare) = Default::default();
+        Self { old, new, partners, types, seen, shown, nodes_to_compare, symbols_to_compare, types_to_compare, found }
     }
 
     fn item(&mut self, subject: String, old: Option<Vec<Line>>, new: Option<Vec<Line>>) {
         let mut lines = match (&old, &new) {
-            (Some(old), Some(new)) => lines::compare(old, new, |old, new| self.pair(old, new)),
+            (Some(old), Some(new)) => lines::compare(old, new, self),
             (Some(only), None) => lines::all_of('-', only),
             (None, only) => lines::all_of('+', only.as_deref().unwrap_or_default()),
         };
@@ -110,11 +120,28 @@ impl<'a> Comparison<'a> {
         true
     }
 
+    /// Whether the unnamed types of two lines may stand for each other. Their bodies are compared later.
+    fn pair_types(&mut self, old: &Line, new: &Line) -> bool {
+        old.types.iter().zip(&new.types).all(|(&old, &new)| self.pair_type(old, new))
+    }
+
+    fn pair_type(&mut self, old: NamedTypeId, new: NamedTypeId) -> bool {
+        let is_first = !self.types.of_old.contains_key(&old);
+        let are_partners = self.types.pair(old, new);
+        if is_first && are_partners {
+            self.types_to_compare.push_back((old, new));
+        }
+        are_partners
+    }
+
     /// The lines to show for two nodes; none if they agree, but for what the nodes in them hold.
     fn nodes(&mut self, old: Value, new: Value) -> Vec<String> {
         let (old_line, new_line) = (self.old.node(old), self.new.node(new));
         let mut inner = old_line.references.iter().zip(&new_line.references);
-        if old_line.key == new_line.key && inner.all(|(&old, &new)| self.pair(old, new)) || !self.shown.insert(old) {
+        let agree = old_line.key == new_line.key
+            && inner.all(|(&old, &new)| self.pair(old, new))
+            && self.pair_types(&old_line, &new_line);
+        if agree || !self.shown.insert(old) {
             return Vec::new();
         }
         // A subprogram that has only moved may hide a change of its type.
@@ -153,6 +180,33 @@ impl<'a> Comparison<'a> {
                 (None, None) => return,
             };
             self.item(format!("@{number}"), old.map(|id| self.old.symbol(id)), new.map(|id| self.new.symbol(id)));
+        }
+    }
+
+    /// Like [`Self::unnamed_symbols`].
+    fn unnamed_types(&mut self) {
+        let unnamed = |module: &'a Module| module.types.iter().filter(|(_, ty)| ty.name.as_str().is_none());
+        let (mut old_left, mut new_left) = (unnamed(self.old.module), unnamed(self.new.module));
+        loop {
+            let (old, new) = match self.types_to_compare.pop_front() {
+                Some((old, new)) => (Some(old), Some(new)),
+                None => {
+                    let old = old_left.find(|(id, _)| !self.types.of_old.contains_key(id)).map(|(id, _)| id);
+                    let new = new_left.find(|(id, _)| !self.types.of_new.contains_key(id)).map(|(id, _)| id);
+                    if let Some((old, new)) = old.zip(new) {
+                        self.pair_type(old, new);
+                        continue;
+                    }
+                    (old, new)
+                }
+            };
+            let (module, id) = match (old, new) {
+                (Some(id), _) => (self.old.module, id),
+                (None, Some(id)) => (self.new.module, id),
+                (None, None) => return,
+            };
+            let subject = format!("%{}", module.display(module.types[id].name));
+            self.item(subject, old.map(|id| self.old.unnamed_type(id)), new.map(|id| self.new.unnamed_type(id)));
         }
     }
 }

@@ -111,7 +111,7 @@ pub struct Reading {
     /// The most threads to use; the result is the same for any number [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
     threads: Option<u16>,
-    /// Of the targets in an offload bundle, package or object, take the one that has this in its name
+    /// Of the targets in an offload bundle, package or object, take this GPU, or the one that has this in its name
     #[arg(long, value_name = "TEXT")]
     target: Option<String>,
     /// Verify all of each input, and the result

@@ -135,7 +135,7 @@ impl Writer<'_> {
         self.enclosed("(", args, "");
         let forwards = rest.first().is_some_and(|first| first.value == Value::Keyword(Keyword::Ellipsis));
         self.end_params(!args.is_empty(), forwards);
-        self.attrs(inst.suffix);
+        self.unordered_attrs(inst.suffix);
 
         let rest = &rest[usize::from(forwards)..];
         let pools = &self.module.pools;

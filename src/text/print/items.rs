@@ -150,7 +150,7 @@ impl Writer<'_> {
         self.properties(", ", symbol);
         self.attachments(", ", &symbol.attachments);
         if let Some(variable) = symbol.variable() {
-            self.attrs(variable.attrs);
+            self.unordered_attrs(variable.attrs);
         }
     }
 
@@ -172,14 +172,18 @@ impl Writer<'_> {
         self.put("(");
         self.separated(function.params.iter().zip(types), |writer, (param, ty)| {
             writer.ty(*ty);
-            writer.attrs(param.attrs);
+            writer.unordered_attrs(param.attrs);
             if shows_numbers || is_named(param.local) {
                 writer.put(" ");
                 writer.value(Value::Local(param.local));
             }
         });
         self.end_params(!types.is_empty(), variadic);
-        self.properties(" ", symbol);
+        if self.references.is_some() {
+            self.sorted_attrs(symbol.properties, symbol.name);
+        } else {
+            self.properties(" ", symbol);
+        }
         if is_definition {
             self.attachments(" ", &symbol.attachments);
             self.put(" {\n");

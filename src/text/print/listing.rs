@@ -4,19 +4,29 @@ use std::ops::Range;
 
 use super::{Item, Printer, Writer};
 use crate::collections::IndexMap;
-use crate::ir::{Attachment, Constant, Dialect, Function, Module, Name, Opcode, SymbolId, Value, string};
+use crate::ir::{
+    Attachment, Attr, Attrs, Constant, Dialect, Function, Module, Name, NamedTypeId, Opcode, SymbolId, Value, string,
+};
 
-/// Where a local, a node or an unnamed symbol is written.
+/// Where a local, a node, or an unnamed symbol or type is written.
 pub struct Reference {
     span: Range<usize>,
-    value: Value,
+    to: Referent,
 }
 
+enum Referent {
+    Value(Value),
+    Type(NamedTypeId),
+}
+
+#[derive(Default)]
 pub struct Line {
     pub text: String,
     /// The text without its references.
     pub key: Vec<u8>,
     pub references: Vec<Value>,
+    /// The references that are unnamed types.
+    pub types: Vec<NamedTypeId>,
     /// Whether it is a label or has a result, which is then its first reference.
     pub defines: bool,
 }
@@ -41,10 +51,9 @@ impl<'a> Listing<'a> {
         let mut add = |sigil: &str, name: &[u8], item| items.insert([sigil.as_bytes(), name].concat(), Listed(item));
         add("", b"header", Item::Header);
         for (id, ty) in module.types.iter() {
-            match ty.name {
-                Name::Named(name) => add("%", &module.pools[name], Item::Type(id)),
-                unnamed => add("%", module.display(unnamed).as_bytes(), Item::Type(id)),
-            };
+            if let Name::Named(name) = ty.name {
+                add("%", &module.pools[name], Item::Type(id));
+            }
         }
         for (id, comdat) in module.comdats.iter() {
             add("$", &module.pools[comdat.name], Item::Comdat(id));
@@ -84,6 +93,15 @@ impl<'a> Listing<'a> {
             None => writer.variable_or_alias(id, symbol),
         }
         writer.into_lines()
+    }
+
+    /// The line that defines an unnamed type. Its own number is left out of the key.
+    pub fn unnamed_type(&self, id: NamedTypeId) -> Vec<Line> {
+        let mut lines = self.item(Listed(Item::Type(id)));
+        for line in &mut lines {
+            line.key.drain(..memchr::memchr(b'=', &line.key).unwrap_or_default());
+        }
+        lines
     }
 
     /// The line of a node, numbered or written in place. Its own number is no reference.
@@ -126,7 +144,7 @@ impl Writer<'_> {
         if let Some(references) = &mut self.references {
             // What a node in place holds is compared with the node.
             while references.pop_if(|inner| inner.span.start >= start).is_some() {}
-            references.push(Reference { span: start..self.out.len(), value });
+            references.push(Reference { span: start..self.out.len(), to: Referent::Value(value) });
         }
     }
 
@@ -153,10 +171,34 @@ impl Writer<'_> {
         sorted.into_iter().for_each(|attachment| self.attachments(separator, &[attachment]));
     }
 
-    pub(super) fn group_in_place(&mut self, number: u32) {
-        // The space before it.
-        self.out.pop();
-        self.attrs(self.module.groups.get(&number).map(|group| group.attrs).unwrap_or_default());
+    /// Each attribute with a space before it, and the contents of a group in its place.
+    #[inline(never)]
+    pub(super) fn sorted_attrs(&mut self, attrs: Attrs, owner: Name) {
+        let pools = &self.module.pools;
+        let mut sorted: Vec<Attr> = self.module.expanded(attrs).collect();
+        // The kinds stand in the order that the syntax of a function's header has.
+        sorted.sort_by_key(|attr| match *attr {
+            Attr::Word(word) if pools[word].ends_with(b"unnamed_addr") => (0, &[][..]),
+            Attr::AddrSpace(_) => (1, &[][..]),
+            Attr::Word(word) | Attr::Assigned(word, _) | Attr::Applied(word, _) => (2, &pools[word]),
+            Attr::String(key, _) => (3, &pools[key]),
+            _ => (4, &[][..]),
+        });
+        for attr in sorted {
+            self.put(" ");
+            self.attr(attr, owner);
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn listed_type(&mut self, id: NamedTypeId) {
+        let (start, name) = (self.out.len(), self.module.types[id].name);
+        self.name(b'%', name);
+        if let Some(references) = &mut self.references
+            && name.as_str().is_none()
+        {
+            references.push(Reference { span: start..self.out.len(), to: Referent::Type(id) });
+        }
     }
 
     fn into_lines(self) -> Vec<Line> {
@@ -164,11 +206,19 @@ impl Writer<'_> {
         let (mut lines, mut start) = (Vec::new(), 0);
         for text in self.out.split(|&byte| byte == b'\n') {
             let end = start + text.len();
-            let mut line = Line { text: string::lossy(text), key: Vec::new(), references: Vec::new(), defines: false };
-            while let Some(Reference { span, value }) = references.next_if(|next| next.span.start < end) {
+            let mut line = Line { text: string::lossy(text), ..Line::default() };
+            while let Some(Reference { span, to }) = references.next_if(|next| next.span.start < end) {
                 line.key.extend(&self.out[start..span.start]);
-                line.key.push(if value.as_local().is_some() { 0 } else { 1 + u8::from(value.as_symbol().is_some()) });
-                line.references.push(value);
+                line.key.push(match to {
+                    Referent::Value(Value::Local(_)) => 0,
+                    Referent::Value(Value::Symbol(_)) => 2,
+                    Referent::Value(_) => 1,
+                    Referent::Type(_) => 3,
+                });
+                match to {
+                    Referent::Value(value) => line.references.push(value),
+                    Referent::Type(id) => line.types.push(id),
+                }
                 start = span.end;
             }
             line.key.extend(&self.out[start..end]);

@@ -57,6 +57,7 @@ impl Writer<'_> {
                 self.separated(&pools[params], |writer, param| writer.ty(*param));
                 self.end_params(!params.is_empty(), variadic);
             }
+            Type::Named(id) if self.references.is_some() => self.listed_type(id),
             Type::Named(id) => self.name(b'%', self.module.types[id].name),
             Type::Target { name, params } => {
                 self.put("target(");
@@ -109,6 +110,15 @@ impl Writer<'_> {
         }
     }
 
+    /// Like [`Self::attrs`], for a list whose order means nothing.
+    #[inline]
+    pub(super) fn unordered_attrs(&mut self, attrs: Attrs) {
+        if !attrs.is_empty() && self.references.is_some() {
+            return self.sorted_attrs(attrs, Name::Unnamed);
+        }
+        self.attrs(attrs);
+    }
+
     pub(super) fn spell_attrs(&mut self, attrs: Attrs) {
         for attr in &self.module.pools[attrs] {
             self.put(" ");
@@ -149,7 +159,6 @@ impl Writer<'_> {
                     self.quoted(value);
                 }
             }
-            Attr::Group(number) if self.references.is_some() => self.group_in_place(number),
             Attr::Group(number) => {
                 self.put("#");
                 self.number(number);
@@ -186,7 +195,7 @@ impl Writer<'_> {
     pub(super) fn operand(&mut self, operand: &Operand) {
         if let Some(ty) = operand.ty {
             self.ty(ty);
-            self.attrs(operand.attrs);
+            self.unordered_attrs(operand.attrs);
             self.put(" ");
         }
         self.value(operand.value);
