@@ -1,37 +1,36 @@
-//! The device code that clang puts in a variable of the host's module, where `-flto` leaves it.
+//! The device code that clang puts in variables of the host's module, where `-flto` leaves it.
 
 use super::{Input, by_section};
-use crate::bitcode::containers::{PACKAGE_SECTION, is_package};
-use crate::error::{Error, ErrorKind};
+use crate::bitcode::containers::{self, Contents, DEVICE_SECTIONS};
+use crate::error::Error;
 use crate::ir::{Constant, Depth};
 
-/// The name of the first such variable. Any others have a number after it.
-const VARIABLE: &str = "llvm.embedded.object";
+/// A module that embeds device code has one of these symbols, so no other module's headers need be searched.
+const SIGNS: [&str; 3] = ["llvm.embedded.object", "__hip_fatbin_wrapper", "__cuda_fatbin_wrapper"];
 
-/// The bytes of each variable that holds offload packages.
-pub fn packages(input: &dyn Input, threads: usize) -> Result<Vec<Vec<u8>>, Error> {
+pub fn contents(input: &dyn Input, threads: usize) -> Result<Contents<'static>, Error> {
     input.index(threads)?;
-    if input.find(VARIABLE.as_bytes()).is_none() {
-        return Ok(Vec::new());
+    if SIGNS.iter().all(|name| input.find(name.as_bytes()).is_none()) {
+        return Ok(Contents::default());
     }
-    let entries = by_section(input).remove(PACKAGE_SECTION).unwrap_or_default();
-    let mut selection = input.select(threads);
-    entries.iter().for_each(|&entry| selection.need(entry, Depth::Whole));
-    selection.close_with(&mut |_| Depth::Header);
-    let part = selection.read()?;
-    let mut packages = Vec::new();
-    for entry in entries {
-        let initializer = part.symbol(entry).and_then(|id| part.module.symbols[id].initializer());
-        match initializer.and_then(|value| part.module.pools.as_constant(value)) {
-            Some(Constant::Bytes(bytes)) if is_package(&part.module.pools[bytes]) => {
-                packages.push(part.module.pools[bytes].to_vec())
-            }
-            _ => {
-                let message =
-                    format!("{} is damaged: `{}` holds no offload package", input.name(), input.display(entry));
-                return Err(Error::new(ErrorKind::Format, message));
-            }
+    let (mut sections, mut selection, mut entries) = (by_section(input), input.select(threads), Vec::new());
+    for section in DEVICE_SECTIONS {
+        for entry in sections.remove(section).unwrap_or_default() {
+            selection.need(entry, Depth::Whole);
+            entries.push((section, entry));
         }
     }
-    Ok(packages)
+    selection.close_with(&mut |_| Depth::Header);
+    let part = selection.read()?;
+    let (module, mut variables) = (&part.module, Vec::new());
+    for (section, entry) in entries {
+        let initializer = part.symbol(entry).and_then(|id| module.symbols[id].initializer());
+        // Anything but a string is refused as an empty section is.
+        let bytes = match initializer.and_then(|value| module.pools.as_constant(value)) {
+            Some(Constant::Bytes(bytes)) => module.pools[bytes].to_vec(),
+            _ => Vec::new(),
+        };
+        variables.push((section, bytes));
+    }
+    containers::contents_of_variables(input.name(), variables)
 }

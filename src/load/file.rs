@@ -1,6 +1,5 @@
 //! A file of any format, as the modules that it holds.
 
-use std::io;
 use std::sync::OnceLock;
 
 use super::{Input, embedded, targets};
@@ -25,11 +24,11 @@ struct Held<'a> {
     unit: usize,
     /// `None` for machine code.
     input: Option<Box<dyn Input + 'a>>,
-    /// The device code in each variable of a host's module. It shows only once the module is indexed.
-    embedded: OnceLock<Result<Vec<File<'static>>, Error>>,
+    /// The device code in the variables of a host's module. It shows only once the module is indexed.
+    embedded: OnceLock<Result<Vec<Held<'static>>, Error>>,
 }
 
-/// A [`Held`] of a file, or of one that is embedded in it.
+/// A [`Held`] of a file, or one that is embedded in such.
 struct Candidate<'f> {
     name: &'f str,
     target: Option<OffloadTarget>,
@@ -39,8 +38,8 @@ struct Candidate<'f> {
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Unit {
-    /// 0 for the file itself. The embedded ones follow.
-    file: usize,
+    /// The position of the module that embeds it.
+    host: Option<usize>,
     number: usize,
 }
 
@@ -62,21 +61,31 @@ impl<'a> Held<'a> {
         Self { name: name.clone(), target: target.clone(), unit: *unit, input, embedded: OnceLock::new() }
     }
 
-    fn candidate(&self, file: usize) -> Candidate<'_> {
-        let unit = Unit { file, number: self.unit };
+    fn candidate(&self, host: Option<usize>) -> Candidate<'_> {
+        let unit = Unit { host, number: self.unit };
         Candidate { name: &self.name, target: self.target.clone(), unit, input: self.input.as_deref() }
     }
 
-    fn embedded(&self, threads: usize) -> Result<&[File<'static>], Error> {
+    fn all(contents: Contents<'a>) -> Result<Vec<Self>, Error> {
+        let mut held = Vec::new();
+        for member in &contents.modules {
+            if !is_bitcode(member.bytes.as_ref()) {
+                let text = Text::new(member.name.clone(), Box::new(member.bytes.clone()))?;
+                held.push(Self::new(member, Some(Box::new(text))));
+                continue;
+            }
+            for module in Bitcode::modules(&member.name, member.bytes.clone())? {
+                held.push(Self::new(member, Some(Box::new(module))));
+            }
+        }
+        held.extend(contents.machine_code.iter().map(|member| Self::new(member, None)));
+        Ok(held)
+    }
+
+    fn embedded(&self, threads: usize) -> Result<&[Held<'static>], Error> {
         let (Some(input), None) = (&self.input, &self.target) else { return Ok(&[]) };
-        let open = |bytes: Vec<u8>| {
-            let bytes = Bytes::new(bytes);
-            let no_members = &mut |_: &str| Err(io::Error::other("it lies in a variable"));
-            File::of_contents(self.name.clone(), true, containers::contents(&self.name, bytes, no_members)?)
-        };
-        let files =
-            self.embedded.get_or_init(|| embedded::packages(&**input, threads)?.into_iter().map(open).collect());
-        files.as_deref().map_err(Error::clone)
+        let held = self.embedded.get_or_init(|| Held::all(embedded::contents(&**input, threads)?));
+        held.as_deref().map_err(Error::clone)
     }
 }
 
@@ -86,7 +95,8 @@ impl<'a> File<'a> {
             return Err(Error::too_large(&name));
         } else if !containers::is_container(bytes.as_ref()) {
             let modules = vec![Member { name: name.clone(), target: None, unit: 0, bytes }];
-            return Self::of_contents(name, false, Contents { modules, machine_code: Vec::new() });
+            let held = Held::all(Contents { modules, machine_code: Vec::new() })?;
+            return Ok(Self { name, is_container: false, held });
         }
         let contents = containers::contents(&name, bytes.clone(), open)?;
         if contents.modules.is_empty() && bytes.as_ref() != b"!<arch>\n" {
@@ -100,23 +110,7 @@ impl<'a> File<'a> {
                 format!("{name} is {what}, not LLVM IR; compile its source with `clang -emit-llvm` instead"),
             ));
         }
-        Self::of_contents(name, true, contents)
-    }
-
-    fn of_contents(name: String, is_container: bool, contents: Contents<'a>) -> Result<Self, Error> {
-        let mut held = Vec::new();
-        for member in &contents.modules {
-            if !is_bitcode(member.bytes.as_ref()) {
-                let text = Text::new(member.name.clone(), Box::new(member.bytes.clone()))?;
-                held.push(Held::new(member, Some(Box::new(text))));
-                continue;
-            }
-            for module in Bitcode::modules(&member.name, member.bytes.clone())? {
-                held.push(Held::new(member, Some(Box::new(module))));
-            }
-        }
-        held.extend(contents.machine_code.iter().map(|member| Held::new(member, None)));
-        Ok(Self { name, is_container, held })
+        Ok(Self { name, is_container: true, held: Held::all(contents)? })
     }
 
     pub fn of_text(text: Text<'a>) -> Self {
@@ -162,22 +156,20 @@ impl<'a> File<'a> {
     }
 
     fn candidates(&self, options: &Options) -> Result<Vec<Candidate<'_>>, Error> {
-        let (mut candidates, mut files) = (Vec::new(), 0);
-        for held in &self.held {
-            let embedded = match held.embedded(options.threads) {
-                // Nobody has asked for device code, so the variable is only data. Reading reports any other fault.
-                Err(_) if !self.is_container && options.target.is_none() => &[],
-                outcome => outcome?,
-            };
-            let mut own = held.candidate(0);
+        let mut candidates = Vec::new();
+        for (position, held) in self.held.iter().enumerate() {
+            let mut embedded = held.embedded(options.threads);
+            let has_modules = embedded.as_ref().is_ok_and(|all| all.iter().any(|inner| inner.input.is_some()));
+            if !has_modules && !self.is_container && options.target.is_none() {
+                // Only the module itself can be meant, and its variables are data. Reading it reports any other fault.
+                embedded = Ok(&[]);
+            }
+            let (mut own, embedded) = (held.candidate(None), embedded?);
             if !embedded.is_empty() {
                 own.target = Some(OffloadTarget::host());
             }
             candidates.push(own);
-            for file in embedded {
-                files += 1;
-                candidates.extend(file.held.iter().map(|inner| inner.candidate(files)));
-            }
+            candidates.extend(embedded.iter().map(|inner| inner.candidate(Some(position))));
         }
         Ok(candidates)
     }

@@ -4,11 +4,18 @@ use object::read::elf::FileHeader;
 use object::{Endianness, Object, ObjectSection, elf};
 
 use super::{Member, OffloadTarget, Search, bundle, is_container, package};
-use crate::bitcode::is_bitcode;
+use crate::bitcode::{Bytes, is_bitcode};
 use crate::error::Error;
 use crate::ir::string;
 
 pub const MAGIC: &[u8] = b"\x7FELF";
+
+const CUDA_SECTION: &[u8] = b".nv_fatbin";
+const RELOCATABLE_CUDA_SECTION: &[u8] = b"__nv_relfatbin";
+/// Where a host's object or module has device code.
+pub const DEVICE_SECTIONS: [&[u8]; 4] = [package::SECTION, b".hip_fatbin", CUDA_SECTION, RELOCATABLE_CUDA_SECTION];
+/// Where an object has its own bitcode.
+const BITCODE_SECTIONS: [&[u8]; 2] = [b".llvmbc", b".llvm.lto"];
 
 fn is_for_gpu(bytes: &[u8]) -> bool {
     let header = elf::FileHeader64::<Endianness>::parse(bytes);
@@ -23,26 +30,8 @@ impl<'a> Search<'a, '_> {
         for section in file.sections() {
             let name = section.name_bytes().map_err(damaged)?;
             let Some((offset, length)) = section.file_range() else { continue };
-            let bytes = || outer.bytes.part(offset, length).ok_or_else(|| outer.cut_off("object"));
-            match name {
-                package::SECTION => self.packages(&outer.inner("", bytes()?), package::Origin::Linker)?,
-                b".llvmbc" | b".llvm.lto" | b".hip_fatbin" => {
-                    let (name, bytes) = (string::lossy(name), bytes()?);
-                    if !is_bitcode(bytes.as_ref()) && !is_container(bytes.as_ref()) {
-                        return Err(outer.damaged("object", format_args!("its section {name} holds no code")));
-                    }
-                    self.member(outer.inner("", bytes))?;
-                }
-                // These hold PTX and machine code, and do not say for which GPU without being taken apart.
-                b".nv_fatbin" | b"__nv_relfatbin" => {
-                    let target = OffloadTarget::of_image("nvptx64-nvidia-cuda", "");
-                    self.found.machine_code.push(outer.part(target, bytes()?));
-                }
-                _ => {
-                    if let Some(id) = name.strip_prefix(bundle::MAGIC) {
-                        self.member(outer.part(OffloadTarget::of_bundle_entry(&string::lossy(id)), bytes()?))?;
-                    }
-                }
+            if DEVICE_SECTIONS.contains(&name) || BITCODE_SECTIONS.contains(&name) || name.starts_with(bundle::MAGIC) {
+                self.section(outer, name, outer.bytes.part(offset, length).ok_or_else(|| outer.cut_off("object"))?)?;
             }
         }
         let modules = &mut self.found.modules[first_module..];
@@ -56,5 +45,22 @@ impl<'a> Search<'a, '_> {
             self.found.machine_code.push(outer.clone());
         }
         Ok(())
+    }
+
+    /// A section of `outer` that holds code.
+    pub(super) fn section(&mut self, outer: &Member<'a>, name: &[u8], bytes: Bytes<'a>) -> Result<(), Error> {
+        if let Some(id) = name.strip_prefix(bundle::MAGIC) {
+            self.member(outer.part(OffloadTarget::of_bundle_entry(&string::lossy(id)), bytes))
+        } else if name == package::SECTION {
+            self.packages(&outer.inner("", bytes), package::Origin::Linker)
+        } else if name == CUDA_SECTION || name == RELOCATABLE_CUDA_SECTION {
+            // These hold PTX and machine code, and do not say for which GPU without being taken apart.
+            self.found.machine_code.push(outer.part(OffloadTarget::of_image("nvptx64-nvidia-cuda", ""), bytes));
+            Ok(())
+        } else if is_bitcode(bytes.as_ref()) || is_container(bytes.as_ref()) {
+            self.member(outer.inner("", bytes))
+        } else {
+            Err(outer.damaged("object", format_args!("its section {} holds no code", string::lossy(name))))
+        }
     }
 }

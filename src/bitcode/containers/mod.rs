@@ -10,7 +10,7 @@ mod target;
 use std::fmt::Display;
 use std::io;
 
-pub use self::package::{SECTION as PACKAGE_SECTION, is_package};
+pub use self::elf::DEVICE_SECTIONS;
 pub use self::target::OffloadTarget;
 use super::{Bytes, codes, is_bitcode};
 use crate::error::{Error, ErrorKind, MAX_INPUT_BYTES};
@@ -48,8 +48,19 @@ pub fn is_container(bytes: &[u8]) -> bool {
 
 /// The code in a container, however deep it lies. A damaged member is an error, whatever its target.
 pub fn contents<'a>(name: &str, bytes: Bytes<'a>, open: OpenMember) -> Result<Contents<'a>, Error> {
-    let mut search = Search { found: Contents::default(), open, room: MAX_INPUT_BYTES, depth: 0, units: 0 };
+    let mut search = Search::new(open);
     search.member(Member { name: name.to_owned(), target: None, unit: 0, bytes })?;
+    Ok(search.found)
+}
+
+/// Like [`contents`], for variables of the module `name`, each with its section of [`DEVICE_SECTIONS`].
+pub fn contents_of_variables(name: &str, variables: Vec<(&[u8], Vec<u8>)>) -> Result<Contents<'static>, Error> {
+    let open = &mut |_: &str| Err(io::Error::other("the archive lies in a variable"));
+    let (mut search, module) =
+        (Search::new(open), Member { name: name.to_owned(), target: None, unit: 0, bytes: Bytes::new([]) });
+    for (section, bytes) in variables {
+        search.section(&module, section, Bytes::new(bytes))?;
+    }
     Ok(search.found)
 }
 
@@ -151,7 +162,11 @@ impl<'a> Member<'a> {
     }
 }
 
-impl<'a> Search<'a, '_> {
+impl<'a, 'o> Search<'a, 'o> {
+    fn new(open: OpenMember<'o>) -> Self {
+        Self { found: Contents::default(), open, room: MAX_INPUT_BYTES, depth: 0, units: 0 }
+    }
+
     /// Takes a member that is code, and looks into one that is a container.
     fn member(&mut self, member: Member<'a>) -> Result<(), Error> {
         let bytes = member.bytes.as_ref();
@@ -188,7 +203,7 @@ impl<'a> Search<'a, '_> {
             self.object(outer)?;
         } else if bytes.starts_with(bundle::MAGIC) || bytes.starts_with(compressed::MAGIC) {
             self.bundles(outer)?;
-        } else if is_package(bytes) {
+        } else if bytes.starts_with(package::MAGIC) {
             self.packages(outer, package::Origin::Packager)?;
         } else if bundle::is_text(bytes) {
             self.text_bundle(outer)?;

@@ -23,15 +23,11 @@ pub enum Origin {
     Linker,
 }
 
-pub fn is_package(bytes: &[u8]) -> bool {
-    bytes.starts_with(MAGIC)
-}
-
 impl<'a> Search<'a, '_> {
     pub(super) fn packages(&mut self, outer: &Member<'a>, origin: Origin) -> Result<(), Error> {
         let (bytes, mut start) = (outer.bytes.as_ref(), 0);
         loop {
-            if !is_package(&bytes[start..]) {
+            if !bytes[start..].starts_with(MAGIC) {
                 return Err(outer.damaged(WHAT, format_args!("no package starts at byte {start} of its device code")));
             }
             let length = number(bytes, start as u64 + 8, 8).filter(|&length| length >= HEADER_BYTES + ENTRY_BYTES);

@@ -268,6 +268,9 @@ impl Reader<'_> {
         let mut operands = [0; 8];
         operands[1..].copy_from_slice(&key);
         let node = self.debug_node(metadata::LOCATION, &operands)?;
+        if node.fields.iter().any(|field| field.ty.is_some() || matches!(field.value, Value::MetadataString(_))) {
+            return Err(damaged("the scope of a location is no node"));
+        }
         self.fill_node(id, node);
         Ok(Value::Node(id))
     }

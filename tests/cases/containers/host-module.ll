@@ -17,8 +17,15 @@
 ;
 ; A variable that holds no package is mere data until a target is asked for.
 ; RUN: sed 's/c"\\10\\FF/c"\\00\\00/' lto.o > zeroed.ll
-; RUN: not llpost zeroed.ll --target gfx90a 2>&1 | grep 'llvm.embedded.object. holds no offload package'
+; RUN: not llpost zeroed.ll --target gfx90a 2>&1 | grep 'zeroed.ll is a damaged offload package'
 ; RUN: llpost --passes= zeroed.ll | grep 'define void @launch'
+;
+; So is machine code, which HIP embeds without -fgpu-rdc.
+; RUN: llc-22 -mcpu=gfx90a -filetype=obj first.bc -o first.elf
+; RUN: clang-offload-bundler-22 -type=o -targets=host-x86_64-pc-linux-gnu,hipv4-amdgcn-amd-amdhsa--gfx90a -input=/dev/null -input=first.elf -output=fatbin
+; RUN: clang-22 -cc1 -triple x86_64-pc-linux-gnu -emit-llvm-bc -fcuda-include-gpubinary fatbin -x hip variable.hip -o lto.o
+; RUN: not llpost link lto.o --target gfx90a 2>&1 | grep 'gfx90a).* machine code'
+; RUN: llpost --passes= lto.o | grep @__hip_fatbin_wrapper
 
 ;--- unit.ll
 target triple = "amdgcn-amd-amdhsa"
@@ -26,6 +33,9 @@ target triple = "amdgcn-amd-amdhsa"
 define amdgpu_kernel void @NAME() {
   ret void
 }
+
+;--- variable.hip
+__attribute__((device)) int counter;
 
 ;--- host.ll
 target triple = "x86_64-pc-linux-gnu"
