@@ -24,7 +24,8 @@ fn is_for_gpu(bytes: &[u8]) -> bool {
 
 impl<'a> Search<'a, '_> {
     pub(super) fn object(&mut self, outer: &Member<'a>) -> Result<(), Error> {
-        let damaged = |cause: object::Error| outer.damaged("object", format_args!("{cause}, so it may be cut off"));
+        let damaged =
+            |cause: object::Error| outer.error(format_args!("is an ELF file that is damaged or cut off: {cause}"));
         let file = object::File::parse(outer.bytes.as_ref()).map_err(damaged)?;
         let (first_module, first_machine_code) = (self.found.modules.len(), self.found.machine_code.len());
         for section in file.sections() {

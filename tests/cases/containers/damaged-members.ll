@@ -19,6 +19,9 @@
 ; RUN:   archive first.bc $bad; not llpost lib.a 2>&1 | grep -F "error: lib.a($bad)"
 ; RUN: done
 ;
+; RUN: not llpost host.o 2>&1 | grep 'an ELF file without bitcode'
+; RUN: not llpost cut.o 2>&1 | grep 'damaged or cut off'
+;
 ; An archive that is cut between two members.
 ; RUN: llvm-ar-22 rc indexed.a first.bc second.bc; head -c -$((60 + $(wc -c < second.bc))) indexed.a > cut.a
 ; RUN: not llpost cut.a 2>&1 | grep 'cut.a .* cut off'
