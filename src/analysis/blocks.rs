@@ -138,24 +138,6 @@ impl DominatorTree {
     pub fn all_blocks(&self) -> impl Iterator<Item = usize> {
         self.order.iter().copied().chain((0..self.parents.len()).filter(|&block| !self.is_reachable(block)))
     }
-
-    /// For each block, the blocks where what it dominates meets other paths.
-    pub fn frontiers(&self, blocks: &Blocks) -> Vec<Vec<usize>> {
-        let mut frontiers = vec![Vec::new(); blocks.count()];
-        for &join in &self.order {
-            for predecessor in blocks.predecessors(join).filter(|&block| self.is_reachable(block)) {
-                let mut above = Some(predecessor);
-                while let Some(block) = above
-                    && above != self.parents[join]
-                    && frontiers[block].last() != Some(&join)
-                {
-                    frontiers[block].push(join);
-                    above = self.parents[block];
-                }
-            }
-        }
-        frontiers
-    }
 }
 
 /// The numbers that a walk of the dominator tree gives to a block and to all below it.

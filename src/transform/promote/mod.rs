@@ -3,22 +3,24 @@
 //! A slot may be reached through casts and zero offsets, but every access must have one type, and be neither volatile nor
 //! atomic. A variable that debug info placed in the slot then follows the values.
 
+mod contents;
 mod debug;
+mod frontiers;
+mod joins;
 mod phis;
 mod slots;
 
+use self::contents::Contents;
 use self::debug::Variables;
 use self::phis::Phis;
 use self::slots::{Access, Slots};
 use super::substitutions::Substitutions;
 use crate::analysis::{Blocks, DominatorTree};
-use crate::ir::{Editor, Keyword, Layout, Module, Opcode, Operand, SymbolId, Value};
+use crate::ir::{Editor, Layout, Module, Opcode, SymbolId};
 use crate::report::{Action, Journal};
 
 /// A slot whose address was kept in another is free only once that one is gone. This many such steps are followed.
 const MOST_ROUNDS: usize = 16;
-
-const UNSET: Value = Value::Keyword(Keyword::Undef);
 
 /// Promotes the slots in the functions of one module.
 pub struct Promoter {
@@ -55,23 +57,18 @@ impl Promoter {
         let variables = Variables::find(editor, &mut self.layout, slots);
         let mut phis = Phis::place(editor, blocks, tree, slots);
         let mut substitutions = Substitutions::default();
-        let mut contents = Contents { values: vec![UNSET; slots.all.len()], earlier: Vec::new() };
+        let mut contents = Contents::new(slots.all.len(), blocks.count());
         let mut loaded = Vec::new();
-        // The blocks that dominate the present one, each with how much of `earlier` was there before it.
-        let mut path: Vec<(usize, usize)> = Vec::new();
         for block in tree.all_blocks() {
-            while let Some((_, length)) = path.pop_if(|(above, _)| Some(*above) != tree.parents[block]) {
-                contents.restore(length);
-            }
-            path.push((block, contents.earlier.len()));
+            contents.enter(block, tree);
             phis.of(block).for_each(|(slot, result)| contents.set(slot, result));
             for id in blocks.insts(block) {
                 let Some((slot, access)) = slots.access(id) else { continue };
                 let result = editor.inst(id).result;
                 match access {
                     Access::Load => {
-                        loaded.push(contents.values[slot]);
-                        result.into_iter().for_each(|result| substitutions.set(result, contents.values[slot]));
+                        loaded.push(contents.get(slot));
+                        result.into_iter().for_each(|result| substitutions.set(result, contents.get(slot)));
                     }
                     Access::Store(value) => {
                         contents.set(slot, value.value);
@@ -84,31 +81,9 @@ impl Promoter {
                 }
                 editor.remove(id);
             }
-            let label = editor.inst(blocks.label(block)).result.map_or(Value::Nothing, Value::Local);
-            for successor in blocks.successors(block) {
-                phis.add_edge(successor, Operand::bare(label), &contents.values);
-            }
         }
-        phis.insert(editor, blocks, tree, loaded, &variables, &mut substitutions);
+        phis.keep_needed(editor, blocks, &contents, loaded);
+        phis.insert(editor, blocks, tree, &variables, &mut substitutions);
         substitutions.apply(editor);
-    }
-}
-
-/// What each slot holds at one point of a walk through the dominator tree.
-struct Contents {
-    values: Vec<Value>,
-    /// Each slot that was set on the way here, with what it held before.
-    earlier: Vec<(usize, Value)>,
-}
-
-impl Contents {
-    fn set(&mut self, slot: usize, value: Value) {
-        self.earlier.push((slot, std::mem::replace(&mut self.values[slot], value)));
-    }
-
-    fn restore(&mut self, length: usize) {
-        for (slot, value) in self.earlier.drain(length..).rev() {
-            self.values[slot] = value;
-        }
     }
 }

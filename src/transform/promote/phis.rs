@@ -1,16 +1,19 @@
 //! Places a phi wherever different contents of a slot may meet, and inserts those that a load needs.
 
+use super::contents::Contents;
 use super::debug::Variables;
+use super::joins::Joins;
 use super::slots::Slots;
 use crate::analysis::{Blocks, DominatorTree};
 use crate::collections::HashMap;
-use crate::ir::{Editor, IdSet, LocalId, Opcode, Operand, TypeId, Value, View};
+use crate::ir::{Editor, LocalId, Opcode, Operand, TypeId, Value, View};
 use crate::transform::substitutions::Substitutions;
 
 struct Phi {
     slot: usize,
     ty: TypeId,
     result: LocalId,
+    /// Empty until a load is known to need the phi, since a join may have any number of edges.
     incoming: Vec<[Operand; 2]>,
 }
 
@@ -25,22 +28,12 @@ pub struct Phis(Vec<Vec<Phi>>);
 
 impl Phis {
     pub fn place(editor: &mut Editor, blocks: &Blocks, tree: &DominatorTree, slots: &Slots) -> Self {
-        let (frontiers, dominators) = (tree.frontiers(blocks), blocks.dominators());
-        let mut phis: Vec<Vec<Phi>> = frontiers.iter().map(|_| Vec::new()).collect();
+        let mut joins = Joins::new(blocks, tree);
+        let mut phis: Vec<Vec<Phi>> = (0..blocks.count()).map(|_| Vec::new()).collect();
         for (position, slot) in slots.all.iter().enumerate() {
-            let (Some(ty), Some((first, last))) = (slot.ty, slot.accessed_in) else { continue };
-            // If one store comes before all else, the slot only matters in what that store dominates.
-            let is_confined =
-                slot.is_stored_first && dominators.is_reachable(last) && dominators.dominates(first, last);
-            let matters_in = |block: usize| !is_confined || block != first && dominators.dominates(first, block);
-            let mut work = slot.stored_in.clone();
-            while let Some(block) = work.pop() {
-                for &join in &frontiers[block] {
-                    if matters_in(join) && phis[join].last().is_none_or(|phi| phi.slot != position) {
-                        phis[join].push(Phi { slot: position, ty, result: editor.new_local(), incoming: Vec::new() });
-                        work.push(join);
-                    }
-                }
+            let Some(ty) = slot.ty else { continue };
+            for join in joins.of(slot) {
+                phis[join].push(Phi { slot: position, ty, result: editor.new_local(), incoming: Vec::new() });
             }
         }
         Self(phis)
@@ -51,25 +44,25 @@ impl Phis {
         self.0[block].iter().map(|phi| (phi.slot, Value::Local(phi.result)))
     }
 
-    /// Adds the entries for one edge into `block`, on which the slots hold `contents`.
-    pub fn add_edge(&mut self, block: usize, from: Operand, contents: &[Value]) {
-        for phi in &mut self.0[block] {
-            phi.incoming.push([Operand::typed(phi.ty, contents[phi.slot]), from]);
+    /// Fills in the phis that `loaded` values lead to, and forgets the others.
+    pub fn keep_needed(&mut self, editor: &Editor, blocks: &Blocks, contents: &Contents, mut loaded: Vec<Value>) {
+        let mut unfilled: HashMap<LocalId, (usize, &mut Phi)> = HashMap::default();
+        for (block, phis) in self.0.iter_mut().enumerate() {
+            unfilled.extend(phis.iter_mut().map(|phi| (phi.result, (block, phi))));
         }
-    }
-
-    /// The results of the phis that `loaded` values lead to.
-    fn needed(&self, mut loaded: Vec<Value>) -> IdSet<LocalId> {
-        let by_result: HashMap<LocalId, &Phi> = self.0.iter().flatten().map(|phi| (phi.result, phi)).collect();
-        let mut needed = IdSet::default();
         while let Some(value) = loaded.pop() {
-            if let Some(phi) = value.as_local().and_then(|local| by_result.get(&local))
-                && needed.insert(phi.result)
-            {
-                loaded.extend(phi.choices());
+            let Some((block, phi)) = value.as_local().and_then(|local| unfilled.remove(&local)) else { continue };
+            let mut sources: Vec<usize> = blocks.predecessors(block).collect();
+            crate::collections::sort_by_number(&mut sources, |&source| contents.entered_at(source));
+            for source in sources {
+                let label = editor.inst(blocks.label(source)).result.map_or(Value::Nothing, Value::Local);
+                phi.incoming.push([Operand::typed(phi.ty, contents.at_end_of(source, phi.slot)), Operand::bare(label)]);
             }
+            loaded.extend(phi.choices());
         }
-        needed
+        for phis in &mut self.0 {
+            phis.retain(|phi| !phi.incoming.is_empty());
+        }
     }
 
     pub fn insert(
@@ -77,15 +70,13 @@ impl Phis {
         editor: &mut Editor,
         blocks: &Blocks,
         tree: &DominatorTree,
-        loaded: Vec<Value>,
         variables: &Variables,
         substitutions: &mut Substitutions,
     ) {
-        let needed = self.needed(loaded);
         for &block in &tree.order {
             let mut inserted = Vec::new();
             editor.after(blocks.label(block));
-            for phi in self.0[block].iter().filter(|phi| needed.contains(phi.result)) {
+            for phi in &self.0[block] {
                 if let Some(only) = substitutions.only_choice(phi.result, phi.choices()) {
                     substitutions.set(phi.result, only);
                 } else {

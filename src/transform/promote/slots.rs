@@ -24,6 +24,8 @@ pub struct Slot {
     pub ty: Option<TypeId>,
     /// The blocks that store to it.
     pub stored_in: Vec<usize>,
+    /// The blocks that load from it before they store to it.
+    pub loaded_first_in: Vec<usize>,
     /// The blocks of its first and its last access, in the order of the dominator tree.
     pub accessed_in: Option<(usize, usize)>,
     pub is_stored_first: bool,
@@ -85,12 +87,13 @@ impl Search<'_> {
         let is_pointer = |ty: TypeId| matches!(pools[ty], Type::Pointer { .. });
         let slot = match self.function.view(inst) {
             View::Alloca { ty, count } if block == 0 && inst.flags.is_empty() => {
-                let (stored_in, declarations) = Default::default();
+                let (stored_in, loaded_first_in, declarations) = Default::default();
                 let escapes = count.is_some_and(|count| pools.as_int(count.value) != Some(1));
                 self.slots.all.push(Slot {
                     allocated: ty,
                     ty: None,
                     stored_in,
+                    loaded_first_in,
                     accessed_in: None,
                     is_stored_first: false,
                     declarations,
@@ -157,8 +160,11 @@ impl Search<'_> {
         // A tile register can be neither undefined nor chosen by a phi.
         slot.escapes |= *slot.ty.get_or_insert(ty) != ty || self.module.pools[ty] == Type::Primitive(Primitive::X86Amx);
         let is_store = matches!(access, Access::Store(_));
-        if is_store && slot.stored_in.last() != Some(&block) {
-            slot.stored_in.push(block);
+        if slot.stored_in.last() != Some(&block) {
+            let accessing = if is_store { &mut slot.stored_in } else { &mut slot.loaded_first_in };
+            if accessing.last() != Some(&block) {
+                accessing.push(block);
+            }
         }
         slot.is_stored_first |= is_store && slot.accessed_in.is_none();
         slot.accessed_in.get_or_insert((block, block)).1 = block;
