@@ -35,7 +35,7 @@ pub fn inline(
 ) -> Result<bool, Error> {
     let mut layout = Layout::new(module);
     let plan = Plan::new(module, options, &mut layout, journal, wants)?;
-    let size: usize = module.symbols.iter().filter_map(|(_, symbol)| symbol.body()).map(|body| body.insts.len()).sum();
+    let size: usize = module.symbols.iter().filter_map(|(_, symbol)| symbol.body()).map(plan::whole_weight).sum();
     let mut splicer = Splicer::new(&plan, layout, MODULE_GROWTH + MODULE_GROWTH_FACTOR * size);
 
     let (mut is_inlined, mut is_still_called, mut gone) = (IdSet::default(), IdSet::default(), IdSet::default());

@@ -6,7 +6,7 @@ use super::obstacles::Obstacles;
 use crate::Options;
 use crate::analysis::{Aliases, Flow, Roots, UseGraph};
 use crate::error::Error;
-use crate::ir::{Attrs, Id, IdSet, InstId, Layout, Module, SymbolId};
+use crate::ir::{Attrs, Function, Id, IdSet, Inst, InstId, Layout, Module, Opcode, SymbolId};
 use crate::report::{Action, Journal};
 
 /// A direct call of a defined function, for a policy to judge.
@@ -15,7 +15,8 @@ pub struct Site {
     pub callee: SymbolId,
     /// The function attributes of the call itself.
     pub attrs: Attrs,
-    /// The callee's instructions, with all that is inlined into it. Debug info does not count.
+    /// The callee's instructions, with all that is inlined into it. Debug info does not count, and a long
+    /// instruction counts as [several](weight).
     pub callee_size: usize,
     /// How many instructions are copied into the caller, if this call is inlined after the earlier ones.
     pub growth: usize,
@@ -44,6 +45,20 @@ pub struct Plan {
     functions: Vec<Planned>,
 }
 
+/// How many instructions one counts as. The limits on growth would bound nothing if one of any length counted once.
+fn weight(body: &Function, inst: &Inst) -> usize {
+    const OPERANDS_PER_INSTRUCTION: usize = 16;
+    let operands = body.operands(inst).len();
+    // The value and the default of a switch are a pair, as each case is.
+    let per_instruction = if inst.opcode == Opcode::Switch { 2 } else { OPERANDS_PER_INSTRUCTION };
+    operands.div_ceil(per_instruction).max(1)
+}
+
+/// The weight of all that a copy of a body holds, with its labels and its debug info.
+pub fn whole_weight(body: &Function) -> usize {
+    body.insts.iter().map(|inst| weight(body, inst)).sum()
+}
+
 /// The calls in a function that name a symbol, through casts too.
 pub fn direct_calls(module: &Module, caller: SymbolId) -> impl Iterator<Item = (InstId, SymbolId)> {
     let calls = module.symbols[caller].body().into_iter().flat_map(|body| body.calls());
@@ -65,7 +80,8 @@ impl Plan {
         let mut obstacles = Obstacles::new(module, &roots.kernels, &recursive);
         for &caller in &callees_first {
             let Some(body) = module.symbols[caller].body() else { continue };
-            let own_size = body.insts.iter().filter(|inst| module.is_code(body, inst)).count();
+            let own_size: usize =
+                body.insts.iter().filter(|inst| module.is_code(body, inst)).map(|inst| weight(body, inst)).sum();
             let (mut size, mut copied, mut chosen) = (own_size, 0usize, Vec::new());
             for (id, callee) in direct_calls(module, caller).filter(|(_, id)| module.symbols[*id].body().is_some()) {
                 let Planned { size: callee_size, work, calls, is_removable, .. } = plan.functions[callee.index()];

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::metadata::{self, OwnNodes};
-use super::plan::Plan;
+use super::plan::{Plan, whole_weight};
 use super::stack::{ArgumentCopy, Frame, Slot};
 use crate::collections::{HashMap, IndexSet};
 use crate::gpu::memory::{Builtin, builtin};
@@ -25,6 +25,7 @@ pub struct Splicer<'a> {
 /// A body that is ready to be copied any number of times.
 struct Callee {
     body: Function,
+    weight: usize,
     own_nodes: OwnNodes,
 }
 
@@ -76,7 +77,7 @@ impl<'a> Splicer<'a> {
                 let module = &*editor.module;
                 let describe =
                     |why: &str| (module.display_symbol(callee), format!("{why} {}", module.display_symbol(symbol)));
-                let Some(left) = self.budget.checked_sub(original.body.insts.len()) else {
+                let Some(left) = self.budget.checked_sub(original.weight) else {
                     journal.note(Action::Kept, "call", || describe("the module has grown too much to inline it into"));
                     continue;
                 };
@@ -102,7 +103,7 @@ impl<'a> Splicer<'a> {
             return Some(Rc::clone(known));
         }
         let body = module.symbols[id].body()?.compacted(&mut module.pools);
-        let callee = Rc::new(Callee { own_nodes: OwnNodes::of(module, &body), body });
+        let callee = Rc::new(Callee { own_nodes: OwnNodes::of(module, &body), weight: whole_weight(&body), body });
         self.callees.insert(id, Rc::clone(&callee));
         Some(callee)
     }
