@@ -27,6 +27,10 @@ pub const KINDS: [&str; 106] = [
     "nocreateundeforpoison",
 ];
 
+/// What `#pragma forceinline recursive` and `#pragma inline recursive` leave on a call in Intel's compilers, which number
+/// them after the attributes of their LLVM. No other reader knows those numbers, and both are only hints.
+pub const INTEL_HINTS: [&str; 2] = ["alwaysinline_recursive", "inlinehint_recursive"];
+
 /// What follows an attribute's number in a group's record.
 pub mod form {
     pub const WORD: u64 = 0;

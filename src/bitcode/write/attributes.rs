@@ -2,7 +2,7 @@
 
 use super::constants::wide_words;
 use super::{Writer, Written, blocks, refused};
-use crate::bitcode::attributes::{FUNCTION_SLOT, KINDS, form, pack};
+use crate::bitcode::attributes::{FUNCTION_SLOT, INTEL_HINTS, KINDS, form, pack};
 use crate::bitcode::codes::{attribute, block, encode_signed};
 use crate::bitcode::stream::Stream;
 use crate::collections::{HashMap, IndexSet};
@@ -71,6 +71,9 @@ impl Writer<'_> {
         };
         let mut record = vec![slot];
         for attr in self.module.in_slot(place, attrs) {
+            if self.module.pools.attr_is(attr, &INTEL_HINTS) {
+                continue;
+            }
             if self.attribute(attr, &mut record).is_none() {
                 return Err(refused(format!("the attribute {}", self.quoted(attr.key().unwrap_or_default()))));
             }
