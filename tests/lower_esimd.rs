@@ -88,6 +88,35 @@ fn what_cannot_be_reserved_ahead_is_refused() {
 }
 
 #[test]
+fn slm_init_must_have_the_start_of_local_memory_to_itself() {
+    const INIT: &str = "call void @_Z16__esimd_slm_initj(i32 64)";
+    assert_refused(&kernel(&format!("{INIT} {INIT}")), "`k` calls `slm_init` more than once");
+    let helper = format!("define internal void @helper() noinline {{ {INIT} ret void }}");
+    assert_refused(&format!("{helper}\n{}", kernel(&format!("{INIT} call void @helper()"))), "more than once");
+    let with_accessor = |space: u32| {
+        format!(
+            "define spir_kernel void @k(ptr addrspace({space}) %p) !sycl_explicit_simd !{{}}
+                !kernel_arg_accessor_ptr !{{i1 true}} {{ {INIT} ret void }}"
+        )
+    };
+    assert_refused(&with_accessor(3), "`k` calls `slm_init`, and has a local accessor");
+    assert!(lowered(&format!("{DECLARATIONS}\n{}", with_accessor(1))).unwrap().contains(r#""VCSLMSize"="64""#));
+}
+
+#[test]
+fn a_global_in_registers_has_no_address_to_hand_on() {
+    const AROUND: &str = r#"@bound = global <8 x i32> zeroinitializer "genx_volatile"
+        define void @apart(ptr %v) "VCStackCall" { store <8 x i32> zeroinitializer, ptr %v ret void }"#;
+    for body in [
+        "call void @apart(ptr @bound)",
+        "store ptr @bound, ptr %p",
+        "%c = trunc i8 %b to i1 %v = select i1 %c, ptr @bound, ptr %p store <8 x i32> zeroinitializer, ptr %v",
+    ] {
+        assert_refused(&format!("{AROUND}\n{}", kernel(body)), "the address of `bound`, which is bound to registers");
+    }
+}
+
+#[test]
 fn typed_pointers_are_refused() {
     assert_refused("define spir_kernel void @k(i8* %p) !sycl_explicit_simd !{} { ret void }", "typed pointers");
 }

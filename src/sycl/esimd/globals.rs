@@ -5,7 +5,8 @@ use super::marks::VOLATILE;
 use super::row::Effect;
 use crate::analysis::Origins;
 use crate::collections::HashMap;
-use crate::ir::{Editor, InstId, Layout, Module, Operand, SymbolId, Type, TypeId, Value, View};
+use crate::gpu::roots::is_reserved;
+use crate::ir::{Editor, Function, InstId, Layout, Module, Opcode, Operand, SymbolId, Type, TypeId, Value, View};
 
 /// Each work-item is a sub-group of its own.
 const SUB_GROUP_BUILT_INS: [(&str, i128); 3] = [
@@ -37,12 +38,22 @@ impl SpecialGlobals {
         Self(found)
     }
 
+    pub fn has_volatile(&self) -> bool {
+        self.0.values().any(|special| matches!(special, Special::Volatile))
+    }
+
     /// Returns whether there was any such access in the function, or what is wrong with one.
     pub fn lower_accesses(&self, editor: &mut Editor, layout: &mut Layout) -> Result<bool, String> {
         if self.0.is_empty() {
             return Ok(false);
         }
         let origins = Origins::new(editor.module, layout, editor.function());
+        if let Some(global) = self.escaping_volatile(editor.module, editor.function(), &origins) {
+            let name = editor.module.display_symbol(global);
+            return Err(format!(
+                "stores, passes on or chooses the address of `{name}`, which is bound to registers and so has none"
+            ));
+        }
         let mut has_changed = false;
         for id in editor.ids() {
             let (ty, stored, pointer) = match editor.view(id) {
@@ -69,6 +80,29 @@ impl SpecialGlobals {
             has_changed = true;
         }
         Ok(has_changed)
+    }
+
+    /// A global that is bound to registers, and whose address goes where its accesses could not be told from others.
+    fn escaping_volatile(&self, module: &Module, function: &Function, origins: &Origins) -> Option<SymbolId> {
+        for inst in &function.insts {
+            let escaping = match function.view(inst) {
+                View::Store { value, .. } => &[value],
+                // An intrinsic keeps no pointer, and debug info only describes one.
+                View::Call(call) if !is_reserved(module.callee_name(call.callee)) => call.args,
+                _ if matches!(inst.opcode, Opcode::Phi | Opcode::Select | Opcode::InsertValue | Opcode::Ret) => {
+                    function.operands(inst)
+                }
+                _ => continue,
+            };
+            for operand in escaping {
+                if let Value::Symbol(global) = origins.of(module, operand.value).base
+                    && matches!(self.0.get(&global), Some(Special::Volatile))
+                {
+                    return Some(global);
+                }
+            }
+        }
+        None
     }
 }
 

@@ -9,7 +9,8 @@ use crate::collections::HashMap;
 use crate::error::Error;
 use crate::gpu::sycl;
 use crate::ir::{
-    AddrSpace, Attrs, Editor, InstId, Keyword, Layout, Module, Opcode, Operand, SymbolId, Type, TypeId, Value, View,
+    AddrSpace, Attrs, Editor, InstId, Keyword, Layout, Module, Opcode, Operand, Primitive, SymbolId, Type, TypeId,
+    Value, View,
 };
 use crate::sycl::mangling::Instance;
 
@@ -27,7 +28,34 @@ enum Declared {
     Assumption,
     /// `llvm.fmuladd`, likewise.
     MultiplyAdd,
+    /// One of [`BFLOAT16_CONVERSIONS`].
+    Bfloat16(&'static Bfloat16Conversion),
 }
+
+/// A function that only a library of ordinary code defines, and the built-in of SPIR-V that stands for it.
+struct Bfloat16Conversion {
+    /// It takes a reference.
+    function: &'static str,
+    /// It takes the value.
+    built_in: &'static str,
+    source: Type,
+    align: u64,
+}
+
+const BFLOAT16_CONVERSIONS: [Bfloat16Conversion; 2] = [
+    Bfloat16Conversion {
+        function: "__devicelib_ConvertFToBF16INTEL",
+        built_in: "__spirv_ConvertFToBF16INTEL",
+        source: Type::Primitive(Primitive::Float),
+        align: 4,
+    },
+    Bfloat16Conversion {
+        function: "__devicelib_ConvertBF16ToFINTEL",
+        built_in: "__spirv_ConvertBF16ToFINTEL",
+        source: Type::Int(16),
+        align: 2,
+    },
+];
 
 impl Declarations {
     pub fn new(module: &Module) -> Self {
@@ -40,6 +68,8 @@ impl Declarations {
                 found.insert(id, Declared::Assumption);
             } else if name.starts_with(b"llvm.fmuladd.") {
                 found.insert(id, Declared::MultiplyAdd);
+            } else if let Some(conversion) = BFLOAT16_CONVERSIONS.iter().find(|it| it.function.as_bytes() == name) {
+                found.insert(id, Declared::Bfloat16(conversion));
             } else if sycl::has_prefix(name, &[table::PREFIX]) {
                 let with_row = |instance: Instance| {
                     let lowering = table::find(instance.name)?.lowering;
@@ -96,6 +126,7 @@ fn lower_call(editor: &mut Editor, layout: &mut Layout, id: InstId, declared: &D
         Declared::Unknown => return Err("llpost does not know it".to_owned()),
         Declared::Assumption => Operand::typed(TypeId::VOID, Value::Nothing),
         Declared::MultiplyAdd => site.multiply_and_add()?,
+        Declared::Bfloat16(conversion) => site.convert_bfloat16(conversion)?,
     };
     if value.value_type() != result {
         return Err("its result has an unexpected type".to_owned());
@@ -209,6 +240,21 @@ impl Site<'_, '_> {
         let [left, right, addend] = self.exactly()?;
         let product = self.editor.insert(View::Binary { opcode: Opcode::FMul, left, right });
         Ok(self.editor.insert(View::Binary { opcode: Opcode::FAdd, left: product, right: addend }))
+    }
+
+    fn convert_bfloat16(&mut self, conversion: &Bfloat16Conversion) -> Result<Operand, String> {
+        let [reference] = self.exactly()?;
+        let pointer = self.pointer(reference, Address::Pointer)?;
+        let ty = self.editor.module.pools.ty(conversion.source);
+        let value = self.editor.insert_aligned(View::Load { ty, pointer }, conversion.align);
+        let module = &mut *self.editor.module;
+        let signature = module.function_type(self.result, &[ty], false);
+        let convention = module.pools.word("spir_func");
+        let built_in = module.declare(conversion.built_in.as_bytes(), signature, Some(convention), Module::LAST_LINE);
+        if module.symbols[built_in].ty != signature {
+            return Err(format!("`{}` is used with other types too", conversion.built_in));
+        }
+        Ok(self.editor.insert_call(built_in, &[value]))
     }
 
     fn operand(&mut self, source: Source) -> Result<Operand, String> {

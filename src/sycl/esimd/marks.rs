@@ -67,15 +67,15 @@ pub fn mark_kernel(module: &mut Module, id: SymbolId, resources: Resources) {
     }
 }
 
-/// The positions of a kernel's parameters that point at the global memory of an accessor.
-fn accessor_positions(module: &Module, kernel: SymbolId) -> Vec<usize> {
+/// The positions of a kernel's parameters that point at the memory of an accessor, in one address space.
+pub fn accessor_positions(module: &Module, kernel: SymbolId, space: u32) -> Vec<usize> {
     let symbol = &module.symbols[kernel];
     let flags =
         module.attachment(&symbol.attachments, "kernel_arg_accessor_ptr").map_or(&[][..], |it| module.fields(it));
     let params = module.signature(symbol.ty).map_or(&[][..], |(_, params, _)| params);
     let is_accessor = |&position: &usize| {
         module.pools.as_int(flags[position].value) == Some(1)
-            && module.pools[params[position]] == Type::Pointer { pointee: None, space: AddrSpace(GLOBAL_SPACE) }
+            && module.pools[params[position]] == Type::Pointer { pointee: None, space: AddrSpace(space) }
     };
     (0..flags.len().min(params.len())).filter(is_accessor).collect()
 }
@@ -83,7 +83,7 @@ fn accessor_positions(module: &Module, kernel: SymbolId) -> Vec<usize> {
 /// Makes a kernel take each accessor's buffer as a surface, which is how stateful messages reach it.
 pub fn pass_buffers_as_surfaces(module: &mut Module, kernel: SymbolId, is_used: bool) -> Result<(), Error> {
     const READ_AND_WRITE: Value = Value::Int(2);
-    let positions = accessor_positions(module, kernel);
+    let positions = accessor_positions(module, kernel, GLOBAL_SPACE);
     let Some((result, params, variadic)) = module.signature(module.symbols[kernel].ty) else { return Ok(()) };
     if positions.is_empty() {
         return Ok(());

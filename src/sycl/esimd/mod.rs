@@ -3,6 +3,7 @@
 //! It always inlines and simplifies that code, replaces the `__esimd_*` functions by intrinsics, and marks kernels,
 //! functions and variables. It never changes ordinary code: a function that both kinds use is copied first.
 
+mod conversions;
 mod copies;
 mod genx;
 mod globals;
@@ -78,9 +79,12 @@ pub fn lower(module: &mut Module, request: Request, options: &Options, journal: 
     for &id in &side.functions {
         let lowered = module.edit(id, |editor| declarations.lower_calls(editor, &mut layout)).transpose()?;
         journal.count(Action::Rewritten, "call", lowered.unwrap_or(0));
+        module.edit(id, conversions::widen);
         simplifier.shrink(module, id, journal);
     }
-    inlining::run(module, &side.functions, &declarations, !request.inlines_everything, options, journal)?;
+    // Only once a function is inlined is it known whether its references are to a global that is bound to registers.
+    let keeps_noinline = !request.inlines_everything && !SpecialGlobals::new(module).has_volatile();
+    inlining::run(module, &side.functions, &declarations, keeps_noinline, options, journal)?;
     side.forget_removed(module);
     side.functions.iter().for_each(|&id| simplifier.simplify(module, id, journal));
     if unwrap_vectors(module, &side, options)? {

@@ -11,7 +11,7 @@ use petgraph::graph::{DiGraph, NodeIndex};
 use super::genx::IntrinsicCall;
 use super::intrinsics::Declarations;
 use super::row::{Effect, Reservation};
-use super::{is_kernel, refusal};
+use super::{LOCAL_SPACE, is_kernel, marks, refusal};
 use crate::analysis::{Blocks, Roots, UseGraph, UseKind};
 use crate::collections::HashMap;
 use crate::error::Error;
@@ -96,6 +96,7 @@ fn settle(editor: &mut Editor, id: InstId, number: u64) -> Result<(), &'static s
 fn lower_own(editor: &mut Editor, calls: &[ReservingCall]) -> Result<Resources, &'static str> {
     const NOT_CONSTANT: &str = "reserves a number of named barriers that is not a constant";
     let (mut resources, mut allocations) = (Resources::default(), Vec::new());
+    let mut has_local_memory = false;
     for call in calls {
         let amount = amount(editor.module, call.argument);
         match call.reservation {
@@ -105,8 +106,15 @@ fn lower_own(editor: &mut Editor, calls: &[ReservingCall]) -> Result<Resources, 
                     "reserves local memory or named barriers, but is no kernel and is not only inlined into one",
                 );
             }
+            // Each of these would take local memory from offset 0.
+            Reservation::LocalMemory if has_local_memory => return Err("calls `slm_init` more than once"),
+            Reservation::LocalMemory
+                if !marks::accessor_positions(editor.module, editor.symbol, LOCAL_SPACE).is_empty() =>
+            {
+                return Err("calls `slm_init`, and has a local accessor whose memory would be the same");
+            }
             Reservation::LocalMemory => match amount {
-                Some(bytes) => resources.local_bytes = resources.local_bytes.max(bytes),
+                Some(bytes) => resources.local_bytes = bytes,
                 None => {
                     resources.is_sized_late = true;
                     let (args, effect) = (call.argument.as_slice(), Effect::Any);
@@ -121,6 +129,7 @@ fn lower_own(editor: &mut Editor, calls: &[ReservingCall]) -> Result<Resources, 
                 continue;
             }
         }
+        has_local_memory |= call.reservation == Reservation::LocalMemory;
         settle(editor, call.id, 0)?;
     }
     // Any order would do. This is the one of Intel's tool.
