@@ -189,6 +189,10 @@ fn ir_output_only_writes_one_pruned_module() {
     for flag in ["-split=kernel", "-symbols", "-properties"] {
         assert_refused(TWO_KERNELS, &format!("-ir-output-only {flag}"), "-ir-output-only writes one module");
     }
+    let both_kinds =
+        format!("{TWO_KERNELS}define spir_kernel void @vectors() !sycl_explicit_simd !{{}} {{ ret void }}");
+    assert_refused(&both_kinds, "-ir-output-only -split-esimd", "makes more of this input");
+    assert_eq!(Run::succeeding(TWO_KERNELS, "-ir-output-only -o x.ll -o y.ll").files(), ["x.ll", "y.ll"]);
 }
 
 #[test]
@@ -202,6 +206,13 @@ fn an_image_scoped_global_may_serve_only_one_image() {
     assert_refused(module, "-device-globals -split=kernel", message);
     Run::succeeding(module, "-device-globals -split=auto");
     Run::succeeding(&module.replace("scope\"", "scope\"=\"false\""), "-device-globals -split=kernel");
+
+    let esimd = module.replace("@b()", "@b() !sycl_explicit_simd !{}");
+    assert_refused(&esimd, "-device-globals -split=auto -split-esimd", message);
+    let through_pointer = module
+        .replace("define void @fill()", r#"define void @fill() "referenced-indirectly""#)
+        .replace("@a() { call void @fill()", "@a(ptr %f) { call void %f()");
+    assert_refused(&through_pointer, "-device-globals -split=kernel", message);
 }
 
 #[test]
@@ -386,4 +397,84 @@ fn a_failed_run_leaves_all_the_old_files() {
 fn a_comma_after_what_is_no_target_belongs_to_the_path() {
     let run = Run::succeeding("define spir_kernel void @k() { ret void }", "-o v1.2,final.table");
     assert_eq!(run.files(), ["v1.2,final.table", "v1.2,final_0.ll"]);
+}
+
+#[test]
+fn a_name_that_a_file_cannot_hold_is_refused() {
+    let kernel = |name: &str| format!("define spir_kernel void @{name}() {{ ret void }}");
+    for (name, reason) in [
+        (r#""a\0Ab""#, r"`a\nb` cannot be listed in a .sym file: its name holds a line break"),
+        (r#""a\0D""#, "its name holds a line break"),
+        (r#""a\FF""#, "its name is not UTF-8"),
+        ("0", "it has no name"),
+    ] {
+        assert_refused(&kernel(name), "-symbols", reason);
+    }
+    for (id, reason) in [
+        ("a=b", "`a=b` cannot be listed under `device globals` in a .prop file: it holds `=`"),
+        ("[a]", "it starts with `[`"),
+        (r"a\0Ab", "it holds a line break"),
+        (r"a\FF", "it is not UTF-8"),
+    ] {
+        let module = format!(r#"@g = global i32 0 "sycl-device-global-size"="4" "sycl-unique-id"="{id}"{TWO_KERNELS}"#);
+        assert_refused(&module, "-properties -device-globals", reason);
+    }
+    assert_refused(TWO_KERNELS, "-o a|b.table", "a table cannot list images whose paths start with `a|b`");
+    assert_refused(TWO_KERNELS, "--out-dir=a|b", "a table cannot list images");
+
+    let run = Run::succeeding(&kernel(r#""ä |[""#), "-symbols -properties -emit-kernel-names -o x.table");
+    assert_eq!(run.read("x_0.sym"), "ä |[\n");
+    assert!(run.read("x_0.prop").contains("[SYCL/kernel names]\nä |[=1|1\n"));
+}
+
+/// Kernels that each have a helper, and rows of their own in the lists that linking joins.
+fn kernels_with_rows(count: usize) -> String {
+    let mut module = "@text = private constant i8 0, section \"llvm.metadata\"\n".to_owned();
+    module += "define internal void @unreached() { ret void }\n";
+    let mut annotations = vec!["{ptr, ptr} {ptr @unreached, ptr @text}".to_owned()];
+    let mut registered = Vec::new();
+    for n in 0..count {
+        module += &format!(
+            "@text{n} = private constant i8 0, section \"llvm.metadata\"
+            @argument{n} = private constant ptr @text{n}, section \"llvm.metadata\"
+            define internal void @helper{n}() {{ ret void }}
+            define spir_kernel void @kernel{n}() {{ call void @helper{n}() ret void }}
+            !llvm.ident = !{{!{n}}}
+            !{n} = !{{!\"clang\"}}\n"
+        );
+        annotations.push(format!("{{ptr, ptr}} {{ptr @kernel{n}, ptr @argument{n}}}"));
+        annotations.push(format!("{{ptr, ptr}} {{ptr @helper{n}, ptr @text}}"));
+        registered.push(format!("!{{!\"name{n}\", !\"kernel{n}\"}}"));
+    }
+    module += &format!("!sycl_registered_kernels = !{{!{count}}}\n!{count} = !{{{}}}\n", registered.join(", "));
+    let (length, rows) = (annotations.len(), annotations.join(", "));
+    module
+        + &format!(
+            "@llvm.global.annotations = appending global [{length} x {{ptr, ptr}}] [{rows}], section \"llvm.metadata\""
+        )
+}
+
+#[test]
+fn an_image_gets_only_its_own_rows_of_the_joined_lists() {
+    // A few images are made in another way than many.
+    for count in [2, 12] {
+        let run = Run::succeeding(&kernels_with_rows(count), "--verify -split=kernel -properties -o x.table");
+        let image = run.read("x_1.ll");
+        let functions = ["define @kernel1", "define internal @helper1", "define internal @unreached"];
+        let variables =
+            ["argument1", "llvm.global.annotations", "text", "text1"].map(|name| format!("variable @{name}"));
+        assert_eq!(symbol_lines(&image), [functions.map(String::from).as_slice(), &variables].concat());
+        assert!(image.contains("appending global [3 x "), "{image}");
+        assert_eq!(image.matches("!\"clang\"").count(), 1, "{image}");
+        assert_eq!((image.matches("!\"name").count(), image.matches("!\"name1\"").count()), (1, 1), "{image}");
+        assert!(run.read("x_1.prop").contains("[SYCL/registered kernels]\nname1=2|"));
+    }
+}
+
+#[test]
+fn a_late_refusal_leaves_none_of_the_images_before_it() {
+    let module = kernels_with_rows(20) + "\ndefine spir_kernel void @\"last\\0A\"() { ret void }";
+    for threads in [1, 3] {
+        assert_refused(&module, &format!("-split=kernel -symbols --threads={threads}"), "cannot be listed");
+    }
 }

@@ -4,8 +4,9 @@ use crate::ir::{Module, SymbolId};
 
 pub const USED: &str = "llvm.used";
 pub const COMPILER_USED: &str = "llvm.compiler.used";
+pub const ANNOTATIONS: &str = "llvm.global.annotations";
 /// Lists that a kernel leaves when it is not among the chosen entry points.
-pub const USED_LISTS: [&str; 3] = [USED, COMPILER_USED, "llvm.global.annotations"];
+pub const USED_LISTS: [&str; 3] = [USED, COMPILER_USED, ANNOTATIONS];
 pub const CONSTRUCTOR_LISTS: [&str; 2] = ["llvm.global_ctors", "llvm.global_dtors"];
 
 /// Why a symbol is a root. Where several reasons hold, one that makes it an entry point is given.

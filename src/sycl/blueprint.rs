@@ -1,7 +1,6 @@
 //! What each image is to hold, and the cutting of its module from the input.
 
-use super::flags::Flags;
-use super::groups::Planner;
+use super::groups::{Part, Planner};
 use crate::gpu::roots::USED_LISTS;
 use crate::ir::{Id, IdSet, Linkage, Module, Operand, SymbolId};
 use crate::split::Extractor;
@@ -35,15 +34,11 @@ pub struct Cutout {
 }
 
 impl Blueprint {
-    /// The one image of a group of entry points or, if its kinds of code are to be parted, the two.
-    pub fn of_group(planner: &Planner, extractor: &Extractor, group: &[SymbolId], flags: &Flags) -> Vec<Self> {
-        let (esimd, ordinary): (Vec<SymbolId>, Vec<SymbolId>) = group.iter().partition(|&&id| planner.is_esimd(id));
-        let of_part = |entry_points: &[SymbolId], is_esimd: bool| {
-            let mut symbols = planner.contents(group, entry_points);
-            symbols.extend(extractor.listed_with(&symbols));
-            symbols.sort_unstable();
-            symbols.dedup();
-            let role = |&id: &SymbolId| match planner.linkage(entry_points, id) {
+    /// The images of a group of entry points.
+    pub fn of_group(planner: &Planner, extractor: &Extractor, group: &[SymbolId]) -> Vec<Self> {
+        let of_part = |Part { entry_points, is_esimd }| {
+            let symbols = planner.contents(group, &entry_points, extractor);
+            let role = |&id: &SymbolId| match planner.linkage(&entry_points, id) {
                 _ if planner.is_declared(group, id) => Role::Declared,
                 _ if !planner.has_body(id) => Role::Unchanged,
                 linkage if entry_points.binary_search(&id).is_ok() => Role::EntryPoint(linkage),
@@ -51,11 +46,7 @@ impl Blueprint {
             };
             Self { roles: symbols.iter().map(role).collect(), symbols, is_esimd }
         };
-        if flags.split_esimd && !esimd.is_empty() && !ordinary.is_empty() {
-            vec![of_part(&esimd, true), of_part(&ordinary, false)]
-        } else {
-            vec![of_part(group, !esimd.is_empty() && ordinary.is_empty())]
-        }
+        planner.parts(group).into_iter().map(of_part).collect()
     }
 
     /// Copies the image's part of the input, at the cost of that part.

@@ -6,12 +6,20 @@ use super::requirements::{GroupKey, has_shareable_name, is_importable};
 use crate::analysis::{Roots, UseGraph};
 use crate::collections::{HashMap, HashSet, IndexMap};
 use crate::error::{Error, ErrorKind};
-use crate::gpu::roots::RootReason;
+use crate::gpu::roots::{ANNOTATIONS, COMPILER_USED, RootReason, USED_LISTS};
 use crate::gpu::sycl;
-use crate::ir::{IdSet, Linkage, Module, SymbolId, TypeId};
+use crate::ir::{IdSet, Linkage, Module, Operand, SymbolId, TypeId};
+use crate::split::Extractor;
 
 /// A function's result and parameters.
 type Signature = (TypeId, Vec<TypeId>);
+
+/// The entry points of one image, in order.
+pub struct Part {
+    pub entry_points: Vec<SymbolId>,
+    /// Whether all are ESIMD.
+    pub is_esimd: bool,
+}
 
 pub struct Planner<'a> {
     module: &'a Module,
@@ -20,6 +28,8 @@ pub struct Planner<'a> {
     uses: UseGraph,
     /// What a runtime or a back end looks for by name, so that it must not become local.
     looked_up: IdSet<SymbolId>,
+    /// The symbols whose rows in `llvm.used` and its like go only where they go.
+    pub row_owners: IdSet<SymbolId>,
     /// What every image holds.
     common: Vec<SymbolId>,
     /// What a call through a pointer may reach.
@@ -28,19 +38,18 @@ pub struct Planner<'a> {
 
 impl<'a> Planner<'a> {
     /// `guarded` are the device globals whose rows in the used lists go only where they go.
-    pub fn new(module: &'a Module, flags: &'a Flags, roots: &'a Roots, guarded: &IdSet<SymbolId>) -> Self {
+    pub fn new(module: &'a Module, flags: &'a Flags, roots: &'a Roots, guarded: IdSet<SymbolId>) -> Self {
         let uses = UseGraph::new(module);
         let (mut common, mut pointer_targets) = (Vec::new(), HashMap::<Signature, Vec<SymbolId>>::default());
+        let mut used_lists = Vec::new();
         for (id, symbol) in
             module.symbols.iter().filter(|(_, symbol)| symbol.is_definition() && !symbol.linkage.is_discardable())
         {
             match module.signature(symbol.ty) {
+                _ if USED_LISTS.iter().any(|list| list.as_bytes() == module.name_of(id)) => used_lists.push(id),
                 _ if symbol.variable().is_some() => {
-                    let members = UseGraph::list_members(module, id);
-                    if !members.iter().any(|&member| guarded.contains(member)) {
-                        common.push(id);
-                    }
-                    common.extend(members.into_iter().filter(|&member| !guarded.contains(member)));
+                    common.push(id);
+                    common.extend(UseGraph::list_members(module, id));
                 }
                 Some(_) if !flags.wanted.since_2025 => common.extend(uses.is_address_taken(id).then_some(id)),
                 // An image that may import functions keeps only the targets that it names.
@@ -65,7 +74,43 @@ impl<'a> Planner<'a> {
                 looked_up.insert(id);
             }
         }
-        Self { module, flags, roots, uses, looked_up, common, pointer_targets }
+        let mut planner = Self { module, flags, roots, uses, looked_up, row_owners: guarded, common, pointer_targets };
+        planner.add_annotated_row_owners();
+        used_lists.into_iter().for_each(|list| planner.add_common_rows(list));
+        planner
+    }
+
+    /// Puts a list into every image if one of its rows has no owner, and with it what those rows name.
+    fn add_common_rows(&mut self, list: SymbolId) {
+        let pools = &self.module.pools;
+        let rows = self.module.symbols[list].initializer().map_or(&[][..], |rows| pools.elements(rows));
+        for row in rows {
+            if pools.first_symbol(row.value).is_none_or(|id| !self.row_owners.contains(id)) {
+                self.common.push(list);
+                self.common.extend(pools.symbols_in(row.value));
+            }
+        }
+    }
+
+    /// An annotation puts nothing into an image, unless no entry point reaches what it describes.
+    fn add_annotated_row_owners(&mut self) {
+        let module = self.module;
+        let listed_in = |list: &str| {
+            let rows = module.find_symbol(list).and_then(|list| module.symbols[list].initializer());
+            let rows: &[Operand] = rows.map_or(&[], |rows| module.pools.elements(rows));
+            rows.iter().filter_map(|row| module.pools.first_symbol(row.value))
+        };
+        if listed_in(ANNOTATIONS).next().is_none() {
+            return;
+        }
+        let entry_points = module.symbols.ids().into_iter().filter(|&id| self.is_entry_point(id));
+        let reached = self.uses.reach_by_mentions(entry_points, |_| false);
+        let in_every_image: IdSet<SymbolId> = listed_in(COMPILER_USED).collect();
+        for id in listed_in(ANNOTATIONS) {
+            if reached.binary_search(&id).is_ok() && !in_every_image.contains(id) {
+                self.row_owners.insert(id);
+            }
+        }
     }
 
     fn has(&self, id: SymbolId, attribute: &str) -> bool {
@@ -125,13 +170,24 @@ impl<'a> Planner<'a> {
         if !self.flags.wanted.device_globals || !self.module.symbols.ids().iter().any(is_scoped) {
             return Ok(());
         }
-        let reached = groups.iter().flat_map(|group| self.uses.reach_by_mentions(group.iter().copied(), |_| false));
+        let parts = groups.iter().flat_map(|group| self.parts(group));
+        let reached = parts.flat_map(|part| self.reach(part.entry_points, |_| false));
         let mut seen = HashSet::default();
         reached.filter(is_scoped).find(|&id| !seen.insert(id)).map_or(Ok(()), |id| {
             let name = self.module.display_symbol(id);
             let message = format!("device_global variable '{name}' with property \"device_image_scope\" is used in more than one device image");
             Err(Error::new(ErrorKind::Link, message))
         })
+    }
+
+    /// The one image of a group of entry points or, if its kinds of code are to be parted, the two.
+    pub fn parts(&self, group: &[SymbolId]) -> Vec<Part> {
+        let (esimd, ordinary): (Vec<SymbolId>, Vec<SymbolId>) = group.iter().partition(|&&id| self.is_esimd(id));
+        if self.flags.split_esimd && !esimd.is_empty() && !ordinary.is_empty() {
+            vec![Part { entry_points: esimd, is_esimd: true }, Part { entry_points: ordinary, is_esimd: false }]
+        } else {
+            vec![Part { entry_points: group.to_vec(), is_esimd: !esimd.is_empty() && ordinary.is_empty() }]
+        }
     }
 
     /// Such an image must be whole: the runtime links it into others, but nothing into it.
@@ -169,12 +225,12 @@ impl<'a> Planner<'a> {
         self.module.symbols[id].body().is_some()
     }
 
-    pub fn is_esimd(&self, id: SymbolId) -> bool {
+    fn is_esimd(&self, id: SymbolId) -> bool {
         self.flags.wanted.since_2025 && sycl::is_explicit_simd(self.module, &self.module.symbols[id])
     }
 
     /// The symbols of the image of `entry_points`, in order. Those are all of `group`, or its part of one kind of code.
-    pub fn contents(&self, group: &[SymbolId], entry_points: &[SymbolId]) -> Vec<SymbolId> {
+    pub fn contents(&self, group: &[SymbolId], entry_points: &[SymbolId], extractor: &Extractor) -> Vec<SymbolId> {
         // An entry point that LLVM may discard stays only if something uses it.
         let roots = entry_points.iter().filter(|&&id| !self.linkage(entry_points, id).is_discardable());
         let mut starts: Vec<SymbolId> = roots.chain(&self.common).copied().collect();
@@ -182,11 +238,23 @@ impl<'a> Planner<'a> {
             // Such a module can only be meant for a later link, whose code may call any of these.
             starts.extend(self.pointer_targets.values().flatten());
         }
+        // The rows that go with these symbols may name others, which have rows in turn.
+        loop {
+            let reached = self.reach(starts, |id| self.is_declared(group, id));
+            let listed = extractor.listed_with(&reached);
+            if listed.iter().all(|id| reached.binary_search(id).is_ok()) {
+                return reached;
+            }
+            starts = [reached, listed].concat();
+        }
+    }
+
+    /// What `starts` reach, through pointers too, but not beyond a symbol that `is_end` picks.
+    fn reach(&self, mut starts: Vec<SymbolId>, is_end: impl Fn(SymbolId) -> bool) -> Vec<SymbolId> {
         let mut called_through_pointers = HashSet::default();
         loop {
-            let reached = self.uses.reach_by_mentions(starts.iter().copied(), |id| self.is_declared(group, id));
-            let callers =
-                reached.iter().filter(|&&id| self.uses.indirect_callers.contains(id) && !self.is_declared(group, id));
+            let reached = self.uses.reach_by_mentions(starts.iter().copied(), &is_end);
+            let callers = reached.iter().filter(|&&id| self.uses.indirect_callers.contains(id) && !is_end(id));
             let signatures = callers
                 .flat_map(|&id| self.indirect_signatures(id))
                 .filter(|signature| called_through_pointers.insert(signature.clone()));

@@ -5,18 +5,20 @@ use petgraph::Direction;
 use super::Image;
 use super::blueprint::Cutout;
 use super::flags::Flags;
-use super::properties::{ImageFacts, Kind};
+use super::properties::{ImageFacts, Kind, SPIR_KERNEL, Sets, has_convention};
+use super::property_file::fault_in_key;
+use super::registered::Registry;
 use super::{device_libraries, esimd, requirements};
 use crate::Options;
 use crate::analysis::{UseGraph, UseKind};
 use crate::error::{Error, ErrorKind};
-use crate::gpu::{kernels, sycl};
+use crate::gpu::sycl;
 use crate::ir::{AddrSpace, IdSet, Linkage, Module, Name, NamedType, PointerStyle, SymbolId, Type, TypeId};
 use crate::passes::spec_constants::{self, Request};
 use crate::report::Journal;
 
 /// The finished image and, if asked for, a second one with its specialization constants at their defaults.
-pub fn build(cutout: Cutout, flags: &Flags) -> Result<Vec<Image>, Error> {
+pub fn build(cutout: Cutout, registry: &Registry, flags: &Flags) -> Result<Vec<Image>, Error> {
     let Cutout { mut module, mut entry_points, is_esimd } = cutout;
     if let Some((id, need)) = module
         .symbols
@@ -38,6 +40,7 @@ pub fn build(cutout: Cutout, flags: &Flags) -> Result<Vec<Image>, Error> {
         });
     }
     super::matrices::unwrap_accesses(&mut module);
+    registry.add_to(&mut module, &entry_points);
 
     let lower = |module: &mut Module, mode| {
         let mut journal = Journal::new("", &Options::default());
@@ -49,11 +52,11 @@ pub fn build(cutout: Cutout, flags: &Flags) -> Result<Vec<Image>, Error> {
         lower(&mut module, flags.spec_constants)?;
     }
     let kind = Kind { is_esimd, has_default_spec_constants: false };
-    let mut images = vec![describe(module, &entry_points, flags, kind)];
+    let mut images = vec![describe(module, &entry_points, flags, kind)?];
     if let Some(mut module) = with_defaults
         && lower(&mut module, None)?
     {
-        images.push(describe(module, &entry_points, flags, Kind { has_default_spec_constants: true, ..kind }));
+        images.push(describe(module, &entry_points, flags, Kind { has_default_spec_constants: true, ..kind })?);
     }
     Ok(images)
 }
@@ -79,7 +82,7 @@ fn lower_esimd(module: &mut Module, entry_points: &[SymbolId], is_esimd: bool, f
     Ok(())
 }
 
-fn describe(mut module: Module, entry_points: &[SymbolId], flags: &Flags, kind: Kind) -> Image {
+fn describe(mut module: Module, entry_points: &[SymbolId], flags: &Flags, kind: Kind) -> Result<Image, Error> {
     keep_pointers_typed(&mut module);
     let asserting_kernels = asserting_kernels(&module, entry_points);
     let spec_constant_defaults = spec_constants::recorded_defaults(&module);
@@ -94,16 +97,45 @@ fn describe(mut module: Module, entry_points: &[SymbolId], flags: &Flags, kind: 
     let undefined = facts.declarations().filter(is_missing).map(|id| module.display_symbol(id)).collect();
     let needs_bfloat16 = flags.wanted.since_2025
         && facts.declarations().any(|id| device_libraries::is_bfloat16_conversion(module.name_of(id)));
-    Image {
-        entry_points: entry_points.iter().map(|&id| module.display_symbol(id)).collect(),
-        sets: facts.sets(flags.wanted),
+    let sets = facts.sets(flags.wanted);
+    check_keys(&sets)?;
+    Ok(Image {
+        entry_points: entry_points.iter().map(|&id| entry_point_name(&module, id)).collect::<Result<_, _>>()?,
+        sets,
         aspects: facts.aspects().filter_map(|(_, name)| name).collect(),
         sub_group_size: facts.sub_group_size(),
         undefined,
         needs_bfloat16,
         is_esimd: kind.is_esimd,
         code: super::Code::Module(crate::Module::new(module).into()),
+    })
+}
+
+/// The runtime finds an entry point by its line in the `.sym` file, which has no escapes.
+fn entry_point_name(module: &Module, id: SymbolId) -> Result<String, Error> {
+    let name = module.name_of(id);
+    let fault = match std::str::from_utf8(name) {
+        Ok("") => "it has no name",
+        Ok(text) if text.contains(['\n', '\r', '\0']) => "its name holds a line break or a zero byte",
+        Ok(text) => return Ok(text.to_owned()),
+        Err(_) => "its name is not UTF-8",
+    };
+    let shown = if name.is_empty() { module.display_symbol(id) } else { name.escape_ascii().to_string() };
+    let message = format!("the entry point `{shown}` cannot be listed in a .sym file: {fault}");
+    Err(module.error_at(module.symbols[id].line, ErrorKind::Unsupported, message))
+}
+
+fn check_keys(sets: &Sets) -> Result<(), Error> {
+    for (set, properties) in sets {
+        for (key, _) in properties {
+            if let Some(fault) = fault_in_key(key) {
+                let message =
+                    format!("`{}` cannot be listed under `{set}` in a .prop file: {fault}", key.escape_ascii());
+                return Err(Error::new(ErrorKind::Unsupported, message));
+            }
+        }
     }
+    Ok(())
 }
 
 /// The kernels that may fail an assertion. If a target of function pointers may, that is all of them.
@@ -119,7 +151,7 @@ fn asserting_kernels(module: &Module, entry_points: &[SymbolId]) -> Vec<SymbolId
         work.extend(calls.map(|(caller, _)| caller).filter(|&caller| callers.insert(caller)));
     }
     let any_may = callers.iter().any(|id| module.has_string_attr(&module.symbols[id], sycl::REFERENCED_INDIRECTLY));
-    let is_kernel = |id: &SymbolId| kernels::has_kernel_convention(&module.pools, module.symbols[*id].modifiers);
+    let is_kernel = |id: &SymbolId| has_convention(module, *id, SPIR_KERNEL);
     entry_points.iter().copied().filter(is_kernel).filter(|&id| any_may || callers.contains(id)).collect()
 }
 

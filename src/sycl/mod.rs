@@ -18,27 +18,28 @@ pub(crate) mod esimd;
 mod flags;
 mod groups;
 mod image;
+mod lists;
 mod mangling;
 mod matrices;
 mod properties;
 mod property_file;
+mod registered;
 mod requirements;
 
 use std::fmt;
 
-use self::blueprint::Blueprint;
+use self::blueprint::{Blueprint, Cutout};
 pub use self::flags::Flags;
 use self::groups::Planner;
 use self::properties::{COMPILE_TARGET, DEVICE_REQUIREMENTS, Sets};
 use self::property_file::{Property, write_set};
+use self::registered::Registry;
 use crate::analysis::Roots;
-use crate::gpu::roots::{COMPILER_USED, USED};
-use crate::gpu::targets::Target;
-use crate::ir::{self, IdSet};
+use crate::collections::IndexSet;
+use crate::ir;
 use crate::passes::invoke_simd;
 use crate::report::Journal;
 use crate::split::Extractor;
-use crate::transform;
 use crate::warning::WarningKind;
 use crate::{Error, Module, Options, Report, Source, load, parallel};
 
@@ -95,7 +96,7 @@ impl Image {
         if target.is_some_and(|target| !aot_targets::can_run(target, &self.aspects, self.sub_group_size)) {
             return None;
         }
-        let mut for_target = target.map(|target| (COMPILE_TARGET.to_owned(), Property::bytes(target)));
+        let mut for_target = target.map(|target| properties::entry(COMPILE_TARGET, Property::bytes(target)));
         let mut text = String::new();
         for (name, set) in &self.sets {
             write_set(&mut text, name, set.iter().chain(&for_target.take_if(|_| *name == DEVICE_REQUIREMENTS)));
@@ -133,9 +134,67 @@ impl fmt::Debug for Image {
 ///
 /// # Errors
 /// If the text is not valid, if two images use one image-scoped device global, if ESIMD code cannot be lowered,
-/// or if live code needs sanitizer support or OpenMP offload tables.
+/// if a name cannot stand in a `.sym` or `.prop` file, or if live code needs sanitizer support or OpenMP offload tables.
 pub fn post_link(source: &Source, flags: &Flags, options: &Options) -> Result<(Vec<Image>, Report), Error> {
+    let mut images = Vec::new();
+    let keep = |image| {
+        images.push(image);
+        Ok::<(), Error>(())
+    };
+    let report = post_link_each(source, flags, options, |image, _| image, keep)?;
+    Ok((images, report))
+}
+
+/// Like [`post_link`], but holds only a few images at a time.
+///
+/// Each image goes to `prepare`, which may run on several threads at once, with options whose `threads` is its share.
+/// The results go to `consume`, on the caller's thread and in the order of the images.
+///
+/// # Errors
+/// Those of [`post_link`], and the first of `consume`. Some images may have been consumed by then.
+pub fn post_link_each<T: Send, E: From<Error>>(
+    source: &Source,
+    flags: &Flags,
+    options: &Options,
+    prepare: impl Fn(Image, &Options) -> T + Sync,
+    mut consume: impl FnMut(T) -> Result<(), E>,
+) -> Result<Report, E> {
     let mut report = Report::default();
+    let module = read(source, flags, options, &mut report)?;
+
+    let finish = |mut image: Image, options: &Options| {
+        if let Some(module) = image.module().filter(|_| options.verify) {
+            crate::verify::check(&module.0, Some("sycl-post-link"), options.threads)?;
+        }
+        let (undefined, needs_bfloat16) = (std::mem::take(&mut image.undefined), image.needs_bfloat16);
+        Ok(Finished { prepared: prepare(image, options), undefined, needs_bfloat16 })
+    };
+    let (mut undefined, mut needs_bfloat16) = (IndexSet::default(), false);
+    make_images(module, flags, options, &mut report, finish, |finished: Finished<T>| {
+        undefined.extend(finished.undefined);
+        needs_bfloat16 |= finished.needs_bfloat16;
+        consume(finished.prepared)
+    })?;
+    if needs_bfloat16 {
+        for library in device_libraries::BFLOAT16_LIBRARIES {
+            consume(prepare(Image::of_bfloat16_library(library), options))?;
+        }
+    }
+    report.warnings.extend(undefined.iter().map(|name| {
+        WarningKind::Undefined
+            .saying(format!("the function `{name}` is used but not defined, which may fail at run time"))
+    }));
+    Ok(report)
+}
+
+/// What the caller has made of an image, and what the run as a whole must know of it.
+struct Finished<T> {
+    prepared: T,
+    undefined: Vec<String>,
+    needs_bfloat16: bool,
+}
+
+fn read(source: &Source, flags: &Flags, options: &Options, report: &mut Report) -> Result<ir::Module, Error> {
     let mut module = report.timed("parse", |report| {
         let [input] = source.inputs(options)?[..] else {
             return Ok(source.run(&crate::Pipeline::new([]), options)?.0.0);
@@ -157,73 +216,49 @@ pub fn post_link(source: &Source, flags: &Flags, options: &Options) -> Result<(V
         }
         esimd::mark_calling_kernels(&mut module);
     }
-    let mut images = make_images(module, flags, options, &mut report)?;
-    if options.verify {
-        for module in images.iter().filter_map(Image::module) {
-            crate::verify::check(&module.0, Some("sycl-post-link"), options.threads)?;
-        }
-    }
-    if images.iter().any(|image| image.needs_bfloat16) {
-        images.extend(device_libraries::BFLOAT16_LIBRARIES.map(Image::of_bfloat16_library));
-    }
-    let undefined: indexmap::IndexSet<&String> = images.iter().flat_map(|image| &image.undefined).collect();
-    report.warnings.extend(undefined.iter().map(|name| {
-        WarningKind::Undefined
-            .saying(format!("the function `{name}` is used but not defined, which may fail at run time"))
-    }));
-    Ok((images, report))
+    Ok(module)
 }
 
-fn make_images(
+/// Makes and finishes the images side by side, and consumes them in order.
+fn make_images<T: Send, E: From<Error>>(
     mut module: ir::Module,
     flags: &Flags,
     options: &Options,
     report: &mut Report,
-) -> Result<Vec<Image>, Error> {
+    finish: impl Fn(Image, &Options) -> Result<T, Error> + Sync,
+    mut consume: impl FnMut(T) -> Result<(), E>,
+) -> Result<(), E> {
     /// Up to this many images are each carved from all of the input. For more, that would take quadratic time.
     const MOST_CARVED: usize = 8;
-    let guarded = shorten_used_lists(&mut module, flags);
+    let guarded = lists::shorten_used_lists(&mut module, flags);
+    lists::drop_repeated_rows(&mut module);
+    let registry = Registry::take_from(&mut module);
     let roots = Roots::without_kernels(&module, &Options::default())?;
     report.warnings.extend_from_slice(&roots.warnings);
-    let (planner, extractor) = (Planner::new(&module, flags, &roots, &guarded), Extractor::new(&module, &guarded));
-    let (groups, plan) = (planner.groups()?, |group: &Vec<_>| Blueprint::of_group(&planner, &extractor, group, flags));
-    let built = if groups.len() > MOST_CARVED {
-        let build = |blueprint: Blueprint| image::build(blueprint.extract(&extractor), flags);
-        let by_group =
-            parallel::map(options.threads, groups, |group| Vec::from_iter(plan(&group).into_iter().map(build)));
-        by_group.into_iter().flatten().collect()
-    } else {
-        let blueprints: Vec<Blueprint> = groups.iter().flat_map(plan).collect();
-        if let [only] = &blueprints[..] {
-            return image::build(only.carve(module), flags);
-        }
-        parallel::map(options.threads, blueprints, |blueprint| image::build(blueprint.carve(module.clone()), flags))
-    };
-    Ok(built.into_iter().collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
-}
+    let planner = Planner::new(&module, flags, &roots, guarded);
+    let (extractor, groups) = (Extractor::new(&module, &planner.row_owners), planner.groups()?);
 
-/// The lists only had to protect their members until now. Left in, they would pull them into every image.
-///
-/// Only SPIR-V tells its optimizer that the host writes a device global. On other targets each keeps its row, in the
-/// images that hold it; those are returned.
-fn shorten_used_lists(module: &mut ir::Module, flags: &Flags) -> IdSet<ir::SymbolId> {
-    let device_global = |module: &ir::Module, row: &ir::Operand| {
-        module.pools.first_symbol(row.value).filter(|&id| properties::is_device_global(module, &module.symbols[id]))
+    let plan = |group: &Vec<_>| Blueprint::of_group(&planner, &extractor, group);
+    let build = |cutout: Cutout, options: &Options| -> Result<Vec<T>, Error> {
+        image::build(cutout, &registry, flags)?.into_iter().map(|image| finish(image, options)).collect()
     };
-    let needs_guards = !Target::of(module).may_be_spir();
-    transform::retain_rows(module, USED, |module, row| needs_guards && device_global(module, row).is_some());
-    transform::retain_rows(module, COMPILER_USED, |module, row| {
-        needs_guards || !flags.wanted.since_2025 || device_global(module, row).is_none()
-    });
-    let mut guarded = IdSet::default();
-    for list in [USED, COMPILER_USED].into_iter().filter_map(|list| module.find_symbol(list)).collect::<Vec<_>>() {
-        // An empty list is not valid. As a private variable that nothing uses, it lands in no image.
-        let Some(rows) = module.symbols[list].initializer().map(|rows| module.pools.elements(rows)) else { continue };
-        if rows.is_empty() {
-            module.symbols[list].linkage = ir::Linkage::Private;
-        } else if needs_guards {
-            rows.iter().filter_map(|row| device_global(module, row)).for_each(|id| _ = guarded.insert(id));
-        }
+    let mut consume_all = |built: Result<Vec<T>, Error>| built?.into_iter().try_for_each(&mut consume);
+    // Several images keep the threads busy by themselves.
+    let on_one_thread = Options { threads: 1, ..options.clone() };
+    if groups.len() > MOST_CARVED {
+        let build_group = |position: usize| {
+            let mut built = Vec::new();
+            for blueprint in plan(&groups[position]) {
+                built.extend(build(blueprint.extract(&extractor), &on_one_thread)?);
+            }
+            Ok(built)
+        };
+        return parallel::stream(options.threads, groups.len(), build_group, consume_all);
     }
-    guarded
+    let blueprints: Vec<Blueprint> = groups.iter().flat_map(plan).collect();
+    if let [only] = &blueprints[..] {
+        return consume_all(build(only.carve(module), options));
+    }
+    let carve = |blueprint: Blueprint| build(blueprint.carve(module.clone()), &on_one_thread);
+    parallel::map(options.threads, blueprints, carve).into_iter().try_for_each(consume_all)
 }

@@ -4,14 +4,19 @@ use std::collections::BTreeSet;
 
 use super::device_libraries::{self, bfloat16_conversions, is_bfloat16_conversion};
 use super::property_file::{Property, PropertySet};
+use super::registered;
 use super::requirements::{self, MATRIX_USES, OPT_LEVEL, REGISTER_ATTRIBUTES, WORK_GROUP_DIMENSIONS, WORK_GROUP_SIZE};
 use crate::gpu::sycl::{self, DEVICE_GLOBAL_SIZE, SUB_GROUP_SIZE};
 use crate::gpu::{kernels, spec_constants};
-use crate::ir::{Module, Symbol, SymbolId, string};
+use crate::ir::{Attr, Module, Symbol, SymbolId};
 
 pub const DEVICE_REQUIREMENTS: &str = "device requirements";
 pub const COMPILE_TARGET: &str = "compile_target";
 const EXPORTED_SYMBOLS: &str = "exported symbols";
+
+/// The numbers of two calling conventions.
+const SPIR_FUNC: u32 = 75;
+pub const SPIR_KERNEL: u32 = 76;
 
 /// Which of the optional sets are wanted.
 #[derive(Clone, Copy, Debug, Default)]
@@ -58,12 +63,19 @@ pub fn has_image_scope(module: &Module, symbol: &Symbol) -> bool {
 
 /// The sets of the image that holds a bfloat16 library.
 pub fn of_bfloat16_library(number: u32) -> Sets {
-    let exported = bfloat16_conversions().map(|name| (name, Property::Number(1))).collect();
+    let exported = bfloat16_conversions().map(|name| entry(name, Property::Number(1))).collect();
     vec![(EXPORTED_SYMBOLS, exported), ("devicelib metadata", vec![entry("bfloat16", Property::Number(number))])]
 }
 
-fn entry(key: &str, property: Property) -> (String, Property) {
-    (key.to_owned(), property)
+pub fn entry(key: impl Into<Vec<u8>>, property: Property) -> (Vec<u8>, Property) {
+    (key.into(), property)
+}
+
+/// Whether a function has this calling convention. Intel's tool lists only SPIR's in some sets, whatever the target.
+pub fn has_convention(module: &Module, id: SymbolId, convention: u32) -> bool {
+    let pools = &module.pools;
+    pools.calling_convention(module.symbols[id].modifiers).and_then(|it| pools.convention_number(it))
+        == Some(convention)
 }
 
 impl ImageFacts<'_> {
@@ -89,7 +101,7 @@ impl ImageFacts<'_> {
             (
                 EXPORTED_SYMBOLS,
                 wanted.exported_symbols,
-                self.listed(entry_points().filter(|id| !is_kernel(id) && !is_virtual(id))),
+                self.listed(entry_points().filter(|id| has_convention(module, *id, SPIR_FUNC) && !is_virtual(id))),
             ),
             ("kernel names", wanted.kernel_names, self.listed(entry_points().filter(is_kernel))),
             ("imported symbols", wanted.imported_symbols, self.listed(self.declarations().filter(is_imported))),
@@ -99,7 +111,7 @@ impl ImageFacts<'_> {
             ("device globals", wanted.device_globals, self.device_globals()),
             ("host pipes", wanted.since_2025, self.host_pipes()),
             ("virtual functions", wanted.since_2025, self.virtual_functions()),
-            ("implicit local arg", wanted.since_2025, self.implicit_local_arguments()),
+            ("implicit local arg", wanted.since_2025 && self.is_spir(), self.implicit_local_arguments()),
             ("registered kernels", wanted.since_2025, self.registered_kernels()),
         ];
         let written =
@@ -120,23 +132,23 @@ impl ImageFacts<'_> {
     }
 
     fn listed(&self, symbols: impl Iterator<Item = SymbolId>) -> PropertySet {
-        symbols.map(|id| (self.module.display_symbol(id), Property::Number(1))).collect()
-    }
-
-    fn attr_text(&self, symbol: &Symbol, key: &str) -> Option<String> {
-        self.module.string_attr(symbol, key).map(string::lossy)
+        symbols.map(|id| entry(self.module.name_of(id), Property::Number(1))).collect()
     }
 
     fn attr_number(&self, symbol: &Symbol, key: &str) -> Option<u32> {
-        self.attr_text(symbol, key)?.parse().ok()
+        std::str::from_utf8(self.module.string_attr(symbol, key)?).ok()?.parse().ok()
     }
 
     fn first_number(&self, symbol: &Symbol, kind: &str) -> Option<i128> {
         requirements::numbers(self.module, symbol, kind)?.first().copied()
     }
 
+    fn is_spir(&self) -> bool {
+        self.module.pools[self.module.header.triple.unwrap_or_default()].starts_with(b"spir")
+    }
+
     fn library_mask(&self) -> u32 {
-        if !self.module.pools[self.module.header.triple.unwrap_or_default()].starts_with(b"spir") {
+        if !self.is_spir() {
             return 0;
         }
         self.declarations().fold(0, |mask, id| mask | device_libraries::library_bit(self.module, id))
@@ -184,7 +196,7 @@ impl ImageFacts<'_> {
         let describe = |&row| {
             let (name, numbers) = self.module.fields(row).split_first()?;
             let numbers = numbers.iter().filter_map(|number| self.module.pools.as_int(number.value));
-            Some((string::lossy(self.module.metadata_string(name.value)?), Property::u32s(numbers)))
+            Some(entry(self.module.metadata_string(name.value)?, Property::u32s(numbers)))
         };
         self.module.rows(spec_constants::DESCRIPTORS).iter().filter_map(describe).collect()
     }
@@ -195,7 +207,7 @@ impl ImageFacts<'_> {
                 .iter()
                 .map(|flag| *flag != 0)
                 .collect();
-            (!omitted.is_empty()).then(|| (self.module.display_symbol(id), Property::flags(&omitted)))
+            (!omitted.is_empty()).then(|| entry(self.module.name_of(id), Property::flags(&omitted)))
         };
         self.functions().filter_map(describe).collect()
     }
@@ -218,12 +230,13 @@ impl ImageFacts<'_> {
                 continue;
             };
             let property = if is_list { Property::u32s(numbers) } else { Property::Number(numbers[0] as u32) };
-            set.push((format!("{}@{key}", self.module.display_symbol(id)), property));
+            set.push(([self.module.name_of(id), b"@", key.as_bytes()].concat(), property));
         }
-        let globals = self.identified_variables().filter(|(_, symbol)| is_device_global(self.module, symbol));
-        set.extend(globals.map(|(id, symbol)| {
-            (format!("{id}@global_id_mapping"), Property::bytes(self.module.display(symbol.name)))
-        }));
+        for (unique_id, id) in self.identified_variables() {
+            if is_device_global(self.module, &self.module.symbols[id]) {
+                set.push(([unique_id, b"@global_id_mapping"].concat(), Property::bytes(self.module.name_of(id))));
+            }
+        }
         set
     }
 
@@ -241,78 +254,65 @@ impl ImageFacts<'_> {
         esimd.into_iter().chain(keys.filter_map(first)).chain(replaced).collect()
     }
 
-    /// The variables that the host knows, with the ids that it knows them by.
-    fn identified_variables(&self) -> impl Iterator<Item = (String, &Symbol)> {
-        let variables =
-            self.module.symbols.iter().map(|(_, symbol)| symbol).filter(|symbol| symbol.variable().is_some());
-        variables.filter_map(|symbol| Some((self.attr_text(symbol, sycl::UNIQUE_ID)?, symbol)))
+    /// The variables that the host knows, after the ids that it knows them by.
+    fn identified_variables(&self) -> impl Iterator<Item = (&[u8], SymbolId)> {
+        let variables = self.module.symbols.iter().filter(|(_, symbol)| symbol.variable().is_some());
+        variables.filter_map(|(id, symbol)| Some((self.module.string_attr(symbol, sycl::UNIQUE_ID)?, id)))
     }
 
     fn device_globals(&self) -> PropertySet {
-        let describe = |(id, symbol): (String, &Symbol)| {
-            Some((
-                id,
-                Property::u32s([
-                    self.attr_number(symbol, DEVICE_GLOBAL_SIZE)?.into(),
-                    has_image_scope(self.module, symbol).into(),
-                ]),
-            ))
+        let describe = |(unique_id, id): (&[u8], SymbolId)| {
+            let symbol = &self.module.symbols[id];
+            let size = self.attr_number(symbol, DEVICE_GLOBAL_SIZE)?;
+            Some(entry(unique_id, Property::u32s([size.into(), has_image_scope(self.module, symbol).into()])))
         };
         self.identified_variables().filter_map(describe).collect()
     }
 
     fn host_pipes(&self) -> PropertySet {
-        let pipes =
-            self.identified_variables().filter(|(_, symbol)| self.module.has_string_attr(symbol, "sycl-host-pipe"));
-        pipes
-            .filter_map(|(id, symbol)| {
-                Some((id, Property::u32s([self.attr_number(symbol, "sycl-host-pipe-size")?.into()])))
-            })
-            .collect()
+        let mut set = PropertySet::new();
+        for (unique_id, id) in self.identified_variables() {
+            let symbol = &self.module.symbols[id];
+            if self.module.has_string_attr(symbol, "sycl-host-pipe")
+                && let Some(size) = self.attr_number(symbol, "sycl-host-pipe-size")
+            {
+                set.push(entry(unique_id, Property::u32s([size.into()])));
+            }
+        }
+        set
     }
 
     fn virtual_functions(&self) -> PropertySet {
-        let provided = self.entry_symbols().find_map(|symbol| self.attr_text(symbol, sycl::INDIRECTLY_CALLABLE));
+        let module = self.module;
+        let provided = self.entry_symbols().find_map(|symbol| module.string_attr(symbol, sycl::INDIRECTLY_CALLABLE));
         // Intel's tool stops looking at the first virtual function, and the runtime has only ever seen its result.
         let callers =
-            self.entry_symbols().take_while(|symbol| !self.module.has_string_attr(symbol, sycl::INDIRECTLY_CALLABLE));
-        let lists: Vec<String> = callers.filter_map(|symbol| self.attr_text(symbol, "calls-indirectly")).collect();
-        let used = Vec::from_iter(lists.iter().flat_map(|list| list.split(',')).collect::<BTreeSet<_>>()).join(",");
+            self.entry_symbols().take_while(|symbol| !module.has_string_attr(symbol, sycl::INDIRECTLY_CALLABLE));
+        let lists = callers.filter_map(|symbol| module.string_attr(symbol, "calls-indirectly"));
+        let names: BTreeSet<&[u8]> = lists.flat_map(|list| list.split(|&byte| byte == b',')).collect();
+        let used = Vec::from_iter(names).join(&b',');
         let used = (!used.is_empty()).then(|| entry("uses-virtual-functions-set", Property::bytes(used)));
         provided.map(|set| entry("virtual-functions-set", Property::bytes(set))).into_iter().chain(used).collect()
     }
 
     fn implicit_local_arguments(&self) -> PropertySet {
-        let pools = &self.module.pools;
-        let is_mark = |attr: &crate::ir::Attr| matches!(attr, crate::ir::Attr::String(key, _) if pools.is(*key, "sycl-implicit-local-arg"));
-        let describe = |symbol: &Symbol| {
-            let position = symbol.function()?.params.iter().position(|param| pools[param.attrs].iter().any(is_mark));
-            Some((
-                self.module.display(symbol.name),
-                Property::Number(position.map_or(u32::MAX, |position| position as u32)),
-            ))
-        };
-        let kernels = self.entry_symbols().filter(|symbol| kernels::has_kernel_convention(pools, symbol.modifiers));
-        kernels
-            .filter(|symbol| self.module.has_string_attr(symbol, "sycl-work-group-static"))
-            .filter_map(describe)
-            .collect()
+        let (module, pools) = (self.module, &self.module.pools);
+        let is_mark = |attr: &Attr| matches!(attr, Attr::String(key, _) if pools.is(*key, "sycl-implicit-local-arg"));
+        let mut set = PropertySet::new();
+        for &id in self.entry_points {
+            let symbol = &module.symbols[id];
+            if has_convention(module, id, SPIR_KERNEL)
+                && module.has_string_attr(symbol, "sycl-work-group-static")
+                && let Some(function) = symbol.function()
+            {
+                let position = function.params.iter().position(|param| pools[param.attrs].iter().any(is_mark));
+                set.push(entry(module.name_of(id), Property::Number(position.map_or(u32::MAX, |it| it as u32))));
+            }
+        }
+        set
     }
 
     fn registered_kernels(&self) -> PropertySet {
-        let module = self.module;
-        let describe = |pair: &crate::ir::Field| {
-            let [name, kernel] =
-                <[_; 2]>::try_from(module.fields(pair.value)).ok()?.map(|field| module.metadata_string(field.value));
-            let kernel =
-                kernel.filter(|kernel| module.find_symbol(kernel).is_some_and(|id| self.entry_points.contains(&id)))?;
-            Some((string::lossy(name?), Property::bytes(kernel)))
-        };
-        module
-            .rows("sycl_registered_kernels")
-            .iter()
-            .flat_map(|&list| module.fields(list))
-            .filter_map(describe)
-            .collect()
+        registered::pairs(self.module).map(|(name, kernel)| entry(name, Property::bytes(kernel))).collect()
     }
 }

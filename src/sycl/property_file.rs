@@ -22,12 +22,31 @@ impl Property {
     }
 }
 
-pub type PropertySet = Vec<(String, Property)>;
+/// Each property with its key, which may be a name from the module.
+pub type PropertySet = Vec<(Vec<u8>, Property)>;
 
-/// Appends a set under its heading.
-pub fn write_set<'a>(out: &mut String, name: &str, properties: impl IntoIterator<Item = &'a (String, Property)>) {
+/// Why a reader would not get `key` back from a file, if it would not. The format has no escapes.
+pub fn fault_in_key(key: &[u8]) -> Option<&'static str> {
+    if key.is_empty() {
+        Some("it is empty")
+    } else if key.starts_with(b"[") {
+        Some("it starts with `[`, as a heading does")
+    } else if key.contains(&b'=') {
+        Some("it holds `=`, which ends a key")
+    } else if key.iter().any(|byte| b"\n\r\0".contains(byte)) {
+        Some("it holds a line break or a zero byte")
+    } else if std::str::from_utf8(key).is_err() {
+        Some("it is not UTF-8")
+    } else {
+        None
+    }
+}
+
+/// Appends a set, whose keys have no [fault](fault_in_key), under its heading.
+pub fn write_set<'a>(out: &mut String, name: &str, properties: impl IntoIterator<Item = &'a (Vec<u8>, Property)>) {
     out.push_str(&format!("[SYCL/{name}]\n"));
     for (key, property) in properties {
+        let key = String::from_utf8_lossy(key);
         out.push_str(&match property {
             Property::Number(number) => format!("{key}=1|{number}\n"),
             Property::Bits(count, data) => {
@@ -54,7 +73,7 @@ mod tests {
     #[test]
     fn bits_are_counted_and_packed_from_the_lowest() {
         let mut text = String::new();
-        let set = vec![("k".to_owned(), Property::flags(&[false, true])), ("none".to_owned(), Property::bytes([]))];
+        let set = vec![("k".into(), Property::flags(&[false, true])), ("none".into(), Property::bytes([]))];
         write_set(&mut text, "kernel param opt", &set);
         assert_eq!(text, "[SYCL/kernel param opt]\nk=2|CAAAAAAAAAgA\nnone=2|AAAAAAAAAAA\n");
     }

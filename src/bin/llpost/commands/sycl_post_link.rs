@@ -2,9 +2,6 @@
 
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::thread;
 
 use clap_lex::OsStrExt;
 use llpost::sycl::{self, Flags, Image};
@@ -33,8 +30,8 @@ Flags take one dash or two:
   -S                             Write text instead of bitcode
   --out-dir=DIR                  Where the images go, if not beside the table
   --device-lib-dir=DIR           Where the bfloat16 device libraries are
-  --llvm-dis=PROGRAM             Read bitcode through this program [env: LLVM_DIS]
-  --llvm-as=PROGRAM              Write bitcode through this program [env: LLVM_AS]
+  --llvm-dis=PROGRAM             Read bitcode through this program
+  --llvm-as=PROGRAM              Write bitcode through this program
   --threads=N                    The most threads to use
   --verify                       Verify the input and each image
 
@@ -115,28 +112,31 @@ impl Arguments {
         Ok(parsed)
     }
 
-    /// Each table's target, if it has one, and its path.
-    fn tables(&self) -> Vec<(Option<String>, PathBuf)> {
+    /// There is always one.
+    fn tables(&self) -> Vec<Table> {
         // A path may hold a comma too.
         let is_target = |text: &&str| text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte));
         let split = |output: &OsString| {
             let parts =
                 output.split_once(",").and_then(|(target, path)| Some((target.to_str().filter(is_target)?, path)));
             let (target, path) = parts.unwrap_or(("", output));
-            ((!target.is_empty()).then(|| target.to_owned()), path.into())
+            Table { target: (!target.is_empty()).then(|| target.to_owned()), path: path.into(), rows: Vec::new() }
         };
         let named_after_input = || {
             let name = Path::new(self.input.as_deref().and_then(Path::file_name).unwrap_or(OsStr::new("-")));
-            (None, name.with_extension(if self.ir_output_only { "out" } else { "files" }))
+            let path = name.with_extension(if self.ir_output_only { "out" } else { "files" });
+            Table { target: None, path, rows: Vec::new() }
         };
         self.outputs.iter().map(split).chain(self.outputs.is_empty().then(named_after_input)).collect()
     }
 }
 
-struct Writer {
-    args: Arguments,
-    disassembler: Disassembler,
-    assembler: Assembler,
+/// One `-o`.
+struct Table {
+    target: Option<String>,
+    path: PathBuf,
+    /// The lines below its header.
+    rows: Vec<u8>,
 }
 
 pub fn run(arguments: &[OsString], progress: &Progress) -> Result<(), Failure> {
@@ -150,114 +150,139 @@ pub fn run(arguments: &[OsString], progress: &Progress) -> Result<(), Failure> {
     })?;
     args.properties |= flags.implies_properties();
     input::require_input(args.input.as_deref())?;
-    let writer = Writer {
+    let encoder = Encoder {
         disassembler: Disassembler::new(args.llvm_dis.take()),
         assembler: Assembler::new(args.llvm_as.take()),
-        args,
+        args: &args,
     };
-    let source = progress.working("read", || input::open(writer.args.input.as_deref(), &writer.disassembler))?;
-    let (mut images, report) = progress.working("split", || sycl::post_link(&source, &flags, &writer.args.options))?;
+    let mut files = Files::new(&args)?;
+    let source = progress.working("read", || input::open(args.input.as_deref(), &encoder.disassembler))?;
+    let encode = |image: Image, options: &Options| (encoder.code(&image, options), image);
+    let mut latest = None;
+    let add = |(code, image): (Result<Option<Vec<u8>>, Failure>, Image)| {
+        let image = latest.insert(image);
+        code?.map_or(Ok(()), |code| files.add(image, &code))
+    };
+    let report = progress.working("split", || sycl::post_link_each(&source, &flags, &args.options, encode, add))?;
     console::relay(&report.warnings);
-    // Without the folder, the runtime is left to find the libraries.
-    images.retain(|image| writer.args.device_lib_dir.is_some() || image.device_library().is_none());
-    // An old table must never list a mix of old and new images.
-    let mut batch = Batch::default();
-    progress.working("write", || writer.write(&images, &mut batch))?;
-    // The process ends soon, and freeing modules piece by piece takes a while.
-    std::mem::forget((images, source));
-    batch.commit()
+    // The process ends soon, and freeing a module piece by piece takes a while.
+    std::mem::forget((latest, source));
+    files.commit()
 }
 
-impl Writer {
-    fn write(&self, images: &[Image], batch: &mut Batch) -> Result<(), Failure> {
-        let tables = self.args.tables();
-        if self.args.ir_output_only {
-            return batch.write_bytes(&tables[0].1, &self.code(&images[0], &self.args.options)?);
+/// Makes the contents of the images' files.
+struct Encoder<'a> {
+    args: &'a Arguments,
+    disassembler: Disassembler,
+    assembler: Assembler,
+}
+
+impl Encoder<'_> {
+    /// A device library has none without a folder to take it from, or where only one module is wanted.
+    fn code(&self, image: &Image, options: &Options) -> Result<Option<Vec<u8>>, Failure> {
+        if let Some(module) = image.module() {
+            return Ok(Some(if self.args.text {
+                module.to_bytes()
+            } else {
+                self.assembler.assemble(module, options)?
+            }));
         }
-        let stem = tables[0].1.with_extension("");
-        let stem =
-            self.args.out_dir.as_ref().zip(stem.file_name()).map_or(stem.clone(), |(folder, name)| folder.join(name));
-        let file = |infix: Option<&str>, number: usize, extension: &str| {
-            let mut name = stem.clone().into_os_string();
-            if images[number].is_esimd() {
+        let (Some(folder), Some(name)) = (&self.args.device_lib_dir, image.device_library()) else { return Ok(None) };
+        let library = folder.join(name);
+        if self.args.ir_output_only {
+            Ok(None)
+        } else if self.args.text {
+            Ok(Some(input::open(Some(&library), &self.disassembler)?.run(&Pipeline::new([]), options)?.0.to_bytes()))
+        } else {
+            std::fs::read(&library).map(Some).map_err(|cause| Failure::io("read", &library, &cause))
+        }
+    }
+}
+
+/// The files of one run. None is in its place before all are made, so no table lists a mix of old and new images.
+struct Files<'a> {
+    args: &'a Arguments,
+    tables: Vec<Table>,
+    /// How the path of each image's files starts.
+    stem: PathBuf,
+    images: usize,
+    batch: Batch,
+}
+
+impl<'a> Files<'a> {
+    fn new(args: &'a Arguments) -> Result<Self, Failure> {
+        let tables = args.tables();
+        let mut stem = tables[0].path.with_extension("");
+        if let (Some(folder), Some(name)) = (&args.out_dir, stem.file_name()) {
+            stem = folder.join(name);
+        }
+        // A table has no escapes.
+        if !args.ir_output_only && stem.as_os_str().as_encoded_bytes().iter().any(|byte| b"|\n\r".contains(byte)) {
+            let shown = stem.to_string_lossy().escape_debug().to_string();
+            return Err(Failure::Usage(format!(
+                "a table cannot list images whose paths start with `{shown}`, since `|` and line breaks part its cells"
+            )));
+        }
+        Ok(Self { args, tables, stem, images: 0, batch: Batch::default() })
+    }
+
+    fn add(&mut self, image: &Image, code: &[u8]) -> Result<(), Failure> {
+        let number = self.images;
+        self.images += 1;
+        if self.args.ir_output_only {
+            if number > 0 {
+                return Err(Failure::Message("-ir-output-only writes one module, but -split-esimd or -generate-device-image-default-spec-consts makes more of this input".to_owned()));
+            }
+            return self.tables.iter().try_for_each(|table| self.batch.write_bytes(&table.path, code));
+        }
+        let path = |target: Option<&str>, extension: &str| {
+            let mut name = self.stem.clone().into_os_string();
+            if image.is_esimd() {
                 name.push("_esimd");
             }
-            name.push(format!("{}_{number}.{extension}", infix.map_or(String::new(), |infix| format!("_{infix}"))));
+            if let Some(target) = target {
+                name.push(format!("_{target}"));
+            }
+            name.push(format!("_{number}.{extension}"));
             PathBuf::from(name)
         };
-        let code_file = |number: usize| file(None, number, if self.args.text { "ll" } else { "bc" });
-        for (number, (image, code)) in images.iter().zip(self.codes(images)?).enumerate() {
-            batch.write_bytes(&code_file(number), &code)?;
-            if self.args.symbols {
-                batch.write_bytes(
-                    &file(None, number, "sym"),
-                    image.entry_points().iter().map(|name| format!("{name}\n")).collect::<String>().as_bytes(),
-                )?;
-            }
+        let (code_file, symbol_file) = (path(None, if self.args.text { "ll" } else { "bc" }), path(None, "sym"));
+        self.batch.write_bytes(&code_file, code)?;
+        if self.args.symbols {
+            let lines: String = image.entry_points().iter().map(|name| format!("{name}\n")).collect();
+            self.batch.write_bytes(&symbol_file, lines.as_bytes())?;
         }
-        for (target, path) in &tables {
-            let columns = [("Code", true), ("Properties", self.args.properties), ("Symbols", self.args.symbols)];
-            let line = |cells: [&[u8]; 3]| {
-                cells
-                    .into_iter()
-                    .zip(columns)
-                    .filter(|(_, column)| column.1)
-                    .map(|(cell, _)| cell)
-                    .collect::<Vec<_>>()
-                    .join(&b'|')
-            };
-            let mut table = [&b"["[..], &line(columns.map(|(name, _)| name.as_bytes())), b"]\n"].concat();
-            for (number, image) in images.iter().enumerate() {
-                let Some(properties) = image.properties(target.as_deref()) else { continue };
-                let files = [code_file(number), file(target.as_deref(), number, "prop"), file(None, number, "sym")];
-                if self.args.properties {
-                    batch.write_bytes(&files[1], properties.as_bytes())?;
-                }
-                table.extend(line(files.each_ref().map(|file| file.as_os_str().as_encoded_bytes())));
-                table.push(b'\n');
+        for table in &mut self.tables {
+            let Some(properties) = image.properties(table.target.as_deref()) else { continue };
+            let property_file = path(table.target.as_deref(), "prop");
+            if self.args.properties {
+                self.batch.write_bytes(&property_file, properties.as_bytes())?;
             }
-            batch.write_bytes(path, &table)?;
+            let cells = [&code_file, &property_file, &symbol_file].map(|file| file.as_os_str().as_encoded_bytes());
+            table.rows.extend(join_wanted_cells(self.args, cells));
+            table.rows.push(b'\n');
         }
         Ok(())
     }
 
-    /// The contents of each image's file. They are made side by side, since an image is mostly too small to share out.
-    fn codes(&self, images: &[Image]) -> Result<Vec<Vec<u8>>, Failure> {
-        if let [only] = images {
-            return Ok(vec![self.code(only, &self.args.options)?]);
+    fn commit(mut self) -> Result<(), Failure> {
+        if !self.args.ir_output_only {
+            let header = join_wanted_cells(self.args, [b"Code", b"Properties", b"Symbols"]);
+            for table in &self.tables {
+                self.batch.write_bytes(&table.path, &[b"[", &header[..], b"]\n", &table.rows].concat())?;
+            }
         }
-        let mut options = self.args.options.clone();
-        let threads = match std::mem::replace(&mut options.threads, 1) {
-            0 => thread::available_parallelism().map_or(1, usize::from),
-            wanted => wanted,
-        };
-        let (next, codes) = (AtomicUsize::new(0), Vec::from_iter(images.iter().map(|_| OnceLock::new())));
-        let work = || {
-            let numbers = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-            for number in numbers.take_while(|&number| number < images.len()) {
-                codes[number].get_or_init(|| self.code(&images[number], &options));
-            }
-        };
-        thread::scope(|scope| {
-            for _ in 1..threads.min(images.len()) {
-                // If a thread cannot be started, this one does its share.
-                let _ = thread::Builder::new().spawn_scoped(scope, work);
-            }
-            work();
-        });
-        codes.into_iter().filter_map(OnceLock::into_inner).collect()
+        self.batch.commit()
     }
+}
 
-    fn code(&self, image: &Image, options: &Options) -> Result<Vec<u8>, Failure> {
-        if let Some(module) = image.module() {
-            return if self.args.text { Ok(module.to_bytes()) } else { self.assembler.assemble(module, options) };
-        }
-        let library =
-            self.args.device_lib_dir.clone().unwrap_or_default().join(image.device_library().unwrap_or_default());
-        if self.args.text {
-            Ok(input::open(Some(&library), &self.disassembler)?.run(&Pipeline::new([]), options)?.0.to_bytes())
-        } else {
-            std::fs::read(&library).map_err(|cause| Failure::io("read", &library, &cause))
-        }
+fn join_wanted_cells(args: &Arguments, [code, properties, symbols]: [&[u8]; 3]) -> Vec<u8> {
+    let mut cells = vec![code];
+    if args.properties {
+        cells.push(properties);
     }
+    if args.symbols {
+        cells.push(symbols);
+    }
+    cells.join(&b'|')
 }
