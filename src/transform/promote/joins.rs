@@ -4,6 +4,8 @@
 //! function while the other is tiny: the first for a local deep in a chain of `else if`, the second for a parameter. So
 //! both searches get a budget, which doubles until one of them ends.
 
+use petgraph::graph::{DiGraph, NodeIndex};
+
 use super::frontiers::Frontiers;
 use super::slots::Slot;
 use crate::analysis::{Blocks, DominatorTree, Dominators};
@@ -13,22 +15,24 @@ pub struct Joins<'a> {
     blocks: &'a Blocks,
     dominators: Dominators,
     frontiers: Frontiers,
+    /// For each block, a number that no path makes smaller.
+    ranks: Vec<usize>,
 }
 
 impl<'a> Joins<'a> {
     pub fn new(blocks: &'a Blocks, tree: &DominatorTree) -> Self {
-        Self { blocks, dominators: blocks.dominators(), frontiers: Frontiers::new(blocks, tree) }
+        Self { blocks, dominators: blocks.dominators(), frontiers: Frontiers::new(blocks, tree), ranks: ranks(blocks) }
     }
 
     /// Each block where the slot needs a phi, and perhaps some where no load would read one.
     pub fn of(&mut self, slot: &Slot) -> Vec<usize> {
-        let Some((first, last)) = slot.accessed_in.filter(|_| !slot.loaded_first_in.is_empty()) else {
-            return Vec::new();
-        };
+        let latest_load = slot.loaded_first_in.iter().map(|&block| self.ranks[block]).max();
+        let (Some((first, last)), Some(latest_load)) = (slot.accessed_in, latest_load) else { return Vec::new() };
         // If one store comes before all else, the slot only matters in what that store dominates.
         let dominators = &self.dominators;
         let is_confined = slot.is_stored_first && dominators.is_reachable(last) && dominators.dominates(first, last);
-        let may_matter_in = |block: usize| !is_confined || block != first && dominators.dominates(first, block);
+        let is_in_scope = |block: usize| !is_confined || block != first && dominators.dominates(first, block);
+        let may_matter_in = |block: usize| self.ranks[block] <= latest_load && is_in_scope(block);
 
         let mut budget = 8 + 2 * (slot.stored_in.len() + slot.loaded_first_in.len());
         let mut live: Option<HashSet<usize>> = None;
@@ -43,6 +47,22 @@ impl<'a> Joins<'a> {
             budget *= 2;
         }
     }
+}
+
+/// Numbers the blocks in the order of the flow. Those of one loop get the same number.
+fn ranks(blocks: &Blocks) -> Vec<usize> {
+    let mut graph = DiGraph::<(), ()>::new();
+    for _ in 0..blocks.count() {
+        graph.add_node(());
+    }
+    for block in 0..blocks.count() {
+        graph.extend_with_edges(blocks.successors(block).map(|next| (NodeIndex::new(block), NodeIndex::new(next))));
+    }
+    let mut ranks = vec![0; blocks.count()];
+    for (rank, component) in petgraph::algo::kosaraju_scc(&graph).into_iter().rev().enumerate() {
+        component.into_iter().for_each(|block| ranks[block.index()] = rank);
+    }
+    ranks
 }
 
 /// The blocks where the slot matters and different contents of it meet, unless that takes more than `budget` edges.
