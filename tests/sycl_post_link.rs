@@ -157,6 +157,8 @@ fn each_target_gets_a_table_of_the_images_that_it_can_run() {
     assert_eq!(run.read("pvc.table"), "[Code|Properties]\nx_0.ll|x_intel_gpu_pvc_0.prop\n");
     assert_eq!(run.read("all.table").lines().count(), 3);
     assert!(run.read("x_intel_gpu_pvc_0.prop").contains("\ncompile_target=2|oBAAAAAAAAQauRXZs91ZwV3XwZ3Y\n"));
+    let twice = Run::succeeding(TWO_KERNELS, "-properties -o x.table -o y.table");
+    assert_eq!(twice.read("x.table"), twice.read("y.table"));
 }
 
 #[test]

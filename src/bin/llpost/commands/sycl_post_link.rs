@@ -1,5 +1,6 @@
 //! `llpost sycl-post-link`: the command line and the files of Intel's tool.
 
+use std::collections::HashSet;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
@@ -252,10 +253,12 @@ impl<'a> Files<'a> {
             let lines: String = image.entry_points().iter().map(|name| format!("{name}\n")).collect();
             self.batch.write_bytes(&symbol_file, lines.as_bytes())?;
         }
+        // Tables for one target list the same property file.
+        let mut written = HashSet::new();
         for table in &mut self.tables {
             let Some(properties) = image.properties(table.target.as_deref()) else { continue };
             let property_file = path(table.target.as_deref(), "prop");
-            if self.args.properties {
+            if self.args.properties && written.insert(table.target.clone()) {
                 self.batch.write_bytes(&property_file, properties.as_bytes())?;
             }
             let cells = [&code_file, &property_file, &symbol_file].map(|file| file.as_os_str().as_encoded_bytes());
