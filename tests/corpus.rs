@@ -13,6 +13,8 @@ fn inputs() -> Vec<(String, Vec<u8>)> {
     let paths = modules_under("corpus").into_iter().chain(modules_under("tests/cases"));
     let mut inputs: Vec<_> = paths.map(|path| (path.display().to_string(), fs::read(path).unwrap())).collect();
     inputs.retain(|(_, text)| !String::from_utf8_lossy(text).contains("RUN: split-file"));
+    // Some cases have only commands, which make their own input.
+    inputs.retain(|(_, text)| text.split(|&byte| byte == b'\n').any(|line| !matches!(line, [] | [b';', ..])));
     assert!(inputs.len() > 40, "inputs are missing");
     inputs
 }

@@ -187,7 +187,8 @@ impl<'a> Verifier<'a> {
         for &[case, target] in cases {
             self.expect(case, value.value_type(), "a case")?;
             self.expect(target, TypeId::LABEL, "a case's target")?;
-            require(pools.is_number(case), "a case must be a constant integer")
+            // LLVM's reader works an expression out.
+            require(pools.is_number(case) || pools.view(case.value).is_some(), "a case must be a constant integer")
                 .map_err(|problem| problem.at(case.value))?;
             if !seen.insert(case.value) {
                 return Err(Problem::new(format!("the case `{}` is there twice", self.spell(case.value))));
