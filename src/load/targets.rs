@@ -18,8 +18,8 @@ pub fn choose(file: &str, all: &IndexSet<&OffloadTarget>, wanted: Option<&str>) 
         Some(wanted) => format!("several targets of {file} have `{wanted}` in their names"),
         None => format!("{file} holds code for several targets"),
     };
-    let list: String = all.iter().map(|target| format!("\n  {}", target.name)).collect();
-    Err(Error::new(ErrorKind::Argument, format!("{problem}; it has:{list}")).about("target"))
+    let names = all.iter().map(|target| target.name.clone());
+    Err(Error::new(ErrorKind::Argument, format!("{problem}; it has:")).listing(names).about("target"))
 }
 
 /// Each target that `wanted` may mean, by the first rule that gives any.

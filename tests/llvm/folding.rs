@@ -27,7 +27,11 @@ fn check_programs(pointers: Pointers, release: u32) {
     let execute = |program: &str| text(silently(&lli, &["-O0"], with_run_time_answers(program, pointers).as_bytes()));
     let [first_key, second_key] = KEYS.map(|(key, answer)| format!("--define={key}={answer}"));
     let apply = |passes: &str, program: &str| {
-        text(llpost(&["--keep=main", "--verify", &first_key, &second_key, "--passes", passes], program.as_bytes()))
+        let mut args = vec!["--keep=main", "--verify", "--passes", passes];
+        if passes.contains("fold-constants") {
+            args.extend([first_key.as_str(), second_key.as_str()]);
+        }
+        text(llpost(&args, program.as_bytes()))
     };
 
     check_each(&seeds, |&seed| {
