@@ -14,6 +14,7 @@ mod glob;
 mod gpu;
 mod ir;
 mod link;
+mod llvm;
 mod load;
 mod options;
 mod parallel;

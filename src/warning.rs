@@ -17,8 +17,7 @@ pub enum WarningKind {
     Mismatch,
     /// Something is used that is only declared.
     Undefined,
-    /// Kernels of different images each have their own copy of a variable. Only stored reports have this kind, since a
-    /// split keeps such kernels together.
+    /// llpost never gives this warning, because a split keeps the kernels that share a variable in one image.
     UnsharedVariable,
     /// A function has a calling convention that llpost does not know, so it is kept.
     UnknownConvention,

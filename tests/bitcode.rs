@@ -118,7 +118,6 @@ fn what_has_no_number_is_refused_by_name() {
         ("declare void @f(ptr dead_on_return(4))", "`dead_on_return` in `f`"),
         ("declare void @f() memory(elsewhere: read)", "`memory` in `f`"),
         ("@g = brand_new global i8 0", "`brand_new` in `g`"),
-        ("define i8 @f() { %x = add brand_new i8 1, 2  ret i8 %x }", "`brand_new` on `add` in `f`"),
         ("!n = !{!0}  !0 = !DIBasicType(name: \"a\", brandNew: 1)", "`brandNew` of `DIBasicType`"),
         ("!n = !{!0}  !0 = !DIBasicType(encoding: DW_ATE_brand_new)", "DW_ATE_brand_new"),
         ("!n = !{!0}  !0 = !DIBrandNew()", "`DIBrandNew`"),
@@ -128,6 +127,8 @@ fn what_has_no_number_is_refused_by_name() {
         assert!(error.message().contains(words) && error.message().contains("llvm-as"), "{error}");
         assert_eq!((error.kind(), error.location().unwrap().line), (ErrorKind::Unsupported, 2), "{error}");
     }
+    let error = refusal("define i8 @f() { %x = add brand_new i8 1, 2  ret i8 %x }");
+    assert_eq!(error.message(), "`add` has no flag `brand_new` in any release that llpost knows");
 }
 
 #[test]

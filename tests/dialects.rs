@@ -120,6 +120,49 @@ fn a_pointer_mask_gets_the_width_of_a_plain_address() {
     assert!(fat.contains("@llvm.ptrmask.p7.i32(ptr addrspace(7) %p, i32 %m)"), "{fat}");
 }
 
+/// A function that returns what `call` gives, and the declaration of its callee.
+fn module_that_calls(result: &str, callee: &str, params: &str, args: &str) -> String {
+    let body = format!("%r = call {result} @{callee}({args})\nret {result} %r");
+    format!("declare {result} @{callee}({params})\ndefine {result} @f(<2 x i8> %a, <2 x i8> %b) {{\n{body}\n}}")
+}
+
+#[test]
+fn an_intrinsic_is_not_taken_for_one_whose_name_it_continues() {
+    let (params, args) = ("<2 x i8>, <2 x i8>, i32", "<2 x i8> %a, <2 x i8> %b, i32 2");
+    let right = module_that_calls("<2 x i8>", "llvm.vector.splice.right.v2i8", params, args);
+    for dialect in ["llvm-16", "llvm-19"] {
+        let text = convert(&right, dialect).0;
+        assert!(text.contains("%r = shufflevector <2 x i8> %a, <2 x i8> %b, <2 x i32> <i32 0, i32 1>"), "{text}");
+    }
+    let unknown = module_that_calls("<2 x i8>", "llvm.vector.splice.sideways.v2i8", params, args);
+    assert!(convert(&unknown, "llvm-16").0.contains("call <2 x i8> @llvm.vector.splice.sideways.v2i8("));
+}
+
+#[test]
+fn an_intrinsic_with_misspelled_types_is_still_expanded() {
+    let text = module_that_calls("<2 x i8>", "llvm.smax.2i8", "<2 x i8>, <2 x i8>", "<2 x i8> %a, <2 x i8> %b");
+    assert!(convert(&text, "llvm-11").0.contains("icmp sgt <2 x i8> %a, %b"));
+}
+
+#[test]
+fn an_intrinsic_gets_the_overloads_of_the_release() {
+    let text = module_that_calls("ptr", "llvm.returnaddress.p0", "i32", "i32 0");
+    assert!(convert(&text, "llvm-22").0.contains("call ptr @llvm.returnaddress(i32 0)"));
+    // The first parameter has the type of the result in every release.
+    let global = "ptr addrspace(1)";
+    let params = format!("{global}, ptr, ptr, i32, ptr");
+    let args = format!("{global} null, ptr null, ptr null, i32 0, ptr null");
+    let text = convert(&module_that_calls(global, "llvm.ptr.annotation.p1.p0", &params, &args), "llvm-15").0;
+    assert!(text.contains(&format!("@llvm.ptr.annotation.p1({args})")), "{text}");
+}
+
+#[test]
+fn an_overload_on_a_struct_without_a_name_loses_its_number_with_its_pointee() {
+    let text = module_that_calls("%0*", "llvm.ssa.copy.p0s_s.0", "%0*", "%0* null");
+    let text = convert(&format!("%0 = type {{ i8 }}\n{text}"), "llvm-17").0;
+    assert!(text.contains("call ptr @llvm.ssa.copy.p0(ptr null)"), "{text}");
+}
+
 #[test]
 fn only_a_visible_name_changes_with_a_warning() {
     let (text, warnings) = convert("@a.b = global i8 0  @c.d = internal global i8 0  @a_$_b = global i8 1", "nvvm-7");
@@ -154,4 +197,30 @@ fn a_text_becomes_bitcode_of_the_oldest_release_that_has_it_all() {
         .map(|newer| read_back(&format!("{common} {newer}")))
         .map(|text| (text.contains("\\5C"), text.contains("splat")));
     assert_eq!([oldest, middle, newest], [(true, false), (false, false), (false, true)]);
+}
+
+#[test]
+fn a_failed_conversion_leaves_the_module_as_it_was() {
+    // The attribute is dropped before the constant is refused.
+    let text = "declare void @f() nocallback\n@g = global ptr no_cfi @f\n";
+    let mut module = Module::parse(text).unwrap();
+    let before = module.to_bytes();
+    let error = module.convert("llvm-11".parse().unwrap(), &Options::default()).unwrap_err();
+    assert!(error.message().contains("`no_cfi`"), "{error}");
+    assert_eq!(module.to_bytes(), before);
+}
+
+#[test]
+fn a_result_has_a_stack_alignment_only_from_21() {
+    let (on_result, on_parameter) = ("declare alignstack(8) i32 @f()", "declare void @f(i32 alignstack(8))");
+    assert!(refusal(on_result, "llvm-20").contains("alignstack"));
+    assert!(convert(on_result, "llvm-21").0.contains("alignstack(8)"));
+    assert!(convert(on_parameter, "llvm-13").0.contains("alignstack(8)"));
+}
+
+#[test]
+fn the_debug_fields_of_23_are_dropped_with_a_warning() {
+    let (text, warnings) = convert("!types = !{!0}\n!0 = !DIBasicType(name: \"int\", line: 3, size: 32)", "llvm-22");
+    assert!(text.contains("!DIBasicType(name: \"int\", size: 32)"), "{text}");
+    assert!(warnings.iter().any(|warning| warning.contains("`line`")), "{warnings:?}");
 }

@@ -102,21 +102,36 @@ fn aliases_that_double_a_type_are_refused() {
     assert_eq!(error.kind(), ErrorKind::Limit, "{error}");
 }
 
-#[test]
-fn each_edit_costs_what_it_touches() {
-    let functions = chain(|this, _| format!("declare void @old{this}() declare void @new{this}()"));
-    let calls = chain(|this, _| format!("call void @old{this}()"));
+/// The bytes that one round of edits allocates, in a module that has `size` calls.
+fn bytes_allocated_by_edits(size: usize) -> u64 {
+    const ROUNDS: usize = 100;
+    let functions: String = (0..size).map(|it| format!("declare void @old{it}() declare void @new{it}()\n")).collect();
+    let calls: String = (0..size).map(|it| format!("call void @old{it}()\n")).collect();
     let mut module =
         Module::parse(format!("{functions} define void @k() {{ {calls} call void asm \"x\", \"\"() ret void }}"))
             .unwrap();
-    for index in 0..CHAIN {
+    let mut edit = |index: usize| {
         let [old, new] = ["old", "new"].map(|stem| module.symbol(format!("{stem}{index}")).unwrap().id());
         module.replace_uses(old, new).unwrap();
         module.rename(new, format!("f{index}")).unwrap();
         module.add_attribute(new, "cold").unwrap();
-    }
+    };
+    // The first edit indexes the whole module.
+    edit(0);
+    let mut rounds: Vec<u64> =
+        (1..=ROUNDS).map(|index| allocation_counter::measure(|| edit(index)).bytes_total).collect();
     let text = String::from_utf8(module.to_bytes()).unwrap();
-    assert_eq!(text.matches("call void @f").count(), CHAIN);
+    assert_eq!(text.matches("call void @f").count(), ROUNDS + 1);
+    // A table that doubles makes a rare round dear, so the median counts.
+    rounds.sort_unstable();
+    rounds[ROUNDS / 2]
+}
+
+#[test]
+fn an_edit_allocates_no_more_in_a_large_module() {
+    let (small, large) = (bytes_allocated_by_edits(200), bytes_allocated_by_edits(5_000));
+    assert!(small > 0, "the allocator counts nothing");
+    assert!(large <= small + small / 10, "{large} bytes in the large module, and {small} in the small one");
 }
 
 #[test]

@@ -266,12 +266,12 @@ fn the_header_goes_first() {
 fn kernels_by_name_number_or_annotation() {
     modules(&[
         "declare ptx_kernel void @f()",
-        "declare cc 71 void @f()",
-        "declare cc91 void @f()",
+        "declare cc11 void @f()",
         "declare riscv_vls_cc(32) void @f()",
         "declare void @f()\n!nvvm.annotations = !{!0}\n!0 = !{void ()* @f, !\"kernel\", i32 1, !\"maxntidx\", i32 64}",
         "!nvvm.annotations = !{}",
     ]);
+    prints_as(&[("declare cc 71 void @f()", "declare ptx_kernel void @f()")]);
 }
 
 #[test]
@@ -352,7 +352,8 @@ fn anything_before_a_colon_is_a_label() {
 fn field_names() {
     let file = "!0 = !DIFile(filename: \"a\")";
     prints_as(&[("!0 = !DIFile(filename:\"a\")", file), ("!0 = !DIFile(\"filename\": \"a\")", file)]);
-    modules(&["declare void @f() memory(argmem : read)", "declare void @f()\n^0 = gv: (name : \"f\")"]);
+    prints_as(&[("declare void @f() memory(argmem : read)", "declare void @f() memory(argmem: read)")]);
+    modules(&["declare void @f()\n^0 = gv: (name : \"f\")"]);
 }
 
 #[test]
@@ -552,6 +553,9 @@ fn broken_syntax() {
         ("@a = global i8 0 /* x **/\n", "1:18", "this comment never ends"),
         ("define void @f() {\n  call void @f()\n  stroe i8 0, ptr null\n}\n", "3:3", "found `stroe`"),
         ("define void @f() {\n  %a = add i8 1 2\n}\n", "2:17", "expected `,`"),
+        ("define void @f() {\n  %a = icmp oeq i8 1, 2\n}\n", "2:8", "expected a predicate of `icmp`"),
+        ("$c = comdat sometimes\n", "1:13", "expected a selection kind"),
+        ("define void @f() {\n  %a = alloca i8, align 3\n}\n", "2:25", "must be a power of two"),
     ]);
 }
 

@@ -53,6 +53,17 @@ fn names_are_not_called_undefined_when_the_rest_of_the_text_is_lost() {
 }
 
 #[test]
+fn an_intrinsic_for_arithmetic_must_have_its_signature_once_it_is_called() {
+    let declaration = "declare i32 @llvm.fabs.i32(i32)\n";
+    check(declaration).unwrap();
+    let call = "define void @f() { call i32 @llvm.fabs.i32(i32 0) ret void }";
+    let error = check(&format!("{declaration}{call}")).unwrap_err();
+    assert!(error.message().contains("`llvm.fabs` is declared wrongly: its result has the wrong type"), "{error}");
+    // LLVM upgrades this old form.
+    check("declare i8 @llvm.ctlz.i8(i8)\ndefine void @f() { call i8 @llvm.ctlz.i8(i8 0) ret void }").unwrap();
+}
+
+#[test]
 fn what_only_later_releases_refuse_is_a_warning() {
     let text = "define spir_kernel void @k() { call spir_kernel void @k() ret void }";
     assert_eq!(check(text).unwrap().warnings[0].kind, WarningKind::Release);

@@ -4,8 +4,8 @@ use super::origins::{Origin, Origins};
 use crate::collections::HashMap;
 use crate::gpu::memory::{Builtin, builtin, can_point_at_stack};
 use crate::ir::{
-    Attr, Attrs, Call, Function, Id, Inst, Layout, LocalId, Mention, Mentions, Module, Opcode, Operand, Slot, SymbolId,
-    Type, TypeId, Value, View, Visit,
+    Attr, AttrIndex, AttrKind, Attrs, Call, Function, Id, Inst, Layout, LocalId, MemoryEffects, Mention, Mentions,
+    Module, Opcode, Operand, SymbolId, Type, TypeId, Value, View, Visit,
 };
 
 /// What is done through a pointer, by one instruction or by a whole function. The default is nothing.
@@ -180,25 +180,27 @@ impl Tracer<'_> {
     }
 
     /// A load or a store of `ty`, aligned as `attrs` say or else as the type is.
-    fn transfer(&mut self, pointer: Value, ty: Option<TypeId>, attrs: Attrs, kind: fn(u64, u64) -> Usage) {
+    fn transfer(&mut self, pointer: Value, ty: Option<TypeId>, align: Option<u64>, kind: fn(u64, u64) -> Usage) {
         let usage = match ty.and_then(|ty| self.layout.of(self.module, ty)) {
-            Some(shape) => kind(shape.stored, self.module.pools.alignment(attrs).unwrap_or(shape.align)),
+            Some(shape) => kind(shape.stored, align.unwrap_or(shape.align)),
             None => Usage { needs_original: true, ..kind(0, 1) },
         };
         self.access(pointer, usage);
     }
 
     fn trace(&mut self, inst: &Inst) {
-        let (operands, is_plain) = (self.function.operands(inst), inst.flags.is_empty());
+        let (operands, is_plain) = (self.function.operands(inst), inst.is_simple());
         let orders_threads = matches!(
             inst.opcode,
             Opcode::Load | Opcode::Store | Opcode::AtomicRmw | Opcode::CmpXchg | Opcode::Fence | Opcode::VaArg
         );
         match self.function.view(inst) {
-            View::Load { ty, pointer } if is_plain => self.transfer(pointer.value, Some(ty), inst.suffix, Usage::read),
+            View::Load { ty, pointer } if is_plain => {
+                self.transfer(pointer.value, Some(ty), inst.alignment(), Usage::read)
+            }
             View::Store { value, pointer } if is_plain => {
                 self.escape(&[value]);
-                self.transfer(pointer.value, value.ty, inst.suffix, Usage::write);
+                self.transfer(pointer.value, value.ty, inst.alignment(), Usage::write);
             }
             View::Call(call) => self.call(inst, call),
             View::GetElementPtr { .. } => {}
@@ -227,34 +229,34 @@ impl Tracer<'_> {
         self.escape(&[Operand::bare(call.callee)]);
         self.escape(call.rest);
         let is_declared = callee.is_none_or(|(_, symbol, _)| !symbol.is_definition());
-        if is_declared && builtin(module.callee_name(call.callee)).is_some_and(|known| self.builtin(known, call)) {
+        if is_declared && builtin(module, call.callee).is_some_and(|known| self.builtin(known, call)) {
             return;
         }
 
-        let mut attrs: Vec<Attr> = module.call_attrs_at(inst, call, Slot::Function).collect();
+        let mut attrs: Vec<Attr> = module.call_attrs_at(inst, call, AttrIndex::Function).collect();
         if let Some((_, symbol, _)) = callee {
-            attrs.extend(module.attrs_at(symbol, Slot::Function));
+            attrs.extend(module.attrs_at(symbol, AttrIndex::Function));
         }
-        let has = |word: &str| attrs.iter().any(|&attr| pools.attr_is(attr, &[word]));
+        let has = |kind: AttrKind| attrs.iter().any(|&attr| attr.is(kind));
         let summary = callee
             .and_then(|(id, ..)| self.summaries.get(&id))
             .filter(|summary| summary.params.len() == call.args.len());
-        let allowed = pools.memory_effects(&attrs);
-        let declared = Usage { reads: allowed.reads, writes: allowed.writes, ..Usage::ANYTHING };
-        let beyond_arguments = if allowed.only_arguments { Usage::default() } else { declared };
+        let allowed = MemoryEffects::of(attrs.iter().copied());
+        let declared = Usage { reads: allowed.access().reads(), writes: allowed.access().writes(), ..Usage::ANYTHING };
+        let beyond_arguments = if allowed.is_only_on_arguments() { Usage::default() } else { declared };
         self.elsewhere(summary.map_or(beyond_arguments, |summary| summary.elsewhere));
         self.effects.may_stop[self.position] =
-            summary.is_none_or(|summary| summary.may_stop) && !(has("willreturn") && has("nounwind"));
+            summary.is_none_or(|summary| summary.may_stop) && !(has(AttrKind::WillReturn) && has(AttrKind::NoUnwind));
 
         for (index, arg) in call.args.iter().enumerate() {
             let param = callee.and_then(|(_, _, function)| function.params.get(index));
             let lists = [arg.attrs, param.map_or(Attrs::EMPTY, |param| param.attrs)];
             let claimed =
-                |word: &str| lists.iter().filter_map(|&attrs| pools.attr_number(attrs, word)).max().unwrap_or(0);
-            if lists.iter().any(|&attrs| pools.has_attr(attrs, &["byval"])) {
-                let ty = lists.iter().find_map(|&attrs| pools.attr_type(attrs, "byval"));
-                let stated = lists.into_iter().find(|&attrs| pools.has_attr(attrs, &["align"]));
-                self.transfer(arg.value, ty, stated.unwrap_or_default(), Usage::read);
+                |kind: AttrKind| lists.iter().filter_map(|&attrs| pools.attr_number(attrs, kind)).max().unwrap_or(0);
+            if lists.iter().any(|&attrs| pools.has_attr(attrs, &[AttrKind::ByVal])) {
+                let ty = lists.iter().find_map(|&attrs| pools.attr_type(attrs, AttrKind::ByVal));
+                let stated = lists.into_iter().find_map(|attrs| pools.alignment(attrs));
+                self.transfer(arg.value, ty, stated, Usage::read);
                 continue;
             }
             // Only a pointer gives the callee memory to touch. An integer that was one has escaped already.
@@ -262,10 +264,11 @@ impl Tracer<'_> {
             {
                 continue;
             }
-            let captures = !lists.iter().flat_map(|&attrs| &pools[attrs]).any(|&attr| pools.is_no_capture(attr));
+            let captures = !lists.iter().flat_map(|&attrs| &pools[attrs]).any(|&attr| attr.is_no_capture());
             let usage = summary.map_or(Usage { escapes: captures, ..declared }, |summary| summary.params[index]);
-            let extent = claimed("dereferenceable").max(claimed("dereferenceable_or_null")).max(usage.extent);
-            self.access(arg.value, Usage { extent, align: usage.align.max(claimed("align")), ..usage });
+            let extent =
+                claimed(AttrKind::Dereferenceable).max(claimed(AttrKind::DereferenceableOrNull)).max(usage.extent);
+            self.access(arg.value, Usage { extent, align: usage.align.max(claimed(AttrKind::Alignment)), ..usage });
         }
     }
 
@@ -274,12 +277,15 @@ impl Tracer<'_> {
         let (pools, args) = (&self.module.pools, call.args);
         let align = |operand: &Operand| pools.alignment(operand.attrs).unwrap_or(1);
         match (known, args) {
-            (Builtin::Load, [pointer]) => {
-                self.transfer(pointer.value, Some(self.module.call_result(call)), pointer.attrs, Usage::read)
-            }
+            (Builtin::Load, [pointer]) => self.transfer(
+                pointer.value,
+                Some(self.module.call_result(call)),
+                pools.alignment(pointer.attrs),
+                Usage::read,
+            ),
             (Builtin::Store, [pointer, value]) => {
                 self.escape(&[*value]);
-                self.transfer(pointer.value, value.ty, pointer.attrs, Usage::write);
+                self.transfer(pointer.value, value.ty, pools.alignment(pointer.attrs), Usage::write);
             }
             (Builtin::Copy | Builtin::Fill, [to, from, bytes, volatile]) if pools.as_int(volatile.value) == Some(0) => {
                 let Some(bytes) = pools.as_u64(bytes.value) else { return false };

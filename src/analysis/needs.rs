@@ -4,10 +4,10 @@
 
 use super::UseKind;
 use crate::collections::{HashMap, IndexMap};
+use crate::gpu::families::Family;
 use crate::gpu::library_calls::{self, Mode};
-use crate::gpu::targets::Target;
 use crate::gpu::{self, later_calls, sections, target_calls};
-use crate::ir::{Attr, Attrs, Function, Inst, Module, Opcode, Str, SymbolId, Type, TypeId, Value, View, string};
+use crate::ir::{Attr, AttrKind, Attrs, Function, Inst, Module, Opcode, Str, SymbolId, Type, TypeId, Value, View};
 
 /// Some definitions.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -51,7 +51,7 @@ enum Cause {
     /// Any function of a target that has a runtime of its own.
     Target,
     /// A word among a function's attributes.
-    Attribute(Str),
+    Attribute(AttrKind),
     /// The value of an attribute that names a function.
     NamedFunction(Str),
     /// What a call of this name is lowered to.
@@ -73,9 +73,8 @@ impl Needs {
         let mut finder = Finder {
             module,
             needs: Self::default(),
-            // SPIR-V has an instruction for everything.
-            has_library_calls: Target::of(module) != Target::Spir,
-            has_runtime: target_calls::has_runtime(module.triple()),
+            has_library_calls: Family::of(module).makes_library_calls,
+            has_runtime: Family::of(module).has_c_runtime,
             has_naming_attributes: later_calls::NAMING_ATTRIBUTES
                 .iter()
                 .any(|key| module.pools.find_str(key).is_some()),
@@ -182,10 +181,11 @@ impl Finder<'_> {
         if sections::bounded_by(text).is_some() {
             self.add(user, Cause::SectionBound(name), line);
         }
-        if !later_calls::after_call_of(text).is_empty() {
+        if !later_calls::after_call_of(&self.module.pools, name).is_empty() {
             self.add(user, Cause::ExpandedCall(name), line);
         }
-        if self.has_library_calls && (gpu::roots::is_reserved(text) || !library_calls::simpler_than(text).is_empty()) {
+        let is_intrinsic = self.module.pools.intrinsic(name).is_some();
+        if self.has_library_calls && (is_intrinsic || !library_calls::simpler_than(text).is_empty()) {
             self.add(user, Cause::LoweredCall(name), line);
         }
     }
@@ -194,9 +194,7 @@ impl Finder<'_> {
         let module = self.module;
         let causes = self.attribute_causes.entry(attrs).or_insert_with(|| {
             let cause = |attr: Attr| match attr {
-                Attr::Word(word) if !later_calls::after_attribute(&module.pools[word]).is_empty() => {
-                    Some(Cause::Attribute(word))
-                }
+                Attr::Enum(kind) if !later_calls::after_attribute(kind).is_empty() => Some(Cause::Attribute(kind)),
                 Attr::String(key, Some(value)) if module.pools.is_any(key, &later_calls::NAMING_ATTRIBUTES) => {
                     Some(Cause::NamedFunction(value))
                 }
@@ -218,7 +216,7 @@ impl Finder<'_> {
                     self.name(user, name, inst.line);
                 }
                 if self.has_naming_attributes {
-                    self.attributes(user, inst.suffix, inst.line);
+                    self.attributes(user, inst.attrs, inst.line);
                 }
             }
             if self.has_library_calls
@@ -233,11 +231,10 @@ impl Finder<'_> {
     /// Why an instruction may become a call of a library.
     fn lowering(&self, function: &Function, inst: &Inst) -> Option<Cause> {
         let (pools, opcode) = (&self.module.pools, inst.opcode);
-        let is_atomic = || !inst.flags.is_empty() && pools.has_attr(inst.flags, &["atomic"]);
         let atomic = |value: TypeId| Some(Cause::Atomic { opcode, value });
         let lowered = |operand: TypeId, result: TypeId| Some(Cause::Instruction { opcode, operand, result });
         let may_become_call = match opcode {
-            Opcode::Load | Opcode::Store => is_atomic(),
+            Opcode::Load | Opcode::Store => inst.atomic().is_some(),
             Opcode::CmpXchg | Opcode::AtomicRmw => true,
             _ if opcode.is_call() => self.has_copied_arguments,
             _ => library_calls::may_be_lowered(opcode),
@@ -249,9 +246,11 @@ impl Finder<'_> {
             View::Load { ty, .. } => atomic(ty),
             View::Store { value, .. } => atomic(value.value_type()),
             View::CmpXchg { new: value, .. } | View::AtomicRmw { value, .. } => atomic(value.value_type()),
-            View::Call(call) => {
-                call.args.iter().any(|arg| pools.has_attr(arg.attrs, &["byval"])).then_some(Cause::CopiedArgument)
-            }
+            View::Call(call) => call
+                .args
+                .iter()
+                .any(|arg| pools.has_attr(arg.attrs, &[AttrKind::ByVal]))
+                .then_some(Cause::CopiedArgument),
             View::Cast { value, to, .. } => lowered(value.value_type(), to),
             View::Unary { value: first, .. } | View::Binary { left: first, .. } | View::Compare { left: first, .. } => {
                 lowered(first.value_type(), first.value_type())
@@ -294,13 +293,13 @@ impl Cause {
             Self::CopiedArgument => (UseKind::LibraryCall, patterns(&["memcpy"])),
             Self::Idiom => (UseKind::LibraryCall, patterns(&target_calls::of_idioms())),
             Self::Target => (UseKind::LibraryCall, patterns(&target_calls::of_target(module.triple()))),
-            Self::LoweredCall(name) => match pools[name].strip_prefix(b"llvm.") {
-                Some(rest) => (UseKind::LibraryCall, names(library_calls::of_intrinsic(&string::lossy(rest)))),
+            Self::LoweredCall(name) => match pools.intrinsic(name) {
+                Some(intrinsic) => (UseKind::LibraryCall, names(library_calls::of_intrinsic(intrinsic, &pools[name]))),
                 None => (UseKind::LibraryCall, names(library_calls::simpler_than(&pools[name]))),
             },
-            Self::Attribute(word) => (UseKind::LaterCall, patterns(later_calls::after_attribute(&pools[word]))),
+            Self::Attribute(kind) => (UseKind::LaterCall, patterns(later_calls::after_attribute(kind))),
             Self::NamedFunction(name) => (UseKind::LaterCall, vec![Wanted::Name(pools[name].into())]),
-            Self::ExpandedCall(name) => (UseKind::LaterCall, patterns(later_calls::after_call_of(&pools[name]))),
+            Self::ExpandedCall(name) => (UseKind::LaterCall, patterns(later_calls::after_call_of(pools, name))),
             Self::OpenMpKernel => (UseKind::LaterCall, patterns(later_calls::OPENMP_RUNTIME)),
             Self::SectionBound(name) => {
                 let section = sections::bounded_by(&pools[name]).unwrap_or_default();

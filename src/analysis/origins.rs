@@ -1,6 +1,6 @@
 //! Where the pointers of one function come from.
 
-use crate::ir::{Function, Id, Layout, LocalId, Module, Operand, Type, TypeId, Value, View};
+use crate::ir::{Function, Id, Layout, LocalId, Module, Value, View};
 
 /// What a pointer was computed from by casts and `getelementptr`s alone.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,7 +29,9 @@ impl Origins {
             let view = function.view(inst);
             let (Some(result), Some(source)) = (inst.result, view.derived_from()) else { continue };
             let offset = match view {
-                View::GetElementPtr { source, indices, .. } => constant_offset(module, layout, source, indices),
+                View::GetElementPtr { source, indices, .. } => {
+                    layout.offset(module, source, indices).and_then(|offset| u64::try_from(offset.bytes).ok())
+                }
                 _ => Some(0),
             };
             pending[result.index()] = Some(Step { source: source.value, offset });
@@ -58,26 +60,4 @@ impl Origins {
             _ => Origin { base: module.pools.strip_casts(value), offset: Some(0) },
         }
     }
-}
-
-/// How many bytes a `getelementptr` moves forward, if that is a constant.
-pub fn constant_offset(module: &Module, layout: &mut Layout, mut ty: TypeId, indices: &[Operand]) -> Option<u64> {
-    let mut offset = 0u64;
-    for (level, operand) in indices.iter().enumerate() {
-        // An index is signed, so `i1 true` is negative.
-        if !matches!(module.pools[operand.value_type()], Type::Int(2..)) {
-            return None;
-        }
-        let index = module.pools.as_u64(operand.value)?;
-        let step;
-        (ty, step) = match module.shape(ty) {
-            _ if level == 0 => (ty, layout.of(module, ty)?.size.checked_mul(index)?),
-            Type::Array { element, .. } | Type::Vector { element, .. } => {
-                (element, layout.of(module, element)?.size.checked_mul(index)?)
-            }
-            _ => *layout.fields(module, ty)?.get(usize::try_from(index).ok()?)?,
-        };
-        offset = offset.checked_add(step)?;
-    }
-    Some(offset)
 }

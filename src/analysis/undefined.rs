@@ -1,7 +1,7 @@
 //! What live code needs and nothing defines.
 
 use crate::collections::HashSet;
-use crate::gpu::targets::Target;
+use crate::gpu::families::Family;
 use crate::gpu::{self, sections};
 use crate::ir::{IdSet, Linkage, Module, SymbolId};
 
@@ -9,7 +9,7 @@ use crate::ir::{IdSet, Linkage, Module, SymbolId};
 /// stay null, the launch provides dynamic shared memory, the linker the bounds of a section that has members, and the
 /// back end or the driver a few functions.
 pub fn undefined(module: &Module, live: &IdSet<SymbolId>) -> Vec<SymbolId> {
-    let target = Target::of(module);
+    let family = Family::of(module);
     let mut filled = HashSet::default();
     for section in module.symbols.iter().filter_map(|(_, symbol)| sections::of(module, symbol)) {
         filled.insert(sections::whole_of(section).to_vec());
@@ -22,7 +22,7 @@ pub fn undefined(module: &Module, live: &IdSet<SymbolId>) -> Vec<SymbolId> {
             && symbol.linkage != Linkage::ExternWeak
             && !gpu::roots::is_reserved(module.name_of(id))
             && !gpu::storage::is_work_group_local(module, symbol)
-            && !target.supplies(module.name_of(id))
+            && !family.supplies(module.name_of(id))
             && !sections::bounded_by(module.name_of(id)).is_some_and(has_bounds)
     };
     live.iter().filter(is_missing).collect()

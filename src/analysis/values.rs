@@ -25,9 +25,9 @@ impl<'a> Copies<'a> {
             let stored_value;
             let escaping = match view {
                 _ if view.derived_from().is_some() => continue,
-                View::Call(call) if builtin(module.callee_name(call.callee)) == Some(Builtin::Lifetime) => continue,
-                View::Load { .. } if inst.flags.is_empty() => continue,
-                View::Store { value, pointer } if inst.flags.is_empty() => {
+                View::Call(call) if builtin(module, call.callee) == Some(Builtin::Lifetime) => continue,
+                View::Load { .. } if inst.is_simple() => continue,
+                View::Store { value, pointer } if inst.is_simple() => {
                     let is_whole = origins.of(module, pointer.value).offset == Some(0)
                         && matches!(module.pools[value.value_type()], Type::Pointer { .. });
                     if let Some(slot) = base(pointer.value) {

@@ -63,7 +63,9 @@ impl Module {
         let is_allowed = match linkage {
             _ if linkage == symbol.linkage => true,
             _ if gpu::roots::is_reserved(module.name_of(id)) => false,
-            _ if symbol.is_definition() && Self::has_modifier(module, id, "dllimport") => linkage.is_local(),
+            _ if symbol.is_definition() && symbol.modifiers.dll_storage == Some(ir::DllStorage::Import) => {
+                linkage.is_local()
+            }
             Linkage::External => true,
             _ if !symbol.is_definition() => linkage == Linkage::ExternWeak,
             Linkage::ExternWeak | Linkage::Appending => false,
@@ -79,7 +81,7 @@ impl Module {
         };
         self.refuse_if(id, &format!("become {}", linkage.word()), (!is_allowed).then_some("LLVM does not allow that"))?;
         let module = self.edited();
-        module.symbols[id].set_linkage(linkage, &mut module.pools);
+        module.symbols[id].set_linkage(linkage);
         Ok(())
     }
 
@@ -100,11 +102,11 @@ impl Module {
         let [(_, function)] = carrier.symbols.iter().collect::<Vec<_>>()[..] else { return Err(not_one()) };
         let Some([mut attr]) = <[Attr; 1]>::try_from(&carrier.pools[function.properties])
             .ok()
-            .filter(|[attr]| is_alone && carrier.pools.is_attribute(*attr))
+            .filter(|[attr]| is_alone && attr.is_function_attribute())
         else {
             return Err(not_one());
         };
-        let key = &carrier.pools[attr.key().unwrap_or_default()];
+        let key = carrier.pools.attr_key(attr).ok_or_else(not_one)?;
         self.remove_attribute(symbol, key)?;
         let module = self.edited();
         Copier::between(&carrier.pools, &mut module.pools, |entity| entity).attr_parts(&mut attr);
@@ -118,9 +120,8 @@ impl Module {
     /// If the symbol is not in the module.
     pub fn remove_attribute(&mut self, symbol: SymbolId, key: impl AsRef<[u8]>) -> Result<bool, Error> {
         let id = self.own(symbol)?;
-        let has_key = |pools: &ir::Pools, attr: Attr| {
-            pools.is_attribute(attr) && attr.key().is_some_and(|own| pools[own] == *key.as_ref())
-        };
+        let has_key =
+            |pools: &ir::Pools, attr: Attr| attr.is_function_attribute() && pools.attr_key(attr) == Some(key.as_ref());
         let has_it = self.0.expanded(self.0.symbols[id].attrs()).any(|attr| has_key(&self.0.pools, attr));
         if has_it {
             self.edited().remove_attrs(&[id], has_key);
@@ -198,7 +199,7 @@ impl Module {
             Some("an intrinsic cannot be cast")
         } else if is_reserved(new) && !self.holders().is_only_called(module, old) {
             Some("an intrinsic has no address")
-        } else if Self::has_modifier(module, old, "thread_local") != Self::has_modifier(module, new, "thread_local") {
+        } else if Self::is_thread_local(module, old) != Self::is_thread_local(module, new) {
             Some("just one of the two is thread-local")
         } else if !can_be_listed && is_listed() {
             Some("a list that holds it needs a function, a variable or an alias with a name")
@@ -211,8 +212,8 @@ impl Module {
         }
     }
 
-    fn has_modifier(module: &ir::Module, id: ir::SymbolId, word: &str) -> bool {
-        module.pools[module.symbols[id].modifiers].iter().any(|&attr| module.pools.attr_is(attr, &[word]))
+    fn is_thread_local(module: &ir::Module, id: ir::SymbolId) -> bool {
+        module.symbols[id].modifiers.thread_local.is_some()
     }
 
     fn own(&self, symbol: SymbolId) -> Result<ir::SymbolId, Error> {

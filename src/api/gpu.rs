@@ -6,8 +6,8 @@ use std::str::FromStr;
 use super::link::link_for_machine;
 use super::{Module, Source};
 use crate::gpu::choices::{Choices, GpuSwitches, LibraryFile};
+use crate::gpu::families::{Family, UNSTATED};
 use crate::gpu::processor::Processor;
-use crate::gpu::targets::Target;
 use crate::pipeline::for_gpu::{self, OwnNames};
 use crate::{Dialect, Error, ErrorKind, Options, Report, ir};
 
@@ -72,10 +72,10 @@ impl Gpu {
         let choices = self.choices(&inner(&modules))?;
         let own_names = OwnNames::of(&inner(&modules));
         // The link would otherwise take a library's triple, which names no real system.
-        if modules.iter().all(|module| Target::of(&module.0) == Target::Unstated)
+        if modules.iter().all(|module| Family::of(&module.0) == &UNSTATED)
             && let Some(Module(first, _)) = modules.first_mut()
         {
-            first.header.triple = Some(first.pools.str(self.processor.triple()));
+            first.header.triple = Some(ir::Triple::parse(self.processor.triple().as_bytes()));
         }
         let (Module(mut linked, _), mut report) =
             link_for_machine(modules, libraries, Some(&choices.machine()), options)?;

@@ -136,7 +136,7 @@ impl Module {
 
     /// The target triple, if the module states one.
     pub fn triple(&self) -> Option<String> {
-        self.0.header.triple.map(|triple| string::lossy(&self.0.pools[triple]))
+        self.0.header.triple.as_ref().map(ToString::to_string)
     }
 
     /// Each list of named metadata: its name, without `!`, and its rows.
@@ -206,12 +206,16 @@ impl<'a> Symbol<'a> {
 
     /// A function's calling convention, unless it has the default one.
     pub fn calling_convention(self) -> Option<String> {
-        self.module.pools.calling_convention(self.data().modifiers).map(|attr| spell_attr(self.module, attr))
+        let symbol = self.data();
+        if let Some(unknown) = self.module.pools.unknown_convention(symbol.result_attrs) {
+            return Some(spell_attr(self.module, unknown));
+        }
+        (symbol.modifiers.convention != ir::CallingConv::C).then(|| symbol.modifiers.convention.to_string())
     }
 
     /// The attributes of a function or a variable as they are written, those in groups included.
     pub fn attributes(self) -> impl Iterator<Item = String> {
-        let attrs = self.module.attrs_at(self.data(), ir::Slot::Function);
+        let attrs = self.module.attrs_at(self.data(), ir::AttrIndex::Function);
         attrs.map(move |attr: Attr| spell_attr(self.module, attr))
     }
 
@@ -337,8 +341,8 @@ impl<'a> Value<'a> {
 
     /// The kind of a debug node, such as `DISubprogram`.
     pub fn node_kind(self) -> Option<String> {
-        let kind = self.scope.module.node_kind(self.field.value);
-        (!kind.is_empty()).then(|| string::lossy(kind))
+        let kind = self.scope.module.node_kind(self.field.value)?;
+        Some(string::lossy(kind.word(&self.scope.module.pools)))
     }
 
     /// Its name, if it is a field of a debug node.

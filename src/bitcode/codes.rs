@@ -1,204 +1,210 @@
-//! The numbers of the format, for the reader and the writer alike.
+//! The numbers of the format, for the reader and the writer alike. Blocks and records have the names that LLVM gives
+//! them in `llvm/Bitcode/LLVMBitCodes.h`.
 
-use crate::ir::{Linkage, Opcode, Primitive, Tail};
+use crate::ir::{AttrKind, SyncScope};
+use crate::llvm::{DebugNode, DebugRecordKind};
 
 pub const MAGIC: [u8; 4] = *b"BC\xC0\xDE";
 pub const WRAPPER_MAGIC: [u8; 4] = [0xDE, 0xC0, 0x17, 0x0B];
 
-macro_rules! codes {
-    ($($group:ident { $($name:ident = $code:literal),* })*) => {$(
-        pub mod $group {
-            $(pub const $name: u32 = $code;)*
-        }
-    )*};
-}
+// Blocks.
+pub const BLOCKINFO_BLOCK_ID: u32 = 0;
+pub const MODULE_BLOCK_ID: u32 = 8;
+pub const PARAMATTR_BLOCK_ID: u32 = 9;
+pub const PARAMATTR_GROUP_BLOCK_ID: u32 = 10;
+pub const CONSTANTS_BLOCK_ID: u32 = 11;
+pub const FUNCTION_BLOCK_ID: u32 = 12;
+pub const IDENTIFICATION_BLOCK_ID: u32 = 13;
+pub const VALUE_SYMTAB_BLOCK_ID: u32 = 14;
+pub const METADATA_BLOCK_ID: u32 = 15;
+pub const METADATA_ATTACHMENT_ID: u32 = 16;
+pub const TYPE_BLOCK_ID_NEW: u32 = 17;
+pub const USELIST_BLOCK_ID: u32 = 18;
+pub const MODULE_STRTAB_BLOCK_ID: u32 = 19;
+pub const GLOBALVAL_SUMMARY_BLOCK_ID: u32 = 20;
+pub const OPERAND_BUNDLE_TAGS_BLOCK_ID: u32 = 21;
+pub const METADATA_KIND_BLOCK_ID: u32 = 22;
+pub const STRTAB_BLOCK_ID: u32 = 23;
+pub const FULL_LTO_GLOBALVAL_SUMMARY_BLOCK_ID: u32 = 24;
+pub const SYNC_SCOPE_NAMES_BLOCK_ID: u32 = 26;
 
-codes! {
-    block {
-        INFO = 0, MODULE = 8, ATTRIBUTE_LISTS = 9, ATTRIBUTE_GROUPS = 10, CONSTANTS = 11, FUNCTION = 12,
-        IDENTIFICATION = 13, NAMES = 14, METADATA = 15, ATTACHMENTS = 16, TYPES = 17, USE_LISTS = 18, MODULE_PATHS = 19,
-        SUMMARY = 20, BUNDLE_TAGS = 21, METADATA_KINDS = 22, STRINGS = 23, FULL_SUMMARY = 24, SYNC_SCOPES = 26
-    }
-    identification { PRODUCER = 1, EPOCH = 2 }
-    module {
-        VERSION = 1, TRIPLE = 2, DATA_LAYOUT = 3, ASM = 4, SECTION = 5, LIBRARY = 6, VARIABLE = 7, FUNCTION = 8,
-        COLLECTOR = 11, COMDAT = 12, NAMES_OFFSET = 13, ALIAS = 14, METADATA_COUNT = 15, SOURCE_FILENAME = 16, HASH = 17,
-        IFUNC = 18
-    }
-    attribute { LIST = 2, GROUP = 3 }
-    ty {
-        COUNT = 1, OPAQUE = 6, INTEGER = 7, TYPED_POINTER = 8, ARRAY = 11, VECTOR = 12, STRUCT = 18, NAME = 19,
-        NAMED_STRUCT = 20, FUNCTION = 21, POINTER = 25, TARGET = 26
-    }
-    name { VALUE = 1, BLOCK = 2, FUNCTION = 3 }
-    constant {
-        SET_TYPE = 1, NULL = 2, UNDEF = 3, INTEGER = 4, WIDE_INTEGER = 5, FLOAT = 6, AGGREGATE = 7, STRING = 8,
-        C_STRING = 9, BINARY = 10, CAST = 11, GEP_OLD = 12, SELECT = 13, EXTRACT_ELEMENT = 14, INSERT_ELEMENT = 15,
-        SHUFFLE = 16, COMPARE = 17, SHUFFLE_RESIZING = 19, GEP_INBOUNDS = 20, BLOCK_ADDRESS = 21, DATA = 22, ASM_7 = 23,
-        GEP_INRANGE_INDEX = 24, UNARY = 25, POISON = 26, DSO_LOCAL_EQUIVALENT = 27, ASM_13 = 28, NO_CFI = 29, ASM = 30,
-        GEP_INRANGE = 31, GEP = 32, PTRAUTH = 33, PTRAUTH_22 = 34
-    }
-    metadata {
-        STRING = 1, VALUE = 2, TUPLE = 3, NAME = 4, DISTINCT_TUPLE = 5, KIND = 6, LOCATION = 7, NAMED = 10,
-        ATTACHMENT = 11, GENERIC = 12, SUBRANGE = 13, ENUMERATOR = 14, FILE = 16, TEMPLATE_VALUE = 26, EXPRESSION = 29,
-        STRINGS = 35, SYMBOL_ATTACHMENT = 36, INDEX_OFFSET = 38, INDEX = 39, STRING_TYPE = 41, ARG_LIST = 46,
-        FIXED_POINT = 49
-    }
-    inst {
-        DECLARE_BLOCKS = 1, BINARY = 2, CAST = 3, EXTRACT_ELEMENT = 6, INSERT_ELEMENT = 7, SHUFFLE = 8, RET = 10, BR = 11,
-        SWITCH = 12, INVOKE = 13, UNREACHABLE = 15, PHI = 16, ALLOCA = 19, LOAD = 20, VA_ARG = 23, EXTRACT_VALUE = 26,
-        INSERT_VALUE = 27, COMPARE = 28, SELECT = 29, INDIRECT_BR = 31, SAME_LOCATION = 33, CALL = 34, LOCATION = 35,
-        FENCE = 36, ATOMIC_RMW_7 = 38, RESUME = 39, ATOMIC_LOAD = 41, GEP = 43, STORE = 44, ATOMIC_STORE = 45,
-        CMPXCHG = 46, LANDING_PAD = 47, CLEANUP_RET = 48, CATCH_RET = 49, CATCH_PAD = 50, CLEANUP_PAD = 51,
-        CATCH_SWITCH = 52, BUNDLE = 55, UNARY = 56, CALL_BR = 57, FREEZE = 58, ATOMIC_RMW = 59, BLOCK_ADDRESS_USERS = 60,
-        DEBUG_VALUE = 61, DEBUG_DECLARE = 62, DEBUG_ASSIGN = 63, DEBUG_PLAIN_VALUE = 64, DEBUG_LABEL = 65,
-        DEBUG_DECLARE_VALUE = 66
-    }
-}
+// The block that names the producer.
+pub const IDENTIFICATION_CODE_STRING: u32 = 1;
+pub const IDENTIFICATION_CODE_EPOCH: u32 = 2;
 
-/// The one kind of record in the blocks of strings, bundle tags and sync scopes.
-pub const ONLY_RECORD: u32 = 1;
+// The module's own records.
+pub const MODULE_CODE_VERSION: u32 = 1;
+pub const MODULE_CODE_TRIPLE: u32 = 2;
+pub const MODULE_CODE_DATALAYOUT: u32 = 3;
+pub const MODULE_CODE_ASM: u32 = 4;
+pub const MODULE_CODE_SECTIONNAME: u32 = 5;
+pub const MODULE_CODE_DEPLIB: u32 = 6;
+pub const MODULE_CODE_GLOBALVAR: u32 = 7;
+pub const MODULE_CODE_FUNCTION: u32 = 8;
+pub const MODULE_CODE_GCNAME: u32 = 11;
+pub const MODULE_CODE_COMDAT: u32 = 12;
+pub const MODULE_CODE_VSTOFFSET: u32 = 13;
+pub const MODULE_CODE_ALIAS: u32 = 14;
+pub const MODULE_CODE_METADATA_VALUES_UNUSED: u32 = 15;
+pub const MODULE_CODE_SOURCE_FILENAME: u32 = 16;
+pub const MODULE_CODE_HASH: u32 = 17;
+pub const MODULE_CODE_IFUNC: u32 = 18;
 
-/// The first of `table` that has a number.
-pub fn meaning<T: Copy, N: PartialEq>(table: &[(T, N)], number: N) -> Option<T> {
-    table.iter().find(|(_, known)| *known == number).map(|&(meaning, _)| meaning)
-}
+// Lists of attributes, and their groups.
+pub const PARAMATTR_CODE_ENTRY: u32 = 2;
+pub const PARAMATTR_GRP_CODE_ENTRY: u32 = 3;
 
-/// The first number that `table` has for something.
-pub fn number<T: PartialEq, N: Copy>(table: &[(T, N)], meaning: T) -> Option<N> {
-    table.iter().find(|(known, _)| *known == meaning).map(|&(_, number)| number)
-}
+// Types. Those that are one word have their codes in the rows of `Primitive`.
+pub const TYPE_CODE_NUMENTRY: u32 = 1;
+pub const TYPE_CODE_OPAQUE: u32 = 6;
+pub const TYPE_CODE_INTEGER: u32 = 7;
+pub const TYPE_CODE_POINTER: u32 = 8;
+pub const TYPE_CODE_ARRAY: u32 = 11;
+pub const TYPE_CODE_VECTOR: u32 = 12;
+pub const TYPE_CODE_STRUCT_ANON: u32 = 18;
+pub const TYPE_CODE_STRUCT_NAME: u32 = 19;
+pub const TYPE_CODE_STRUCT_NAMED: u32 = 20;
+pub const TYPE_CODE_FUNCTION: u32 = 21;
+pub const TYPE_CODE_OPAQUE_POINTER: u32 = 25;
+pub const TYPE_CODE_TARGET_TYPE: u32 = 26;
 
-/// The place of a word in one of the tables below.
-pub fn place_of(table: &[&str], word: &[u8]) -> Option<u64> {
-    table.iter().position(|known| known.as_bytes() == word).map(|place| place as u64)
-}
+// The names of values, blocks and functions.
+pub const VST_CODE_ENTRY: u32 = 1;
+pub const VST_CODE_BBENTRY: u32 = 2;
+pub const VST_CODE_FNENTRY: u32 = 3;
 
-pub const PRIMITIVES: [(Primitive, u32); 13] = {
-    use Primitive::*;
-    [
-        (Void, 2),
-        (Float, 3),
-        (Double, 4),
-        (Label, 5),
-        (Half, 10),
-        (X86Fp80, 13),
-        (Fp128, 14),
-        (PpcFp128, 15),
-        (Metadata, 16),
-        (X86Mmx, 17),
-        (Token, 22),
-        (Bfloat, 23),
-        (X86Amx, 24),
-    ]
-};
+// Constants.
+pub const CST_CODE_SETTYPE: u32 = 1;
+pub const CST_CODE_NULL: u32 = 2;
+pub const CST_CODE_UNDEF: u32 = 3;
+pub const CST_CODE_INTEGER: u32 = 4;
+pub const CST_CODE_WIDE_INTEGER: u32 = 5;
+pub const CST_CODE_FLOAT: u32 = 6;
+pub const CST_CODE_AGGREGATE: u32 = 7;
+pub const CST_CODE_STRING: u32 = 8;
+pub const CST_CODE_CSTRING: u32 = 9;
+pub const CST_CODE_CE_BINOP: u32 = 10;
+pub const CST_CODE_CE_CAST: u32 = 11;
+pub const CST_CODE_CE_GEP_OLD: u32 = 12;
+pub const CST_CODE_CE_SELECT: u32 = 13;
+pub const CST_CODE_CE_EXTRACTELT: u32 = 14;
+pub const CST_CODE_CE_INSERTELT: u32 = 15;
+pub const CST_CODE_CE_SHUFFLEVEC: u32 = 16;
+pub const CST_CODE_CE_CMP: u32 = 17;
+pub const CST_CODE_CE_SHUFVEC_EX: u32 = 19;
+pub const CST_CODE_CE_INBOUNDS_GEP: u32 = 20;
+pub const CST_CODE_BLOCKADDRESS: u32 = 21;
+pub const CST_CODE_DATA: u32 = 22;
+pub const CST_CODE_INLINEASM_OLD2: u32 = 23;
+pub const CST_CODE_CE_GEP_WITH_INRANGE_INDEX_OLD: u32 = 24;
+pub const CST_CODE_CE_UNOP: u32 = 25;
+pub const CST_CODE_POISON: u32 = 26;
+pub const CST_CODE_DSO_LOCAL_EQUIVALENT: u32 = 27;
+pub const CST_CODE_INLINEASM_OLD3: u32 = 28;
+pub const CST_CODE_NO_CFI_VALUE: u32 = 29;
+pub const CST_CODE_INLINEASM: u32 = 30;
+pub const CST_CODE_CE_GEP_WITH_INRANGE: u32 = 31;
+pub const CST_CODE_CE_GEP: u32 = 32;
+pub const CST_CODE_PTRAUTH: u32 = 33;
+pub const CST_CODE_PTRAUTH2: u32 = 34;
 
-/// The later rows are numbers that only old releases wrote.
-#[rustfmt::skip]
-pub const LINKAGES: [(Linkage, u64); 20] = {
-    use Linkage::*;
-    [
-        (External, 0), (Appending, 2), (Internal, 3), (ExternWeak, 7), (Common, 8), (Private, 9),
-        (AvailableExternally, 12), (Weak, 16), (WeakOdr, 17), (Linkonce, 18), (LinkonceOdr, 19),
-        (Weak, 1), (WeakOdr, 10), (Linkonce, 4), (LinkonceOdr, 11), (Private, 13), (Private, 14),
-        (External, 5), (External, 6), (External, 15),
-    ]
-};
+// Metadata. Debug nodes have their codes in the rows of `DebugNode`.
+pub const METADATA_STRING_OLD: u32 = 1;
+pub const METADATA_VALUE: u32 = 2;
+pub const METADATA_NODE: u32 = 3;
+pub const METADATA_NAME: u32 = 4;
+pub const METADATA_DISTINCT_NODE: u32 = 5;
+pub const METADATA_KIND: u32 = 6;
+pub const METADATA_LOCATION: u32 = DebugNode::Location.row().code;
+pub const METADATA_NAMED_NODE: u32 = 10;
+pub const METADATA_ATTACHMENT: u32 = 11;
+pub const METADATA_EXPRESSION: u32 = DebugNode::Expression.row().code;
+pub const METADATA_STRINGS: u32 = 35;
+pub const METADATA_GLOBAL_DECL_ATTACHMENT: u32 = 36;
+pub const METADATA_INDEX_OFFSET: u32 = 38;
+pub const METADATA_INDEX: u32 = 39;
+pub const METADATA_ARG_LIST: u32 = DebugNode::ArgList.row().code;
 
-// Words by their numbers. An empty one stands for what is not written.
-pub const VISIBILITIES: [&str; 3] = ["", "hidden", "protected"];
-pub const STORAGE_CLASSES: [&str; 3] = ["", "dllimport", "dllexport"];
-pub const UNNAMED_ADDRESSES: [&str; 3] = ["", "unnamed_addr", "local_unnamed_addr"];
-/// The first model is plain `thread_local`.
-pub const THREAD_MODELS: [&str; 5] = ["", "", "localdynamic", "initialexec", "localexec"];
-pub const CODE_MODELS: [&str; 6] = ["", "tiny", "small", "kernel", "medium", "large"];
-pub const COMDAT_KINDS: [&str; 6] = ["", "any", "exactmatch", "largest", "nodeduplicate", "samesize"];
-pub const ORDERINGS: [&str; 7] = ["", "unordered", "monotonic", "acquire", "release", "acq_rel", "seq_cst"];
-/// The scopes that every module has. The second is that of the whole system.
-pub const FIXED_SCOPES: [&str; 2] = ["singlethread", ""];
-#[rustfmt::skip]
-pub const ATOMIC_OPERATIONS: [&str; 21] = [
-    "xchg", "add", "sub", "and", "nand", "or", "xor", "max", "min", "umax", "umin", "fadd", "fsub", "fmax", "fmin",
-    "uinc_wrap", "udec_wrap", "usub_cond", "usub_sat", "fmaximum", "fminimum",
+// The records of a function's body.
+pub const FUNC_CODE_DECLAREBLOCKS: u32 = 1;
+pub const FUNC_CODE_INST_BINOP: u32 = 2;
+pub const FUNC_CODE_INST_CAST: u32 = 3;
+pub const FUNC_CODE_INST_EXTRACTELT: u32 = 6;
+pub const FUNC_CODE_INST_INSERTELT: u32 = 7;
+pub const FUNC_CODE_INST_SHUFFLEVEC: u32 = 8;
+pub const FUNC_CODE_INST_RET: u32 = 10;
+pub const FUNC_CODE_INST_BR: u32 = 11;
+pub const FUNC_CODE_INST_SWITCH: u32 = 12;
+pub const FUNC_CODE_INST_INVOKE: u32 = 13;
+pub const FUNC_CODE_INST_UNREACHABLE: u32 = 15;
+pub const FUNC_CODE_INST_PHI: u32 = 16;
+pub const FUNC_CODE_INST_ALLOCA: u32 = 19;
+pub const FUNC_CODE_INST_LOAD: u32 = 20;
+pub const FUNC_CODE_INST_VAARG: u32 = 23;
+pub const FUNC_CODE_INST_EXTRACTVAL: u32 = 26;
+pub const FUNC_CODE_INST_INSERTVAL: u32 = 27;
+pub const FUNC_CODE_INST_CMP2: u32 = 28;
+pub const FUNC_CODE_INST_VSELECT: u32 = 29;
+pub const FUNC_CODE_INST_INDIRECTBR: u32 = 31;
+pub const FUNC_CODE_DEBUG_LOC_AGAIN: u32 = 33;
+pub const FUNC_CODE_INST_CALL: u32 = 34;
+pub const FUNC_CODE_DEBUG_LOC: u32 = 35;
+pub const FUNC_CODE_INST_FENCE: u32 = 36;
+pub const FUNC_CODE_INST_ATOMICRMW_OLD: u32 = 38;
+pub const FUNC_CODE_INST_RESUME: u32 = 39;
+pub const FUNC_CODE_INST_LOADATOMIC: u32 = 41;
+pub const FUNC_CODE_INST_GEP: u32 = 43;
+pub const FUNC_CODE_INST_STORE: u32 = 44;
+pub const FUNC_CODE_INST_STOREATOMIC: u32 = 45;
+pub const FUNC_CODE_INST_CMPXCHG: u32 = 46;
+pub const FUNC_CODE_INST_LANDINGPAD: u32 = 47;
+pub const FUNC_CODE_INST_CLEANUPRET: u32 = 48;
+pub const FUNC_CODE_INST_CATCHRET: u32 = 49;
+pub const FUNC_CODE_INST_CATCHPAD: u32 = 50;
+pub const FUNC_CODE_INST_CLEANUPPAD: u32 = 51;
+pub const FUNC_CODE_INST_CATCHSWITCH: u32 = 52;
+pub const FUNC_CODE_OPERAND_BUNDLE: u32 = 55;
+pub const FUNC_CODE_INST_UNOP: u32 = 56;
+pub const FUNC_CODE_INST_CALLBR: u32 = 57;
+pub const FUNC_CODE_INST_FREEZE: u32 = 58;
+pub const FUNC_CODE_INST_ATOMICRMW: u32 = 59;
+pub const FUNC_CODE_BLOCKADDR_USERS: u32 = 60;
+pub const FUNC_CODE_DEBUG_RECORD_VALUE: u32 = DebugRecordKind::Value.row().code;
+pub const FUNC_CODE_DEBUG_RECORD_VALUE_SIMPLE: u32 = 64;
+pub const FUNC_CODE_DEBUG_RECORD_DECLARE_VALUE: u32 = DebugRecordKind::DeclareValue.row().code;
+
+// Blocks that have one kind of record.
+pub const STRTAB_BLOB: u32 = 1;
+pub const OPERAND_BUNDLE_TAG: u32 = 1;
+pub const SYNC_SCOPE_NAME: u32 = 1;
+
+/// The scopes that every module has, by their numbers. The second is that of the whole system.
+pub const FIXED_SCOPES: [&str; 2] = [SyncScope::SINGLE_THREAD, ""];
+
+/// The words on a variable that speak to sanitizers, from the lowest bit of their operand.
+pub const SANITIZER_BITS: [AttrKind; 4] = [
+    AttrKind::NoSanitizeAddress,
+    AttrKind::NoSanitizeHwAddress,
+    AttrKind::SanitizeMemTag,
+    AttrKind::SanitizeAddressDynInit,
 ];
-pub const FLOAT_PREDICATES: [&str; 16] =
-    ["false", "oeq", "ogt", "oge", "olt", "ole", "one", "ord", "uno", "ueq", "ugt", "uge", "ult", "ule", "une", "true"];
-pub const INTEGER_PREDICATES: [&str; 10] = ["eq", "ne", "ugt", "uge", "ult", "ule", "sgt", "sge", "slt", "sle"];
-pub const FIRST_INTEGER_PREDICATE: u64 = 32;
 
-#[rustfmt::skip]
-pub const CASTS: [Opcode; 14] = {
-    use Opcode::*;
-    [
-        Trunc, ZExt, SExt, FpToUi, FpToSi, UiToFp, SiToFp, FpTrunc, FpExt, PtrToInt, IntToPtr, BitCast, AddrSpaceCast,
-        PtrToAddr,
-    ]
-};
-pub const INTEGER_OPERATIONS: [Opcode; 13] = {
-    use Opcode::*;
-    [Add, Sub, Mul, UDiv, SDiv, URem, SRem, Shl, LShr, AShr, And, Or, Xor]
-};
-pub const FLOAT_OPERATIONS: [(Opcode, u64); 5] =
-    [(Opcode::FAdd, 0), (Opcode::FSub, 1), (Opcode::FMul, 2), (Opcode::FDiv, 4), (Opcode::FRem, 6)];
+// The positions of the bits beside the convention in a call's second operand.
+pub const CALL_EXPLICIT_TYPE: u32 = 15;
+pub const CALL_FMF: u32 = 17;
+/// An `invoke` has its convention in the lowest bits, and this for [`CALL_EXPLICIT_TYPE`].
+pub const INVOKE_EXPLICIT_TYPE: u32 = 13;
+/// LLVM's `CallingConv::MaxID`.
+pub const CONVENTION_MASK: u64 = 1023;
 
-/// Words and their bits, in the order that they are printed. A word takes all its bits from those after it.
-pub type Flags = &'static [(&'static str, u64)];
+/// The highest bit of a compile unit's language, which says that it is one of DWARF 6's names.
+pub const IS_LANGUAGE_NAME: u64 = 1 << 63;
+/// The version of the `DIExpression` records that all releases since 5 write.
+pub const EXPRESSION_VERSION: u64 = 3;
 
-pub const FAST_MATH: Flags = &[
-    ("fast", ALL_FAST_MATH),
-    ("reassoc", 128),
-    ("nnan", 2),
-    ("ninf", 4),
-    ("nsz", 8),
-    ("arcp", 16),
-    ("contract", 32),
-    ("afn", 64),
-];
-pub const ALL_FAST_MATH: u64 = 254;
-pub const ASM_FLAGS: Flags = &[("sideeffect", 1), ("alignstack", 2), ("inteldialect", 4), ("unwind", 8)];
-pub const SANITIZER_FLAGS: Flags = &[
-    ("no_sanitize_address", 1),
-    ("no_sanitize_hwaddress", 2),
-    ("sanitize_memtag", 4),
-    ("sanitize_address_dyninit", 8),
-];
-
-pub fn flags_of(opcode: Opcode) -> Flags {
-    use Opcode::*;
-    match opcode {
-        Add | Sub | Mul | Shl | Trunc => &[("nuw", 1), ("nsw", 2)],
-        UDiv | SDiv | LShr | AShr => &[("exact", 1)],
-        Or => &[("disjoint", 1)],
-        ZExt | UiToFp => &[("nneg", 1)],
-        ICmp => &[("samesign", 1)],
-        GetElementPtr => &[("inbounds", 3), ("nusw", 2), ("nuw", 4)],
-        FNeg | FAdd | FSub | FMul | FDiv | FRem | FCmp | FpTrunc | FpExt | Select | Phi | Call => FAST_MATH,
-        Alloca => &[("inalloca", 1 << 5), ("swifterror", 1 << 7)],
-        _ => &[],
-    }
-}
-
-/// The bits beside the convention in a call's second operand.
-pub mod call {
-    pub const CONVENTION_MASK: u64 = 1023;
-    pub const HAS_TYPE: u64 = 1 << 15;
-    pub const HAS_FAST_MATH: u64 = 1 << 17;
-    /// An `invoke` has its convention in the lowest bits, and this for [`HAS_TYPE`].
-    pub const INVOKE_HAS_TYPE: u64 = 1 << 13;
-}
-pub const TAILS: [(Tail, u64); 3] = [(Tail::Required, 1 << 14), (Tail::Forbidden, 1 << 16), (Tail::Allowed, 1)];
 pub const ALLOCA_HAS_TYPE: u64 = 1 << 6;
 /// What stands before an operand of a bundle that is metadata.
 pub const METADATA_IN_BUNDLE: u64 = 0x8000_0000;
-
-/// Each debug record, and for each of its operands in the text, the place in the bitcode.
-pub const DEBUG_RECORDS: [(&str, u32, &[usize]); 5] = [
-    ("#dbg_value", inst::DEBUG_VALUE, &[3, 1, 2, 0]),
-    ("#dbg_declare", inst::DEBUG_DECLARE, &[3, 1, 2, 0]),
-    ("#dbg_declare_value", inst::DEBUG_DECLARE_VALUE, &[3, 1, 2, 0]),
-    ("#dbg_assign", inst::DEBUG_ASSIGN, &[3, 1, 2, 4, 6, 5, 0]),
-    ("#dbg_label", inst::DEBUG_LABEL, &[1, 0]),
-];
 
 /// Where the record of a symbol has each property, counting from after the name.
 pub struct SymbolLayout {
@@ -233,11 +239,24 @@ pub mod variable {
 }
 
 pub mod function {
+    use crate::ir::Property;
+
     pub const CONVENTION: usize = 1;
     pub const IS_DECLARATION: usize = 2;
     pub const COLLECTOR: usize = 8;
     pub const SPACE: usize = 16;
-    pub const DATA: [(&str, usize); 3] = [("prefix", 13), ("prologue", 10), ("personality", 14)];
+
+    /// A property that is a constant, and the operand that has its id.
+    pub struct DataOperand {
+        pub property: Property,
+        pub place: usize,
+    }
+
+    pub const DATA: [DataOperand; 3] = [
+        DataOperand { property: Property::Prefix, place: 13 },
+        DataOperand { property: Property::Prologue, place: 10 },
+        DataOperand { property: Property::Personality, place: 14 },
+    ];
 }
 
 pub mod alias {
@@ -247,22 +266,22 @@ pub mod alias {
 
 #[rustfmt::skip]
 pub const VARIABLE: SymbolLayout = SymbolLayout {
-    code: module::VARIABLE, linkage: 3, alignment: 4, section: 5, visibility: 6, thread_model: 7, unnamed_address: 8,
+    code: MODULE_CODE_GLOBALVAR, linkage: 3, alignment: 4, section: 5, visibility: 6, thread_model: 7, unnamed_address: 8,
     storage_class: 10, comdat: 11, attributes: 12, dso_local: 13, partition: 14, length: 18,
 };
 #[rustfmt::skip]
 pub const FUNCTION: SymbolLayout = SymbolLayout {
-    code: module::FUNCTION, linkage: 3, attributes: 4, alignment: 5, section: 6, visibility: 7, unnamed_address: 9,
+    code: MODULE_CODE_FUNCTION, linkage: 3, attributes: 4, alignment: 5, section: 6, visibility: 7, unnamed_address: 9,
     storage_class: 11, comdat: 12, dso_local: 15, partition: 17, length: 19, thread_model: NOWHERE,
 };
 #[rustfmt::skip]
 pub const ALIAS: SymbolLayout = SymbolLayout {
-    code: module::ALIAS, linkage: 3, visibility: 4, storage_class: 5, thread_model: 6, unnamed_address: 7, dso_local: 8,
+    code: MODULE_CODE_ALIAS, linkage: 3, visibility: 4, storage_class: 5, thread_model: 6, unnamed_address: 7, dso_local: 8,
     partition: 9, length: 11, alignment: NOWHERE, section: NOWHERE, comdat: NOWHERE, attributes: NOWHERE,
 };
 #[rustfmt::skip]
 pub const IFUNC: SymbolLayout = SymbolLayout {
-    code: module::IFUNC, dso_local: 5, partition: 6, length: 8, storage_class: NOWHERE, thread_model: NOWHERE,
+    code: MODULE_CODE_IFUNC, dso_local: 5, partition: 6, length: 8, storage_class: NOWHERE, thread_model: NOWHERE,
     unnamed_address: NOWHERE, ..ALIAS
 };
 

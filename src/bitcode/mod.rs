@@ -4,8 +4,8 @@ mod attributes;
 mod codes;
 pub mod containers;
 mod fault;
+mod flags;
 mod read;
-pub mod schema;
 mod stream;
 mod write;
 

@@ -1,20 +1,18 @@
-//! One module on its way to a dialect, and the walks that the rewrites share.
+//! One module on its way to a dialect. Every rewrite gets one, and edits the module and reports through it.
 
 use super::builder::Builder;
+use super::name::Dialect;
 use super::survey::Survey;
-use super::{Dialect, table};
+use super::walks::SYMBOLS_PER_JOB;
 use crate::collections::{HashMap, IndexSet};
 use crate::error::{Error, ErrorKind};
+use crate::gpu::families::Family;
 use crate::gpu::roots::is_reserved;
-use crate::gpu::targets::Target;
-use crate::ir::{Attachment, Function, Id, Inst, InstId, LocalId, Module, NEWEST_RELEASE, Symbol, SymbolId};
+use crate::ir::{Attachment, Function, Id, Inst, InstId, LocalId, Module, NEWEST_RELEASE, SymbolId};
 use crate::parallel;
 use crate::warning::{Warning, WarningKind};
 
 pub type Outcome = Result<(), Error>;
-
-/// How many symbols a thread takes at a time. A small module is one job, and starts no thread.
-pub const SYMBOLS_PER_JOB: usize = 256;
 
 pub struct Conversion<'m> {
     pub module: &'m mut Module,
@@ -24,7 +22,7 @@ pub struct Conversion<'m> {
     /// The newest release of which the target takes everything.
     pub release: u8,
     /// The release that the module is known to come from, or else the oldest that it can come from.
-    pub source: u8,
+    pub source_release: u8,
     pub is_for_libnvvm: bool,
     /// Whether the module is one of a link's inputs.
     pub is_linked_later: bool,
@@ -35,13 +33,13 @@ pub struct Conversion<'m> {
     lost_debug_info: IndexSet<String>,
 }
 
-/// Something that the target cannot say.
-pub struct Lack {
+/// Something that the target dialect cannot say, for an error.
+pub struct Unsupported {
     what: String,
     remark: String,
 }
 
-impl Lack {
+impl Unsupported {
     pub fn since(release: u8, what: impl Into<String>) -> Self {
         let remark = if release > NEWEST_RELEASE {
             format!("; it is newer than LLVM {NEWEST_RELEASE}")
@@ -72,15 +70,14 @@ pub struct Found {
 }
 
 impl<'m> Conversion<'m> {
-    pub fn new(module: &'m mut Module, survey: Survey, dialect: Dialect, threads: usize) -> Self {
-        let source = module.dialect.release.unwrap_or_else(|| table::span(module, &survey).first);
+    pub fn new(module: &'m mut Module, survey: Survey, source_release: u8, dialect: Dialect, threads: usize) -> Self {
         Self {
             first_new_symbol: module.symbols.bound(),
             module,
             survey,
             dialect,
             release: dialect.release,
-            source,
+            source_release,
             is_for_libnvvm: dialect.is_nvvm,
             is_linked_later: false,
             threads,
@@ -109,7 +106,7 @@ impl<'m> Conversion<'m> {
     }
 
     pub fn may_be_older_than(&self, release: u8) -> bool {
-        self.source < release
+        self.source_release < release
     }
 
     pub fn warn(&mut self, message: String) {
@@ -122,12 +119,12 @@ impl<'m> Conversion<'m> {
     }
 
     /// The error for something that `user` has, or else the module itself.
-    pub fn refusal(&self, user: Option<SymbolId>, lack: Lack) -> Error {
+    pub fn refusal(&self, user: Option<SymbolId>, unsupported: Unsupported) -> Error {
         let line = user.and_then(|id| self.module.symbols.get(id)).map_or(0, |symbol| symbol.line);
-        self.refusal_at(line, user, lack)
+        self.refusal_at(line, user, unsupported)
     }
 
-    fn refusal_at(&self, line: u32, user: Option<SymbolId>, Lack { what, remark }: Lack) -> Error {
+    fn refusal_at(&self, line: u32, user: Option<SymbolId>, Unsupported { what, remark }: Unsupported) -> Error {
         let user = user.filter(|&id| self.module.symbols.get(id).is_some());
         let place = user.map_or(String::new(), |id| format!(", which `@{}` has", self.module.display_symbol(id)));
         let message = format!("{} cannot say {what}{place}{remark}", self.dialect);
@@ -157,24 +154,24 @@ impl<'m> Conversion<'m> {
     pub fn edit_each(
         &mut self,
         is_wanted: impl Fn(&Module, &Function, &Inst) -> bool + Sync,
-        mut edit: impl FnMut(&mut Builder, InstId) -> Result<(), Lack>,
+        mut edit: impl FnMut(&mut Builder, InstId) -> Result<(), Unsupported>,
     ) -> Outcome {
-        let (release, target) = (self.release, Target::of(self.module));
+        let (release, family) = (self.release, Family::of(self.module));
         for Found { function, insts } in self.find(is_wanted) {
             let mut marks = HashMap::default();
             let failure = self.module.edit(function, |editor| {
-                let mut builder = Builder::new(editor, release, target);
+                let mut builder = Builder::new(editor, release, family);
                 for id in insts {
                     builder.move_before(id);
-                    if let Err(lack) = edit(&mut builder, id) {
-                        return Some((builder.editor.inst(id).line, lack));
+                    if let Err(unsupported) = edit(&mut builder, id) {
+                        return Some((builder.editor.inst(id).line, unsupported));
                     }
                 }
                 marks = builder.into_marks();
                 None
             });
-            if let Some((line, lack)) = failure.flatten() {
-                return Err(self.refusal_at(line, Some(function), lack));
+            if let Some((line, unsupported)) = failure.flatten() {
+                return Err(self.refusal_at(line, Some(function), unsupported));
             }
             if let Some(body) = self.module.symbols[function].function_mut() {
                 attach(body, &marks);
@@ -196,16 +193,4 @@ fn attach(function: &mut Function, marks: &HashMap<LocalId, Vec<Attachment>>) {
                 function.add_attachments(&[function.attachments(&inst), added].concat());
         }
     }
-}
-
-/// Lets `edit` work on every one of `entities`, side by side.
-pub fn for_each_in<T: Send>(entities: &mut [Option<T>], per_job: usize, threads: usize, edit: impl Fn(&mut T) + Sync) {
-    // What is left of a library is mostly holes.
-    let mut present: Vec<&mut T> = entities.iter_mut().flatten().collect();
-    parallel::map(threads, present.chunks_mut(per_job).collect(), |job| job.iter_mut().for_each(|entity| edit(entity)));
-}
-
-/// Lets `edit` work on every symbol, side by side.
-pub fn for_each_symbol(module: &mut Module, threads: usize, edit: impl Fn(&mut Symbol) + Sync) {
-    for_each_in(module.symbols.slots_mut(), SYMBOLS_PER_JOB, threads, |symbol| edit(symbol));
 }

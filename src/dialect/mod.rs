@@ -1,36 +1,31 @@
 //! What each release spells differently, and the rewrites between releases.
 //!
-//! [`table`] lists the differences. A [`Survey`] tells which of them a module has, so that only those cost a walk.
+//! The parts depend on each other in one direction, and `tests/layout.rs` holds them to it:
+//!
+//! 1. [`survey`] walks a module once and notes what it uses, so that a rewrite which has nothing to do costs nothing.
+//! 2. [`conversion`] is the state of one conversion. With [`builder`], [`substitution`] and [`walks`], it gives the
+//!    rewrites their tools.
+//! 3. [`rewrites`] has the rewrites themselves.
+//! 4. [`table`] lists the differences between releases in order, each with its rewrite.
+//! 5. This file runs the table for `--dialect`, and for the inputs of a link.
 
-mod atomics;
-mod attachments;
-mod attributes;
 mod builder;
-mod constants;
 mod conversion;
-mod debug;
-mod expressions;
-mod header;
-mod images;
-mod instructions;
-mod intrinsics;
-mod kernels;
 mod name;
-mod nvvm;
-mod pointers;
-mod stricter;
+mod rewrites;
 mod substitution;
 mod survey;
 mod table;
-mod types;
+mod walks;
 
 use self::conversion::Conversion;
 pub use self::name::Dialect;
-pub use self::nvvm::ptx_name;
+pub use self::rewrites::nvvm::ptx_name;
+use self::rewrites::{constants, debug, kernels, nvvm, pointers};
 use self::survey::Survey;
-use self::table::Span;
 use crate::error::{Error, ErrorKind};
 use crate::ir::{Constant, Module, NEWEST_RELEASE, PointerStyle};
+use crate::llvm::Releases;
 use crate::warning::Warning;
 
 /// Rewrites a module for the reader of `dialect`.
@@ -38,7 +33,7 @@ pub fn convert(module: &mut Module, dialect: Dialect, threads: usize) -> Result<
     refuse_long_splats(module, dialect)?;
     module.forget_derived_tables();
     let survey = Survey::of(module, threads);
-    let mut conversion = Conversion::new(module, survey, dialect, threads);
+    let mut conversion = start(module, survey, dialect, threads);
     // Without a pointer type, a call may still disagree with its callee, as only opaque pointers allow.
     conversion.module.dialect.pointers.get_or_insert(PointerStyle::Opaque);
     nvvm::start(&mut conversion);
@@ -46,6 +41,11 @@ pub fn convert(module: &mut Module, dialect: Dialect, threads: usize) -> Result<
     let warnings = conversion.finish();
     module.dialect.set_release(dialect.release);
     Ok(warnings)
+}
+
+fn start(module: &mut Module, survey: Survey, dialect: Dialect, threads: usize) -> Conversion<'_> {
+    let source_release = module.dialect.release.unwrap_or_else(|| table::releases(module, &survey).first);
+    Conversion::new(module, survey, source_release, dialect, threads)
 }
 
 /// A few bytes of `splat` stand for any number of lanes, which an older release's text must list.
@@ -70,7 +70,7 @@ fn refuse_long_splats(module: &Module, dialect: Dialect) -> Result<(), Error> {
 
 /// The oldest release that has everything which the module uses.
 pub fn oldest_release(module: &Module, threads: usize) -> u8 {
-    table::span(module, &Survey::of(module, threads)).first.min(NEWEST_RELEASE)
+    table::releases(module, &Survey::of(module, threads)).first.min(NEWEST_RELEASE)
 }
 
 /// What [`unify`] did to the inputs of a link.
@@ -86,7 +86,7 @@ impl Unified {
     pub fn finish(&self, linked: &mut Module, threads: usize) -> Result<Vec<Warning>, Error> {
         let Some(release @ kernels::NO_CALLS_SINCE..) = self.release else { return Ok(Vec::new()) };
         let survey = Survey::of(linked, threads);
-        let mut conversion = Conversion::new(linked, survey, Dialect { release, is_nvvm: false }, threads);
+        let mut conversion = start(linked, survey, Dialect { release, is_nvvm: false }, threads);
         kernels::remove_calls(&mut conversion)?;
         Ok(conversion.finish())
     }
@@ -99,10 +99,10 @@ pub fn unify(modules: &mut [&mut Module], threads: usize) -> Result<Unified, Err
         return Ok(Unified::default());
     }
     let surveys: Vec<Survey> = modules.iter().map(|module| Survey::of(module, threads)).collect();
-    let (mut common, mut may_be_newest) = (Span::ALL, false);
+    let (mut common, mut may_be_newest) = (Releases::ALL, false);
     for (module, survey) in modules.iter().zip(&surveys) {
-        let own = table::span(module, survey);
-        common = common.and(own).and(module.dialect.release.map_or(Span::ALL, Span::from));
+        let own = table::releases(module, survey);
+        common = common.and(own).and(module.dialect.release.map_or(Releases::ALL, Releases::since));
         may_be_newest |= module.dialect.release.is_none() && own.last >= NEWEST_RELEASE;
     }
     let release = common.first;
@@ -112,7 +112,7 @@ pub fn unify(modules: &mut [&mut Module], threads: usize) -> Result<Unified, Err
 
     let mut warnings = Vec::new();
     for (module, survey) in modules.iter_mut().zip(surveys) {
-        let mut conversion = Conversion::new(module, survey, Dialect { release, is_nvvm: false }, threads);
+        let mut conversion = start(module, survey, Dialect { release, is_nvvm: false }, threads);
         conversion.is_linked_later = true;
         if has_opaque_pointers {
             conversion.module.dialect.pointers.get_or_insert(PointerStyle::Opaque);
@@ -130,7 +130,7 @@ pub fn unify(modules: &mut [&mut Module], threads: usize) -> Result<Unified, Err
         // A text may be of a later release than it shows, so what any of those refuses goes too.
         if may_be_newest || !agree {
             constants::expand_for_every_release(&mut conversion)?;
-            debug::nodes::fit_every_later_release(&mut conversion);
+            debug::nodes::convert_for_later_releases(&mut conversion);
             table::obey_later_releases(&mut conversion)?;
         }
         warnings.extend(conversion.finish());

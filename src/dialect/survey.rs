@@ -1,45 +1,53 @@
 //! What a module uses, from one walk over it. The pools alone cannot tell, since they keep what is no longer used.
 
-use super::conversion::SYMBOLS_PER_JOB;
+use super::walks::SYMBOLS_PER_JOB;
 use crate::collections::{HashSet, IndexMap};
 use crate::ir::{
-    AddrSpace, Attachment, Attr, Attrs, ConstId, Constant, Field, Function, Id, IdSet, Inst, Keyword, List, Module,
-    NamedTypeId, Node, NodeId, Opcode, Operand, Piece, Pools, Str, Symbol, SymbolId, TypeId, Value, View, Visit,
+    AddrSpace, Atomic, Attachment, Attr, Attrs, CallingConv, ConstId, Constant, Convention, DebugRecordKind, Detail,
+    Field, Flags, Function, Id, IdSet, Inst, Keyword, List, Module, NamedTypeId, Node, NodeId, NodeKind, Opcode,
+    Operand, Piece, Pools, Str, Symbol, SymbolId, Type, TypeId, Value, View, Visit,
 };
+use crate::llvm::MetadataKind;
+use crate::llvm::{LARGEST_OLD_ALIGNMENT, Place, Releases};
 use crate::parallel;
 
 /// The first symbol that has something; `None` if only metadata or a type's definition has it.
 pub type User = Option<SymbolId>;
 
-/// Where a list of words stands. One word can mean different things in different places.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Context {
-    /// After a function's or a call's arguments, or in a group.
-    Function,
-    /// On a parameter or an argument, or before a function's type.
-    Value,
-    /// After a variable's or an alias's value.
-    Variable,
-    /// After an opcode.
-    Flags(Opcode),
-    /// After the operands of an instruction that is no call.
-    Suffix(Opcode),
+/// An atomic instruction, without its operands.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct AtomicAccess {
+    pub opcode: Opcode,
+    /// The type of what it reads or writes.
+    pub ty: TypeId,
+    pub atomic: Atomic,
+    pub is_aligned: bool,
 }
 
-impl Context {
-    pub fn of_suffix(opcode: Opcode) -> Self {
-        if opcode.is_call() { Self::Function } else { Self::Suffix(opcode) }
-    }
+/// What an instruction or a header says outside its attribute lists, and that only some releases have.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Qualifier {
+    Flags(Opcode, Flags),
+    /// A convention that is written by its name.
+    Convention(Convention),
+    /// The address space that a function states.
+    CodeSpace(AddrSpace),
+    /// The alignment of an instruction, if it is a very large one.
+    Align(u64),
+    /// The convention of a call, unless it is the default one.
+    Call(CallingConv),
+    DebugRecord(DebugRecordKind),
+}
 
-    pub fn of_properties(symbol: &Symbol) -> Self {
-        if symbol.function().is_some() { Self::Function } else { Self::Variable }
-    }
+/// Where the properties of a symbol stand.
+pub fn place_of_properties(symbol: &Symbol) -> Place {
+    if symbol.function().is_some() { Place::Function } else { Place::Variable }
 }
 
 /// A field of a debug node, with as much of its value as decides which releases take it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct DebugField {
-    pub kind: Str,
+    pub kind: NodeKind,
     pub name: Option<Str>,
     pub content: Content,
 }
@@ -52,7 +60,7 @@ pub enum Content {
 }
 
 impl DebugField {
-    pub fn new(kind: Str, field: &Field) -> Self {
+    pub fn new(kind: NodeKind, field: &Field) -> Self {
         let content = match field.value {
             Value::Word(words) => Content::Enumerators(words),
             Value::Node(_) | Value::Constant(_) => Content::Metadata,
@@ -68,13 +76,13 @@ pub struct Survey {
     pub types: IndexMap<TypeId, User>,
     /// All but floats, strings and metadata.
     pub constants: IndexMap<ConstId, User>,
-    pub lists: IndexMap<(Context, Attrs), User>,
+    pub lists: IndexMap<(Place, Attrs), User>,
+    pub qualifiers: IndexMap<Qualifier, User>,
     /// Each kind of debug node is in here at least once, without a name if need be.
     pub debug_fields: HashSet<DebugField>,
-    /// The operand types of atomic instructions.
-    pub atomics: HashSet<(Opcode, TypeId)>,
+    pub atomics: HashSet<AtomicAccess>,
     /// The address spaces of stack slots.
-    pub slot_spaces: HashSet<AddrSpace>,
+    pub alloca_spaces: HashSet<AddrSpace>,
     /// The kinds of metadata on instructions.
     pub attachments: IdSet<Str>,
     /// The symbols that are mentioned other than as the callee of a plain call.
@@ -85,8 +93,8 @@ pub struct Survey {
     /// The intrinsics that are called without a declaration: the name, the result and the parameters.
     pub undeclared: HashSet<(Str, TypeId, Vec<TypeId>)>,
     pub has_empty_phi: bool,
-    /// The result types of calls, `phi`s and `select`s that have flags.
-    pub flagged_results: HashSet<(TypeId, Attrs)>,
+    /// The result types of calls, `phi`s and `select`s that have fast-math flags, where those are aggregates.
+    pub flagged_results: HashSet<TypeId>,
 }
 
 enum Job<'a> {
@@ -106,14 +114,15 @@ impl Survey {
         parallel::map_with_states(&mut surveyors, jobs, Surveyor::run);
 
         let mut whole = Self::default();
-        let (mut types, mut constants, mut lists) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut types, mut constants, mut lists, mut qualifiers) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         for Surveyor { found, .. } in surveyors {
             types.extend(found.types);
             constants.extend(found.constants);
             lists.extend(found.lists);
+            qualifiers.extend(found.qualifiers);
             whole.debug_fields.extend(found.debug_fields);
             whole.atomics.extend(found.atomics);
-            whole.slot_spaces.extend(found.slot_spaces);
+            whole.alloca_spaces.extend(found.alloca_spaces);
             whole.flagged_results.extend(found.flagged_results);
             found.attachments.iter().for_each(|kind| _ = whole.attachments.insert(kind));
             found.escaping.iter().for_each(|id| _ = whole.escaping.insert(id));
@@ -122,19 +131,25 @@ impl Survey {
             whole.undeclared.extend(found.undeclared);
             whole.has_empty_phi |= found.has_empty_phi;
         }
-        Self { types: by_first_user(types), constants: by_first_user(constants), lists: by_first_user(lists), ..whole }
+        Self {
+            types: by_first_user(types),
+            constants: by_first_user(constants),
+            lists: by_first_user(lists),
+            qualifiers: by_first_user(qualifiers),
+            ..whole
+        }
     }
 
     pub fn has(&self, opcode: Opcode) -> bool {
         self.opcodes >> opcode as u8 & 1 == 1
     }
 
-    /// Every attribute, flag and other word, with its place.
-    pub fn words<'a>(&'a self, pools: &'a Pools) -> impl Iterator<Item = (Context, Attr)> {
-        self.lists.keys().flat_map(|&(context, list)| pools[list].iter().map(move |&attr| (context, attr)))
+    /// Every attribute, with its place.
+    pub fn words<'a>(&'a self, pools: &'a Pools) -> impl Iterator<Item = (Place, Attr)> {
+        self.lists.keys().flat_map(|&(place, list)| pools[list].iter().map(move |&attr| (place, attr)))
     }
 
-    pub fn has_attachment(&self, pools: &Pools, kind: &str) -> bool {
+    pub fn has_attachment(&self, pools: &Pools, kind: MetadataKind) -> bool {
         pools.find_str(kind).is_some_and(|kind| self.attachments.contains(kind))
     }
 }
@@ -155,15 +170,15 @@ struct Surveyor<'a> {
     found: Survey,
     seen_types: IdSet<TypeId>,
     seen_constants: IdSet<ConstId>,
-    /// For each list, the context that it was last seen in. Most have only one.
-    last_contexts: Vec<Option<Context>>,
+    /// For each list, the place that it was last seen in. Most have only one.
+    last_places: Vec<Option<Place>>,
 }
 
 impl<'a> Surveyor<'a> {
     fn new(module: &'a Module) -> Self {
-        let last_contexts = module.pools.all_lists().map(|_: Attrs| None).collect();
+        let last_places = module.pools.all_lists().map(|_: Attrs| None).collect();
         let (found, seen_types, seen_constants) = Default::default();
-        Self { module, user: None, found, seen_types, seen_constants, last_contexts }
+        Self { module, user: None, found, seen_types, seen_constants, last_places }
     }
 
     fn run(&mut self, job: Job) {
@@ -179,19 +194,19 @@ impl<'a> Surveyor<'a> {
             Job::Nodes(ids) => ids.iter().for_each(|&id| self.node(&module.nodes[id])),
             Job::Rest => {
                 module.types.iter().for_each(|(_, ty)| self.type_definition(ty));
-                module.groups.values().for_each(|group| self.list(Context::Function, group.attrs));
+                module.groups.values().for_each(|group| self.list(Place::Function, group.attrs));
                 module.named_metadata.values().flat_map(|list| &list.rows).for_each(|row| self.value(row));
             }
         }
     }
 
     #[inline]
-    fn list(&mut self, context: Context, list: Attrs) {
-        if list.is_empty() || self.last_contexts[list.index()].replace(context) == Some(context) {
+    fn list(&mut self, place: Place, list: Attrs) {
+        if list.is_empty() || self.last_places[list.index()].replace(place) == Some(place) {
             return;
         }
-        if !self.found.lists.contains_key(&(context, list)) {
-            self.found.lists.insert((context, list), self.user);
+        if !self.found.lists.contains_key(&(place, list)) {
+            self.found.lists.insert((place, list), self.user);
             self.module.pools[list].iter().for_each(|attr| self.attr_parts(attr));
         }
     }
@@ -199,8 +214,24 @@ impl<'a> Surveyor<'a> {
     fn inst(&mut self, function: &Function, inst: &Inst) {
         self.found.opcodes |= 1 << inst.opcode as u8;
         inst.ty.iter().for_each(|ty| self.ty(ty));
-        self.list(Context::Flags(inst.opcode), inst.flags);
-        self.list(Context::of_suffix(inst.opcode), inst.suffix);
+        if !inst.flags.is_empty() {
+            self.qualifier(Qualifier::Flags(inst.opcode, inst.flags));
+        }
+        if let Some(bytes) = inst.alignment().filter(|&bytes| bytes > LARGEST_OLD_ALIGNMENT) {
+            self.qualifier(Qualifier::Align(bytes));
+        }
+        match inst.detail {
+            Detail::Call { convention, result_attrs } => {
+                if convention != CallingConv::C {
+                    self.convention(convention);
+                    self.qualifier(Qualifier::Call(convention));
+                }
+                self.list(Place::Result, result_attrs);
+                self.list(Place::Function, inst.attrs);
+            }
+            Detail::DebugRecord(kind) => self.qualifier(Qualifier::DebugRecord(kind)),
+            _ => {}
+        }
         for attached in function.attachments(inst) {
             self.found.attachments.insert(attached.kind);
             self.attachment(attached);
@@ -224,27 +255,40 @@ impl<'a> Surveyor<'a> {
             View::AtomicRmw { value, .. } | View::CmpXchg { new: value, .. } => self.atomic(inst, value.value_type()),
             View::Store { value, .. } => self.atomic(inst, value.value_type()),
             View::Load { ty, .. } => self.atomic(inst, ty),
-            View::Alloca { .. } => {
-                self.found.slot_spaces.insert(self.module.pools.addr_space(inst.suffix).unwrap_or(AddrSpace::DEFAULT));
-            }
+            View::Alloca { space, .. } => _ = self.found.alloca_spaces.insert(space),
             _ => {}
         }
         function.operands(inst).iter().for_each(|operand| self.operand(operand));
     }
 
     fn flagged_result(&mut self, inst: &Inst, ty: TypeId) {
-        if !inst.flags.is_empty() && super::instructions::is_aggregate(self.module, ty) {
-            self.found.flagged_results.insert((ty, inst.flags));
+        if !inst.flags.only(Flags::FAST_MATH).is_empty() && is_aggregate(self.module, ty) {
+            self.found.flagged_results.insert(ty);
         }
     }
 
     fn atomic(&mut self, inst: &Inst, ty: TypeId) {
-        if super::atomics::is_atomic(&self.module.pools, inst) {
-            self.found.atomics.insert((inst.opcode, ty));
+        if let Some(atomic) = inst.atomic() {
+            self.found.atomics.insert(AtomicAccess {
+                opcode: inst.opcode,
+                ty,
+                atomic,
+                is_aligned: inst.align.is_some(),
+            });
         }
     }
 
-    fn node_parts(&mut self, kind: Option<Str>, fields: &[Field]) {
+    fn qualifier(&mut self, qualifier: Qualifier) {
+        self.found.qualifiers.entry(qualifier).or_insert(self.user);
+    }
+
+    fn convention(&mut self, convention: CallingConv) {
+        if let Some(name) = convention.name().filter(|name| name.row().releases != Releases::ALL) {
+            self.qualifier(Qualifier::Convention(name));
+        }
+    }
+
+    fn node_parts(&mut self, kind: Option<NodeKind>, fields: &[Field]) {
         if let Some(kind) = kind {
             if fields.is_empty() {
                 self.found.debug_fields.insert(DebugField { kind, name: None, content: Content::Other });
@@ -274,8 +318,12 @@ impl<'a> Surveyor<'a> {
 impl Visit for Surveyor<'_> {
     fn symbol_header(&mut self, symbol: &Symbol) {
         self.ty(&symbol.ty);
-        self.list(Context::Value, symbol.modifiers);
-        self.list(Context::of_properties(symbol), symbol.properties);
+        self.convention(symbol.modifiers.convention);
+        if let (Some(space), Some(_)) = (symbol.modifiers.space, symbol.function()) {
+            self.qualifier(Qualifier::CodeSpace(space));
+        }
+        self.list(Place::Result, symbol.result_attrs);
+        self.list(place_of_properties(symbol), symbol.properties);
         symbol.attachments.iter().for_each(|attached| self.attachment(attached));
     }
 
@@ -294,7 +342,7 @@ impl Visit for Surveyor<'_> {
 
     #[inline]
     fn attrs(&mut self, attrs: &Attrs) {
-        self.list(Context::Value, *attrs);
+        self.list(Place::Param, *attrs);
     }
 
     #[inline]
@@ -334,4 +382,8 @@ impl Visit for Surveyor<'_> {
     fn piece_list(&mut self, list: &List<Piece>) {
         self.module.pools[*list].iter().for_each(|piece| self.piece_parts(piece));
     }
+}
+
+pub fn is_aggregate(module: &Module, ty: TypeId) -> bool {
+    matches!(module.pools[ty], Type::Array { .. } | Type::Struct { .. })
 }

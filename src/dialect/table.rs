@@ -1,61 +1,33 @@
 //! The differences between releases. To support a new release, add rows here and to the lists that the rows name.
 
 use super::conversion::{Conversion, Outcome};
-use super::survey::Survey;
-use super::{
+use super::rewrites::{
     atomics, attachments, attributes, constants, debug, header, images, instructions, intrinsics, kernels, nvvm,
-    pointers, stricter, types,
+    pointers, qualifiers, stricter, types,
 };
-use crate::ir::{Module, OLDEST_RELEASE, Opcode};
-
-/// The releases that write something in the way that a module has it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Span {
-    pub first: u8,
-    pub last: u8,
-}
-
-impl Span {
-    pub const ALL: Self = Self { first: OLDEST_RELEASE, last: u8::MAX };
-
-    pub const fn from(first: u8) -> Self {
-        Self { first, ..Self::ALL }
-    }
-
-    pub const fn until(last: u8) -> Self {
-        Self { last, ..Self::ALL }
-    }
-
-    pub fn and(self, other: Self) -> Self {
-        Self { first: self.first.max(other.first), last: self.last.min(other.last) }
-    }
-
-    /// The releases that all of `spans` have.
-    pub fn common(spans: impl IntoIterator<Item = Self>) -> Self {
-        spans.into_iter().fold(Self::ALL, Self::and)
-    }
-
-    pub fn contains(self, release: u8) -> bool {
-        (self.first..=self.last).contains(&release)
-    }
-}
+use super::survey::Survey;
+use crate::ir::{Module, Opcode};
+use crate::llvm::Releases;
 
 type Test = fn(&Module, &Survey) -> bool;
 type Rewrite = fn(&mut Conversion) -> Outcome;
 
+/// One difference between releases. `down` rewrites for an older release, and `up` for a newer one.
 enum Change {
-    /// One release brought something new.
+    /// The release `since` brought something new. `down` runs if the module uses it and the target is older.
     Added { since: u8, is_used: Test, down: Rewrite },
-    /// One release put a new form in place of an old one.
+    /// The release `since` put a new form in place of an old one. The module gets the form that the target has.
     Replaced { since: u8, has_old: Test, up: Rewrite, has_new: Test, down: Rewrite },
-    /// A list whose entries each have their own releases. `fit` leaves only entries that the target has.
-    Listed { span: fn(&Module, &Survey) -> Span, fit: Rewrite },
-    /// What a module needs for a release, though it tells nothing of the module's own.
+    /// Many things that each have their own releases, such as attributes. `releases` gives those that take all that the
+    /// module has of them, and `convert` runs if the target is not among those.
+    Listed { releases: fn(&Module, &Survey) -> Releases, convert: Rewrite },
+    /// `down` runs for every target older than `release`. This is for what a module's age cannot be told from.
     Before { release: u8, down: Rewrite },
-    /// What a release began to refuse. It tells nothing of a module's own, and the rewrite suits every release.
+    /// The release `since` began to refuse something. `up` runs if the module may be older than that and the target is
+    /// not. Its result suits every release.
     Stricter { since: u8, up: Rewrite },
-    /// Like `Listed`, but later rows rely on its rewrite, whatever the target.
-    Always { span: fn(&Module, &Survey) -> Span, fit: Rewrite },
+    /// Like `Listed`, but `convert` runs for every target, because later rows rely on it.
+    Always { releases: fn(&Module, &Survey) -> Releases, convert: Rewrite },
     /// What libNVVM asks beyond the release that it is built on.
     Nvvm(Rewrite),
 }
@@ -66,57 +38,59 @@ use Change::{Added, Always, Before, Listed, Nvvm, Replaced, Stricter};
 /// row looks for in the module itself: the survey is not taken again.
 #[rustfmt::skip]
 static CHANGES: &[Change] = &[
-    Listed { span: types::span, fit: types::fit },
-    Listed { span: header::layout_span, fit: header::fit_layout },
+    Listed { releases: types::releases, convert: types::convert },
+    Listed { releases: header::layout_releases, convert: header::convert_layout },
     Before { release: 22, down: header::drop_later_entries },
-    Nvvm(nvvm::fit_layout),
-    Listed { span: header::flag_span, fit: header::fit_flags },
+    Nvvm(nvvm::convert_layout),
+    Listed { releases: header::flag_releases, convert: header::convert_flags },
     Replaced {
-        since: 13, has_old: header::has_old_words, up: header::renew_words,
+        since: 13, has_old: header::has_old_words, up: header::upgrade_words,
         has_new: header::has_new_selection, down: header::lower_selection,
     },
 
-    Listed { span: attributes::span, fit: attributes::fit },
+    Listed { releases: attributes::releases, convert: attributes::convert },
+    Listed { releases: qualifiers::releases, convert: qualifiers::convert },
     Before { release: 21, down: attachments::lower },
-    Listed { span: kernels::span, fit: kernels::remove_calls },
-    Listed { span: nvvm::annotations::span, fit: nvvm::annotations::fit },
+    Listed { releases: kernels::releases, convert: kernels::remove_calls },
+    Listed { releases: nvvm::annotations::releases, convert: nvvm::annotations::convert },
     Before { release: 21, down: nvvm::annotations::lower_kernels },
+    Added { since: 21, is_used: attributes::has_aligned_results, down: attributes::refuse_stack_alignments },
     Added { since: 13, is_used: attributes::has_stack_alignments, down: attributes::refuse_stack_alignments },
 
-    Always { span: intrinsics::undeclared_span, fit: intrinsics::declare_all },
-    Listed { span: debug::locations::span, fit: debug::locations::fit },
+    Always { releases: intrinsics::undeclared_releases, convert: intrinsics::declare_all },
+    Listed { releases: debug::locations::releases, convert: debug::locations::convert },
     Replaced {
         since: 19, has_old: debug::records::has_calls, up: debug::records::from_calls,
         has_new: |_, survey| survey.has(Opcode::DebugRecord), down: debug::records::to_calls,
     },
-    Listed { span: debug::nodes::span, fit: debug::nodes::fit },
+    Listed { releases: debug::nodes::releases, convert: debug::nodes::convert },
     Before { release: 22, down: debug::rules::lower },
 
-    Listed { span: constants::span, fit: constants::fit },
-    Added { since: 8, is_used: |_, survey| survey.has(Opcode::FNeg), down: instructions::lower_negations },
-    Added { since: 10, is_used: |_, survey| survey.has(Opcode::Freeze), down: instructions::remove_freezes },
-    Added { since: 22, is_used: |_, survey| survey.has(Opcode::PtrToAddr), down: instructions::lower_addresses },
+    Listed { releases: constants::releases, convert: constants::convert },
+    Added { since: Opcode::FNeg.row().releases.first, is_used: |_, survey| survey.has(Opcode::FNeg), down: instructions::lower_negations },
+    Added { since: Opcode::Freeze.row().releases.first, is_used: |_, survey| survey.has(Opcode::Freeze), down: instructions::remove_freezes },
+    Added { since: Opcode::PtrToAddr.row().releases.first, is_used: |_, survey| survey.has(Opcode::PtrToAddr), down: instructions::lower_addresses },
     Added { since: 16, is_used: |_, survey| survey.has_empty_phi, down: instructions::remove_empty_phis },
-    Listed { span: instructions::branching_call_span, fit: instructions::fit_branching_calls },
-    Listed { span: instructions::aggregate_math_span, fit: instructions::fit_aggregate_math },
-    Added { since: 13, is_used: instructions::has_foreign_slots, down: instructions::fit_slots },
+    Listed { releases: instructions::branching_call_releases, convert: instructions::convert_branching_calls },
+    Listed { releases: instructions::aggregate_math_releases, convert: instructions::convert_aggregate_math },
+    Added { since: 13, is_used: instructions::has_allocas_in_other_spaces, down: instructions::convert_allocas },
     Before { release: 10, down: instructions::lower_variadic_math },
     Before { release: 11, down: instructions::lower_single_lanes },
-    Listed { span: instructions::assembly_span, fit: instructions::refuse_assembly },
+    Listed { releases: instructions::assembly_releases, convert: instructions::refuse_assembly },
 
     Before { release: 10, down: stricter::pointer_masks },
-    Listed { span: intrinsics::span, fit: intrinsics::fit },
+    Listed { releases: intrinsics::releases, convert: intrinsics::replace_missing },
     Before { release: 13, down: intrinsics::names::name_structs },
     Nvvm(nvvm::intrinsics::replace_unsupported),
-    Listed { span: atomics::span, fit: atomics::fit },
+    Listed { releases: atomics::releases, convert: atomics::convert },
     Nvvm(nvvm::atomics::lower),
-    Nvvm(nvvm::symbols::fit),
-    Nvvm(nvvm::fit_module),
+    Nvvm(nvvm::symbols::convert),
+    Nvvm(nvvm::convert_module),
 
-    Listed { span: pointers::attributes::untyped_span, fit: pointers::attributes::add_types },
-    Listed { span: images::span, fit: images::fit },
-    Listed { span: pointers::span, fit: pointers::fit },
-    Listed { span: pointers::attributes::typed_span, fit: pointers::attributes::remove_types },
+    Listed { releases: pointers::attributes::untyped_releases, convert: pointers::attributes::add_types },
+    Listed { releases: images::releases, convert: images::convert },
+    Listed { releases: pointers::releases, convert: pointers::convert },
+    Listed { releases: pointers::attributes::typed_releases, convert: pointers::attributes::remove_types },
 
     Stricter { since: 16, up: stricter::resolvers },
     Stricter { since: 16, up: stricter::storage_classes },
@@ -130,28 +104,28 @@ static CHANGES: &[Change] = &[
 ];
 
 impl Change {
-    fn span(&self, module: &Module, survey: &Survey) -> Span {
-        let when = |test: Test, span: Span| if test(module, survey) { span } else { Span::ALL };
+    fn releases(&self, module: &Module, survey: &Survey) -> Releases {
+        let when = |test: Test, releases: Releases| if test(module, survey) { releases } else { Releases::ALL };
         match *self {
-            Added { since, is_used, .. } => when(is_used, Span::from(since)),
+            Added { since, is_used, .. } => when(is_used, Releases::since(since)),
             Replaced { since, has_old, has_new, .. } => {
-                when(has_new, Span::from(since)).and(when(has_old, Span::until(since - 1)))
+                when(has_new, Releases::since(since)).and(when(has_old, Releases::until(since - 1)))
             }
-            Listed { span, .. } | Always { span, .. } => span(module, survey),
-            Before { .. } | Stricter { .. } | Nvvm(_) => Span::ALL,
+            Listed { releases, .. } | Always { releases, .. } => releases(module, survey),
+            Before { .. } | Stricter { .. } | Nvvm(_) => Releases::ALL,
         }
     }
 
     /// The rewrite that the module needs for the target, if any.
     fn rewrite(&self, conversion: &Conversion) -> Option<Rewrite> {
-        let (span, release) = (self.span(conversion.module, &conversion.survey), conversion.release);
+        let (releases, release) = (self.releases(conversion.module, &conversion.survey), conversion.release);
         match *self {
-            Added { down, .. } | Replaced { down, .. } if release < span.first => Some(down),
-            Replaced { up, .. } if release > span.last => Some(up),
-            Listed { fit, .. } if !span.contains(release) => Some(fit),
+            Added { down, .. } | Replaced { down, .. } if release < releases.first => Some(down),
+            Replaced { up, .. } if release > releases.last => Some(up),
+            Listed { convert, .. } if !releases.contains(release) => Some(convert),
             Before { release: since, down } if release < since => Some(down),
             Stricter { since, up } if release >= since && conversion.may_be_older_than(since) => Some(up),
-            Always { fit, .. } => Some(fit),
+            Always { convert, .. } => Some(convert),
             Nvvm(rewrite) if conversion.is_for_libnvvm => Some(rewrite),
             _ => None,
         }
@@ -159,8 +133,8 @@ impl Change {
 }
 
 /// The releases that write all of a module as it is. If there is none, `first` is above `last`.
-pub fn span(module: &Module, survey: &Survey) -> Span {
-    Span::common(CHANGES.iter().map(|change| change.span(module, survey)))
+pub fn releases(module: &Module, survey: &Survey) -> Releases {
+    Releases::common(CHANGES.iter().map(|change| change.releases(module, survey)))
 }
 
 pub fn apply(conversion: &mut Conversion) -> Outcome {

@@ -146,7 +146,7 @@ impl<'a> Comparison<'a> {
         }
         // A subprogram that has only moved may hide a change of its type.
         let (old_module, new_module) = (self.old.module, self.new.module);
-        let is_node = |module: &Module, value: Value| value.as_node().is_some() || !module.node_kind(value).is_empty();
+        let is_node = |module: &Module, value: Value| value.as_node().is_some() || module.node_kind(value).is_some();
         for field in old_module.fields(old).iter().filter(|field| is_node(old_module, field.value)) {
             let other = field.name.and_then(|name| new_module.field(new, &string::lossy(&old_module.pools[name])));
             if let Some(other) = other.filter(|&other| is_node(new_module, other)) {

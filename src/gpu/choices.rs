@@ -3,13 +3,13 @@
 //! A switch wins over what the program says. Where neither tells, the exact variant is chosen. Where the program's code
 //! depends on the choice, as it does on the size of a wavefront, a switch that contradicts it is an error.
 
+use super::families::{Family, UNSTATED};
 use super::machine::Machine;
 use super::processor::{Processor, wavefront_size_in};
 use super::reflect;
 use super::statements::{CODE_OBJECT_FLAGS, FINITE_ATTRIBUTES, Statements};
-use super::targets::Target;
 use crate::error::{Error, ErrorKind};
-use crate::ir::{Module, string};
+use crate::ir::Module;
 
 /// The choices that device libraries offer. `None` leaves one to the program, and where that does not tell, the exact variant is taken.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -40,17 +40,30 @@ pub struct LibraryFile {
     pub constant: Option<&'static str>,
 }
 
+impl LibraryFile {
+    pub(super) fn new(stem: &str, constant: Option<&'static str>) -> Self {
+        Self { name: format!("{stem}.bc"), constant }
+    }
+}
+
 /// A choice that ROCm makes by linking one of two files.
-struct Control {
-    file: &'static str,
+pub struct Control {
+    stem: &'static str,
     constant: &'static str,
 }
 
-const FLUSH: Control = Control { file: "oclc_daz_opt", constant: "__oclc_daz_opt" };
-const UNSAFE: Control = Control { file: "oclc_unsafe_math", constant: "__oclc_unsafe_math_opt" };
-const FINITE: Control = Control { file: "oclc_finite_only", constant: "__oclc_finite_only_opt" };
-const ROUNDED: Control = Control { file: "oclc_correctly_rounded_sqrt", constant: "__oclc_correctly_rounded_sqrt32" };
-const WAVE_64: Control = Control { file: "oclc_wavefrontsize64", constant: WAVE_64_CONSTANT };
+impl Control {
+    pub fn file(&self, is_on: bool) -> LibraryFile {
+        LibraryFile::new(&format!("{}_{}", self.stem, if is_on { "on" } else { "off" }), Some(self.constant))
+    }
+}
+
+pub const FLUSH: Control = Control { stem: "oclc_daz_opt", constant: "__oclc_daz_opt" };
+pub const UNSAFE: Control = Control { stem: "oclc_unsafe_math", constant: "__oclc_unsafe_math_opt" };
+pub const FINITE: Control = Control { stem: "oclc_finite_only", constant: "__oclc_finite_only_opt" };
+pub const ROUNDED: Control =
+    Control { stem: "oclc_correctly_rounded_sqrt", constant: "__oclc_correctly_rounded_sqrt32" };
+pub const WAVE_64: Control = Control { stem: "oclc_wavefrontsize64", constant: WAVE_64_CONSTANT };
 pub const WAVE_64_CONSTANT: &str = "__oclc_wavefrontsize64";
 pub const ISA_CONSTANT: &str = "__oclc_ISA_version";
 pub const ABI_CONSTANT: &str = "__oclc_ABI_version";
@@ -66,7 +79,7 @@ pub struct Choices<'a> {
     pub wavefront_size: u32,
     pub code_object_version: u32,
     /// The libraries of the program's languages and tools.
-    runtimes: Vec<&'static str>,
+    pub runtimes: Vec<&'static str>,
 }
 
 fn refusal(message: String) -> Error {
@@ -94,18 +107,10 @@ impl<'a> Choices<'a> {
             ))),
             (asked, defined) => Ok(asked.or(defined).unwrap_or_else(otherwise)),
         };
-        let is_nvidia = processor.target == Target::Nvptx;
         let is_set = |flag: &str| program.flag(flag).map(|value| value != 0);
         let flushes = || is_set(reflect::FLUSH_FLAG).or(program.flushes_denormals()).unwrap_or(false);
         let unsafe_math = choose(UNSAFE, switches.unsafe_math, &|| program.allows_unsafe_math())?;
-        let rounds = || {
-            if !is_nvidia {
-                return !program.allows_inexact_division_and_root();
-            }
-            // A front end that sets one of LLVM's reflect flags says no to the other by leaving it out.
-            let is_for_llvm = is_set(reflect::FLUSH_FLAG).is_some();
-            is_set(reflect::PRECISE_SQRT_FLAG).unwrap_or(!is_for_llvm && !unsafe_math)
-        };
+        let rounds = || (processor.vendor.rounds_correctly)(&program, unsafe_math);
         let is_opencl = program.is_opencl();
         let runtimes = [("asanrtl", program.sanitizes_addresses()), ("hip", program.is_hip()), ("opencl", is_opencl)];
         Ok(Self {
@@ -132,21 +137,7 @@ impl<'a> Choices<'a> {
 
     /// The files to link, in clang's order.
     pub fn files(&self) -> Vec<LibraryFile> {
-        let file = |stem: &str, constant| LibraryFile { name: format!("{stem}.bc"), constant };
-        let Some(version) = self.processor.name.strip_prefix("gfx") else { return vec![file("libdevice.10", None)] };
-        let mut files: Vec<_> = self.runtimes.iter().chain(&["ocml", "ockl"]).map(|stem| file(stem, None)).collect();
-        for (control, is_on) in [
-            (FLUSH, self.flush_denormals),
-            (UNSAFE, self.unsafe_math),
-            (FINITE, self.finite_math),
-            (ROUNDED, self.rounds_correctly),
-            (WAVE_64, self.wavefront_size == 64),
-        ] {
-            files.push(file(&format!("{}_{}", control.file, if is_on { "on" } else { "off" }), Some(control.constant)));
-        }
-        files.push(file(&format!("oclc_isa_version_{version}"), Some(ISA_CONSTANT)));
-        files.push(file(&format!("oclc_abi_version_{}00", self.code_object_version), Some(ABI_CONSTANT)));
-        files
+        (self.processor.vendor.library_files)(self)
     }
 
     /// The answers to `__nvvm_reflect`, as names and values.
@@ -177,8 +168,8 @@ impl<'a> Choices<'a> {
 fn check_processor(processor: &Processor, programs: &[&Module]) -> Result<(), Error> {
     let machine = Machine { processor: processor.clone(), wavefront_size: None, code_object_version: None };
     for module in programs {
-        if ![processor.target, Target::Unstated].contains(&Target::of(module)) {
-            let (name, triple) = (&module.name, string::lossy(module.triple().text));
+        if ![processor.vendor.family, &UNSTATED].contains(&Family::of(module)) {
+            let (name, triple) = (&module.name, module.triple());
             return Err(refusal(format!("{name} has the target triple \"{triple}\", not one for {processor}")));
         }
         machine.check(module).map_err(refusal)?;
@@ -213,7 +204,7 @@ fn code_object_version(
     release: Option<u8>,
     program: &Statements,
 ) -> Result<u32, Error> {
-    if processor.target != Target::Amdgpu && switch.is_some() {
+    if !processor.vendor.has_code_object_versions && switch.is_some() {
         return Err(refusal(format!("{processor} has no code object version; only AMD GPUs do")));
     }
     if let Some(version) = switch.filter(|version| !(4..100).contains(version)) {

@@ -1,34 +1,31 @@
 //! How toolchains mark a function as a kernel.
 
-use super::targets::Target;
-use crate::ir::{Attr, Attrs, IdSet, Module, Pools, SymbolId, Value};
-
-/// Each kernel calling convention by name and number, with the target's convention for ordinary functions.
-const CONVENTIONS: [(&str, u32, Option<&str>); 3] =
-    [("spir_kernel", 76, Some("spir_func")), ("amdgpu_kernel", 91, None), ("ptx_kernel", 71, None)];
+use super::conventions::{self, Role};
+use super::families::Family;
+use crate::ir::{Attr, CallingConv, Convention, IdSet, Module, Pools, Symbol, SymbolId, Value};
+use crate::llvm::intrinsics::Namespace;
 
 /// Named metadata whose rows start with a function and may make it a kernel.
 pub const TABLES: [&str; 4] = ["nvvm.annotations", "opencl.kernels", "genx.kernels", "igc.functions"];
 
-fn convention(pools: &Pools, modifiers: Attrs) -> Option<(&'static str, u32, Option<&'static str>)> {
-    let own = pools[modifiers].iter().find_map(|&attr| pools.convention_number(attr))?;
-    CONVENTIONS.into_iter().find(|&(_, number, _)| number == own)
+pub fn is_kernel_convention(convention: CallingConv) -> bool {
+    conventions::role_of(convention) == Role::Kernel
 }
 
-pub fn has_kernel_convention(pools: &Pools, modifiers: Attrs) -> bool {
-    convention(pools, modifiers).is_some()
+pub fn has_kernel_convention(symbol: &Symbol) -> bool {
+    is_kernel_convention(symbol.modifiers.convention)
 }
 
 /// Whether a convention is one that LLVM lets no call have. It has no such rule for `ptx_kernel`.
-pub fn forbids_calls(pools: &Pools, modifiers: Attrs) -> bool {
-    convention(pools, modifiers).is_some_and(|(name, ..)| name != "ptx_kernel")
+pub fn forbids_calls(convention: CallingConv) -> bool {
+    convention.is(Convention::SpirKernel) || convention.is(Convention::AmdgpuKernel)
 }
 
 /// Every kernel, defined or only declared.
 pub fn find(module: &Module) -> IdSet<SymbolId> {
     let mut kernels: IdSet<SymbolId> = in_tables(module).into_iter().map(|(id, _)| id).collect();
     for (id, symbol) in module.symbols.iter() {
-        if symbol.function().is_some() && has_kernel_convention(&module.pools, symbol.modifiers) {
+        if symbol.function().is_some() && has_kernel_convention(symbol) {
             kernels.insert(id);
         }
     }
@@ -68,16 +65,15 @@ fn marks_kernel(module: &Module, table: &str, row: Value) -> bool {
     }
 }
 
-/// The calling convention for a callable copy of a kernel, given the kernel's own leading words.
-pub fn ordinary_convention(module: &mut Module, modifiers: Attrs) -> Option<Attr> {
-    let Some((_, _, ordinary)) = convention(&module.pools, modifiers) else {
-        return module.pools.calling_convention(modifiers);
-    };
-    // Other targets' compilers accept `spir_kernel` as a mark, but call functions in their own way.
-    if !Target::of(module).may_be_spir() {
-        return None;
+/// The calling convention for a callable copy of a kernel that has the convention `own`.
+pub fn ordinary_convention(module: &Module, own: CallingConv) -> CallingConv {
+    if !is_kernel_convention(own) {
+        own
+    } else if own.is(Convention::SpirKernel) {
+        Family::of(module).callable_spir_convention
+    } else {
+        CallingConv::C
     }
-    ordinary.map(|word| module.pools.word(word))
 }
 
 /// Attachments that describe a launch. A final `*` stands for anything.
@@ -111,6 +107,6 @@ pub fn is_launch_attribute(pools: &Pools, attr: Attr) -> bool {
 }
 
 /// Whether a function tells a work-item's place, so that a range on its result may stem from the launch size.
-pub fn is_launch_query(name: &[u8]) -> bool {
-    is_listed("llvm.amdgcn.workitem.id.* llvm.r600.read.* llvm.nvvm.read.ptx.sreg.*", name)
+pub fn is_launch_query(module: &Module, callee: Value) -> bool {
+    module.callee_namespace(callee) == Some(Namespace::SpecialRegister)
 }

@@ -2,14 +2,17 @@
 //!
 //! A pattern that ends in `*` stands for every name that starts so.
 
+use crate::ir::{AttrKind, Pools, Str};
+use crate::llvm::intrinsics::{Intrinsic, Namespace};
+
 /// What a call of the function or intrinsic `name` will lead to.
-pub fn after_call_of(name: &[u8]) -> &'static [&'static str] {
-    match name {
+pub fn after_call_of(pools: &Pools, name: Str) -> &'static [&'static str] {
+    match &pools[name] {
         b"printf" => &["__printf_alloc", "vprintf"],
         b"__kmpc_target_init" => OPENMP_RUNTIME,
-        _ if name.starts_with(b"__kmpc_parallel_") => OPENMP_RUNTIME,
-        _ if name.starts_with(b"llvm.instrprof.") => PROFILE_RUNTIME,
-        b"llvm.stackprotector" => STACK_PROTECTOR,
+        text if text.starts_with(b"__kmpc_parallel_") => OPENMP_RUNTIME,
+        _ if pools.intrinsic_namespace(name) == Some(Namespace::Profiling) => PROFILE_RUNTIME,
+        _ if pools.intrinsic(name) == Some(Intrinsic::Stackprotector) => STACK_PROTECTOR,
         _ => &[],
     }
 }
@@ -43,18 +46,18 @@ const PROFILE_RUNTIME: &[&str] = &[
 
 const STACK_PROTECTOR: &[&str] = &["__stack_chk_fail", "__stack_chk_guard"];
 
-/// What a function with the attribute `word` will be made to call.
-pub fn after_attribute(word: &[u8]) -> &'static [&'static str] {
-    match word {
-        b"sanitize_address" => &["__asan_*", "__sanitizer_*"],
-        b"sanitize_hwaddress" => &["__hwasan_*"],
-        b"sanitize_memory" => &["__msan_*"],
-        b"sanitize_thread" => &["__tsan_*"],
-        b"sanitize_type" => &["__tysan_*"],
-        b"sanitize_numerical_stability" => &["__nsan_*"],
-        b"sanitize_realtime" | b"sanitize_realtime_blocking" => &["__rtsan_*"],
-        b"ssp" | b"sspstrong" | b"sspreq" => STACK_PROTECTOR,
-        b"safestack" => &["__safestack_*"],
+/// What a function with an attribute will be made to call.
+pub fn after_attribute(kind: AttrKind) -> &'static [&'static str] {
+    match kind {
+        AttrKind::SanitizeAddress => &["__asan_*", "__sanitizer_*"],
+        AttrKind::SanitizeHwAddress => &["__hwasan_*"],
+        AttrKind::SanitizeMemory => &["__msan_*"],
+        AttrKind::SanitizeThread => &["__tsan_*"],
+        AttrKind::SanitizeType => &["__tysan_*"],
+        AttrKind::SanitizeNumericalStability => &["__nsan_*"],
+        AttrKind::SanitizeRealtime | AttrKind::SanitizeRealtimeBlocking => &["__rtsan_*"],
+        AttrKind::StackProtect | AttrKind::StackProtectStrong | AttrKind::StackProtectReq => STACK_PROTECTOR,
+        AttrKind::SafeStack => &["__safestack_*"],
         _ => &[],
     }
 }

@@ -2,8 +2,11 @@
 //!
 //! Which of them a back end really calls depends on the processor, so this names all that it could.
 
-use super::marks::matches_any;
-use crate::ir::{Opcode, Primitive, Type};
+use std::sync::LazyLock;
+
+use crate::collections::HashMap;
+use crate::ir::{Opcode, Primitive, Type, string};
+use crate::llvm::intrinsics::{self, Intrinsic, Namespace};
 
 /// A scalar type, by the letters that it has in the names of the runtime's functions.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -170,56 +173,68 @@ pub fn of_atomic(opcode: Opcode, value: Type) -> Vec<String> {
 }
 
 /// The intrinsics that have a namesake in the math library.
-const MATH: &[&str] = &[
-    "acos",
-    "asin",
-    "atan",
-    "atan2",
-    "ceil",
-    "copysign",
-    "cos",
-    "cosh",
-    "exp",
-    "exp10",
-    "exp2",
-    "floor",
-    "fma",
-    "frexp",
-    "ldexp",
-    "llrint",
-    "llround",
-    "log",
-    "log10",
-    "log2",
-    "lrint",
-    "lround",
-    "modf",
-    "nearbyint",
-    "pow",
-    "rint",
-    "round",
-    "roundeven",
-    "sin",
-    "sincos",
-    "sinh",
-    "sqrt",
-    "tan",
-    "tanh",
-    "trunc",
-];
+const MATH: [Intrinsic; 35] = {
+    use Intrinsic::*;
+    [
+        Acos, Asin, Atan, Atan2, Ceil, Copysign, Cos, Cosh, Exp, Exp10, Exp2, Floor, Fma, Frexp, Ldexp, Llrint,
+        Llround, Log, Log10, Log2, Lrint, Lround, Modf, Nearbyint, Pow, Rint, Round, Roundeven, Sin, Sincos, Sinh,
+        Sqrt, Tan, Tanh, Trunc,
+    ]
+};
 
-/// What a call of the intrinsic `llvm.NAME` may become.
-pub fn of_intrinsic(name: &str) -> Vec<String> {
-    let mut parts = name.trim_start_matches("experimental.constrained.").split('.');
-    let stem = parts.next().unwrap_or_default();
-    let modes: Vec<Mode> = parts.filter_map(Mode::of_suffix).collect();
-    match stem {
-        "memcpy" | "memmove" | "memset" if name.contains(".inline") => return Vec::new(),
+static MATH_BY_NAME: LazyLock<HashMap<&[u8], Intrinsic>> =
+    LazyLock::new(|| MATH.into_iter().map(|intrinsic| (intrinsic.short_name().as_bytes(), intrinsic)).collect());
+
+/// What a call of `intrinsic` may become, if it is declared as `name`.
+pub fn of_intrinsic(intrinsic: Intrinsic, name: &[u8]) -> Vec<String> {
+    let suffix = string::lossy(intrinsic.suffix_of(name));
+    let modes: Vec<Mode> = suffix.split('.').filter_map(Mode::of_suffix).collect();
+    let names: &[&str] = match intrinsic {
+        Intrinsic::Memcpy | Intrinsic::MemcpyElementUnorderedAtomic => &["memcpy"],
         // A move becomes a copy once the two sides are known to be apart.
-        "memmove" => return vec!["memmove".to_owned(), "memcpy".to_owned()],
-        "memcpy" | "memset" => return vec![stem.to_owned()],
-        _ => {}
+        Intrinsic::Memmove | Intrinsic::MemmoveElementUnorderedAtomic => &["memmove", "memcpy"],
+        Intrinsic::Memset | Intrinsic::MemsetElementUnorderedAtomic => &["memset"],
+        _ => return of_arithmetic(unconstrained(intrinsic).unwrap_or(intrinsic), &modes),
+    };
+    names.iter().map(|&name| name.to_owned()).collect()
+}
+
+/// The plain intrinsic that a constrained one is named after.
+fn unconstrained(intrinsic: Intrinsic) -> Option<Intrinsic> {
+    if Namespace::resolve(intrinsic.name().as_bytes()) != Some(Namespace::Constrained) {
+        return None;
     }
+    let operation = intrinsic.name().rsplit('.').next()?;
+    Intrinsic::resolve([intrinsics::PREFIX, operation].concat().as_bytes())
+}
+
+/// The instruction that does the main work of an intrinsic.
+fn main_instruction(intrinsic: Intrinsic) -> Option<Opcode> {
+    use Intrinsic::*;
+    Some(match intrinsic {
+        ExperimentalConstrainedFadd => Opcode::FAdd,
+        ExperimentalConstrainedFsub => Opcode::FSub,
+        ExperimentalConstrainedFmul => Opcode::FMul,
+        ExperimentalConstrainedFdiv => Opcode::FDiv,
+        ExperimentalConstrainedFrem => Opcode::FRem,
+        ExperimentalConstrainedFcmp | ExperimentalConstrainedFcmps => Opcode::FCmp,
+        ExperimentalConstrainedFpext => Opcode::FpExt,
+        ExperimentalConstrainedFptrunc | FptruncRound => Opcode::FpTrunc,
+        ExperimentalConstrainedFptosi | FptosiSat => Opcode::FpToSi,
+        ExperimentalConstrainedFptoui | FptouiSat => Opcode::FpToUi,
+        ExperimentalConstrainedSitofp => Opcode::SiToFp,
+        ExperimentalConstrainedUitofp => Opcode::UiToFp,
+        SdivFix | SdivFixSat | MaskedSdiv => Opcode::SDiv,
+        UdivFix | UdivFixSat | MaskedUdiv => Opcode::UDiv,
+        MaskedSrem => Opcode::SRem,
+        MaskedUrem => Opcode::URem,
+        _ => return None,
+    })
+}
+
+/// What an intrinsic may become that is overloaded on numbers of these `modes`.
+fn of_arithmetic(intrinsic: Intrinsic, modes: &[Mode]) -> Vec<String> {
+    use Intrinsic::*;
     let mut names = Vec::new();
     let (Some(&result), Some(&operand)) = (modes.first(), modes.last()) else { return names };
     let float = modes.iter().copied().find(|mode| mode.is_float());
@@ -233,27 +248,29 @@ pub fn of_intrinsic(name: &str) -> Vec<String> {
             add_widening(mode, &mut names);
         }
     };
-    match stem {
-        "sin" | "cos" => add_math(&[stem, "sincos"]),
-        "sincos" => add_math(&["sincos", "sin", "cos"]),
-        "pow" => add_math(&["pow", "exp", "exp2", "exp10", "ldexp", "sqrt", "cbrt"]),
-        "exp2" => add_math(&["exp2", "ldexp"]),
-        "minnum" => add_math(&["fmin"]),
-        "maxnum" => add_math(&["fmax"]),
-        "minimum" => add_math(&["fminimum"]),
-        "maximum" => add_math(&["fmaximum"]),
-        "minimumnum" => add_math(&["fminimum_num"]),
-        "maximumnum" => add_math(&["fmaximum_num"]),
-        _ if matches_any(MATH, stem.as_bytes()) => add_math(&[stem]),
-        "fmuladd" => names
+    match intrinsic {
+        Sin | Cos => add_math(&[intrinsic.short_name(), "sincos"]),
+        Sincos => add_math(&["sincos", "sin", "cos"]),
+        Pow => add_math(&["pow", "exp", "exp2", "exp10", "ldexp", "sqrt", "cbrt"]),
+        Exp2 => add_math(&["exp2", "ldexp"]),
+        Minnum => add_math(&["fmin"]),
+        Maxnum => add_math(&["fmax"]),
+        Minimum => add_math(&["fminimum"]),
+        Maximum => add_math(&["fmaximum"]),
+        Minimumnum => add_math(&["fminimum_num"]),
+        Maximumnum => add_math(&["fmaximum_num"]),
+        _ if MATH.contains(&intrinsic) => add_math(&[intrinsic.short_name()]),
+        Fmuladd => names
             .extend([Opcode::FMul, Opcode::FAdd].into_iter().flat_map(|opcode| of_instruction(opcode, result, result))),
-        "powi" => names.push(format!("__powi{}2", result.widened().0)),
-        "ctpop" => names.push(format!("__popcount{}2", result.0)),
-        "ctlz" => names.push(format!("__clz{}2", result.0)),
-        "cttz" => names.push(format!("__ctz{}2", result.0)),
-        "smul" | "umul" => names.extend([format!("__mulo{}4", result.0), format!("__mul{}3", result.0)]),
+        Powi => names.push(format!("__powi{}2", result.widened().0)),
+        Ctpop => names.push(format!("__popcount{}2", result.0)),
+        Ctlz => names.push(format!("__clz{}2", result.0)),
+        Cttz => names.push(format!("__ctz{}2", result.0)),
+        SmulWithOverflow | UmulWithOverflow | SmulFix | SmulFixSat | UmulFix | UmulFixSat => {
+            names.extend([format!("__mulo{}4", result.0), format!("__mul{}3", result.0)])
+        }
         _ => {
-            if let Some(opcode) = Opcode::from_word(stem.trim_end_matches('s').as_bytes()) {
+            if let Some(opcode) = main_instruction(intrinsic) {
                 names.extend(of_instruction(opcode, operand, result));
             }
         }
@@ -295,13 +312,13 @@ fn simpler_than_fortified(name: &[u8]) -> Option<Vec<String>> {
 
 /// A call of a math function is optimized as its intrinsic is.
 fn simpler_than_math(name: &[u8]) -> Option<Vec<String>> {
-    let (stem, suffix) = match name {
-        _ if matches_any(MATH, name) => (name, "f64"),
-        [stem @ .., b'f'] if matches_any(MATH, stem) => (stem, "f32"),
-        [stem @ .., b'l'] if matches_any(MATH, stem) => (stem, "f80"),
+    let (intrinsic, mode) = match name {
+        _ if let Some(&intrinsic) = MATH_BY_NAME.get(name) => (intrinsic, Mode::DOUBLE),
+        [stem @ .., b'f'] => (*MATH_BY_NAME.get(stem)?, Mode::FLOAT),
+        [stem @ .., b'l'] => (*MATH_BY_NAME.get(stem)?, Mode::EXTENDED),
         _ => return None,
     };
-    let mut names = of_intrinsic(&format!("{}.{suffix}", String::from_utf8_lossy(stem)));
+    let mut names = of_arithmetic(intrinsic, &[mode]);
     names.retain(|other| other.as_bytes() != name);
     Some(names)
 }

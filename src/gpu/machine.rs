@@ -3,10 +3,9 @@
 //! A compiler folds the processor's properties into code, so giving that code another processor's name is no fix.
 
 use super::choices::{ABI_CONSTANT, ISA_CONSTANT, WAVE_64_CONSTANT};
-use super::processor::{self, AmdVersion, Processor, decide_the_same};
-use super::reflect;
+use super::families::Family;
+use super::processor::{Processor, decide_the_same};
 use super::statements::Statements;
-use super::targets::Target;
 use crate::ir::{Module, string};
 
 /// From this version on, a kernel finds the size of its group among its hidden arguments.
@@ -19,25 +18,9 @@ pub struct Machine {
 }
 
 impl Machine {
-    /// The one AMD processor that a module's functions name. NVIDIA's code runs on later GPUs, so it fixes none.
+    /// The one GPU that a module's code runs on, if the code fixes one.
     pub fn of(module: &Module) -> Option<Self> {
-        if Target::of(module) != Target::Amdgpu {
-            return None;
-        }
-        let modules = [module];
-        let statements = Statements::of(&modules);
-        let mut names = statements.processors().map(|(_, name)| name);
-        let name = names.next()?;
-        if names.any(|other| other != name) || AmdVersion::parse(name)?.is_generic() {
-            return None;
-        }
-        let mut processor = Processor::parse(&string::lossy(name)).ok()?;
-        for (_, feature) in statements.features().filter(|(_, feature)| processor::is_target_id_feature(feature)) {
-            if !processor.features.iter().any(|own| decide_the_same(own.as_bytes(), feature)) {
-                processor.features.push(string::lossy(feature));
-            }
-        }
-        Some(Self { processor, wavefront_size: statements.compiled_wavefront_size(), code_object_version: None })
+        (Family::of(module).machine_of)(module)
     }
 
     /// Says why a module is for another GPU, if it is. One that names no processor, as vendors' libraries do, is for all.
@@ -46,7 +29,7 @@ impl Machine {
         let modules = [module];
         let statements = Statements::of(&modules);
         for (_, stated) in statements.processors() {
-            if !processor.runs_code_for(stated) {
+            if !(processor.vendor.runs_code_for)(&processor.name, stated) {
                 return Err(format!("{name} was compiled for {}, not for {processor}", string::lossy(stated)));
             }
         }
@@ -56,9 +39,8 @@ impl Machine {
                 return Err(format!("{name} was compiled with {}, not for {processor}", string::lossy(stated)));
             }
         }
-        if let Some(own) = AmdVersion::parse(processor.name.as_bytes())
-            && let Some(number) = statements.constant(ISA_CONSTANT)
-            && !own.has_isa_number(number)
+        if let Some(number) = statements.constant(ISA_CONSTANT)
+            && !(processor.vendor.has_isa_number)(&processor.name, number)
         {
             return Err(format!("{name} defines `{ISA_CONSTANT}` as {number}, which is not that of {processor}"));
         }
@@ -78,20 +60,5 @@ impl Machine {
             return Err(format!("{name} was compiled for code object version {stated}, not {version}"));
         }
         Ok(())
-    }
-}
-
-impl Processor {
-    /// Whether code that was compiled for the processor `stated` is right on this one.
-    fn runs_code_for(&self, stated: &[u8]) -> bool {
-        let own = self.name.as_bytes();
-        if self.target == Target::Nvptx {
-            return reflect::architecture_number(stated) <= reflect::architecture_number(own);
-        }
-        match (AmdVersion::parse(own), AmdVersion::parse(stated)) {
-            (Some(own), Some(stated)) => stated.covers(own),
-            // libclc is built for the oldest processor, by its code name, and serves all.
-            _ => stated == b"tahiti",
-        }
     }
 }

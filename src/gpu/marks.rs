@@ -10,7 +10,7 @@ use super::conventions::{self, Role};
 use super::roots::RootReason::{self, *};
 use super::{sections, sycl};
 use crate::collections::HashMap;
-use crate::ir::{Attr, Attrs, Linkage, Module, SymbolId, SymbolKind, string};
+use crate::ir::{Attr, Attrs, DllStorage, Linkage, Modifiers, Module, SymbolId, SymbolKind, Visibility, string};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -25,31 +25,11 @@ pub struct Header<'a> {
     pub name: Cow<'a, [u8]>,
     pub kind: Kind,
     pub linkage: Linkage,
-    pub words: Words,
+    /// Its visibility and storage class, and whether the host initializes it. A skimmed header has no others.
+    pub modifiers: Modifiers,
     pub section: Option<Cow<'a, [u8]>>,
     pub convention: Role,
     pub attributes: Attributes,
-}
-
-/// Visibility, and the other words before a symbol's type that matter here.
-#[derive(Clone, Copy, Default)]
-pub struct Words {
-    hidden: bool,
-    protected: bool,
-    dllexport: bool,
-    externally_initialized: bool,
-}
-
-impl Words {
-    pub fn add(&mut self, word: &[u8]) {
-        match word {
-            b"hidden" => self.hidden = true,
-            b"protected" => self.protected = true,
-            b"dllexport" => self.dllexport = true,
-            b"externally_initialized" => self.externally_initialized = true,
-            _ => {}
-        }
-    }
 }
 
 /// Some string attributes, as one bit for each row of [`MARKS`] that asks for one of them.
@@ -129,7 +109,7 @@ const fn if_chosen(reason: RootReason, on: On, sign: Sign) -> Mark {
     Mark { reason, when: When::Chosen, on, sign }
 }
 
-/// The first row that fits a definition is its mark.
+/// The first row that matches a definition is its mark.
 static MARKS: &[Mark] = &[
     always(RuntimeKernel, On::Functions, Sign::Attribute("device-init")),
     always(RuntimeKernel, On::Functions, Sign::Attribute("device-fini")),
@@ -156,7 +136,11 @@ static MARKS: &[Mark] = &[
     always(Toolchain, On::Variables, Sign::Test("read by LLVM", is_for_llvm)),
     always(Section, On::Variables, Sign::Section(RUNTIME_SECTIONS)),
     always(Section, On::Visible, Sign::UnknownSection),
-    always(Exported, On::Visible, Sign::Test("dllexport", |header, _| header.words.dllexport)),
+    always(
+        Exported,
+        On::Visible,
+        Sign::Test("dllexport", |header, _| header.modifiers.dll_storage == Some(DllStorage::Export)),
+    ),
     Mark {
         reason: CalledIndirectly,
         when: When::PointersAreCalled,
@@ -211,18 +195,18 @@ const RUNTIME_SECTIONS: &[&str] = &[
 ];
 
 fn is_externally_initialized(header: &Header, _: Context) -> bool {
-    header.words.externally_initialized
+    header.modifiers.is_externally_initialized
 }
 
 fn is_protected_data(header: &Header, _: Context) -> bool {
     // ROCm's libraries are compiled with that visibility throughout, and nobody looks up their tables.
     let is_in_rocm_library =
         || header.linkage.is_discardable() && matches_any(&["__ocml*", "__ockl*", "__oclc_*"], &header.name);
-    header.kind == Kind::Variable && header.words.protected && !is_in_rocm_library()
+    header.kind == Kind::Variable && header.modifiers.visibility == Visibility::Protected && !is_in_rocm_library()
 }
 
 fn may_be_declare_target(header: &Header, context: Context) -> bool {
-    context.is_openmp_device && !header.words.hidden && !header.words.protected && !is_for_llvm(header, context)
+    context.is_openmp_device && header.modifiers.visibility == Visibility::Default && !is_for_llvm(header, context)
 }
 
 fn is_for_llvm(header: &Header, _: Context) -> bool {
@@ -279,8 +263,7 @@ impl Mark {
     pub fn describe(&self, module: &Module, id: SymbolId) -> String {
         let symbol = &module.symbols[id];
         match self.sign {
-            Sign::Convention(_) => conventions::of(module, symbol)
-                .map_or(String::new(), |(convention, _)| conventions::spell(&module.pools, convention)),
+            Sign::Convention(_) => conventions::spell(module, symbol),
             Sign::Attribute(key) => format!("\"{key}\""),
             Sign::Name(patterns) => {
                 let pattern = patterns.iter().find(|pattern| matches_any(&[pattern], module.name_of(id)));
@@ -313,19 +296,13 @@ impl<'a> Headers<'a> {
             SymbolKind::Variable(_) => Kind::Variable,
             SymbolKind::Alias(_) | SymbolKind::Ifunc(_) => Kind::Alias,
         };
-        let mut words = Words::default();
-        for attr in &module.pools[symbol.modifiers] {
-            if let Attr::Word(word) = attr {
-                words.add(&module.pools[*word]);
-            }
-        }
         Header {
             name: Cow::Borrowed(module.name_of(id)),
             kind,
             linkage: symbol.linkage,
-            words,
+            modifiers: symbol.modifiers,
             section: sections::of(module, symbol).map(Cow::Borrowed),
-            convention: conventions::of(module, symbol).map_or(Role::Ordinary, |(_, role)| role),
+            convention: conventions::role(module, symbol),
             attributes: self.attributes_in(symbol.attrs()),
         }
     }

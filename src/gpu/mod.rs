@@ -4,7 +4,9 @@
 pub mod asm;
 pub mod choices;
 pub mod conventions;
+pub mod families;
 pub mod inlining;
+pub mod itanium;
 pub mod kernels;
 pub mod later_calls;
 pub mod library_calls;
@@ -22,5 +24,4 @@ pub mod storage;
 pub mod sycl;
 pub mod tables;
 pub mod target_calls;
-pub mod targets;
 pub mod ties;

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use super::reflect;
-use super::targets::Target;
+use super::families::Vendor;
+use crate::ir::{Module, Symbol};
 
 pub const PROCESSOR: &str = "target-cpu";
 pub const FEATURES: &str = "target-features";
@@ -11,7 +11,7 @@ pub const FEATURES: &str = "target-features";
 /// `sm_80`, or `gfx90a:xnack-`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Processor {
-    pub target: Target,
+    pub vendor: &'static Vendor,
     /// Without the features.
     pub name: String,
     /// Each as `target-features` has it: `-xnack`.
@@ -23,17 +23,13 @@ impl Processor {
     pub fn parse(text: &str) -> Result<Self, String> {
         let mut parts = text.split(':');
         let name = parts.next().unwrap_or_default();
-        let target = if reflect::architecture_number(name.as_bytes()).is_some() {
-            Target::Nvptx
-        } else if amd_generation(name.as_bytes()).is_some() {
-            Target::Amdgpu
-        } else {
+        let Some(vendor) = Vendor::of_processor(name) else {
             return Err(format!("`{text}` is no GPU; name one such as sm_80, gfx90a or gfx90a:xnack-"));
         };
         let mut features: Vec<String> = Vec::new();
         for part in parts {
             match part.split_at_checked(part.len().saturating_sub(1)) {
-                Some((feature @ ("xnack" | "sramecc"), sign @ ("+" | "-"))) if target == Target::Amdgpu => {
+                Some((feature, sign @ ("+" | "-"))) if vendor.target_id_features.contains(&feature) => {
                     if features.iter().any(|earlier| earlier.ends_with(feature)) {
                         return Err(format!("`{text}` sets {feature} twice"));
                     }
@@ -46,20 +42,16 @@ impl Processor {
                 }
             }
         }
-        Ok(Self { target, name: name.to_owned(), features })
+        Ok(Self { vendor, name: name.to_owned(), features })
     }
 
     pub fn triple(&self) -> &'static str {
-        if self.target == Target::Nvptx { "nvptx64-nvidia-cuda" } else { "amdgcn-amd-amdhsa" }
+        self.vendor.triple
     }
 
     /// The sizes that its wavefronts or warps can have, the default first.
     pub fn wavefront_sizes(&self) -> &'static [u32] {
-        match amd_generation(self.name.as_bytes()) {
-            Some(..=9) => &[64],
-            Some(_) if !self.name.starts_with("gfx125") => &[32, 64],
-            _ => &[32],
-        }
+        (self.vendor.wavefront_sizes)(&self.name)
     }
 }
 
@@ -68,60 +60,6 @@ impl fmt::Display for Processor {
         f.write_str(&self.name)?;
         self.features.iter().try_for_each(|feature| write!(f, ":{}{}", &feature[1..], &feature[..1]))
     }
-}
-
-/// The digits of an AMD processor's name: 9, 0 and 10 for `gfx90a`. A generic one, such as `gfx10-3-generic`, leaves the
-/// later ones open.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct AmdVersion {
-    major: u32,
-    minor: Option<u32>,
-    stepping: Option<u32>,
-}
-
-impl AmdVersion {
-    pub fn parse(name: &[u8]) -> Option<Self> {
-        let version = std::str::from_utf8(name).ok()?.strip_prefix("gfx")?;
-        let (major, rest) = match version.strip_suffix("-generic") {
-            Some(family) => family.split_once('-').unwrap_or((family, "")),
-            None => version.split_at_checked(version.len().checked_sub(2)?)?,
-        };
-        let is_well_formed = major.bytes().all(|byte| byte.is_ascii_digit())
-            && rest.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'));
-        let major = major.parse().ok()?;
-        if !is_well_formed || !(6..100).contains(&major) {
-            return None;
-        }
-        let mut digits = rest.chars().filter_map(|digit| digit.to_digit(16));
-        Some(Self { major, minor: digits.next(), stepping: digits.next() })
-    }
-
-    pub fn is_generic(self) -> bool {
-        self.stepping.is_none()
-    }
-
-    /// Whether it is `other`, or a generic processor that stands for it.
-    pub fn covers(self, other: Self) -> bool {
-        self.major == other.major
-            && (self.minor.is_none() || self.minor == other.minor)
-            && (self.stepping.is_none() || self.stepping == other.stepping)
-    }
-
-    /// Whether ROCm's number for a processor, such as 9010 for `gfx90a`, is one of those that it covers.
-    pub fn has_isa_number(self, number: i128) -> bool {
-        let Ok(number) = u32::try_from(number) else { return false };
-        self.covers(Self { major: number / 1000, minor: Some(number / 100 % 10), stepping: Some(number % 100) })
-    }
-}
-
-/// 9 for `gfx90a` and `gfx9-4-generic`, 10 for `gfx1030`.
-pub fn amd_generation(name: &[u8]) -> Option<u32> {
-    Some(AmdVersion::parse(name)?.major)
-}
-
-/// Whether a feature is one of those that a target id such as `gfx90a:xnack-` sets.
-pub fn is_target_id_feature(feature: &[u8]) -> bool {
-    matches!(feature.get(1..), Some(b"xnack" | b"sramecc"))
 }
 
 /// The size that a feature such as `+wavefrontsize32` sets.
@@ -133,18 +71,20 @@ pub fn wavefront_size_in(feature: &[u8]) -> Option<u32> {
     }
 }
 
-/// Whether an AMD processor has a feature without being told. It knows the ones that ROCm's libraries ask for most.
-pub fn implies(processor: &[u8], feature: &[u8]) -> bool {
-    let generations = match feature {
-        b"+ci-insts" | b"+flat-address-space" => 7..=12,
-        b"+16-bit-insts" | b"+dpp" | b"+gfx8-insts" => 8..=12,
-        b"+s-memrealtime" => 8..=10,
-        b"+gfx9-insts" => 9..=12,
-        b"+gfx10-insts" => 10..=12,
-        b"+gfx11-insts" => 11..=12,
-        _ => return false,
-    };
-    amd_generation(processor).is_some_and(|generation| generations.contains(&generation))
+/// The processor that a function names; empty if it names none.
+pub fn processor_of<'a>(module: &'a Module, function: &Symbol) -> &'a [u8] {
+    module.string_attr(function, PROCESSOR).unwrap_or_default()
+}
+
+/// The value of a function's `target-features`; empty if it has none.
+pub fn features_of<'a>(module: &'a Module, function: &Symbol) -> &'a [u8] {
+    module.string_attr(function, FEATURES).unwrap_or_default()
+}
+
+/// Whether `callee` names no processor, or that of `caller`.
+pub fn has_processor_of(module: &Module, caller: &Symbol, callee: &Symbol) -> bool {
+    let needed = processor_of(module, callee);
+    needed.is_empty() || needed == processor_of(module, caller)
 }
 
 /// The features in a value of `target-features`, each with its sign.

@@ -1,6 +1,7 @@
 //! `__nvvm_reflect`, through which NVIDIA's libdevice asks how it is compiled.
 
-use crate::ir::{Module, Symbol};
+use crate::ir::{Module, Symbol, Value};
+use crate::llvm::intrinsics::Intrinsic;
 
 pub const ARCHITECTURE: &str = "__CUDA_ARCH";
 pub const FLUSH: &str = "__CUDA_FTZ";
@@ -12,17 +13,14 @@ pub const KEYS: [&str; 4] = [ARCHITECTURE, FLUSH, PRECISE_SQRT, PRECISE_DIVISION
 pub const FLUSH_FLAG: &str = "nvvm-reflect-ftz";
 pub const PRECISE_SQRT_FLAG: &str = "nvvm-reflect-prec-sqrt";
 
-/// The keys that a module flag answers.
-const FLAGS: [(&str, &str); 2] = [(FLUSH, FLUSH_FLAG), (PRECISE_SQRT, PRECISE_SQRT_FLAG)];
-
-pub fn is_query(name: &[u8]) -> bool {
-    matches!(name, b"__nvvm_reflect" | b"__nvvm_reflect_ocl" | b"llvm.nvvm.reflect")
-        || name.starts_with(b"llvm.nvvm.reflect.")
+pub fn is_query(module: &Module, callee: Value) -> bool {
+    matches!(module.callee_name(callee), b"__nvvm_reflect" | b"__nvvm_reflect_ocl")
+        || module.callee_intrinsic(callee) == Some(Intrinsic::NvvmReflect)
 }
 
 /// Whether a function only moves a pointer to the generic address space, as old code does with a key.
-pub fn is_pointer_conversion(name: &[u8]) -> bool {
-    name.starts_with(b"llvm.nvvm.ptr.constant.to.gen") || name.starts_with(b"llvm.nvvm.ptr.global.to.gen")
+pub fn is_pointer_conversion(module: &Module, callee: Value) -> bool {
+    matches!(module.callee_intrinsic(callee), Some(Intrinsic::NvvmPtrConstantToGen | Intrinsic::NvvmPtrGlobalToGen))
 }
 
 /// The value of `__CUDA_ARCH` for a processor: 900 for `sm_90` and for `sm_90a`.
@@ -51,7 +49,12 @@ impl Answers {
         if key == ARCHITECTURE.as_bytes() {
             return own_architecture(module, asker).or(self.architecture);
         }
-        match FLAGS.iter().find(|(known, _)| known.as_bytes() == key).and_then(|(_, flag)| module.flag(flag)) {
+        let flag = match std::str::from_utf8(key) {
+            Ok(FLUSH) => module.flag(FLUSH_FLAG),
+            Ok(PRECISE_SQRT) => module.flag(PRECISE_SQRT_FLAG),
+            _ => None,
+        };
+        match flag {
             Some(value) => module.pools.as_int(value)?.try_into().ok(),
             None => Some(0),
         }

@@ -4,7 +4,7 @@ use crate::ir::{Module, Symbol};
 
 /// The section that a symbol asks for.
 pub fn of<'a>(module: &'a Module, symbol: &Symbol) -> Option<&'a [u8]> {
-    let name = module.pools.attr_text(symbol.properties, "section")?;
+    let name = symbol.section(&module.pools)?;
     (!name.is_empty()).then(|| &module.pools[name])
 }
 

@@ -1,6 +1,7 @@
 //! How SYCL asks for a specialization constant, and how SPIR-V spells one.
 
-use crate::ir::{Module, Primitive, Type, TypeId};
+use crate::ir::{Module, Primitive, SymbolId, Type, TypeId};
+use crate::llvm::intrinsics::Namespace;
 
 /// The list of `!{!"name", i32 id, i32 offset, i32 size, ...}`.
 pub const DESCRIPTORS: &str = "sycl.specialization-constants";
@@ -18,8 +19,8 @@ pub fn is_reader(name: &[u8]) -> bool {
 }
 
 /// Whether a function makes a stack slot of a constant's length: `(name, id variable, buffer, element, alignment)`.
-pub fn is_sized_slot(name: &[u8]) -> bool {
-    name.starts_with(b"llvm.sycl.alloca")
+pub fn is_sized_slot(module: &Module, id: SymbolId) -> bool {
+    module.namespace_of(id) == Some(Namespace::SyclAlloca)
 }
 
 pub fn scalar_builtin(module: &Module, ty: TypeId) -> String {

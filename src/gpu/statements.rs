@@ -1,9 +1,10 @@
 //! What the modules of a program say of the GPU and of the floating-point rules that they were compiled for.
 
-use super::inlining::{self, DENORMAL_ENVIRONMENT};
+use super::inlining;
 use super::processor::{FEATURES, PROCESSOR, features, wavefront_size_in};
 use crate::collections::HashSet;
-use crate::ir::{Function, Inst, Module, Opcode, Slot, Symbol, TypeId, View};
+use crate::ir::{AttrIndex, AttrKind, Flag, Flags, Function, Inst, Module, Opcode, Symbol, TypeId, View};
+use crate::llvm::MetadataKind;
 
 /// The flag's name until LLVM 18, which later releases still read, and its name since.
 pub const CODE_OBJECT_FLAGS: [&str; 2] = ["amdgpu_code_object_version", "amdhsa_code_object_version"];
@@ -92,7 +93,7 @@ impl<'a> Statements<'a> {
                 return None;
             }
             pools.float_width(module.call_result(call))?;
-            Some(["reassoc", "arcp", "afn"].iter().all(|flag| pools.has_attr(inst.flags, &["fast", flag])))
+            Some(inst.flags.has_all(Flags::of(&[Flag::AllowReassoc, Flag::AllowReciprocal, Flag::ApproxFunc])))
         });
         self.all_allow(&[unsafe_math]) || self.all_allow(&[no_signed_zeros]) && unanimous(calls) == Some(true)
     }
@@ -103,9 +104,9 @@ impl<'a> Statements<'a> {
         for &(module, symbol) in &self.kinds {
             let pools = &module.pools;
             let [_, _, results, inputs] = inlining::denormal_modes(module, symbol);
-            let mut attrs = module.attrs_at(symbol, Slot::Function);
-            let environment = attrs.find(|&attr| pools.attr_is(attr, &[DENORMAL_ENVIRONMENT]));
-            let last_word = environment.and_then(|attr| pools.attr_words(attr).last());
+            let environment = inlining::denormal_environment(module, symbol);
+            let last_word = environment
+                .and_then(|attr| pools.unknown_arguments(attr).filter(|word| word[0].is_ascii_alphabetic()).last());
             all_flush &= [results, inputs] == [b"preserve-sign"; 2] || last_word == Some(b"preservesign");
             is_stated |= environment.is_some()
                 || [PROCESSOR, inlining::DENORMALS, inlining::FLOAT_DENORMALS]
@@ -119,7 +120,7 @@ impl<'a> Statements<'a> {
     /// and `!fpmath` allows an error in all of them.
     pub fn allows_inexact_division_and_root(&self) -> bool {
         let answers = self.instructions().filter_map(|(module, body, inst)| {
-            let allows_error = || module.attachment(body.attachments(inst), "fpmath").is_some();
+            let allows_error = || module.attachment(body.attachments(inst), MetadataKind::FpMath).is_some();
             match body.view(inst) {
                 View::Binary { opcode: Opcode::FDiv, left, .. } => {
                     (module.pools.scalar_of(left.value_type()) == TypeId::FLOAT).then(allows_error)
@@ -145,15 +146,14 @@ impl<'a> Statements<'a> {
         let has_version = self.modules.iter().any(|module| !module.rows("opencl.ocl.version").is_empty());
         let describes_arguments =
             self.symbols().any(|(module, symbol)| module.attachment(&symbol.attachments, "kernel_arg_type").is_some());
-        let has_kernel = || {
-            self.symbols()
-                .any(|(module, symbol)| super::kernels::has_kernel_convention(&module.pools, symbol.modifiers))
-        };
+        let has_kernel = || self.symbols().any(|(_, symbol)| super::kernels::has_kernel_convention(symbol));
         describes_arguments || has_version && !self.is_hip() && !has_kernel()
     }
 
     pub fn sanitizes_addresses(&self) -> bool {
-        self.kinds.iter().any(|(module, symbol)| module.has_attr_at(symbol, Slot::Function, &["sanitize_address"]))
+        self.kinds
+            .iter()
+            .any(|(module, symbol)| module.has_attr_at(symbol, AttrIndex::Function, &[AttrKind::SanitizeAddress]))
     }
 }
 

@@ -13,8 +13,3 @@ pub fn is_shared_state(module: &Module, symbol: &Symbol) -> bool {
         && symbol.is_definition()
         && !is_work_group_local(module, symbol)
 }
-
-/// Whether the host may fill a variable, even a constant one, before it launches a kernel.
-pub fn is_externally_initialized(module: &Module, symbol: &Symbol) -> bool {
-    module.pools.has_attr(symbol.modifiers, &["externally_initialized"])
-}

@@ -1,5 +1,6 @@
 //! The marks that SYCL compilers leave in device code.
 
+use super::itanium::unmangled_start;
 use crate::ir::{Module, Symbol};
 
 /// The attribute that names a function's translation unit.
@@ -14,12 +15,6 @@ pub const REFERENCED_INDIRECTLY: &str = "referenced-indirectly";
 pub const INDIRECTLY_CALLABLE: &str = "indirectly-callable";
 /// The attachment of a function that is written in explicit SIMD.
 pub const EXPLICIT_SIMD: &str = "sycl_explicit_simd";
-
-/// What follows `_Z` and its length in a mangled name, or else the name itself.
-pub fn unmangled_start(name: &[u8]) -> &[u8] {
-    let Some(rest) = name.strip_prefix(b"_Z") else { return name };
-    &rest[rest.iter().take_while(|byte| byte.is_ascii_digit()).count()..]
-}
 
 /// Whether a name starts with one of `prefixes`, mangled or not.
 pub fn has_prefix(name: &[u8], prefixes: &[&str]) -> bool {

@@ -10,16 +10,21 @@ const NVVM_ANNOTATIONS: &str = "nvvm.annotations";
 const OFFLOAD_INFO: &str = "omp_offload.info";
 const DIRECTX_ENTRY_POINTS: &str = "dx.entryPoints";
 
-/// Tables whose rows start with an entry point of another family than kernels.
-const SHADERS: [(&str, When); 8] = [
-    (DIRECTX_ENTRY_POINTS, When::Chosen),
-    ("air.kernel", When::Chosen),
-    ("air.vertex", When::Chosen),
-    ("air.fragment", When::Chosen),
-    ("air.mesh", When::Chosen),
-    ("air.object", When::Chosen),
-    ("air.intersection", When::Always),
-    ("air.visible", When::Always),
+/// A table whose rows start with an entry point of another family than kernels.
+struct ShaderTable {
+    name: &'static str,
+    when: When,
+}
+
+const SHADERS: [ShaderTable; 8] = [
+    ShaderTable { name: DIRECTX_ENTRY_POINTS, when: When::Chosen },
+    ShaderTable { name: "air.kernel", when: When::Chosen },
+    ShaderTable { name: "air.vertex", when: When::Chosen },
+    ShaderTable { name: "air.fragment", when: When::Chosen },
+    ShaderTable { name: "air.mesh", when: When::Chosen },
+    ShaderTable { name: "air.object", when: When::Chosen },
+    ShaderTable { name: "air.intersection", when: When::Always },
+    ShaderTable { name: "air.visible", when: When::Always },
 ];
 
 /// The annotations of a variable that CUDA's driver binds or fills.
@@ -37,7 +42,7 @@ pub struct Listing {
 
 /// Whether the roots depend on the named metadata `name`.
 pub fn decides_roots(name: &[u8]) -> bool {
-    let others = SHADERS.iter().map(|(table, _)| table).chain(&[OFFLOAD_INFO, Module::FLAGS]);
+    let others = SHADERS.iter().map(|table| &table.name).chain(&[OFFLOAD_INFO, Module::FLAGS]);
     kernels::TABLES.iter().chain(others).any(|table| table.as_bytes() == name)
 }
 
@@ -47,7 +52,7 @@ pub fn listings(module: &Module) -> Vec<Listing> {
     for (id, mark) in kernels::in_tables(module) {
         found.push(Listing { id, reason: RootReason::Kernel, when: When::Chosen, mark });
     }
-    for (table, when) in SHADERS {
+    for ShaderTable { name: table, when } in SHADERS {
         for id in module.rows(table).iter().filter_map(|&row| module.row_symbol(row)) {
             found.push(Listing { id, reason: RootReason::Shader, when, mark: table });
         }

@@ -24,18 +24,13 @@ const SUPPORT: &[&str] = &[
     "__clear_cache",
 ];
 
-/// Whether a target's code may call a C runtime. A GPU's back end expands all of this in place.
-pub fn has_runtime(triple: Triple) -> bool {
-    !matches!(triple.architecture, Architecture::Spir | Architecture::Nvptx | Architecture::Amdgpu | Architecture::R600)
-}
-
 /// What a function that has a loop, or that copies or fills memory piece by piece, may come to call.
 pub fn of_idioms() -> Vec<&'static str> {
     [IDIOMS, CLOSED_FORMS, BIT_COUNTS].concat()
 }
 
 /// What any function of a target may come to call.
-pub fn of_target(triple: Triple) -> Vec<&'static str> {
+pub fn of_target(triple: &Triple) -> Vec<&'static str> {
     let of_architecture: &[&str] = match triple.architecture {
         Architecture::Unstated => return Vec::new(),
         Architecture::Arm => &["__aeabi_*", "__gnu_*", "__sync_*", "__rt_*", "__cxa_end_cleanup", "abort"],
@@ -50,7 +45,7 @@ pub fn of_target(triple: Triple) -> Vec<&'static str> {
         Architecture::X86 => &[],
         _ => &["__sync_*", "__mips16_*", "_Q_*", "_Qp_*", "abort"],
     };
-    let of_system: &[&str] = match triple.system() {
+    let of_system: &[&str] = match triple.system {
         Some(System::Windows) => &[
             "__chkstk",
             "_chkstk",

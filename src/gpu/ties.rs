@@ -1,11 +1,12 @@
 //! Symbols that belong together although no code or data of one mentions the other.
 
 use crate::ir::{Module, SymbolId};
+use crate::llvm::MetadataKind;
 
 /// The attachment of a symbol that is needed as long as the one that it names.
-pub const ASSOCIATED: &str = "associated";
+pub const ASSOCIATED: &str = MetadataKind::Associated.word();
 /// The attachment of a symbol that needs the one that it names.
-const IMPLICIT_REFERENCE: &str = "implicit.ref";
+const IMPLICIT_REFERENCE: &str = MetadataKind::ImplicitRef.word();
 /// How an enqueued block's kernel named its handle before it had [`ASSOCIATED`].
 const RUNTIME_HANDLE: &str = "runtime-handle";
 
@@ -30,7 +31,7 @@ pub fn find(module: &Module) -> Vec<Tie> {
             if Some(attached.kind) == associated {
                 tie(named, id);
                 // The loader fills in a kernel's handle.
-                if super::kernels::has_kernel_convention(&module.pools, symbol.modifiers) {
+                if super::kernels::has_kernel_convention(symbol) {
                     tie(id, named);
                 }
             } else if Some(attached.kind) == implicit {

@@ -1,32 +1,48 @@
-//! Attributes, flags and calling conventions: an open set of words, kept in the order that they were read.
+//! Attributes, in lists that keep the order in which they were read.
 
-use super::{AddrSpace, ComdatId, FAST_MATH_FLAGS, LINKING_WORDS, List, Operand, Pools, Str, TypeId, Value};
+use super::{AddrSpace, AttrKind, ComdatId, List, MemoryEffects, Operand, Pools, Property, Str, TypeId, Value};
 
 pub type Attrs = List<Attr>;
 
+/// An attribute, or something else that is written among attributes, such as a section.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Attr {
     /// `nounwind`
-    Word(Str),
-    /// `cc 10`, `section "a"`
-    Spaced(Str, Value),
-    /// `alignstack=4`, in an attribute group
-    Assigned(Str, Value),
-    /// `memory(argmem: read)`, `byval(%T)`
-    Applied(Str, List<Piece>),
-    /// `personality ptr @f`
-    Data(Str, Operand),
+    Enum(AttrKind),
+    /// `align 4` or `dereferenceable(8)`. The row's [`Argument`](crate::llvm::Argument) says what the number means.
+    Int(AttrKind, u64),
+    /// `byval(%T)`
+    Type(AttrKind, TypeId),
+    /// `memory(argmem: read)`
+    Memory(MemoryEffects),
+    /// `range(i32 0, 10)` or `initializes((0, 4))`: each lower bound, and then its upper one. Only those of `range` have a
+    /// type.
+    Ranges(AttrKind, List<Operand>),
     /// `"key"` or `"key"="value"`
     String(Str, Option<Str>),
     /// `#3`
     Group(u32),
-    /// In bytes.
-    Align(u64),
+    /// `section "a"`
+    Text(Property, Str),
+    /// `personality ptr @f`
+    Data(Property, Operand),
+    /// The address space of a callee.
     AddrSpace(AddrSpace),
     Comdat(ComdatId),
+    /// A word that the tables do not know, or do not know with these arguments. Text passes it through.
+    Unknown(Str, UnknownArguments),
 }
 
-/// One token between an attribute's parentheses. Types and integers are understood; any other token is kept.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum UnknownArguments {
+    None,
+    /// `word=4`, in an attribute group
+    Assigned(Value),
+    /// `word(...)`
+    Enclosed(List<Piece>),
+}
+
+/// One token between parentheses that llpost passes through. Types and integers are understood.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Piece {
     /// Whether white space came before it.
@@ -42,170 +58,134 @@ pub enum PieceKind {
 }
 
 impl Attr {
-    /// The word or the string key that the attribute starts with.
-    pub fn key(self) -> Option<Str> {
+    pub const fn align(bytes: u64) -> Self {
+        Self::Int(AttrKind::Alignment, bytes)
+    }
+
+    /// Its row in the table, if it has one.
+    pub fn kind(self) -> Option<AttrKind> {
         match self {
-            Self::Word(key)
-            | Self::Spaced(key, _)
-            | Self::Assigned(key, _)
-            | Self::Applied(key, _)
-            | Self::Data(key, _)
-            | Self::String(key, _) => Some(key),
-            Self::Group(_) | Self::Align(_) | Self::AddrSpace(_) | Self::Comdat(_) => None,
-        }
-    }
-}
-
-/// Calling conventions that do not end in `cc`, by how they start.
-const CONVENTION_PREFIXES: [&str; 8] = ["spir_", "ptx_", "amdgpu_", "aarch64_", "riscv_", "hhvm", "cheriot_", "intel_"];
-
-impl Pools {
-    pub fn word(&mut self, word: &str) -> Attr {
-        Attr::Word(self.str(word))
-    }
-
-    /// Whether something that follows a function's parameters is an attribute, and no property such as its section.
-    pub fn is_attribute(&self, attr: Attr) -> bool {
-        matches!(attr, Attr::Word(_) | Attr::Applied(..) | Attr::Assigned(..) | Attr::String(..))
-            && !self.attr_is(attr, &["unnamed_addr", "local_unnamed_addr", "prefalign"])
-    }
-
-    /// Whether `attr` starts with one of `words`. A string attribute never does.
-    pub fn attr_is(&self, attr: Attr, words: &[&str]) -> bool {
-        match attr {
-            Attr::String(..) => false,
-            Attr::Align(_) => words.contains(&"align"),
-            _ => attr.key().is_some_and(|key| self.is_any(key, words)),
-        }
-    }
-
-    pub fn find_attr(&self, attrs: Attrs, word: &str) -> Option<Attr> {
-        self[attrs].iter().copied().find(|&attr| self.attr_is(attr, &[word]))
-    }
-
-    pub fn has_attr(&self, attrs: Attrs, words: &[&str]) -> bool {
-        self[attrs].iter().any(|&attr| self.attr_is(attr, words))
-    }
-
-    pub fn without_attrs(&mut self, attrs: Attrs, words: &[&str]) -> Attrs {
-        self.edited(attrs, |attrs, pools| attrs.retain(|&attr| !pools.attr_is(attr, words)))
-    }
-
-    /// The type in `word(type)`.
-    pub fn attr_type(&self, attrs: Attrs, word: &str) -> Option<TypeId> {
-        self.type_in(self.find_attr(attrs, word)?)
-    }
-
-    pub fn type_attr(&mut self, word: &str, ty: TypeId) -> Attr {
-        Attr::Applied(self.str(word), self.list(&[Piece { spaced: false, kind: PieceKind::Type(ty) }]))
-    }
-
-    /// The number in `word 4`, `word=4` or `word(4)`.
-    pub fn attr_number(&self, attrs: Attrs, word: &str) -> Option<u64> {
-        self.number_in(self.find_attr(attrs, word)?)
-    }
-
-    pub fn number_in(&self, attr: Attr) -> Option<u64> {
-        match attr {
-            Attr::Align(bytes) => Some(bytes),
-            Attr::Spaced(_, number) | Attr::Assigned(_, number) => self.as_u64(number),
-            Attr::Applied(_, pieces) => match self[pieces] {
-                [Piece { kind: PieceKind::Number(number), .. }] => self.as_u64(number),
-                _ => None,
-            },
+            Self::Enum(kind) | Self::Int(kind, _) | Self::Type(kind, _) | Self::Ranges(kind, _) => Some(kind),
+            Self::Memory(_) => Some(AttrKind::Memory),
             _ => None,
         }
     }
 
+    pub fn is(self, kind: AttrKind) -> bool {
+        self.kind() == Some(kind)
+    }
+
+    pub fn is_any(self, kinds: &[AttrKind]) -> bool {
+        self.kind().is_some_and(|kind| kinds.contains(&kind))
+    }
+
+    pub fn property(self) -> Option<Property> {
+        if let Self::Text(property, _) | Self::Data(property, _) = self { Some(property) } else { None }
+    }
+
+    pub fn number(self) -> Option<u64> {
+        if let Self::Int(_, number) = self { Some(number) } else { None }
+    }
+
+    /// The type in `byval(%T)` and the like.
+    pub fn ty(self) -> Option<TypeId> {
+        if let Self::Type(_, ty) = self { Some(ty) } else { None }
+    }
+
+    /// Whether it promises that no copy of a pointer outlives the call.
+    pub fn is_no_capture(self) -> bool {
+        matches!(self, Self::Enum(AttrKind::NoCapture) | Self::Int(AttrKind::Captures, 0))
+    }
+
+    /// Whether something that follows a function's parameters is an attribute, and no property such as its section.
+    pub fn is_function_attribute(self) -> bool {
+        let is_property = matches!(self, Self::Text(..) | Self::Data(..) | Self::AddrSpace(_) | Self::Comdat(_));
+        !is_property && !self.is_any(&[AttrKind::Alignment, AttrKind::PrefAlign])
+    }
+}
+
+impl Pools {
+    /// The row of an attribute, also where its arguments are newer than the tables.
+    pub fn named_kind(&self, attr: Attr) -> Option<AttrKind> {
+        match attr {
+            Attr::Unknown(word, _) => AttrKind::from_word(&self[word]),
+            known => known.kind(),
+        }
+    }
+
+    /// The word or the string that an attribute starts with, by which users name it.
+    pub fn attr_key(&self, attr: Attr) -> Option<&[u8]> {
+        match attr {
+            Attr::String(key, _) | Attr::Unknown(key, _) => Some(&self[key]),
+            Attr::Text(property, _) | Attr::Data(property, _) => Some(property.word().as_bytes()),
+            Attr::AddrSpace(_) => Some(b"addrspace"),
+            Attr::Comdat(_) => Some(b"comdat"),
+            Attr::Group(_) => None,
+            known => Some(known.kind()?.word().as_bytes()),
+        }
+    }
+
+    /// Its key, for a message.
+    pub fn attr_name(&self, attr: Attr) -> String {
+        match attr {
+            Attr::Group(number) => format!("#{number}"),
+            _ => super::string::lossy(self.attr_key(attr).unwrap_or_default()),
+        }
+    }
+
+    pub fn find_attr(&self, attrs: Attrs, kind: AttrKind) -> Option<Attr> {
+        self[attrs].iter().copied().find(|attr| attr.is(kind))
+    }
+
+    /// Whether a list has any of `kinds`. It does not look into groups.
+    pub fn has_attr(&self, attrs: Attrs, kinds: &[AttrKind]) -> bool {
+        self[attrs].iter().any(|attr| attr.is_any(kinds))
+    }
+
+    pub fn without_attrs(&mut self, attrs: Attrs, kinds: &[AttrKind]) -> Attrs {
+        self.edited(attrs, |attrs, pools| {
+            attrs.retain(|&attr| !pools.named_kind(attr).is_some_and(|kind| kinds.contains(&kind)));
+        })
+    }
+
+    pub fn attr_type(&self, attrs: Attrs, kind: AttrKind) -> Option<TypeId> {
+        self.find_attr(attrs, kind)?.ty()
+    }
+
+    pub fn attr_number(&self, attrs: Attrs, kind: AttrKind) -> Option<u64> {
+        self.find_attr(attrs, kind)?.number()
+    }
+
+    /// In bytes.
     pub fn alignment(&self, attrs: Attrs) -> Option<u64> {
-        self[attrs].iter().find_map(|attr| if let Attr::Align(bytes) = attr { Some(*bytes) } else { None })
+        self.attr_number(attrs, AttrKind::Alignment)
     }
 
     /// The string in `section "a"` or the like.
-    pub fn attr_text(&self, attrs: Attrs, word: &str) -> Option<Str> {
-        if let Attr::Spaced(_, Value::Text(text)) = self.find_attr(attrs, word)? { Some(text) } else { None }
+    pub fn property_text(&self, attrs: Attrs, wanted: Property) -> Option<Str> {
+        self[attrs].iter().find_map(|&attr| match attr {
+            Attr::Text(property, text) if property == wanted => Some(text),
+            _ => None,
+        })
+    }
+
+    /// The constant in `personality ptr @f` or the like.
+    pub fn property_data(&self, attrs: Attrs, wanted: Property) -> Option<Operand> {
+        self[attrs].iter().find_map(|&attr| match attr {
+            Attr::Data(property, data) if property == wanted => Some(data),
+            _ => None,
+        })
     }
 
     pub fn addr_space(&self, attrs: Attrs) -> Option<AddrSpace> {
         self[attrs].iter().find_map(|attr| if let Attr::AddrSpace(space) = attr { Some(*space) } else { None })
     }
 
-    pub fn is_calling_convention(&self, attr: Attr) -> bool {
-        let (Attr::Word(word) | Attr::Spaced(word, _) | Attr::Applied(word, _)) = attr else { return false };
-        let word = &self[word];
-        word.ends_with(b"cc")
-            || self.convention_number(attr).is_some()
-            || CONVENTION_PREFIXES.iter().any(|prefix| word.starts_with(prefix.as_bytes()))
-    }
-
-    pub fn calling_convention(&self, attrs: Attrs) -> Option<Attr> {
-        self[attrs].iter().copied().find(|&attr| self.is_calling_convention(attr))
-    }
-
-    /// An attribute with arguments that hold no type, such as `memory` with `read, argmem: none`.
-    pub fn applied(&mut self, word: &str, arguments: &str) -> Attr {
-        let pieces = self.pieces(None, arguments);
-        Attr::Applied(self.str(word), pieces)
-    }
-
-    /// The pieces of a type, if there is one, and of a text, cut as a reader would cut them.
-    pub fn pieces(&mut self, ty: Option<TypeId>, mut text: &str) -> List<Piece> {
-        let mut pieces = Vec::from_iter(ty.map(|ty| Piece { spaced: false, kind: PieceKind::Type(ty) }));
-        while let Some(first) = text.trim_start().chars().next() {
-            let (spaced, rest) = (text.starts_with(' '), text.trim_start());
-            let length = match first {
-                '"' => rest[1..].find('"').map_or(rest.len(), |inner| inner + 2),
-                '(' | ')' | ',' => 1,
-                _ => rest.find([' ', '(', ')', ',']).unwrap_or(rest.len()),
-            };
-            let kind = match rest[..length].parse() {
-                Ok(number) => PieceKind::Number(self.int(number)),
-                Err(_) => PieceKind::Token(self.str(&rest[..length])),
-            };
-            pieces.push(Piece { spaced, kind });
-            text = &rest[length..];
-        }
-        self.list(&pieces)
-    }
-
-    /// The integers between an attribute's parentheses.
-    pub fn attr_numbers(&self, attr: Attr) -> Vec<Value> {
-        let pieces = if let Attr::Applied(_, pieces) = attr { &self[pieces] } else { &[] };
+    /// The words and signs between the parentheses of an attribute that the tables do not take apart.
+    pub fn unknown_arguments(&self, attr: Attr) -> impl Iterator<Item = &[u8]> {
+        let pieces = if let Attr::Unknown(_, UnknownArguments::Enclosed(pieces)) = attr { &self[pieces] } else { &[] };
         pieces
             .iter()
-            .filter_map(|piece| if let PieceKind::Number(number) = piece.kind { Some(number) } else { None })
-            .collect()
-    }
-
-    /// The type between an attribute's parentheses.
-    pub fn type_in(&self, attr: Attr) -> Option<TypeId> {
-        let Attr::Applied(_, pieces) = attr else { return None };
-        self[pieces].iter().find_map(|piece| if let PieceKind::Type(ty) = piece.kind { Some(ty) } else { None })
-    }
-
-    /// The bytes of the string between an attribute's parentheses, as in `syncscope("agent")`.
-    pub fn string_in(&self, attr: Attr) -> Option<Vec<u8>> {
-        let quoted = self.attr_words(attr).next()?;
-        Some(super::string::unescape(quoted.strip_prefix(b"\"")?.strip_suffix(b"\"")?).into())
-    }
-
-    /// `word("text")`
-    pub fn applied_to_string(&mut self, word: &str, text: &[u8]) -> Attr {
-        let mut quoted = vec![b'"'];
-        super::string::escape(text, false, &mut quoted);
-        quoted.push(b'"');
-        let piece = Piece { spaced: false, kind: PieceKind::Token(self.str(quoted)) };
-        Attr::Applied(self.str(word), self.list(&[piece]))
-    }
-
-    /// A call's or a function's leading words with another calling convention, or with the default one.
-    pub fn with_calling_convention(&mut self, attrs: Attrs, convention: Option<Attr>) -> Attrs {
-        self.edited(attrs, |attrs, pools| {
-            attrs.retain(|&attr| !pools.is_calling_convention(attr));
-            let comes_earlier =
-                |attr: &&Attr| pools.attr_is(**attr, &LINKING_WORDS) || pools.attr_is(**attr, &FAST_MATH_FLAGS);
-            let place = attrs.iter().take_while(comes_earlier).count();
-            attrs.splice(place..place, convention);
-        })
+            .filter_map(|piece| if let PieceKind::Token(token) = piece.kind { Some(&self[token]) } else { None })
     }
 }

@@ -1,62 +1,97 @@
-//! The calling conventions that LLVM has names for.
+//! Calling conventions.
 
-use super::{Attr, Pools};
+use std::fmt;
+use std::hash::{Hash, Hasher};
 
-/// Name, number, and the first release that has the name.
-#[rustfmt::skip]
-pub const NAMED: &[(&str, u32, u8)] = &[
-    ("spir_func", 75, 7), ("spir_kernel", 76, 7), ("fastcc", 8, 7), ("amdgpu_kernel", 91, 7), ("ptx_kernel", 71, 7),
-    ("ptx_device", 72, 7), ("ccc", 0, 7), ("coldcc", 9, 7), ("ghccc", 10, 7), ("cc11", 11, 7), ("anyregcc", 13, 7),
-    ("preserve_mostcc", 14, 7), ("preserve_allcc", 15, 7), ("swiftcc", 16, 7), ("cxx_fast_tlscc", 17, 7),
-    ("tailcc", 18, 10), ("cfguard_checkcc", 19, 10), ("swifttailcc", 20, 13), ("preserve_nonecc", 21, 19),
-    ("x86_stdcallcc", 64, 7), ("x86_fastcallcc", 65, 7), ("arm_apcscc", 66, 7), ("arm_aapcscc", 67, 7),
-    ("arm_aapcs_vfpcc", 68, 7), ("msp430_intrcc", 69, 7), ("x86_thiscallcc", 70, 7), ("intel_ocl_bicc", 77, 7),
-    ("x86_64_sysvcc", 78, 7), ("win64cc", 79, 7), ("x86_vectorcallcc", 80, 7), ("hhvmcc", 81, 7), ("hhvm_ccc", 82, 7),
-    ("x86_intrcc", 83, 7), ("avr_intrcc", 84, 7), ("avr_signalcc", 85, 7), ("amdgpu_vs", 87, 7), ("amdgpu_gs", 88, 7),
-    ("amdgpu_ps", 89, 7), ("amdgpu_cs", 90, 7), ("x86_regcallcc", 92, 7), ("amdgpu_hs", 93, 7), ("amdgpu_ls", 95, 7),
-    ("amdgpu_es", 96, 7), ("aarch64_vector_pcs", 97, 8), ("aarch64_sve_vector_pcs", 98, 10), ("amdgpu_gfx", 100, 12),
-    ("aarch64_sme_preservemost_from_x0", 102, 16), ("aarch64_sme_preservemost_from_x2", 103, 16),
-    ("amdgpu_cs_chain", 104, 17), ("amdgpu_cs_chain_preserve", 105, 17), ("m68k_rtdcc", 106, 18), ("graalcc", 107, 18),
-    ("riscv_vector_cc", 110, 19), ("aarch64_sme_preservemost_from_x1", 111, 19), ("amdgpu_gfx_whole_wave", 124, 22),
-    ("cheriot_compartmentcallcc", 125, 22), ("cheriot_compartmentcalleecc", 126, 22),
-    ("cheriot_librarycallcc", 127, 22),
-    // No release is given these by name: the first is gone from the later ones, and the others are never printed.
-    ("webkit_jscc", 12, u8::MAX), ("m68k_intrcc", 101, u8::MAX), ("riscv_vls_cc", FIRST_VECTOR_LENGTH, u8::MAX),
-];
+use super::{Attr, Attrs, Convention, Pools};
+use crate::llvm::Releases;
 
-/// `riscv_vls_cc(32)`. Each doubling of the length adds one.
-const FIRST_VECTOR_LENGTH: u32 = 112;
-
-pub fn number_named(word: &[u8]) -> Option<u32> {
-    NAMED.iter().find(|(name, ..)| name.as_bytes() == word).map(|&(_, number, _)| number)
+/// A calling convention, which is a number. Two are equal if their numbers are.
+#[derive(Clone, Copy, Debug)]
+pub struct CallingConv {
+    /// The number, and the bit [`IS_NAMED`]. Two bytes keep instructions small.
+    bits: u16,
 }
 
-pub fn name_of(number: u32) -> Option<&'static str> {
-    NAMED.iter().find(|(_, known, _)| *known == number).map(|&(name, ..)| name)
+/// Set if the convention is written by its name. Only some releases may have that, and all read `cc 104`.
+const IS_NAMED: u16 = 1 << 15;
+
+/// How the names start that do not end in `cc`.
+const NAME_PREFIXES: [&str; 8] = ["spir_", "ptx_", "amdgpu_", "aarch64_", "riscv_", "hhvm", "cheriot_", "intel_"];
+
+impl CallingConv {
+    /// The one of a function that states none.
+    pub const C: Self = Self::named(Convention::C);
+    /// LLVM's `CallingConv::MaxID`.
+    pub const LARGEST: u16 = 1023;
+
+    pub const fn named(convention: Convention) -> Self {
+        Self { bits: convention.code() as u16 | IS_NAMED }
+    }
+
+    /// The convention of a number. It is written by name if every one of `releases` has a name for it.
+    pub fn numbered(number: u16, releases: Releases) -> Self {
+        let has_name = |known: Convention| known.row().releases.and(releases) == releases;
+        Convention::from_code(number.into()).filter(|&known| has_name(known)).map_or(Self { bits: number }, Self::named)
+    }
+
+    pub fn number(self) -> u16 {
+        self.bits & !IS_NAMED
+    }
+
+    /// Its row, however it is written.
+    pub fn known(self) -> Option<Convention> {
+        Convention::from_code(self.number().into())
+    }
+
+    /// Its row, if it is written by name.
+    pub fn name(self) -> Option<Convention> {
+        if self.bits & IS_NAMED != 0 { self.known() } else { None }
+    }
+
+    pub fn is(self, convention: Convention) -> bool {
+        u64::from(self.number()) == convention.code()
+    }
+}
+
+impl Default for CallingConv {
+    fn default() -> Self {
+        Self::C
+    }
+}
+
+impl PartialEq for CallingConv {
+    fn eq(&self, other: &Self) -> bool {
+        self.number() == other.number()
+    }
+}
+
+impl Eq for CallingConv {}
+
+impl Hash for CallingConv {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.number().hash(state);
+    }
+}
+
+impl fmt::Display for CallingConv {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.name() {
+            Some(convention) => f.write_str(convention.word()),
+            None => write!(f, "cc{}", self.number()),
+        }
+    }
 }
 
 impl Pools {
-    /// The number of a calling convention, however it is written: `ptx_kernel`, `cc 71` or `cc71`.
-    pub fn convention_number(&self, attr: Attr) -> Option<u32> {
-        match attr {
-            Attr::Spaced(word, number) if self.is(word, "cc") => self.as_u64(number)?.try_into().ok(),
-            Attr::Word(word) => match &self[word] {
-                [b'c', b'c', digits @ ..] if digits != b"c" => std::str::from_utf8(digits).ok()?.parse().ok(),
-                name => number_named(name),
-            },
-            Attr::Applied(word, _) if number_named(&self[word]) == Some(FIRST_VECTOR_LENGTH) => {
-                Some(FIRST_VECTOR_LENGTH + self.number_in(attr)?.checked_ilog2()?.checked_sub(5)?)
-            }
-            _ => None,
-        }
+    /// Whether it is a word that the tables lack, and that is spelled as the names of conventions are.
+    pub fn is_unknown_convention(&self, attr: Attr) -> bool {
+        let Attr::Unknown(word, _) = attr else { return false };
+        self[word].ends_with(b"cc") || NAME_PREFIXES.iter().any(|prefix| self[word].starts_with(prefix.as_bytes()))
     }
 
-    /// A convention as a release spells it. The default one has no word.
-    pub fn convention(&mut self, number: u32, release: u8) -> Option<Attr> {
-        match NAMED.iter().find(|&&(_, known, since)| known == number && since <= release) {
-            _ if number == 0 => None,
-            Some((name, ..)) => Some(self.word(name)),
-            None => Some(self.word(&format!("cc{number}"))),
-        }
+    /// Such a word among the attributes of a result, which is where a convention is written.
+    pub fn unknown_convention(&self, result_attrs: Attrs) -> Option<Attr> {
+        self[result_attrs].iter().copied().find(|&attr| self.is_unknown_convention(attr))
     }
 }

@@ -1,8 +1,8 @@
-//! The one copier. Under a map of ids it serves cloning, rewriting, linking and splitting.
+//! The one copier. Under a map of ids it serves cloning, inlining, linking, splitting and the dialects.
 
 use super::{
-    Attrs, ComdatId, ConstId, Constant, Field, Id, List, NamedTypeId, Operand, Piece, Pooled, Pools, Str, TypeId,
-    Value, VisitMut,
+    Attr, Attrs, ComdatId, ConstId, Constant, Field, Id, Keyword, List, NamedTypeId, Operand, Piece, Pooled, Pools,
+    Str, Symbol, SymbolKind, Type, TypeId, Value, Variable, VisitMut,
 };
 use crate::collections::HashMap;
 
@@ -18,6 +18,19 @@ pub trait Mapping {
     /// Finishes a constant whose parts are copied.
     fn constant(&mut self, constant: Constant, pools: &mut Pools) -> Value {
         pools.constant(constant)
+    }
+
+    /// Finishes a type whose parts are copied.
+    fn ty(&mut self, ty: Type, _pools: &mut Pools) -> Type {
+        ty
+    }
+
+    /// Finishes a list of attributes whose parts are copied.
+    fn attrs(&mut self, _attrs: &mut Vec<Attr>, _pools: &mut Pools) {}
+
+    /// What stands in place of `poison`.
+    fn poison(&self) -> Keyword {
+        Keyword::Poison
     }
 
     fn named_type(&mut self, id: NamedTypeId) -> NamedTypeId {
@@ -75,8 +88,31 @@ impl<'a, M: Mapping> Copier<'a, M> {
     fn list<T: Pooled>(&mut self, list: &mut List<T>, visit: fn(&mut Self, &mut T)) {
         let mut items = self.source()[*list].to_vec();
         items.iter_mut().for_each(|item| visit(self, item));
-        *list = self.to.list(&items);
+        if self.from.is_some() || items != self.to[*list] {
+            *list = self.to.list(&items);
+        }
     }
+
+    /// Copies a value and its type. The zero of a pointer is `null`, so it changes if its type becomes or ceases to be one.
+    fn typed_value(&mut self, ty: &mut Option<TypeId>, value: &mut Value) {
+        if let Some(ty) = ty {
+            let old = *ty;
+            self.ty(ty);
+            if is_zero_keyword(*value) {
+                *value = self.new_zero(old, *ty).unwrap_or(*value);
+            }
+        }
+        self.value(value);
+    }
+
+    fn new_zero(&mut self, old: TypeId, new: TypeId) -> Option<Value> {
+        let is_pointer = |ty: Type| matches!(ty, Type::Pointer { .. });
+        (is_pointer(self.source()[old]) != is_pointer(self.to[new])).then(|| self.to.zero(self.to[new]))
+    }
+}
+
+fn is_zero_keyword(value: Value) -> bool {
+    matches!(value, Value::Keyword(Keyword::Null | Keyword::Zero))
 }
 
 impl<M: Mapping> VisitMut for Copier<'_, M> {
@@ -87,12 +123,18 @@ impl<M: Mapping> VisitMut for Copier<'_, M> {
     }
 
     fn ty(&mut self, ty: &mut TypeId) {
-        if ty.index() < TypeId::COMMON.len() {
+        if let Some(&common) = TypeId::COMMON.get(ty.index()) {
+            // These have no parts, and the same id in all pools.
+            let new = self.mapping.ty(common, self.to);
+            if new != common {
+                *ty = self.to.ty(new);
+            }
             return;
         }
         *ty = self.types.get(ty).copied().unwrap_or_else(|| {
             let mut parts = self.source()[*ty];
             self.type_parts(&mut parts);
+            let parts = self.mapping.ty(parts, self.to);
             let copy = self.to.ty(parts);
             self.types.insert(*ty, copy);
             copy
@@ -104,8 +146,10 @@ impl<M: Mapping> VisitMut for Copier<'_, M> {
             return;
         }
         *attrs = self.attrs.get(attrs).copied().unwrap_or_else(|| {
-            let mut copy = *attrs;
-            self.list(&mut copy, Self::attr_parts);
+            let mut items = self.source()[*attrs].to_vec();
+            items.iter_mut().for_each(|attr| self.attr_parts(attr));
+            self.mapping.attrs(&mut items, self.to);
+            let copy = self.to.list(&items);
             self.attrs.insert(*attrs, copy);
             copy
         });
@@ -123,8 +167,19 @@ impl<M: Mapping> VisitMut for Copier<'_, M> {
                     copy
                 });
             }
+            Value::Keyword(Keyword::Poison) => *value = Value::Keyword(self.mapping.poison()),
             _ => self.value_parts(value),
         }
+    }
+
+    fn operand(&mut self, Operand { ty, attrs, value }: &mut Operand) {
+        self.typed_value(ty, value);
+        self.attrs(attrs);
+    }
+
+    fn field(&mut self, Field { name, ty, value }: &mut Field) {
+        name.iter_mut().for_each(|name| self.string(name));
+        self.typed_value(ty, value);
     }
 
     fn named_type(&mut self, id: &mut NamedTypeId) {
@@ -156,45 +211,104 @@ impl<M: Mapping> VisitMut for Copier<'_, M> {
     }
 }
 
-/// The copies of everything in one set of pools, as tables that many threads can apply at once.
+/// What a copier makes of everything in one set of pools, as tables that many threads can apply at once.
 ///
 /// It serves entities that hold no pooled list directly: symbols, nodes and named types.
 pub struct Translation {
+    /// Empty within one module, where strings stay.
     strings: Vec<Str>,
     types: Vec<TypeId>,
     attrs: Vec<Attrs>,
     constants: Vec<Value>,
+    /// For each old type, its zero if that is now spelled otherwise.
+    zeros: Vec<Option<Value>>,
+    poison: Keyword,
 }
 
 impl Translation {
+    /// From one set of pools to another, with nothing changed.
     pub fn new(from: &Pools, to: &mut Pools) -> Self {
-        let mut copier = Copier::between(from, to, |entity| entity);
-        Self {
-            strings: from.all_lists().map(|string| copier.copy(&string, Copier::string)).collect(),
-            types: from.all_types().map(|ty| copier.copy(&ty, Copier::ty)).collect(),
-            attrs: from.all_lists().map(|attrs| copier.copy(&attrs, Copier::attrs)).collect(),
-            constants: from.all_constants().map(|id| copier.copy(&Value::Constant(id), Copier::value)).collect(),
+        Self::of(&mut Copier::between(from, to, |entity| entity))
+    }
+
+    pub fn of<M: Mapping>(copier: &mut Copier<M>) -> Self {
+        // Within one module the pools grow, and only what they hold now is translated.
+        let pools = copier.source();
+        let mut strings: Vec<Str> = copier.from.map_or(Vec::new(), |from| from.all_lists().collect());
+        let mut types: Vec<TypeId> = pools.all_types().collect();
+        let mut attrs: Vec<Attrs> = pools.all_lists().collect();
+        let mut constants: Vec<Value> = pools.all_constants().map(Value::Constant).collect();
+        let mut zeros = Vec::new();
+        strings.iter_mut().for_each(|string| copier.string(string));
+        for ty in &mut types {
+            let old = *ty;
+            copier.ty(ty);
+            zeros.push(copier.new_zero(old, *ty));
         }
+        attrs.iter_mut().for_each(|attrs| copier.attrs(attrs));
+        constants.iter_mut().for_each(|constant| copier.value(constant));
+        Self { strings, types, attrs, constants, zeros, poison: copier.mapping.poison() }
+    }
+
+    #[inline]
+    fn typed_value(mut self: &Self, ty: &mut Option<TypeId>, value: &mut Value) {
+        if let Some(ty) = ty {
+            self.respell_zero(*ty, value);
+            self.ty(ty);
+        }
+        self.value(value);
+    }
+
+    #[inline]
+    fn respell_zero(&self, old_type: TypeId, value: &mut Value) {
+        if is_zero_keyword(*value) {
+            *value = self.zeros[old_type.index()].unwrap_or(*value);
+        }
+    }
+
+    /// Translates a whole symbol, whose initializer has its type apart from it.
+    pub fn apply(mut self: &Self, symbol: &mut Symbol) {
+        if let SymbolKind::Variable(Variable { initializer: Some(value), .. }) = &mut symbol.kind {
+            self.respell_zero(symbol.ty, value);
+        }
+        self.symbol(symbol);
     }
 }
 
 impl VisitMut for &Translation {
+    #[inline]
     fn string(&mut self, string: &mut Str) {
-        *string = self.strings[string.index()];
+        *string = self.strings.get(string.index()).copied().unwrap_or(*string);
     }
 
+    #[inline]
     fn ty(&mut self, ty: &mut TypeId) {
         *ty = self.types[ty.index()];
     }
 
+    #[inline]
     fn attrs(&mut self, attrs: &mut Attrs) {
         *attrs = self.attrs[attrs.index()];
     }
 
+    #[inline]
     fn value(&mut self, value: &mut Value) {
         match *value {
             Value::Constant(id) => *value = self.constants[id.index()],
+            Value::Keyword(Keyword::Poison) => *value = Value::Keyword(self.poison),
             _ => self.value_parts(value),
         }
+    }
+
+    #[inline]
+    fn operand(&mut self, Operand { ty, attrs, value }: &mut Operand) {
+        self.typed_value(ty, value);
+        self.attrs(attrs);
+    }
+
+    #[inline]
+    fn field(&mut self, Field { name, ty, value }: &mut Field) {
+        name.iter_mut().for_each(|name| self.string(name));
+        self.typed_value(ty, value);
     }
 }

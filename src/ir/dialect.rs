@@ -1,5 +1,7 @@
 //! What is known of the LLVM release that a module is meant for.
 
+use crate::llvm::{NEWEST_RELEASE, OLDEST_RELEASE};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum PointerStyle {
     Typed,
@@ -11,10 +13,6 @@ pub enum DebugStyle {
     Intrinsics,
     Records,
 }
-
-/// The first and the last release that llpost knows in full.
-pub const OLDEST_RELEASE: u8 = 7;
-pub const NEWEST_RELEASE: u8 = 22;
 
 /// A text does not state its release, so most of this is what its spellings have shown.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -1,8 +1,9 @@
 //! Edits that several passes need.
 
 use super::{
-    AddrSpace, Attr, AttrGroup, Attrs, Constant, Copier, Field, Function, Linkage, Mapping, Module, NamedMetadata,
-    Opcode, Operand, Pools, SymbolId, SymbolKind, Type, TypeId, Value, Variable, VisitMut,
+    AddrSpace, Attr, AttrGroup, Attrs, CallingConv, Constant, Copier, Field, Function, Linkage, Mapping, Modifiers,
+    Module, Name, NamedMetadata, Opcode, Operand, Pools, Symbol, SymbolId, SymbolKind, Type, TypeId, Value, Variable,
+    VisitMut,
 };
 use crate::collections::HashMap;
 
@@ -64,7 +65,7 @@ impl Module {
         let (space, signature) =
             (self.space_of(&self.symbols[id]), self.signature(self.symbols[id].ty).map(|(_, params, _)| params.len()));
         let (symbol, pools) = (&mut self.symbols[id], &mut self.pools);
-        let stated_space = Vec::from_iter((space != AddrSpace::DEFAULT).then_some(Attr::AddrSpace(space)));
+        let stated_space = (space != AddrSpace::DEFAULT).then_some(space);
         match (&mut symbol.kind, signature) {
             (SymbolKind::Variable(variable), _) => variable.initializer = None,
             (SymbolKind::Function(function), _) => {
@@ -73,12 +74,12 @@ impl Module {
             (kind, Some(params)) => {
                 *kind = SymbolKind::Function(Function::declared(std::iter::repeat_n(Attrs::EMPTY, params)));
                 symbol.modifiers =
-                    pools.without_attrs(symbol.modifiers, &["unnamed_addr", "local_unnamed_addr", "thread_local"]);
-                symbol.properties = pools.list(&stated_space);
+                    Modifiers { unnamed_addr: None, thread_local: None, space: stated_space, ..symbol.modifiers };
+                symbol.properties = Attrs::EMPTY;
             }
             (kind, None) => {
                 *kind = SymbolKind::Variable(Variable { constant: false, initializer: None, attrs: Attrs::EMPTY });
-                symbol.modifiers = pools.edited(symbol.modifiers, |attrs, _| attrs.extend(stated_space));
+                symbol.modifiers.space = stated_space;
             }
         }
         symbol.linkage = Linkage::External;
@@ -176,9 +177,7 @@ impl Module {
     /// Adds an attribute to a function or a variable, ahead of the section and whatever else must come after it.
     pub fn add_attr(&mut self, id: SymbolId, new: Attr) {
         let attrs = self.pools.edited(self.symbols[id].attrs(), |attrs, _| {
-            let place = attrs
-                .iter()
-                .position(|attr| matches!(attr, Attr::Spaced(..) | Attr::Align(_) | Attr::Comdat(_) | Attr::Data(..)));
+            let place = attrs.iter().position(|attr| !attr.is_function_attribute());
             attrs.insert(place.unwrap_or(attrs.len()), new);
         });
         *self.symbols[id].attrs_mut() = attrs;
@@ -195,21 +194,14 @@ impl Module {
     }
 
     /// Declares an external function, unless the module has a symbol of that name.
-    pub fn declare(&mut self, name: &[u8], signature: TypeId, convention: Option<Attr>, line: u32) -> SymbolId {
+    pub fn declare(&mut self, name: &[u8], signature: TypeId, convention: CallingConv, line: u32) -> SymbolId {
         if let Some(id) = self.find_symbol(name) {
             return id;
         }
         let params = self.signature(signature).map_or(0, |(_, params, _)| params.len());
-        let declaration = super::Symbol {
-            name: super::Name::Named(self.pools.str(name)),
-            line,
-            linkage: Linkage::External,
-            modifiers: self.pools.list(convention.as_slice()),
-            ty: signature,
-            properties: Attrs::EMPTY,
-            attachments: Vec::new(),
-            kind: SymbolKind::Function(Function::declared(std::iter::repeat_n(Attrs::EMPTY, params))),
-        };
+        let kind = SymbolKind::Function(Function::declared(std::iter::repeat_n(Attrs::EMPTY, params)));
+        let mut declaration = Symbol::new(Name::Named(self.pools.str(name)), line, Linkage::External, signature, kind);
+        declaration.modifiers.convention = convention;
         self.add_symbol(declaration)
     }
 }

@@ -4,9 +4,10 @@
 //! touches. Closing it lays them out flat again.
 
 use super::{
-    Attachment, Attr, Attrs, Call, Copier, Field, Function, Id, Inst, InstId, LocalId, Mention, Mentions, Module,
-    Opcode, Operand, Span, SymbolId, TypeId, Value, View, Visit, VisitMut,
+    Attachment, Call, Copier, Detail, Field, Function, Id, Inst, InstId, LocalId, Mention, Mentions, Module, Opcode,
+    Operand, Qualifiers, Span, SymbolId, TypeId, Value, View, Visit, VisitMut,
 };
+use crate::llvm::{DebugNode, MetadataKind};
 
 use crate::collections::HashMap;
 
@@ -21,7 +22,7 @@ pub struct Editor<'m> {
     uses: Option<Vec<Vec<usize>>>,
     /// For each block, the entries of the operand table where a `phi` names it. Made when first needed.
     phi_sources: Option<HashMap<LocalId, Vec<usize>>>,
-    place: Place,
+    place: InsertPoint,
     /// The local that the next new instruction is to define.
     next_result: Option<LocalId>,
 }
@@ -34,8 +35,9 @@ struct Links {
 
 /// Where new instructions go.
 #[derive(Clone, Copy)]
-struct Place {
-    after: InstId,
+struct InsertPoint {
+    /// `None` for right ahead of `like`. Finding that place needs the links, which an edit in place can do without.
+    after: Option<InstId>,
     /// The instruction whose line and debug location they get.
     like: InstId,
 }
@@ -44,7 +46,7 @@ impl Module {
     /// Lets `edit` work on a function, defined or declared. Any other symbol gives `None`.
     pub fn edit<T>(&mut self, symbol: SymbolId, edit: impl FnOnce(&mut Editor) -> T) -> Option<T> {
         let function = std::mem::take(self.symbols[symbol].function_mut()?);
-        let place = Place { after: InstId::ENTRY, like: InstId::ENTRY };
+        let place = InsertPoint { after: Some(InstId::ENTRY), like: InstId::ENTRY };
         let mut editor = Editor {
             module: self,
             symbol,
@@ -96,9 +98,14 @@ impl Editor<'_> {
     }
 
     /// A copy of an instruction's parts, to look at while editing.
-    pub fn parts(&self, id: InstId) -> Parts {
+    pub fn parts(&self, id: InstId) -> OwnedView {
         let inst = &self.function[id];
-        Parts { opcode: inst.opcode, ty: inst.ty, operands: self.function.operands(inst).to_vec() }
+        OwnedView {
+            opcode: inst.opcode,
+            detail: inst.detail,
+            ty: inst.ty,
+            operands: self.function.operands(inst).to_vec(),
+        }
     }
 
     pub fn next(&self, id: InstId) -> Option<InstId> {
@@ -110,15 +117,16 @@ impl Editor<'_> {
 }
 
 /// The parts of an instruction, apart from its function.
-pub struct Parts {
+pub struct OwnedView {
     opcode: Opcode,
+    detail: Detail,
     ty: Option<TypeId>,
     operands: Vec<Operand>,
 }
 
-impl Parts {
+impl OwnedView {
     pub fn view(&self) -> View<'_> {
-        View::new(self.opcode, self.ty, &self.operands)
+        View::new(self.opcode, self.detail, self.ty, &self.operands)
     }
 
     pub fn call(&self) -> Option<Call<'_>> {
@@ -130,14 +138,13 @@ impl Parts {
 impl Editor<'_> {
     /// Makes new instructions go ahead of `id`, which is not the entry's label, with its debug location.
     pub fn before(&mut self, id: InstId) -> &mut Self {
-        self.link_all();
-        self.place = Place { after: self.links[id.index()].previous.unwrap_or(InstId::ENTRY), like: id };
+        self.place = InsertPoint { after: None, like: id };
         self
     }
 
     /// Makes new instructions follow `id`, with its debug location.
     pub fn after(&mut self, id: InstId) -> &mut Self {
-        self.place = Place { after: id, like: id };
+        self.place = InsertPoint { after: Some(id), like: id };
         self
     }
 
@@ -149,18 +156,17 @@ impl Editor<'_> {
 
     /// Inserts an instruction that has no flags, and returns its result.
     pub fn insert(&mut self, view: View) -> Operand {
-        self.insert_with(view, Attrs::EMPTY, Attrs::EMPTY)
+        self.insert_with(view, Qualifiers::default())
     }
 
     /// Inserts a load, a store or a stack slot.
     pub fn insert_aligned(&mut self, view: View, align: u64) -> Operand {
-        let suffix = self.module.pools.list(&[Attr::Align(align)]);
-        self.insert_with(view, Attrs::EMPTY, suffix)
+        self.insert_with(view, Qualifiers::aligned(align))
     }
 
-    pub fn insert_with(&mut self, view: View, flags: Attrs, suffix: Attrs) -> Operand {
+    pub fn insert_with(&mut self, view: View, qualifiers: Qualifiers) -> Operand {
         // In an ill-typed function a result may have no type. It is still a result.
-        let ty = self.module.result_type(view, suffix).map_or(TypeId::I8, |ty| ty.intern(&mut self.module.pools));
+        let ty = self.module.result_type(view).map_or(TypeId::I8, |ty| ty.intern(&mut self.module.pools));
         let result = match self.next_result.take() {
             None if ty != TypeId::VOID => Some(self.new_local()),
             chosen => chosen,
@@ -171,10 +177,11 @@ impl Editor<'_> {
             .attachments(&like)
             .iter()
             .copied()
-            .find(|attached| self.module.pools.is(attached.kind, "dbg"));
+            .find(|attached| attached.is(&self.module.pools, MetadataKind::Dbg));
         let attachments = self.function.add_attachments(location.as_slice());
-        let id =
-            self.link_new(Inst { result, flags, suffix, attachments, ..Inst::new(Opcode::Unreachable, like.line) });
+        let mut inst = Inst { result, attachments, ..Inst::new(Opcode::Unreachable, like.line) };
+        inst.set_qualifiers(qualifiers);
+        let id = self.link_new(inst);
         self.replace(id, view);
         Operand::typed(ty, result.map_or(Value::Nothing, Value::Local))
     }
@@ -182,10 +189,11 @@ impl Editor<'_> {
     /// Inserts a call of a function, with that function's calling convention.
     pub fn insert_call(&mut self, callee: SymbolId, args: &[Operand]) -> Operand {
         let symbol = &self.module.symbols[callee];
-        let (ty, convention) =
-            (self.module.stated_call_type(symbol.ty), self.module.pools.calling_convention(symbol.modifiers));
-        let flags = self.module.pools.list(convention.as_slice());
-        self.insert_with(View::Call(Call::new(ty, Value::Symbol(callee), args)), flags, Attrs::EMPTY)
+        let (ty, convention) = (self.module.stated_call_type(symbol.ty), symbol.modifiers.convention);
+        let unknown_convention = self.module.pools.unknown_convention(symbol.result_attrs);
+        let detail = Detail::Call { convention, result_attrs: self.module.pools.list(unknown_convention.as_slice()) };
+        let call = View::Call(Call::new(ty, Value::Symbol(callee), args));
+        self.insert_with(call, Qualifiers { detail, ..Qualifiers::default() })
     }
 
     /// Inserts an instruction that keeps its own result, flags and metadata. Its parts must belong to this function.
@@ -205,14 +213,15 @@ impl Editor<'_> {
     /// Takes out an instruction, which is not the entry's label. Its result must get no more uses, or another definition.
     pub fn remove(&mut self, id: InstId) {
         self.link_all();
+        self.place.after = Some(self.predecessor_of_place());
         let Links { previous: Some(previous), next } = self.links[id.index()] else { return };
         self.links[previous.index()].next = next;
         if let Some(next) = next {
             self.links[next.index()].previous = Some(previous);
         }
         self.links[id.index()].previous = None;
-        if self.place.after == id {
-            self.place.after = previous;
+        if self.place.after == Some(id) {
+            self.place.after = Some(previous);
         }
     }
 
@@ -241,7 +250,7 @@ impl Editor<'_> {
     pub fn split_block(&mut self, id: InstId) -> LocalId {
         let (old, new) = (self.block_of(id), self.new_local());
         let label = self.before(id).start_block(new);
-        self.before(label).place.like = id;
+        self.place = InsertPoint { after: self.links[label.index()].previous, like: id };
         if self.phi_sources.is_none() {
             self.phi_sources = Some(HashMap::default());
             self.ids().into_iter().for_each(|id| self.note_phi_sources(id));
@@ -296,19 +305,24 @@ impl Editor<'_> {
     }
 
     fn link(&mut self, id: InstId) {
-        let previous = self.place.after;
+        let previous = self.predecessor_of_place();
         let next = self.links[previous.index()].next.replace(id);
         if let Some(next) = next {
             self.links[next.index()].previous = Some(id);
         }
         self.links[id.index()] = Links { previous: Some(previous), next };
-        self.place.after = id;
+        self.place.after = Some(id);
+    }
+
+    /// The instruction that the next new one follows. The links must exist.
+    fn predecessor_of_place(&self) -> InstId {
+        self.place.after.or(self.links[self.place.like.index()].previous).unwrap_or(InstId::ENTRY)
     }
 }
 
 // Changing what is there.
 impl Editor<'_> {
-    /// For an instruction's result, flags and suffix. Its other parts change through [`Self::replace`].
+    /// For an instruction's result and qualifiers. Its other parts change through [`Self::replace`].
     pub fn inst_mut(&mut self, id: InstId) -> &mut Inst {
         &mut self.function.insts[id.index()]
     }
@@ -322,7 +336,8 @@ impl Editor<'_> {
         let start = self.function.operands.len();
         let (opcode, ty) = view.flatten(&mut self.function.operands);
         let operands = Span::new(start..self.function.operands.len());
-        *self.inst_mut(id) = Inst { opcode, ty, operands, ..self.inst(id) };
+        let old = self.inst(id);
+        *self.inst_mut(id) = Inst { opcode, ty, operands, detail: view.detail().unwrap_or(old.detail), ..old };
         self.note_phi_sources(id);
         operands.range().for_each(|entry| self.note_uses(entry));
     }
@@ -405,9 +420,9 @@ impl Editor<'_> {
     }
 
     /// Takes these kinds of metadata from an instruction.
-    pub fn detach(&mut self, id: InstId, kinds: &[&str]) {
+    pub fn detach(&mut self, id: InstId, kinds: &[MetadataKind]) {
         let mut attachments = self.function.attachments(&self.function[id]).to_vec();
-        attachments.retain(|attached| !self.module.pools.is_any(attached.kind, kinds));
+        attachments.retain(|attached| !kinds.iter().any(|&kind| attached.is(&self.module.pools, kind)));
         if attachments.len() < self.function[id].attachments.range().len() {
             self.inst_mut(id).attachments = self.function.add_attachments(&attachments);
         }
@@ -415,8 +430,9 @@ impl Editor<'_> {
 
     /// Applies [`Self::require_location`] to each call of a function that has debug info.
     pub fn require_call_locations(&mut self) {
-        let has_debug_info =
-            |module: &Module, id: SymbolId| module.attachment(&module.symbols[id].attachments, "dbg").is_some();
+        let has_debug_info = |module: &Module, id: SymbolId| {
+            module.attachment(&module.symbols[id].attachments, MetadataKind::Dbg).is_some()
+        };
         if !has_debug_info(self.module, self.symbol) {
             return;
         }
@@ -433,12 +449,14 @@ impl Editor<'_> {
     pub fn require_location(&mut self, id: InstId) {
         let mut attachments = self.function.attachments(&self.function[id]).to_vec();
         let module = &mut *self.module;
-        let Some(scope) = module.attachment(&module.symbols[self.symbol].attachments, "dbg") else { return };
-        if module.attachment(&attachments, "dbg").is_none() {
+        let Some(scope) = module.attachment(&module.symbols[self.symbol].attachments, MetadataKind::Dbg) else {
+            return;
+        };
+        if module.attachment(&attachments, MetadataKind::Dbg).is_none() {
             let fields =
                 [Field::named(module.pools.str("line"), Value::Int(0)), Field::named(module.pools.str("scope"), scope)];
-            let node = module.add_node(Some("DILocation"), &fields);
-            attachments.insert(0, Attachment { kind: module.pools.str("dbg"), node });
+            let node = module.add_node(Some(DebugNode::Location), &fields);
+            attachments.insert(0, Attachment { kind: module.pools.str(MetadataKind::Dbg), node });
             self.inst_mut(id).attachments = self.function.add_attachments(&attachments);
         }
     }

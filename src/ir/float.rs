@@ -11,32 +11,6 @@ pub struct Float {
 const DOUBLE_FRACTION_BITS: u32 = 52;
 const DOUBLE_INFINITY: u64 = 0x7FF << DOUBLE_FRACTION_BITS;
 
-impl Primitive {
-    /// The width of a floating-point format; `None` for any other type.
-    pub fn float_width(self) -> Option<u32> {
-        match self {
-            Self::Half | Self::Bfloat => Some(16),
-            Self::Float => Some(32),
-            Self::Double => Some(64),
-            Self::X86Fp80 => Some(80),
-            Self::Fp128 | Self::PpcFp128 => Some(128),
-            _ => None,
-        }
-    }
-
-    /// The bits below the exponent, in a format of IEEE's plain layout.
-    pub fn fraction_bits(self) -> Option<u32> {
-        match self {
-            Self::Half => Some(10),
-            Self::Bfloat => Some(7),
-            Self::Float => Some(23),
-            Self::Double => Some(DOUBLE_FRACTION_BITS),
-            Self::Fp128 => Some(112),
-            _ => None,
-        }
-    }
-}
-
 impl Float {
     pub fn double(number: f64) -> Self {
         Self { format: Primitive::Double, bits: number.to_bits().into() }

@@ -1,6 +1,8 @@
-//! Sizes and alignments, by the module's data layout and LLVM's defaults.
+//! The sizes, alignments and offsets of types under a data layout.
 
-use super::{AddrSpace, Module, Primitive, Type, TypeId};
+use std::sync::Arc;
+
+use super::{Alignments, DataLayout, Module, Operand, Primitive, Type, TypeId};
 use crate::collections::{HashMap, HashSet};
 
 /// All in bytes.
@@ -15,46 +17,31 @@ pub struct Shape {
     pub preferred_align: u64,
 }
 
-/// One entry of a data layout, such as `v128:64:128`. For a pointer, `key` is its address space.
-#[derive(Clone, Copy)]
-struct Rule {
-    kind: u8,
-    key: u64,
-    bits: u64,
-    align: u64,
-    preferred_align: u64,
-    /// The width of an offset from a pointer.
-    index_bits: u64,
+/// How far a `getelementptr` moves a pointer.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Offset {
+    pub bytes: i64,
+    /// Whether it is the same for every target that the module may be compiled for.
+    pub is_certain: bool,
 }
 
+/// Computes the shapes of types, and remembers them.
 pub struct Layout {
-    rules: Vec<Rule>,
-    /// Whether the module has a data layout. Without one, a back end will use its target's, not the defaults.
-    pub is_stated: bool,
+    data_layout: Arc<DataLayout>,
     known: HashMap<TypeId, Option<Shape>>,
     known_fields: HashMap<TypeId, Vec<(TypeId, u64)>>,
 }
 
 impl Layout {
     pub fn new(module: &Module) -> Self {
-        Self::parse(module.data_layout())
-    }
-
-    pub fn parse(text: &[u8]) -> Self {
-        const DEFAULTS: &str =
-            "p:64:64-i1:8-i8:8-i16:16-i32:32-i64:32:64-f16:16-f32:32-f64:64-f128:128-v64:64-v128:128-a:0:64";
-        let own = String::from_utf8_lossy(text);
-        // The last rule that fits is the one that counts.
-        let rules = DEFAULTS.split('-').chain(own.split('-')).filter_map(Rule::parse).collect();
-        Self { rules, is_stated: !own.is_empty(), known: HashMap::default(), known_fields: HashMap::default() }
-    }
-
-    pub fn is_big_endian(module: &Module) -> bool {
-        module.data_layout().split(|&byte| byte == b'-').any(|rule| rule == b"E")
+        Self { data_layout: module.data_layout().clone(), known: HashMap::default(), known_fields: HashMap::default() }
     }
 
     /// The shape of a type that has a fixed size.
     pub fn of(&mut self, module: &Module, ty: TypeId) -> Option<Shape> {
+        if let Some(&shape) = self.known.get(&ty) {
+            return shape;
+        }
         // Named types can form long chains, and in invalid IR a cycle, so this does not recurse.
         let (mut work, mut entered) = (vec![ty], HashSet::default());
         while let Some(&top) = work.last() {
@@ -72,26 +59,64 @@ impl Layout {
 
     /// The shape of a type, if no target that the module may be compiled for gives it another size.
     pub fn certain(&mut self, module: &Module, ty: TypeId) -> Option<Shape> {
-        let (shape, mut scalar) = (self.of(module, ty)?, ty);
-        while let Type::Array { element, .. } = module.pools[scalar] {
-            scalar = element;
+        let shape = self.of(module, ty)?;
+        self.has_certain_size(module, ty).then_some(shape)
+    }
+
+    fn has_certain_size(&self, module: &Module, mut ty: TypeId) -> bool {
+        if self.data_layout.is_certain() {
+            return true;
         }
-        let is_plain = match module.pools[scalar] {
+        while let Type::Array { element, .. } = module.pools[ty] {
+            ty = element;
+        }
+        match module.pools[ty] {
             Type::Int(bits) => matches!(bits, 8 | 16 | 32 | 64),
             other => matches!(other, Type::Primitive(Primitive::Half | Primitive::Float | Primitive::Double)),
-        };
-        (self.is_stated || is_plain).then_some(shape)
+        }
     }
 
-    /// The width of the pointers of an address space, unless they hold more than an offset can change.
-    pub fn address_width(&self, space: AddrSpace) -> Option<u32> {
-        let rule = self.pointer_rule(space).filter(|rule| rule.index_bits == rule.bits)?;
-        rule.bits.try_into().ok()
+    /// The element of an array, or of a vector that is laid out like one.
+    pub fn element_type(&mut self, module: &Module, ty: TypeId) -> Option<TypeId> {
+        match module.shape(ty) {
+            Type::Array { element, .. } => Some(element),
+            Type::Vector { element, scalable: false, .. } => {
+                // The lanes of a vector have no padding between them.
+                let bits = self.scalar(module.shape(element))?.bits;
+                (self.of(module, element)?.size * 8 == bits).then_some(element)
+            }
+            _ => None,
+        }
     }
 
-    /// The width of a pointer into the default address space.
-    pub fn pointer_bits(&self) -> u64 {
-        self.pointer_rule(AddrSpace::DEFAULT).map_or(64, |rule| rule.bits)
+    /// How far a `getelementptr` from the type `source` moves, if all its indices are constant integers.
+    pub fn offset(&mut self, module: &Module, source: TypeId, indices: &[Operand]) -> Option<Offset> {
+        let mut ty = source;
+        let mut offset = Offset { bytes: 0, is_certain: true };
+        for (position, operand) in indices.iter().enumerate() {
+            let Type::Int(width) = module.pools[operand.value_type()] else { return None };
+            let mut index = i64::try_from(module.pools.as_int(operand.value)?).ok()?;
+            if width == 1 {
+                // An index is signed, so `i1 true` is negative.
+                index = -(index & 1);
+            }
+            let step = if position == 0 && index == 0 {
+                0
+            } else if position > 0 && matches!(module.shape(ty), Type::Struct { .. }) {
+                let (field, start) = *self.fields(module, ty)?.get(usize::try_from(index).ok()?)?;
+                ty = field;
+                offset.is_certain &= index == 0 || self.data_layout.is_certain();
+                i64::try_from(start).ok()?
+            } else {
+                if position > 0 {
+                    ty = self.element_type(module, ty)?;
+                }
+                offset.is_certain &= self.has_certain_size(module, ty);
+                i64::try_from(self.of(module, ty)?.size).ok()?.checked_mul(index)?
+            };
+            offset.bytes = offset.bytes.checked_add(step)?;
+        }
+        Some(offset)
     }
 
     /// The first of `types`, or of what they hold, that `other` gives another size or other offsets.
@@ -123,14 +148,13 @@ impl Layout {
         if !self.known_fields.contains_key(&ty) {
             self.of(module, ty)?;
             let Type::Struct { fields, packed } = module.shape(ty) else { return None };
-            let (offsets, ..) = self.place(&module.pools[fields], packed)?;
+            let offsets = self.place(&module.pools[fields], packed)?.offsets;
             self.known_fields.insert(ty, module.pools[fields].iter().copied().zip(offsets).collect());
         }
         Some(&self.known_fields[&ty])
     }
 
-    /// The fields' offsets, their end and their alignment.
-    fn place(&self, fields: &[TypeId], packed: bool) -> Option<(Vec<u64>, u64, u64)> {
+    fn place(&self, fields: &[TypeId], packed: bool) -> Option<Placement> {
         let (mut offsets, mut end, mut align) = (Vec::new(), 0u64, 1);
         for field in fields {
             let shape = (*self.known.get(field)?)?;
@@ -139,86 +163,83 @@ impl Layout {
             offsets.push(offset);
             (end, align) = (offset.checked_add(shape.size)?, align.max(field_align));
         }
-        Some((offsets, end, align))
+        Some(Placement { offsets, end, align })
     }
 
-    fn rule(&self, kind: u8, key: u64) -> Option<Rule> {
-        self.rules.iter().rfind(|rule| rule.kind == kind && rule.key == key).copied()
-    }
-
-    fn pointer_rule(&self, AddrSpace(space): AddrSpace) -> Option<Rule> {
-        self.rule(b'p', space.into()).or_else(|| self.rule(b'p', 0))
-    }
-
-    /// The width of a scalar, and the rule for it if there is one.
-    fn scalar(&self, ty: Type) -> Option<(u64, Option<Rule>)> {
-        let bits = match ty {
-            Type::Int(bits) | Type::Byte(bits) => {
-                let widths = || self.rules.iter().filter(|rule| rule.kind == b'i').map(|rule| rule.key);
-                let nearest = widths().filter(|&width| width >= bits.into()).min().or_else(|| widths().max())?;
-                return Some((bits.into(), self.rule(b'i', nearest)));
-            }
+    fn scalar(&self, ty: Type) -> Option<Unpadded> {
+        let (bits, alignments) = match ty {
+            Type::Int(bits) | Type::Byte(bits) => (bits, Some(self.data_layout.integer(bits))),
             Type::Pointer { space, .. } => {
-                let rule = self.pointer_rule(space)?;
-                return Some((rule.bits, Some(rule)));
+                let pointer = self.data_layout.pointer(space);
+                (pointer.bits, Some(pointer.alignments))
             }
-            Type::Primitive(Primitive::Half | Primitive::Bfloat) => 16,
-            Type::Primitive(Primitive::Float) => 32,
-            Type::Primitive(Primitive::Double) => 64,
-            Type::Primitive(Primitive::X86Fp80) => 80,
-            Type::Primitive(Primitive::Fp128 | Primitive::PpcFp128) => 128,
+            Type::Primitive(primitive) => {
+                let bits = primitive.float_width()?;
+                (bits, self.data_layout.float(bits))
+            }
             _ => return None,
         };
-        Some((bits, self.rule(b'f', bits)))
+        Some(Unpadded { bits: bits.into(), alignments })
+    }
+
+    fn vector(&self, len: u64, element: Type) -> Option<Unpadded> {
+        let element = self.scalar(element)?;
+        let bits = element.bits.checked_mul(len)?;
+        let mut alignments = self.data_layout.vector(bits);
+        if alignments.is_none() && self.data_layout.has_element_aligned_vectors {
+            let element = element.shape()?;
+            alignments = Some(Alignments { abi: element.align, preferred: element.preferred_align });
+        }
+        Some(Unpadded { bits, alignments })
     }
 
     /// The shape of a type whose members' shapes are known.
     fn compute(&self, module: &Module, ty: TypeId) -> Option<Shape> {
-        let (bits, rule) = match module.pools[ty] {
-            Type::Named(id) => return *self.known.get(&module.types[id].body?)?,
+        match module.pools[ty] {
+            Type::Named(id) => *self.known.get(&module.types[id].body?)?,
             Type::Array { len, element } => {
                 let element = (*self.known.get(&element)?)?;
                 let size = element.size.checked_mul(len)?;
-                return Some(Shape { stored: size, size, ..element });
+                Some(Shape { stored: size, size, ..element })
             }
             Type::Struct { fields, packed } => {
-                let (_, end, own_align) = self.place(&module.pools[fields], packed)?;
-                let rule = self.rule(b'a', 0)?;
-                let (stored, align) =
-                    (end.checked_next_multiple_of(own_align)?, if packed { 1 } else { own_align.max(rule.align) });
+                let Placement { end, align: own_align, .. } = self.place(&module.pools[fields], packed)?;
+                let least = self.data_layout.aggregate();
+                let stored = end.checked_next_multiple_of(own_align)?;
+                let align = if packed { 1 } else { own_align.max(least.abi) };
                 let size = stored.checked_next_multiple_of(align)?;
-                return Some(Shape { stored, size, align, preferred_align: own_align.max(rule.preferred_align) });
+                Some(Shape { stored, size, align, preferred_align: own_align.max(least.preferred) })
             }
-            Type::Vector { len, element, scalable: false } => {
-                let bits = self.scalar(module.shape(element))?.0.checked_mul(len)?;
-                (bits, self.rule(b'v', bits))
-            }
-            scalar => self.scalar(scalar)?,
-        };
-        let stored = bits.div_ceil(8);
-        let natural = stored.checked_next_power_of_two()?;
-        let (align, preferred_align) = rule.map_or((natural, natural), |rule| (rule.align, rule.preferred_align));
-        Some(Shape { stored, size: stored.checked_next_multiple_of(align)?, align, preferred_align })
+            Type::Vector { len, element, scalable: false } => self.vector(len, module.shape(element))?.shape(),
+            scalar => self.scalar(scalar)?.shape(),
+        }
     }
 }
 
-/// The address space that a data layout has for code (`P`), stack slots (`A`) or globals (`G`), or gives this name.
-pub fn space_called(data_layout: &[u8], name: &[u8]) -> Option<AddrSpace> {
-    let number = |digits: &[u8]| Some(AddrSpace(std::str::from_utf8(digits).ok()?.parse().ok()?));
-    let mut entries = data_layout.split(|&byte| byte == b'-');
-    if let [letter @ (b'P' | b'A' | b'G')] = *name {
-        // This is asked for each function, and most layouts lack the letter.
-        if memchr::memchr(letter, data_layout).is_none() {
-            return Some(AddrSpace::DEFAULT);
-        }
-        return Some(entries.find_map(|entry| number(entry.strip_prefix(name)?)).unwrap_or(AddrSpace::DEFAULT));
+/// Where the fields of a struct lie.
+struct Placement {
+    offsets: Vec<u64>,
+    /// Where the last field ends.
+    end: u64,
+    /// The largest alignment of a field.
+    align: u64,
+}
+
+/// A scalar or a vector, before its size is rounded up.
+#[derive(Clone, Copy)]
+struct Unpadded {
+    bits: u64,
+    /// Without any from the data layout, the type is aligned to its size.
+    alignments: Option<Alignments>,
+}
+
+impl Unpadded {
+    fn shape(self) -> Option<Shape> {
+        let stored = self.bits.div_ceil(8);
+        let natural = stored.checked_next_power_of_two()?;
+        let Alignments { abi, preferred } = self.alignments.unwrap_or(Alignments { abi: natural, preferred: natural });
+        Some(Shape { stored, size: stored.checked_next_multiple_of(abi)?, align: abi, preferred_align: preferred })
     }
-    let named = [b"(", name, b")"].concat();
-    entries.find_map(|entry| {
-        let key = entry.strip_prefix(b"p")?.split(|&byte| byte == b':').next()?.strip_suffix(&named[..])?;
-        let digits = &key[key.iter().take_while(|flag| flag.is_ascii_lowercase()).count()..];
-        if digits.is_empty() { Some(AddrSpace::DEFAULT) } else { number(digits) }
-    })
 }
 
 fn members(module: &Module, ty: TypeId) -> Vec<TypeId> {
@@ -227,24 +248,5 @@ fn members(module: &Module, ty: TypeId) -> Vec<TypeId> {
         Type::Array { element, .. } => vec![element],
         Type::Struct { fields, .. } => module.pools[fields].to_vec(),
         _ => Vec::new(),
-    }
-}
-
-impl Rule {
-    fn parse(entry: &str) -> Option<Self> {
-        let kind = entry.bytes().next().filter(|kind| b"pifva".contains(kind))?;
-        // A pointer's rule may have letters that mark its address space, and a name for it: `pu7(buffer):160:256`.
-        let (key, sizes) = entry[1..].split_once(':')?;
-        let key = key.trim_start_matches(|flag: char| flag.is_ascii_lowercase()).split('(').next()?;
-        let mut numbers = [key]
-            .into_iter()
-            .chain(sizes.split(':'))
-            .map(|number| if number.is_empty() { Some(0) } else { number.parse::<u32>().ok().map(u64::from) });
-        let key = numbers.next()??;
-        let bits = if kind == b'p' { numbers.next()?? } else { key };
-        let bytes = |bits: u64| (bits / 8).max(1);
-        let align = bytes(numbers.next()??);
-        let preferred_align = numbers.next().flatten().map_or(align, bytes);
-        Some(Self { kind, key, bits, align, preferred_align, index_bits: numbers.next().flatten().unwrap_or(bits) })
     }
 }

@@ -1,7 +1,8 @@
 //! Metadata nodes, named lists and attachments.
 
 use super::arena::id;
-use super::{Constant, Module, Str, SymbolId, TypeId, Value};
+use super::{Constant, Module, Pools, Str, SymbolId, TypeId, Value};
+use crate::llvm::{DebugNode, MetadataKind};
 
 id!(NodeId);
 
@@ -28,6 +29,30 @@ impl Field {
     }
 }
 
+/// The word before the fields of a debug node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum NodeKind {
+    Known(DebugNode),
+    /// A node of a fork or of a later release. It never has the word of a known one.
+    Unknown(Str),
+}
+
+impl NodeKind {
+    pub fn known(self) -> Option<DebugNode> {
+        match self {
+            Self::Known(node) => Some(node),
+            Self::Unknown(_) => None,
+        }
+    }
+
+    pub fn word(self, pools: &Pools) -> &[u8] {
+        match self {
+            Self::Known(node) => node.word().as_bytes(),
+            Self::Unknown(word) => &pools[word],
+        }
+    }
+}
+
 /// `!7 = ...`
 #[derive(Clone)]
 pub struct Node {
@@ -35,8 +60,8 @@ pub struct Node {
     pub number: Option<u32>,
     pub line: u32,
     pub distinct: bool,
-    /// `DILocation` and the like; `None` for a tuple.
-    pub kind: Option<Str>,
+    /// `None` for a tuple.
+    pub kind: Option<NodeKind>,
     pub fields: Box<[Field]>,
 }
 
@@ -57,8 +82,27 @@ pub struct NamedMetadata {
 /// `!kind !7` on a symbol or an instruction.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Attachment {
+    /// Any name is a kind. Those that LLVM gives a meaning are the [`MetadataKind`]s.
     pub kind: Str,
     pub node: Value,
+}
+
+impl Attachment {
+    pub fn is(&self, pools: &Pools, kind: MetadataKind) -> bool {
+        pools.is(self.kind, kind.word())
+    }
+
+    pub fn known_kind(&self, pools: &Pools) -> Option<MetadataKind> {
+        MetadataKind::from_word(&pools[self.kind])
+    }
+}
+
+impl Pools {
+    /// A node that is written in place. Without a kind, it is a tuple.
+    pub fn inline_node(&mut self, kind: Option<DebugNode>, fields: &[Field]) -> Value {
+        let fields = self.list(fields);
+        self.constant(Constant::Node { kind: kind.map(NodeKind::Known), fields })
+    }
 }
 
 impl Module {
@@ -77,24 +121,34 @@ impl Module {
         self.fields(node).iter().find(named).map(|field| field.value)
     }
 
-    /// The kind of a debug node, numbered or written in place; empty for anything else.
-    pub fn node_kind(&self, node: Value) -> &[u8] {
-        let kind = match (node, self.pools.as_constant(node)) {
+    /// The kind of a debug node, numbered or written in place; `None` for anything else.
+    pub fn node_kind(&self, node: Value) -> Option<NodeKind> {
+        match (node, self.pools.as_constant(node)) {
             (Value::Node(id), _) => self.nodes[id].kind,
             (_, Some(Constant::Node { kind, .. })) => kind,
             _ => None,
-        };
-        &self.pools[kind.unwrap_or_default()]
+        }
     }
 
-    pub fn node_is(&self, id: NodeId, kinds: &[&str]) -> bool {
-        self.nodes[id].kind.is_some_and(|kind| self.pools.is_any(kind, kinds))
+    /// Like [`Self::node_kind`], but also `None` for a kind that the tables lack.
+    pub fn debug_node(&self, node: Value) -> Option<DebugNode> {
+        self.node_kind(node)?.known()
+    }
+
+    pub fn node_is(&self, id: NodeId, kind: DebugNode) -> bool {
+        self.nodes[id].kind == Some(NodeKind::Known(kind))
     }
 
     /// The rows of a named list, or none if the module lacks it.
     pub fn rows(&self, list: &str) -> &[Value] {
         let found = self.pools.find_str(list).and_then(|name| self.named_metadata.get(&name));
         found.map_or(&[], |list| &list.rows)
+    }
+
+    /// The rows of a list of named metadata, which is made if the module lacks it.
+    pub fn rows_mut(&mut self, list: &str) -> &mut Vec<Value> {
+        let name = self.pools.str(list);
+        &mut self.named_metadata.entry(name).or_insert(NamedMetadata { line: Self::LAST_LINE, rows: Vec::new() }).rows
     }
 
     /// The symbol that a table's row starts with.
@@ -111,8 +165,10 @@ impl Module {
         self.metadata_string(value) == Some(text.as_bytes())
     }
 
-    pub fn attachment(&self, attachments: &[Attachment], kind: &str) -> Option<Value> {
-        attachments.iter().find(|attachment| self.pools.is(attachment.kind, kind)).map(|attachment| attachment.node)
+    /// The node that is attached as `kind`, which is a [`MetadataKind`] or the name of any other.
+    pub fn attachment(&self, attachments: &[Attachment], kind: impl AsRef<[u8]>) -> Option<Value> {
+        let found = attachments.iter().find(|attached| self.pools[attached.kind] == *kind.as_ref());
+        found.map(|attached| attached.node)
     }
 
     /// The value of the module flag `key`.
@@ -127,8 +183,8 @@ impl Module {
         self.add_node(None, fields)
     }
 
-    pub fn add_node(&mut self, kind: Option<&str>, fields: &[Field]) -> Value {
-        let kind = kind.map(|kind| self.pools.str(kind));
+    pub fn add_node(&mut self, kind: Option<DebugNode>, fields: &[Field]) -> Value {
+        let kind = kind.map(NodeKind::Known);
         let node = Node { number: None, line: Self::LAST_LINE, distinct: false, kind, fields: fields.into() };
         Value::Node(self.nodes.push(node))
     }

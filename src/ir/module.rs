@@ -1,17 +1,22 @@
 //! A whole module.
 
+use std::sync::{Arc, LazyLock};
+
 use super::{
-    AddrSpace, Arena, Attr, Attrs, Comdat, ComdatId, Dialect, List, Name, NamedMetadata, NamedType, NamedTypeId, Node,
-    NodeId, Opcode, Operand, Piece, Pools, Str, Symbol, SymbolId, SymbolKind, Type, TypeId, Value, string,
+    AddrSpace, Arena, Attr, Attrs, Comdat, ComdatId, DataLayout, Dialect, List, Name, NamedMetadata, NamedType,
+    NamedTypeId, Node, NodeId, Opcode, Operand, Piece, Pools, Str, Symbol, SymbolId, SymbolKind, Triple, Type, TypeId,
+    Value, Visibility, string,
 };
 use crate::collections::IndexMap;
 use crate::error::{Error, ErrorKind, Location};
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 pub struct Header {
     pub source_filename: Option<Str>,
-    pub data_layout: Option<Str>,
-    pub triple: Option<Str>,
+    pub data_layout: Option<Arc<DataLayout>>,
+    /// The line that the data layout was read from, or 0.
+    pub data_layout_line: u32,
+    pub triple: Option<Triple>,
 }
 
 /// `module asm "text"`, or the later form with arguments and several lines.
@@ -90,9 +95,20 @@ impl Module {
         }
     }
 
-    /// The text of the data layout; empty if there is none.
-    pub fn data_layout(&self) -> &[u8] {
-        &self.pools[self.header.data_layout.unwrap_or_default()]
+    /// The data layout; an empty one, with LLVM's defaults, if the module states none.
+    pub fn data_layout(&self) -> &Arc<DataLayout> {
+        static EMPTY: LazyLock<Arc<DataLayout>> = LazyLock::new(|| Arc::new(DataLayout::parse(b"")));
+        self.header.data_layout.as_ref().unwrap_or_else(|| &EMPTY)
+    }
+
+    pub fn set_data_layout(&mut self, data_layout: DataLayout) {
+        self.header.data_layout = Some(Arc::new(data_layout));
+    }
+
+    /// The triple; an empty one if the module states none.
+    pub fn triple(&self) -> &Triple {
+        static EMPTY: Triple = Triple::EMPTY;
+        self.header.triple.as_ref().unwrap_or(&EMPTY)
     }
 
     pub fn find_symbol(&self, name: impl AsRef<[u8]>) -> Option<SymbolId> {
@@ -119,11 +135,15 @@ impl Module {
 
     /// The name of the function that `callee` is, through casts; empty if it is none.
     pub fn callee_name(&self, callee: Value) -> &[u8] {
+        &self.pools[self.callee_str(callee).unwrap_or_default()]
+    }
+
+    pub(super) fn callee_str(&self, callee: Value) -> Option<Str> {
         match self.pools.strip_casts(callee) {
             // A pass may be holding the symbol outside the arena.
-            Value::Symbol(id) if self.symbols.get(id).is_some() => self.name_of(id),
-            Value::Undeclared(name) => &self.pools[name],
-            _ => &[],
+            Value::Symbol(id) => self.symbols.get(id)?.name.as_str(),
+            Value::Undeclared(name) => Some(name),
+            _ => None,
         }
     }
 
@@ -220,8 +240,8 @@ impl Module {
     /// The address space that a symbol lives in.
     pub fn space_of(&self, symbol: &Symbol) -> AddrSpace {
         let written = match &symbol.kind {
-            SymbolKind::Variable(_) => self.pools.addr_space(symbol.modifiers),
-            SymbolKind::Function(_) => self.pools.addr_space(symbol.properties).or_else(|| self.layout_space(b'P')),
+            SymbolKind::Variable(_) => symbol.modifiers.space,
+            SymbolKind::Function(_) => symbol.modifiers.space.or(Some(self.data_layout().program_space)),
             SymbolKind::Alias(target) | SymbolKind::Ifunc(target) => self.target_space(*target),
         };
         written.unwrap_or(AddrSpace::DEFAULT)
@@ -237,17 +257,12 @@ impl Module {
         self.pools.pointer_space(ty?)
     }
 
-    /// The address space that the data layout gives to code (`P`), stack slots (`A`) or globals (`G`).
-    pub fn layout_space(&self, letter: u8) -> Option<AddrSpace> {
-        let space = super::layout::space_called(&self.pools[self.header.data_layout?], &[letter])?;
-        (space != AddrSpace::DEFAULT).then_some(space)
-    }
-
     /// Whether a symbol is defined, and neither a later link nor the loader can give it another meaning.
     pub fn is_final(&self, symbol: &Symbol) -> bool {
         let may_be_interposed = || {
             !symbol.linkage.is_local()
-                && !self.pools.has_attr(symbol.modifiers, &["dso_local", "hidden", "protected"])
+                && !symbol.modifiers.is_dso_local
+                && symbol.modifiers.visibility == Visibility::Default
                 && self.flag("SemanticInterposition").is_some_and(|value| !self.pools.is_zero(value))
         };
         symbol.is_definition() && !symbol.linkage.is_replaceable() && !may_be_interposed()

@@ -8,7 +8,8 @@ use std::ops::Index;
 use hashbrown::HashTable;
 
 use super::{Attr, ConstId, Constant, Field, Id, Operand, Piece, Type, TypeId, Value};
-use crate::collections::{IndexSet, hash_of, widened};
+use crate::collections::{HashMap, IndexSet, hash_of, widened};
+use crate::llvm::intrinsics::{self, Intrinsic, Namespace};
 
 /// An interned slice of `T`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -105,6 +106,15 @@ pub struct Pools {
     pieces: ListPool<Piece>,
     operands: ListPool<Operand>,
     fields: ListPool<Field>,
+    /// What each string stands for as the name of a function, if it is an intrinsic's or lies in a known namespace.
+    /// It goes with the string, so it holds however a symbol comes by its name.
+    intrinsics: HashMap<Str, ResolvedName>,
+}
+
+#[derive(Clone, Copy)]
+struct ResolvedName {
+    intrinsic: Option<Intrinsic>,
+    namespace: Option<Namespace>,
 }
 
 impl Default for Pools {
@@ -118,6 +128,7 @@ impl Default for Pools {
             pieces: ListPool::default(),
             operands: ListPool::default(),
             fields: ListPool::default(),
+            intrinsics: HashMap::default(),
         }
     }
 }
@@ -125,7 +136,7 @@ impl Default for Pools {
 /// An element type that has a pool of lists.
 pub trait Pooled: Copy + Eq + Hash {
     fn pool(pools: &Pools) -> &ListPool<Self>;
-    fn pool_mut(pools: &mut Pools) -> &mut ListPool<Self>;
+    fn intern(pools: &mut Pools, items: &[Self]) -> List<Self>;
 }
 
 macro_rules! pooled {
@@ -135,13 +146,31 @@ macro_rules! pooled {
                 &pools.$field
             }
 
-            fn pool_mut(pools: &mut Pools) -> &mut ListPool<Self> {
-                &mut pools.$field
+            fn intern(pools: &mut Pools, items: &[Self]) -> List<Self> {
+                pools.$field.intern(items)
             }
         }
     )*};
 }
-pooled!(u8 => strings, TypeId => type_lists, Attr => attrs, Piece => pieces, Operand => operands, Field => fields);
+pooled!(TypeId => type_lists, Attr => attrs, Piece => pieces, Operand => operands, Field => fields);
+
+impl Pooled for u8 {
+    fn pool(pools: &Pools) -> &ListPool<Self> {
+        &pools.strings
+    }
+
+    fn intern(pools: &mut Pools, text: &[Self]) -> Str {
+        let next_index = pools.strings.bounds.len() - 1;
+        let string = pools.strings.intern(text);
+        if string.index() == next_index && text.starts_with(intrinsics::PREFIX.as_bytes()) {
+            let resolved = ResolvedName { intrinsic: Intrinsic::resolve(text), namespace: Namespace::resolve(text) };
+            if resolved.intrinsic.is_some() || resolved.namespace.is_some() {
+                pools.intrinsics.insert(string, resolved);
+            }
+        }
+        string
+    }
+}
 
 impl Pools {
     /// Makes room for what this many symbols and named types bring, since growing a large table is slow.
@@ -153,7 +182,7 @@ impl Pools {
     }
 
     pub fn list<T: Pooled>(&mut self, items: &[T]) -> List<T> {
-        T::pool_mut(self).intern(items)
+        T::intern(self, items)
     }
 
     /// `list` as `edit` leaves it.
@@ -170,6 +199,16 @@ impl Pools {
     /// The id of `text`, if it has one.
     pub fn find_str(&self, text: impl AsRef<[u8]>) -> Option<Str> {
         self.strings.find(text.as_ref())
+    }
+
+    /// The intrinsic that a function of this name is, if the table knows it.
+    pub fn intrinsic(&self, name: Str) -> Option<Intrinsic> {
+        self.intrinsics.get(&name)?.intrinsic
+    }
+
+    /// The namespace of intrinsics that a function of this name belongs to.
+    pub fn intrinsic_namespace(&self, name: Str) -> Option<Namespace> {
+        self.intrinsics.get(&name)?.namespace
     }
 
     pub fn find_list<T: Pooled>(&self, items: &[T]) -> Option<List<T>> {

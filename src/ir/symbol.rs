@@ -1,7 +1,10 @@
 //! Global symbols and comdats.
 
 use super::arena::id;
-use super::{Attachment, Attr, Attrs, Function, Operand, Pools, Str, TypeId, Value, words};
+use super::{
+    AddrSpace, Attachment, Attr, Attrs, CallingConv, DllStorage, Function, Linkage, Operand, Pools, Property,
+    SelectionKind, Str, ThreadLocalMode, TypeId, UnnamedAddr, Value, Visibility,
+};
 
 id!(SymbolId);
 id!(ComdatId);
@@ -22,39 +25,21 @@ impl Name {
     }
 }
 
-words! {
-    /// How a symbol resolves against others of its name.
-    #[non_exhaustive]
-    pub enum Linkage {
-        External = "external",
-        ExternWeak = "extern_weak",
-        Private = "private",
-        Internal = "internal",
-        AvailableExternally = "available_externally",
-        Linkonce = "linkonce",
-        LinkonceOdr = "linkonce_odr",
-        Weak = "weak",
-        WeakOdr = "weak_odr",
-        Common = "common",
-        Appending = "appending",
-    }
-}
-
-impl Linkage {
-    /// Whether no other module can name the symbol.
-    pub fn is_local(self) -> bool {
-        matches!(self, Self::Private | Self::Internal)
-    }
-
-    /// Whether a later link may put a definition that behaves differently in its place.
-    pub(crate) fn is_replaceable(self) -> bool {
-        matches!(self, Self::Weak | Self::Linkonce | Self::Common | Self::ExternWeak | Self::Appending)
-    }
-
-    /// Whether LLVM may drop the definition when its module does not use it.
-    pub fn is_discardable(self) -> bool {
-        self.is_local() || matches!(self, Self::Linkonce | Self::LinkonceOdr | Self::AvailableExternally)
-    }
+/// The words of a header that say how a symbol is found, placed and called, beside its linkage.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Modifiers {
+    /// Whether `dso_local` is stated. LLVM leaves it out where the linkage or the visibility implies it.
+    pub is_dso_local: bool,
+    pub visibility: Visibility,
+    pub dll_storage: Option<DllStorage>,
+    pub thread_local: Option<ThreadLocalMode>,
+    pub unnamed_addr: Option<UnnamedAddr>,
+    /// The address space of a variable or a function, if it is stated. [`super::Module::space_of`] knows it always.
+    pub space: Option<AddrSpace>,
+    /// Only of a variable: the host may fill it before the program starts.
+    pub is_externally_initialized: bool,
+    /// Only of a function.
+    pub convention: CallingConv,
 }
 
 #[derive(Clone)]
@@ -62,8 +47,9 @@ pub struct Symbol {
     pub name: Name,
     pub line: u32,
     pub linkage: Linkage,
-    /// The words between the linkage and the type: visibility, address space, calling convention, result attributes.
-    pub modifiers: Attrs,
+    pub modifiers: Modifiers,
+    /// The attributes of a function's result. Any symbol also has here the unknown words that stand before its type.
+    pub result_attrs: Attrs,
     /// The type of its value; for a function, its signature.
     pub ty: TypeId,
     /// What follows a function's parameters, or the commas of any other symbol: section, comdat, alignment.
@@ -89,6 +75,21 @@ pub struct Variable {
 }
 
 impl Symbol {
+    /// A symbol that has no modifiers, attributes or metadata.
+    pub fn new(name: Name, line: u32, linkage: Linkage, ty: TypeId, kind: SymbolKind) -> Self {
+        Self {
+            name,
+            line,
+            linkage,
+            modifiers: Modifiers::default(),
+            result_attrs: Attrs::EMPTY,
+            ty,
+            properties: Attrs::EMPTY,
+            attachments: Vec::new(),
+            kind,
+        }
+    }
+
     pub fn is_definition(&self) -> bool {
         match &self.kind {
             SymbolKind::Variable(variable) => variable.initializer.is_some(),
@@ -132,15 +133,21 @@ impl Symbol {
         pools[self.properties].iter().find_map(|attr| if let Attr::Comdat(id) = attr { Some(*id) } else { None })
     }
 
+    pub fn section(&self, pools: &Pools) -> Option<Str> {
+        pools.property_text(self.properties, Property::Section)
+    }
+
     pub fn leave_comdat(&mut self, pools: &mut Pools) {
         self.properties = pools.edited(self.properties, |attrs, _| attrs.retain(|a| !matches!(a, Attr::Comdat(_))));
     }
 
     /// Changes the linkage. A local symbol may have no visibility or storage class, so it loses them.
-    pub fn set_linkage(&mut self, linkage: Linkage, pools: &mut Pools) {
+    pub fn set_linkage(&mut self, linkage: Linkage) {
         self.linkage = linkage;
         if linkage.is_local() {
-            self.modifiers = pools.without_attrs(self.modifiers, &super::LINKING_WORDS);
+            self.modifiers.is_dso_local = false;
+            self.modifiers.visibility = Visibility::Default;
+            self.modifiers.dll_storage = None;
         }
     }
 }
@@ -150,7 +157,7 @@ impl Symbol {
 pub struct Comdat {
     pub name: Str,
     pub line: u32,
-    pub selection: Str,
+    pub selection: SelectionKind,
 }
 
 /// How much of a symbol a reader reads.

@@ -1,6 +1,8 @@
-//! The target triple, as far as it decides what code means.
+//! The target triple, parsed once, as far as it decides what code means.
 
-use super::Module;
+use std::fmt;
+
+use super::string;
 
 /// A family of instruction sets. Each covers its 32-bit and its 64-bit members.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,34 +24,36 @@ pub enum Architecture {
     Other,
 }
 
-/// How the first part of a triple starts. The first row that fits counts.
-const ARCHITECTURES: &[(&str, Architecture)] = &[
-    ("spir", Architecture::Spir),
-    ("igil", Architecture::Spir),
-    ("genx", Architecture::Spir),
-    ("nvptx", Architecture::Nvptx),
-    ("amdgcn", Architecture::Amdgpu),
-    ("amdgpu", Architecture::Amdgpu),
-    ("r600", Architecture::R600),
-    ("x86_64", Architecture::X86),
-    ("amd64", Architecture::X86),
-    ("i386", Architecture::X86),
-    ("i486", Architecture::X86),
-    ("i586", Architecture::X86),
-    ("i686", Architecture::X86),
-    ("aarch64", Architecture::AArch64),
-    ("arm64", Architecture::AArch64),
-    ("arm", Architecture::Arm),
-    ("thumb", Architecture::Arm),
-    ("riscv", Architecture::RiscV),
-    ("powerpc", Architecture::PowerPc),
-    ("ppc", Architecture::PowerPc),
-    ("hexagon", Architecture::Hexagon),
-    ("msp430", Architecture::Msp430),
-    ("avr", Architecture::Avr),
-    ("unknown", Architecture::Unstated),
-    ("le32", Architecture::Unstated),
-    ("le64", Architecture::Unstated),
+/// The ways in which a part of a triple can start to say one thing.
+struct Spellings<T> {
+    meaning: T,
+    prefixes: &'static [&'static str],
+}
+
+/// What the first row that matches `part` means.
+fn meaning_of<T: Copy>(part: &[u8], table: &[Spellings<T>]) -> Option<T> {
+    let row = table.iter().find(|row| row.prefixes.iter().any(|prefix| part.starts_with(prefix.as_bytes())))?;
+    Some(row.meaning)
+}
+
+/// For the first part of a triple.
+const ARCHITECTURES: &[Spellings<Architecture>] = &[
+    Spellings { meaning: Architecture::Spir, prefixes: &["spir", "igil", "genx"] },
+    Spellings { meaning: Architecture::Nvptx, prefixes: &["nvptx"] },
+    Spellings { meaning: Architecture::Amdgpu, prefixes: &["amdgcn", "amdgpu"] },
+    Spellings { meaning: Architecture::R600, prefixes: &["r600"] },
+    Spellings {
+        meaning: Architecture::X86,
+        prefixes: &["x86", "amd64", "i386", "i486", "i586", "i686", "i786", "i886", "i986"],
+    },
+    Spellings { meaning: Architecture::AArch64, prefixes: &["aarch64", "arm64"] },
+    Spellings { meaning: Architecture::Arm, prefixes: &["arm", "thumb"] },
+    Spellings { meaning: Architecture::RiscV, prefixes: &["riscv"] },
+    Spellings { meaning: Architecture::PowerPc, prefixes: &["powerpc", "ppc"] },
+    Spellings { meaning: Architecture::Hexagon, prefixes: &["hexagon"] },
+    Spellings { meaning: Architecture::Msp430, prefixes: &["msp430"] },
+    Spellings { meaning: Architecture::Avr, prefixes: &["avr"] },
+    Spellings { meaning: Architecture::Unstated, prefixes: &["unknown", "le32", "le64"] },
 ];
 
 /// An operating system or a GPU runtime that has conventions of its own.
@@ -65,71 +69,77 @@ pub enum System {
     NvidiaOpenCl,
 }
 
-/// How a later part of a triple starts; a version may follow.
-const SYSTEMS: &[(&str, System)] = &[
-    ("linux", System::Linux),
-    ("windows", System::Windows),
-    ("win32", System::Windows),
-    ("mingw32", System::Windows),
-    ("darwin", System::Darwin),
-    ("macos", System::Darwin),
-    ("ios", System::Darwin),
-    ("amdhsa", System::AmdHsa),
-    ("amdpal", System::AmdPal),
-    ("mesa3d", System::Mesa3d),
-    ("cuda", System::Cuda),
-    ("nvcl", System::NvidiaOpenCl),
+/// For a later part of a triple, in which a version may follow.
+const SYSTEMS: &[Spellings<System>] = &[
+    Spellings { meaning: System::Linux, prefixes: &["linux"] },
+    Spellings { meaning: System::Windows, prefixes: &["windows", "win32", "mingw32"] },
+    Spellings { meaning: System::Darwin, prefixes: &["darwin", "macos", "ios"] },
+    Spellings { meaning: System::AmdHsa, prefixes: &["amdhsa"] },
+    Spellings { meaning: System::AmdPal, prefixes: &["amdpal"] },
+    Spellings { meaning: System::Mesa3d, prefixes: &["mesa3d"] },
+    Spellings { meaning: System::Cuda, prefixes: &["cuda"] },
+    Spellings { meaning: System::NvidiaOpenCl, prefixes: &["nvcl"] },
 ];
 
-#[derive(Clone, Copy, Debug)]
-pub struct Triple<'a> {
-    pub text: &'a [u8],
+#[derive(Clone, Debug)]
+pub struct Triple {
+    /// As it was written.
+    text: Vec<u8>,
     pub architecture: Architecture,
+    pub system: Option<System>,
+    /// Whether it names the 64-bit member of its family.
+    pub is_64_bit: bool,
+    /// Whether it names SPIR or SPIR-V itself, and not one of the targets that Intel's compiler lowers them to.
+    pub is_spir_or_spirv: bool,
 }
 
-impl<'a> Triple<'a> {
-    pub fn parse(text: &'a [u8]) -> Self {
-        let architecture = match ARCHITECTURES.iter().find(|(start, _)| text.starts_with(start.as_bytes())) {
-            Some(&(_, architecture)) => architecture,
-            None if text.is_empty() => Architecture::Unstated,
-            None => Architecture::Other,
-        };
-        Self { text, architecture }
+impl Triple {
+    pub const EMPTY: Self = Self {
+        text: Vec::new(),
+        architecture: Architecture::Unstated,
+        system: None,
+        is_64_bit: false,
+        is_spir_or_spirv: false,
+    };
+
+    pub fn parse(text: &[u8]) -> Self {
+        if text.is_empty() {
+            return Self::EMPTY;
+        }
+        let first = parts(text).next().unwrap_or_default();
+        let architecture = meaning_of(first, ARCHITECTURES).unwrap_or(Architecture::Other);
+        Self {
+            text: text.to_vec(),
+            architecture,
+            // Compilers leave out the vendor at will, so the system may be any later part.
+            system: parts(text).skip(1).find_map(|part| meaning_of(part, SYSTEMS)),
+            is_64_bit: architecture == Architecture::Amdgpu || memchr::memmem::find(first, b"64").is_some(),
+            is_spir_or_spirv: first.starts_with(b"spir"),
+        }
     }
 
-    fn parts(self) -> impl Iterator<Item = &'a [u8]> {
-        self.text.split(|&byte| byte == b'-')
+    pub fn text(&self) -> &[u8] {
+        &self.text
     }
 
-    /// Such as `nvptx64` or `thumbv6m`.
-    fn architecture_name(self) -> &'a [u8] {
-        self.parts().next().unwrap_or_default()
+    /// The text of the architecture, the vendor and the system.
+    pub fn without_environment(&self) -> Vec<u8> {
+        parts(&self.text).take(3).collect::<Vec<_>>().join(&b'-')
     }
 
     /// Whether both name one family, in any width.
-    pub fn has_architecture_of(self, other: Self) -> bool {
+    pub fn has_architecture_of(&self, other: &Self) -> bool {
         self.architecture == other.architecture
-            && (self.architecture != Architecture::Other || self.architecture_name() == other.architecture_name())
-    }
-
-    /// Whether it names the 64-bit member of its family.
-    pub fn is_64_bit(self) -> bool {
-        self.architecture == Architecture::Amdgpu || memchr::memmem::find(self.architecture_name(), b"64").is_some()
-    }
-
-    /// Compilers leave out the vendor at will, so the system may be any later part.
-    pub fn system(self) -> Option<System> {
-        for part in self.parts().skip(1) {
-            if let Some(&(_, system)) = SYSTEMS.iter().find(|(start, _)| part.starts_with(start.as_bytes())) {
-                return Some(system);
-            }
-        }
-        None
+            && (self.architecture != Architecture::Other || parts(&self.text).next() == parts(&other.text).next())
     }
 }
 
-impl Module {
-    pub fn triple(&self) -> Triple<'_> {
-        Triple::parse(&self.pools[self.header.triple.unwrap_or_default()])
+impl fmt::Display for Triple {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&string::lossy(&self.text))
     }
+}
+
+fn parts(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split(|&byte| byte == b'-')
 }

@@ -3,32 +3,13 @@
 use std::num::NonZeroU32;
 
 use super::arena::id;
-use super::{List, Name, Str, words};
+use super::{List, Name, Primitive, Str};
 
 id!(
     /// An interned [`Type`].
     TypeId
 );
 id!(NamedTypeId);
-
-words! {
-    /// A type that is one fixed word.
-    pub enum Primitive {
-        Void = "void",
-        Label = "label",
-        Metadata = "metadata",
-        Token = "token",
-        Half = "half",
-        Bfloat = "bfloat",
-        Float = "float",
-        Double = "double",
-        X86Fp80 = "x86_fp80",
-        Fp128 = "fp128",
-        PpcFp128 = "ppc_fp128",
-        X86Mmx = "x86_mmx",
-        X86Amx = "x86_amx",
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct AddrSpace(pub u32);

@@ -1,6 +1,6 @@
 //! The type of every value. Operands carry theirs; those of results are worked out here, when something asks.
 
-use super::{AddrSpace, Attrs, Module, Opcode, Operand, Pools, Primitive, SymbolId, Type, TypeId, View};
+use super::{AddrSpace, Module, Opcode, Operand, Pools, Primitive, SymbolId, Type, TypeId, View};
 
 /// The length of a vector.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -146,7 +146,7 @@ impl Module {
 
     /// The type of what an instruction or a constant expression gives; `void` if it gives nothing. `None` means that
     /// its operands do not fit it.
-    pub fn result_type(&self, view: View, suffix: Attrs) -> Option<ValueType> {
+    pub fn result_type(&self, view: View) -> Option<ValueType> {
         let pools = &self.pools;
         let known = match view {
             View::Return { .. }
@@ -173,8 +173,7 @@ impl Module {
                 let scalar = pools[pools.scalar_of(left.value_type())];
                 return Some(ValueType::Built { scalar, lanes: Some(pools.lanes(mask.value_type())?) });
             }
-            View::Alloca { ty, .. } => {
-                let space = pools.addr_space(suffix).unwrap_or(AddrSpace::DEFAULT);
+            View::Alloca { ty, space, .. } => {
                 return Some(ValueType::Built { scalar: self.pointer_type(ty, space), lanes: None });
             }
             View::GetElementPtr { source, pointer, indices } => {

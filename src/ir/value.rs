@@ -1,7 +1,10 @@
 //! Values: whatever can stand in an operand or a metadata field.
 
 use super::arena::id;
-use super::{Attrs, Field, Float, List, Name, NodeId, Opcode, Pools, Str, SymbolId, TypeId, View, words};
+use super::{
+    Attrs, Field, Flags, Float, List, Name, NodeId, NodeKind, Opcode, Pools, Predicate, Str, SymbolId, TypeId, View,
+};
+use crate::llvm::{Row, table};
 
 id!(
     /// A parameter, block or result of the function that it appears in.
@@ -12,17 +15,17 @@ id!(
     ConstId
 );
 
-words! {
+table! {
     /// A value that is one fixed word.
-    pub enum Keyword {
-        True = "true",
-        False = "false",
-        Null = "null",
-        None = "none",
-        Undef = "undef",
-        Poison = "poison",
-        Zero = "zeroinitializer",
-        Ellipsis = "...",
+    pub enum Keyword: Row {
+        True = "true" {},
+        False = "false" {},
+        Null = "null" {},
+        None = "none" {},
+        Undef = "undef" {},
+        Poison = "poison" {},
+        Zero = "zeroinitializer" {},
+        Ellipsis = "..." {},
     }
 }
 
@@ -128,7 +131,10 @@ pub enum Constant {
     /// `ty` is a cast's result or a `getelementptr`'s source.
     Expr {
         opcode: Opcode,
-        flags: Attrs,
+        flags: Flags,
+        predicate: Option<Predicate>,
+        /// `inrange(...)`, and the flags that the tables do not know.
+        attrs: Attrs,
         ty: Option<TypeId>,
         operands: List<Operand>,
     },
@@ -143,7 +149,9 @@ pub enum Constant {
         symbol: Value,
     },
     Asm {
-        flags: Attrs,
+        flags: Flags,
+        /// The flags that the tables do not know.
+        attrs: Attrs,
         text: Str,
         constraints: Str,
     },
@@ -156,7 +164,7 @@ pub enum Constant {
     AsMetadata(Operand),
     /// An unnumbered metadata node: `!{...}`, or `!Kind(...)`.
     Node {
-        kind: Option<Str>,
+        kind: Option<NodeKind>,
         fields: List<Field>,
     },
     /// `Name(...)` inside a debug node, as vendors' expression operators are written; without a name, `{...}`.
@@ -193,8 +201,7 @@ impl Pools {
     }
 
     pub fn cast(&mut self, opcode: Opcode, source: Operand, ty: TypeId) -> Value {
-        let operands = self.list(&[source]);
-        self.constant(Constant::Expr { opcode, flags: Attrs::EMPTY, ty: Some(ty), operands })
+        self.expr(Flags::NONE, View::Cast { opcode, value: source, to: ty })
     }
 
     /// `value` without the constant casts and zero offsets that leave its address as it is.

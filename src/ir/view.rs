@@ -1,6 +1,8 @@
 //! Instructions and constant expressions by their named parts. Only this file knows the order of their operands.
 
-use super::{Constant, Function, Inst, Opcode, Operand, Pools, TypeId, Value};
+use super::{
+    AddrSpace, Attrs, Constant, Detail, Flags, Function, Inst, Opcode, Operand, Pools, Predicate, TypeId, Value,
+};
 
 /// What an instruction does, and to what. Its flags, alignment and metadata stay with the [`Inst`].
 #[derive(Clone, Copy)]
@@ -32,9 +34,8 @@ pub enum View<'a> {
         left: Operand,
         right: Operand,
     },
-    /// The predicate is the last flag.
     Compare {
-        opcode: Opcode,
+        predicate: Predicate,
         left: Operand,
         right: Operand,
     },
@@ -56,6 +57,7 @@ pub enum View<'a> {
     Alloca {
         ty: TypeId,
         count: Option<Operand>,
+        space: AddrSpace,
     },
     Load {
         ty: TypeId,
@@ -70,7 +72,7 @@ pub enum View<'a> {
         expected: Operand,
         new: Operand,
     },
-    /// The operation is the last flag.
+    /// The operation is in the instruction's [`Atomic`](super::Atomic).
     AtomicRmw {
         pointer: Operand,
         value: Operand,
@@ -157,7 +159,7 @@ impl<'a> Call<'a> {
 
 impl<'a> View<'a> {
     #[inline]
-    pub fn new(opcode: Opcode, ty: Option<TypeId>, operands: &'a [Operand]) -> Self {
+    pub fn new(opcode: Opcode, detail: Detail, ty: Option<TypeId>, operands: &'a [Operand]) -> Self {
         use Opcode::*;
         match (opcode, ty, operands) {
             (Ret, _, [] | [_]) => Self::Return { value: operands.first().copied() },
@@ -167,10 +169,15 @@ impl<'a> View<'a> {
                 Self::Switch { value, default, cases: cases.as_chunks().0 }
             }
             (FNeg | Freeze, _, &[value]) => Self::Unary { opcode, value },
-            (ICmp | FCmp, _, &[left, right]) => Self::Compare { opcode, left, right },
+            (ICmp | FCmp, _, &[left, right]) if let Detail::Compare(predicate) = detail => {
+                Self::Compare { predicate, left, right }
+            }
             (Select, _, &[condition, then, otherwise]) => Self::Select { condition, then, otherwise },
             (Phi, Some(ty), _) => Self::Phi { ty, incoming: operands.as_chunks().0 },
-            (Alloca, Some(ty), [] | [_]) => Self::Alloca { ty, count: operands.first().copied() },
+            (Alloca, Some(ty), [] | [_]) => {
+                let space = if let Detail::Alloca(space) = detail { space } else { AddrSpace::DEFAULT };
+                Self::Alloca { ty, count: operands.first().copied(), space }
+            }
             (Load, Some(ty), &[pointer]) => Self::Load { ty, pointer },
             (Store, _, &[value, pointer]) => Self::Store { value, pointer },
             (CmpXchg, _, &[pointer, expected, new]) => Self::CmpXchg { pointer, expected, new },
@@ -210,15 +217,14 @@ impl<'a> View<'a> {
                 put(Opcode::Switch, None, &[value, default], cases.as_flattened())
             }
             Self::Unary { opcode, value } => put(opcode, None, &[value], &[]),
-            Self::Binary { opcode, left, right } | Self::Compare { opcode, left, right } => {
-                put(opcode, None, &[left, right], &[])
-            }
+            Self::Binary { opcode, left, right } => put(opcode, None, &[left, right], &[]),
+            Self::Compare { predicate, left, right } => put(predicate.opcode(), None, &[left, right], &[]),
             Self::Cast { opcode, value, to } => put(opcode, Some(to), &[value], &[]),
             Self::Select { condition, then, otherwise } => {
                 put(Opcode::Select, None, &[condition, then, otherwise], &[])
             }
             Self::Phi { ty, incoming } => put(Opcode::Phi, Some(ty), &[], incoming.as_flattened()),
-            Self::Alloca { ty, count } => put(Opcode::Alloca, Some(ty), count.as_slice(), &[]),
+            Self::Alloca { ty, count, .. } => put(Opcode::Alloca, Some(ty), count.as_slice(), &[]),
             Self::Load { ty, pointer } => put(Opcode::Load, Some(ty), &[pointer], &[]),
             Self::Store { value, pointer } => put(Opcode::Store, None, &[value, pointer], &[]),
             Self::CmpXchg { pointer, expected, new } => put(Opcode::CmpXchg, None, &[pointer, expected, new], &[]),
@@ -240,6 +246,16 @@ impl<'a> View<'a> {
                 put(call.opcode, Some(call.ty), &[], call.rest)
             }
             Self::Other { opcode, ty, operands } => put(opcode, ty, &[], operands),
+        }
+    }
+
+    /// The detail that an instruction with these parts has, if the parts decide it.
+    pub fn detail(self) -> Option<Detail> {
+        match self {
+            Self::Compare { predicate, .. } => Some(Detail::Compare(predicate)),
+            Self::Alloca { space: AddrSpace::DEFAULT, .. } => Some(Detail::None),
+            Self::Alloca { space, .. } => Some(Detail::Alloca(space)),
+            _ => None,
         }
     }
 
@@ -273,7 +289,7 @@ impl<'a> View<'a> {
 impl Function {
     #[inline]
     pub fn view(&self, inst: &Inst) -> View<'_> {
-        View::new(inst.opcode, inst.ty, self.operands(inst))
+        View::new(inst.opcode, inst.detail, inst.ty, self.operands(inst))
     }
 
     #[inline]
@@ -289,15 +305,21 @@ impl Function {
 impl Pools {
     /// The parts of a constant expression.
     pub fn view(&self, value: Value) -> Option<View<'_>> {
-        let Constant::Expr { opcode, ty, operands, .. } = self.as_constant(value)? else { return None };
-        Some(View::new(opcode, ty, &self[operands]))
+        let Constant::Expr { opcode, predicate, ty, operands, .. } = self.as_constant(value)? else { return None };
+        Some(View::new(opcode, predicate.map_or(Detail::None, Detail::Compare), ty, &self[operands]))
     }
 
     /// The constant expression that has these parts.
-    pub fn expr(&mut self, flags: super::Attrs, view: View) -> Value {
+    pub fn expr(&mut self, flags: Flags, view: View) -> Value {
+        self.expr_with(flags, Attrs::EMPTY, view)
+    }
+
+    /// Like [`Self::expr`], for one that has `inrange` or unknown flags.
+    pub fn expr_with(&mut self, flags: Flags, attrs: Attrs, view: View) -> Value {
         let mut operands = Vec::new();
         let (opcode, ty) = view.flatten(&mut operands);
+        let predicate = if let View::Compare { predicate, .. } = view { Some(predicate) } else { None };
         let operands = self.list(&operands);
-        self.constant(Constant::Expr { opcode, flags, ty, operands })
+        self.constant(Constant::Expr { opcode, flags, predicate, attrs, ty, operands })
     }
 }

@@ -3,9 +3,9 @@
 //! Every struct is taken apart without `..`, so a new field does not compile until it is walked.
 
 use super::{
-    Attachment, Attr, Attrs, Comdat, ComdatId, Constant, Field, Function, Inst, List, LocalId, ModuleAsm, Name,
-    NamedType, NamedTypeId, Node, NodeId, Operand, Param, Piece, PieceKind, Pools, Str, Symbol, SymbolId, SymbolKind,
-    Type, TypeId, Value, Variable,
+    Attachment, Attr, Attrs, Comdat, ComdatId, Constant, Detail, Field, Function, Inst, List, LocalId, ModuleAsm, Name,
+    NamedType, NamedTypeId, Node, NodeId, NodeKind, Operand, Param, Piece, PieceKind, Pools, Str, Symbol, SymbolId,
+    SymbolKind, Type, TypeId, UnknownArguments, Value, Variable,
 };
 
 macro_rules! visitor {
@@ -40,9 +40,9 @@ macro_rules! visitor {
             }
 
             fn symbol_header(&mut self, symbol: &$($mutable)? Symbol) {
-                let Symbol { name, line: _, linkage: _, modifiers, ty, properties, attachments, kind: _ } = symbol;
+                let Symbol { name, line: _, linkage: _, modifiers: _, result_attrs, ty, properties, attachments, kind: _ } = symbol;
                 self.name(name);
-                self.attrs(modifiers);
+                self.attrs(result_attrs);
                 self.ty(ty);
                 self.attrs(properties);
                 attachments.into_iter().for_each(|attachment| self.attachment(attachment));
@@ -55,10 +55,13 @@ macro_rules! visitor {
                 }
                 locals.into_iter().for_each(|name| self.name(name));
                 for inst in insts {
-                    let Inst { opcode: _, tail: _, line: _, result: _, ty, flags, suffix, operands: own, attachments: attached } = inst;
+                    let Inst {
+                        opcode: _, tail: _, align: _, flags: _, line: _, result: _,
+                        detail, attrs, ty, operands: own, attachments: attached,
+                    } = inst;
                     ty.into_iter().for_each(|ty| self.ty(ty));
-                    self.attrs(flags);
-                    self.attrs(suffix);
+                    self.detail(detail);
+                    self.attrs(attrs);
                     for operand in &$($mutable)? operands[own.range()] {
                         self.operand(operand);
                     }
@@ -68,9 +71,20 @@ macro_rules! visitor {
                 }
             }
 
+            #[inline]
+            fn detail(&mut self, detail: &$($mutable)? Detail) {
+                match detail {
+                    Detail::Call { convention: _, result_attrs } => self.attrs(result_attrs),
+                    Detail::Atomic { ordering: _, failure_ordering: _, operation: _, scope } => {
+                        self.string(&$($mutable)? scope.0)
+                    }
+                    Detail::None | Detail::Compare(_) | Detail::Alloca(_) | Detail::DebugRecord(_) => {}
+                }
+            }
+
             fn node(&mut self, node: &$($mutable)? Node) {
                 let Node { number: _, line: _, distinct: _, kind, fields } = node;
-                kind.into_iter().for_each(|kind| self.string(kind));
+                if let Some(NodeKind::Unknown(word)) = kind { self.string(word); }
                 fields.into_iter().for_each(|field| self.field(field));
             }
 
@@ -79,9 +93,8 @@ macro_rules! visitor {
                 body.into_iter().for_each(|body| self.ty(body));
             }
 
-            fn comdat_definition(&mut self, Comdat { name, line: _, selection }: &$($mutable)? Comdat) {
+            fn comdat_definition(&mut self, Comdat { name, line: _, selection: _ }: &$($mutable)? Comdat) {
                 self.string(name);
-                self.string(selection);
             }
 
             fn module_asm(&mut self, ModuleAsm { line: _, arguments, texts, indented: _ }: &$($mutable)? ModuleAsm) {
@@ -143,25 +156,24 @@ macro_rules! visitor {
 
             fn attr_parts(&mut self, attr: &$($mutable)? Attr) {
                 match attr {
-                    Attr::Word(word) => self.string(word),
-                    Attr::Spaced(word, value) | Attr::Assigned(word, value) => {
+                    Attr::Type(_, ty) => self.ty(ty),
+                    Attr::Ranges(_, bounds) => self.operand_list(bounds),
+                    Attr::Text(_, text) => self.string(text),
+                    Attr::Data(_, operand) => self.operand(operand),
+                    Attr::Unknown(word, arguments) => {
                         self.string(word);
-                        self.value(value);
-                    }
-                    Attr::Applied(word, pieces) => {
-                        self.string(word);
-                        self.piece_list(pieces);
-                    }
-                    Attr::Data(word, operand) => {
-                        self.string(word);
-                        self.operand(operand);
+                        match arguments {
+                            UnknownArguments::None => {}
+                            UnknownArguments::Assigned(value) => self.value(value),
+                            UnknownArguments::Enclosed(pieces) => self.piece_list(pieces),
+                        }
                     }
                     Attr::String(key, value) => {
                         self.string(key);
                         value.into_iter().for_each(|value| self.string(value));
                     }
                     Attr::Group(number) => self.group(number),
-                    Attr::Align(_) | Attr::AddrSpace(_) => {}
+                    Attr::Enum(_) | Attr::Int(..) | Attr::Memory(_) | Attr::AddrSpace(_) => {}
                     Attr::Comdat(id) => self.comdat(id),
                 }
             }
@@ -182,8 +194,8 @@ macro_rules! visitor {
                     Constant::Bytes(text) => self.string(text),
                     Constant::Splat { len: _, element } => self.operand(element),
                     Constant::Aggregate { kind: _, elements } => self.operand_list(elements),
-                    Constant::Expr { opcode: _, flags, ty, operands } => {
-                        self.attrs(flags);
+                    Constant::Expr { opcode: _, flags: _, predicate: _, attrs, ty, operands } => {
+                        self.attrs(attrs);
                         ty.into_iter().for_each(|ty| self.ty(ty));
                         self.operand_list(operands);
                     }
@@ -195,8 +207,8 @@ macro_rules! visitor {
                         self.string(word);
                         self.value(symbol);
                     }
-                    Constant::Asm { flags, text, constraints } => {
-                        self.attrs(flags);
+                    Constant::Asm { flags: _, attrs, text, constraints } => {
+                        self.attrs(attrs);
                         self.string(text);
                         self.string(constraints);
                     }
@@ -206,7 +218,7 @@ macro_rules! visitor {
                     }
                     Constant::AsMetadata(operand) => self.operand(operand),
                     Constant::Node { kind, fields } => {
-                        kind.into_iter().for_each(|kind| self.string(kind));
+                        if let Some(NodeKind::Unknown(word)) = kind { self.string(word); }
                         self.field_list(fields);
                     }
                     Constant::Operator { name, fields } => {

@@ -1,6 +1,6 @@
 //! Joins appending arrays.
 
-use super::Part;
+use super::LinkInput;
 use super::resolve::{Contest, place_of};
 use crate::error::Error;
 use crate::ir::{Constant, Copier, Imports, Keyword, Module, Operand, SymbolId, Type, TypeId, Value, VisitMut};
@@ -8,7 +8,7 @@ use crate::transform;
 
 /// Gives `joined`, the copy of the contest's winner, the rows of all its members.
 pub fn join(
-    parts: &[Part],
+    parts: &[LinkInput],
     contest: &Contest,
     imports: &mut [Imports],
     linked: &mut Module,

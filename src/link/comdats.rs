@@ -1,13 +1,13 @@
 //! Chooses, of the comdats that share a name, the one that stays.
 
-use super::Part;
+use super::LinkInput;
 use crate::analysis::Aliases;
 use crate::collections::HashMap;
 use crate::error::Error;
 use crate::ir::{ComdatId, IdSet, Layout, Module, SymbolId, string};
 
 /// For each part, the symbols whose comdat has lost.
-pub fn losers(parts: &[Part]) -> Result<Vec<IdSet<SymbolId>>, Error> {
+pub fn losers(parts: &[LinkInput]) -> Result<Vec<IdSet<SymbolId>>, Error> {
     let mut winners: HashMap<&[u8], (usize, ComdatId)> = HashMap::default();
     let mut lost: Vec<IdSet<ComdatId>> = vec![IdSet::default(); parts.len()];
     // A library gives single symbols that nothing else defines, so its comdats do not compete.
@@ -23,7 +23,7 @@ pub fn losers(parts: &[Part]) -> Result<Vec<IdSet<SymbolId>>, Error> {
             lost[loser.0].insert(loser.1);
         }
     }
-    let members = |(part, lost): (&Part, IdSet<ComdatId>)| {
+    let members = |(part, lost): (&LinkInput, IdSet<ComdatId>)| {
         let (module, aliases) = (&part.module, Aliases::new(&part.module));
         let comdat_of = |id: SymbolId| module.symbols[aliases.object(id)].comdat(&module.pools);
         module
@@ -42,7 +42,7 @@ enum Outcome {
     BothStay,
 }
 
-fn compete(earlier: (&Part, ComdatId), later: (&Part, ComdatId)) -> Result<Outcome, Error> {
+fn compete(earlier: (&LinkInput, ComdatId), later: (&LinkInput, ComdatId)) -> Result<Outcome, Error> {
     let both = [earlier, later].map(|(part, id)| (&part.module, &part.module.comdats[id]));
     let conflict = |problem: &str| {
         let (name, first) = (string::lossy(&both[0].0.pools[both[0].1.name]), earlier.0.place(both[0].1.line));
@@ -57,17 +57,19 @@ fn compete(earlier: (&Part, ComdatId), later: (&Part, ComdatId)) -> Result<Outco
             })
         })
     };
-    match both.map(|(module, comdat)| &module.pools[comdat.selection]) {
+    use crate::ir::SelectionKind::*;
+    let kinds = both.map(|(_, comdat)| if comdat.selection == NoDuplicates { NoDeduplicate } else { comdat.selection });
+    match kinds {
         _ if later.0.module.overrides => Ok(Outcome::LaterStays),
         _ if earlier.0.module.overrides => Ok(Outcome::EarlierStays),
-        [b"any", b"any"] => Ok(Outcome::EarlierStays),
-        [b"any" | b"largest", b"any" | b"largest"] => {
+        [Any, Any] => Ok(Outcome::EarlierStays),
+        [Any | Largest, Any | Largest] => {
             Ok(if sizes()[1] > sizes()[0] { Outcome::LaterStays } else { Outcome::EarlierStays })
         }
         [first, second] if first != second => Err(conflict("has different selection kinds")),
-        [b"nodeduplicate" | b"noduplicates", _] => Ok(Outcome::BothStay),
-        [b"samesize", _] if sizes()[0] != sizes()[1] => Err(conflict("has different sizes")),
-        [b"exactmatch", _] if contents()[0] != contents()[1] => Err(conflict("has different contents")),
+        [NoDeduplicate, _] => Ok(Outcome::BothStay),
+        [SameSize, _] if sizes()[0] != sizes()[1] => Err(conflict("has different sizes")),
+        [ExactMatch, _] if contents()[0] != contents()[1] => Err(conflict("has different contents")),
         _ => Ok(Outcome::EarlierStays),
     }
 }

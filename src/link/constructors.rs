@@ -1,6 +1,6 @@
 //! Drops the constructors and destructors that belong to a definition which has lost.
 
-use super::Part;
+use super::LinkInput;
 use super::resolve::Resolution;
 use crate::gpu::roots::CONSTRUCTOR_LISTS;
 use crate::ir::{Module, Operand, SymbolId};
@@ -11,7 +11,7 @@ const FUNCTION: usize = 1;
 const KEY: usize = 2;
 
 /// A row goes if its key is another part's now. A library's own definition of that is a declaration by this time.
-pub fn drop_lost_rows(parts: &mut [Part], resolution: &mut Resolution) {
+pub fn drop_lost_rows(parts: &mut [LinkInput], resolution: &mut Resolution) {
     for index in 0..parts.len() {
         for list in CONSTRUCTOR_LISTS {
             let module = &parts[index].module;

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use crate::collections::{HashMap, HashSet, hash_of};
-use crate::ir::{Constant, Field, Module, Str, Value};
+use crate::ir::{Constant, Field, Module, NodeKind, Value};
 
 #[derive(Default)]
 pub struct MetadataSet(HashMap<u64, Vec<Field>>);
@@ -37,7 +37,7 @@ fn fingerprint(module: &Module, outermost: Field) -> u64 {
 }
 
 /// The kind of a node that LLVM merges with its equals; `Some(None)` for a tuple.
-fn merging_kind(module: &Module, value: Value) -> Option<Option<Str>> {
+fn merging_kind(module: &Module, value: Value) -> Option<Option<NodeKind>> {
     match (value, module.pools.as_constant(value)) {
         (Value::Node(id), _) => (!module.nodes[id].has_identity(id)).then_some(module.nodes[id].kind),
         (_, Some(Constant::Node { kind, .. })) => Some(kind),

@@ -2,7 +2,7 @@
 
 use petgraph::Direction;
 
-use super::Part;
+use super::LinkInput;
 use super::resolve::{Member, Resolution, place_of};
 use crate::analysis::UseGraph;
 use crate::collections::{HashMap, HashSet};
@@ -27,11 +27,11 @@ impl Lookup {
 }
 
 /// The local symbol that owns each such name. It is an error if another symbol must have that name too.
-pub fn find<'a>(parts: &'a [Part], resolution: &Resolution) -> Result<HashMap<&'a [u8], Member>, Error> {
+pub fn find<'a>(parts: &'a [LinkInput], resolution: &Resolution) -> Result<HashMap<&'a [u8], Member>, Error> {
     let mut owners: HashMap<&[u8], Member> = HashMap::default();
     let mut lookups: Vec<(Member, Lookup)> = Vec::new();
     let mut seen_module_asm = HashSet::default();
-    for (index, Part { module, .. }) in parts.iter().enumerate() {
+    for (index, LinkInput { module, .. }) in parts.iter().enumerate() {
         // The images of a split repeat the assembly of their one source, and the link keeps only the first copy.
         let texts: Vec<&[u8]> = module.asm.iter().flat_map(|asm| &asm.texts).map(|&text| &module.pools[text]).collect();
         let source = &module.pools[module.header.source_filename.unwrap_or_default()];

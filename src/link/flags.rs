@@ -1,6 +1,6 @@
 //! Merges module flags, each by the rule that it states.
 
-use super::Part;
+use super::LinkInput;
 use super::equality::{MetadataSet, are_equal};
 use crate::collections::IndexMap;
 use crate::error::Error;
@@ -25,7 +25,7 @@ struct Flag<'a> {
     elements: Vec<Field>,
     distinct_elements: MetadataSet,
     /// Where the value comes from.
-    part: &'a Part,
+    part: &'a LinkInput,
     line: u32,
     /// How many parts have the flag.
     count: usize,
@@ -43,7 +43,13 @@ pub struct Flags<'a> {
 
 impl<'a> Flags<'a> {
     /// Adds a part's flags, whose rows are already copied into `linked`.
-    pub fn add(&mut self, part: &'a Part, rows: &[Value], linked: &Module, journal: &mut Journal) -> Result<(), Error> {
+    pub fn add(
+        &mut self,
+        part: &'a LinkInput,
+        rows: &[Value],
+        linked: &Module,
+        journal: &mut Journal,
+    ) -> Result<(), Error> {
         self.parts += 1;
         for &row in rows {
             let Some((key, new)) = Flag::read(part, linked, row) else {
@@ -98,7 +104,7 @@ impl<'a> Flags<'a> {
 }
 
 impl<'a> Flag<'a> {
-    fn read(part: &'a Part, linked: &Module, row: Value) -> Option<(Vec<u8>, Self)> {
+    fn read(part: &'a LinkInput, linked: &Module, row: Value) -> Option<(Vec<u8>, Self)> {
         let fields @ [rule, key, value] = <[Field; 3]>::try_from(linked.fields(row)).ok()?;
         let (rule, line) = (linked.pools.as_int(rule.value)?, row.as_node().map_or(1, |id| linked.nodes[id].line));
         let elements = linked.fields(value.value).to_vec();

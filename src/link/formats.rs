@@ -1,13 +1,13 @@
 //! Guards AMDGPU's table of `printf` formats. Lowered code prints by a format's number, which must stay unique.
 
-use super::Part;
+use super::LinkInput;
 use crate::collections::HashMap;
 use crate::error::Error;
 use crate::gpu::records::{PRINTF_FORMATS, printf_format_id};
 use crate::ir::string;
 
 /// Refuses parts that give one number to two formats, and drops the rows that repeat an earlier part's.
-pub fn reconcile(parts: &mut [Part]) -> Result<(), Error> {
+pub fn reconcile(parts: &mut [LinkInput]) -> Result<(), Error> {
     struct Format {
         text: Vec<u8>,
         part: usize,

@@ -1,16 +1,16 @@
 //! Sizes and alignments of the parts' types.
 
-use super::Part;
+use super::LinkInput;
 use crate::ir::{Layout, TypeId};
 
 /// Each part's layout is worked out when it is first asked for.
 pub struct Layouts<'a> {
-    pub parts: &'a [Part],
+    pub parts: &'a [LinkInput],
     layouts: Vec<Option<Layout>>,
 }
 
 impl<'a> Layouts<'a> {
-    pub fn new(parts: &'a [Part]) -> Self {
+    pub fn new(parts: &'a [LinkInput]) -> Self {
         Self { parts, layouts: parts.iter().map(|_| None).collect() }
     }
 

@@ -6,26 +6,26 @@ use super::reconcile::reconcile;
 use super::renamer::Renamer;
 use super::resolve::{Contest, Member, Resolution};
 use super::types::TypeLinker;
-use super::{Part, appending, fixed_names};
+use super::{LinkInput, appending, fixed_names};
 use crate::analysis::UseGraph;
 use crate::collections::{HashMap, HashSet};
 use crate::dialect::ptx_name;
 use crate::error::Error;
-use crate::gpu::{self, targets::Target};
+use crate::gpu::{self, families::Family};
 use crate::ir::{
-    Arena, AttrGroup, Attrs, ComdatId, Copier, IdSet, Imports, Linkage, Module, ModuleAsm, Name, Operand, Str, Symbol,
-    SymbolId, TypeId, Value, VisitMut,
+    Arena, AttrGroup, Attrs, ComdatId, Copier, IdSet, Imports, Linkage, Module, ModuleAsm, Name, Operand,
+    SelectionKind, Str, Symbol, SymbolId, TypeId, Value, VisitMut,
 };
 use crate::report::{Action, Journal};
 use crate::transform;
 
 pub fn merge(
-    parts: &mut [Part],
+    parts: &mut [LinkInput],
     resolution: &Resolution,
     linked: &mut Module,
     journal: &mut Journal,
 ) -> Result<(), Error> {
-    let addresses_in = |Part { module, .. }: &mut Part| {
+    let addresses_in = |LinkInput { module, .. }: &mut LinkInput| {
         let mut addresses = Arena::with_holes(module.symbols.bound());
         module.symbols.ids().into_iter().for_each(|id| addresses.fill(id, module.address_type(id)));
         addresses
@@ -49,7 +49,7 @@ pub fn merge(
 }
 
 struct Merger<'a> {
-    parts: &'a [Part],
+    parts: &'a [LinkInput],
     resolution: &'a Resolution,
     linked: &'a mut Module,
     journal: &'a mut Journal,
@@ -62,7 +62,7 @@ struct Merger<'a> {
 
 impl<'a> Merger<'a> {
     fn members(&self) -> impl Iterator<Item = (Member, &'a Module)> + use<'a> {
-        let of_part = |(index, part): (usize, &'a Part)| {
+        let of_part = |(index, part): (usize, &'a LinkInput)| {
             part.module.symbols.iter().map(move |(id, _)| ((index, id), &part.module))
         };
         self.parts.iter().enumerate().flat_map(of_part)
@@ -72,7 +72,7 @@ impl<'a> Merger<'a> {
         let mut types = TypeLinker::new(self.parts);
         // The signatures in the linked module's pools, since an opaque address says nothing of them.
         let mut prototypes: Vec<Arena<SymbolId, TypeId>> = Vec::new();
-        for (index, Part { module, .. }) in self.parts.iter().enumerate() {
+        for (index, LinkInput { module, .. }) in self.parts.iter().enumerate() {
             let earlier = |(id, symbol): (SymbolId, &Symbol)| {
                 let &(part, first) = self.resolution.contest((index, id))?.members.first()?;
                 Some((symbol.ty, prototypes.get(part)?[first]))
@@ -91,7 +91,7 @@ impl<'a> Merger<'a> {
     /// Equal attribute groups become one, and so do comdats of one name.
     fn map_groups_and_comdats(&mut self) {
         let (mut groups, mut comdats) = (HashMap::<Attrs, u32>::default(), HashMap::<Str, ComdatId>::default());
-        for (Part { module, .. }, imports) in self.parts.iter().zip(&mut self.imports) {
+        for (LinkInput { module, .. }, imports) in self.parts.iter().zip(&mut self.imports) {
             let (own_groups, own_comdats): (Vec<_>, Vec<_>) = imports.import(module, self.linked, |copier| {
                 // The order of groups that are used but not defined depends on how the text was shared among threads.
                 let mut own_groups: Vec<_> = module
@@ -116,9 +116,9 @@ impl<'a> Merger<'a> {
                 imports.groups.insert(number, linked);
             }
             for (id, comdat) in own_comdats {
-                let is_largest = self.linked.pools.is(comdat.selection, "largest");
+                let is_largest = comdat.selection == SelectionKind::Largest;
                 let linked = *comdats.entry(comdat.name).or_insert_with(|| self.linked.comdats.push(comdat.clone()));
-                if is_largest && self.linked.pools.is(self.linked.comdats[linked].selection, "any") {
+                if is_largest && self.linked.comdats[linked].selection == SelectionKind::Any {
                     self.linked.comdats[linked].selection = comdat.selection;
                 }
                 imports.comdats.insert(id, linked);
@@ -154,7 +154,7 @@ impl<'a> Merger<'a> {
             let name = match module.symbols[id].name {
                 Name::Named(_) if owns_name || is_free() => Name::Named(self.linked.pools.str(own)),
                 Name::Named(_) => {
-                    let is_in_ptx = Target::of(self.linked) == Target::Nvptx && !gpu::roots::is_reserved(own);
+                    let is_in_ptx = Family::of(self.linked).has_ptx_names && !gpu::roots::is_reserved(own);
                     let fresh = if is_in_ptx { renamer.fresh(&ptx_name(own), '_') } else { renamer.fresh(own, '.') };
                     let name = Name::Named(self.linked.pools.str(fresh));
                     let detail = || format!("of {}, now {}", module.name, self.linked.display(name));
@@ -184,7 +184,7 @@ impl<'a> Merger<'a> {
 
     fn copy_symbols(&mut self) {
         let mut layouts = Layouts::new(self.parts);
-        for (index, (Part { module, .. }, places)) in self.parts.iter().zip(&self.places).enumerate() {
+        for (index, (LinkInput { module, .. }, places)) in self.parts.iter().zip(&self.places).enumerate() {
             self.imports[index].import(module, self.linked, |copier| {
                 for (id, &(place, name)) in places.iter() {
                     let mut copy = Symbol { name: Name::Unnamed, ..module.symbols[id].clone() };

@@ -1,6 +1,6 @@
 //! Warns where one part uses a symbol as something else than another part defines it.
 
-use super::Part;
+use super::LinkInput;
 use super::layouts::Layouts;
 use super::resolve::{Member, Resolution, place_of};
 use crate::collections::HashSet;
@@ -10,7 +10,7 @@ use crate::text::spell_type;
 use crate::warning::{Warning, WarningKind};
 
 /// One warning for each symbol and each part that gets it wrong.
-pub fn find(parts: &[Part], resolution: &Resolution) -> Vec<Warning> {
+pub fn find(parts: &[LinkInput], resolution: &Resolution) -> Vec<Warning> {
     let mut checker = Checker { parts, layouts: Layouts::new(parts) };
     let mut warnings = Vec::new();
     for (index, part) in parts.iter().enumerate() {
@@ -62,7 +62,7 @@ struct Difference {
 }
 
 struct Checker<'a> {
-    parts: &'a [Part],
+    parts: &'a [LinkInput],
     layouts: Layouts<'a>,
 }
 
@@ -112,8 +112,8 @@ impl Checker<'_> {
         }
         // An alias states no convention.
         defined.function()?;
-        let (own, other) =
-            (conventions::name(&here.pools, inst.flags), conventions::name(&there.pools, defined.modifiers));
+        let own = conventions::name(&here.pools, inst.convention(), inst.result_attrs());
+        let other = conventions::name(&there.pools, defined.modifiers.convention, defined.result_attrs);
         (own != other).then(|| Difference {
             here: format!("called with the convention `{own}`"),
             there: format!("with `{other}`"),

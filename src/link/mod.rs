@@ -32,12 +32,12 @@ use crate::load::Input;
 use crate::report::Journal;
 
 /// One input of the link.
-struct Part {
+struct LinkInput {
     module: Module,
     is_library: bool,
 }
 
-impl Part {
+impl LinkInput {
     /// `file:line`, or the file alone if it has no lines.
     fn place(&self, line: u32) -> String {
         if line == 0 { self.module.name.clone() } else { format!("{}:{line}", self.module.name) }
@@ -86,9 +86,9 @@ fn link(
     journal: &mut Journal,
 ) -> Result<Module, Error> {
     let needed = libraries::needed_parts(&programs, libraries, options, journal)?;
-    let programs = programs.into_iter().map(|module| Part { module, is_library: false });
-    let mut parts: Vec<Part> =
-        programs.chain(needed.into_iter().map(|module| Part { module, is_library: true })).collect();
+    let programs = programs.into_iter().map(|module| LinkInput { module, is_library: false });
+    let mut parts: Vec<LinkInput> =
+        programs.chain(needed.into_iter().map(|module| LinkInput { module, is_library: true })).collect();
     check_processors(&parts, machine)?;
     let unified = dialect::unify(&mut Vec::from_iter(parts.iter_mut().map(|part| &mut part.module)), options.threads)?;
     journal.warn(unified.warnings.iter().cloned());
@@ -112,7 +112,7 @@ fn link(
 }
 
 /// Refuses a part that was compiled for another GPU than `chosen`, or than the first input that names one.
-fn check_processors(parts: &[Part], chosen: Option<&Machine>) -> Result<(), Error> {
+fn check_processors(parts: &[LinkInput], chosen: Option<&Machine>) -> Result<(), Error> {
     let mut programs = parts.iter().filter(|part| !part.is_library);
     let stated = match chosen {
         None if parts.len() > 1 => programs.find_map(|part| Machine::of(&part.module)),

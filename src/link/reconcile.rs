@@ -2,7 +2,7 @@
 
 use super::layouts::Layouts;
 use super::resolve::{Contest, Member};
-use crate::ir::{Attr, Pools, Symbol, SymbolKind};
+use crate::ir::{Attr, AttrKind, Pools, Symbol, SymbolKind, Visibility};
 
 /// Gives the winner the strictest visibility and alignment, and takes from it what any other member does not promise.
 pub fn reconcile(winner: &mut Symbol, contest: &Contest, layouts: &mut Layouts, pools: &mut Pools) {
@@ -10,46 +10,26 @@ pub fn reconcile(winner: &mut Symbol, contest: &Contest, layouts: &mut Layouts, 
         return;
     }
     let parts = layouts.parts;
-    let members =
-        || contest.members.iter().map(|&(part, id)| (&parts[part].module.pools, &parts[part].module.symbols[id]));
-    let visibility = ["hidden", "protected"]
-        .into_iter()
-        .find(|word| members().any(|(pools, symbol)| pools.has_attr(symbol.modifiers, &[word])));
-    if let Some(word) = visibility
-        && !pools.has_attr(winner.modifiers, &["dllimport", "dllexport"])
-    {
-        let others =
-            pools.without_attrs(winner.modifiers, &["default", "hidden", "protected", "dso_local", "dso_preemptable"]);
-        winner.modifiers = pools.edited(others, |attrs, pools| attrs.insert(0, pools.word(word)));
+    let members = || contest.members.iter().map(|&(part, id)| &parts[part].module.symbols[id]);
+    let strictest = members().map(|symbol| symbol.modifiers.visibility).max().unwrap_or_default();
+    if strictest != Visibility::Default && winner.modifiers.dll_storage.is_none() {
+        winner.modifiers.visibility = strictest;
+        winner.modifiers.is_dso_local = false;
     }
-
-    const UNNAMED_ADDR: [&str; 2] = ["local_unnamed_addr", "unnamed_addr"];
-    let strength = |(pools, symbol): (&Pools, &Symbol)| {
-        UNNAMED_ADDR
-            .iter()
-            .position(|word| pools.has_attr(symbol.modifiers, &[word]) || pools.has_attr(symbol.properties, &[word]))
-    };
-    let weakest = members().map(strength).min().flatten().map(|position| pools.word(UNNAMED_ADDR[position]));
-    let list = if winner.function().is_some() { &mut winner.properties } else { &mut winner.modifiers };
-    *list = pools.edited(*list, |attrs, pools| {
-        *attrs = attrs
-            .iter()
-            .filter_map(|&attr| if pools.attr_is(attr, &UNNAMED_ADDR) { weakest } else { Some(attr) })
-            .collect();
-    });
+    winner.modifiers.unnamed_addr = members().map(|symbol| symbol.modifiers.unnamed_addr).min().flatten();
 
     // Padding would break a table that is laid out in a section.
-    let is_in_table = winner.is_definition() && pools.has_attr(winner.properties, &["section"]);
+    let is_in_table = winner.is_definition() && winner.section(pools).is_some();
     if winner.variable().is_some()
         && !is_in_table
         && let Some(align) = stricter_align(contest, layouts)
     {
-        let others = pools.without_attrs(winner.properties, &["align"]);
-        winner.properties = pools.edited(others, |attrs, _| attrs.push(Attr::Align(align)));
+        let others = pools.without_attrs(winner.properties, &[AttrKind::Alignment]);
+        winner.properties = pools.edited(others, |attrs, _| attrs.push(Attr::align(align)));
     }
     if let SymbolKind::Variable(variable) = &mut winner.kind {
         variable.constant &= variable.initializer.is_some()
-            || members().all(|(_, symbol)| symbol.variable().is_none_or(|other| other.constant));
+            || members().all(|symbol| symbol.variable().is_none_or(|other| other.constant));
     }
 }
 
@@ -58,7 +38,7 @@ fn stricter_align(contest: &Contest, layouts: &mut Layouts) -> Option<u64> {
     let parts = layouts.parts;
     let stated = |&(part, id): &Member| {
         let module = &parts[part].module;
-        module.pools.attr_number(module.symbols[id].properties, "align")
+        module.pools.alignment(module.symbols[id].properties)
     };
     let mut align = |member @ &(part, id): &Member| {
         let symbol = &parts[part].module.symbols[id];

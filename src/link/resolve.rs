@@ -1,6 +1,6 @@
 //! Decides which definition each visible name gets.
 
-use super::{Part, comdats};
+use super::{LinkInput, comdats};
 use crate::collections::{HashMap, IndexMap};
 use crate::error::Error;
 use crate::ir::{
@@ -54,7 +54,7 @@ enum Claim {
     Appending,
 }
 
-fn claim(parts: &[Part], (part, id): Member, in_losing_comdat: bool) -> Claim {
+fn claim(parts: &[LinkInput], (part, id): Member, in_losing_comdat: bool) -> Claim {
     let module = &parts[part].module;
     match module.symbols[id].linkage {
         Linkage::ExternWeak => Claim::WeakReference,
@@ -70,7 +70,7 @@ fn claim(parts: &[Part], (part, id): Member, in_losing_comdat: bool) -> Claim {
     }
 }
 
-pub fn resolve(parts: &mut [Part], journal: &mut Journal) -> Result<Resolution, Error> {
+pub fn resolve(parts: &mut [LinkInput], journal: &mut Journal) -> Result<Resolution, Error> {
     let mut resolution = hold_contests(parts, journal)?;
     for (index, part) in parts.iter_mut().enumerate() {
         let loses = |id: SymbolId| resolution.contest((index, id)).is_some_and(|contest| contest.winner != (index, id));
@@ -80,7 +80,7 @@ pub fn resolve(parts: &mut [Part], journal: &mut Journal) -> Result<Resolution, 
     Ok(resolution)
 }
 
-fn hold_contests(parts: &[Part], journal: &mut Journal) -> Result<Resolution, Error> {
+fn hold_contests(parts: &[LinkInput], journal: &mut Journal) -> Result<Resolution, Error> {
     let optional = comdats::losers(parts)?;
     let claim_of = |(part, id): Member| claim(parts, (part, id), optional[part].contains(id));
     let mut positions: Vec<_> = parts.iter().map(|part| vec![None; part.module.symbols.bound()]).collect();
@@ -115,7 +115,7 @@ fn hold_contests(parts: &[Part], journal: &mut Journal) -> Result<Resolution, Er
 }
 
 /// `file:line`
-pub fn place_of(parts: &[Part], (part, id): Member) -> String {
+pub fn place_of(parts: &[LinkInput], (part, id): Member) -> String {
     parts[part].place(parts[part].module.symbols[id].line)
 }
 
@@ -144,7 +144,7 @@ fn keep_bodies_that_are_pointed_into(module: &mut Module, loses: impl Fn(SymbolI
     let mut copies = Vec::new();
     for id in moving.iter() {
         let mut copy = Symbol { name: Name::Named(module.free_name(id, "_own")), ..module.symbols[id].clone() };
-        copy.set_linkage(Linkage::Internal, &mut module.pools);
+        copy.set_linkage(Linkage::Internal);
         copy.leave_comdat(&mut module.pools);
         module.make_declaration(id);
         copies.push(module.add_symbol(copy));

@@ -5,7 +5,7 @@
 
 use std::collections::VecDeque;
 
-use super::Part;
+use super::LinkInput;
 use super::renamer::Renamer;
 use crate::collections::{HashMap, HashSet, hash_of, map_for};
 use crate::ir::{
@@ -30,7 +30,7 @@ pub struct TypeLinker<'a> {
 }
 
 impl<'a> TypeLinker<'a> {
-    pub fn new(parts: &'a [Part]) -> Self {
+    pub fn new(parts: &'a [LinkInput]) -> Self {
         let modules = parts.iter().map(|part| &part.module);
         let names = modules.flat_map(|module| module.types.iter().map(|(_, ty)| name_of(module, ty)));
         let count = parts.iter().map(|part| part.module.types.bound()).sum();

@@ -5,13 +5,14 @@ use super::{Entry, Input};
 use crate::Options;
 use crate::gpu::later_calls;
 use crate::ir::{DebugDetail, Module};
+use crate::llvm::intrinsics::Namespace;
 use crate::passes::dce::{self, Census};
 use crate::report::Journal;
 
 /// What is live, `entries`, and the users of those that are dead. `None` if all of the input must be read for that.
 pub fn read_around(input: &dyn Input, entries: &[Entry], options: &Options) -> Option<Module> {
     // Stripping takes these away.
-    if entries.iter().any(|&entry| input.name_of(entry).starts_with(b"llvm.dbg.")) {
+    if entries.iter().any(|&entry| Namespace::resolve(&input.name_of(entry)) == Some(Namespace::Debug)) {
         return None;
     }
     // No other use goes through debug info.

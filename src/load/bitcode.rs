@@ -2,11 +2,11 @@
 
 use std::borrow::Cow;
 
-use super::input::{Entry, Input, Part, Selection};
+use super::input::{Entry, Input, PartialModule, Selection};
 use crate::bitcode::{Bitcode, Index, Selector};
 use crate::collections::HashMap;
 use crate::error::Error;
-use crate::gpu::marks::{Attributes, Header, Kind, Words};
+use crate::gpu::marks::{Attributes, Header, Kind};
 use crate::gpu::{self, conventions, ties};
 use crate::ir::{DebugDetail, Depth, Id, Linkage, Module, SymbolId};
 use crate::passes::dce::{Category, Census};
@@ -70,25 +70,20 @@ impl Input for Bitcode<'_> {
                 Category::Alias => Kind::Alias,
                 Category::Function | Category::Declaration => Kind::Function,
             };
-            let mut words = Words::default();
-            raw.visibility_words().iter().for_each(|word| words.add(word.as_bytes()));
-            if raw.is_externally_initialized {
-                words.add(b"externally_initialized");
-            }
             let attributes = *by_list.entry(raw.attribute_list.into()).or_insert_with_key(|&list| {
                 let mut attributes = Attributes::default();
                 index.attribute_keys(list).for_each(|key| attributes |= Attributes::of_key(key));
                 attributes
             });
-            let (section, convention) =
-                (index.section_of(raw).map(Cow::Borrowed), conventions::role_of_number(raw.convention));
+            let section = index.section_of(raw).map(Cow::Borrowed);
+            let convention = conventions::role_of_number(raw.convention);
             found(
                 entry,
                 Header {
                     name: Input::name_of(self, entry),
                     kind,
                     linkage: raw.linkage,
-                    words,
+                    modifiers: raw.modifiers(),
                     section,
                     convention,
                     attributes,
@@ -177,7 +172,7 @@ impl Selection for BitcodeSelection<'_> {
         self.selector.close_with(on_use);
     }
 
-    fn read(&mut self) -> Result<Part, Error> {
-        Ok(Part { module: self.selector.read()?, entries: self.entries.clone() })
+    fn read(&mut self) -> Result<PartialModule, Error> {
+        Ok(PartialModule { module: self.selector.read()?, entries: self.entries.clone() })
     }
 }

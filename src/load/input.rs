@@ -87,17 +87,17 @@ pub trait Selection {
     }
 
     /// Reads what is selected, which must be closed. The selection may grow afterwards.
-    fn read(&mut self) -> Result<Part, Error>;
+    fn read(&mut self) -> Result<PartialModule, Error>;
 }
 
 /// Some of an input.
-pub struct Part {
+pub struct PartialModule {
     pub module: Module,
     /// By [`crate::ir::SymbolId`].
     pub entries: Vec<Entry>,
 }
 
-impl Part {
+impl PartialModule {
     pub fn symbol(&self, entry: Entry) -> Option<SymbolId> {
         let id = SymbolId::from_index(self.entries.binary_search(&entry).ok()?);
         self.module.symbols.get(id).map(|_| id)

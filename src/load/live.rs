@@ -5,7 +5,7 @@
 //! following references only has to find too much rather than too little.
 
 use super::catalog::Catalog;
-use super::{Entry, Input, Part, Selection};
+use super::{Entry, Input, PartialModule, Selection};
 use crate::analysis::{Needs, Roots, UseGraph};
 use crate::error::Error;
 use crate::glob::Globs;
@@ -20,7 +20,7 @@ const ROUNDS: usize = 4;
 
 /// A module in which everything live is whole. The rest may be stubs, and must be swept before anyone sees it.
 pub struct LivePart {
-    pub part: Part,
+    pub part: PartialModule,
     pub roots: Roots,
     pub live: IdSet<SymbolId>,
 }
@@ -32,7 +32,7 @@ pub fn read_live(input: &dyn Input, also: &[Entry], detail: DebugDetail, options
     let mut selection = input.select(options.threads);
     selection.limit_debug_info(detail);
     select_possible_roots(input, options, false, &mut *selection);
-    let Part { module: headers, entries } = selection.read().ok()?;
+    let PartialModule { module: headers, entries } = selection.read().ok()?;
     let roots = Roots::find(&headers, options).ok()?;
     if gpu::roots::is_openmp_device(&headers) {
         select_possible_roots(input, options, true, &mut *selection);
@@ -92,7 +92,7 @@ pub fn read_marked_and_variables(input: &dyn Input, options: &Options) -> Result
     let catalog = Catalog::new(input);
     for _ in 0..ROUNDS {
         selection.close();
-        let Ok(Part { module, .. }) = selection.read() else { break };
+        let Ok(PartialModule { module, .. }) = selection.read() else { break };
         let mut needed = needed_unmentioned(&Needs::of(&module), |_| true, &catalog);
         needed.extend(named_in_strings(&module, input));
         if !need_whole(&mut *selection, needed) {

@@ -17,7 +17,7 @@ pub use self::around::read_around;
 pub use self::catalog::by_section;
 pub use self::extract::{matching, read_excerpt};
 pub use self::file::{File, is_packed};
-pub use self::input::{Entry, Input, Part, Selection};
+pub use self::input::{Entry, Input, PartialModule, Selection};
 pub use self::live::{LivePart, read_live, read_marked_and_variables};
 use crate::error::Error;
 use crate::ir::Module;

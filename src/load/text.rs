@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::input::{Entry, Input, Part, Selection};
+use super::input::{Entry, Input, PartialModule, Selection};
 use super::text_headers::{HeaderReader, associates};
 use crate::collections::HashMap;
 use crate::error::Error;
@@ -153,7 +153,7 @@ impl Selection for TextSelection<'_, '_> {
         self.selector.close_with(on_use);
     }
 
-    fn read(&mut self) -> Result<Part, Error> {
+    fn read(&mut self) -> Result<PartialModule, Error> {
         let outline = self.text.outline();
         // These are dropped unless nothing else is.
         if outline.ids(ItemKind::is_symbol).all(|item| self.depth(item) == Depth::Whole) {
@@ -164,6 +164,6 @@ impl Selection for TextSelection<'_, '_> {
         }
         let (module, entries) =
             self.text.parse_selected(self.selector.depths(), self.selector.debug_detail, self.threads)?;
-        Ok(Part { module, entries })
+        Ok(PartialModule { module, entries })
     }
 }

@@ -8,7 +8,7 @@ use crate::collections::HashMap;
 use crate::gpu::conventions::{self, Role};
 use crate::gpu::marks::{Attributes, Header, Kind};
 use crate::gpu::ties;
-use crate::ir::Linkage;
+use crate::ir::{DllStorage, Linkage, Modifiers, Visibility};
 use crate::text::{HeaderWord, ItemId, ItemKind, Outline};
 
 pub struct HeaderReader<'a> {
@@ -34,7 +34,7 @@ impl<'a> HeaderReader<'a> {
             name: outline.name(item),
             kind,
             linkage: Linkage::External,
-            words: Default::default(),
+            modifiers: Modifiers::default(),
             section: None,
             convention: Role::Ordinary,
             attributes: Attributes::default(),
@@ -47,8 +47,13 @@ impl<'a> HeaderReader<'a> {
                 HeaderWord::Word(b"section") => is_after_section = true,
                 HeaderWord::Word(_) if kind == Kind::Function && !is_before_name => {}
                 HeaderWord::Word(word) => {
-                    header.words.add(word);
-                    if let Some(linkage) = Linkage::from_word(word) {
+                    if let Some(visibility) = Visibility::from_word(word) {
+                        header.modifiers.visibility = visibility;
+                    } else if let Some(storage) = DllStorage::from_word(word) {
+                        header.modifiers.dll_storage = Some(storage);
+                    } else if word == b"externally_initialized" {
+                        header.modifiers.is_externally_initialized = true;
+                    } else if let Some(linkage) = Linkage::from_word(word) {
                         header.linkage = linkage;
                         is_declared =
                             kind == Kind::Variable && matches!(linkage, Linkage::External | Linkage::ExternWeak);

@@ -5,9 +5,9 @@
 use crate::Options;
 use crate::error::Error;
 use crate::gpu::{inlining, sycl};
-use crate::ir::{Module, Slot, Symbol};
+use crate::ir::{AttrIndex, AttrKind, Module, Symbol};
 use crate::report::Journal;
-use crate::transform::{Site, inline};
+use crate::transform::{InlineCandidate, inline};
 
 /// About what LLVM's cost model inlines for NVIDIA and AMD GPUs, where a call is dear.
 const SMALL: usize = 500;
@@ -18,23 +18,26 @@ pub fn run(module: &mut Module, options: &Options, journal: &mut Journal) -> Res
     inline(module, options, journal, wants)
 }
 
-fn wants(module: &Module, site: &Site) -> bool {
+fn wants(module: &Module, site: &InlineCandidate) -> bool {
     let (caller, callee) = (&module.symbols[site.caller], &module.symbols[site.callee]);
-    let has = |symbol: &Symbol, words: &[&str]| module.has_attr_at(symbol, Slot::Function, words);
-    let call_has = |word: &str| module.expanded(site.attrs).any(|attr| module.pools.attr_is(attr, &[word]));
-    if has(callee, &["noinline", "optnone"]) || call_has("noinline") || site.growth > MOST_GROWTH {
+    let has = |symbol: &Symbol, kinds: &[AttrKind]| module.has_attr_at(symbol, AttrIndex::Function, kinds);
+    let call_has = |kind: AttrKind| module.expanded(site.attrs).any(|attr| attr.is(kind));
+    if has(callee, &[AttrKind::NoInline, AttrKind::OptimizeNone])
+        || call_has(AttrKind::NoInline)
+        || site.growth > MOST_GROWTH
+    {
         return false;
     }
     // A work-item of explicit-SIMD code stands for a whole sub-group of ordinary code.
     if sycl::is_explicit_simd(module, callee) && !sycl::is_explicit_simd(module, caller) {
         return false;
     }
-    if has(callee, &["alwaysinline"]) || call_has("alwaysinline") {
+    if has(callee, &[AttrKind::AlwaysInline]) || call_has(AttrKind::AlwaysInline) {
         return true;
     }
     // Libraries give their functions a linkage that lets the unused ones go.
     let is_small_library_function = callee.linkage.is_discardable() && site.callee_size <= SMALL;
     (is_small_library_function || site.is_only_use && callee.linkage.is_local())
-        && !has(caller, &["optnone"])
+        && !has(caller, &[AttrKind::OptimizeNone])
         && !inlining::is_treated_differently(module, caller, callee)
 }

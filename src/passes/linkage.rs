@@ -91,7 +91,7 @@ fn internalize_among(
                 // A later link could pick another module's copy of the comdat, and drop our local members with it.
                 symbol.leave_comdat(&mut module.pools);
                 has_changed = true;
-                symbol.set_linkage(if is_local { symbol.linkage } else { Linkage::Internal }, &mut module.pools);
+                symbol.set_linkage(if is_local { symbol.linkage } else { Linkage::Internal });
                 journal.note(Action::Rewritten, "symbol", || (module.display_symbol(id), "now local".to_owned()));
             }
         }

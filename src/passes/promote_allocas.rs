@@ -4,14 +4,14 @@
 
 use crate::Options;
 use crate::error::Error;
-use crate::ir::{Module, Slot};
+use crate::ir::{AttrIndex, AttrKind, Module};
 use crate::report::Journal;
 use crate::transform::Promoter;
 
 pub fn run(module: &mut Module, _: &Options, journal: &mut Journal) -> Result<bool, Error> {
     let (mut promoter, mut has_changed) = (Promoter::new(module), false);
     for id in module.symbols.ids() {
-        if !module.has_attr_at(&module.symbols[id], Slot::Function, &["optnone"]) {
+        if !module.has_attr_at(&module.symbols[id], AttrIndex::Function, &[AttrKind::OptimizeNone]) {
             has_changed |= promoter.function(module, id, journal);
         }
     }

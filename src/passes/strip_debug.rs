@@ -4,7 +4,9 @@
 
 use crate::Options;
 use crate::error::Error;
-use crate::ir::{Attachment, Constant, DebugDetail, Field, InstId, Module, NodeId, Opcode, SymbolId, Value};
+use crate::ir::{Attachment, Constant, DebugDetail, Field, InstId, Module, NodeId, NodeKind, Opcode, SymbolId, Value};
+use crate::llvm::intrinsics::Namespace;
+use crate::llvm::{DebugNode, MetadataKind};
 use crate::report::{Action, Journal};
 use crate::transform::sweep;
 
@@ -39,7 +41,7 @@ fn strip(module: &mut Module, detail: DebugDetail, journal: &mut Journal) -> boo
     }
     for &id in &ids {
         let module = &*stripper.module;
-        if module.attachment(&module.symbols[id].attachments, "dbg").is_some() {
+        if module.attachment(&module.symbols[id].attachments, MetadataKind::Dbg).is_some() {
             journal.note(Action::Rewritten, "symbol", || (module.display_symbol(id), String::new()));
         }
         stripper.symbol(id);
@@ -48,7 +50,7 @@ fn strip(module: &mut Module, detail: DebugDetail, journal: &mut Journal) -> boo
 
     let Stripper { has_changed, .. } = stripper;
     let is_debug_intrinsic =
-        |id: SymbolId| module.name_of(id).starts_with(b"llvm.dbg.") && !module.symbols[id].is_definition();
+        |id: SymbolId| module.namespace_of(id) == Some(Namespace::Debug) && !module.symbols[id].is_definition();
     let staying = ids.iter().copied().filter(|&id| !is_debug_intrinsic(id)).collect();
     let before = super::dce::Census::of(module);
     sweep(module, &staying);
@@ -69,8 +71,12 @@ impl Stripper<'_> {
     fn node(&mut self, id: NodeId) {
         let node = Value::Node(id);
         let fields = match self.module.node_kind(node) {
-            b"" => self.tuple_fields(node),
-            b"DISubprogram" | b"DICompileUnit" if self.detail == DebugDetail::Lines => self.line_table_fields(node),
+            None => self.tuple_fields(node),
+            Some(NodeKind::Known(DebugNode::Subprogram | DebugNode::CompileUnit))
+                if self.detail == DebugDetail::Lines =>
+            {
+                self.line_table_fields(node)
+            }
             _ => return,
         };
         if *self.module.nodes[id].fields != *fields {
@@ -97,15 +103,9 @@ impl Stripper<'_> {
     fn in_place(&mut self, value: Value) -> Value {
         let Some(Constant::Node { kind: None, .. }) = self.module.pools.as_constant(value) else { return value };
         let fields = self.tuple_fields(value);
-        let stripped = self.unnumbered(None, &fields);
+        let stripped = self.module.pools.inline_node(None, &fields);
         self.has_changed |= stripped != value;
         stripped
-    }
-
-    fn unnumbered(&mut self, kind: Option<&str>, fields: &[Field]) -> Value {
-        let pools = &mut self.module.pools;
-        let node = Constant::Node { kind: kind.map(|kind| pools.str(kind)), fields: pools.list(fields) };
-        pools.constant(node)
     }
 
     fn line_table_fields(&mut self, node: Value) -> Vec<Field> {
@@ -117,8 +117,8 @@ impl Stripper<'_> {
             } else if pools.is(name, "scope") {
                 field.value = self.module.field(node, "file").unwrap_or(Value::NULL);
             } else if pools.is(name, "type") {
-                let types = Field::named(self.module.pools.str("types"), self.unnumbered(None, &[]));
-                field.value = self.unnumbered(Some("DISubroutineType"), &[types]);
+                let types = Field::named(self.module.pools.str("types"), self.module.pools.inline_node(None, &[]));
+                field.value = self.module.pools.inline_node(Some(DebugNode::SubroutineType), &[types]);
             } else if matches!(field.value, Value::Word(word) if pools.is(word, "FullDebug")) {
                 field.value = Value::Word(self.module.pools.str("LineTablesOnly"));
             }
@@ -134,7 +134,7 @@ impl Stripper<'_> {
         if self.module.symbols[id].body().is_none() {
             // A declaration's subprogram only describes the parameters of calls.
             let before = attachments.len();
-            attachments.retain(|attached| !self.module.pools.is(attached.kind, "dbg"));
+            attachments.retain(|attached| !attached.is(&self.module.pools, MetadataKind::Dbg));
             self.has_changed |= attachments.len() != before;
         }
         attachments.retain_mut(|attached| self.keeps_attachment(attached));
@@ -147,7 +147,7 @@ impl Stripper<'_> {
             for operand in &mut function.operands[inst.operands.range()] {
                 // An argument cannot be `null`.
                 if self.goes(operand.value) {
-                    operand.value = self.unnumbered(None, &[]);
+                    operand.value = self.module.pools.inline_node(None, &[]);
                     self.has_changed = true;
                 }
                 operand.value = self.in_place(operand.value);
@@ -158,7 +158,7 @@ impl Stripper<'_> {
 
     fn keeps_attachment(&mut self, attached: &mut Attachment) -> bool {
         let is_bare_loop = || {
-            self.module.pools.is(attached.kind, "llvm.loop")
+            attached.is(&self.module.pools, MetadataKind::Loop)
                 && *self.module.fields(attached.node) == [Field::bare(attached.node)]
         };
         if self.goes(attached.node) || self.detail == DebugDetail::Nothing && is_bare_loop() {

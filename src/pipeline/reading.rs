@@ -3,7 +3,7 @@
 use super::{Pass, Runner};
 use crate::error::Error;
 use crate::ir::{DebugDetail, Depth, Id, Module};
-use crate::load::{Input, LivePart, Part, open, read_all, read_live};
+use crate::load::{Input, LivePart, PartialModule, open, read_all, read_live};
 use crate::passes::dce::{self, Census};
 use crate::report::Action;
 use crate::{Options, Report};
@@ -31,7 +31,7 @@ pub fn read_and_run(
         }
         _ => None,
     };
-    let Some(LivePart { part: Part { mut module, entries }, roots, live }) = live_part else {
+    let Some(LivePart { part: PartialModule { mut module, entries }, roots, live }) = live_part else {
         let mut module = report.timed("parse", |report| match read_for_stripping(input, &passes, options) {
             Some(module) => Ok(module),
             None => read_all(input, options, report),

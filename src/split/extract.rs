@@ -117,11 +117,8 @@ impl<'a> Extractor<'a> {
         imports.symbols.extend(symbols.iter().zip(&places).map(|(id, place)| (*id, Value::Symbol(*place))));
 
         let (header, asm, copies, lists) = imports.import_with(from, &mut image, &self.units.without_rows, |copier| {
-            let mut header: Header = from.header;
-            [&mut header.source_filename, &mut header.data_layout, &mut header.triple]
-                .into_iter()
-                .flatten()
-                .for_each(|text| copier.string(text));
+            let source_filename = from.header.source_filename.map(|name| copier.copy(&name, Copier::string));
+            let header = Header { source_filename, ..from.header.clone() };
             let copies: Vec<_> =
                 symbols.iter().map(|&id| self.copy_symbol(copier, id, entry_points, is_declared(id))).collect();
             let lists = from.named_metadata.iter().zip(&self.named).map(|((name, list), index)| {

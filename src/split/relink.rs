@@ -2,12 +2,12 @@
 
 use crate::analysis::{Aliases, Roots, UseGraph};
 use crate::collections::HashMap;
+use crate::gpu::families::Family;
 use crate::gpu::roots::CONSTRUCTOR_LISTS;
 use crate::gpu::storage;
-use crate::gpu::targets::Target;
 use crate::ir::{
-    AddrSpace, Aggregate, Attr, Attrs, Id, IdSet, Linkage, Module, Name, Operand, Symbol, SymbolId, SymbolKind, Type,
-    TypeId, Value, Variable,
+    AddrSpace, Aggregate, Attrs, Id, IdSet, Linkage, Module, Name, Operand, Symbol, SymbolId, SymbolKind, Type, TypeId,
+    Value, Variable, Visibility,
 };
 use crate::transform;
 
@@ -39,7 +39,7 @@ impl Repeats {
     pub fn new(module: &Module, roots: &Roots, uses: &UseGraph, repeated: &HashMap<SymbolId, usize>) -> Self {
         let mut repeats = Self::default();
         let in_aliases =
-            if Target::of(module) == Target::Nvptx { aliases_and_targets(module) } else { IdSet::default() };
+            if Family::of(module).has_weak_aliases { IdSet::default() } else { aliases_and_targets(module) };
         for (&id, &first_image) in repeated {
             let symbol = &module.symbols[id];
             if symbol.linkage != Linkage::External || !symbol.is_definition() {
@@ -80,7 +80,7 @@ impl Repeats {
             match self.treatments.get(&original) {
                 Some(Treatment::Weak) => image.symbols[id].linkage = Linkage::WeakOdr,
                 Some(&Treatment::LocalAfter { first_image }) if position != first_image => {
-                    image.symbols[id].set_linkage(Linkage::Internal, &mut image.pools);
+                    image.symbols[id].set_linkage(Linkage::Internal);
                     image.symbols[id].leave_comdat(&mut image.pools);
                 }
                 Some(&Treatment::Shared { keeps_name }) => {
@@ -130,22 +130,13 @@ impl Repeats {
 
     fn add_key(&self, image: &mut Module) -> SymbolId {
         let name = self.shared_name(image, b"constructors", 0);
-        let mut modifiers = vec![image.pools.word("hidden")];
-        let space = AddrSpace(Target::of(image).global_space());
-        if space != AddrSpace::DEFAULT {
-            modifiers.push(Attr::AddrSpace(space));
-        }
-        let zero: Value = image.pools.int(0);
-        let key = Symbol {
-            name: Name::Named(image.pools.str(name)),
-            line: Module::LAST_LINE,
-            linkage: Linkage::WeakOdr,
-            modifiers: image.pools.list(&modifiers),
-            ty: TypeId::I8,
-            properties: Attrs::EMPTY,
-            attachments: Vec::new(),
-            kind: SymbolKind::Variable(Variable { constant: true, initializer: Some(zero), attrs: Attrs::EMPTY }),
-        };
+        let space = Family::of(image).global_space;
+        let variable = Variable { constant: true, initializer: Some(image.pools.int(0)), attrs: Attrs::EMPTY };
+        let name = Name::Named(image.pools.str(name));
+        let mut key =
+            Symbol::new(name, Module::LAST_LINE, Linkage::WeakOdr, TypeId::I8, SymbolKind::Variable(variable));
+        key.modifiers.visibility = Visibility::Hidden;
+        key.modifiers.space = (space != AddrSpace::DEFAULT).then_some(space);
         image.add_symbol(key)
     }
 }

@@ -42,7 +42,7 @@ pub fn tying_variables(
             continue;
         }
         let host_finds_it = !symbol.linkage.is_local() || roots.contains(id);
-        if storage::is_externally_initialized(module, symbol) || !variable.constant && host_finds_it {
+        if symbol.modifiers.is_externally_initialized || !variable.constant && host_finds_it {
             tying.insert(id);
         } else if !variable.constant {
             up_to_the_code.insert(id);

@@ -5,6 +5,7 @@
 
 use crate::collections::{HashMap, HashSet, IndexMap};
 use crate::ir::{Copier, Field, Imports, Module, Node, NodeId, SymbolId, Value, VisitMut};
+use crate::llvm::DebugNode;
 
 /// The fields of a compile unit that are lists of such rows.
 const LISTS: [&str; 4] = ["globals", "imports", "enums", "retainedTypes"];
@@ -184,7 +185,7 @@ impl<'a> Owners<'a> {
             if let Some(&known) = self.subprograms.get(&id) {
                 found = known;
                 break;
-            } else if module.node_is(id, &["DISubprogram"]) && module.nodes[id].distinct {
+            } else if module.node_is(id, DebugNode::Subprogram) && module.nodes[id].distinct {
                 found = Some(id);
                 break;
             }

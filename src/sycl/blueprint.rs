@@ -1,6 +1,6 @@
 //! What each image is to hold, and the cutting of its module from the input.
 
-use super::groups::{Part, Planner};
+use super::groups::{EntryGroup, Planner};
 use crate::gpu::roots::USED_LISTS;
 use crate::ir::{Id, IdSet, Linkage, Module, Operand, SymbolId};
 use crate::split::Extractor;
@@ -36,7 +36,7 @@ pub struct Cutout {
 impl Blueprint {
     /// The images of a group of entry points.
     pub fn of_group(planner: &Planner, extractor: &Extractor, group: &[SymbolId]) -> Vec<Self> {
-        let of_part = |Part { entry_points, is_esimd }| {
+        let of_part = |EntryGroup { entry_points, is_esimd }| {
             let symbols = planner.contents(group, &entry_points, extractor);
             let role = |&id: &SymbolId| match planner.linkage(&entry_points, id) {
                 _ if planner.is_declared(group, id) => Role::Declared,
@@ -81,7 +81,7 @@ impl Blueprint {
         let mut entry_points = Vec::new();
         for (id, &role) in places.zip(&self.roles) {
             let (Role::Function(linkage) | Role::EntryPoint(linkage)) = role else { continue };
-            module.symbols[id].set_linkage(linkage, &mut module.pools);
+            module.symbols[id].set_linkage(linkage);
             if linkage == Linkage::Internal {
                 module.symbols[id].leave_comdat(&mut module.pools);
             }

@@ -15,7 +15,7 @@ use crate::split::Extractor;
 type Signature = (TypeId, Vec<TypeId>);
 
 /// The entry points of one image, in order.
-pub struct Part {
+pub struct EntryGroup {
     pub entry_points: Vec<SymbolId>,
     /// Whether all are ESIMD.
     pub is_esimd: bool,
@@ -181,12 +181,15 @@ impl<'a> Planner<'a> {
     }
 
     /// The one image of a group of entry points or, if its kinds of code are to be parted, the two.
-    pub fn parts(&self, group: &[SymbolId]) -> Vec<Part> {
+    pub fn parts(&self, group: &[SymbolId]) -> Vec<EntryGroup> {
         let (esimd, ordinary): (Vec<SymbolId>, Vec<SymbolId>) = group.iter().partition(|&&id| self.is_esimd(id));
         if self.flags.split_esimd && !esimd.is_empty() && !ordinary.is_empty() {
-            vec![Part { entry_points: esimd, is_esimd: true }, Part { entry_points: ordinary, is_esimd: false }]
+            vec![
+                EntryGroup { entry_points: esimd, is_esimd: true },
+                EntryGroup { entry_points: ordinary, is_esimd: false },
+            ]
         } else {
-            vec![Part { entry_points: group.to_vec(), is_esimd: !esimd.is_empty() && ordinary.is_empty() }]
+            vec![EntryGroup { entry_points: group.to_vec(), is_esimd: !esimd.is_empty() && ordinary.is_empty() }]
         }
     }
 

@@ -5,7 +5,7 @@ use petgraph::Direction;
 use super::Image;
 use super::blueprint::Cutout;
 use super::flags::Flags;
-use super::properties::{ImageFacts, Kind, SPIR_KERNEL, Sets, has_convention};
+use super::properties::{ImageFacts, Kind, Sets, has_convention};
 use super::property_file::fault_in_key;
 use super::registered::Registry;
 use super::{device_libraries, esimd, requirements};
@@ -13,7 +13,7 @@ use crate::Options;
 use crate::analysis::{UseGraph, UseKind};
 use crate::error::{Error, ErrorKind};
 use crate::gpu::sycl;
-use crate::ir::{AddrSpace, IdSet, Linkage, Module, Name, NamedType, PointerStyle, SymbolId, Type, TypeId};
+use crate::ir::{AddrSpace, Convention, IdSet, Linkage, Module, Name, NamedType, PointerStyle, SymbolId, Type, TypeId};
 use crate::passes::spec_constants::{self, Request};
 use crate::report::Journal;
 
@@ -151,7 +151,7 @@ fn asserting_kernels(module: &Module, entry_points: &[SymbolId]) -> Vec<SymbolId
         work.extend(calls.map(|(caller, _)| caller).filter(|&caller| callers.insert(caller)));
     }
     let any_may = callers.iter().any(|id| module.has_string_attr(&module.symbols[id], sycl::REFERENCED_INDIRECTLY));
-    let is_kernel = |id: &SymbolId| has_convention(module, *id, SPIR_KERNEL);
+    let is_kernel = |id: &SymbolId| has_convention(module, *id, Convention::SpirKernel);
     entry_points.iter().copied().filter(is_kernel).filter(|&id| any_may || callers.contains(id)).collect()
 }
 

@@ -3,9 +3,9 @@
 use super::flags::Flags;
 use super::properties::is_device_global;
 use crate::collections::HashSet;
+use crate::gpu::families::Family;
 use crate::gpu::records;
 use crate::gpu::roots::{COMPILER_USED, USED};
-use crate::gpu::targets::Target;
 use crate::ir::{IdSet, Linkage, Module, Operand, SymbolId};
 use crate::transform;
 
@@ -17,7 +17,7 @@ pub fn shorten_used_lists(module: &mut Module, flags: &Flags) -> IdSet<SymbolId>
     let device_global = |module: &Module, row: &Operand| {
         module.pools.first_symbol(row.value).filter(|&id| is_device_global(module, &module.symbols[id]))
     };
-    let needs_guards = !Target::of(module).may_be_spir();
+    let needs_guards = Family::of(module).needs_used_lists;
     transform::retain_rows(module, USED, |module, row| needs_guards && device_global(module, row).is_some());
     transform::retain_rows(module, COMPILER_USED, |module, row| {
         needs_guards || !flags.wanted.since_2025 || device_global(module, row).is_none()

@@ -31,9 +31,9 @@ fn unwrap_in(editor: &mut Editor, layout: &mut Layout) {
         let parts = editor.parts(id);
         let Some(call @ Call { args: &[pointer, ref others @ ..], .. }) = parts.call() else { continue };
         let Some(slot) = definitions.of(origins.of(editor.module, pointer.value).base) else { continue };
-        let View::Alloca { ty, count } = editor.view(slot) else { continue };
+        let View::Alloca { ty, count, space } = editor.view(slot) else { continue };
         if let Some(ty) = without_class(editor.module, ty) {
-            editor.replace(slot, View::Alloca { ty, count });
+            editor.replace(slot, View::Alloca { ty, count, space });
         }
         // The instructions that pick a matrix from an array still speak of the class.
         if let Some(class) = class_picked_by(editor.module, editor.function(), &definitions, pointer.value) {

@@ -19,7 +19,6 @@ mod flags;
 mod groups;
 mod image;
 mod lists;
-mod mangling;
 mod matrices;
 mod properties;
 mod property_file;

@@ -8,15 +8,11 @@ use super::registered;
 use super::requirements::{self, MATRIX_USES, OPT_LEVEL, REGISTER_ATTRIBUTES, WORK_GROUP_DIMENSIONS, WORK_GROUP_SIZE};
 use crate::gpu::sycl::{self, DEVICE_GLOBAL_SIZE, SUB_GROUP_SIZE};
 use crate::gpu::{kernels, spec_constants};
-use crate::ir::{Attr, Module, Symbol, SymbolId};
+use crate::ir::{Attr, Convention, Module, Symbol, SymbolId};
 
 pub const DEVICE_REQUIREMENTS: &str = "device requirements";
 pub const COMPILE_TARGET: &str = "compile_target";
 const EXPORTED_SYMBOLS: &str = "exported symbols";
-
-/// The numbers of two calling conventions.
-const SPIR_FUNC: u32 = 75;
-pub const SPIR_KERNEL: u32 = 76;
 
 /// Which of the optional sets are wanted.
 #[derive(Clone, Copy, Debug, Default)]
@@ -72,17 +68,15 @@ pub fn entry(key: impl Into<Vec<u8>>, property: Property) -> (Vec<u8>, Property)
 }
 
 /// Whether a function has this calling convention. Intel's tool lists only SPIR's in some sets, whatever the target.
-pub fn has_convention(module: &Module, id: SymbolId, convention: u32) -> bool {
-    let pools = &module.pools;
-    pools.calling_convention(module.symbols[id].modifiers).and_then(|it| pools.convention_number(it))
-        == Some(convention)
+pub fn has_convention(module: &Module, id: SymbolId, convention: Convention) -> bool {
+    module.symbols[id].modifiers.convention.is(convention)
 }
 
 impl ImageFacts<'_> {
     pub fn sets(&self, wanted: Wanted) -> Sets {
         const PARAM_INFO: &str = "kernel param opt";
         let module = self.module;
-        let is_kernel = |id: &SymbolId| kernels::has_kernel_convention(&module.pools, module.symbols[*id].modifiers);
+        let is_kernel = |id: &SymbolId| kernels::has_kernel_convention(&module.symbols[*id]);
         let is_virtual = |id: &SymbolId| module.has_string_attr(&module.symbols[*id], sycl::INDIRECTLY_CALLABLE);
         let is_imported = |id: &SymbolId| {
             is_bfloat16_conversion(module.name_of(*id))
@@ -101,7 +95,9 @@ impl ImageFacts<'_> {
             (
                 EXPORTED_SYMBOLS,
                 wanted.exported_symbols,
-                self.listed(entry_points().filter(|id| has_convention(module, *id, SPIR_FUNC) && !is_virtual(id))),
+                self.listed(
+                    entry_points().filter(|id| has_convention(module, *id, Convention::SpirFunc) && !is_virtual(id)),
+                ),
             ),
             ("kernel names", wanted.kernel_names, self.listed(entry_points().filter(is_kernel))),
             ("imported symbols", wanted.imported_symbols, self.listed(self.declarations().filter(is_imported))),
@@ -144,7 +140,7 @@ impl ImageFacts<'_> {
     }
 
     fn is_spir(&self) -> bool {
-        self.module.pools[self.module.header.triple.unwrap_or_default()].starts_with(b"spir")
+        self.module.triple().is_spir_or_spirv
     }
 
     fn library_mask(&self) -> u32 {
@@ -301,7 +297,7 @@ impl ImageFacts<'_> {
         let mut set = PropertySet::new();
         for &id in self.entry_points {
             let symbol = &module.symbols[id];
-            if has_convention(module, id, SPIR_KERNEL)
+            if has_convention(module, id, Convention::SpirKernel)
                 && module.has_string_attr(symbol, "sycl-work-group-static")
                 && let Some(function) = symbol.function()
             {

@@ -2,6 +2,7 @@
 
 use crate::gpu::sycl::{self, MODULE_ID, SUB_GROUP_SIZE};
 use crate::ir::{Module, Symbol, SymbolId, Value, string};
+use crate::llvm::intrinsics::Namespace;
 
 pub const WORK_GROUP_SIZE: &str = "reqd_work_group_size";
 pub const WORK_GROUP_DIMENSIONS: &str = "work_group_num_dim";
@@ -69,7 +70,9 @@ impl GroupKey {
 /// Whether a function's name is one that images may share. The others belong to the compiler.
 pub fn has_shareable_name(module: &Module, id: SymbolId) -> bool {
     let name = module.name_of(id);
-    !crate::gpu::roots::is_reserved(name) && !sycl::is_builtin(name) && !super::mangling::demangles_to_reserved(name)
+    !crate::gpu::roots::is_reserved(name)
+        && !sycl::is_builtin(name)
+        && !crate::gpu::itanium::demangles_to_reserved(name)
 }
 
 /// Whether one image may take a function from another at run time.
@@ -80,7 +83,9 @@ pub fn is_importable(module: &Module, id: SymbolId) -> bool {
 /// What a symbol needs of Intel's tool that we do not do, if anything.
 pub fn unsupported_need(module: &Module, id: SymbolId, since_2025: bool) -> Option<&'static str> {
     let (symbol, name) = (&module.symbols[id], module.name_of(id));
-    let is_simd_builtin = sycl::has_prefix(name, &["__esimd_", "llvm.genx."]) || sycl::is_invoke_simd(name);
+    let is_simd_builtin = sycl::has_prefix(name, &["__esimd_"])
+        || module.namespace_of(id) == Some(Namespace::GenX)
+        || sycl::is_invoke_simd(name);
     let in_offload_table =
         crate::gpu::sections::of(module, symbol).is_some_and(|name| *name == *b"omp_offloading_entries");
     match () {

@@ -3,19 +3,31 @@
 use super::fault::{Fallible, Fault};
 use super::lexer::{Kind, Lexer};
 use super::{ItemKind, Outline};
+use crate::llvm::{Argument, AttrKind, Place, Property, UnnamedAddr};
 
-/// What a declaration, a variable or a comdat may end in. Those with a `(` need their arguments.
-const LAST_WORDS: &str = "align( addrspace( allockind( allocsize( alignstack( captures( code_model( comdat \
-    denormal_fpenv( gc( memory( partition( prefix( prologue( section( vscale_range( \
-    any exactmatch largest nodeduplicate noduplicates samesize \
-    no_sanitize_address no_sanitize_hwaddress sanitize_address sanitize_address_dyninit sanitize_hwaddress \
-    sanitize_memory sanitize_memtag sanitize_thread local_unnamed_addr unnamed_addr \
-    alwaysinline argmemonly builtin cold convergent disable_sanitizer_instrumentation hot inaccessiblememonly \
-    inaccessiblemem_or_argmemonly inlinehint jumptable minsize mustprogress naked nobuiltin nocallback nocf_check \
-    nodivergencesource noduplicate nofree noimplicitfloat noinline nomerge nonlazybind noprofile norecurse noredzone \
-    noreturn nosync nounwind null_pointer_is_valid optforfuzzing optnone optsize readnone readonly returns_twice \
-    safestack shadowcallstack speculatable speculative_load_hardening ssp sspreq sspstrong strictfp uwtable willreturn \
-    writeonly";
+/// A word near the end of a declaration or a variable.
+struct LastWord {
+    word: &'static str,
+    needs_arguments: bool,
+}
+
+fn last_words() -> Vec<LastWord> {
+    let mut words = vec![
+        LastWord { word: "comdat", needs_arguments: false },
+        LastWord { word: "addrspace", needs_arguments: true },
+    ];
+    words.extend(UnnamedAddr::ALL.iter().map(|it| LastWord { word: it.word(), needs_arguments: false }));
+    words.extend(Property::ALL.iter().map(|it| LastWord { word: it.word(), needs_arguments: true }));
+    for &kind in AttrKind::ALL {
+        let row = kind.row();
+        if kind == AttrKind::Alignment || row.places.contains(&Place::Function) || row.places.contains(&Place::Variable)
+        {
+            let needs_arguments = !matches!(row.argument, Argument::None | Argument::UnwindTable);
+            words.push(LastWord { word: kind.word(), needs_arguments });
+        }
+    }
+    words
+}
 
 /// Refuses a text that stops inside a known word, or inside a summary. The grammar lets these pass, because it takes
 /// any word for an attribute.
@@ -29,13 +41,12 @@ pub fn check_end(outline: Outline) -> Fallible<()> {
     }
     let Some(token) = Lexer::new(outline.text, last.span()).last() else { return Ok(()) };
     let word = token.text(outline.text);
-    let known = || LAST_WORDS.split(' ').map(str::as_bytes);
     let is_cut = match last.kind {
         ItemKind::Summary => !matches!(token.kind, Kind::CloseParen | Kind::Number),
         _ => {
-            token.kind == Kind::Word
-                && known().any(|known| known.starts_with(word))
-                && known().all(|known| known != word)
+            let known = last_words();
+            let is_whole = known.iter().any(|known| known.word.as_bytes() == word && !known.needs_arguments);
+            token.kind == Kind::Word && !is_whole && known.iter().any(|known| known.word.as_bytes().starts_with(word))
         }
     };
     if is_cut { Err(Fault::syntax(token, "unexpected end of input, which seems cut off")) } else { Ok(()) }

@@ -7,6 +7,7 @@ use logos::{FilterResult, Logos};
 
 use super::skim;
 use crate::ir::string;
+use crate::llvm::{Opcode, Primitive, Property, Syntax, Tail};
 
 /// What a token is. Words that the grammar treats alike share a variant, which keeps its table small.
 #[derive(Logos, Clone, Copy, Debug, PartialEq)]
@@ -52,7 +53,7 @@ pub enum Kind {
     #[regex(r"[-+]?0x[0-9A-Fa-f]+(\.[0-9A-Fa-f]*)?[pP][-+]?[0-9]+")]
     #[regex(r"[-+](inf|qnan|s?nan\(0x[0-9A-Fa-f]+\))")]
     Number,
-    #[regex(r"[a-zA-Z_][a-zA-Z0-9_]*", priority = 1)]
+    #[regex(r"[a-zA-Z_][a-zA-Z0-9_]*", classify, priority = 1)]
     Word,
 
     #[token("true")]
@@ -70,99 +71,26 @@ pub enum Kind {
     /// `i32` or `b8`.
     #[regex(r"[ib][0-9]+")]
     SizedType,
-    #[token("token")]
-    #[token("label")]
-    #[token("half")]
-    #[token("bfloat")]
-    #[token("float")]
-    #[token("double")]
-    #[token("x86_fp80")]
-    #[token("fp128")]
-    #[token("ppc_fp128")]
-    #[token("x86_mmx")]
-    #[token("x86_amx")]
-    Primitive,
 
+    // These are words that `classify` finds in the tables.
+    Primitive,
     /// An opcode that is followed by `type value, value`.
-    #[token("add")]
-    #[token("fadd")]
-    #[token("sub")]
-    #[token("fsub")]
-    #[token("mul")]
-    #[token("fmul")]
-    #[token("udiv")]
-    #[token("sdiv")]
-    #[token("fdiv")]
-    #[token("urem")]
-    #[token("srem")]
-    #[token("frem")]
-    #[token("shl")]
-    #[token("lshr")]
-    #[token("ashr")]
-    #[token("and")]
-    #[token("or")]
-    #[token("xor")]
-    #[token("icmp")]
-    #[token("fcmp")]
     Binary,
     /// An opcode that is followed by `type value to type`.
-    #[token("trunc")]
-    #[token("zext")]
-    #[token("sext")]
-    #[token("fptrunc")]
-    #[token("fpext")]
-    #[token("fptoui")]
-    #[token("fptosi")]
-    #[token("uitofp")]
-    #[token("sitofp")]
-    #[token("ptrtoint")]
-    #[token("ptrtoaddr")]
-    #[token("inttoptr")]
-    #[token("bitcast")]
-    #[token("addrspacecast")]
     Cast,
     /// An opcode that is followed by typed values.
-    #[token("br")]
-    #[token("resume")]
-    #[token("fneg")]
-    #[token("freeze")]
-    #[token("select")]
-    #[token("store")]
-    #[token("cmpxchg")]
-    #[token("atomicrmw")]
-    #[token("extractelement")]
-    #[token("insertelement")]
-    #[token("shufflevector")]
-    #[token("extractvalue")]
-    #[token("insertvalue")]
     Plain,
     /// An opcode that is followed by a type, and then by typed values.
-    #[token("alloca")]
-    #[token("load")]
-    #[token("getelementptr")]
     Typed,
-    #[token("catchpad")]
-    #[token("cleanuppad")]
     Pad,
-    #[token("splat")]
-    #[token("ptrauth")]
     ConstantOpcode,
-    #[token("tail")]
-    #[token("musttail")]
-    #[token("notail")]
     Tail,
 
     /// A word that is followed by a string.
-    #[token("section")]
-    #[token("partition")]
-    #[token("gc")]
-    #[token("code_model")]
     Titled,
     /// A word that is followed by a typed constant.
-    #[token("prefix")]
-    #[token("prologue")]
-    #[token("personality")]
     Data,
+
     #[token("catch")]
     #[token("filter")]
     Clause,
@@ -311,6 +239,30 @@ pub enum Kind {
 }
 
 type Logo<'a> = logos::Lexer<'a, Kind>;
+
+/// The kind of a word that has no token of its own.
+fn classify(lexer: &mut Logo) -> Kind {
+    let word = lexer.slice();
+    if let Some(opcode) = Opcode::from_word(word) {
+        match opcode.row().syntax {
+            Syntax::Binary => Kind::Binary,
+            Syntax::Cast => Kind::Cast,
+            Syntax::Plain => Kind::Plain,
+            Syntax::Typed => Kind::Typed,
+            Syntax::Pad => Kind::Pad,
+            Syntax::Constant => Kind::ConstantOpcode,
+            Syntax::Own => Kind::Word,
+        }
+    } else if Primitive::from_word(word).is_some() {
+        Kind::Primitive
+    } else if Tail::from_word(word).is_some() {
+        Kind::Tail
+    } else if let Some(property) = Property::from_word(word) {
+        if property.row().takes_constant { Kind::Data } else { Kind::Titled }
+    } else {
+        Kind::Word
+    }
+}
 
 fn rest_of_name(lexer: &mut Logo) {
     lexer.bump(skim::name_length(lexer.remainder()));

@@ -1,5 +1,6 @@
 //! Text in and out: `bytes → outline → lexer → grammar → builder → Module`, and the printer.
 
+mod arguments;
 mod build;
 mod cut;
 mod fault;

@@ -90,10 +90,10 @@ impl Scanner {
         let guesses = (1..parts).filter_map(|part| likely_start(text, at + (text.len() - at) / parts * part));
         let bounds: Vec<usize> = [at].into_iter().chain(guesses).chain([text.len()]).collect();
         for mut part in
-            parallel::map(threads, bounds.windows(2).collect(), |bounds| Part::scan(text, bounds[0]..bounds[1]))
+            parallel::map(threads, bounds.windows(2).collect(), |bounds| ScannedRun::scan(text, bounds[0]..bounds[1]))
         {
             if part.start != at {
-                part = Part::scan(text, at..part.end.max(at));
+                part = ScannedRun::scan(text, at..part.end.max(at));
             }
             part.items.iter_mut().for_each(|item| item.line += line);
             (at, line) = (part.end, line + part.lines);
@@ -108,7 +108,7 @@ fn likely_start(text: &[u8], from: usize) -> Option<usize> {
 }
 
 /// Some consecutive items, with their lines counted from the start of the part.
-struct Part {
+struct ScannedRun {
     items: Vec<Item>,
     start: usize,
     /// Where the next item starts, and after how many line breaks.
@@ -116,7 +116,7 @@ struct Part {
     lines: u32,
 }
 
-impl Part {
+impl ScannedRun {
     /// Scans the items that start in `range`.
     fn scan(text: &[u8], range: Range<usize>) -> Self {
         let mut part = Self { items: Vec::new(), start: range.start, end: range.start, lines: 0 };

@@ -4,6 +4,7 @@ use super::lexer::{Kind, Lexer};
 use super::{ItemId, ItemKind, Outline};
 use crate::collections::HashMap;
 use crate::ir::{DebugDetail, Depth};
+use crate::llvm::DebugNode;
 use crate::parallel;
 
 /// Reports the names that the text of some assembly may refer to.
@@ -81,7 +82,8 @@ impl<'a> Selector<'a> {
     }
 
     fn wants_node(&self, node: ItemId) -> bool {
-        self.debug_detail == DebugDetail::All || self.debug_detail.keeps(self.outline.node_kind(node))
+        let keeps = |word| self.debug_detail.keeps_debug_node(DebugNode::from_word(word));
+        self.debug_detail == DebugDetail::All || self.outline.node_kind(node).is_none_or(keeps)
     }
 
     /// What `items` refer to and is not yet whole, with the depth that is needed; none for a symbol that is used.
@@ -126,12 +128,12 @@ impl<'a> Selector<'a> {
 }
 
 impl Outline<'_> {
-    /// The kind of a debug node; empty for a tuple.
-    fn node_kind(&self, node: ItemId) -> &[u8] {
+    /// The kind of a debug node; `None` for a tuple.
+    fn node_kind(&self, node: ItemId) -> Option<&[u8]> {
         // It follows `!7 =`, and perhaps `distinct`.
         let mut tokens = Lexer::new(self.text, self.items[node].span()).skip(2).take(2);
         let first = tokens.find(|token| token.text(self.text) != b"distinct");
-        first.filter(|token| token.kind == Kind::MetadataName).map_or(&[], |token| &token.text(self.text)[1..])
+        first.filter(|token| token.kind == Kind::MetadataName).map(|token| &token.text(self.text)[1..])
     }
 
     /// A symbol's linkage, if it is a definition.

@@ -2,20 +2,19 @@
 
 use crate::collections::{HashMap, HashSet};
 use crate::ir::{
-    Attachment, Constant, Copier, IdSet, Linkage, Mapping, Mention, Mentions, Module, Name, Node, NodeId, Pools, Str,
-    Symbol, SymbolId, Value, Visit, VisitMut,
+    Attachment, Constant, Copier, IdSet, Linkage, Mapping, Mention, Mentions, Module, Name, Node, NodeId, NodeKind,
+    Pools, Str, Symbol, SymbolId, Value, Visit, VisitMut,
 };
+use crate::llvm::{DebugNode, MetadataKind};
 
-/// Attachments whose `distinct` nodes identify something inside one function.
-pub(super) const LOCAL_IDENTITIES: [&str; 7] = [
-    "llvm.loop",
-    "llvm.access.group",
-    "llvm.index.group",
-    "llvm.mem.parallel_loop_access",
-    "alias.scope",
-    "noalias",
-    "DIAssignID",
-];
+/// Whether the `distinct` nodes of an attachment identify something inside one function.
+pub(super) fn is_local_identity(pools: &Pools, attached: &Attachment) -> bool {
+    match attached.known_kind(pools) {
+        Some(kind) => kind.row().is_local_identity,
+        // Intel's compilers have this kind.
+        None => pools.is(attached.kind, "llvm.index.group"),
+    }
+}
 
 /// The nodes that are known to lead to nothing which a function could own. Each is then walked for one clone only.
 #[derive(Default)]
@@ -51,7 +50,7 @@ pub fn clone_function(module: &mut Module, original: SymbolId, name: Str, common
 
 fn add_internal(module: &mut Module, id: SymbolId, name: Str, mut symbol: Symbol) {
     symbol.name = Name::Named(name);
-    symbol.set_linkage(Linkage::Internal, &mut module.pools);
+    symbol.set_linkage(Linkage::Internal);
     symbol.leave_comdat(&mut module.pools);
     module.fill_symbol(id, symbol);
 }
@@ -114,7 +113,7 @@ fn nodes_in(pools: &Pools, visit: impl FnOnce(&mut Mentions<&mut dyn FnMut(Menti
 /// The nodes that a copy of the function cannot share: its subprogram, its local identities, and whatever leads
 /// to those.
 fn own_nodes(module: &Module, symbol: &Symbol, CommonNodes(common): &mut CommonNodes) -> Vec<NodeId> {
-    let subprogram = module.attachment(&symbol.attachments, "dbg").and_then(Value::as_node);
+    let subprogram = module.attachment(&symbol.attachments, MetadataKind::Dbg).and_then(Value::as_node);
     let is_local = |id: &NodeId| {
         Some(*id) == subprogram || !common.contains(*id) && !is_shared_kind(&module.pools, &module.nodes[*id])
     };
@@ -131,16 +130,19 @@ fn own_nodes(module: &Module, symbol: &Symbol, CommonNodes(common): &mut CommonN
 
     let attached =
         symbol.function().into_iter().flat_map(|body| body.insts.iter().flat_map(|inst| body.attachments(inst)));
-    let identifying = attached.filter(|attached: &&Attachment| module.pools.is_any(attached.kind, &LOCAL_IDENTITIES));
+    let identifying = attached.filter(|attached| is_local_identity(&module.pools, attached));
     let starts = identifying.flat_map(|attached| nodes_in(&module.pools, |mentions| mentions.attachment(attached)));
     let is_tuple = |id: &NodeId| module.nodes[*id].kind.is_none();
     let mut seeds = closure(starts, |id| children(id).into_iter().filter(is_tuple).filter(is_local).collect());
     seeds.retain(|&id| module.nodes[id].has_identity(id) && is_tuple(&id));
     // A record may hold an assignment id that no instruction carries any more.
-    seeds.extend(mentioned.into_iter().filter(|&id| module.node_is(id, &["DIAssignID"])).chain(subprogram));
+    seeds.extend(mentioned.into_iter().filter(|&id| module.node_is(id, DebugNode::AssignId)).chain(subprogram));
 
-    let may_be_owned =
-        |id: NodeId| module.nodes[id].has_identity(id) || module.node_is(id, &["DISubprogram", "DIAssignID"]);
+    let may_be_owned = |id: NodeId| {
+        module.nodes[id].has_identity(id)
+            || module.node_is(id, DebugNode::Subprogram)
+            || module.node_is(id, DebugNode::AssignId)
+    };
     let near_owned =
         |&id: &NodeId| Some(id) == subprogram || may_be_owned(id) || children(id).into_iter().any(may_be_owned);
     let ownable = leading_to(walked.iter().copied().filter(near_owned).collect());
@@ -154,10 +156,12 @@ fn own_nodes(module: &Module, symbol: &Symbol, CommonNodes(common): &mut CommonN
 
 /// Whether a node describes the program rather than one function's body.
 fn is_shared_kind(pools: &Pools, node: &Node) -> bool {
-    const SHARED: [&str; 7] =
-        ["DICompileUnit", "DISubprogram", "DIFile", "DINamespace", "DIModule", "DIGlobal", "DITemplate"];
-    let kind = &pools[node.kind.unwrap_or_default()];
-    kind.ends_with(b"Type") || SHARED.iter().any(|start| kind.starts_with(start.as_bytes()))
+    match node.kind {
+        Some(NodeKind::Known(kind)) => kind.row().is_shared,
+        // Later releases mostly add kinds of types.
+        Some(NodeKind::Unknown(word)) => pools[word].ends_with(b"Type"),
+        None => false,
+    }
 }
 
 /// Everything that `next` leads to from `starts`, in the arena's order.
@@ -174,7 +178,9 @@ fn closure(starts: impl IntoIterator<Item = NodeId>, mut next: impl FnMut(NodeId
 
 /// Gives the clone's subprogram the clone's linkage name, if it has such a field.
 fn rename_subprogram(module: &mut Module, clone: SymbolId) {
-    let Some(Value::Node(subprogram)) = module.attachment(&module.symbols[clone].attachments, "dbg") else { return };
+    let Some(Value::Node(subprogram)) = module.attachment(&module.symbols[clone].attachments, MetadataKind::Dbg) else {
+        return;
+    };
     let (key, name) = (module.pools.str("linkageName"), module.symbols[clone].name.as_str().unwrap_or_default());
     for field in &mut module.nodes[subprogram].fields {
         if field.name == Some(key) {

@@ -7,9 +7,10 @@ use crate::analysis::Aliases;
 use crate::collections::HashMap;
 use crate::gpu::{kernels, sycl};
 use crate::ir::{
-    Attr, Copier, Definitions, Function, IdSet, InstId, MAX_NESTING, Module, Operand, Replacements, SymbolId, Tail,
-    TypeId, Value, View, VisitMut,
+    AttrKind, CallingConv, Copier, Definitions, Function, IdSet, InstId, MAX_NESTING, Module, Operand, Replacements,
+    SymbolId, Tail, TypeId, Value, View, VisitMut,
 };
+use crate::llvm::MetadataKind;
 use crate::report::{Action, Journal};
 use crate::warning::WarningKind;
 
@@ -60,9 +61,7 @@ pub fn clone_called_kernels(module: &mut Module, journal: &mut Journal) -> bool 
         // An alias may have another type than its kernel.
         let ty = module.address_type(callee);
         redirection.callees.insert(Value::Symbol(callee), module.address_as(clone, ty));
-        redirection
-            .conventions
-            .insert(Value::Symbol(callee), module.pools.calling_convention(module.symbols[clone].modifiers));
+        redirection.conventions.insert(Value::Symbol(callee), module.symbols[clone].modifiers.convention);
     }
     for caller in module.symbols.ids() {
         redirection.apply(module, caller);
@@ -109,9 +108,9 @@ fn clone_kernel(module: &mut Module, kernel: SymbolId, common: &mut CommonNodes)
     let name = module.free_name(kernel, "_callable");
     let clone = clone_function(module, kernel, name, common);
     let in_explicit_simd = sycl::is_explicit_simd(module, &module.symbols[clone]);
-    let convention = kernels::ordinary_convention(module, module.symbols[clone].modifiers);
+    let convention = kernels::ordinary_convention(module, module.symbols[clone].modifiers.convention);
     let symbol = &mut module.symbols[clone];
-    symbol.modifiers = module.pools.with_calling_convention(symbol.modifiers, convention);
+    symbol.modifiers.convention = convention;
     symbol.attachments.retain(|attached| !kernels::is_launch_metadata(&module.pools[attached.kind], in_explicit_simd));
     for param in symbol.function_mut().into_iter().flat_map(|function| &mut function.params) {
         param.attrs = module
@@ -121,16 +120,17 @@ fn clone_kernel(module: &mut Module, kernel: SymbolId, common: &mut CommonNodes)
     module.edit(clone, |editor| {
         for id in editor.ids() {
             let View::Call(call) = editor.view(id) else { continue };
-            let (is_query, flags) =
-                (kernels::is_launch_query(editor.module.callee_name(call.callee)), editor.inst(id).flags);
+            let is_query = kernels::is_launch_query(editor.module, call.callee);
             // `musttail` needs both sides to have one convention, and the clone's has changed.
-            if editor.module.pools.calling_convention(flags) != convention {
+            if editor.inst(id).convention() != convention {
                 editor.inst_mut(id).tail.take_if(|tail| *tail == Tail::Required);
             }
             // The clone runs under its caller's launch, so bounds that came from the kernel's no longer hold.
             if is_query {
-                editor.detach(id, &["range"]);
-                editor.inst_mut(id).flags = editor.module.pools.without_attrs(flags, &["range"]);
+                editor.detach(id, &[MetadataKind::Range]);
+                let result_attrs =
+                    editor.module.pools.without_attrs(editor.inst(id).result_attrs(), &[AttrKind::Range]);
+                editor.inst_mut(id).set_result_attrs(result_attrs);
             }
         }
     });
@@ -141,12 +141,12 @@ fn clone_kernel(module: &mut Module, kernel: SymbolId, common: &mut CommonNodes)
 #[derive(Default)]
 struct Redirection {
     callees: HashMap<Value, Value>,
-    conventions: HashMap<Value, Option<Attr>>,
+    conventions: HashMap<Value, CallingConv>,
 }
 
 impl Redirection {
     fn apply(&self, module: &mut Module, caller: SymbolId) {
-        let own_convention = module.pools.calling_convention(module.symbols[caller].modifiers);
+        let own_convention = module.symbols[caller].modifiers.convention;
         module.edit(caller, |editor| {
             let calls: Vec<(InstId, Value)> = editor.function().calls().map(|(id, call)| (id, call.callee)).collect();
             for (id, mut callee) in calls {
@@ -155,8 +155,7 @@ impl Redirection {
                 };
                 Copier::within(&mut editor.module.pools, Replacements(&self.callees)).value(&mut callee);
                 editor.set_callee(id, callee);
-                editor.inst_mut(id).flags =
-                    editor.module.pools.with_calling_convention(editor.inst(id).flags, convention);
+                editor.inst_mut(id).set_convention(convention);
                 // `musttail` needs both sides to have one convention.
                 if convention != own_convention {
                     editor.inst_mut(id).tail.take_if(|tail| *tail == Tail::Required);

@@ -15,7 +15,7 @@ mod sweep;
 pub use clone::{CommonNodes, clone_function};
 pub use excerpt::Excerpt;
 pub use fold::Folder;
-pub use inline::{Site, inline};
+pub use inline::{InlineCandidate, inline};
 pub use kernels::clone_called_kernels;
 pub use lists::{retain_rows, set_rows};
 pub use promote::Promoter;

@@ -1,11 +1,10 @@
 //! Mends the metadata that named a symbol which is gone.
 
 use crate::ir::{
-    Attachment, Constant, DebugStyle, Field, Function, IdSet, Keyword, Module, Operand, Pools, SymbolId, Value,
+    Attachment, Constant, DebugStyle, Field, Function, IdSet, Keyword, Module, NodeKind, Operand, Pools, SymbolId,
+    Value,
 };
-
-/// Attachments that make a claim about the symbols that they list, which `null` would falsify.
-const NEED_THEIR_SYMBOLS: [&str; 3] = ["associated", "callees", "implicit.ref"];
+use crate::llvm::{DebugNode, MetadataKind};
 
 pub struct Repair<'a> {
     pub live: &'a IdSet<SymbolId>,
@@ -42,7 +41,8 @@ impl Repair<'_> {
         // Releases that have records all have `poison`; older ones may not.
         let no_value =
             if module.dialect.debug_style == Some(DebugStyle::Records) { Keyword::Poison } else { Keyword::Undef };
-        let fragile: Vec<_> = NEED_THEIR_SYMBOLS.iter().filter_map(|kind| module.pools.find_str(kind)).collect();
+        let kinds = MetadataKind::ALL.iter().filter(|kind| kind.row().needs_its_symbols);
+        let fragile: Vec<_> = kinds.filter_map(|kind| module.pools.find_str(kind)).collect();
         let mut symbols = std::mem::take(&mut module.symbols);
         for (_, symbol) in symbols.iter_mut() {
             let holds = |attached: &Attachment| {
@@ -92,7 +92,7 @@ impl Repair<'_> {
                 Constant::AsMetadata(Operand { value: Value::Keyword(no_value), ..operand })
             }
             Constant::Node { kind, fields } if !fields.is_empty() => {
-                let is_arg_list = kind.is_some_and(|kind| pools.is(kind, "DIArgList"));
+                let is_arg_list = kind == Some(NodeKind::Known(DebugNode::ArgList));
                 let fields = pools.edited(fields, |fields, pools| {
                     let lost = fields.iter_mut().filter(|field| is_arg_list && self.dangles(pools, field.value));
                     lost.for_each(|field| field.value = Value::Keyword(no_value));

@@ -7,24 +7,18 @@ use crate::collections::HashSet;
 use crate::gpu::choices::Choices;
 use crate::gpu::inlining::{DENORMAL_ENVIRONMENT, DENORMALS, FLOAT_DENORMALS, MODES, RELAXATIONS};
 use crate::gpu::processor::{FEATURES, PROCESSOR, decide_the_same, features};
-use crate::gpu::reflect;
-use crate::gpu::statements::{CODE_OBJECT_FLAGS, FINITE_ATTRIBUTES, UNSAFE_ATTRIBUTES};
-use crate::gpu::targets::Target;
-use crate::ir::{Attr, IdSet, Module, Pools, Slot, SymbolId};
-
-/// How a link merges a module flag.
-const MUST_AGREE: i32 = 1;
-const OVERRIDES: i32 = 4;
+use crate::gpu::statements::{FINITE_ATTRIBUTES, UNSAFE_ATTRIBUTES};
+use crate::ir::{Attr, AttrIndex, IdSet, Module, Pools, SymbolId};
 
 pub fn retarget(module: &mut Module, choices: &Choices, library: &IdSet<SymbolId>) {
     let functions = module.symbols.iter().filter(|(_, symbol)| symbol.body().is_some()).map(|(id, _)| id);
     let (in_library, in_program): (Vec<SymbolId>, Vec<SymbolId>) = functions.partition(|&id| library.contains(id));
     let (name, required) = (choices.processor.name.as_bytes(), choices.features());
-    let is_amd = choices.processor.target == Target::Amdgpu;
+    let vendor = choices.processor.vendor;
 
     module.edit_attrs(&in_program, |attrs, pools| {
         let mut attrs = AttrList { attrs, pools };
-        if is_amd || attrs.get(PROCESSOR).is_empty() {
+        if vendor.needs_exact_processor || attrs.get(PROCESSOR).is_empty() {
             attrs.set(PROCESSOR, name);
         }
         attrs.add_features(required.iter().map(String::as_bytes));
@@ -53,20 +47,8 @@ pub fn retarget(module: &mut Module, choices: &Choices, library: &IdSet<SymbolId
             keys.iter().for_each(|key| attrs.set(key, if is_on { b"true" } else { b"false" }));
         }
     });
-    set_flags(module, choices);
-}
-
-/// A back end reads these flags, and must come to the choices that the libraries were given.
-fn set_flags(module: &mut Module, choices: &Choices) {
-    let [old_name, new_name] = CODE_OBJECT_FLAGS;
-    if choices.processor.target == Target::Nvptx {
-        if choices.switches.flush_denormals.is_some() {
-            module.set_flag(OVERRIDES, reflect::FLUSH_FLAG, choices.flush_denormals.into());
-        }
-    } else if module.flag(old_name).is_none() && module.flag(new_name).is_none() {
-        let name = if *module.dialect.releases().start() >= 19 { new_name } else { old_name };
-        let hundreds = choices.code_object_version.saturating_mul(100);
-        module.set_flag(MUST_AGREE, name, hundreds.try_into().unwrap_or(i32::MAX));
+    if let Some(flag) = (vendor.missing_flag)(module, choices) {
+        module.set_flag(flag.behavior, flag.key, flag.value);
     }
 }
 
@@ -83,11 +65,12 @@ impl Shared {
         let mut seen = HashSet::default();
         let mut kinds = functions.iter().map(|&id| &module.symbols[id]).filter(|symbol| seen.insert(symbol.attrs()));
         let Some(first) = kinds.next() else { return Self::default() };
-        let find =
-            |symbol, key: &str| module.attrs_at(symbol, Slot::Function).find(|&it| has_key(&module.pools, it, key));
+        let find = |symbol, key: &str| {
+            module.attrs_at(symbol, AttrIndex::Function).find(|&it| has_key(&module.pools, it, key))
+        };
         let features_of = |symbol| features(module.string_attr(symbol, FEATURES).unwrap_or_default());
         let keys = [DENORMALS, FLOAT_DENORMALS, DENORMAL_ENVIRONMENT].into_iter();
-        let keys = keys.chain(RELAXATIONS).chain(MODES.map(|(key, _)| key));
+        let keys = keys.chain(RELAXATIONS).chain(MODES.map(|mode| mode.key));
         let mut shared = Self {
             features: features_of(first).map(<[u8]>::to_vec).collect(),
             attrs: keys.map(|key| (key, find(first, key))).collect(),
@@ -102,7 +85,7 @@ impl Shared {
 }
 
 fn has_key(pools: &Pools, attr: Attr, key: &str) -> bool {
-    attr.key().is_some_and(|found| pools.is(found, key))
+    pools.attr_key(attr) == Some(key.as_bytes())
 }
 
 /// The attributes of one function, by their keys.

@@ -1,12 +1,14 @@
 //! The instructions of one function.
 
-use super::{Checked, Place, Problem, Verifier, require};
+use super::attributes::check_alignment;
+use super::{Checked, Position, Problem, Verifier, require};
 use crate::analysis::{Blocks, Dominators};
 use crate::collections::HashSet;
 use crate::ir::{
-    Attr, Constant, Definitions, Function, Id, Inst, InstId, Opcode, Operand, Symbol, Type, TypeId, Value, ValueType,
-    View,
+    Atomic, AtomicOperation, Attrs, Constant, Definitions, Function, Id, Inst, InstId, Opcode, Operand, Ordering,
+    Property, Symbol, Type, TypeId, Value, ValueType, View,
 };
+use crate::llvm::MetadataKind;
 
 /// A function, with its side tables.
 pub(super) struct Body<'a> {
@@ -40,7 +42,7 @@ impl<'a> Verifier<'a> {
         }
         for inst in &function.insts {
             let Some(result) = inst.result else { continue };
-            let ty = module.result_type(function.view(inst), inst.suffix);
+            let ty = module.result_type(function.view(inst));
             let ty =
                 ty.map_or(LocalType::Unknown, |ty| ty.find(&module.pools).map_or(LocalType::Unwritten, LocalType::Is));
             if std::mem::replace(&mut types[result.index()], ty) != LocalType::Undefined {
@@ -76,9 +78,9 @@ impl<'a> Verifier<'a> {
     }
 
     /// Where a local is defined.
-    pub(super) fn definition_place(&self, body: &Body, local: Value) -> Place {
+    pub(super) fn definition_place(&self, body: &Body, local: Value) -> Position {
         let line = body.definitions.of(local).map_or(body.symbol.line, |id| body.function[id].line);
-        Place { line, symbol: self.current, near: self.spell(local) }
+        Position { line, symbol: self.current, near: self.spell(local) }
     }
 
     fn instruction(&mut self, body: &Body, block: usize, id: InstId) -> Checked {
@@ -89,6 +91,9 @@ impl<'a> Verifier<'a> {
             if inst.opcode != Opcode::Phi && inst.opcode != Opcode::UseListOrder {
                 self.dominance(body, operand.value, block, id)?;
             }
+        }
+        if inst.opcode.is_instruction() {
+            self.flags(inst.opcode, inst.flags, if inst.opcode.is_call() { Attrs::EMPTY } else { inst.attrs })?;
         }
         match view {
             View::Return { value } => self.returns(body, value)?,
@@ -159,7 +164,7 @@ impl<'a> Verifier<'a> {
             return Some(ValueType::Known(ty));
         }
         let inst = &body.function[body.definitions.of(local)?];
-        self.module.result_type(body.function.view(inst), inst.suffix)
+        self.module.result_type(body.function.view(inst))
     }
 
     fn returns(&self, body: &Body, value: Option<Operand>) -> Checked {
@@ -199,9 +204,9 @@ impl<'a> Verifier<'a> {
 
     fn access(&self, inst: &Inst, view: View) -> Checked {
         let pools = &self.module.pools;
-        self.alignment(inst.suffix)?;
+        inst.alignment().map_or(Ok(()), check_alignment)?;
         let (pointer, ty) = match view {
-            View::Alloca { ty, count } => {
+            View::Alloca { ty, count, .. } => {
                 self.require_size(ty, "a stack slot")?;
                 let Some(count) = count else { return Ok(()) };
                 return self.expect_class(
@@ -229,22 +234,20 @@ impl<'a> Verifier<'a> {
         )?;
         self.points_at(pointer, ty)?;
         self.require_size(ty, "what is loaded or stored")?;
-        let is_plain = matches!(inst.opcode, Opcode::Load | Opcode::Store) && !pools.has_attr(inst.flags, &["atomic"]);
-        if is_plain { Ok(()) } else { self.atomic_access(inst, ty) }
+        inst.atomic().map_or(Ok(()), |atomic| self.atomic_access(inst, atomic, ty))
     }
 
-    fn atomic_access(&self, inst: &Inst, ty: TypeId) -> Checked {
-        const ORDERINGS: [&str; 6] = ["unordered", "monotonic", "acquire", "release", "acq_rel", "seq_cst"];
+    fn atomic_access(&self, inst: &Inst, atomic: Atomic, ty: TypeId) -> Checked {
+        use Ordering::*;
         let pools = &self.module.pools;
-        require(pools.has_attr(inst.suffix, &ORDERINGS), "an atomic access needs an ordering")?;
-        let forbidden: &[&str] = match inst.opcode {
-            Opcode::Load => &["release", "acq_rel"],
-            Opcode::Store => &["acquire", "acq_rel"],
-            _ => &["unordered"],
+        let is_forbidden = match inst.opcode {
+            Opcode::Load => matches!(atomic.ordering, Release | AcqRel),
+            Opcode::Store => matches!(atomic.ordering, Acquire | AcqRel),
+            _ => atomic.ordering == Unordered || matches!(atomic.failure_ordering, Some(Unordered | Release | AcqRel)),
         };
-        require(!pools.has_attr(inst.suffix, forbidden), "this access cannot have that ordering")?;
+        require(!is_forbidden, "this access cannot have that ordering")?;
         if matches!(inst.opcode, Opcode::Load | Opcode::Store) {
-            require(pools.alignment(inst.suffix).is_some(), "an atomic load or store must state its alignment")?;
+            require(inst.align.is_some(), "an atomic load or store must state its alignment")?;
         }
         let fits = match pools[ty] {
             Type::Int(width) => width >= 8 && width.is_power_of_two(),
@@ -252,13 +255,13 @@ impl<'a> Verifier<'a> {
             _ => true,
         };
         require(fits, "an atomic access needs a scalar whose size in bytes is a power of two")?;
-        match pools[inst.flags].last() {
-            Some(&Attr::Word(operation)) if inst.opcode == Opcode::AtomicRmw && !pools.is(operation, "xchg") => {
-                let is_float = pools[operation].starts_with(b"f");
-                let fits = if is_float { pools.float_width(ty) } else { pools.int_width(ty) }.is_some();
-                require(fits, if is_float { "this operation needs a float" } else { "this operation needs an integer" })
+        match atomic.operation {
+            None => require(inst.opcode != Opcode::AtomicRmw, "an `atomicrmw` needs an operation"),
+            Some(AtomicOperation::Xchg) => Ok(()),
+            Some(operation) if operation.row().is_on_floats => {
+                require(pools.float_width(ty).is_some(), "this operation needs a float")
             }
-            _ => Ok(()),
+            Some(_) => require(pools.int_width(ty).is_some(), "this operation needs an integer"),
         }
     }
 
@@ -273,7 +276,7 @@ impl<'a> Verifier<'a> {
                 "a pointer",
             ),
             (LandingPad | CatchPad | CleanupPad | CatchSwitch | Resume, _) => require(
-                pools.has_attr(body.symbol.properties, &["personality"]),
+                pools.property_data(body.symbol.properties, Property::Personality).is_some(),
                 "a function that handles exceptions needs a personality",
             ),
             _ => Ok(()),
@@ -285,18 +288,20 @@ impl<'a> Verifier<'a> {
         let (module, pools) = (self.module, &self.module.pools);
         for attached in body.function.attachments(inst) {
             self.require_node(attached.node)?;
-            let result = || module.result_type(view, inst.suffix).and_then(|ty| ty.find(pools)).unwrap_or(TypeId::VOID);
-            match &pools[attached.kind] {
-                b"dbg" => self.require_location(attached.node)?,
-                b"range" => {
+            let result = || module.result_type(view).and_then(|ty| ty.find(pools)).unwrap_or(TypeId::VOID);
+            match attached.known_kind(pools) {
+                Some(MetadataKind::Dbg) => self.require_location(attached.node)?,
+                Some(MetadataKind::Range) => {
                     let bounds = module.fields(attached.node);
                     require(
                         bounds.iter().all(|bound| bound.ty == Some(pools.scalar_of(result()))),
                         "`!range` must have the type of the result",
                     )?;
                 }
-                b"fpmath" => require(self.holds_floats(result()), "`!fpmath` needs a floating-point result")?,
-                b"nonnull" | b"dereferenceable" | b"dereferenceable_or_null" => {
+                Some(MetadataKind::FpMath) => {
+                    require(self.holds_floats(result()), "`!fpmath` needs a floating-point result")?
+                }
+                Some(MetadataKind::NonNull | MetadataKind::Dereferenceable | MetadataKind::DereferenceableOrNull) => {
                     require(pools.pointer_space(result()).is_some(), "this metadata needs a result that is a pointer")?;
                 }
                 _ => {}

@@ -3,7 +3,10 @@
 use super::body::Body;
 use super::{Checked, Problem, Verifier, require};
 use crate::gpu;
-use crate::ir::{Call, Constant, Inst, Opcode, Operand, Slot, SymbolId, Tail, Type, TypeId, Value, ValueType, View};
+use crate::ir::{
+    AttrIndex, AttrKind, Call, Constant, Inst, Opcode, Operand, SymbolId, Tail, Type, TypeId, Value, ValueType, View,
+};
+use crate::llvm::Place;
 
 impl Verifier<'_> {
     pub(super) fn call(&mut self, body: &Body, inst: &Inst, call: Call) -> Checked {
@@ -14,9 +17,10 @@ impl Verifier<'_> {
         }
         let result = module.call_result(call);
         self.fast_math(inst.flags, result)?;
-        self.attributes(inst.flags, result)?;
+        self.attributes(inst.result_attrs(), Place::Result, result)?;
+        self.own_attributes(inst.attrs, Place::Function)?;
         for arg in call.args {
-            self.attributes(arg.attrs, arg.value_type())?;
+            self.attributes(arg.attrs, Place::Param, arg.value_type())?;
         }
         self.callee(body, inst, call)?;
         for destination in call.destinations() {
@@ -39,9 +43,7 @@ impl Verifier<'_> {
             let are_pointers = [own_result, result].iter().all(|&ty| pools.pointer_space(ty).is_some());
             require(own_result == result || are_pointers, "a `musttail` call must return what its function does")?;
         }
-        if !inst.flags.is_empty()
-            && *self.kernel_flags.entry(inst.flags).or_insert_with(|| gpu::kernels::forbids_calls(pools, inst.flags))
-        {
+        if gpu::kernels::forbids_calls(inst.convention()) {
             return Err(Problem::new("a kernel cannot be called; the pass `clone-kernels` gives it a copy that can")
                 .at(call.callee)
                 .only_in(21..=u8::MAX));
@@ -77,7 +79,7 @@ impl Verifier<'_> {
             _ => match (pools.view(call.callee), pools.as_constant(call.callee)) {
                 (Some(view @ View::Cast { .. }), _) => {
                     self.constant(Operand::bare(call.callee))?;
-                    module.result_type(view, crate::ir::Attrs::EMPTY)
+                    module.result_type(view)
                 }
                 (_, Some(Constant::Asm { constraints, .. })) => return self.asm_operands(call, &pools[constraints]),
                 _ => None,
@@ -92,7 +94,7 @@ impl Verifier<'_> {
             Some(_) => return Err(Problem::new("the callee must be a pointer").at(call.callee)),
         };
         require(
-            pools.addr_space(inst.flags).unwrap_or(self.shared.code_space) == space,
+            pools.addr_space(inst.result_attrs()).unwrap_or(self.shared.code_space) == space,
             "a call must state its callee's address space",
         )
         .map_err(|problem| problem.at(call.callee))?;
@@ -102,7 +104,8 @@ impl Verifier<'_> {
             .filter(|&id| gpu::roots::is_reserved(module.name_of(id)) && module.symbols[id].function().is_some());
         if let Some(id) = intrinsic {
             self.signature(call, module.symbols[id].ty)?;
-            self.immediate_arguments(call, id)
+            self.immediate_arguments(call, id)?;
+            self.intrinsic_declaration(id)
         } else if let Some(signature) = pointee
             && module.dialect.has_typed_pointers()
         {
@@ -139,7 +142,11 @@ impl Verifier<'_> {
     fn immediate_arguments(&self, call: Call, intrinsic: SymbolId) -> Checked {
         for (index, arg) in call.args.iter().enumerate() {
             if arg.value.as_local().is_some()
-                && self.module.has_attr_at(&self.module.symbols[intrinsic], Slot::Param(index), &["immarg"])
+                && self.module.has_attr_at(
+                    &self.module.symbols[intrinsic],
+                    AttrIndex::Param(index),
+                    &[AttrKind::ImmArg],
+                )
             {
                 return Err(
                     Problem::new(format!("argument {} is `immarg`, so it must be a constant", index + 1)).at(arg.value)

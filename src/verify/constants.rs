@@ -1,7 +1,10 @@
 //! Whether a constant has the type that it is used with.
 
 use super::{Checked, Problem, Verifier, require};
-use crate::ir::{Aggregate, Attrs, Constant, Field, Keyword, Opcode, Operand, Primitive, Type, TypeId, Value, View};
+use crate::ir::{
+    Aggregate, Constant, Detail, Field, Flags, Keyword, Opcode, Operand, Primitive, Type, TypeId, Value, View,
+};
+use crate::llvm::DebugNode;
 
 impl Verifier<'_> {
     /// Checks a value that is no local.
@@ -75,8 +78,10 @@ impl Verifier<'_> {
                 shape == Type::Vector { len, element: element.value_type(), scalable: false }
             }
             Constant::Aggregate { kind, elements } => return self.aggregate(operand, kind, &pools[elements]),
-            Constant::Expr { opcode, flags, ty, operands } => {
-                return self.expression(operand, flags, View::new(opcode, ty, &pools[operands]), &pools[operands]);
+            Constant::Expr { opcode, flags, predicate, attrs, ty, operands } => {
+                self.flags(opcode, flags, attrs)?;
+                let view = View::new(opcode, predicate.map_or(Detail::None, Detail::Compare), ty, &pools[operands]);
+                return self.expression(operand, flags, view, &pools[operands]);
             }
             Constant::BlockAddress { .. } | Constant::Marked { .. } | Constant::Asm { .. } => {
                 matches!(shape, Type::Pointer { .. })
@@ -116,7 +121,7 @@ impl Verifier<'_> {
     }
 
     /// An alias's target may be an expression that has no type written before it.
-    fn expression(&mut self, whole: Operand, flags: Attrs, view: View, operands: &[Operand]) -> Checked {
+    fn expression(&mut self, whole: Operand, flags: Flags, view: View, operands: &[Operand]) -> Checked {
         for &operand in operands.iter().filter(|operand| operand.ty.is_some()) {
             self.well_formed(operand.value_type())?;
             self.constant(operand)?;
@@ -127,7 +132,7 @@ impl Verifier<'_> {
             return self.require_fit(whole, pools.lanes(ty).is_some() && element.ty == Some(pools.scalar_of(ty)));
         }
         self.operation(view, flags)?;
-        match self.module.result_type(view, Attrs::EMPTY) {
+        match self.module.result_type(view) {
             Some(own) if whole.ty.is_some() && own.find(&self.module.pools) != whole.ty => {
                 Err(self.mismatch(whole, own))
             }
@@ -158,7 +163,7 @@ impl Verifier<'_> {
     pub(super) fn require_node(&self, value: Value) -> Checked {
         let what = match value {
             Value::MetadataString(_) => "a string",
-            Value::Constant(_) if self.module.node_kind(value) == b"DIArgList" => "a `DIArgList`",
+            Value::Constant(_) if self.module.debug_node(value) == Some(DebugNode::ArgList) => "a `DIArgList`",
             _ => return Ok(()),
         };
         Err(Problem::new(format!("expected a metadata node, found {what}")).at(value))

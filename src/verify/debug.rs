@@ -1,9 +1,11 @@
 //! Debug info that makes LLVM throw all of it away.
 
 use super::body::Body;
-use super::{Checked, Place, Problem, Verifier};
+use super::{Checked, Position, Problem, Verifier};
 use crate::collections::{HashMap, HashSet};
 use crate::ir::{Inst, Module, NodeId, Opcode, Operand, SymbolId, Value, View};
+use crate::llvm::intrinsics::Namespace;
+use crate::llvm::{DebugNode, MetadataKind};
 
 impl Verifier<'_> {
     pub(super) fn debug_info(&mut self, body: &Body, inst: &Inst, view: View) -> Checked {
@@ -14,16 +16,16 @@ impl Verifier<'_> {
         if body.symbol.attachments.is_empty() || !self.shared.with_debug_info {
             return Ok(());
         }
-        let Some(own) = module.attachment(&body.symbol.attachments, "dbg").and_then(Value::as_node) else {
+        let Some(own) = module.attachment(&body.symbol.attachments, MetadataKind::Dbg).and_then(Value::as_node) else {
             return Ok(());
         };
-        let mut location = module.attachment(body.function.attachments(inst), "dbg");
+        let mut location = module.attachment(body.function.attachments(inst), MetadataKind::Dbg);
         let described: &[Operand] = match view {
             View::Other { opcode: Opcode::DebugRecord, operands: [described @ .., last], .. } => {
                 location = Some(last.value);
                 described
             }
-            View::Call(call) if module.callee_name(call.callee).starts_with(b"llvm.dbg.") => call.args,
+            View::Call(call) if module.callee_namespace(call.callee) == Some(Namespace::Debug) => call.args,
             View::Call(call) if location.is_none() => return self.call_without_location(call.callee),
             _ => &[],
         };
@@ -41,7 +43,7 @@ impl Verifier<'_> {
         let variable = described
             .iter()
             .map(|operand| operand.value)
-            .find(|&node| matches!(module.node_kind(node), b"DILocalVariable" | b"DILabel"));
+            .find(|&node| matches!(module.debug_node(node), Some(DebugNode::LocalVariable | DebugNode::Label)));
         if let Some(variable) = variable
             && let (Some(of_variable), Some(of_location)) = (self.subprogram_of(variable), self.subprogram_of(location))
             && of_variable != of_location
@@ -53,7 +55,7 @@ impl Verifier<'_> {
     }
 
     pub(super) fn require_location(&self, node: Value) -> Checked {
-        if self.shared.with_debug_info && self.module.node_kind(node) != b"DILocation" {
+        if self.shared.with_debug_info && self.module.debug_node(node) != Some(DebugNode::Location) {
             return Err(Problem::new("a debug location must be a `DILocation`").at(node));
         }
         Ok(())
@@ -65,15 +67,15 @@ impl Verifier<'_> {
         let symbol = &self.module.symbols[id];
         if symbol.body().is_none()
             || matches!(symbol.linkage, Weak | Linkonce)
-            || self.module.attachment(&symbol.attachments, "dbg").is_none()
+            || self.module.attachment(&symbol.attachments, MetadataKind::Dbg).is_none()
         {
             return Ok(());
         }
         Err(Problem::new("a call between two functions that have debug info needs a `!dbg` location").at(callee))
     }
 
-    fn node_place(&self, id: NodeId) -> Place {
-        Place { line: self.module.nodes[id].line, symbol: None, near: self.spell(Value::Node(id)) }
+    fn node_place(&self, id: NodeId) -> Position {
+        Position { line: self.module.nodes[id].line, symbol: None, near: self.spell(Value::Node(id)) }
     }
 
     /// The place in the function itself that a location was inlined at.
@@ -105,7 +107,7 @@ impl Verifier<'_> {
             }
             self.subprograms.insert(id, None);
             passed.push(id);
-            if self.module.node_is(id, &["DISubprogram"]) {
+            if self.module.node_is(id, DebugNode::Subprogram) {
                 break;
             }
             scope = self.module.field(Value::Node(id), "scope").and_then(Value::as_node);
@@ -120,9 +122,11 @@ impl Verifier<'_> {
         let units: HashSet<Value> = module.rows(Module::COMPILE_UNITS).iter().copied().collect();
         let mut owners: HashMap<Value, SymbolId> = HashMap::default();
         for (id, symbol) in module.symbols.iter().filter(|(_, symbol)| symbol.body().is_some()) {
-            let Some(subprogram @ Value::Node(_)) = module.attachment(&symbol.attachments, "dbg") else { continue };
+            let Some(subprogram @ Value::Node(_)) = module.attachment(&symbol.attachments, MetadataKind::Dbg) else {
+                continue;
+            };
             self.current = Some(id);
-            let outcome = if module.node_kind(subprogram) != b"DISubprogram" {
+            let outcome = if module.debug_node(subprogram) != Some(DebugNode::Subprogram) {
                 Err(Problem::new("the `!dbg` of a function must be a `DISubprogram`"))
             } else if let Some(first) = owners.insert(subprogram, id) {
                 Err(Problem::new("this subprogram describes another function too")

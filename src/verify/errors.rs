@@ -1,6 +1,6 @@
 //! Faults as the user gets them.
 
-use super::{Fault, Place, verify};
+use super::{Fault, Position, verify};
 use crate::error::{Error, ErrorKind, Location, MOST_FAULTS};
 use crate::ir::Module;
 use crate::warning::{Warning, WarningKind};
@@ -29,7 +29,7 @@ pub fn check_with(module: &Module, after: Option<&str>, threads: usize, locate: 
 }
 
 fn explain(module: &Module, faults: Vec<Fault>, after: Option<&str>, locate: Locate) -> (Vec<Error>, Vec<Warning>) {
-    let location = |place: &Place| {
+    let location = |place: &Position| {
         if place.line == 0 || place.line == Module::LAST_LINE { None } else { locate(place.line, &place.near) }
     };
     let meant = module.dialect.releases();

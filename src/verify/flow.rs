@@ -107,7 +107,7 @@ impl Verifier<'_> {
                 let problem =
                     Problem::new(format!("this phi lacks an entry for the edge from `{}`", self.spell(label_of(real))));
                 let jump = body.blocks.insts(real).next_back().map(|id| &body.function[id]);
-                let place = jump.map(|jump| super::Place {
+                let place = jump.map(|jump| super::Position {
                     line: jump.line,
                     symbol: self.current,
                     near: self.spell(label_of(block)),

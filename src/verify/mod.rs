@@ -9,6 +9,7 @@ mod constants;
 mod debug;
 mod errors;
 mod flow;
+mod intrinsics;
 mod operations;
 mod symbols;
 mod types;
@@ -25,7 +26,7 @@ use crate::text::{spell_type, spell_value, spell_value_type};
 
 /// A spot in a module.
 #[derive(Clone, Debug)]
-struct Place {
+struct Position {
     /// 0 if the module was not read from text.
     line: u32,
     /// The symbol that it lies in, if it lies in one.
@@ -37,9 +38,9 @@ struct Place {
 #[derive(Clone, Debug)]
 struct Fault {
     message: String,
-    place: Place,
+    place: Position,
     /// What else is involved, and where.
-    other: Option<(String, Place)>,
+    other: Option<(String, Position)>,
     /// The releases that refuse this, if others take it.
     releases: Option<RangeInclusive<u8>>,
 }
@@ -49,7 +50,7 @@ struct Problem {
     message: String,
     /// The value that is at fault, if it is one in particular.
     culprit: Option<Value>,
-    other: Option<(String, Place)>,
+    other: Option<(String, Position)>,
     releases: Option<RangeInclusive<u8>>,
 }
 
@@ -67,7 +68,7 @@ impl Problem {
         self
     }
 
-    fn with(mut self: Box<Self>, note: &str, place: Place) -> Box<Self> {
+    fn with(mut self: Box<Self>, note: &str, place: Position) -> Box<Self> {
         self.other = Some((note.to_owned(), place));
         self
     }
@@ -89,7 +90,7 @@ fn verify(module: &Module, with_debug_info: bool, threads: usize) -> Vec<Fault> 
     let shared = Shared {
         types: types::TypeTable::new(module),
         aliases: crate::analysis::Aliases::new(module),
-        code_space: module.layout_space(b'P').unwrap_or(AddrSpace::DEFAULT),
+        code_space: module.data_layout().program_space,
         addresses: (0..module.symbols.bound()).map(|_| OnceLock::new()).collect(),
         with_debug_info,
         has_pointers_in_code: OnceLock::new(),
@@ -106,6 +107,14 @@ fn verify(module: &Module, with_debug_info: bool, threads: usize) -> Vec<Fault> 
     whole.nodes();
     if with_debug_info {
         whole.subprogram_owners();
+        // The lesser check, before bitcode is written, lets the data layout of a fork pass through.
+        if let Err(malformed) = module.data_layout().check() {
+            let problem = Problem::new(malformed.to_string());
+            whole.current = None;
+            whole.report(Err(problem), module.header.data_layout_line, |_| {
+                format!("\"{}\"", crate::ir::string::lossy(module.data_layout().text()))
+            });
+        }
     }
     let mut faults: Vec<Fault> = found.into_iter().flatten().chain(whole.faults.drain(..)).collect();
     if !module.merged {
@@ -133,9 +142,9 @@ struct Verifier<'a> {
     current: Option<SymbolId>,
     /// The constants that are known to have a type.
     good_constants: HashSet<(ConstId, TypeId)>,
-    good_attrs: HashSet<(crate::ir::Attrs, TypeId)>,
-    /// Whether the words of a call have the convention of a kernel.
-    kernel_flags: HashMap<crate::ir::Attrs, bool>,
+    good_attrs: HashSet<(crate::ir::Attrs, crate::llvm::Place, TypeId)>,
+    /// The declarations of intrinsics that have passed their check.
+    good_intrinsics: HashSet<SymbolId>,
     /// The subprogram that each scope lies in.
     subprograms: HashMap<NodeId, Option<NodeId>>,
     /// The location that each inlined one comes from in the end.
@@ -144,7 +153,8 @@ struct Verifier<'a> {
 
 impl<'a> Verifier<'a> {
     fn new(module: &'a Module, shared: &'a Shared) -> Self {
-        let (faults, good_constants, good_attrs, kernel_flags, subprograms, outermost_locations) = Default::default();
+        let (faults, good_constants, good_attrs, good_intrinsics, subprograms, outermost_locations) =
+            Default::default();
         Self {
             module,
             shared,
@@ -152,7 +162,7 @@ impl<'a> Verifier<'a> {
             current: None,
             good_constants,
             good_attrs,
-            kernel_flags,
+            good_intrinsics,
             subprograms,
             outermost_locations,
         }
@@ -165,7 +175,7 @@ impl<'a> Verifier<'a> {
         // Faults that depend on the release may turn out to be none, so they must not crowd out the others.
         if self.faults.iter().filter(|fault| fault.releases.is_some() == releases.is_some()).count() < MOST_FAULTS {
             let near = culprit.map_or_else(|| near(self), |value| self.spell(value));
-            self.faults.push(Fault { message, place: Place { line, symbol: self.current, near }, other, releases });
+            self.faults.push(Fault { message, place: Position { line, symbol: self.current, near }, other, releases });
         }
     }
 
@@ -187,8 +197,8 @@ impl<'a> Verifier<'a> {
         shortened(spell_type(self.module, ty))
     }
 
-    fn symbol_place(&self, id: SymbolId) -> Place {
-        Place { line: self.module.symbols[id].line, symbol: Some(id), near: self.spell(Value::Symbol(id)) }
+    fn symbol_place(&self, id: SymbolId) -> Position {
+        Position { line: self.module.symbols[id].line, symbol: Some(id), near: self.spell(Value::Symbol(id)) }
     }
 
     /// The problem of a value that is used with another type than its own.

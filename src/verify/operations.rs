@@ -1,14 +1,10 @@
 //! The types that each operation takes, as an instruction or in a constant.
 
 use super::{Checked, Problem, Verifier, require};
-use crate::ir::{Attr, Attrs, FAST_MATH_FLAGS, Opcode, Operand, Primitive, Type, TypeId, View};
-
-const INTEGER_PREDICATES: [&str; 10] = ["eq", "ne", "ugt", "uge", "ult", "ule", "sgt", "sge", "slt", "sle"];
-const FLOAT_PREDICATES: [&str; 16] =
-    ["false", "oeq", "ogt", "oge", "olt", "ole", "one", "ord", "uno", "ueq", "ugt", "uge", "ult", "ule", "une", "true"];
+use crate::ir::{Flags, Opcode, Operand, Predicate, Primitive, Type, TypeId, View};
 
 impl Verifier<'_> {
-    pub(super) fn operation(&self, view: View, flags: Attrs) -> Checked {
+    pub(super) fn operation(&self, view: View, flags: Flags) -> Checked {
         let (module, pools) = (self.module, &self.module.pools);
         match view {
             View::Unary { opcode: Opcode::FNeg, value } => self.floats(value, "the operand"),
@@ -20,9 +16,9 @@ impl Verifier<'_> {
                     self.integers(left, "the operands")
                 }
             }
-            View::Compare { opcode, left, right } => {
+            View::Compare { predicate, left, right } => {
                 self.expect(right, left.value_type(), "the second operand")?;
-                self.comparison(opcode, flags, left)
+                self.comparison(predicate, left)
             }
             View::Cast { opcode, value, to } => self.cast(opcode, value, to),
             View::Select { condition, then, otherwise } => {
@@ -76,11 +72,11 @@ impl Verifier<'_> {
     }
 
     /// Only a result that is made of floats can have fast-math flags.
-    pub(super) fn fast_math(&self, flags: Attrs, result: TypeId) -> Checked {
+    pub(super) fn fast_math(&self, flags: Flags, result: TypeId) -> Checked {
         if flags.is_empty() || self.holds_floats(result) {
             return Ok(());
         }
-        require(!self.module.pools.has_attr(flags, &FAST_MATH_FLAGS), "fast-math flags need a floating-point result")
+        require(flags.only(Flags::FAST_MATH).is_empty(), "fast-math flags need a floating-point result")
     }
 
     pub(super) fn holds_floats(&self, ty: TypeId) -> bool {
@@ -92,17 +88,9 @@ impl Verifier<'_> {
         }
     }
 
-    fn comparison(&self, opcode: Opcode, flags: Attrs, left: Operand) -> Checked {
+    fn comparison(&self, predicate: Predicate, left: Operand) -> Checked {
         let pools = &self.module.pools;
-        let predicates: &[&str] = if opcode == Opcode::FCmp { &FLOAT_PREDICATES } else { &INTEGER_PREDICATES };
-        let has_predicate = pools[flags].last().is_some_and(|&last: &Attr| pools.attr_is(last, predicates));
-        if !has_predicate {
-            return Err(Problem::new(format!(
-                "`{}` needs one of the predicates {}",
-                opcode.word(),
-                predicates.join(", ")
-            )));
-        } else if opcode == Opcode::FCmp {
+        if let Predicate::Float(_) = predicate {
             return self.floats(left, "the operands");
         }
         let fits = matches!(pools[pools.scalar_of(left.value_type())], Type::Int(_) | Type::Pointer { .. });

@@ -3,8 +3,10 @@
 use super::{Checked, Problem, Verifier, require};
 use crate::gpu;
 use crate::ir::{
-    Attr, Function, Linkage, Operand, Primitive, Symbol, SymbolId, SymbolKind, Type, TypeId, Value, Variable,
+    Attr, Function, Linkage, Operand, Primitive, Property, Symbol, SymbolId, SymbolKind, Type, TypeId, Value, Variable,
+    Visibility,
 };
+use crate::llvm::Place;
 
 impl Verifier<'_> {
     pub(super) fn symbol(&mut self, id: SymbolId) {
@@ -23,7 +25,11 @@ impl Verifier<'_> {
     fn header(&mut self, id: SymbolId, symbol: &Symbol) -> Checked {
         self.well_formed(symbol.ty)?;
         self.linkage(symbol)?;
-        self.alignment(symbol.properties)?;
+        // LLVM replaces the attributes of an intrinsic by its own.
+        if !gpu::roots::is_reserved(self.module.name_of(id)) {
+            let place = if symbol.function().is_some() { Place::Function } else { Place::Variable };
+            self.own_attributes(symbol.properties, place)?;
+        }
         symbol.attachments.iter().try_for_each(|attached| self.require_node(attached.node))?;
         match &symbol.kind {
             SymbolKind::Variable(variable) => self.variable(id, symbol, variable),
@@ -47,7 +53,7 @@ impl Verifier<'_> {
         }
         match symbol.linkage {
             Linkage::Private | Linkage::Internal => require(
-                !pools.has_attr(symbol.modifiers, &["hidden", "protected"]),
+                symbol.modifiers.visibility == Visibility::Default,
                 "a local symbol cannot be `hidden` or `protected`",
             ),
             Linkage::AvailableExternally => {
@@ -107,20 +113,19 @@ impl Verifier<'_> {
         let is_intrinsic = gpu::roots::is_reserved(module.name_of(id));
         require(!is_intrinsic || !symbol.is_definition(), "an `llvm.` function cannot be defined")?;
         require(is_intrinsic || !params.contains(&TypeId::METADATA), "only an intrinsic can take metadata")?;
-        if gpu::kernels::forbids_calls(pools, symbol.modifiers) {
+        if gpu::kernels::forbids_calls(symbol.modifiers.convention) {
             require(result == TypeId::VOID && !variadic, "a kernel must return `void`, and cannot be variadic")?;
         }
-        // LLVM replaces the attributes of an intrinsic by its own.
         if !is_intrinsic {
-            self.attributes(symbol.modifiers, result)?;
+            self.attributes(symbol.result_attrs, Place::Result, result)?;
             for (param, &ty) in function.params.iter().zip(params) {
-                self.attributes(param.attrs, ty)?;
+                self.attributes(param.attrs, Place::Param, ty)?;
             }
         }
         for &property in &pools[symbol.properties] {
-            if let Attr::Data(word, value) = property {
+            if let Attr::Data(property, value) = property {
                 require(
-                    symbol.is_definition() || !pools.is(word, "personality"),
+                    symbol.is_definition() || property != Property::Personality,
                     "a declaration cannot have a personality",
                 )?;
                 self.constant(value)?;

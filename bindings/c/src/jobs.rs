@@ -187,10 +187,8 @@ pub extern "C" fn llpost_module_convert(
 ) -> *mut Error {
     guarded(|| {
         let (report, dialect) = (cleared(report), dialect.get("dialect")?.parse()?);
-        let module = required(module, "module")?;
-        let mut converted = module.get().clone();
-        deliver_warnings(converted.convert(dialect, &or_default(options).job)?, report);
-        *module = Module::new(converted);
+        let module = required(module, "module")?.get_mut();
+        deliver_warnings(module.convert(dialect, &or_default(options).job)?, report);
         Ok(())
     })
 }

@@ -93,13 +93,7 @@ impl Module {
     #[pyo3(signature = (dialect, *, options = None))]
     fn convert(&self, py: Python, dialect: &str, options: Option<Bound<PyAny>>) -> PyResult<Vec<Py<PyAny>>> {
         let (dialect, options) = (dialect.parse().map_err(exception)?, read_options(options)?);
-        let warnings = self.write(py, |module| {
-            // A conversion that fails stops halfway.
-            let mut converted = module.clone();
-            let warnings = converted.convert(dialect, &options).map_err(exception)?;
-            *module = converted;
-            Ok(warnings)
-        })?;
+        let warnings = self.write(py, |module| module.convert(dialect, &options).map_err(exception))?;
         records::warnings(py, &warnings)
     }
 

@@ -55,13 +55,13 @@ impl Writing {
     }
 
     /// Brings a result to the dialect that the user names.
-    pub fn convert(&self, module: &mut Module, options: &Options) -> Result<Vec<Warning>, Failure> {
-        let Some(dialect) = self.dialect else { return Ok(Vec::new()) };
-        let warnings = module.convert(dialect, options)?;
+    pub fn convert(&self, module: Module, options: &Options) -> Result<(Module, Vec<Warning>), Failure> {
+        let Some(dialect) = self.dialect else { return Ok((module, Vec::new())) };
+        let (module, warnings) = module.into_dialect(dialect, options)?;
         if options.verify {
             module.verify(options)?;
         }
-        Ok(warnings)
+        Ok((module, warnings))
     }
 
     /// Says that `target` depends on the files that were read, if the user asks for that.

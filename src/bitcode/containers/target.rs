@@ -1,5 +1,7 @@
 //! What a part of a container is for, and which parts can stand in one program.
 
+use crate::ir::{Triple, string};
+
 /// An offload kind, a triple and a target id. A field that is empty leaves the choice open.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct OffloadTarget {
@@ -48,7 +50,7 @@ impl OffloadTarget {
         Self {
             name: name.replace(char::is_control, "?"),
             kind: String::new(),
-            triple: triple.split('-').take(3).collect::<Vec<_>>().join("-"),
+            triple: string::lossy(&Triple::parse(triple.as_bytes()).without_environment()),
             processor,
             features,
         }

@@ -5,7 +5,7 @@
 
 use super::file::Bitcode;
 use super::index::Index;
-use crate::bitcode::codes::{block, metadata};
+use crate::bitcode::codes;
 use crate::bitcode::fault::Fallible;
 use crate::bitcode::stream::{Block, Cursor, Next, Record};
 use crate::collections::HashMap;
@@ -42,7 +42,7 @@ impl AttachedInBodies {
         let (mut found, mut record) = (Self::default(), Record::default());
         for (entry, symbol) in index.symbols.iter().enumerate() {
             let Some(extent) = symbol.body else { continue };
-            let body = Block::at(block::FUNCTION, extent);
+            let body = Block::at(codes::FUNCTION_BLOCK_ID, extent);
             let outcome = if !index.producer.is_llvm() {
                 found.skim(bytes, index, entry, body, &mut record)
             } else if let Some(attachments) = find_from_end(bytes, &body) {
@@ -62,7 +62,7 @@ impl AttachedInBodies {
         loop {
             match cursor.next(&mut body, record)? {
                 Next::End => return Ok(()),
-                Next::Block(inner) if inner.id == block::ATTACHMENTS => {
+                Next::Block(inner) if inner.id == codes::METADATA_ATTACHMENT_ID => {
                     self.note(bytes, index, entry, inner, record)?
                 }
                 Next::Block(_) | Next::Record => {}
@@ -74,7 +74,7 @@ impl AttachedInBodies {
         let (mut cursor, mut attachments) = (Cursor::new(bytes, attachments.start), attachments.informed(&index.info));
         while cursor.next_record(&mut attachments, record)? {
             // An instruction's record starts with its number, and so has an odd length.
-            if record.code == metadata::ATTACHMENT && record.operands.len().is_multiple_of(2) {
+            if record.code == codes::METADATA_ATTACHMENT && record.operands.len().is_multiple_of(2) {
                 for &kind in record.operands.iter().step_by(2) {
                     self.by_kind.entry(kind).or_default().push(entry);
                 }
@@ -94,12 +94,15 @@ fn find_from_end(bytes: &[u8], body: &Block) -> Option<Block> {
     if Cursor::new(bytes, last_word).fixed(32) != 0 {
         return None;
     }
-    let (header, last) =
-        body.inner_ending_at(bytes, last_word, &[block::NAMES, block::ATTACHMENTS, block::USE_LISTS])?;
+    let (header, last) = body.inner_ending_at(
+        bytes,
+        last_word,
+        &[codes::VALUE_SYMTAB_BLOCK_ID, codes::METADATA_ATTACHMENT_ID, codes::USELIST_BLOCK_ID],
+    )?;
     match last.id {
-        block::ATTACHMENTS => Some(last),
-        block::USE_LISTS if header.is_multiple_of(32) => {
-            body.inner_ending_at(bytes, header, &[block::ATTACHMENTS]).map(|(_, attachments)| attachments)
+        codes::METADATA_ATTACHMENT_ID => Some(last),
+        codes::USELIST_BLOCK_ID if header.is_multiple_of(32) => {
+            body.inner_ending_at(bytes, header, &[codes::METADATA_ATTACHMENT_ID]).map(|(_, attachments)| attachments)
         }
         _ => None,
     }

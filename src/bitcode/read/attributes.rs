@@ -2,12 +2,17 @@
 
 use super::file::Producer;
 use super::types::Types;
-use crate::bitcode::attributes::{FUNCTION_SLOT, KINDS, form, unpack};
-use crate::bitcode::codes::{attribute, decode_signed, decode_wide};
+use crate::bitcode::attributes::{
+    CONSTANT_RANGE_ATTRIBUTE, CONSTANT_RANGE_LIST_ATTRIBUTE, ENUM_ATTRIBUTE, FUNCTION_INDEX, INT_ATTRIBUTE,
+    INTEL_HINTS, STRING_ATTRIBUTE, STRING_ATTRIBUTE_WITH_VALUE, TYPE_ATTRIBUTE, TYPE_ATTRIBUTE_WITHOUT_TYPE,
+    decode_memory,
+};
+use crate::bitcode::codes::{self, decode_signed, decode_wide};
 use crate::bitcode::fault::{Fallible, damaged, unknown};
 use crate::bitcode::stream::{Block, Cursor, Record};
 use crate::collections::HashMap;
-use crate::ir::{Attr, AttrGroup, Attrs, Module, Piece, PieceKind, Pools, Type, Value};
+use crate::ir::{Attr, AttrGroup, AttrKind, Attrs, Module, NEWEST_RELEASE, Operand, Pools, Type, Value};
+use crate::llvm::{ALLOC_KINDS, Argument, CAPTURE_COMPONENTS, NamedBits, UWTABLE_ASYNC, UWTABLE_SYNC};
 
 #[derive(Default)]
 pub struct AttributeList {
@@ -41,15 +46,9 @@ pub fn read(
         let mut cursor = Cursor::new(bytes, block.start);
         while cursor.next_record(&mut block, &mut record)? {
             let (number, slot) = (record.get_or_zero(0), record.get_or_zero(1));
-            let mut group = GroupReader {
-                rest: record.from(2),
-                pools: &mut module.pools,
-                types,
-                producer,
-                is_of_function: slot == FUNCTION_SLOT,
-            };
+            let mut group = GroupReader { rest: record.from(2), pools: &mut module.pools, types, producer };
             let mut attrs = group.all(record.code).map_err(|fault| fault.at(record.start))?;
-            if slot == FUNCTION_SLOT && !attrs.is_empty() {
+            if slot == FUNCTION_INDEX && !attrs.is_empty() {
                 module.groups.insert(number as u32, AttrGroup { line: 0, attrs });
                 attrs = module.pools.list(&[Attr::Group(number as u32)]);
             }
@@ -69,7 +68,7 @@ pub fn read(
 }
 
 fn list(record: &Record, groups: &HashMap<u64, (u64, Attrs)>, pools: &mut Pools) -> Fallible<AttributeList> {
-    if record.code != attribute::LIST {
+    if record.code != codes::PARAMATTR_CODE_ENTRY {
         return Err(unknown(format!("the attribute record {}", record.code)));
     }
     let mut numbers = record.operands.clone();
@@ -88,7 +87,7 @@ fn list(record: &Record, groups: &HashMap<u64, (u64, Attrs)>, pools: &mut Pools)
             _ => pools.list(&of_slot.iter().flat_map(|(_, attrs)| pools[*attrs].to_vec()).collect::<Vec<Attr>>()),
         };
         match of_slot[0].0 {
-            FUNCTION_SLOT => list.function = attrs,
+            FUNCTION_INDEX => list.function = attrs,
             0 => list.result = attrs,
             slot => list.params.push((slot - 1, attrs)),
         }
@@ -101,12 +100,11 @@ struct GroupReader<'a> {
     pools: &'a mut Pools,
     types: &'a Types,
     producer: &'a Producer,
-    is_of_function: bool,
 }
 
 impl GroupReader<'_> {
     fn all(&mut self, code: u32) -> Fallible<Attrs> {
-        if code != attribute::GROUP {
+        if code != codes::PARAMATTR_GRP_CODE_ENTRY {
             return Err(unknown(format!("the attribute record {code}")));
         }
         let mut attrs = Vec::new();
@@ -128,76 +126,86 @@ impl GroupReader<'_> {
         Ok(self.pools.str(bytes))
     }
 
-    fn word(&mut self) -> Fallible<&'static str> {
-        const INTELS: [&str; 2] = ["alwaysinline_recursive", "inlinehint_recursive"];
-        let number = self.next()? as usize;
+    fn kind(&mut self) -> Fallible<AttrKind> {
+        let number = self.next()?;
         // Intel's follow those of the LLVM that it was built on, so they are only known for some of its releases.
-        let word = match self.producer.release {
-            Some(15) if self.producer.is_intel && number >= 84 => INTELS.get(number - 84),
-            Some(21) if self.producer.is_intel && number >= 104 => INTELS.get(number - 104),
-            _ => KINDS.get(number),
+        let kind = match self.producer.release {
+            Some(15) if self.producer.is_intel && number >= 84 => INTEL_HINTS.get(number as usize - 84).copied(),
+            Some(21) if self.producer.is_intel && number >= 104 => INTEL_HINTS.get(number as usize - 104).copied(),
+            _ => AttrKind::from_code(number).filter(|kind| kind.row().releases.first <= NEWEST_RELEASE),
         };
-        word.copied().filter(|word| !word.is_empty()).ok_or_else(|| unknown(format!("the attribute {number}")))
+        kind.ok_or_else(|| unknown(format!("the attribute {number}")))
     }
 
     /// `None` for what LLVM reads as no attribute.
     fn attribute(&mut self) -> Fallible<Option<Attr>> {
-        const ABSENT_IF_ZERO: [&str; 7] = [
-            "align",
-            "alignstack",
-            "dereferenceable",
-            "dereferenceable_or_null",
-            "nofpclass",
-            "uwtable",
-            "vscale_range",
-        ];
+        const ABSENT_IF_ZERO: [AttrKind; 7] = {
+            use AttrKind::*;
+            [Alignment, StackAlignment, Dereferenceable, DereferenceableOrNull, NoFpClass, UwTable, VScaleRange]
+        };
         let form = self.next()?;
-        if matches!(form, form::KEY | form::KEY_AND_VALUE) {
+        if matches!(form, STRING_ATTRIBUTE | STRING_ATTRIBUTE_WITH_VALUE) {
             let key = self.string()?;
-            let value = if form == form::KEY { None } else { Some(self.string()?) };
+            let value = if form == STRING_ATTRIBUTE { None } else { Some(self.string()?) };
             return Ok(Some(Attr::String(key, value.filter(|value| !value.is_empty()))));
         }
-        let word = self.word()?;
-        if form == form::NUMBER && self.rest.first() == Some(&0) && ABSENT_IF_ZERO.contains(&word) {
+        let kind = self.kind()?;
+        if form == INT_ATTRIBUTE && self.rest.first() == Some(&0) && ABSENT_IF_ZERO.contains(&kind) {
             self.next()?;
             return Ok(None);
         }
-        self.with_arguments(word, form).map(Some)
+        self.with_arguments(kind, form).map(Some)
     }
 
-    fn with_arguments(&mut self, word: &str, form: u64) -> Fallible<Attr> {
-        match form {
-            form::WORD | form::WITHOUT_TYPE => Ok(self.pools.word(word)),
-            form::NUMBER => {
+    fn with_arguments(&mut self, kind: AttrKind, form: u64) -> Fallible<Attr> {
+        let bounds = match (form, kind.row().argument) {
+            (ENUM_ATTRIBUTE, Argument::None | Argument::Type | Argument::UnwindTable)
+            | (TYPE_ATTRIBUTE_WITHOUT_TYPE, Argument::Type) => {
+                return Ok(Attr::Enum(kind));
+            }
+            (INT_ATTRIBUTE, _) => {
                 let number = self.next()?;
-                let attr = unpack(self.pools, word, number, self.is_of_function, self.producer.release);
-                attr.ok_or_else(|| unknown(format!("the attribute `{word}` with the value {number}")))
+                let problem = || unknown(format!("the attribute `{}` with the value {number}", kind.word()));
+                return self.with_number(kind, number).ok_or_else(problem);
             }
-            form::TYPE => {
-                let ty = self.types.get(self.next()?)?;
-                Ok(self.pools.type_attr(word, ty))
-            }
-            form::RANGE => {
+            (TYPE_ATTRIBUTE, Argument::Type) => return Ok(Attr::Type(kind, self.types.get(self.next()?)?)),
+            (CONSTANT_RANGE_ATTRIBUTE, Argument::Range) => {
                 let width = self.next()?;
-                let [lower, upper] = range(self.pools, width, &mut self.rest)?;
-                let kinds = [
-                    PieceKind::Type(self.pools.ty(Type::Int(width as u32))),
-                    PieceKind::Number(lower),
-                    PieceKind::Token(self.pools.str(",")),
-                    PieceKind::Number(upper),
-                ];
-                let pieces = kinds.map(|kind| Piece { spaced: matches!(kind, PieceKind::Number(_)), kind });
-                Ok(Attr::Applied(self.pools.str(word), self.pools.list(&pieces)))
+                let bounds = range(self.pools, width, &mut self.rest)?;
+                let ty = self.pools.ty(Type::Int(width as u32));
+                bounds.map(|bound| Operand::typed(ty, bound)).to_vec()
             }
-            form::RANGES => {
-                let (count, _width, mut pairs) = (self.next()?, self.next()?, Vec::new());
+            (CONSTANT_RANGE_LIST_ATTRIBUTE, Argument::RangeList) => {
+                let (count, _width, mut bounds) = (self.next()?, self.next()?, Vec::new());
                 for _ in 0..count {
-                    pairs.push(format!("({}, {})", decode_signed(self.next()?), decode_signed(self.next()?)));
+                    for bound in [self.next()?, self.next()?] {
+                        bounds.push(Operand::bare(self.pools.int(decode_signed(bound).into())));
+                    }
                 }
-                Ok(self.pools.applied(word, &pairs.join(", ")))
+                bounds
             }
-            _ => Err(unknown(format!("the attribute form {form}"))),
-        }
+            (..=CONSTANT_RANGE_LIST_ATTRIBUTE, _) => {
+                return Err(damaged("an attribute lacks its argument, or has one of another kind"));
+            }
+            _ => return Err(unknown(format!("the attribute form {form}"))),
+        };
+        Ok(Attr::Ranges(kind, self.pools.list(&bounds)))
+    }
+
+    /// `None` if the number means nothing for this attribute.
+    fn with_number(&self, kind: AttrKind, number: u64) -> Option<Attr> {
+        let is_known = match kind.row().argument {
+            Argument::Memory => return decode_memory(number, self.producer.release).map(Attr::Memory),
+            Argument::UnwindTable if number == UWTABLE_ASYNC => return Some(Attr::Enum(kind)),
+            Argument::UnwindTable => number == UWTABLE_SYNC,
+            Argument::Int | Argument::AllocSize | Argument::VScaleRange | Argument::FpClasses => true,
+            Argument::AllocKinds => NamedBits::spell(ALLOC_KINDS, number).is_some(),
+            Argument::Captures => {
+                [number >> 4, number & 15].iter().all(|&bits| NamedBits::spell(CAPTURE_COMPONENTS, bits).is_some())
+            }
+            Argument::None | Argument::Type | Argument::Range | Argument::RangeList | Argument::Words => false,
+        };
+        is_known.then_some(Attr::Int(kind, number))
     }
 }
 

@@ -2,10 +2,11 @@
 
 use super::function::Body;
 use super::instructions::Rest;
-use crate::bitcode::codes::{self, call, inst};
+use crate::bitcode::codes;
 use crate::bitcode::fault::{Fallible, damaged, unknown};
 use crate::ir::{
-    AddrSpace, Attrs, Call, Constant, DebugStyle, Keyword, Opcode, Operand, Tail, Type, TypeId, Value, View,
+    AddrSpace, Attr, Call, Constant, DebugStyle, Detail, Keyword, Opcode, Operand, Qualifiers, Tail, Type, TypeId,
+    Value, View,
 };
 
 impl Body<'_, '_> {
@@ -43,23 +44,24 @@ impl Body<'_, '_> {
         let (attributes, marks) = (rest.next()?, rest.next()?);
         let (mut destinations, mut fast_math, mut tail) = (Vec::new(), 0, None);
         let (opcode, convention, has_type) = match code {
-            inst::INVOKE => {
+            codes::FUNC_CODE_INST_INVOKE => {
                 destinations = vec![self.destination(rest)?, self.destination(rest)?];
-                (Opcode::Invoke, marks, marks & call::INVOKE_HAS_TYPE)
+                (Opcode::Invoke, marks, marks & 1 << codes::INVOKE_EXPLICIT_TYPE)
             }
-            inst::CALL_BR => {
+            codes::FUNC_CODE_INST_CALLBR => {
                 destinations.push(self.destination(rest)?);
                 for _ in 0..rest.next()? {
                     destinations.push(self.destination(rest)?);
                 }
-                (Opcode::CallBr, marks >> 1, marks & call::HAS_TYPE)
+                (Opcode::CallBr, marks >> 1, marks & 1 << codes::CALL_EXPLICIT_TYPE)
             }
             _ => {
-                if marks & call::HAS_FAST_MATH != 0 {
+                if marks & 1 << codes::CALL_FMF != 0 {
                     fast_math = rest.next()?;
                 }
-                tail = codes::TAILS.into_iter().find(|(_, bit)| marks & bit != 0).map(|(tail, _)| tail);
-                (Opcode::Call, marks >> 1, marks & call::HAS_TYPE)
+                // A `musttail` call has the bit of `tail` too.
+                tail = Tail::ALL.iter().rev().copied().find(|tail| marks >> tail.code() & 1 == 1);
+                (Opcode::Call, marks >> 1, marks & 1 << codes::CALL_EXPLICIT_TYPE)
             }
         };
         if has_type == 0 {
@@ -92,7 +94,16 @@ impl Body<'_, '_> {
         }
         others.append(&mut destinations);
         let space = self.reader.module.pools.pointer_space(callee.value_type()).unwrap_or(AddrSpace::DEFAULT);
-        let flags = self.call_flags(fast_math, convention & call::CONVENTION_MASK, attributes, space)?;
+        let mut result_attrs = list.result;
+        if let Some(space) = self.reader.stated_code_space(space) {
+            result_attrs = self.reader.pools().edited(result_attrs, |attrs, _| attrs.push(Attr::AddrSpace(space)));
+        }
+        let qualifiers = Qualifiers {
+            align: None,
+            flags: self.reader.flags(Opcode::Call, fast_math)?,
+            detail: Detail::Call { convention: self.reader.convention(convention), result_attrs },
+            attrs: list.function,
+        };
         let call = Call {
             opcode,
             ty: self.reader.module.stated_call_type(signature),
@@ -100,7 +111,7 @@ impl Body<'_, '_> {
             args: &args,
             rest: &others,
         };
-        self.emit(View::Call(call), flags, list.function)?.tail = tail;
+        self.emit(View::Call(call), qualifiers)?.tail = tail;
         self.reader.local.list = args;
         Ok(())
     }
@@ -109,22 +120,5 @@ impl Body<'_, '_> {
         callee.as_symbol().is_some_and(|id| {
             self.reader.index.name_of(self.reader.bytes, crate::ir::Id::index(id)).starts_with(b"llvm.dbg.")
         })
-    }
-
-    /// The words between a call's opcode and its type.
-    fn call_flags(&mut self, fast_math: u64, convention: u64, attributes: u64, space: AddrSpace) -> Fallible<Attrs> {
-        let key = [fast_math, convention, attributes, space.0.into()];
-        if let Some(&known) = self.reader.words.call_flags.get(&key) {
-            return Ok(known);
-        }
-        let reader = &mut *self.reader;
-        let fast_math = reader.flags(Opcode::Call, fast_math, "")?;
-        let mut flags = reader.module.pools[fast_math].to_vec();
-        flags.extend(reader.convention(convention));
-        flags.extend_from_slice(&reader.module.pools[reader.index.attribute_list(attributes)?.result]);
-        flags.extend(reader.stated_code_space(space));
-        let flags = reader.pools().list(&flags);
-        reader.words.call_flags.insert(key, flags);
-        Ok(flags)
     }
 }

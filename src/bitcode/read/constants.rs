@@ -3,11 +3,11 @@
 use super::Extent;
 use super::reader::{LocalValue, Reader};
 use super::types::Types;
-use crate::bitcode::codes::{self, constant, decode_signed, decode_wide};
+use crate::bitcode::codes::{self, decode_signed, decode_wide};
 use crate::bitcode::fault::{Fallible, damaged, past_limit, unknown};
 use crate::bitcode::stream::{Block, Cursor, Record};
 use crate::ir::{
-    Attr, Attrs, Constant, Float, Id, Keyword, MAX_NESTING, Name, Opcode, Operand, Piece, PieceKind, Primitive,
+    Attr, AttrKind, Attrs, Constant, Flags, Float, Id, Keyword, MAX_NESTING, Name, Opcode, Operand, Primitive,
     SymbolId, Type, TypeId, Value, View,
 };
 
@@ -49,8 +49,8 @@ impl ConstantTable {
 
     pub fn scan(&mut self, bytes: &[u8], mut block: Block, types: &Types) -> Fallible {
         let (mut cursor, mut record, mut ty) = (Cursor::new(bytes, block.start), Record::default(), TypeId::I32);
-        while cursor.skim(&mut block, &mut record, |code| code == constant::SET_TYPE)? {
-            if record.code == constant::SET_TYPE {
+        while cursor.skim(&mut block, &mut record, |code| code == codes::CST_CODE_SETTYPE)? {
+            if record.code == codes::CST_CODE_SETTYPE {
                 ty = record.get(0).and_then(|number| types.get(number)).map_err(|fault| fault.at(record.start))?;
             } else {
                 self.entries.push(Entry { start: record.start, block: self.blocks.len() as u32, ty });
@@ -132,19 +132,19 @@ impl ConstantBuilder<'_, '_> {
         let (record, ty, shape) = (self.record, self.ty, self.reader.module.shape(self.ty));
         let pools = &mut self.reader.module.pools;
         match record.code {
-            constant::NULL if shape == Type::Primitive(Primitive::Token) => Ok(Value::Keyword(Keyword::None)),
-            constant::NULL => Ok(pools.zero(shape)),
-            constant::UNDEF => Ok(Value::Keyword(Keyword::Undef)),
-            constant::POISON => Ok(Value::Keyword(Keyword::Poison)),
-            constant::INTEGER | constant::WIDE_INTEGER | constant::FLOAT => self.number(),
-            constant::STRING | constant::C_STRING => {
+            codes::CST_CODE_NULL if shape == Type::Primitive(Primitive::Token) => Ok(Value::Keyword(Keyword::None)),
+            codes::CST_CODE_NULL => Ok(pools.zero(shape)),
+            codes::CST_CODE_UNDEF => Ok(Value::Keyword(Keyword::Undef)),
+            codes::CST_CODE_POISON => Ok(Value::Keyword(Keyword::Poison)),
+            codes::CST_CODE_INTEGER | codes::CST_CODE_WIDE_INTEGER | codes::CST_CODE_FLOAT => self.number(),
+            codes::CST_CODE_STRING | codes::CST_CODE_CSTRING => {
                 let mut bytes = record.bytes_from(0);
-                bytes.extend((record.code == constant::C_STRING).then_some(0));
+                bytes.extend((record.code == codes::CST_CODE_CSTRING).then_some(0));
                 let bytes = pools.list(&bytes);
                 let string = pools.constant(Constant::Bytes(bytes));
                 Ok(pools.canonical(shape, string))
             }
-            constant::DATA => {
+            codes::CST_CODE_DATA => {
                 let (Type::Array { element, .. } | Type::Vector { element, .. }) = shape else {
                     return Err(damaged("data is of no sequence"));
                 };
@@ -161,12 +161,12 @@ impl ConstantBuilder<'_, '_> {
                 }
                 Ok(self.reader.module.aggregate(ty, &elements))
             }
-            constant::AGGREGATE => {
+            codes::CST_CODE_AGGREGATE => {
                 let elements =
                     record.operands.iter().map(|&number| self.part(number)).collect::<Fallible<Vec<Operand>>>()?;
                 Ok(self.reader.module.aggregate(ty, &elements))
             }
-            constant::BLOCK_ADDRESS => {
+            codes::CST_CODE_BLOCKADDRESS => {
                 let address = Constant::BlockAddress {
                     function: self.at(1)?.value,
                     block: Name::Numbered(record.get(2)? as u32),
@@ -174,18 +174,22 @@ impl ConstantBuilder<'_, '_> {
                 self.reader.block_address.get_or_insert(record.start);
                 Ok(self.reader.pools().constant(address))
             }
-            constant::DSO_LOCAL_EQUIVALENT | constant::NO_CFI => {
-                let word = pools.str(if record.code == constant::NO_CFI { "no_cfi" } else { "dso_local_equivalent" });
+            codes::CST_CODE_DSO_LOCAL_EQUIVALENT | codes::CST_CODE_NO_CFI_VALUE => {
+                let word = pools.str(if record.code == codes::CST_CODE_NO_CFI_VALUE {
+                    "no_cfi"
+                } else {
+                    "dso_local_equivalent"
+                });
                 let symbol = self.at(1)?.value;
                 Ok(self.reader.pools().constant(Constant::Marked { word, symbol }))
             }
-            constant::ASM => self.asm(record.from(1)),
-            constant::ASM_7 | constant::ASM_13 => self.asm(record.from(0)),
-            constant::GEP_OLD
-            | constant::GEP_INBOUNDS
-            | constant::GEP_INRANGE_INDEX
-            | constant::GEP
-            | constant::GEP_INRANGE => self.address(),
+            codes::CST_CODE_INLINEASM => self.asm(record.from(1)),
+            codes::CST_CODE_INLINEASM_OLD2 | codes::CST_CODE_INLINEASM_OLD3 => self.asm(record.from(0)),
+            codes::CST_CODE_CE_GEP_OLD
+            | codes::CST_CODE_CE_INBOUNDS_GEP
+            | codes::CST_CODE_CE_GEP_WITH_INRANGE_INDEX_OLD
+            | codes::CST_CODE_CE_GEP
+            | codes::CST_CODE_CE_GEP_WITH_INRANGE => self.address(),
             _ => self.expression(),
         }
     }
@@ -196,11 +200,13 @@ impl ConstantBuilder<'_, '_> {
         let pools = &mut module.pools;
         let scalar = pools.scalar_of(self.ty);
         let number = match (record.code, pools[scalar]) {
-            (constant::INTEGER, Type::Int(width)) => pools.wrapped_int(width, decode_signed(record.get(0)?).into()),
-            (constant::WIDE_INTEGER, Type::Int(width)) => {
+            (codes::CST_CODE_INTEGER, Type::Int(width)) => {
+                pools.wrapped_int(width, decode_signed(record.get(0)?).into())
+            }
+            (codes::CST_CODE_WIDE_INTEGER, Type::Int(width)) => {
                 pools.wrapped_int_from_bytes(width, &decode_wide(&record.operands))
             }
-            (constant::FLOAT, Type::Primitive(format)) => pools.float(float(format, &record.operands)?),
+            (codes::CST_CODE_FLOAT, Type::Primitive(format)) => pools.float(float(format, &record.operands)?),
             _ => return Err(damaged("a number has a type of another kind")),
         };
         if scalar == self.ty {
@@ -208,7 +214,7 @@ impl ConstantBuilder<'_, '_> {
         }
         module.dialect.splats = true;
         let splat = pools.expr(
-            Attrs::EMPTY,
+            Flags::NONE,
             View::Other { opcode: Opcode::Splat, ty: None, operands: &[Operand::typed(scalar, number)] },
         );
         Ok(pools.canonical(pools[self.ty], splat))
@@ -217,30 +223,29 @@ impl ConstantBuilder<'_, '_> {
     fn asm(&mut self, mut rest: &[u64]) -> Fallible<Value> {
         let mut take =
             |count: u64| rest.split_off(..count as usize).ok_or_else(|| damaged("inline assembly is cut off"));
-        let flags = self.reader.flag_words(codes::ASM_FLAGS, take(1)?[0], "asm")?;
+        let flags = self.reader.flags(Opcode::Asm, take(1)?[0])?;
         let pools = self.reader.pools();
         let mut string = || -> Fallible<_> {
             let length = take(1)?[0];
             Ok(pools.str(take(length)?.iter().map(|&byte| byte as u8).collect::<Vec<u8>>()))
         };
         let (text, constraints) = (string()?, string()?);
-        let flags = pools.list(&flags);
-        Ok(pools.constant(Constant::Asm { flags, text, constraints }))
+        Ok(pools.constant(Constant::Asm { flags, attrs: Attrs::EMPTY, text, constraints }))
     }
 
     fn address(&mut self) -> Fallible<Value> {
         let record = self.record;
         let (mut rest, mut bits, mut marked_index, mut inrange) = (record.from(1), 0, None, None);
         match record.code {
-            constant::GEP_OLD | constant::GEP_INBOUNDS if rest.len() % 2 == 1 => {
+            codes::CST_CODE_CE_GEP_OLD | codes::CST_CODE_CE_INBOUNDS_GEP if rest.len() % 2 == 1 => {
                 return Err(unknown("a `getelementptr` without its type"));
             }
-            constant::GEP_INBOUNDS => bits = 1,
-            constant::GEP_INRANGE_INDEX => {
+            codes::CST_CODE_CE_INBOUNDS_GEP => bits = 1,
+            codes::CST_CODE_CE_GEP_WITH_INRANGE_INDEX_OLD => {
                 (bits, marked_index, rest) = (record.get(1)? & 1, Some(record.get(1)? >> 1), record.from(2))
             }
-            constant::GEP => (bits, rest) = (record.get(1)?, record.from(2)),
-            constant::GEP_INRANGE => {
+            codes::CST_CODE_CE_GEP => (bits, rest) = (record.get(1)?, record.from(2)),
+            codes::CST_CODE_CE_GEP_WITH_INRANGE => {
                 (bits, rest) = (record.get(1)?, record.from(3));
                 inrange = Some(super::attributes::range(self.reader.pools(), record.get(2)?, &mut rest)?);
             }
@@ -248,59 +253,57 @@ impl ConstantBuilder<'_, '_> {
         }
         let mut operands =
             rest.as_chunks().0.iter().map(|&[_, number]| self.part(number)).collect::<Fallible<Vec<Operand>>>()?;
-        let (source, mut flags) =
-            (self.reader.index.types.get(record.get(0)?)?, self.reader.flags(Opcode::GetElementPtr, bits, "")?);
+        let (source, flags) =
+            (self.reader.index.types.get(record.get(0)?)?, self.reader.flags(Opcode::GetElementPtr, bits)?);
         let pools = self.reader.pools();
-        let (word, comma) = (pools.str("inrange"), pools.str(","));
         let [pointer, indices @ ..] = &mut operands[..] else {
             return Err(damaged("a `getelementptr` has no pointer"));
         };
         if let Some(index) = marked_index.and_then(|index| indices.get_mut(index as usize)) {
-            index.attrs = pools.list(&[Attr::Word(word)]);
+            index.attrs = pools.list(&[Attr::Enum(AttrKind::InRange)]);
         }
-        if let Some([lower, upper]) = inrange {
-            let pieces =
-                [(false, PieceKind::Number(lower)), (false, PieceKind::Token(comma)), (true, PieceKind::Number(upper))];
-            let range = Attr::Applied(word, pools.list(&pieces.map(|(spaced, kind)| Piece { spaced, kind })));
-            flags = pools.edited(flags, |flags, _| flags.push(range));
-        }
-        Ok(pools.expr(flags, View::GetElementPtr { source, pointer: *pointer, indices }))
+        let inrange = inrange.map(|bounds| Attr::Ranges(AttrKind::InRange, pools.list(&bounds.map(Operand::bare))));
+        let attrs = pools.list(inrange.as_slice());
+        Ok(pools.expr_with(flags, attrs, View::GetElementPtr { source, pointer: *pointer, indices }))
     }
 
     fn expression(&mut self) -> Fallible<Value> {
         let (record, mut flags, listed);
-        (record, flags) = (self.record, Attrs::EMPTY);
+        (record, flags) = (self.record, Flags::NONE);
         let view = match record.code {
-            constant::BINARY => {
+            codes::CST_CODE_CE_BINOP => {
                 let opcode = self.reader.binary_opcode(record.get(0)?, self.ty)?;
-                flags = self.reader.flags(opcode, record.get_or_zero(3), "")?;
+                flags = self.reader.flags(opcode, record.get_or_zero(3))?;
                 View::Binary { opcode, left: self.at(1)?, right: self.at(2)? }
             }
-            constant::CAST => View::Cast {
+            codes::CST_CODE_CE_CAST => View::Cast {
                 opcode: super::instructions::cast_opcode(record.get(0)?)?,
                 value: self.at(2)?,
                 to: self.ty,
             },
-            constant::UNARY => View::Unary { opcode: Opcode::FNeg, value: self.at(1)? },
-            constant::SELECT => View::Select { condition: self.at(0)?, then: self.at(1)?, otherwise: self.at(2)? },
-            constant::EXTRACT_ELEMENT => {
+            codes::CST_CODE_CE_UNOP => View::Unary { opcode: Opcode::FNeg, value: self.at(1)? },
+            codes::CST_CODE_CE_SELECT => {
+                View::Select { condition: self.at(0)?, then: self.at(1)?, otherwise: self.at(2)? }
+            }
+            codes::CST_CODE_CE_EXTRACTELT => {
                 View::ExtractElement { vector: self.at(1)?, index: self.at(record.operands.len().max(3) - 1)? }
             }
-            constant::INSERT_ELEMENT => View::InsertElement {
+            codes::CST_CODE_CE_INSERTELT => View::InsertElement {
                 vector: self.at(0)?,
                 element: self.at(1)?,
                 index: self.at(record.operands.len().max(3) - 1)?,
             },
-            constant::SHUFFLE => View::ShuffleVector { left: self.at(0)?, right: self.at(1)?, mask: self.at(2)? },
-            constant::SHUFFLE_RESIZING => {
+            codes::CST_CODE_CE_SHUFFLEVEC => {
+                View::ShuffleVector { left: self.at(0)?, right: self.at(1)?, mask: self.at(2)? }
+            }
+            codes::CST_CODE_CE_SHUFVEC_EX => {
                 View::ShuffleVector { left: self.at(1)?, right: self.at(2)?, mask: self.at(3)? }
             }
-            constant::COMPARE => {
-                let (opcode, predicate) = super::instructions::comparison(record.get(3)?)?;
-                flags = self.reader.flags(opcode, 0, predicate)?;
-                View::Compare { opcode, left: self.at(1)?, right: self.at(2)? }
+            codes::CST_CODE_CE_CMP => {
+                let predicate = super::instructions::predicate(record.get(3)?)?;
+                View::Compare { predicate, left: self.at(1)?, right: self.at(2)? }
             }
-            constant::PTRAUTH | constant::PTRAUTH_22 => {
+            codes::CST_CODE_PTRAUTH | codes::CST_CODE_PTRAUTH2 => {
                 let mut operands =
                     record.operands.iter().map(|&number| self.part(number)).collect::<Fallible<Vec<Operand>>>()?;
                 // The pointer and the key are always written.

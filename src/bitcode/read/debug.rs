@@ -1,52 +1,33 @@
 //! Debug nodes, from their records to the fields that the text has.
 
 use super::reader::Reader;
-use crate::bitcode::codes::{decode_wide, metadata};
-use crate::bitcode::fault::{Fallible, damaged, unknown};
-use crate::bitcode::schema::{EXPRESSION_VERSION, FieldSpec, IS_LANGUAGE_NAME, Kind, RATIONAL, SCHEMAS};
+use crate::bitcode::codes::{self, EXPRESSION_VERSION, IS_LANGUAGE_NAME, decode_wide};
+use crate::bitcode::fault::{Fallible, Fault, damaged, unknown};
 use crate::bitcode::stream::Record;
-use crate::ir::dwarf::{self, Enumeration};
-use crate::ir::{Constant, Field, Node, Str, Value};
+use crate::ir::{Constant, Field, Node, NodeKind, Str, Value};
+use crate::llvm::dwarf::{self, Enumeration};
+use crate::llvm::{DebugFieldRow, DebugNode, RecordVersion, Storage};
 
-/// The codes of the records that stand for metadata that we can read, as bits.
-const KNOWN_CODES: u64 = {
-    use metadata::*;
-    let mut codes = 1 << STRING
-        | 1 << VALUE
-        | 1 << TUPLE
-        | 1 << DISTINCT_TUPLE
-        | 1 << GENERIC
-        | 1 << ENUMERATOR
-        | 1 << EXPRESSION
-        | 1 << ARG_LIST;
-    let mut position = 0;
-    while position < SCHEMAS.len() {
-        codes |= 1 << SCHEMAS[position].code;
-        position += 1;
-    }
-    codes
-};
-
-/// By code, the position of its first schema.
-const FIRST_SCHEMAS: [u8; 64] = {
-    let (mut firsts, mut position) = ([SCHEMAS.len() as u8; 64], SCHEMAS.len());
-    while position > 0 {
-        position -= 1;
-        firsts[SCHEMAS[position].code as usize] = position as u8;
-    }
-    firsts
-};
-
+/// Whether a record stands for metadata that we can read.
 pub fn is_known(code: u32) -> bool {
-    KNOWN_CODES.checked_shr(code).is_some_and(|codes| codes & 1 == 1)
+    DebugNode::from_code(code.into()).is_some()
+        || matches!(
+            code,
+            codes::METADATA_STRING_OLD | codes::METADATA_VALUE | codes::METADATA_NODE | codes::METADATA_DISTINCT_NODE
+        )
 }
 
-/// A schema as one release has it, with its words interned.
+/// A node's record as one release has it.
 pub(super) struct Layout {
-    kind: Str,
-    fields: Vec<(Str, FieldSpec)>,
+    fields: Vec<PlacedField>,
     /// The operands that some field stands for, as bits.
     covered: u32,
+}
+
+struct PlacedField {
+    name: Str,
+    operand: usize,
+    row: DebugFieldRow,
 }
 
 /// Old subranges and enumerators keep the sign in the lowest bit, and a negative number as its complement.
@@ -54,57 +35,67 @@ fn unrotated(stored: u64) -> i64 {
     (if stored & 1 == 0 { stored >> 1 } else { !(stored >> 1) }) as i64
 }
 
+#[cold]
+fn unknown_layout(code: u32, operands: &[u64]) -> Box<Fault> {
+    let (flags, count) = (operands[0], operands.len());
+    unknown(format!("a layout of the metadata record {code} with the flags {flags} and {count} operands"))
+}
+
 impl Reader<'_> {
     pub fn debug_node(&mut self, code: u32, operands: &[u64]) -> Fallible<Node> {
         let &flags = operands.first().ok_or_else(|| damaged("a debug node is empty"))?;
-        let first = FIRST_SCHEMAS.get(code as usize).map_or(SCHEMAS.len(), |&position| position.into());
-        let fits = |&position: &usize| SCHEMAS[position].code == code && (SCHEMAS[position].fits)(operands);
-        let (kind, fields) = match (first..SCHEMAS.len()).find(fits) {
-            Some(position) => self.regular_fields(position, operands)?,
+        let kind = DebugNode::from_code(code.into()).ok_or_else(|| unknown_layout(code, operands))?;
+        let matches = |&version: &RecordVersion| kind.record(version).is_some_and(|record| record.matches(operands));
+        let fields = match [RecordVersion::Current, RecordVersion::Old].into_iter().find(matches) {
+            Some(version) => self.regular_fields(kind, version, operands)?,
             None => {
-                let (kind, fields) = self.irregular_fields(code, operands)?;
-                let named = fields
-                    .into_iter()
-                    .map(|(name, field)| Field { name: Some(self.pools().str(name)), ..field })
-                    .collect();
-                (self.pools().str(kind), named)
+                let fields = self.irregular_fields(kind, operands)?.into_iter();
+                fields.map(|(name, field)| Field { name: Some(self.pools().str(name)), ..field }).collect()
             }
         };
-        Ok(Node { number: None, line: 0, distinct: flags & 1 != 0, kind: Some(kind), fields })
+        Ok(Node { number: None, line: 0, distinct: flags & 1 != 0, kind: Some(NodeKind::Known(kind)), fields })
     }
 
-    /// The caller puts it back, so that it can use the reader meanwhile.
-    fn take_layout(&mut self, position: usize) -> Box<Layout> {
-        let (schema, release, pools) = (&SCHEMAS[position], self.index.release(), &mut self.module.pools);
-        let make = || {
-            let mut layout = Layout { kind: pools.str(schema.kind), fields: Vec::new(), covered: 1 };
-            for spec in schema.fields {
-                // Two fields of different releases may share an operand.
-                let is_taken = layout.covered & 1 << spec.at != 0 && matches!(spec.kind, Kind::Enum(_) | Kind::Text);
-                if release <= spec.until && !is_taken {
-                    layout.covered |= 1 << spec.at;
-                    layout.fields.push((pools.str(spec.name), *spec));
-                }
+    #[cold]
+    fn new_layout(&mut self, kind: DebugNode, version: RecordVersion) -> Box<Layout> {
+        // An old record shows that its producer is no later than the last release that writes it.
+        let latest = kind.record(version).map_or(u8::MAX, |record| record.releases.last);
+        let release = self.index.release().min(latest);
+        let mut layout = Layout { fields: Vec::new(), covered: 1 };
+        for &row in kind.row().fields {
+            let Some(operand) = row.operand_in(version) else { continue };
+            // Two fields of different releases may share an operand.
+            let is_taken =
+                layout.covered & 1 << operand != 0 && matches!(row.storage, Storage::Enum(_) | Storage::Text);
+            if release <= row.releases.last && !is_taken {
+                layout.covered |= 1 << operand;
+                layout.fields.push(PlacedField { name: self.pools().str(row.name), operand, row });
             }
-            Box::new(layout)
-        };
-        self.words.layouts[position].take().unwrap_or_else(make)
+        }
+        Box::new(layout)
     }
 
-    fn regular_fields(&mut self, position: usize, mut operands: &[u64]) -> Fallible<(Str, Box<[Field]>)> {
-        let (schema, layout) = (&SCHEMAS[position], self.take_layout(position));
+    fn regular_fields(
+        &mut self,
+        kind: DebugNode,
+        version: RecordVersion,
+        mut operands: &[u64],
+    ) -> Fallible<Box<[Field]>> {
+        // It is put back below, so that the reader can be used meanwhile.
+        let layout = self.words.layouts[kind as usize][version as usize].take();
+        let layout = layout.unwrap_or_else(|| self.new_layout(kind, version));
         let mut fraction: &[u64] = &[];
-        if schema.code == metadata::FIXED_POINT {
+        if kind == DebugNode::FixedPointType {
             (operands, fraction) = operands.split_at(operands.len().min(9));
         }
         let mut fields = std::mem::take(&mut self.local.fields);
-        for (name, spec) in &layout.fields {
+        for &PlacedField { name, operand, ref row } in &layout.fields {
             // Most fields are absent.
-            if !spec.is_required && operands.get(spec.at).is_none_or(|&stored| stored == spec.absent) {
+            if !row.is_always_printed && operands.get(operand).is_none_or(|&stored| stored == row.absent) {
                 continue;
             }
-            if let Some(field) = self.debug_field(spec, operands)? {
-                fields.push(Field { name: Some(*name), ..field });
+            if let Some(field) = self.debug_field(row, operand, operands)? {
+                fields.push(Field { name: Some(name), ..field });
             }
         }
         let covered = layout.covered;
@@ -113,43 +104,44 @@ impl Reader<'_> {
             .enumerate()
             .find(|&(place, &operand)| operand != 0 && (place >= 32 || covered & 1 << place == 0))
         {
-            return Err(unknown(format!("the operand {place} of a `{}`", schema.kind)));
+            return Err(unknown(format!("the operand {place} of a `{}`", kind.word())));
         }
-        if schema.code == metadata::FIXED_POINT && operands.get(7) == Some(&RATIONAL) {
+        if kind == DebugNode::FixedPointType && operands.get(7) == Some(&dwarf::FIXED_POINT_RATIONAL) {
             for name in ["numerator", "denominator"] {
                 let header = fraction.split_off_first().copied().unwrap_or(0);
                 let words =
                     fraction.split_off(..(header >> 32) as usize).ok_or_else(|| damaged("a fraction is cut off"))?;
-                const SIGNED_FIXED: u64 = 0xD;
                 fields.push(Field::named(
                     self.pools().str(name),
-                    self.wide_number(header as u32, words, operands[5] != SIGNED_FIXED),
+                    self.wide_number(header as u32, words, operands[5] != dwarf::DW_ATE_SIGNED_FIXED),
                 ));
             }
         }
-        let node = (layout.kind, fields[..].into());
+        let node = fields[..].into();
         fields.clear();
-        (self.local.fields, self.words.layouts[position]) = (fields, Some(layout));
+        (self.local.fields, self.words.layouts[kind as usize][version as usize]) = (fields, Some(layout));
         Ok(node)
     }
 
     /// The value of a field, unless the text leaves it out.
     #[inline]
-    fn debug_field(&mut self, spec: &FieldSpec, operands: &[u64]) -> Fallible<Option<Field>> {
-        let stored = match (spec.kind, operands.get(spec.at).copied().unwrap_or(spec.absent)) {
-            (Kind::Bit(bit), flags) => flags >> bit & 1,
-            (Kind::Bits { shift, width }, bits) => bits >> shift & ((1 << width) - 1),
-            (Kind::Language { is_name }, language) if is_name != (language & IS_LANGUAGE_NAME != 0) => return Ok(None),
+    fn debug_field(&mut self, row: &DebugFieldRow, operand: usize, operands: &[u64]) -> Fallible<Option<Field>> {
+        let stored = match (row.storage, operands.get(operand).copied().unwrap_or(row.absent)) {
+            (Storage::Bit(bit), flags) => flags >> bit & 1,
+            (Storage::Bits { shift, width }, bits) => bits >> shift & ((1 << width) - 1),
+            (Storage::Language { is_name }, language) if is_name != (language & IS_LANGUAGE_NAME != 0) => {
+                return Ok(None);
+            }
             (_, stored) => stored,
         };
-        if stored == spec.absent && !spec.is_required {
+        if stored == row.absent && !row.is_always_printed {
             return Ok(None);
         }
-        let value = match spec.kind {
-            Kind::Node => return self.field_or_null(stored).map(Some),
-            Kind::Required => return self.field(stored).map(Some),
-            Kind::Text => self.text(stored)?,
-            Kind::Size(bit) if operands[0] >> bit & 1 == 1 => {
+        let value = match row.storage {
+            Storage::Node => return self.field_or_null(stored).map(Some),
+            Storage::RequiredNode => return self.field(stored).map(Some),
+            Storage::Text => self.text(stored)?,
+            Storage::Size(bit) if operands[0] >> bit & 1 == 1 => {
                 let size = self.field_or_null(stored)?;
                 match self.module.pools.as_int(size.value) {
                     Some(0) => return Ok(None),
@@ -157,23 +149,21 @@ impl Reader<'_> {
                     None => return Ok(Some(size)),
                 }
             }
-            Kind::VirtualIndex { virtuality }
-                if stored == 0 && operands.get(virtuality).is_none_or(|bits| bits & 3 == 0) =>
-            {
+            Storage::VirtualIndex if stored == 0 && operands.get(operand - 1).is_none_or(|bits| bits & 3 == 0) => {
                 return Ok(None);
             }
-            Kind::Unsigned | Kind::VirtualIndex { .. } | Kind::Size(_) | Kind::Bits { width: 2.., .. } => {
+            Storage::Unsigned | Storage::VirtualIndex | Storage::Size(_) | Storage::Bits { width: 2.., .. } => {
                 self.pools().int(stored.into())
             }
-            Kind::Signed => self.pools().int((stored as i64).into()),
-            Kind::Optional => self.pools().int((stored - 1).into()),
-            Kind::Bool | Kind::Bit(_) | Kind::Bits { .. } => Value::boolean(stored != 0),
-            Kind::Bound => return self.bound(stored).map(Some),
-            Kind::ExpressionBound => self.expression_bound(stored)?,
-            Kind::Enum(enumeration) => self.enumerator(enumeration, stored),
-            Kind::Language { is_name: false } => self.enumerator(&dwarf::LANGUAGES, stored),
-            Kind::Language { is_name: true } => self.enumerator(&dwarf::LANGUAGE_NAMES, stored & !IS_LANGUAGE_NAME),
-            Kind::Flags(enumeration) => self.flag_enumerators(enumeration, stored),
+            Storage::Signed => self.pools().int((stored as i64).into()),
+            Storage::Optional => self.pools().int((stored - 1).into()),
+            Storage::Bool | Storage::Bit(_) | Storage::Bits { .. } => Value::boolean(stored != 0),
+            Storage::Bound => return self.bound(stored).map(Some),
+            Storage::ExpressionBound => self.expression_bound(stored)?,
+            Storage::Enum(enumeration) => self.enumerator(enumeration, stored),
+            Storage::Language { is_name: false } => self.enumerator(&dwarf::LANGUAGES, stored),
+            Storage::Language { is_name: true } => self.enumerator(&dwarf::LANGUAGE_NAMES, stored & !IS_LANGUAGE_NAME),
+            Storage::Flags(enumeration) => self.flag_enumerators(enumeration, stored),
         };
         Ok(Some(Field::bare(value)))
     }
@@ -193,7 +183,7 @@ impl Reader<'_> {
 
     fn expression_bound(&mut self, stored: u64) -> Fallible<Value> {
         let bound = self.field_or_null(stored)?.value;
-        let pushes_constant = self.enumerator(&dwarf::OPERATORS, dwarf::SIGNED_CONSTANT);
+        let pushes_constant = self.enumerator(&dwarf::OPERATORS, dwarf::DW_OP_CONSTS);
         if let Value::Constant(_) = bound
             && let [operator, number] = self.module.fields(bound)
             && operator.value == pushes_constant
@@ -233,14 +223,10 @@ impl Reader<'_> {
         }
     }
 
-    fn irregular_fields(
-        &mut self,
-        code: u32,
-        operands: &[u64],
-    ) -> Fallible<(&'static str, Vec<(&'static str, Field)>)> {
+    fn irregular_fields(&mut self, kind: DebugNode, operands: &[u64]) -> Fallible<Vec<(&'static str, Field)>> {
         let mut fields = Vec::new();
-        let kind = match (code, operands) {
-            (metadata::SUBRANGE, &[flags @ ..4, count, lower, ..]) => {
+        match (kind, operands) {
+            (DebugNode::Subrange, &[flags @ ..4, count, lower, ..]) => {
                 fields.push((
                     "count",
                     if flags >> 1 == 0 {
@@ -252,9 +238,8 @@ impl Reader<'_> {
                 if lower != 0 {
                     fields.push(("lowerBound", Field::bare(self.pools().int(unrotated(lower).into()))));
                 }
-                "DISubrange"
             }
-            (metadata::ENUMERATOR, &[flags, first, name, ref words @ ..]) => {
+            (DebugNode::Enumerator, &[flags, first, name, ref words @ ..]) => {
                 let (is_unsigned, is_wide) = (flags & 2 != 0, flags & 4 != 0);
                 let value = match unrotated(first) {
                     _ if is_wide => self.wide_number(first as u32, words, is_unsigned),
@@ -265,13 +250,12 @@ impl Reader<'_> {
                 if is_unsigned {
                     fields.push(("isUnsigned", Field::bare(Value::boolean(true))));
                 }
-                "DIEnumerator"
             }
             // Its list is a pooled constant, in which a node could not be given another id.
-            (metadata::GENERIC, _) if self.has_fixed_nodes => {
+            (DebugNode::Generic, _) if self.has_fixed_nodes => {
                 return Err(unknown("a `GenericDINode` on several threads"));
             }
-            (metadata::GENERIC, &[_, tag, 0, header, ref others @ ..]) => {
+            (DebugNode::Generic, &[_, tag, 0, header, ref others @ ..]) => {
                 fields.push(("tag", Field::bare(self.enumerator(&dwarf::TAGS, tag))));
                 if header != 0 {
                     fields.push(("header", Field::bare(self.text(header)?)));
@@ -282,17 +266,10 @@ impl Reader<'_> {
                     let list = Constant::Operator { name: Str::EMPTY, fields: self.pools().list(&others) };
                     fields.push(("operands", Field::bare(self.pools().constant(list))));
                 }
-                "GenericDINode"
             }
-            _ => {
-                return Err(unknown(format!(
-                    "a layout of the metadata record {code} with the flags {} and {} operands",
-                    operands[0],
-                    operands.len()
-                )));
-            }
-        };
-        Ok((kind, fields))
+            _ => return Err(unknown_layout(kind.row().code, operands)),
+        }
+        Ok(fields)
     }
 
     pub fn expression(&mut self, record: &Record) -> Fallible<Value> {
@@ -309,7 +286,7 @@ impl Reader<'_> {
                 .iter()
                 .enumerate()
             {
-                let is_encoding = operator == dwarf::CONVERT && position == 1;
+                let is_encoding = operator == dwarf::DW_OP_LLVM_CONVERT && position == 1;
                 fields.push(Field::bare(if is_encoding {
                     self.enumerator(&dwarf::ENCODINGS, argument)
                 } else {
@@ -317,6 +294,6 @@ impl Reader<'_> {
                 }));
             }
         }
-        Ok(self.inline_node("DIExpression", &fields))
+        Ok(self.pools().inline_node(Some(DebugNode::Expression), &fields))
     }
 }

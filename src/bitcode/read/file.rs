@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use super::index::Index;
 use crate::bitcode::Bytes;
-use crate::bitcode::codes::{MAGIC, ONLY_RECORD, WRAPPER_MAGIC, block, identification};
+use crate::bitcode::codes::{self, MAGIC, WRAPPER_MAGIC};
 use crate::bitcode::fault::{Fallible, Fault, damaged, unknown};
 use crate::bitcode::stream::{Block, Cursor, Next, Record};
 use crate::error::Error;
@@ -39,17 +39,22 @@ pub(super) struct Producer {
     pub is_intel: bool,
 }
 
+/// The version of DPC++ from which on it is built on a release of LLVM.
+struct IntelRelease {
+    since: [u32; 2],
+    llvm: u8,
+}
+
 impl Producer {
-    /// Each DPC++ release from which on the compiler is built on an LLVM release.
-    const INTEL_RELEASES: [([u32; 2], u8); 8] = [
-        ([2021, 0], 13),
-        ([2022, 0], 14),
-        ([2022, 2], 15),
-        ([2023, 0], 16),
-        ([2023, 2], 17),
-        ([2024, 1], 18),
-        ([2024, 2], 19),
-        ([2025, 2], 21),
+    const INTEL_RELEASES: [IntelRelease; 8] = [
+        IntelRelease { since: [2021, 0], llvm: 13 },
+        IntelRelease { since: [2022, 0], llvm: 14 },
+        IntelRelease { since: [2022, 2], llvm: 15 },
+        IntelRelease { since: [2023, 0], llvm: 16 },
+        IntelRelease { since: [2023, 2], llvm: 17 },
+        IntelRelease { since: [2024, 1], llvm: 18 },
+        IntelRelease { since: [2024, 2], llvm: 19 },
+        IntelRelease { since: [2025, 2], llvm: 21 },
     ];
 
     fn new(name: String) -> Self {
@@ -60,7 +65,7 @@ impl Producer {
         let is_intel = name.starts_with("Intel");
         let release = if is_intel {
             let own = name.rsplit_once('_').and_then(|(_, rest)| version(rest));
-            Self::INTEL_RELEASES.iter().rfind(|(first, _)| own >= Some(*first)).map(|&(_, release)| release)
+            Self::INTEL_RELEASES.iter().rfind(|row| own >= Some(row.since)).map(|row| row.llvm)
         } else {
             let major = name.split_once("LLVM").and_then(|(_, rest)| version(rest.trim_start()));
             major.and_then(|[major, _]| u8::try_from(major).ok()).map(|release| release.max(OLDEST_RELEASE))
@@ -76,7 +81,7 @@ impl Producer {
     /// Whether a block may be passed over, as LLVM does with those that no release of it has. A build of LLVM that
     /// writes such a block also gives it a meaning.
     pub fn has_no_use_for(&self, id: u32) -> bool {
-        !self.is_llvm() && id > block::SYNC_SCOPES
+        !self.is_llvm() && id > codes::SYNC_SCOPE_NAMES_BLOCK_ID
     }
 }
 
@@ -148,19 +153,19 @@ fn find_modules(bytes: &[u8]) -> Fallible<Vec<Place>> {
         };
         let mut inside = Cursor::new(bytes, inner.start);
         match inner.id {
-            block::MODULE => {
+            codes::MODULE_BLOCK_ID => {
                 awaits_module = false;
                 places.push(Place { block: inner, strings: None, producer: std::mem::take(&mut producer) })
             }
-            block::IDENTIFICATION => {
+            codes::IDENTIFICATION_BLOCK_ID => {
                 awaits_module = true;
                 while inside.next_record(&mut inner, &mut record)? {
                     match record.code {
-                        identification::PRODUCER => {
+                        codes::IDENTIFICATION_CODE_STRING => {
                             producer =
                                 Producer::new(string::lossy(&record.bytes_from(0)).replace(char::is_control, "?"))
                         }
-                        identification::EPOCH if record.get_or_zero(0) == 0 => {}
+                        codes::IDENTIFICATION_CODE_EPOCH if record.get_or_zero(0) == 0 => {}
                         _ => {
                             return Err(unknown(format!("a new version of the format, from `{}`,", producer.name))
                                 .at(record.start));
@@ -168,8 +173,8 @@ fn find_modules(bytes: &[u8]) -> Fallible<Vec<Place>> {
                     }
                 }
             }
-            block::STRINGS => {
-                if !inside.next_record(&mut inner, &mut record)? || record.code != ONLY_RECORD {
+            codes::STRTAB_BLOCK_ID => {
+                if !inside.next_record(&mut inner, &mut record)? || record.code != codes::STRTAB_BLOB {
                     continue;
                 }
                 for place in &mut places[first_without_strings..] {

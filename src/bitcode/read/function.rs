@@ -1,13 +1,14 @@
 //! A function's body: its blocks, names, locations and attachments.
 
 use super::reader::{LocalValue, Reader};
-use crate::bitcode::codes::{self, block, inst, metadata, name};
+use crate::bitcode::codes;
 use crate::bitcode::fault::{Fallible, damaged, unknown};
 use crate::bitcode::stream::{Block, BlockExtent, Cursor, Next, Record};
 use crate::ir::{
-    Attachment, Attr, Attrs, DebugDetail, DebugStyle, Function, Id, Inst, LocalId, Name, Opcode, Operand, Span, Str,
-    TypeId, Value, View,
+    Attachment, DebugDetail, DebugRecordKind, DebugStyle, Detail, Function, Id, Inst, LocalId, Name, Opcode, Operand,
+    Qualifiers, Span, Str, TypeId, Value, View,
 };
+use crate::llvm::MetadataKind;
 
 /// A body that is being read. Its locals are the parameters, the blocks, and then the results.
 pub(super) struct Body<'r, 'a> {
@@ -62,11 +63,13 @@ impl Reader<'_> {
             self.local.values.push(LocalValue::Known(Operand::typed(ty, Value::Local(param.local))));
         }
         self.local.names.clone_from(&declared.locals);
-        let dbg = self.pools().str("dbg");
+        let dbg = self.pools().str(MetadataKind::Dbg);
         // The tables are filled in buffers that have grown already, and then copied at their exact sizes.
         let function = Function { params: declared.params, ..std::mem::take(&mut self.local.buffers) };
-        let (block, positions) =
-            (Block::at(block::FUNCTION, extent).informed(&self.index.info), std::mem::take(&mut self.local.positions));
+        let (block, positions) = (
+            Block::at(codes::FUNCTION_BLOCK_ID, extent).informed(&self.index.info),
+            std::mem::take(&mut self.local.positions),
+        );
         let mut body = Body {
             reader: self,
             function,
@@ -117,24 +120,27 @@ impl Body<'_, '_> {
     fn inner_block(&mut self, mut inner: Block, attachments: &mut Vec<Attachment>) -> Fallible {
         let Reader { bytes, index, local, .. } = &mut *self.reader;
         match inner.id {
-            block::CONSTANTS => {
+            codes::CONSTANTS_BLOCK_ID => {
                 local.constants.scan(bytes, inner, &index.types)?;
                 local.values.extend((local.built_constants.len()..local.constants.len()).map(LocalValue::Constant));
                 local.built_constants.resize(local.constants.len(), None);
             }
-            block::METADATA => {
+            codes::METADATA_BLOCK_ID => {
                 local.metadata.scan(bytes, inner)?;
                 local.built_metadata.resize(local.metadata.len(), None);
             }
-            block::NAMES | block::ATTACHMENTS => {
+            codes::VALUE_SYMTAB_BLOCK_ID | codes::METADATA_ATTACHMENT_ID => {
                 let (mut cursor, mut record) = (Cursor::new(bytes, inner.start), Record::default());
                 while cursor.next_record(&mut inner, &mut record)? {
-                    let outcome =
-                        if inner.id == block::NAMES { self.name(&record) } else { self.attach(&record, attachments) };
+                    let outcome = if inner.id == codes::VALUE_SYMTAB_BLOCK_ID {
+                        self.name(&record)
+                    } else {
+                        self.attach(&record, attachments)
+                    };
                     outcome.map_err(|fault| fault.at(record.start))?;
                 }
             }
-            block::USE_LISTS => {}
+            codes::USELIST_BLOCK_ID => {}
             id if index.producer.has_no_use_for(id) => {}
             id => return Err(unknown(format!("the block {id} in a function"))),
         }
@@ -143,8 +149,8 @@ impl Body<'_, '_> {
 
     fn name(&mut self, record: &Record) -> Fallible {
         let named = match record.code {
-            name::VALUE => self.reader.value(record.get(0)?, None)?.value,
-            name::BLOCK => self.block(record.get(0)?)?,
+            codes::VST_CODE_ENTRY => self.reader.value(record.get(0)?, None)?.value,
+            codes::VST_CODE_BBENTRY => self.block(record.get(0)?)?,
             code => return Err(unknown(format!("the name record {code}"))),
         };
         let local = named.as_local().ok_or_else(|| damaged("a name is given to no local"))?;
@@ -157,7 +163,7 @@ impl Body<'_, '_> {
     }
 
     fn attach(&mut self, record: &Record, of_function: &mut Vec<Attachment>) -> Fallible {
-        if record.code != metadata::ATTACHMENT {
+        if record.code != codes::METADATA_ATTACHMENT {
             return Err(unknown(format!("the attachment record {}", record.code)));
         } else if record.operands.len().is_multiple_of(2) {
             return self.reader.attachments(&record.operands, of_function);
@@ -182,7 +188,7 @@ impl Body<'_, '_> {
     #[inline]
     fn record(&mut self, record: &Record, room: usize) -> Fallible {
         match record.code {
-            inst::DECLARE_BLOCKS => {
+            codes::FUNC_CODE_DECLAREBLOCKS => {
                 let count = record.get(0)?;
                 // Each block has a terminator, which takes some bits.
                 if count > room as u64 / 2 || self.reader.local.names.len() > self.function.params.len() {
@@ -192,18 +198,24 @@ impl Body<'_, '_> {
                 self.reader.local.names.resize(self.function.params.len() + self.blocks, Name::Unnamed);
                 Ok(())
             }
-            inst::LOCATION if self.reader.debug_detail == DebugDetail::Nothing => Ok(()),
-            inst::LOCATION => {
+            codes::FUNC_CODE_DEBUG_LOC if self.reader.debug_detail == DebugDetail::Nothing => Ok(()),
+            codes::FUNC_CODE_DEBUG_LOC => {
                 let mut key = std::array::from_fn(|position| record.get_or_zero(position));
                 let Some(scope) = key[2].checked_sub(1) else { return Ok(()) };
                 key[2] = scope;
                 self.last_location = Some(self.reader.location(key)?);
                 self.locate()
             }
-            inst::SAME_LOCATION => self.locate(),
-            inst::DEBUG_VALUE..=inst::DEBUG_DECLARE_VALUE if self.reader.debug_detail != DebugDetail::All => Ok(()),
-            inst::DEBUG_VALUE..=inst::DEBUG_DECLARE_VALUE => self.debug_record(record),
-            inst::BLOCK_ADDRESS_USERS => Ok(()),
+            codes::FUNC_CODE_DEBUG_LOC_AGAIN => self.locate(),
+            codes::FUNC_CODE_DEBUG_RECORD_VALUE..=codes::FUNC_CODE_DEBUG_RECORD_DECLARE_VALUE
+                if self.reader.debug_detail != DebugDetail::All =>
+            {
+                Ok(())
+            }
+            codes::FUNC_CODE_DEBUG_RECORD_VALUE..=codes::FUNC_CODE_DEBUG_RECORD_DECLARE_VALUE => {
+                self.debug_record(record)
+            }
+            codes::FUNC_CODE_BLOCKADDR_USERS => Ok(()),
             _ => self.instruction(record),
         }
     }
@@ -219,14 +231,11 @@ impl Body<'_, '_> {
 
     /// A debug record comes after the instruction that it stands before.
     fn debug_record(&mut self, record: &Record) -> Fallible {
-        let is_plain = record.code == inst::DEBUG_PLAIN_VALUE;
-        let code = if is_plain { inst::DEBUG_VALUE } else { record.code };
-        let &(word, _, places) = codes::DEBUG_RECORDS
-            .iter()
-            .find(|(_, known, _)| *known == code)
-            .ok_or_else(|| unknown(format!("the debug record {code}")))?;
+        let is_plain = record.code == codes::FUNC_CODE_DEBUG_RECORD_VALUE_SIMPLE;
+        let code = if is_plain { codes::FUNC_CODE_DEBUG_RECORD_VALUE } else { record.code };
+        let kind = super::symbols::required(code.into(), DebugRecordKind::from_code, "debug record")?;
         let start = self.function.operands.len();
-        for (position, &place) in places.iter().enumerate() {
+        for (position, &place) in kind.row().positions.iter().enumerate() {
             let value = if is_plain && position == 0 {
                 let operand = self.reader.value(self.absolute(record.get(place)?), None)?;
                 self.reader.pools().constant(crate::ir::Constant::AsMetadata(operand))
@@ -235,10 +244,12 @@ impl Body<'_, '_> {
             };
             self.function.operands.push(Operand::bare(value));
         }
-        let flags = self.reader.flags(Opcode::DebugRecord, 0, word)?;
         let position = self.positions.last_mut().ok_or_else(|| damaged("a debug record belongs to no instruction"))?;
         let operands = Span::new(start..self.function.operands.len());
-        self.function.insts.insert(*position as usize, Inst { flags, operands, ..Inst::new(Opcode::DebugRecord, 0) });
+        self.function.insts.insert(
+            *position as usize,
+            Inst { detail: Detail::DebugRecord(kind), operands, ..Inst::new(Opcode::DebugRecord, 0) },
+        );
         *position += 1;
         self.reader.module.dialect.debug_style = Some(DebugStyle::Records);
         Ok(())
@@ -264,7 +275,7 @@ impl Body<'_, '_> {
 
     /// Appends an instruction, and gives its result the next id.
     #[inline]
-    pub fn emit(&mut self, view: View, flags: Attrs, suffix: Attrs) -> Fallible<&mut Inst> {
+    pub fn emit(&mut self, view: View, qualifiers: Qualifiers) -> Fallible<&mut Inst> {
         if self.function.insts.last().is_none_or(|last| last.opcode.is_terminator()) {
             let result = self.block(self.begun as u64)?.as_local();
             self.function.insts.push(Inst { result, ..Inst::new(Opcode::Label, 0) });
@@ -272,7 +283,7 @@ impl Body<'_, '_> {
         }
         let Reader { module, local, .. } = &mut *self.reader;
         let result_type =
-            module.result_type(view, suffix).ok_or_else(|| damaged("the operands of an instruction do not fit it"))?;
+            module.result_type(view).ok_or_else(|| damaged("the operands of an instruction do not fit it"))?;
         let mut result = None;
         if let result_type = result_type.intern(&mut module.pools)
             && result_type != TypeId::VOID
@@ -286,20 +297,10 @@ impl Body<'_, '_> {
         let operands = Span::new(start..self.function.operands.len());
         let position = self.function.insts.len();
         self.positions.push(position as u32);
-        self.function.insts.push(Inst { result, ty, flags, suffix, operands, ..Inst::new(opcode, 0) });
+        let Qualifiers { align, flags, detail, attrs } = qualifiers;
+        let detail = view.detail().unwrap_or(detail);
+        self.function.insts.push(Inst { result, ty, align, flags, detail, attrs, operands, ..Inst::new(opcode, 0) });
         Ok(&mut self.function.insts[position])
-    }
-
-    /// The suffix of an access that states only its alignment.
-    pub fn aligned(&mut self, stored: u64) -> Fallible<Attrs> {
-        if let Some(&Some(known)) = self.reader.words.alignments.get(stored as usize) {
-            return Ok(known);
-        }
-        let attr: Option<Attr> = super::symbols::alignment(stored)?;
-        let attrs = self.reader.pools().list(attr.as_slice());
-        let known = &mut self.reader.words.alignments;
-        known.resize(known.len().max(stored as usize + 1), None);
-        Ok(*known[stored as usize].insert(attrs))
     }
 
     fn finish(mut self) -> Fallible<Function> {

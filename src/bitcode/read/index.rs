@@ -12,11 +12,11 @@ use super::file::{Place, Producer};
 use super::metadata::MetadataTable;
 use super::symbol_records::RawSymbol;
 use super::types::{self, Types};
-use crate::bitcode::codes::{self, block, metadata, module, name};
+use crate::bitcode::codes;
 use crate::bitcode::fault::{Fallible, damaged, unknown};
 use crate::bitcode::stream::{Block, BlockExtent, BlockInfo, Cursor, Next, Record};
 use crate::collections::{HashMap, hash_of};
-use crate::ir::{AddrSpace, Module, ModuleAsm, Str, string};
+use crate::ir::{AddrSpace, DataLayout, Module, ModuleAsm, Str, Triple, string};
 
 pub struct Index {
     pub(super) producer: Producer,
@@ -91,14 +91,14 @@ impl Index {
             let outcome = match cursor.next(&mut outer, &mut record)? {
                 Next::End => break,
                 Next::Record => {
-                    has_version |= record.code == module::VERSION;
+                    has_version |= record.code == codes::MODULE_CODE_VERSION;
                     index.record(&record)
                 }
                 // Without a version, operands are numbered as they were before LLVM 3.3.
-                Next::Block(inner) if inner.id == block::FUNCTION && !has_version => {
+                Next::Block(inner) if inner.id == codes::FUNCTION_BLOCK_ID && !has_version => {
                     Err(damaged("the module states no version"))
                 }
-                Next::Block(inner) if inner.id == block::FUNCTION => {
+                Next::Block(inner) if inner.id == codes::FUNCTION_BLOCK_ID => {
                     waiting.bodies.push(inner.extent());
                     continue;
                 }
@@ -109,8 +109,9 @@ impl Index {
         index.block = outer;
         index.attribute_lists =
             attributes::read(bytes, waiting.groups, waiting.lists, &mut index.base, &index.types, &index.producer)?;
-        index.code_space = index.base.layout_space(b'P');
-        index.stack_space = index.base.layout_space(b'A');
+        let unless_default = |space: AddrSpace| (space != AddrSpace::DEFAULT).then_some(space);
+        index.code_space = unless_default(index.base.data_layout().program_space);
+        index.stack_space = unless_default(index.base.data_layout().alloca_space);
         index.finish_symbols(bytes, waiting.bodies).map_err(|fault| fault.at(record.start))?;
         Ok(index)
     }
@@ -119,32 +120,35 @@ impl Index {
         let Module { pools, header, asm, dependent_libraries, .. } = &mut self.base;
         let mut text = || pools.str(record.bytes_from(0));
         match record.code {
-            module::VERSION => match record.get(0)? {
+            codes::MODULE_CODE_VERSION => match record.get(0)? {
                 _ if !self.symbols.is_empty() => return Err(damaged("the module's version comes after a symbol")),
                 version @ (1 | 2) => self.has_string_table = version == 2,
                 version => return Err(unknown(format!("the module version {version}"))),
             },
-            module::TRIPLE => header.triple = Some(text()),
-            module::DATA_LAYOUT => header.data_layout = Some(text()),
-            module::SOURCE_FILENAME => header.source_filename = Some(text()),
-            module::SECTION => self.sections.push(text()),
-            module::COLLECTOR => self.collectors.push(text()),
-            module::LIBRARY => dependent_libraries.get_or_insert_default().push(text()),
-            module::ASM => {
+            codes::MODULE_CODE_TRIPLE => header.triple = Some(Triple::parse(&record.bytes_from(0))),
+            codes::MODULE_CODE_DATALAYOUT => header.data_layout = Some(DataLayout::parse(&record.bytes_from(0)).into()),
+            codes::MODULE_CODE_SOURCE_FILENAME => header.source_filename = Some(text()),
+            codes::MODULE_CODE_SECTIONNAME => self.sections.push(text()),
+            codes::MODULE_CODE_GCNAME => self.collectors.push(text()),
+            codes::MODULE_CODE_DEPLIB => dependent_libraries.get_or_insert_default().push(text()),
+            codes::MODULE_CODE_ASM => {
                 for line in record.bytes_from(0).split_inclusive(|&byte| byte == b'\n') {
                     let texts = vec![pools.str(line.strip_suffix(b"\n").unwrap_or(line))];
                     asm.push(ModuleAsm { line: 0, arguments: None, texts, indented: false });
                 }
             }
-            module::COMDAT => {
+            codes::MODULE_CODE_COMDAT => {
                 let (name, kind) = match self.has_string_table {
                     true => (self.name_in_table(record)?, record.get(2)?),
                     false => (self.add_old_name(record.from(2)), record.get(0)?),
                 };
                 self.comdats.push(RawComdat { name, kind, members: Vec::new() });
             }
-            module::VARIABLE | module::FUNCTION | module::ALIAS | module::IFUNC => self.symbol(record)?,
-            module::NAMES_OFFSET | module::HASH | module::METADATA_COUNT => {}
+            codes::MODULE_CODE_GLOBALVAR
+            | codes::MODULE_CODE_FUNCTION
+            | codes::MODULE_CODE_ALIAS
+            | codes::MODULE_CODE_IFUNC => self.symbol(record)?,
+            codes::MODULE_CODE_VSTOFFSET | codes::MODULE_CODE_HASH | codes::MODULE_CODE_METADATA_VALUES_UNUSED => {}
             code => return Err(unknown(format!("the module record {code}"))),
         }
         Ok(())
@@ -183,27 +187,33 @@ impl Index {
 
     fn block(&mut self, bytes: &[u8], mut inner: Block, waiting: &mut Waiting) -> Fallible {
         match inner.id {
-            block::INFO => self.info = BlockInfo::read(bytes, inner)?,
-            block::TYPES if !self.types.is_empty() => return Err(damaged("there are two tables of types")),
-            block::TYPES => self.types = types::read(bytes, inner, &mut self.base)?,
+            codes::BLOCKINFO_BLOCK_ID => self.info = BlockInfo::read(bytes, inner)?,
+            codes::TYPE_BLOCK_ID_NEW if !self.types.is_empty() => return Err(damaged("there are two tables of types")),
+            codes::TYPE_BLOCK_ID_NEW => self.types = types::read(bytes, inner, &mut self.base)?,
             // Old releases write these before the types that they may name.
-            block::ATTRIBUTE_GROUPS => waiting.groups.push(inner),
-            block::ATTRIBUTE_LISTS => waiting.lists.push(inner),
-            block::CONSTANTS => self.constants.scan(bytes, inner, &self.types)?,
-            block::METADATA => {
+            codes::PARAMATTR_GROUP_BLOCK_ID => waiting.groups.push(inner),
+            codes::PARAMATTR_BLOCK_ID => waiting.lists.push(inner),
+            codes::CONSTANTS_BLOCK_ID => self.constants.scan(bytes, inner, &self.types)?,
+            codes::METADATA_BLOCK_ID => {
                 for (number, kind) in self.metadata.scan(bytes, inner)? {
                     self.metadata_kinds.insert(number, self.base.pools.str(kind));
                 }
             }
             // Beside a string table, this only says where the bodies are.
-            block::NAMES if self.has_string_table => {}
-            block::METADATA_KINDS | block::BUNDLE_TAGS | block::SYNC_SCOPES | block::NAMES => {
+            codes::VALUE_SYMTAB_BLOCK_ID if self.has_string_table => {}
+            codes::METADATA_KIND_BLOCK_ID
+            | codes::OPERAND_BUNDLE_TAGS_BLOCK_ID
+            | codes::SYNC_SCOPE_NAMES_BLOCK_ID
+            | codes::VALUE_SYMTAB_BLOCK_ID => {
                 let (mut cursor, mut record) = (Cursor::new(bytes, inner.start), Record::default());
                 while cursor.next_record(&mut inner, &mut record)? {
                     self.listed(inner.id, &record).map_err(|fault| fault.at(record.start))?;
                 }
             }
-            block::USE_LISTS | block::SUMMARY | block::FULL_SUMMARY | block::MODULE_PATHS => {}
+            codes::USELIST_BLOCK_ID
+            | codes::GLOBALVAL_SUMMARY_BLOCK_ID
+            | codes::FULL_LTO_GLOBALVAL_SUMMARY_BLOCK_ID
+            | codes::MODULE_STRTAB_BLOCK_ID => {}
             id if self.producer.has_no_use_for(id) => {}
             id => return Err(unknown(format!("the block {id}"))),
         }
@@ -213,15 +223,15 @@ impl Index {
     /// A record of one of the blocks that list names.
     fn listed(&mut self, block: u32, record: &Record) -> Fallible {
         match (block, record.code) {
-            (block::METADATA_KINDS, metadata::KIND) => {
+            (codes::METADATA_KIND_BLOCK_ID, codes::METADATA_KIND) => {
                 self.metadata_kinds.insert(record.get(0)?, self.base.pools.str(record.bytes_from(1)));
             }
-            (block::BUNDLE_TAGS, codes::ONLY_RECORD) => {
+            (codes::OPERAND_BUNDLE_TAGS_BLOCK_ID, codes::OPERAND_BUNDLE_TAG) => {
                 self.bundle_tags.push(self.base.pools.str(record.bytes_from(0)))
             }
-            (block::SYNC_SCOPES, codes::ONLY_RECORD) => self.sync_scopes.push(record.bytes_from(0)),
-            (block::NAMES, name::VALUE | name::FUNCTION) => {
-                let name = self.add_old_name(record.from(if record.code == name::VALUE { 1 } else { 2 }));
+            (codes::SYNC_SCOPE_NAMES_BLOCK_ID, codes::SYNC_SCOPE_NAME) => self.sync_scopes.push(record.bytes_from(0)),
+            (codes::VALUE_SYMTAB_BLOCK_ID, codes::VST_CODE_ENTRY | codes::VST_CODE_FNENTRY) => {
+                let name = self.add_old_name(record.from(if record.code == codes::VST_CODE_ENTRY { 1 } else { 2 }));
                 self.symbols
                     .get_mut(record.get(0)? as usize)
                     .ok_or_else(|| damaged("a name is given to no symbol"))?

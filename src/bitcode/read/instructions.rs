@@ -2,31 +2,28 @@
 
 use super::function::Body;
 use super::reader::Reader;
-use super::symbols::{alignment, word_at};
-use crate::bitcode::codes::{self, decode_signed, inst};
+use super::symbols::{alignment, required};
+use crate::bitcode::codes::{self, decode_signed};
 use crate::bitcode::fault::{Fallible, damaged, unknown};
 use crate::bitcode::stream::Record;
-use crate::ir::{AddrSpace, Attr, Attrs, Opcode, Operand, TypeId, Value, View};
+use crate::ir::{
+    AddrSpace, Atomic, AtomicOperation, Attr, AttrKind, Attrs, Detail, Flag, Flags, Opcode, Operand, Ordering,
+    Predicate, Qualifiers, SyncScope, TypeId, Value, View,
+};
+use crate::llvm::Syntax;
 
 pub fn cast_opcode(number: u64) -> Fallible<Opcode> {
-    codes::CASTS.get(number as usize).copied().ok_or_else(|| unknown(format!("the cast {number}")))
+    required(number, |code| Opcode::with_code(Syntax::Cast, false, code), "cast")
 }
 
-/// The opcode and the word of a predicate.
-pub fn comparison(predicate: u64) -> Fallible<(Opcode, &'static str)> {
-    match predicate.checked_sub(codes::FIRST_INTEGER_PREDICATE) {
-        Some(position) => Ok((Opcode::ICmp, word_at(&codes::INTEGER_PREDICATES, position, "integer predicate")?)),
-        None => Ok((Opcode::FCmp, word_at(&codes::FLOAT_PREDICATES, predicate, "predicate")?)),
-    }
+pub fn predicate(number: u64) -> Fallible<Predicate> {
+    required(number, Predicate::from_code, "predicate")
 }
 
 impl Reader<'_> {
     /// Operations on floats have the numbers of those on integers.
     pub fn binary_opcode(&self, number: u64, ty: TypeId) -> Fallible<Opcode> {
-        let opcode = match self.module.pools.float_width(ty) {
-            Some(_) => codes::meaning(&codes::FLOAT_OPERATIONS, number),
-            None => codes::INTEGER_OPERATIONS.get(number as usize).copied(),
-        };
+        let opcode = Opcode::with_code(Syntax::Binary, self.module.pools.float_width(ty).is_some(), number);
         opcode.ok_or_else(|| unknown(format!("the binary operation {number}")))
     }
 }
@@ -50,13 +47,10 @@ impl Rest<'_> {
     }
 }
 
-/// An instruction, but for its operands.
-struct Words {
-    flags: Attrs,
-    suffix: Attrs,
+/// The flag, if the operand that stands for it is set.
+fn flag_if(flag: Flag, operand: u64) -> Flags {
+    if operand != 0 { flag.into() } else { Flags::NONE }
 }
-
-const NO_WORDS: Words = Words { flags: Attrs::EMPTY, suffix: Attrs::EMPTY };
 
 impl Body<'_, '_> {
     /// A value, which is followed by its type if it is defined later.
@@ -88,14 +82,18 @@ impl Body<'_, '_> {
         Ok(Operand::bare(self.block(rest.next()?)?))
     }
 
-    fn flagged(&mut self, opcode: Opcode, rest: &mut Rest) -> Fallible<Words> {
-        Ok(Words { flags: self.reader.flags(opcode, rest.next_or_zero(), "")?, ..NO_WORDS })
+    fn flagged(&mut self, opcode: Opcode, rest: &mut Rest) -> Fallible<Qualifiers> {
+        Ok(Qualifiers::with_flags(self.reader.flags(opcode, rest.next_or_zero())?))
     }
 
     /// The flags of an instruction that may have any type. LLVM passes over them on integers and pointers.
-    fn fast_math(&mut self, opcode: Opcode, ty: TypeId, rest: &mut Rest) -> Fallible<Words> {
-        let (words, pools) = (self.flagged(opcode, rest)?, &self.reader.module.pools);
-        Ok(if pools.int_width(ty).is_some() || pools.pointer_space(ty).is_some() { NO_WORDS } else { words })
+    fn fast_math(&mut self, opcode: Opcode, ty: TypeId, rest: &mut Rest) -> Fallible<Qualifiers> {
+        let (qualifiers, pools) = (self.flagged(opcode, rest)?, &self.reader.module.pools);
+        Ok(if pools.int_width(ty).is_some() || pools.pointer_space(ty).is_some() {
+            Qualifiers::default()
+        } else {
+            qualifiers
+        })
     }
 
     #[inline]
@@ -104,63 +102,64 @@ impl Body<'_, '_> {
         let (mut list, pairs): (Vec<Operand>, Vec<[Operand; 2]>);
         list = std::mem::take(&mut self.reader.local.list);
         list.clear();
-        let (view, Words { flags, suffix }) = match record.code {
-            inst::CALL | inst::INVOKE | inst::CALL_BR => return self.call(record.code, rest, list),
-            inst::BUNDLE => return self.bundle(rest),
-            inst::LOAD | inst::ATOMIC_LOAD => {
+        let (view, qualifiers) = match record.code {
+            codes::FUNC_CODE_INST_CALL | codes::FUNC_CODE_INST_INVOKE | codes::FUNC_CODE_INST_CALLBR => {
+                return self.call(record.code, rest, list);
+            }
+            codes::FUNC_CODE_OPERAND_BUNDLE => return self.bundle(rest),
+            codes::FUNC_CODE_INST_LOAD | codes::FUNC_CODE_INST_LOADATOMIC => {
                 let (pointer, ty) = (self.value_and_type(rest)?, self.ty(rest)?);
-                (View::Load { ty, pointer }, self.access(record.code == inst::ATOMIC_LOAD, rest)?)
+                (View::Load { ty, pointer }, self.access(record.code == codes::FUNC_CODE_INST_LOADATOMIC, rest)?)
             }
-            inst::STORE | inst::ATOMIC_STORE => {
+            codes::FUNC_CODE_INST_STORE | codes::FUNC_CODE_INST_STOREATOMIC => {
                 let (pointer, value) = (self.value_and_type(rest)?, self.value_and_type(rest)?);
-                (View::Store { value, pointer }, self.access(record.code == inst::ATOMIC_STORE, rest)?)
+                (View::Store { value, pointer }, self.access(record.code == codes::FUNC_CODE_INST_STOREATOMIC, rest)?)
             }
-            inst::BINARY => {
+            codes::FUNC_CODE_INST_BINOP => {
                 let left = self.value_and_type(rest)?;
                 let right = self.value_of(left.value_type(), rest)?;
                 let opcode = self.reader.binary_opcode(rest.next()?, left.value_type())?;
                 (View::Binary { opcode, left, right }, self.flagged(opcode, rest)?)
             }
-            inst::CAST => {
+            codes::FUNC_CODE_INST_CAST => {
                 let (value, to, opcode) = (self.value_and_type(rest)?, self.ty(rest)?, cast_opcode(rest.next()?)?);
                 (View::Cast { opcode, value, to }, self.flagged(opcode, rest)?)
             }
-            inst::COMPARE => {
+            codes::FUNC_CODE_INST_CMP2 => {
                 let left = self.value_and_type(rest)?;
-                let (right, (opcode, predicate)) = (self.value_of(left.value_type(), rest)?, comparison(rest.next()?)?);
-                (
-                    View::Compare { opcode, left, right },
-                    Words { flags: self.reader.flags(opcode, rest.next_or_zero(), predicate)?, ..NO_WORDS },
-                )
+                let (right, predicate) = (self.value_of(left.value_type(), rest)?, predicate(rest.next()?)?);
+                (View::Compare { predicate, left, right }, self.flagged(predicate.opcode(), rest)?)
             }
-            inst::GEP => {
-                let (words, source, pointer) =
+            codes::FUNC_CODE_INST_GEP => {
+                let (qualifiers, source, pointer) =
                     (self.flagged(Opcode::GetElementPtr, rest)?, self.ty(rest)?, self.value_and_type(rest)?);
                 while !rest.is_empty() {
                     list.push(self.value_and_type(rest)?);
                 }
-                (View::GetElementPtr { source, pointer, indices: &list }, words)
+                (View::GetElementPtr { source, pointer, indices: &list }, qualifiers)
             }
-            inst::SELECT => {
+            codes::FUNC_CODE_INST_VSELECT => {
                 let then = self.value_and_type(rest)?;
                 let (otherwise, condition) = (self.value_of(then.value_type(), rest)?, self.value_and_type(rest)?);
                 (View::Select { condition, then, otherwise }, self.fast_math(Opcode::Select, then.value_type(), rest)?)
             }
-            inst::UNARY => match (self.value_and_type(rest)?, rest.next()?) {
+            codes::FUNC_CODE_INST_UNOP => match (self.value_and_type(rest)?, rest.next()?) {
                 (value, 0) => (View::Unary { opcode: Opcode::FNeg, value }, self.flagged(Opcode::FNeg, rest)?),
                 (_, number) => return Err(unknown(format!("the unary operation {number}"))),
             },
-            inst::FREEZE => (View::Unary { opcode: Opcode::Freeze, value: self.value_and_type(rest)? }, NO_WORDS),
-            inst::EXTRACT_ELEMENT => (
+            codes::FUNC_CODE_INST_FREEZE => {
+                (View::Unary { opcode: Opcode::Freeze, value: self.value_and_type(rest)? }, Qualifiers::default())
+            }
+            codes::FUNC_CODE_INST_EXTRACTELT => (
                 View::ExtractElement { vector: self.value_and_type(rest)?, index: self.value_and_type(rest)? },
-                NO_WORDS,
+                Qualifiers::default(),
             ),
-            inst::INSERT_ELEMENT => {
+            codes::FUNC_CODE_INST_INSERTELT => {
                 let vector = self.value_and_type(rest)?;
                 let element = self.value_of(self.reader.module.pools.scalar_of(vector.value_type()), rest)?;
-                (View::InsertElement { vector, element, index: self.value_and_type(rest)? }, NO_WORDS)
+                (View::InsertElement { vector, element, index: self.value_and_type(rest)? }, Qualifiers::default())
             }
-            inst::SHUFFLE => {
+            codes::FUNC_CODE_INST_SHUFFLEVEC => {
                 let left = self.value_and_type(rest)?;
                 (
                     View::ShuffleVector {
@@ -168,37 +167,37 @@ impl Body<'_, '_> {
                         right: self.value_of(left.value_type(), rest)?,
                         mask: self.value_and_type(rest)?,
                     },
-                    NO_WORDS,
+                    Qualifiers::default(),
                 )
             }
-            inst::EXTRACT_VALUE => {
+            codes::FUNC_CODE_INST_EXTRACTVAL => {
                 let aggregate = self.value_and_type(rest)?;
                 list = self.indices(rest)?;
-                (View::ExtractValue { aggregate, indices: &list }, NO_WORDS)
+                (View::ExtractValue { aggregate, indices: &list }, Qualifiers::default())
             }
-            inst::INSERT_VALUE => {
+            codes::FUNC_CODE_INST_INSERTVAL => {
                 let (aggregate, element) = (self.value_and_type(rest)?, self.value_and_type(rest)?);
                 list = self.indices(rest)?;
-                (View::InsertValue { aggregate, element, indices: &list }, NO_WORDS)
+                (View::InsertValue { aggregate, element, indices: &list }, Qualifiers::default())
             }
-            inst::RET => (
+            codes::FUNC_CODE_INST_RET => (
                 View::Return { value: if rest.is_empty() { None } else { Some(self.value_and_type(rest)?) } },
-                NO_WORDS,
+                Qualifiers::default(),
             ),
-            inst::BR => match self.target(rest)? {
-                target if rest.is_empty() => (View::Jump { target }, NO_WORDS),
+            codes::FUNC_CODE_INST_BR => match self.target(rest)? {
+                target if rest.is_empty() => (View::Jump { target }, Qualifiers::default()),
                 then => (
                     View::Branch { then, otherwise: self.target(rest)?, condition: self.value_of(TypeId::I1, rest)? },
-                    NO_WORDS,
+                    Qualifiers::default(),
                 ),
             },
-            inst::SWITCH => {
+            codes::FUNC_CODE_INST_SWITCH => {
                 let ty = self.ty(rest)?;
                 let (value, default) = (self.value_of(ty, rest)?, self.target(rest)?);
                 pairs = self.all(rest, |body, rest| Ok([body.reader.constant(rest.next()?)?, body.target(rest)?]))?;
-                (View::Switch { value, default, cases: &pairs }, NO_WORDS)
+                (View::Switch { value, default, cases: &pairs }, Qualifiers::default())
             }
-            inst::PHI => {
+            codes::FUNC_CODE_INST_PHI => {
                 let ty = self.ty(rest)?;
                 let mut entries = Rest(rest.0.split_off(..rest.0.len() & !1).unwrap_or_default());
                 pairs = self.all(&mut entries, |body, rest| {
@@ -207,19 +206,21 @@ impl Body<'_, '_> {
                 })?;
                 (View::Phi { ty, incoming: &pairs }, self.fast_math(Opcode::Phi, ty, rest)?)
             }
-            inst::ALLOCA => self.alloca(rest)?,
-            inst::CMPXCHG => self.exchange(rest)?,
-            inst::ATOMIC_RMW | inst::ATOMIC_RMW_7 => self.atomic_update(record.code, rest)?,
+            codes::FUNC_CODE_INST_ALLOCA => self.alloca(rest)?,
+            codes::FUNC_CODE_INST_CMPXCHG => self.exchange(rest)?,
+            codes::FUNC_CODE_INST_ATOMICRMW | codes::FUNC_CODE_INST_ATOMICRMW_OLD => {
+                self.atomic_update(record.code, rest)?
+            }
             code => {
-                let (opcode, ty, words);
-                (opcode, ty, list, words) = self.other(code, rest)?;
-                (View::Other { opcode, ty, operands: &list }, words)
+                let (opcode, ty, qualifiers);
+                (opcode, ty, list, qualifiers) = self.other(code, rest)?;
+                (View::Other { opcode, ty, operands: &list }, qualifiers)
             }
         };
         if !rest.is_empty() {
             return Err(unknown(format!("more operands in the instruction record {}", record.code)));
         }
-        self.emit(view, flags, suffix)?;
+        self.emit(view, qualifiers)?;
         self.reader.local.list = list;
         Ok(())
     }
@@ -244,88 +245,58 @@ impl Body<'_, '_> {
         self.all(rest, |body, rest| Ok(Operand::bare(body.reader.pools().int(rest.next()?.into()))))
     }
 
-    fn words(&mut self, words: &[(bool, &str)]) -> Attrs {
-        let pools = self.reader.pools();
-        let attrs: Vec<Attr> =
-            words.iter().filter(|(is_there, _)| *is_there).map(|(_, word)| pools.word(word)).collect();
-        pools.list(&attrs)
-    }
-
-    /// What follows the operands of an atomic instruction.
-    fn ordered(&mut self, scope: u64, orderings: &[u64], stored_alignment: u64) -> Fallible<Attrs> {
-        let scope = match self.reader.index.sync_scopes.get(scope as usize) {
+    fn atomic(&mut self, ordering: u64, scope: u64) -> Fallible<Atomic> {
+        let name = match self.reader.index.sync_scopes.get(scope as usize) {
             Some(name) => name,
-            None => word_at(&codes::FIXED_SCOPES, scope, "scope")?.as_bytes(),
+            None => required(scope, |scope| codes::FIXED_SCOPES.get(scope as usize), "scope")?.as_bytes(),
         };
-        let pools = &mut self.reader.module.pools;
-        let mut suffix = Vec::new();
-        if !scope.is_empty() {
-            suffix.push(pools.applied_to_string("syncscope", scope));
-        }
-        for &ordering in orderings {
-            suffix.push(pools.word(word_at(&codes::ORDERINGS[1..], ordering.wrapping_sub(1), "ordering after")?));
-        }
-        suffix.extend(alignment(stored_alignment)?);
-        Ok(pools.list(&suffix))
+        let ordering = required(ordering, Ordering::from_code, "ordering")?;
+        Ok(Atomic::new(ordering, SyncScope(self.reader.module.pools.str(name))))
     }
 
     #[inline]
-    fn access(&mut self, is_atomic: bool, rest: &mut Rest) -> Fallible<Words> {
-        let (alignment, is_volatile) = (rest.next()?, rest.next()? != 0);
-        let flags = if is_atomic || is_volatile {
-            self.words(&[(is_atomic, "atomic"), (is_volatile, "volatile")])
-        } else {
-            Attrs::EMPTY
-        };
-        if !is_atomic {
-            return Ok(Words { flags, suffix: self.aligned(alignment)? });
-        }
-        let (ordering, scope) = (rest.next()?, rest.next()?);
-        Ok(Words { flags, suffix: self.ordered(scope, &[ordering], alignment)? })
+    fn access(&mut self, is_atomic: bool, rest: &mut Rest) -> Fallible<Qualifiers> {
+        let (align, flags) = (alignment(rest.next()?)?, flag_if(Flag::Volatile, rest.next()?));
+        let detail = if is_atomic { Detail::from(self.atomic(rest.next()?, rest.next()?)?) } else { Detail::None };
+        Ok(Qualifiers { align, flags, detail, attrs: Attrs::EMPTY })
     }
 
-    fn alloca(&mut self, rest: &mut Rest) -> Fallible<(View<'static>, Words)> {
+    fn alloca(&mut self, rest: &mut Rest) -> Fallible<(View<'static>, Qualifiers)> {
         let (ty, count_type) = (self.ty(rest)?, self.ty(rest)?);
         let (count, packed) = (self.reader.value(rest.next()?, Some(count_type))?, rest.next()?);
         if packed & codes::ALLOCA_HAS_TYPE == 0 {
             return Err(unknown("an `alloca` without its type"));
         }
-        let mut suffix = self.aligned(packed & 31 | packed >> 8 << 5)?;
+        let align = alignment(packed & 31 | packed >> 8 << 5)?;
         let space = if rest.is_empty() { self.reader.index.stack_space } else { Some(AddrSpace(rest.next()? as u32)) };
-        if let Some(space) = space.filter(|&space| space != AddrSpace::DEFAULT) {
-            suffix = self.reader.pools().edited(suffix, |suffix, _| suffix.push(Attr::AddrSpace(space)));
-        }
-        let flags = self.reader.flags(Opcode::Alloca, packed & 0xE0 & !codes::ALLOCA_HAS_TYPE, "")?;
+        let flags = self.reader.flags(Opcode::Alloca, packed & 0xE0 & !codes::ALLOCA_HAS_TYPE)?;
         let count = (count != Operand::typed(TypeId::I32, Value::Int(1))).then_some(count);
-        Ok((View::Alloca { ty, count }, Words { flags, suffix }))
+        let view = View::Alloca { ty, count, space: space.unwrap_or(AddrSpace::DEFAULT) };
+        Ok((view, Qualifiers { align, ..Qualifiers::with_flags(flags) }))
     }
 
-    fn exchange(&mut self, rest: &mut Rest) -> Fallible<(View<'static>, Words)> {
+    fn exchange(&mut self, rest: &mut Rest) -> Fallible<(View<'static>, Qualifiers)> {
         let (pointer, expected) = (self.value_and_type(rest)?, self.value_and_type(rest)?);
         let new = self.value_of(expected.value_type(), rest)?;
-        let (is_volatile, success, scope, failure, is_weak) =
-            (rest.next()? != 0, rest.next()?, rest.next()?, rest.next()?, rest.next()? != 0);
-        let flags = self.words(&[(is_weak, "weak"), (is_volatile, "volatile")]);
-        Ok((
-            View::CmpXchg { pointer, expected, new },
-            Words { flags, suffix: self.ordered(scope, &[success, failure], rest.next_or_zero())? },
-        ))
+        let (volatile, mut atomic) = (flag_if(Flag::Volatile, rest.next()?), self.atomic(rest.next()?, rest.next()?)?);
+        atomic.failure_ordering = Some(required(rest.next()?, Ordering::from_code, "ordering")?);
+        let flags = volatile | flag_if(Flag::Weak, rest.next()?);
+        let qualifiers = Qualifiers { flags, ..Qualifiers::atomic(atomic, alignment(rest.next_or_zero())?) };
+        Ok((View::CmpXchg { pointer, expected, new }, qualifiers))
     }
 
-    fn atomic_update(&mut self, code: u32, rest: &mut Rest) -> Fallible<(View<'static>, Words)> {
+    fn atomic_update(&mut self, code: u32, rest: &mut Rest) -> Fallible<(View<'static>, Qualifiers)> {
         let pointer = self.value_and_type(rest)?;
         let value = match self.reader.module.pools.pointee(pointer.value_type()) {
-            _ if code == inst::ATOMIC_RMW => self.value_and_type(rest)?,
+            _ if code == codes::FUNC_CODE_INST_ATOMICRMW => self.value_and_type(rest)?,
             Some(ty) => self.value_of(ty, rest)?,
             None => return Err(damaged("an `atomicrmw` has no type")),
         };
-        let operation = word_at(&codes::ATOMIC_OPERATIONS, rest.next()?, "atomic operation")?;
-        let (is_volatile, ordering, scope) = (rest.next()? != 0, rest.next()?, rest.next()?);
-        let flags = self.words(&[(is_volatile, "volatile"), (true, operation)]);
-        Ok((
-            View::AtomicRmw { pointer, value },
-            Words { flags, suffix: self.ordered(scope, &[ordering], rest.next_or_zero())? },
-        ))
+        let operation = required(rest.next()?, AtomicOperation::from_code, "atomic operation")?;
+        let flags = flag_if(Flag::Volatile, rest.next()?);
+        let atomic = Atomic { operation: Some(operation), ..self.atomic(rest.next()?, rest.next()?)? };
+        let qualifiers = Qualifiers { flags, ..Qualifiers::atomic(atomic, alignment(rest.next_or_zero())?) };
+        Ok((View::AtomicRmw { pointer, value }, qualifiers))
     }
 
     /// The pad that a pad or a return belongs to.
@@ -339,46 +310,46 @@ impl Body<'_, '_> {
     }
 
     /// The instructions that have no named parts: their opcode, type and operands.
-    fn other(&mut self, code: u32, rest: &mut Rest) -> Fallible<(Opcode, Option<TypeId>, Vec<Operand>, Words)> {
-        let (mut ty, mut operands, mut words) = (None, Vec::new(), NO_WORDS);
+    fn other(&mut self, code: u32, rest: &mut Rest) -> Fallible<(Opcode, Option<TypeId>, Vec<Operand>, Qualifiers)> {
+        let (mut ty, mut operands, mut qualifiers) = (None, Vec::new(), Qualifiers::default());
         let opcode = match code {
-            inst::UNREACHABLE => Opcode::Unreachable,
-            inst::RESUME => {
+            codes::FUNC_CODE_INST_UNREACHABLE => Opcode::Unreachable,
+            codes::FUNC_CODE_INST_RESUME => {
                 operands.push(self.value_and_type(rest)?);
                 Opcode::Resume
             }
-            inst::FENCE => {
-                let (ordering, scope) = (rest.next()?, rest.next()?);
-                words.suffix = self.ordered(scope, &[ordering], 0)?;
+            codes::FUNC_CODE_INST_FENCE => {
+                qualifiers.detail = Detail::from(self.atomic(rest.next()?, rest.next()?)?);
                 Opcode::Fence
             }
-            inst::VA_ARG => {
+            codes::FUNC_CODE_INST_VAARG => {
                 operands.push(self.value_of(self.ty(rest)?, rest)?);
                 ty = Some(self.ty(rest)?);
                 Opcode::VaArg
             }
-            inst::INDIRECT_BR => {
+            codes::FUNC_CODE_INST_INDIRECTBR => {
                 operands.push(self.value_of(self.ty(rest)?, rest)?);
                 operands.extend(self.all(rest, |body, rest| body.destination(rest))?);
                 Opcode::IndirectBr
             }
-            inst::LANDING_PAD => {
+            codes::FUNC_CODE_INST_LANDINGPAD => {
                 ty = Some(self.ty(rest)?);
-                words.suffix = self.words(&[(rest.next()? != 0, "cleanup")]);
+                qualifiers.flags = flag_if(Flag::Cleanup, rest.next()?);
                 for _ in 0..rest.next()? {
-                    let attrs = self.words(&[(true, if rest.next()? == 0 { "catch" } else { "filter" })]);
+                    let clause = if rest.next()? == 0 { AttrKind::Catch } else { AttrKind::Filter };
+                    let attrs = self.reader.pools().list(&[Attr::Enum(clause)]);
                     operands.push(Operand { attrs, ..self.value_and_type(rest)? });
                 }
                 Opcode::LandingPad
             }
-            inst::CATCH_PAD | inst::CLEANUP_PAD => {
+            codes::FUNC_CODE_INST_CATCHPAD | codes::FUNC_CODE_INST_CLEANUPPAD => {
                 operands.push(self.pad(rest)?);
                 for _ in 0..rest.next()? {
                     operands.push(self.value_and_type(rest)?);
                 }
-                if code == inst::CATCH_PAD { Opcode::CatchPad } else { Opcode::CleanupPad }
+                if code == codes::FUNC_CODE_INST_CATCHPAD { Opcode::CatchPad } else { Opcode::CleanupPad }
             }
-            inst::CATCH_SWITCH => {
+            codes::FUNC_CODE_INST_CATCHSWITCH => {
                 operands.push(self.pad(rest)?);
                 for _ in 0..rest.next()? {
                     operands.push(self.destination(rest)?);
@@ -386,12 +357,12 @@ impl Body<'_, '_> {
                 operands.push(self.unwinding(rest)?);
                 Opcode::CatchSwitch
             }
-            inst::CATCH_RET | inst::CLEANUP_RET => {
+            codes::FUNC_CODE_INST_CATCHRET | codes::FUNC_CODE_INST_CLEANUPRET => {
                 operands.extend([self.pad(rest)?, self.unwinding(rest)?]);
-                if code == inst::CATCH_RET { Opcode::CatchRet } else { Opcode::CleanupRet }
+                if code == codes::FUNC_CODE_INST_CATCHRET { Opcode::CatchRet } else { Opcode::CleanupRet }
             }
             _ => return Err(unknown(format!("the instruction record {code}"))),
         };
-        Ok((opcode, ty, operands, words))
+        Ok((opcode, ty, operands, qualifiers))
     }
 }

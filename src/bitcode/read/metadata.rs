@@ -4,12 +4,12 @@ use std::collections::hash_map;
 use std::ops::Range;
 
 use super::reader::Reader;
-use crate::bitcode::codes::metadata;
+use crate::bitcode::codes;
 use crate::bitcode::fault::{Fallible, damaged, unknown};
-use crate::bitcode::schema::SCHEMAS;
 use crate::bitcode::stream::{Block, Cursor, Record};
 use crate::collections::HashMap;
 use crate::ir::{Attachment, Constant, DebugDetail, Field, Id, Node, NodeId, Operand, Value};
+use crate::llvm::DebugNode;
 
 /// Where the records of some metadata are.
 #[derive(Default)]
@@ -43,7 +43,10 @@ pub type LocationKey = [u64; 7];
 
 /// The text has all other metadata in place.
 fn is_node(code: u32) -> bool {
-    !matches!(code, metadata::STRING | metadata::VALUE | metadata::EXPRESSION | metadata::ARG_LIST)
+    !matches!(
+        code,
+        codes::METADATA_STRING_OLD | codes::METADATA_VALUE | codes::METADATA_EXPRESSION | codes::METADATA_ARG_LIST
+    )
 }
 
 impl MetadataTable {
@@ -71,23 +74,23 @@ impl MetadataTable {
             u16::try_from(self.blocks.len()).map_err(|_| damaged("there are too many blocks of metadata"))?;
         while cursor.skim(&mut block, &mut record, |code| !super::debug::is_known(code))? {
             match record.code {
-                metadata::STRINGS => self.add_strings(bytes, &record).map_err(|fault| fault.at(record.start))?,
-                metadata::NAME => {
+                codes::METADATA_STRINGS => self.add_strings(bytes, &record).map_err(|fault| fault.at(record.start))?,
+                codes::METADATA_NAME => {
                     let name = record.bytes_from(0);
-                    if !cursor.next_record(&mut block, &mut record)? || record.code != metadata::NAMED {
+                    if !cursor.next_record(&mut block, &mut record)? || record.code != codes::METADATA_NAMED_NODE {
                         return Err(damaged("the name of a list of metadata has no list").at(record.start));
                     }
                     self.named.push(NamedList { name, rows: record.operands.clone(), start: record.start });
                 }
-                metadata::NAMED => return Err(damaged("a list of metadata has no name").at(record.start)),
-                metadata::SYMBOL_ATTACHMENT if record.operands.len().is_multiple_of(2) => {
+                codes::METADATA_NAMED_NODE => return Err(damaged("a list of metadata has no name").at(record.start)),
+                codes::METADATA_GLOBAL_DECL_ATTACHMENT if record.operands.len().is_multiple_of(2) => {
                     return Err(damaged("an attachment is cut off").at(record.start));
                 }
-                metadata::KIND => kinds.push((record.get_or_zero(0), record.bytes_from(1))),
-                metadata::SYMBOL_ATTACHMENT => {
+                codes::METADATA_KIND => kinds.push((record.get_or_zero(0), record.bytes_from(1))),
+                codes::METADATA_GLOBAL_DECL_ATTACHMENT => {
                     self.attached.entry(record.get_or_zero(0) as usize).or_default().extend(record.from(1))
                 }
-                metadata::INDEX | metadata::INDEX_OFFSET => {}
+                codes::METADATA_INDEX | codes::METADATA_INDEX_OFFSET => {}
                 // A record that we do not know may or may not take a number, so all later numbers are in doubt.
                 code if !super::debug::is_known(code) => {
                     return Err(unknown(format!("the metadata record {code}")).at(record.start));
@@ -168,7 +171,8 @@ impl Reader<'_> {
             Entry::Record { code, .. } if !self.wants(code.into()) => Field::bare(self.pools().unread_node()),
             Entry::Record { code, .. } => {
                 // An instruction's location has no record, but may equal one that its function has.
-                let is_local_location = u32::from(code) == metadata::LOCATION && number >= self.index.metadata.len();
+                let is_local_location =
+                    u32::from(code) == codes::METADATA_LOCATION && number >= self.index.metadata.len();
                 if is_node(code.into()) && !is_local_location {
                     Field::bare(Value::Node(self.await_node(number)))
                 } else {
@@ -188,11 +192,11 @@ impl Reader<'_> {
     fn wants(&self, code: u32) -> bool {
         if self.debug_detail == DebugDetail::All
             || !is_node(code)
-            || matches!(code, metadata::TUPLE | metadata::DISTINCT_TUPLE)
+            || matches!(code, codes::METADATA_NODE | codes::METADATA_DISTINCT_NODE)
         {
             return true;
         }
-        SCHEMAS.iter().any(|schema| schema.code == code && self.debug_detail.keeps(schema.kind.as_bytes()))
+        self.debug_detail.keeps_debug_node(DebugNode::from_code(code.into()))
     }
 
     /// The id of a node in this reader's own arena follows those of the fixed ones.
@@ -216,8 +220,8 @@ impl Reader<'_> {
 
     fn written_in_place(&mut self, number: usize, record: &Record) -> Fallible<Field> {
         let value = match record.code {
-            metadata::STRING => Value::MetadataString(self.pools().str(record.bytes_from(0))),
-            metadata::VALUE => {
+            codes::METADATA_STRING_OLD => Value::MetadataString(self.pools().str(record.bytes_from(0))),
+            codes::METADATA_VALUE => {
                 let ty = self.index.types.get(record.get(0)?)?;
                 let is_local = number >= self.index.metadata.len();
                 let Operand { value, .. } =
@@ -227,17 +231,17 @@ impl Reader<'_> {
                 }
                 return Ok(Field::typed(ty, value));
             }
-            metadata::EXPRESSION => self.expression(record)?,
-            metadata::ARG_LIST => {
+            codes::METADATA_EXPRESSION => self.expression(record)?,
+            codes::METADATA_ARG_LIST => {
                 let mut arguments = Vec::new();
                 for &argument in &record.operands {
-                    if !matches!(self.entry(argument as usize)?.1, Entry::Record { code, .. } if u32::from(*code) == metadata::VALUE)
+                    if !matches!(self.entry(argument as usize)?.1, Entry::Record { code, .. } if u32::from(*code) == codes::METADATA_VALUE)
                     {
                         return Err(damaged("a list of arguments holds something else"));
                     }
                     arguments.push(self.any_metadata(argument)?);
                 }
-                self.inline_node("DIArgList", &arguments)
+                self.pools().inline_node(Some(DebugNode::ArgList), &arguments)
             }
             _ if record.get(0)? == 0 && record.operands.len() <= 8 => {
                 let key = std::array::from_fn(|position| record.get_or_zero(position + 1));
@@ -251,12 +255,6 @@ impl Reader<'_> {
         Ok(Field::bare(value))
     }
 
-    pub fn inline_node(&mut self, kind: &str, fields: &[Field]) -> Value {
-        let pools = self.pools();
-        let node = Constant::Node { kind: Some(pools.str(kind)), fields: pools.list(fields) };
-        pools.constant(node)
-    }
-
     /// The location of an instruction.
     pub fn location(&mut self, key: LocationKey) -> Fallible<Value> {
         let id = NodeId::from_index(self.first_own_node() + self.module.nodes.bound());
@@ -267,7 +265,7 @@ impl Reader<'_> {
         self.new_node();
         let mut operands = [0; 8];
         operands[1..].copy_from_slice(&key);
-        let node = self.debug_node(metadata::LOCATION, &operands)?;
+        let node = self.debug_node(codes::METADATA_LOCATION, &operands)?;
         if node.fields.iter().any(|field| field.ty.is_some() || matches!(field.value, Value::MetadataString(_))) {
             return Err(damaged("the scope of a location is no node"));
         }
@@ -279,7 +277,8 @@ impl Reader<'_> {
     pub fn field(&mut self, number: u64) -> Fallible<Field> {
         let field = self.any_metadata(number)?;
         let holds_local = field.value.as_local().is_some()
-            || matches!(field.value, Value::Constant(_)) && self.module.node_kind(field.value) == b"DIArgList";
+            || matches!(field.value, Value::Constant(_))
+                && self.module.debug_node(field.value) == Some(DebugNode::ArgList);
         if holds_local { Err(damaged("a node holds a local value")) } else { Ok(field) }
     }
 
@@ -324,14 +323,14 @@ impl Reader<'_> {
 
     pub fn node_at(&mut self, number: usize, record: &mut Record) -> Fallible<Node> {
         self.read_again(number, record)?;
-        if !matches!(record.code, metadata::TUPLE | metadata::DISTINCT_TUPLE) {
+        if !matches!(record.code, codes::METADATA_NODE | codes::METADATA_DISTINCT_NODE) {
             return self.debug_node(record.code, &record.operands);
         }
         let mut fields = Vec::with_capacity(record.operands.len());
         for &stored in &record.operands {
             fields.push(self.field_or_null(stored)?);
         }
-        let distinct = record.code == metadata::DISTINCT_TUPLE;
+        let distinct = record.code == codes::METADATA_DISTINCT_NODE;
         Ok(Node { number: None, line: 0, distinct, kind: None, fields: fields.into() })
     }
 }

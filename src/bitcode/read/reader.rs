@@ -4,15 +4,14 @@ use super::constants::{Built, ConstantTable};
 use super::debug::Layout;
 use super::index::Index;
 use super::metadata::{LocationKey, MetadataTable, NamedList};
-use crate::bitcode::codes;
 use crate::bitcode::fault::{Fallible, damaged, unknown};
-use crate::bitcode::schema::SCHEMAS;
 use crate::bitcode::stream::Record;
 use crate::collections::HashMap;
 use crate::ir::{
-    Arena, Attr, Attrs, Constant, DebugDetail, Field, Function, Id, LocalId, Mapping, Module, Name, NodeId, Opcode,
-    Operand, Pools, Str, SymbolId, TypeId, Value,
+    Arena, Constant, DebugDetail, Field, Flags, Function, Id, LocalId, Mapping, Module, Name, NodeId, Opcode, Operand,
+    Pools, Str, SymbolId, TypeId, Value,
 };
+use crate::llvm::DebugNode;
 
 pub(super) struct Reader<'a> {
     pub bytes: &'a [u8],
@@ -71,11 +70,9 @@ pub(super) enum LocalValue {
 /// Words that would else be looked up for each instruction or node.
 #[derive(Default)]
 pub(super) struct Words {
-    flags: HashMap<(Opcode, u64, &'static str), Attrs>,
-    pub call_flags: HashMap<[u64; 4], Attrs>,
-    pub alignments: Vec<Option<Attrs>>,
-    /// By the position of the schema.
-    pub layouts: Vec<Option<Box<Layout>>>,
+    flags: HashMap<(Opcode, u64), Flags>,
+    /// By `DebugNode`, and then by `RecordVersion`.
+    pub layouts: Vec<[Option<Box<Layout>>; 2]>,
     /// By the address of the enumeration's rows.
     pub enumerators: HashMap<(usize, u64), Value>,
 }
@@ -98,7 +95,7 @@ impl<'a> Reader<'a> {
             debug_detail: DebugDetail::All,
             address_types: vec![None; index.symbols.len()],
             local: Local::default(),
-            words: Words { layouts: SCHEMAS.iter().map(|_| None).collect(), ..Words::default() },
+            words: Words { layouts: DebugNode::ALL.iter().map(|_| [None, None]).collect(), ..Words::default() },
             block_address: None,
             spare_records: Vec::new(),
         }
@@ -116,33 +113,18 @@ impl<'a> Reader<'a> {
         result
     }
 
-    /// The words for an opcode's bits, and then `last` unless it is empty.
-    pub fn flags(&mut self, opcode: Opcode, bits: u64, last: &'static str) -> Fallible<Attrs> {
-        if bits == 0 && last.is_empty() {
-            return Ok(Attrs::EMPTY);
-        } else if let Some(&known) = self.words.flags.get(&(opcode, bits, last)) {
+    /// The flags in an opcode's operand of flags.
+    #[inline]
+    pub fn flags(&mut self, opcode: Opcode, bits: u64) -> Fallible<Flags> {
+        if bits == 0 {
+            return Ok(Flags::NONE);
+        } else if let Some(&known) = self.words.flags.get(&(opcode, bits)) {
             return Ok(known);
         }
-        let table = codes::flags_of(opcode);
-        // The lowest bit is `fast` in old files, and `inbounds` implies `nusw`.
-        let implied = match bits & 1 {
-            1 if table == codes::FAST_MATH => codes::ALL_FAST_MATH,
-            1 if opcode == Opcode::GetElementPtr => bits | 2,
-            _ => bits,
-        };
-        let mut attrs = self.flag_words(table, implied, opcode.word())?;
-        if !last.is_empty() {
-            attrs.push(self.pools().word(last));
-        }
-        let attrs = self.pools().list(&attrs);
-        self.words.flags.insert((opcode, bits, last), attrs);
-        Ok(attrs)
-    }
-
-    pub fn flag_words(&mut self, table: codes::Flags, bits: u64, owner: &str) -> Fallible<Vec<Attr>> {
-        let words = crate::bitcode::attributes::words_of(table, bits)
-            .ok_or_else(|| unknown(format!("the flags {bits} on `{owner}`")))?;
-        Ok(words.into_iter().map(|word| self.pools().word(word)).collect())
+        let flags = crate::bitcode::flags::decode(opcode, bits);
+        let flags = flags.ok_or_else(|| unknown(format!("the flags {bits} on `{}`", opcode.word())))?;
+        self.words.flags.insert((opcode, bits), flags);
+        Ok(flags)
     }
 
     /// Builds one list of named metadata.

@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use super::index::Index;
-use crate::bitcode::codes::{self, SymbolLayout, function, module, variable};
+use crate::bitcode::codes::{self, SymbolLayout, function, variable};
 use crate::bitcode::fault::{Fallible, damaged, unknown};
 use crate::bitcode::stream::{BlockExtent, Cursor, Record};
-use crate::ir::Linkage;
+use crate::ir::{DllStorage, Linkage, Modifiers, Visibility};
 
 /// What is asked about all symbols, read or not. A library has thousands, so the rest is decoded again when needed.
 pub struct RawSymbol {
@@ -39,11 +39,11 @@ pub(super) struct SymbolRecord {
 
 impl RawSymbol {
     pub fn is_function(&self) -> bool {
-        u32::from(self.code) == module::FUNCTION
+        u32::from(self.code) == codes::MODULE_CODE_FUNCTION
     }
 
     pub fn is_variable(&self) -> bool {
-        u32::from(self.code) == module::VARIABLE
+        u32::from(self.code) == codes::MODULE_CODE_GLOBALVAR
     }
 
     pub fn is_definition(&self) -> bool {
@@ -58,14 +58,20 @@ impl RawSymbol {
         (self.comdat as usize).checked_sub(1)
     }
 
-    /// The words that decide who can see it, in the order that they are printed.
-    pub fn visibility_words(&self) -> [&'static str; 2] {
-        if self.linkage.is_local() {
-            return ["", ""];
+    /// The modifiers that decide who can see it. LLVM passes over those of a local symbol.
+    pub fn modifiers(&self) -> Modifiers {
+        let mut modifiers =
+            Modifiers { is_externally_initialized: self.is_externally_initialized, ..Modifiers::default() };
+        if !self.linkage.is_local() {
+            modifiers.visibility = Visibility::from_code(self.visibility.into()).unwrap_or_default();
+            modifiers.dll_storage = DllStorage::from_code(self.storage_class.into());
         }
-        let word = |table: &[&'static str], number: u8| table.get(usize::from(number)).copied().unwrap_or_default();
-        [word(&codes::VISIBILITIES, self.visibility), word(&codes::STORAGE_CLASSES, self.storage_class)]
+        modifiers
     }
+}
+
+fn linkage(number: u64) -> Option<Linkage> {
+    Linkage::from_code(number).or_else(|| Linkage::ALL.iter().copied().find(|it| it.row().old_codes.contains(&number)))
 }
 
 impl SymbolRecord {
@@ -86,10 +92,9 @@ impl SymbolRecord {
             start,
             name,
             number: 0,
-            linkage: codes::meaning(&codes::LINKAGES, number)
-                .ok_or_else(|| unknown(format!("the linkage {number}")))?,
+            linkage: linkage(number).ok_or_else(|| unknown(format!("the linkage {number}")))?,
             body: None,
-            convention: if layout.code == module::FUNCTION { operands[function::CONVENTION] } else { 0 },
+            convention: if layout.code == codes::MODULE_CODE_FUNCTION { operands[function::CONVENTION] } else { 0 },
             attribute_list: operands[layout.attributes],
             section: operands[layout.section],
             comdat: operands[layout.comdat],
@@ -97,11 +102,11 @@ impl SymbolRecord {
             visibility: small(layout.visibility),
             storage_class: small(layout.storage_class),
             is_definition: match layout.code {
-                module::FUNCTION => operands[function::IS_DECLARATION] == 0,
-                module::VARIABLE => operands[variable::INITIALIZER] != 0,
+                codes::MODULE_CODE_FUNCTION => operands[function::IS_DECLARATION] == 0,
+                codes::MODULE_CODE_GLOBALVAR => operands[variable::INITIALIZER] != 0,
                 _ => true,
             },
-            is_externally_initialized: layout.code == module::VARIABLE
+            is_externally_initialized: layout.code == codes::MODULE_CODE_GLOBALVAR
                 && operands[variable::EXTERNALLY_INITIALIZED] != 0,
         })
     }
@@ -111,9 +116,9 @@ impl Index {
     #[inline]
     pub(super) fn symbol_record(&self, record: &Record) -> Fallible<SymbolRecord> {
         let layout = match record.code {
-            module::VARIABLE => &codes::VARIABLE,
-            module::FUNCTION => &codes::FUNCTION,
-            module::ALIAS => &codes::ALIAS,
+            codes::MODULE_CODE_GLOBALVAR => &codes::VARIABLE,
+            codes::MODULE_CODE_FUNCTION => &codes::FUNCTION,
+            codes::MODULE_CODE_ALIAS => &codes::ALIAS,
             _ => &codes::IFUNC,
         };
         let given = record.from(if self.has_string_table { 2 } else { 0 });

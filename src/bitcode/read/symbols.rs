@@ -3,16 +3,23 @@
 use super::index::Index;
 use super::reader::Reader;
 use super::symbol_records::{RawSymbol, SymbolRecord};
-use crate::bitcode::codes::{self, VALUE_TYPE, alias, function, module, variable};
+use crate::bitcode::codes::{self, VALUE_TYPE, alias, function, variable};
 use crate::bitcode::fault::{Fallible, damaged, unknown};
 use crate::ir::{
-    AddrSpace, Attr, Attrs, Comdat, ComdatId, Depth, Function, Id, Linkage, Name, Opcode, Operand, Str, Symbol,
-    SymbolKind, TypeId, Value, Variable, View,
+    AddrSpace, Align, Attr, Attrs, CallingConv, Comdat, ComdatId, Depth, DllStorage, Function, Id, Linkage, Modifiers,
+    Name, Opcode, Operand, Property, SelectionKind, Str, Symbol, SymbolKind, ThreadLocalMode, TypeId, UnknownArguments,
+    UnnamedAddr, Variable, View, Visibility,
 };
+use crate::llvm::{CodeModel, Releases};
 
-/// The word of a table that has a number. It is empty for what is not written.
-pub(super) fn word_at(table: &[&'static str], number: u64, what: &str) -> Fallible<&'static str> {
-    table.get(number as usize).copied().ok_or_else(|| unknown(format!("the {what} {number}")))
+/// The row that a table has for a number, where zero stands for none.
+fn optional<T>(number: u64, from_code: fn(u64) -> Option<T>, what: &str) -> Fallible<Option<T>> {
+    if number == 0 { Ok(None) } else { required(number, from_code, what).map(Some) }
+}
+
+/// The row that a table has for a number.
+pub(super) fn required<T>(number: u64, from_code: fn(u64) -> Option<T>, what: &str) -> Fallible<T> {
+    from_code(number).ok_or_else(|| unknown(format!("the {what} {number}")))
 }
 
 fn listed(list: &[Str], position: usize) -> Fallible<Str> {
@@ -25,12 +32,14 @@ impl Index {
         let (ty, pools) = (self.types.get(raw.get(VALUE_TYPE))?, &self.base.pools);
         let pointed_at = pools.pointee(ty).zip(pools.pointer_space(ty));
         Ok(match raw.layout.code {
-            module::VARIABLE if raw.get(variable::STORAGE) & 2 == 0 => {
+            codes::MODULE_CODE_GLOBALVAR if raw.get(variable::STORAGE) & 2 == 0 => {
                 pointed_at.ok_or_else(|| damaged("a variable has no type"))?
             }
-            module::VARIABLE => (ty, AddrSpace(raw.operands[variable::STORAGE] >> 2)),
-            module::FUNCTION if raw.length > function::SPACE => (ty, AddrSpace(raw.operands[function::SPACE])),
-            module::FUNCTION => pointed_at.unwrap_or((ty, self.code_space.unwrap_or(AddrSpace::DEFAULT))),
+            codes::MODULE_CODE_GLOBALVAR => (ty, AddrSpace(raw.operands[variable::STORAGE] >> 2)),
+            codes::MODULE_CODE_FUNCTION if raw.length > function::SPACE => {
+                (ty, AddrSpace(raw.operands[function::SPACE]))
+            }
+            codes::MODULE_CODE_FUNCTION => pointed_at.unwrap_or((ty, self.code_space.unwrap_or(AddrSpace::DEFAULT))),
             _ => (ty, AddrSpace(raw.operands[alias::SPACE])),
         })
     }
@@ -79,7 +88,8 @@ impl Reader<'_> {
             name => Name::Named(self.pools().str(name)),
         };
         let (ty, space) = index.value_type(raw)?;
-        let mut header = Header { modifiers: self.linking_words(summary, raw)?, properties: Vec::new() };
+        let mut header =
+            Header { modifiers: modifiers(summary, raw)?, result_attrs: Attrs::EMPTY, properties: Vec::new() };
         let mut attachments = Vec::new();
         if depth == Depth::Whole
             && let Some(pairs) = index.metadata.attached.get(&entry)
@@ -87,8 +97,8 @@ impl Reader<'_> {
             self.attachments(pairs, &mut attachments)?;
         }
         let kind = match raw.layout.code {
-            module::VARIABLE => SymbolKind::Variable(self.variable(raw, space, &mut header)?),
-            module::FUNCTION => {
+            codes::MODULE_CODE_GLOBALVAR => SymbolKind::Variable(self.variable(raw, space, &mut header)?),
+            codes::MODULE_CODE_FUNCTION => {
                 self.function_header(raw, space, &mut header)?;
                 let list = index.attribute_list(raw.get(raw.layout.attributes))?;
                 let params = self.module.signature(ty).ok_or_else(|| damaged("a function has no signature"))?.1.len();
@@ -101,79 +111,42 @@ impl Reader<'_> {
             }
             _ => self.alias(raw, &mut header)?,
         };
-        let (modifiers, properties) = (self.pools().list(&header.modifiers), self.pools().list(&header.properties));
-        Ok(Symbol { name, line: 0, linkage: summary.linkage, modifiers, ty, properties, attachments, kind })
-    }
-
-    fn push_word(&mut self, attrs: &mut Vec<Attr>, word: &str) {
-        if !word.is_empty() {
-            attrs.push(self.pools().word(word));
-        }
-    }
-
-    fn linking_words(&mut self, summary: &RawSymbol, raw: &SymbolRecord) -> Fallible<Vec<Attr>> {
-        word_at(&codes::VISIBILITIES, raw.get(raw.layout.visibility), "visibility")?;
-        word_at(&codes::STORAGE_CLASSES, raw.get(raw.layout.storage_class), "storage class")?;
-        let [visibility, storage_class] = summary.visibility_words();
-        let is_local_anyway =
-            summary.linkage.is_local() || !visibility.is_empty() && summary.linkage != Linkage::ExternWeak;
-        let mut words = Vec::new();
-        self.push_word(
-            &mut words,
-            if raw.get(raw.layout.dso_local) != 0 && !is_local_anyway { "dso_local" } else { "" },
-        );
-        self.push_word(&mut words, visibility);
-        self.push_word(&mut words, storage_class);
-        match raw.get(raw.layout.thread_model) {
-            0 => {}
-            1 => self.push_word(&mut words, "thread_local"),
-            model => words.push(
-                self.module.pools.applied("thread_local", word_at(&codes::THREAD_MODELS, model, "thread model")?),
-            ),
-        }
-        Ok(words)
-    }
-
-    fn unnamed_address(&mut self, raw: &SymbolRecord, attrs: &mut Vec<Attr>) -> Fallible {
-        self.push_word(
-            attrs,
-            word_at(&codes::UNNAMED_ADDRESSES, raw.get(raw.layout.unnamed_address), "kind of address")?,
-        );
-        Ok(())
-    }
-
-    fn titled(&mut self, word: &str, text: Str) -> Attr {
-        Attr::Spaced(self.pools().str(word), Value::Text(text))
+        let Header { modifiers, result_attrs, properties } = header;
+        let properties = self.pools().list(&properties);
+        Ok(Symbol {
+            modifiers,
+            result_attrs,
+            properties,
+            attachments,
+            ..Symbol::new(name, 0, summary.linkage, ty, kind)
+        })
     }
 
     fn section_and_partition(&mut self, raw: &SymbolRecord, properties: &mut Vec<Attr>) -> Fallible {
         if let Some(section) = raw.optional(raw.layout.section) {
-            properties.push(self.titled("section", listed(&self.index.sections, section)?));
+            properties.push(Attr::Text(Property::Section, listed(&self.index.sections, section)?));
         }
         let (offset, length) = (raw.get(raw.layout.partition), raw.get(raw.layout.partition + 1));
         if length > 0 {
             let partition = self.module.pools.str(&self.bytes[self.index.string(offset, length)?]);
-            properties.push(self.titled("partition", partition));
+            properties.push(Attr::Text(Property::Partition, partition));
         }
         Ok(())
     }
 
     fn comdat_and_alignment(&mut self, raw: &SymbolRecord, properties: &mut Vec<Attr>) -> Fallible {
         if let Some(position) = raw.optional(raw.layout.comdat) {
-            let selection = match word_at(&codes::COMDAT_KINDS, self.index.comdats[position].kind, "comdat kind")? {
-                "nodeduplicate" if self.index.release() < 13 => "noduplicates",
-                selection => selection,
+            let selection = match required(self.index.comdats[position].kind, SelectionKind::from_code, "comdat kind")?
+            {
+                kind if !kind.row().releases.contains(self.index.release()) => SelectionKind::NoDuplicates,
+                kind => kind,
             };
             let (id, pools) = (ComdatId::from_index(position), &mut self.module.pools);
-            let comdat = Comdat {
-                name: pools.str(self.index.comdat_name(self.bytes, position)),
-                line: 0,
-                selection: pools.str(selection),
-            };
+            let comdat = Comdat { name: pools.str(self.index.comdat_name(self.bytes, position)), line: 0, selection };
             self.module.comdats.fill(id, comdat);
             properties.push(Attr::Comdat(id));
         }
-        properties.extend(alignment(raw.get(raw.layout.alignment))?);
+        properties.extend(alignment(raw.get(raw.layout.alignment))?.map(|align| Attr::align(align.bytes())));
         Ok(())
     }
 
@@ -181,17 +154,11 @@ impl Reader<'_> {
         &mut self,
         raw: &SymbolRecord,
         space: AddrSpace,
-        Header { modifiers, properties }: &mut Header,
+        Header { modifiers, result_attrs, properties }: &mut Header,
     ) -> Fallible<Variable> {
         let index = self.index;
-        self.unnamed_address(raw, modifiers)?;
-        if space != AddrSpace::DEFAULT {
-            modifiers.push(Attr::AddrSpace(space));
-        }
-        self.push_word(
-            modifiers,
-            if raw.get(variable::EXTERNALLY_INITIALIZED) != 0 { "externally_initialized" } else { "" },
-        );
+        modifiers.space = (space != AddrSpace::DEFAULT).then_some(space);
+        modifiers.is_externally_initialized = raw.get(variable::EXTERNALLY_INITIALIZED) != 0;
         // Intel's two operands come last, so in its older releases they stand where LLVM now has its own.
         let first_of_intel = if index.producer.is_intel && raw.length > raw.layout.partition + 2 {
             raw.length.min(codes::NOWHERE) - 2
@@ -200,14 +167,24 @@ impl Reader<'_> {
         };
         let own = |place: usize| if place < first_of_intel { raw.get(place) } else { 0 };
         for (word, place) in [("thread_private", first_of_intel), ("target_declare", first_of_intel + 1)] {
-            self.push_word(modifiers, if raw.get(place) != 0 { word } else { "" });
+            if raw.get(place) != 0 {
+                let word = Attr::Unknown(self.pools().str(word), UnknownArguments::None);
+                *result_attrs = self.pools().edited(*result_attrs, |words, _| words.push(word));
+            }
         }
         self.section_and_partition(raw, properties)?;
-        if let model @ 1.. = own(variable::CODE_MODEL) {
-            let model = self.module.pools.str(word_at(&codes::CODE_MODELS, model, "code model")?);
-            properties.push(self.titled("code_model", model));
+        if let Some(model) = optional(own(variable::CODE_MODEL), CodeModel::from_code, "code model")? {
+            properties.push(Attr::Text(Property::CodeModel, self.pools().str(model.word())));
         }
-        properties.extend(self.flag_words(codes::SANITIZER_FLAGS, own(variable::SANITIZERS), "global")?);
+        let sanitizers = own(variable::SANITIZERS);
+        if sanitizers >> codes::SANITIZER_BITS.len() != 0 {
+            return Err(unknown(format!("the flags {sanitizers} on `global`")));
+        }
+        for (bit, kind) in codes::SANITIZER_BITS.into_iter().enumerate() {
+            if sanitizers >> bit & 1 == 1 {
+                properties.push(Attr::Enum(kind));
+            }
+        }
         self.comdat_and_alignment(raw, properties)?;
         Ok(Variable {
             constant: raw.get(variable::STORAGE) & 1 != 0,
@@ -221,44 +198,42 @@ impl Reader<'_> {
     }
 
     /// A convention as the producer's release spells it.
-    pub fn convention(&mut self, number: u64) -> Option<Attr> {
+    pub fn convention(&self, number: u64) -> CallingConv {
         // The numbers of Intel's own conventions have other names in later releases of LLVM.
         let release = if self.index.producer.is_intel { self.index.release().min(15) } else { self.index.release() };
-        self.pools().convention(number as u32, release)
+        CallingConv::numbered((number & codes::CONVENTION_MASK) as u16, Releases::between(release, release))
     }
 
     /// What a function or a call says of its address space: nothing only if that and the program's are both 0.
-    pub fn stated_code_space(&self, space: AddrSpace) -> Option<Attr> {
-        (space != AddrSpace::DEFAULT || self.index.code_space.is_some()).then_some(Attr::AddrSpace(space))
+    pub fn stated_code_space(&self, space: AddrSpace) -> Option<AddrSpace> {
+        (space != AddrSpace::DEFAULT || self.index.code_space.is_some()).then_some(space)
     }
 
     fn function_header(
         &mut self,
         raw: &SymbolRecord,
         space: AddrSpace,
-        Header { modifiers, properties }: &mut Header,
+        Header { modifiers, result_attrs, properties }: &mut Header,
     ) -> Fallible {
         let list = self.index.attribute_list(raw.get(raw.layout.attributes))?;
-        modifiers.extend(self.convention(raw.get(function::CONVENTION)));
-        modifiers.extend_from_slice(&self.module.pools[list.result]);
-        self.unnamed_address(raw, properties)?;
-        properties.extend(self.stated_code_space(space));
+        modifiers.convention = self.convention(raw.get(function::CONVENTION));
+        modifiers.space = self.stated_code_space(space);
+        *result_attrs = list.result;
         properties.extend_from_slice(&self.module.pools[list.function]);
         self.section_and_partition(raw, properties)?;
         self.comdat_and_alignment(raw, properties)?;
         if let Some(collector) = raw.optional(function::COLLECTOR) {
-            properties.push(self.titled("gc", listed(&self.index.collectors, collector)?));
+            properties.push(Attr::Text(Property::Gc, listed(&self.index.collectors, collector)?));
         }
-        for (word, place) in function::DATA {
+        for function::DataOperand { property, place } in function::DATA {
             if let Some(number) = raw.optional(place) {
-                properties.push(Attr::Data(self.pools().str(word), self.constant(number as u64)?));
+                properties.push(Attr::Data(property, self.constant(number as u64)?));
             }
         }
         Ok(())
     }
 
-    fn alias(&mut self, raw: &SymbolRecord, Header { modifiers, properties }: &mut Header) -> Fallible<SymbolKind> {
-        self.unnamed_address(raw, modifiers)?;
+    fn alias(&mut self, raw: &SymbolRecord, Header { properties, .. }: &mut Header) -> Fallible<SymbolKind> {
         self.section_and_partition(raw, properties)?;
         let mut target = self.constant(raw.get(alias::TARGET))?;
         // The text has no type before these.
@@ -269,21 +244,41 @@ impl Reader<'_> {
         {
             target = Operand::bare(target.value);
         }
-        Ok(if raw.layout.code == module::IFUNC { SymbolKind::Ifunc(target) } else { SymbolKind::Alias(target) })
+        Ok(if raw.layout.code == codes::MODULE_CODE_IFUNC {
+            SymbolKind::Ifunc(target)
+        } else {
+            SymbolKind::Alias(target)
+        })
     }
 }
 
-/// The words before and after a symbol's type.
+/// What stands before and after a symbol's type.
 struct Header {
-    modifiers: Vec<Attr>,
+    modifiers: Modifiers,
+    result_attrs: Attrs,
     properties: Vec<Attr>,
 }
 
+/// The modifiers that all kinds of symbol have.
+fn modifiers(summary: &RawSymbol, raw: &SymbolRecord) -> Fallible<Modifiers> {
+    let (layout, linkage) = (raw.layout, summary.linkage);
+    required(raw.get(layout.visibility), Visibility::from_code, "visibility")?;
+    optional(raw.get(layout.storage_class), DllStorage::from_code, "storage class")?;
+    let mut modifiers = summary.modifiers();
+    let is_local_anyway =
+        linkage.is_local() || modifiers.visibility != Visibility::Default && linkage != Linkage::ExternWeak;
+    modifiers.is_dso_local = raw.get(layout.dso_local) != 0 && !is_local_anyway;
+    modifiers.thread_local = optional(raw.get(layout.thread_model), ThreadLocalMode::from_code, "thread model")?;
+    modifiers.unnamed_addr = optional(raw.get(layout.unnamed_address), UnnamedAddr::from_code, "kind of address")?;
+    Ok(modifiers)
+}
+
 /// An alignment is stored as its logarithm plus one.
-pub(super) fn alignment(stored: u64) -> Fallible<Option<Attr>> {
+#[inline]
+pub(super) fn alignment(stored: u64) -> Fallible<Option<Align>> {
     match stored {
         0 => Ok(None),
-        1..=33 => Ok(Some(Attr::Align(1 << (stored - 1)))),
+        1..=33 => Ok(Align::new(1 << (stored - 1))),
         _ => Err(damaged("an alignment is too large")),
     }
 }

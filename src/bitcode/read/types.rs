@@ -1,11 +1,13 @@
 //! The table of types.
 
 use super::Extent;
-use crate::bitcode::codes::{self, ty};
+use crate::bitcode::codes;
 use crate::bitcode::fault::{Fallible, damaged, unknown};
 use crate::bitcode::stream::{Block, Cursor, Record};
 use crate::collections::{HashMap, HashSet};
-use crate::ir::{AddrSpace, Field, Module, Name, NamedType, NamedTypeId, PointerStyle, Str, Type, TypeId, Value};
+use crate::ir::{
+    AddrSpace, Field, Module, Name, NamedType, NamedTypeId, PointerStyle, Primitive, Str, Type, TypeId, Value,
+};
 
 const MOST_PARTS: u32 = 1 << 20;
 const WIDEST_INTEGER: u64 = (1 << 24) - 1;
@@ -52,8 +54,8 @@ pub fn read(bytes: &[u8], mut block: Block, module: &mut Module) -> Fallible<Typ
     let mut count = None;
     while cursor.next_record(&mut block, &mut record)? {
         match record.code {
-            ty::COUNT => count = Some(record.get_or_zero(0)),
-            ty::NAME => reader.name = record.bytes_from(0),
+            codes::TYPE_CODE_NUMENTRY => count = Some(record.get_or_zero(0)),
+            codes::TYPE_CODE_STRUCT_NAME => reader.name = record.bytes_from(0),
             _ => reader.add(&record).map_err(|fault| fault.at(record.start))?,
         }
     }
@@ -75,8 +77,8 @@ impl TypeReader<'_> {
         let mut inner = Vec::new();
         let mut ty = self.parts(record, &mut inner)?;
         let mut extent = Extent::around(inner, MOST_PARTS)?;
-        if matches!(record.code, ty::OPAQUE | ty::NAMED_STRUCT) {
-            let body = (record.code == ty::NAMED_STRUCT).then(|| self.module.pools.ty(ty));
+        if matches!(record.code, codes::TYPE_CODE_OPAQUE | codes::TYPE_CODE_STRUCT_NAMED) {
+            let body = (record.code == codes::TYPE_CODE_STRUCT_NAMED).then(|| self.module.pools.ty(ty));
             (ty, extent) = (Type::Named(self.define(body)), Extent::default());
         }
         self.types.push(self.module.pools.ty(ty));
@@ -128,36 +130,36 @@ impl TypeReader<'_> {
 
     fn parts(&mut self, record: &Record, inner: &mut Vec<Extent>) -> Fallible<Type> {
         Ok(match record.code {
-            ty::INTEGER => match record.get(0)? {
+            codes::TYPE_CODE_INTEGER => match record.get(0)? {
                 width @ 1..=WIDEST_INTEGER => Type::Int(width as u32),
                 _ => return Err(damaged("an integer has an impossible width")),
             },
-            ty::TYPED_POINTER => {
+            codes::TYPE_CODE_POINTER => {
                 self.module.dialect.pointers.get_or_insert(PointerStyle::Typed);
                 Type::Pointer {
                     pointee: Some(self.member(record.get(0)?, inner)),
                     space: AddrSpace(record.get_or_zero(1) as u32),
                 }
             }
-            ty::POINTER => {
+            codes::TYPE_CODE_OPAQUE_POINTER => {
                 self.module.dialect.pointers = Some(PointerStyle::Opaque);
                 Type::Pointer { pointee: None, space: AddrSpace(record.get(0)? as u32) }
             }
-            ty::ARRAY => Type::Array { len: record.get(0)?, element: self.member(record.get(1)?, inner) },
-            ty::VECTOR => Type::Vector {
+            codes::TYPE_CODE_ARRAY => Type::Array { len: record.get(0)?, element: self.member(record.get(1)?, inner) },
+            codes::TYPE_CODE_VECTOR => Type::Vector {
                 len: record.get(0)?,
                 element: self.member(record.get(1)?, inner),
                 scalable: record.get_or_zero(2) != 0,
             },
-            ty::STRUCT | ty::NAMED_STRUCT | ty::OPAQUE => {
+            codes::TYPE_CODE_STRUCT_ANON | codes::TYPE_CODE_STRUCT_NAMED | codes::TYPE_CODE_OPAQUE => {
                 Type::Struct { packed: record.get_or_zero(0) != 0, fields: self.members(record.from(1), inner) }
             }
-            ty::FUNCTION => Type::Function {
+            codes::TYPE_CODE_FUNCTION => Type::Function {
                 variadic: record.get(0)? != 0,
                 result: self.member(record.get(1)?, inner),
                 params: self.members(record.from(2), inner),
             },
-            ty::TARGET => {
+            codes::TYPE_CODE_TARGET_TYPE => {
                 let (types, numbers) = record
                     .from(1)
                     .split_at_checked(record.get(0)? as usize)
@@ -171,7 +173,7 @@ impl TypeReader<'_> {
                 }
             }
             code => Type::Primitive(
-                codes::meaning(&codes::PRIMITIVES, code).ok_or_else(|| unknown(format!("the type record {code}")))?,
+                Primitive::from_code(code.into()).ok_or_else(|| unknown(format!("the type record {code}")))?,
             ),
         })
     }

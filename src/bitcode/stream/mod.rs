@@ -21,10 +21,10 @@ pub enum Op {
 
 // What the first field of each entry in a block can say. Higher numbers are abbreviations.
 const END_BLOCK: u64 = 0;
-const ENTER_BLOCK: u64 = 1;
-const DEFINE_ABBREVIATION: u64 = 2;
-const UNABBREVIATED: u64 = 3;
-const FIRST_ABBREVIATION: u64 = 4;
+const ENTER_SUBBLOCK: u64 = 1;
+const DEFINE_ABBREV: u64 = 2;
+const UNABBREV_RECORD: u64 = 3;
+const FIRST_APPLICATION_ABBREV: u64 = 4;
 
 /// The width of that field outside all blocks.
 const OUTER_WIDTH: u8 = 2;
@@ -35,7 +35,7 @@ const MORE_BITS: u64 = 0x20_8208_2082_0820;
 const CHAR6: &[u8; 64] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
 
 /// The record that says for which block the next abbreviations in the block-info block are.
-const SET_BLOCK: u32 = 1;
+const BLOCKINFO_CODE_SETBID: u32 = 1;
 
 #[cfg(test)]
 mod tests {

@@ -4,8 +4,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::{
-    CHAR6, DEFINE_ABBREVIATION, END_BLOCK, ENTER_BLOCK, FIRST_ABBREVIATION, MORE_BITS, OUTER_WIDTH, Op, SET_BLOCK,
-    UNABBREVIATED,
+    BLOCKINFO_CODE_SETBID, CHAR6, DEFINE_ABBREV, END_BLOCK, ENTER_SUBBLOCK, FIRST_APPLICATION_ABBREV, MORE_BITS,
+    OUTER_WIDTH, Op, UNABBREV_RECORD,
 };
 use crate::bitcode::codes;
 use crate::bitcode::fault::{Fallible, damaged, past_limit};
@@ -96,7 +96,7 @@ impl Block {
             let mut cursor = Cursor::new(bytes, start);
             let (entry, id, width) = (cursor.fixed(self.width), cursor.fixed(8), cursor.fixed(4));
             let padding = cursor.fixed((last_start - start) as u8);
-            if entry == ENTER_BLOCK && ids.contains(&(id as u32)) && (2..8).contains(&width) && padding == 0 {
+            if entry == ENTER_SUBBLOCK && ids.contains(&(id as u32)) && (2..8).contains(&width) && padding == 0 {
                 let inner = Cursor::new(bytes, start + usize::from(self.width)).pass_block(self);
                 return Some((start, inner.ok()?));
             }
@@ -112,7 +112,7 @@ impl Block {
 
     #[inline]
     fn abbreviation(&self, id: u64) -> Fallible<&[Op]> {
-        let (index, shared) = ((id - FIRST_ABBREVIATION) as usize, self.shared.as_deref().unwrap_or_default());
+        let (index, shared) = ((id - FIRST_APPLICATION_ABBREV) as usize, self.shared.as_deref().unwrap_or_default());
         match shared.get(index).or_else(|| self.own.get(index - shared.len())) {
             Some(ops) if !ops.is_empty() => Ok(ops),
             Some(_) => Err(damaged("a record has an abbreviation that is malformed")),
@@ -260,8 +260,8 @@ impl<'a> Cursor<'a> {
                 _ if self.position > block.end => Err(damaged("a block has no end")),
                 END_BLOCK if self.position + 32 <= block.end => Err(damaged("a block ends before its header says")),
                 END_BLOCK => Ok(Next::End),
-                ENTER_BLOCK => self.pass_block(block).map(Next::Block),
-                DEFINE_ABBREVIATION => {
+                ENTER_SUBBLOCK => self.pass_block(block).map(Next::Block),
+                DEFINE_ABBREV => {
                     block.own.push(self.abbreviation(block).map_err(|fault| fault.at(record.start))?);
                     continue;
                 }
@@ -382,7 +382,7 @@ impl<'a> Cursor<'a> {
     fn blob(&mut self, length: usize, block: &Block, record: &mut Record) {
         self.align();
         let blob = self.position / 8..self.position / 8 + length;
-        if matches!(block.id, codes::block::METADATA | codes::block::STRINGS) {
+        if matches!(block.id, codes::METADATA_BLOCK_ID | codes::STRTAB_BLOCK_ID) {
             record.blob = blob;
         } else {
             record.operands.extend(self.bytes.get(blob).unwrap_or_default().iter().map(|&byte| u64::from(byte)));
@@ -396,7 +396,7 @@ impl<'a> Cursor<'a> {
         record.operands.clear();
         record.blob = 0..0;
         let code;
-        if id == UNABBREVIATED {
+        if id == UNABBREV_RECORD {
             code = self.vbr6();
             let length = self.length(block, 6)?;
             if is_wanted(code as u32) {
@@ -457,7 +457,7 @@ impl BlockInfo {
             lists.entry(target).or_default().append(&mut block.own);
             if !has_more {
                 return Ok(Self(lists.into_iter().map(|(id, list)| (id, list.into())).collect()));
-            } else if record.code == SET_BLOCK {
+            } else if record.code == BLOCKINFO_CODE_SETBID {
                 target = record.get_or_zero(0) as u32;
             }
         }

@@ -1,11 +1,11 @@
 //! Writes a bitstream.
 
 use super::{
-    CHAR6, DEFINE_ABBREVIATION, END_BLOCK, ENTER_BLOCK, FIRST_ABBREVIATION, MORE_BITS, OUTER_WIDTH, Op, SET_BLOCK,
-    UNABBREVIATED,
+    BLOCKINFO_CODE_SETBID, CHAR6, DEFINE_ABBREV, END_BLOCK, ENTER_SUBBLOCK, FIRST_APPLICATION_ABBREV, MORE_BITS,
+    OUTER_WIDTH, Op, UNABBREV_RECORD,
 };
 
-/// A shorter form for the records of one code that fit it.
+/// A shorter form for the records of one code whose operands it can hold.
 pub struct Abbreviation {
     pub code: u32,
     pub ops: &'static [Op],
@@ -48,13 +48,13 @@ const NO_CHAR6: u8 = u8::MAX;
 
 impl Kind {
     fn width(self) -> u8 {
-        (FIRST_ABBREVIATION + self.abbreviations.len() as u64 - 1).ilog2() as u8 + 1
+        (FIRST_APPLICATION_ABBREV + self.abbreviations.len() as u64 - 1).ilog2() as u8 + 1
     }
 }
 
 impl Op {
     #[inline]
-    fn fits(self, number: u64) -> bool {
+    fn can_hold(self, number: u64) -> bool {
         match self {
             Self::Literal(own) => own == number,
             Self::Fixed(width) => number >> width == 0,
@@ -76,11 +76,11 @@ impl Abbreviation {
     }
 
     #[inline]
-    fn fits(&self, operands: &[u64]) -> bool {
+    fn can_hold(&self, operands: &[u64]) -> bool {
         let (scalars, element) = self.parts();
         let Some((first, others)) = operands.split_at_checked(scalars.len()) else { return false };
-        scalars.iter().zip(first).all(|(op, &number)| op.fits(number))
-            && element.map_or(others.is_empty(), |op| others.iter().all(|&number| op.fits(number)))
+        scalars.iter().zip(first).all(|(op, &number)| op.can_hold(number))
+            && element.map_or(others.is_empty(), |op| others.iter().all(|&number| op.can_hold(number)))
     }
 }
 
@@ -154,7 +154,7 @@ impl Stream {
 
     /// Starts a block whose abbreviations [`Self::share`] has defined.
     pub fn enter(&mut self, kind: Kind) {
-        self.fixed(ENTER_BLOCK, self.width);
+        self.fixed(ENTER_SUBBLOCK, self.width);
         self.vbr(kind.id.into(), 8);
         self.vbr(kind.width().into(), 4);
         self.align();
@@ -175,7 +175,7 @@ impl Stream {
 
     /// In the block-info block, defines the abbreviations of all blocks of a kind.
     pub fn share(&mut self, kind: Kind) {
-        self.record(SET_BLOCK, &[kind.id.into()]);
+        self.record(BLOCKINFO_CODE_SETBID, &[kind.id.into()]);
         kind.abbreviations.iter().for_each(|abbreviation| self.define(abbreviation));
     }
 
@@ -188,7 +188,7 @@ impl Stream {
     }
 
     fn define(&mut self, abbreviation: &Abbreviation) {
-        self.fixed(DEFINE_ABBREVIATION, self.width);
+        self.fixed(DEFINE_ABBREV, self.width);
         self.vbr(1 + abbreviation.ops.len() as u64, 5);
         for &op in [Op::Literal(abbreviation.code.into())].iter().chain(abbreviation.ops) {
             let (encoding, width) = match op {
@@ -211,16 +211,16 @@ impl Stream {
         }
     }
 
-    /// Writes a record with the first abbreviation that it fits, or with none.
+    /// Writes a record with the first abbreviation that can hold it, or with none.
     pub fn record(&mut self, code: u32, operands: &[u64]) {
         let abbreviations = self.abbreviations;
-        let Some(position) = abbreviations.iter().position(|own| own.code == code && own.fits(operands)) else {
-            let mut burst = Burst::new(self, UNABBREVIATED);
+        let Some(position) = abbreviations.iter().position(|own| own.code == code && own.can_hold(operands)) else {
+            let mut burst = Burst::new(self, UNABBREV_RECORD);
             burst.vbr6(code.into());
             burst.array(Op::Vbr(6), operands);
             return burst.flush();
         };
-        let mut burst = Burst::new(self, FIRST_ABBREVIATION + position as u64);
+        let mut burst = Burst::new(self, FIRST_APPLICATION_ABBREV + position as u64);
         let (scalars, element) = abbreviations[position].parts();
         for (&op, &number) in scalars.iter().zip(operands) {
             burst.scalar(op, number);
@@ -240,7 +240,7 @@ impl Stream {
     /// A record that ends in a blob, whose abbreviation is the block's first.
     pub fn blob_record(&mut self, operands: &[u64], blob: &[u8]) {
         let ops = self.abbreviations[0].ops;
-        let mut burst = Burst::new(self, FIRST_ABBREVIATION);
+        let mut burst = Burst::new(self, FIRST_APPLICATION_ABBREV);
         for (&op, &number) in ops.iter().zip(operands) {
             burst.scalar(op, number);
         }

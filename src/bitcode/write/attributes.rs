@@ -2,11 +2,15 @@
 
 use super::constants::wide_words;
 use super::{Writer, Written, blocks, refused};
-use crate::bitcode::attributes::{FUNCTION_SLOT, INTEL_HINTS, KINDS, form, pack};
-use crate::bitcode::codes::{attribute, block, encode_signed};
+use crate::bitcode::attributes::{
+    CONSTANT_RANGE_ATTRIBUTE, CONSTANT_RANGE_LIST_ATTRIBUTE, ENUM_ATTRIBUTE, FUNCTION_INDEX, INT_ATTRIBUTE,
+    INTEL_HINTS, STRING_ATTRIBUTE, STRING_ATTRIBUTE_WITH_VALUE, TYPE_ATTRIBUTE, encode_memory,
+};
+use crate::bitcode::codes::{self, encode_signed};
 use crate::bitcode::stream::Stream;
 use crate::collections::{HashMap, IndexSet};
-use crate::ir::{Attr, Attrs, NEWEST_RELEASE, Slot, Type, Value};
+use crate::ir::{Attr, AttrIndex, AttrKind, Attrs, NEWEST_RELEASE, Type, Value};
+use crate::llvm::{NO_CODE, UWTABLE_ASYNC};
 
 /// Groups and lists are numbered from 1.
 #[derive(Default)]
@@ -25,13 +29,13 @@ impl AttributeTable {
         if self.groups.is_empty() {
             return;
         }
-        stream.enter(blocks::plain(block::ATTRIBUTE_GROUPS));
+        stream.enter(blocks::plain(codes::PARAMATTR_GROUP_BLOCK_ID));
         for (number, group) in (1..).zip(&self.groups) {
-            stream.record(attribute::GROUP, &[&[number], &group[..]].concat());
+            stream.record(codes::PARAMATTR_GRP_CODE_ENTRY, &[&[number], &group[..]].concat());
         }
         stream.leave();
-        stream.enter(blocks::plain(block::ATTRIBUTE_LISTS));
-        self.lists.iter().for_each(|list| stream.record(attribute::LIST, list));
+        stream.enter(blocks::plain(codes::PARAMATTR_BLOCK_ID));
+        self.lists.iter().for_each(|list| stream.record(codes::PARAMATTR_CODE_ENTRY, list));
         stream.leave();
     }
 }
@@ -52,7 +56,7 @@ impl Writer<'_> {
 
     fn add_attribute_list(&mut self) -> Written<u64> {
         let (key, mut list) = (self.attributes.key.clone(), Vec::new());
-        for (slot, &attrs) in [FUNCTION_SLOT].into_iter().chain(0..).zip(&key) {
+        for (slot, &attrs) in [FUNCTION_INDEX].into_iter().chain(0..).zip(&key) {
             list.extend(self.attribute_group(slot, attrs)?);
         }
         let number = if list.is_empty() { 0 } else { self.attributes.lists.insert_full(list).0 as u64 + 1 };
@@ -65,17 +69,17 @@ impl Writer<'_> {
             return Ok(known);
         }
         let place = match slot {
-            FUNCTION_SLOT => Slot::Function,
-            0 => Slot::Result,
-            _ => Slot::Param(slot as usize - 1),
+            FUNCTION_INDEX => AttrIndex::Function,
+            0 => AttrIndex::Result,
+            _ => AttrIndex::Param(slot as usize - 1),
         };
         let mut record = vec![slot];
-        for attr in self.module.in_slot(place, attrs) {
-            if self.module.pools.attr_is(attr, &INTEL_HINTS) {
+        for attr in self.module.attrs_in_list(place, attrs) {
+            if attr.is_any(&INTEL_HINTS) {
                 continue;
             }
             if self.attribute(attr, &mut record).is_none() {
-                return Err(refused(format!("the attribute {}", self.quoted(attr.key().unwrap_or_default()))));
+                return Err(refused(format!("the attribute `{}`", self.module.pools.attr_name(attr))));
             }
         }
         let number = (record.len() > 1).then(|| self.attributes.groups.insert_full(record).0 as u64 + 1);
@@ -88,7 +92,7 @@ impl Writer<'_> {
         let pools = &self.module.pools;
         if let Attr::String(key, value) = attr {
             let value = value.filter(|value| !value.is_empty());
-            record.push(if value.is_some() { form::KEY_AND_VALUE } else { form::KEY });
+            record.push(if value.is_some() { STRING_ATTRIBUTE_WITH_VALUE } else { STRING_ATTRIBUTE });
             for text in [key].into_iter().chain(value) {
                 // A zero ends the string.
                 if pools[text].contains(&0) {
@@ -98,31 +102,38 @@ impl Writer<'_> {
             }
             return Some(());
         }
-        let kind = KINDS.iter().position(|word| pools.attr_is(attr, &[word]))?;
-        let (word, kind, numbers) = (KINDS[kind], kind as u64, pools.attr_numbers(attr));
-        match (word, attr, pools.type_in(attr)) {
-            ("range", _, Some(ty)) => {
-                let (Type::Int(width), &[lower, upper]) = (pools[ty], &numbers[..]) else { return None };
-                record.extend([form::RANGE, kind]);
-                record.extend(self.range(width, [lower, upper])?);
+        let row = attr.kind()?.row();
+        if row.code == NO_CODE || row.releases.first > NEWEST_RELEASE {
+            return None;
+        }
+        let code = u64::from(row.code);
+        match attr {
+            Attr::Enum(AttrKind::UwTable) if self.release >= 15 => record.extend([INT_ATTRIBUTE, code, UWTABLE_ASYNC]),
+            Attr::Enum(_) => record.extend([ENUM_ATTRIBUTE, code]),
+            Attr::Int(_, number) => record.extend([INT_ATTRIBUTE, code, number]),
+            Attr::Type(_, ty) => record.extend([TYPE_ATTRIBUTE, code, self.types.number(ty).into()]),
+            Attr::Memory(effects) => {
+                // LLVM 21 passes over the kinds of memory that 22 added, so one layout serves a text of either.
+                let is_text_of_21 = self.module.dialect.release.is_none() && self.release == 21;
+                record.extend([
+                    INT_ATTRIBUTE,
+                    code,
+                    encode_memory(effects, if is_text_of_21 { 22 } else { self.release }),
+                ]);
             }
-            ("initializes", ..) => {
-                record.extend([form::RANGES, kind, numbers.len() as u64 / 2, 64]);
-                for bound in numbers {
-                    record.push(encode_signed(pools.as_int(bound)? as i64));
+            Attr::Ranges(AttrKind::Range, bounds) => {
+                let [lower, upper] = pools[bounds] else { return None };
+                let Type::Int(width) = pools[lower.value_type()] else { return None };
+                record.extend([CONSTANT_RANGE_ATTRIBUTE, code]);
+                record.extend(self.range(width, [lower.value, upper.value])?);
+            }
+            Attr::Ranges(_, bounds) => {
+                record.extend([CONSTANT_RANGE_LIST_ATTRIBUTE, code, pools[bounds].len() as u64 / 2, 64]);
+                for bound in &pools[bounds] {
+                    record.push(encode_signed(pools.as_int(bound.value)? as i64));
                 }
             }
-            (_, _, Some(ty)) => record.extend([form::TYPE, kind, self.types.number(ty).into()]),
-            (_, Attr::Word(_), _) if word != "uwtable" || self.release < 15 => record.extend([form::WORD, kind]),
-            _ => {
-                // LLVM 21 passes over the kinds of memory that 22 added, so one layout serves a text of either.
-                let release = if self.module.dialect.release.is_none() && self.release == 21 {
-                    NEWEST_RELEASE
-                } else {
-                    self.release
-                };
-                record.extend([form::NUMBER, kind, pack(pools, word, attr, release)?]);
-            }
+            _ => return None,
         }
         Some(())
     }

@@ -1,16 +1,15 @@
 //! The records of `call`, `invoke` and `callbr`, and of their bundles.
 
 use super::constants::{Key, Target};
-use super::draft::Part;
+use super::draft::PendingOperand;
 use super::function::Body;
 use super::metadata::Metadata;
-use super::words::Flags;
 use super::{Written, refused};
-use crate::bitcode::codes::{self, call, inst};
+use crate::bitcode::codes;
 use crate::ir::{AddrSpace, Call, Constant, Inst, Opcode, Operand, TypeId, Value};
 
 impl Body<'_, '_> {
-    pub fn call(&mut self, inst: &Inst, call: Call, flags: Flags) -> Written<u32> {
+    pub fn call(&mut self, inst: &Inst, call: Call, flags: u64) -> Written<u32> {
         let module = self.writer.module;
         for (tag, operands) in call.bundles(&module.pools) {
             let tag = self.writer.bundle_tags.insert_full(tag).0;
@@ -23,34 +22,34 @@ impl Body<'_, '_> {
                     self.value_and_type(operand)?;
                 }
             }
-            self.end_record(inst::BUNDLE);
+            self.end_record(codes::FUNC_CODE_OPERAND_BUNDLE);
         }
 
-        let attributes = self.writer.attribute_list(inst.suffix, inst.flags, call.args.iter().map(|arg| arg.attrs))?;
-        let marks = flags.choice << 1
-            | call::HAS_TYPE
-            | inst.tail.and_then(|tail| codes::number(&codes::TAILS, tail)).unwrap_or(0);
+        let attributes =
+            self.writer.attribute_list(inst.attrs, inst.result_attrs(), call.args.iter().map(|arg| arg.attrs))?;
+        let convention = self.writer.convention(inst.convention(), inst.result_attrs())?;
+        let marks = convention << 1 | 1 << codes::CALL_EXPLICIT_TYPE | inst.tail.map_or(0, |tail| 1 << tail.code());
         let code = match (call.opcode, call.destinations()) {
             (Opcode::Invoke, &[normal, unwinding]) => {
-                self.numbers([attributes, flags.choice | call::INVOKE_HAS_TYPE]);
+                self.numbers([attributes, convention | 1 << codes::INVOKE_EXPLICIT_TYPE]);
                 self.absolute(normal)?;
                 self.absolute(unwinding)?;
-                inst::INVOKE
+                codes::FUNC_CODE_INST_INVOKE
             }
             (Opcode::CallBr, &[normal, ref others @ ..]) => {
                 self.numbers([attributes, marks]);
                 self.absolute(normal)?;
                 self.numbers([others.len() as u64]);
                 others.iter().try_for_each(|&block| self.absolute(block))?;
-                inst::CALL_BR
+                codes::FUNC_CODE_INST_CALLBR
             }
-            _ if flags.bits != 0 => {
-                self.numbers([attributes, marks | call::HAS_FAST_MATH, flags.bits]);
-                inst::CALL
+            _ if flags != 0 => {
+                self.numbers([attributes, marks | 1 << codes::CALL_FMF, flags]);
+                codes::FUNC_CODE_INST_CALL
             }
             _ => {
                 self.numbers([attributes, marks]);
-                inst::CALL
+                codes::FUNC_CODE_INST_CALL
             }
         };
         self.callee(inst, call)?;
@@ -67,7 +66,7 @@ impl Body<'_, '_> {
             TypeId::LABEL => self.absolute(arg),
             TypeId::METADATA => {
                 let id = self.metadata_id(Metadata::of_operand(self.writer.module, arg.value)?);
-                self.parts.push(Part::Relative(Target::Numbered(id)));
+                self.pending.push(PendingOperand::Relative(Target::Numbered(id)));
                 Ok(())
             }
             _ => self.value(arg),
@@ -79,10 +78,8 @@ impl Body<'_, '_> {
         let (module, signature) = (self.writer.module, self.writer.types.signature(call));
         let pointer = |body: &mut Self| {
             let is_asm = matches!(module.pools.as_constant(call.callee), Some(Constant::Asm { .. }));
-            let space = module.pools.addr_space(inst.flags).or_else(|| module.layout_space(b'P'));
-            body.writer
-                .types
-                .pointer(signature, if is_asm { AddrSpace::DEFAULT } else { space.unwrap_or(AddrSpace::DEFAULT) })
+            let space = module.pools.addr_space(inst.result_attrs()).unwrap_or(module.data_layout().program_space);
+            body.writer.types.pointer(signature, if is_asm { AddrSpace::DEFAULT } else { space })
         };
         let target = match call.callee {
             Value::Symbol(_) | Value::Local(_) => self.target(Operand::bare(call.callee))?,
@@ -95,7 +92,7 @@ impl Body<'_, '_> {
             }
         };
         self.numbers([signature.into()]);
-        self.parts.push(Part::Relative(target));
+        self.pending.push(PendingOperand::Relative(target));
         if self.is_ahead(target) {
             let ty = pointer(self);
             self.numbers([ty.into()]);

@@ -2,14 +2,13 @@
 
 use std::ops::Range;
 
-use super::words::operation;
 use super::{Writer, Written, blocks, refused};
-use crate::bitcode::attributes::bits_of;
-use crate::bitcode::codes::{self, constant, encode_signed};
+use crate::bitcode::codes::{self, encode_signed};
 use crate::bitcode::stream::Stream;
 use crate::collections::HashMap;
 use crate::ir::{
-    Attrs, Constant, Float, Keyword, Layout, Opcode, Operand, Pools, Primitive, Str, Type, TypeId, Value, View,
+    AddrSpace, Attr, AttrKind, Attrs, Constant, Detail, Float, Keyword, Opcode, Operand, Pools, Primitive, Str, Type,
+    TypeId, Value, View,
 };
 
 /// A value whose id may not be known yet.
@@ -26,7 +25,7 @@ pub enum Target {
 pub struct ConstantTable {
     positions: HashMap<Key, u32>,
     entries: Vec<Entry>,
-    operands: Vec<Part>,
+    operands: Vec<ConstantOperand>,
     /// The positions, in the order that they are written.
     order: Vec<u32>,
     first: u32,
@@ -53,7 +52,7 @@ struct Entry {
 
 /// An operand of a constant's record.
 #[derive(Clone, Copy)]
-enum Part {
+enum ConstantOperand {
     Number(u64),
     Id(Target),
 }
@@ -103,15 +102,15 @@ impl ConstantTable {
         let (mut last_type, mut record) = (None, Vec::new());
         for entry in self.order.iter().map(|&position| &self.entries[position as usize]) {
             if last_type.replace(entry.ty) != Some(entry.ty) {
-                stream.record(constant::SET_TYPE, &[entry.ty.into()]);
+                stream.record(codes::CST_CODE_SETTYPE, &[entry.ty.into()]);
             }
             record.clear();
-            record.extend(self.operands[entry.operands.clone()].iter().map(|&part| match part {
-                Part::Number(number) => number,
-                Part::Id(target) => self.id(target).into(),
+            record.extend(self.operands[entry.operands.clone()].iter().map(|&operand| match operand {
+                ConstantOperand::Number(number) => number,
+                ConstantOperand::Id(target) => self.id(target).into(),
             }));
             record.extend(pools[entry.bytes].iter().map(|&byte| u64::from(byte)));
-            if entry.code == constant::C_STRING {
+            if entry.code == codes::CST_CODE_CSTRING {
                 record.pop();
             }
             stream.record(entry.code, &record);
@@ -130,8 +129,7 @@ impl Writer<'_> {
         let ty = match operand.ty {
             Some(ty) => self.types.number(ty),
             None => {
-                let ty =
-                    self.module.pools.view(operand.value).and_then(|view| self.module.result_type(view, Attrs::EMPTY));
+                let ty = self.module.pools.view(operand.value).and_then(|view| self.module.result_type(view));
                 self.types.number_of_result(ty.ok_or_else(|| refused("a constant without a type"))?)
             }
         };
@@ -145,11 +143,11 @@ impl Writer<'_> {
             return Ok(Target::Constant(known));
         }
         let mut builder =
-            RecordBuilder { writer: self, table, key, ty, parts: Vec::new(), depth: 0, bytes: Str::EMPTY };
+            RecordBuilder { writer: self, table, key, ty, operands: Vec::new(), depth: 0, bytes: Str::EMPTY };
         let code = builder.build()?;
-        let RecordBuilder { parts, depth, bytes, .. } = builder;
+        let RecordBuilder { operands, depth, bytes, .. } = builder;
         let (position, start) = (table.entries.len() as u32, table.operands.len());
-        table.operands.extend(parts);
+        table.operands.extend(operands);
         table.entries.push(Entry { ty: key.ty, depth, code, operands: start..table.operands.len(), bytes, number: 0 });
         table.positions.insert(key, position);
         Ok(Target::Constant(position))
@@ -162,14 +160,14 @@ struct RecordBuilder<'r, 'a> {
     table: &'r mut ConstantTable,
     key: Key,
     ty: TypeId,
-    parts: Vec<Part>,
+    operands: Vec<ConstantOperand>,
     depth: u32,
     bytes: Str,
 }
 
 impl RecordBuilder<'_, '_> {
     fn numbers(&mut self, numbers: impl IntoIterator<Item = u64>) {
-        self.parts.extend(numbers.into_iter().map(Part::Number));
+        self.operands.extend(numbers.into_iter().map(ConstantOperand::Number));
     }
 
     fn ids(&mut self, operands: impl IntoIterator<Item = Operand>) -> Written {
@@ -178,7 +176,7 @@ impl RecordBuilder<'_, '_> {
             if let Target::Constant(position) = target {
                 self.depth = self.depth.max(self.table.entries[position as usize].depth + 1);
             }
-            self.parts.push(Part::Id(target));
+            self.operands.push(ConstantOperand::Id(target));
         }
         Ok(())
     }
@@ -201,10 +199,10 @@ impl RecordBuilder<'_, '_> {
         let (module, value) = (self.writer.module, self.key.value);
         let pools = &module.pools;
         let constant = match value {
-            Value::Keyword(Keyword::Undef) => return Ok(constant::UNDEF),
-            Value::Keyword(Keyword::Poison) => return Ok(constant::POISON),
-            Value::Keyword(Keyword::None) => return Ok(constant::NULL),
-            _ if pools.is_zero(value) => return Ok(constant::NULL),
+            Value::Keyword(Keyword::Undef) => return Ok(codes::CST_CODE_UNDEF),
+            Value::Keyword(Keyword::Poison) => return Ok(codes::CST_CODE_POISON),
+            Value::Keyword(Keyword::None) => return Ok(codes::CST_CODE_NULL),
+            _ if pools.is_zero(value) => return Ok(codes::CST_CODE_NULL),
             Value::Constant(id) => pools[id],
             _ => return self.number(Operand::typed(self.ty, value)),
         };
@@ -214,30 +212,39 @@ impl RecordBuilder<'_, '_> {
                 self.bytes = bytes;
                 let is_c_string = memchr::memchr(0, &pools[bytes]).is_some_and(|zero| zero + 1 == pools[bytes].len());
                 Ok(if pools[bytes].is_empty() {
-                    constant::NULL
+                    codes::CST_CODE_NULL
                 } else if is_c_string {
-                    constant::C_STRING
+                    codes::CST_CODE_CSTRING
                 } else {
-                    constant::STRING
+                    codes::CST_CODE_STRING
                 })
             }
             Constant::Splat { len, element } => self.splat(len, element),
-            Constant::Aggregate { elements, .. } if elements.is_empty() => Ok(constant::NULL),
+            Constant::Aggregate { elements, .. } if elements.is_empty() => Ok(codes::CST_CODE_NULL),
             Constant::Aggregate { elements, .. } => self.aggregate(pools[elements].iter().copied()),
-            Constant::Expr { opcode, flags, ty, operands } => {
-                self.expression(View::new(opcode, ty, &pools[operands]), opcode, flags)
+            Constant::Expr { opcode, flags, predicate, attrs, ty, operands } => {
+                let view = View::new(opcode, predicate.map_or(Detail::None, Detail::Compare), ty, &pools[operands]);
+                let flags = self.writer.flags(opcode, flags, attrs)?;
+                self.expression(view, opcode, flags, attrs)
             }
             Constant::BlockAddress { function, block } => {
                 let function = self.symbol(function)?;
                 let block = self.writer.symbols.block_number(module, function, block);
                 self.numbers([block.ok_or_else(|| refused("the address of a block that is gone"))?]);
-                Ok(constant::BLOCK_ADDRESS)
+                Ok(codes::CST_CODE_BLOCKADDRESS)
             }
             Constant::Marked { word, symbol } => {
                 self.symbol(symbol)?;
-                Ok(if pools.is(word, "no_cfi") { constant::NO_CFI } else { constant::DSO_LOCAL_EQUIVALENT })
+                Ok(if pools.is(word, "no_cfi") {
+                    codes::CST_CODE_NO_CFI_VALUE
+                } else {
+                    codes::CST_CODE_DSO_LOCAL_EQUIVALENT
+                })
             }
-            Constant::Asm { flags, text, constraints } => self.asm(flags, [text, constraints]),
+            Constant::Asm { flags, attrs, text, constraints } => {
+                let flags = self.writer.flags(Opcode::Asm, flags, attrs)?;
+                self.asm(flags, [text, constraints])
+            }
             Constant::Bundle { .. } | Constant::AsMetadata(_) | Constant::Node { .. } | Constant::Operator { .. } => {
                 Err(refused("metadata in place of a constant"))
             }
@@ -252,7 +259,7 @@ impl RecordBuilder<'_, '_> {
                 Some(128) => self.numbers([bits as u64, (bits >> 64) as u64]),
                 _ => self.numbers([bits as u64]),
             }
-            return Ok(constant::FLOAT);
+            return Ok(codes::CST_CODE_FLOAT);
         }
         let unknown = || refused("a constant that is not known");
         match pools[ty.ok_or_else(unknown)?] {
@@ -263,11 +270,11 @@ impl RecordBuilder<'_, '_> {
             }
             Type::Int(width) => {
                 self.numbers(wide_words(pools, value, width).ok_or_else(unknown)?);
-                return Ok(constant::WIDE_INTEGER);
+                return Ok(codes::CST_CODE_WIDE_INTEGER);
             }
             _ => return Err(unknown()),
         }
-        Ok(constant::INTEGER)
+        Ok(codes::CST_CODE_INTEGER)
     }
 
     fn splat(&mut self, len: u64, element: Operand) -> Written<u32> {
@@ -295,24 +302,23 @@ impl RecordBuilder<'_, '_> {
             && let Some(data) = elements.clone().map(bits).collect::<Option<Vec<u64>>>()
         {
             self.numbers(data);
-            return Ok(constant::DATA);
+            return Ok(codes::CST_CODE_DATA);
         }
         self.ids(elements)?;
-        Ok(constant::AGGREGATE)
+        Ok(codes::CST_CODE_AGGREGATE)
     }
 
-    fn asm(&mut self, flags: Attrs, texts: [Str; 2]) -> Written<u32> {
+    fn asm(&mut self, flags: u64, texts: [Str; 2]) -> Written<u32> {
         let pools = &self.writer.module.pools;
         let code = match self.writer.release {
-            ..13 => constant::ASM_7,
-            13 => constant::ASM_13,
-            14.. => constant::ASM,
+            ..13 => codes::CST_CODE_INLINEASM_OLD2,
+            13 => codes::CST_CODE_INLINEASM_OLD3,
+            14.. => codes::CST_CODE_INLINEASM,
         };
-        if code == constant::ASM {
+        if code == codes::CST_CODE_INLINEASM {
             self.numbers([self.key.signature.into()]);
         }
-        let words = pools[flags].iter().map(|flag| &pools[flag.key().unwrap_or_default()]);
-        self.numbers([bits_of(codes::ASM_FLAGS, words).ok_or_else(|| refused("a flag of `asm`"))?]);
+        self.numbers([flags]);
         for text in texts {
             self.numbers([pools[text].len() as u64]);
             self.numbers(pools[text].iter().map(|&byte| u64::from(byte)));
@@ -320,93 +326,100 @@ impl RecordBuilder<'_, '_> {
         Ok(code)
     }
 
-    fn expression(&mut self, view: View, opcode: Opcode, words: Attrs) -> Written<u32> {
-        let (pools, flags) = (&self.writer.module.pools, self.writer.flags(opcode, words)?);
+    fn expression(&mut self, view: View, opcode: Opcode, flags: u64, attrs: Attrs) -> Written<u32> {
+        let pools = &self.writer.module.pools;
         Ok(match view {
-            View::GetElementPtr { source, pointer, indices } => self.address(source, pointer, indices, words)?,
+            View::GetElementPtr { source, pointer, indices } => self.address(source, pointer, indices, flags, attrs)?,
             View::Cast { value, .. } => {
-                self.numbers([operation(opcode)]);
+                self.numbers([opcode.code()]);
                 self.type_and_id(value)?;
-                constant::CAST
+                codes::CST_CODE_CE_CAST
             }
             View::Binary { left, right, .. } => {
-                self.numbers([operation(opcode)]);
+                self.numbers([opcode.code()]);
                 self.ids([left, right])?;
-                self.numbers((flags.bits != 0).then_some(flags.bits));
-                constant::BINARY
+                self.numbers((flags != 0).then_some(flags));
+                codes::CST_CODE_CE_BINOP
             }
             View::Unary { value, .. } => {
                 self.numbers([0]);
                 self.ids([value])?;
-                constant::UNARY
+                codes::CST_CODE_CE_UNOP
             }
-            View::Compare { left, right, .. } => {
+            View::Compare { predicate, left, right } => {
                 self.type_and_id(left)?;
                 self.ids([right])?;
-                self.numbers([flags.choice]);
-                constant::COMPARE
+                self.numbers([predicate.code()]);
+                codes::CST_CODE_CE_CMP
             }
             View::Select { condition, then, otherwise } => {
                 self.ids([condition, then, otherwise])?;
-                constant::SELECT
+                codes::CST_CODE_CE_SELECT
             }
             View::ExtractElement { vector, index } => {
                 self.type_and_id(vector)?;
                 self.type_and_id(index)?;
-                constant::EXTRACT_ELEMENT
+                codes::CST_CODE_CE_EXTRACTELT
             }
             View::InsertElement { vector, element, index } => {
                 self.ids([vector, element])?;
                 self.type_and_id(index)?;
-                constant::INSERT_ELEMENT
+                codes::CST_CODE_CE_INSERTELT
             }
             View::ShuffleVector { left, right, mask } if left.value_type() == self.ty => {
                 self.ids([left, right, mask])?;
-                constant::SHUFFLE
+                codes::CST_CODE_CE_SHUFFLEVEC
             }
             View::ShuffleVector { left, right, mask } => {
                 self.type_and_id(left)?;
                 self.ids([right, mask])?;
-                constant::SHUFFLE_RESIZING
+                codes::CST_CODE_CE_SHUFVEC_EX
             }
             View::Other { opcode: Opcode::Splat, operands: &[element], .. } => match pools.lanes(self.ty) {
                 Some(lanes) if !lanes.scalable => self.splat(lanes.len, element)?,
-                _ if pools.is_zero(element.value) => constant::NULL,
+                _ if pools.is_zero(element.value) => codes::CST_CODE_NULL,
                 _ if pools.is_number(element) && self.writer.release >= 19 => self.number(element)?,
                 _ => return Err(refused("this `splat` of a scalable vector")),
             },
             View::Other { opcode: Opcode::PtrAuth, operands, .. } => {
                 let defaults = [Operand::typed(TypeId::I64, Value::Int(0)), Operand::typed(TypeId::PTR, Value::NULL)];
                 self.ids(operands.iter().copied().chain(defaults.into_iter().skip(operands.len().saturating_sub(2))))?;
-                if operands.len() > 4 { constant::PTRAUTH_22 } else { constant::PTRAUTH }
+                if operands.len() > 4 { codes::CST_CODE_PTRAUTH2 } else { codes::CST_CODE_PTRAUTH }
             }
             _ => return Err(refused(format!("`{}` as a constant", opcode.word()))),
         })
     }
 
-    fn address(&mut self, source: TypeId, pointer: Operand, indices: &[Operand], words: Attrs) -> Written<u32> {
-        let (module, bits) = (self.writer.module, self.writer.flags(Opcode::GetElementPtr, words)?.bits);
+    fn address(
+        &mut self,
+        source: TypeId,
+        pointer: Operand,
+        indices: &[Operand],
+        bits: u64,
+        attrs: Attrs,
+    ) -> Written<u32> {
+        let module = self.writer.module;
         let source = self.writer.types.number(source);
         self.numbers([source.into()]);
         let code = if let Some(marked) = indices.iter().position(|index| !index.attrs.is_empty()) {
             self.numbers([(marked as u64) << 1 | bits & 1]);
-            constant::GEP_INRANGE_INDEX
-        } else if let Some(inrange) = module.pools.find_attr(words, "inrange") {
-            let width = Layout::new(module)
-                .of(module, module.pools.scalar_of(pointer.value_type()))
-                .map_or(64, |shape| 8 * shape.size as u32);
-            let range =
-                module.pools.attr_numbers(inrange).try_into().ok().and_then(|bounds| self.writer.range(width, bounds));
+            codes::CST_CODE_CE_GEP_WITH_INRANGE_INDEX_OLD
+        } else if let Some(Attr::Ranges(_, bounds)) = module.pools.find_attr(attrs, AttrKind::InRange)
+            && let [lower, upper] = module.pools[bounds]
+        {
+            let space = module.pools.pointer_space(pointer.value_type()).unwrap_or(AddrSpace::DEFAULT);
+            let width = module.data_layout().pointer(space).index_bits;
+            let range = self.writer.range(width, [lower.value, upper.value]);
             self.numbers([bits]);
             self.numbers(range.ok_or_else(|| refused("this `inrange`"))?);
-            constant::GEP_INRANGE
+            codes::CST_CODE_CE_GEP_WITH_INRANGE
         } else if self.writer.release >= 19 {
             self.numbers([bits]);
-            constant::GEP
+            codes::CST_CODE_CE_GEP
         } else if bits == 0 {
-            constant::GEP_OLD
+            codes::CST_CODE_CE_GEP_OLD
         } else {
-            constant::GEP_INBOUNDS
+            codes::CST_CODE_CE_INBOUNDS_GEP
         };
         [pointer].iter().chain(indices).try_for_each(|&operand| self.type_and_id(operand))?;
         Ok(code)

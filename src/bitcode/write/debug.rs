@@ -3,28 +3,52 @@
 use super::constants::wide_words;
 use super::metadata::{Metadata, NodeRecord};
 use super::{Refusal, Written, refused};
-use crate::bitcode::codes::metadata;
-use crate::bitcode::schema::{EXPRESSION_VERSION, FieldSpec, IS_LANGUAGE_NAME, Kind, SCHEMAS, Schema};
+use crate::bitcode::codes::{self, EXPRESSION_VERSION, IS_LANGUAGE_NAME};
 use crate::collections::HashMap;
-use crate::ir::dwarf::{self, Enumeration};
-use crate::ir::{Constant, Field, Module, Pools, Str, TypeId, Value, string};
+use crate::ir::{Constant, Field, Module, NodeKind, Pools, Str, TypeId, Value, string};
+use crate::llvm::dwarf::{self, Enumeration};
+use crate::llvm::{DebugFieldRow, DebugNode, MetadataKind, RecordVersion, Storage};
 
 /// The words of debug info, as the ids that one module has for them.
 pub struct Vocabulary {
     pub dbg: Option<Str>,
-    /// The layouts of each kind of node, the newest first.
-    layouts: HashMap<Str, Vec<Layout>>,
-    location_fields: [Option<Str>; 7],
+    /// By `DebugNode`, and then by `RecordVersion`. They are made when they are first needed.
+    layouts: Vec<[Option<Layout>; 2]>,
+    /// The names of a `DILocation`'s fields, in the order of its rows.
+    location_fields: [Option<Str>; DebugNode::Location.row().fields.len()],
     /// By the address of the enumeration's rows.
     enumerators: HashMap<(usize, Str), u64>,
 }
 
+/// A node's record as the target release has it.
 struct Layout {
-    schema: &'static Schema,
-    /// For each field of the schema.
-    names: Vec<Option<Str>>,
+    /// The fields whose names the module has.
+    fields: Vec<PlacedField>,
     /// The record of a node that has no fields.
     empty: Vec<u64>,
+}
+
+struct PlacedField {
+    name: Str,
+    operand: usize,
+    row: &'static DebugFieldRow,
+}
+
+impl Layout {
+    #[cold]
+    fn new(pools: &Pools, release: u8, kind: DebugNode, version: RecordVersion) -> Self {
+        let mut layout =
+            Self { fields: Vec::new(), empty: vec![kind.record(version).map_or(0, |record| record.marks)] };
+        for row in kind.row().fields {
+            let Some(operand) = row.operand_in(version) else { continue };
+            layout.fields.extend(pools.find_str(row.name).map(|name| PlacedField { name, operand, row }));
+            if row.releases.contains(release) {
+                layout.empty.resize(layout.empty.len().max(operand + 1), 0);
+                layout.empty[operand] |= row.absent;
+            }
+        }
+        layout
+    }
 }
 
 /// The parts of a `DILocation`.
@@ -39,22 +63,13 @@ pub struct Location {
 }
 
 impl Vocabulary {
-    pub fn new(pools: &Pools, release: u8) -> Self {
-        let mut layouts = HashMap::<Str, Vec<Layout>>::default();
-        for schema in SCHEMAS.iter().filter(|schema| schema.since <= release) {
-            if let Some(kind) = pools.find_str(schema.kind) {
-                let names = schema.fields.iter().map(|spec| pools.find_str(spec.name)).collect();
-                let mut empty = vec![schema.marks];
-                for spec in schema.fields.iter().filter(|spec| spec.is_in(release)) {
-                    empty.resize(empty.len().max(spec.at + 1), 0);
-                    empty[spec.at] |= spec.absent;
-                }
-                layouts.entry(kind).or_default().push(Layout { schema, names, empty });
-            }
+    pub fn new(pools: &Pools) -> Self {
+        Self {
+            dbg: pools.find_str(MetadataKind::Dbg),
+            layouts: DebugNode::ALL.iter().map(|_| [None, None]).collect(),
+            location_fields: std::array::from_fn(|place| pools.find_str(DebugNode::Location.row().fields[place].name)),
+            enumerators: HashMap::default(),
         }
-        let location_fields = ["line", "column", "scope", "inlinedAt", "isImplicitCode", "atomGroup", "atomRank"]
-            .map(|name| pools.find_str(name));
-        Self { dbg: pools.find_str("dbg"), layouts, location_fields, enumerators: HashMap::default() }
     }
 
     #[inline]
@@ -90,33 +105,25 @@ impl Vocabulary {
                 (kind, &module.pools[fields], 0)
             }
             Metadata::Pushed(number) => {
-                record.code = metadata::EXPRESSION;
-                record.operands.extend([EXPRESSION_VERSION << 1, dwarf::SIGNED_CONSTANT, number as u64]);
+                record.code = codes::METADATA_EXPRESSION;
+                record.operands.extend([EXPRESSION_VERSION << 1, dwarf::DW_OP_CONSTS, number as u64]);
                 return Ok(());
             }
             _ => return Err(refused("something else in place of a node")),
         };
-        let mut builder = RecordBuilder {
-            module,
-            release,
-            enumerators: &mut self.enumerators,
-            record,
-            kind: &module.pools[kind.unwrap_or_default()],
-            fields,
-        };
-        let layouts = kind.and_then(|kind| self.layouts.get(&kind)).map_or(&[][..], Vec::as_slice);
-        builder.node(layouts).map_err(|refusal| refusal.on(line))
+        let mut builder = RecordBuilder { module, release, enumerators: &mut self.enumerators, record, kind, fields };
+        builder.node(&mut self.layouts).map_err(|refusal| refusal.on(line))
     }
 }
 
 #[cold]
-fn unknown_field(pools: &Pools, kind: &[u8], field: &Field) -> Box<Refusal> {
+fn unknown_field(pools: &Pools, kind: Option<NodeKind>, field: &Field) -> Box<Refusal> {
     let value =
         if let Value::Word(word) = field.value { format!(": {}", string::lossy(&pools[word])) } else { String::new() };
     refused(format!(
         "the field `{}{value}` of `{}`",
         string::lossy(&pools[field.name.unwrap_or_default()]),
-        string::lossy(kind)
+        string::lossy(kind.map_or(&[], |kind| kind.word(pools)))
     ))
 }
 
@@ -132,31 +139,49 @@ struct RecordBuilder<'r> {
     release: u8,
     enumerators: &'r mut HashMap<(usize, Str), u64>,
     record: &'r mut NodeRecord,
-    kind: &'r [u8],
+    kind: Option<NodeKind>,
     fields: &'r [Field],
 }
 
 impl<'r> RecordBuilder<'r> {
-    fn node(&mut self, layouts: &[Layout]) -> Written {
-        if self.kind.is_empty() {
-            self.record.code = if self.record.is_distinct { metadata::DISTINCT_TUPLE } else { metadata::TUPLE };
-            return self.fields.iter().try_for_each(|&field| self.push_reference(field));
-        }
-        self.record.operands.push(self.record.is_distinct.into());
-        // Without `spFlags`, the fields that it replaced have their say, even by their absence.
-        let layout = if self.kind == b"DISubprogram" && self.named("spFlags").is_none() {
-            layouts.last()
-        } else {
-            layouts.first()
+    fn node(&mut self, layouts: &mut [[Option<Layout>; 2]]) -> Written {
+        let pools = &self.module.pools;
+        let kind = match self.kind {
+            Some(NodeKind::Known(kind)) => kind,
+            Some(NodeKind::Unknown(word)) => {
+                return Err(refused(format!("the node `{}`", string::lossy(&pools[word]))));
+            }
+            None => {
+                self.record.code =
+                    if self.record.is_distinct { codes::METADATA_DISTINCT_NODE } else { codes::METADATA_NODE };
+                return self.fields.iter().try_for_each(|&field| self.push_reference(field));
+            }
         };
-        match (layout, self.kind) {
-            (Some(layout), _) => self.regular(layout),
-            (None, b"DIExpression") => self.expression(),
-            (None, b"DIEnumerator") => self.enumerator(),
-            (None, b"DISubrange") => self.old_subrange(),
-            (None, b"GenericDINode") => self.generic(),
-            (None, kind) => Err(refused(format!("the node `{}`", string::lossy(kind)))),
+        self.record.code = kind.row().code;
+        self.record.operands.push(self.record.is_distinct.into());
+        match (self.record_version(kind), kind) {
+            (Some(version), _) => {
+                let layout = &mut layouts[kind as usize][version as usize];
+                self.regular(kind, layout.get_or_insert_with(|| Layout::new(pools, self.release, kind, version)))
+            }
+            (None, DebugNode::Expression) => self.expression(),
+            (None, DebugNode::Enumerator) => self.enumerator(),
+            (None, DebugNode::Subrange) => self.old_subrange(),
+            (None, DebugNode::Generic) => self.generic(),
+            (None, _) => Err(refused(format!("the node `{}`", kind.word()))),
         }
+    }
+
+    /// `None` if the target has no record with fixed places for this node.
+    fn record_version(&self, kind: DebugNode) -> Option<RecordVersion> {
+        // Without `spFlags`, the fields that it replaced have their say, even by their absence.
+        if kind == DebugNode::Subprogram && self.named("spFlags").is_none() {
+            return Some(RecordVersion::Old);
+        }
+        let is_written = |&version: &RecordVersion| {
+            kind.record(version).is_some_and(|record| record.releases.contains(self.release))
+        };
+        [RecordVersion::Current, RecordVersion::Old].into_iter().find(is_written)
     }
 
     fn named(&self, name: &str) -> Option<&'r Field> {
@@ -167,7 +192,7 @@ impl<'r> RecordBuilder<'r> {
         unknown_field(&self.module.pools, self.kind, field)
     }
 
-    /// The fields of a kind that has no schema, in the order of `names`.
+    /// The fields of a kind whose record has no fixed places, in the order of `names`.
     fn only<const N: usize>(&self, names: [&str; N]) -> Written<[Option<&'r Field>; N]> {
         match self.fields.iter().find(|field| !field.name.is_some_and(|name| self.module.pools.is_any(name, &names))) {
             Some(other) => Err(self.unknown(other)),
@@ -232,87 +257,87 @@ impl<'r> RecordBuilder<'r> {
         Ok(bits)
     }
 
-    fn regular(&mut self, Layout { schema, names, empty }: &Layout) -> Written {
-        let pools = &self.module.pools;
-        self.record.operands[0] |= empty[0];
-        self.record.operands.extend_from_slice(&empty[1..]);
-        self.record.code = schema.code;
-        // Fields mostly come in the order of the schema, so each search starts where the last ended.
+    fn regular(&mut self, kind: DebugNode, layout: &Layout) -> Written {
+        self.record.operands[0] |= layout.empty[0];
+        self.record.operands.extend_from_slice(&layout.empty[1..]);
+        // Fields mostly come in the order of their rows, so each search starts where the last ended.
         let mut last = 0;
-        let mut spec_of = |field: &Field| {
-            last =
-                (last..names.len()).chain(0..last).find(|&place| names[place] == field.name && field.name.is_some())?;
-            Some(&schema.fields[last])
+        let mut place_of = |field: &Field| {
+            last = (last..layout.fields.len()).chain(0..last).find(|&at| Some(layout.fields[at].name) == field.name)?;
+            Some(&layout.fields[last])
         };
         let mut sizes = [None; 2];
         for field in self.fields {
-            match spec_of(field) {
-                Some(spec @ FieldSpec { kind: Kind::Size(_), name, .. }) => {
-                    sizes[usize::from(*name == "offset")] = Some((spec, field))
+            match place_of(field) {
+                Some(place) if matches!(place.row.storage, Storage::Size(_)) => {
+                    sizes[usize::from(place.row.name == "offset")] = Some((place, field));
                 }
-                Some(spec) if spec.is_in(self.release) => self.field(spec, field)?,
+                Some(place) if place.row.releases.contains(self.release) => self.field(place, field)?,
                 // A field that only has its default says nothing.
-                Some(spec) if self.bare_number(field) == Some(spec.absent) || field.value == Value::NULL => {}
-                None if schema.code == metadata::FIXED_POINT
-                    && field.name.is_some_and(|name| pools.is_any(name, &["numerator", "denominator"])) => {}
+                Some(place) if self.bare_number(field) == Some(place.row.absent) || field.value == Value::NULL => {}
+                None if kind == DebugNode::FixedPointType
+                    && field.name.is_some_and(|name| self.module.pools.is_any(name, &["numerator", "denominator"])) => {
+                }
                 _ => return Err(self.unknown(field)),
             }
         }
         self.sizes(sizes)?;
-        match schema.code {
-            metadata::LOCATION if self.record.references.iter().all(|&(at, _)| at != LOCATION_SCOPE) => {
+        match kind {
+            DebugNode::Location if self.record.references.iter().all(|&(at, _)| at != LOCATION_SCOPE) => {
                 return Err(refused("a `DILocation` without a scope"));
             }
             // A file that has this operand has a source, even if it is empty.
-            metadata::FILE if self.named("source").is_none() => _ = self.record.operands.pop(),
-            metadata::FIXED_POINT => self.fraction()?,
+            DebugNode::File if self.named("source").is_none() => _ = self.record.operands.pop(),
+            DebugNode::FixedPointType => self.fraction()?,
             _ => {}
         }
         Ok(())
     }
 
-    fn field(&mut self, spec: &FieldSpec, field: &Field) -> Written {
-        let number = match spec.kind {
-            Kind::Node | Kind::Text | Kind::Bound | Kind::ExpressionBound => {
-                let metadata = match (spec.kind, self.bare_number(field), field.value) {
-                    (Kind::Text, _, Value::Text(text)) if spec.name == "source" && self.release >= 21 => {
+    fn field(&mut self, &PlacedField { operand, row, .. }: &PlacedField, field: &Field) -> Written {
+        let number = match row.storage {
+            Storage::Node | Storage::Text | Storage::Bound | Storage::ExpressionBound => {
+                let metadata = match (row.storage, self.bare_number(field), field.value) {
+                    (Storage::Text, _, Value::Text(text)) if row.name == "source" && self.release >= 21 => {
                         Some(Metadata::String(text))
                     }
-                    (Kind::Text, ..) => self.text(field)?,
-                    (Kind::Bound, ..) => self.bound(field)?,
-                    (Kind::ExpressionBound, Some(number), _) => Some(Metadata::Pushed(number as i64)),
+                    (Storage::Text, ..) => self.text(field)?,
+                    (Storage::Bound, ..) => self.bound(field)?,
+                    (Storage::ExpressionBound, Some(number), _) => Some(Metadata::Pushed(number as i64)),
                     _ => Metadata::of(self.module, *field).map_err(|_| self.unknown(field))?,
                 };
-                self.refer(spec.at, metadata);
+                self.refer(operand, metadata);
                 return Ok(());
             }
-            Kind::Required => {
-                self.record.references.push((spec.at, Metadata::of_operand(self.module, field.value)?));
+            Storage::RequiredNode => {
+                self.record.references.push((operand, Metadata::of_operand(self.module, field.value)?));
                 0
             }
-            Kind::Unsigned | Kind::VirtualIndex { .. } | Kind::Signed | Kind::Bool | Kind::Size(_) => {
+            Storage::Unsigned | Storage::VirtualIndex | Storage::Signed | Storage::Bool | Storage::Size(_) => {
                 self.number(field)?
             }
-            Kind::Optional => self.number(field)?.wrapping_add(1),
-            Kind::Bit(shift) | Kind::Bits { shift, .. } => self.record.operands[spec.at] | self.number(field)? << shift,
-            Kind::Enum(enumeration) | Kind::Flags(enumeration) => self.enumerated(enumeration, field)?,
-            Kind::Language { is_name: false } => self.enumerated(&dwarf::LANGUAGES, field)?,
-            Kind::Language { is_name: true } => self.enumerated(&dwarf::LANGUAGE_NAMES, field)? | IS_LANGUAGE_NAME,
+            Storage::Optional => self.number(field)?.wrapping_add(1),
+            Storage::Bit(shift) | Storage::Bits { shift, .. } => {
+                self.record.operands[operand] | self.number(field)? << shift
+            }
+            Storage::Enum(enumeration) | Storage::Flags(enumeration) => self.enumerated(enumeration, field)?,
+            Storage::Language { is_name: false } => self.enumerated(&dwarf::LANGUAGES, field)?,
+            Storage::Language { is_name: true } => self.enumerated(&dwarf::LANGUAGE_NAMES, field)? | IS_LANGUAGE_NAME,
         };
-        self.record.operands[spec.at] = number;
+        self.record.operands[operand] = number;
         Ok(())
     }
 
     /// A size and an offset are both numbers, or both metadata.
-    fn sizes(&mut self, sizes: [Option<(&FieldSpec, &Field)>; 2]) -> Written {
+    fn sizes(&mut self, sizes: [Option<(&PlacedField, &Field)>; 2]) -> Written {
         let are_numbers = sizes.iter().flatten().all(|(_, field)| self.bare_number(field).is_some());
-        for (spec, field) in sizes.into_iter().flatten() {
-            match spec.kind {
-                Kind::Size(bit) if !are_numbers && self.release >= 21 => {
+        for (place, field) in sizes.into_iter().flatten() {
+            match place.row.storage {
+                Storage::Size(bit) if !are_numbers && self.release >= place.row.metadata_since => {
                     self.record.operands[0] |= 1 << bit;
-                    self.refer(spec.at, self.bound(field)?);
+                    self.refer(place.operand, self.bound(field)?);
                 }
-                _ => self.field(spec, field)?,
+                _ => self.field(place, field)?,
             }
         }
         Ok(())
@@ -335,7 +360,6 @@ impl<'r> RecordBuilder<'r> {
     }
 
     fn expression(&mut self) -> Written {
-        self.record.code = metadata::EXPRESSION;
         self.record.operands[0] |= EXPRESSION_VERSION << 1;
         for field in self.fields {
             let is_encoding = matches!(field.value, Value::Word(word) if self.module.pools[word].starts_with(dwarf::ENCODINGS.prefix.as_bytes()));
@@ -361,7 +385,6 @@ impl<'r> RecordBuilder<'r> {
             None if self.release >= 11 => self.wide(value).map(|(width, words)| (IS_WIDE, width, words))?,
             None => return Err(self.unknown(value)),
         };
-        self.record.code = metadata::ENUMERATOR;
         self.record.operands[0] |= flags | if is_unsigned { IS_UNSIGNED } else { 0 };
         self.record.operands.push(first);
         self.push(self.text(name)?);
@@ -372,7 +395,6 @@ impl<'r> RecordBuilder<'r> {
     fn old_subrange(&mut self) -> Written {
         const COUNT_IS_METADATA: u64 = 2;
         let [count, lower] = self.only(["count", "lowerBound"])?;
-        self.record.code = metadata::SUBRANGE;
         self.record.operands[0] |= COUNT_IS_METADATA;
         self.push(count.map_or(Ok(None), |count| self.bound(count))?);
         self.record.operands.push(rotated(lower.map_or(Ok(0), |lower| self.number(lower))? as i64));
@@ -382,7 +404,6 @@ impl<'r> RecordBuilder<'r> {
     fn generic(&mut self) -> Written {
         let [tag, header, others] = self.only(["tag", "header", "operands"])?;
         let tag = tag.map_or(Ok(0), |tag| self.enumerated(&dwarf::TAGS, tag))?;
-        self.record.code = metadata::GENERIC;
         self.record.operands.extend([tag, 0]);
         self.push(header.map_or(Ok(None), |header| self.text(header))?);
         if let Some(Constant::Operator { fields, .. }) =

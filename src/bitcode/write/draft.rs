@@ -5,13 +5,13 @@
 use super::constants::{ConstantTable, Target};
 use super::metadata::{MetadataTable, Owner};
 use super::{Written, blocks};
-use crate::bitcode::codes::{block, encode_signed, inst, metadata, name};
+use crate::bitcode::codes::{self, encode_signed};
 use crate::bitcode::stream::Stream;
 use crate::ir::{Function, Id, Module, Symbol, SymbolId};
 
 /// An operand of a record that waits.
 #[derive(Clone, Copy)]
-pub enum Part {
+pub enum PendingOperand {
     Number(u64),
     Absolute(Target),
     /// The distance back from the id of the next result.
@@ -35,7 +35,7 @@ pub struct Draft {
     pub constants: ConstantTable,
     /// By [`crate::ir::LocalId`]. A block has its number here.
     pub locals: Vec<Target>,
-    pub parts: Vec<Part>,
+    pub pending: Vec<PendingOperand>,
     pub records: Vec<Waiting>,
     /// The code and the operands of each piece of metadata that holds locals.
     pub local_metadata: Vec<(u32, Vec<u64>)>,
@@ -60,7 +60,7 @@ impl<'a> Packer<'a> {
         let (stream, owner) = (&mut self.stream, Owner::function(id));
         self.offsets.push((id, super::word_offset(stream)));
         stream.enter(blocks::FUNCTION);
-        stream.record(inst::DECLARE_BLOCKS, &[draft.block_count.into()]);
+        stream.record(codes::FUNC_CODE_DECLAREBLOCKS, &[draft.block_count.into()]);
         draft.constants.write(&self.module.pools, stream);
         if !self.metadata.owned_by(owner).is_empty() || !draft.local_metadata.is_empty() {
             stream.enter(blocks::METADATA);
@@ -75,16 +75,16 @@ impl<'a> Packer<'a> {
         Ok(())
     }
 
-    fn instructions(&mut self, Draft { constants, parts, records, .. }: &Draft) {
+    fn instructions(&mut self, Draft { constants, pending, records, .. }: &Draft) {
         let mut start = 0;
         for &Waiting { code, end, results } in records {
             let next = constants.end() + results;
             self.record.clear();
-            self.record.extend(parts[start..end as usize].iter().map(|&part| match part {
-                Part::Number(number) => number,
-                Part::Absolute(target) => constants.id(target).into(),
-                Part::Relative(target) => next.wrapping_sub(constants.id(target)).into(),
-                Part::Signed(target) => encode_signed(i64::from(next) - i64::from(constants.id(target))),
+            self.record.extend(pending[start..end as usize].iter().map(|&operand| match operand {
+                PendingOperand::Number(number) => number,
+                PendingOperand::Absolute(target) => constants.id(target).into(),
+                PendingOperand::Relative(target) => next.wrapping_sub(constants.id(target)).into(),
+                PendingOperand::Signed(target) => encode_signed(i64::from(next) - i64::from(constants.id(target))),
             }));
             self.stream.record(code, &self.record);
             start = end as usize;
@@ -92,11 +92,10 @@ impl<'a> Packer<'a> {
     }
 
     fn names(&mut self, function: &Function, draft: &Draft) {
-        let params = function.params.iter().map(|param| (param.local, name::VALUE));
-        let results = function
-            .insts
-            .iter()
-            .filter_map(|inst| Some((inst.result?, if inst.opcode.is_label() { name::BLOCK } else { name::VALUE })));
+        let params = function.params.iter().map(|param| (param.local, codes::VST_CODE_ENTRY));
+        let results = function.insts.iter().filter_map(|inst| {
+            Some((inst.result?, if inst.opcode.is_label() { codes::VST_CODE_BBENTRY } else { codes::VST_CODE_ENTRY }))
+        });
         let mut has_block = false;
         for (local, code) in params.chain(results) {
             let Some(name) = function.locals[local.index()].as_str() else { continue };
@@ -120,11 +119,11 @@ impl<'a> Packer<'a> {
         if symbol.attachments.is_empty() && attachments.all(|attached| Some(attached.kind) == dbg) {
             return Ok(());
         }
-        stream.enter(blocks::plain(block::ATTACHMENTS));
+        stream.enter(blocks::plain(codes::METADATA_ATTACHMENT_ID));
         if !symbol.attachments.is_empty() {
             record.clear();
             table.attachment_pairs(&symbol.attachments, record)?;
-            stream.record(metadata::ATTACHMENT, record);
+            stream.record(codes::METADATA_ATTACHMENT, record);
         }
         for (number, inst) in (0..).zip(function.insts.iter().filter(|inst| inst.opcode.is_instruction())) {
             record.clear();
@@ -134,7 +133,7 @@ impl<'a> Packer<'a> {
                 record,
             )?;
             if record.len() > 1 {
-                stream.record(metadata::ATTACHMENT, record);
+                stream.record(codes::METADATA_ATTACHMENT, record);
             }
         }
         stream.leave();

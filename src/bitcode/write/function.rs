@@ -3,12 +3,12 @@
 //! The ids of results follow those of the constants, so the records wait until all constants have been seen.
 
 use super::constants::{ConstantTable, Target};
-use super::draft::{Draft, Part, Waiting};
+use super::draft::{Draft, PendingOperand, Waiting};
 use super::metadata::{Metadata, MetadataTable, Owner};
 use super::{Writer, Written, refused};
-use crate::bitcode::codes::{self, inst, metadata};
+use crate::bitcode::codes;
 use crate::collections::IndexSet;
-use crate::ir::{Function, Id, Inst, Opcode, Operand, SymbolId, Value};
+use crate::ir::{Detail, Function, Id, Inst, Opcode, Operand, SymbolId, Value};
 
 /// The drafter of bodies. It serves one after another, to keep its buffers.
 pub(super) struct Body<'r, 'a> {
@@ -20,7 +20,7 @@ pub(super) struct Body<'r, 'a> {
     pub constants: ConstantTable,
     /// By [`crate::ir::LocalId`]. A block has its number here.
     locals: Vec<Target>,
-    pub parts: Vec<Part>,
+    pub pending: Vec<PendingOperand>,
     records: Vec<Waiting>,
     results: u32,
     /// The metadata that holds locals, and the number of the first.
@@ -30,7 +30,7 @@ pub(super) struct Body<'r, 'a> {
 
 impl<'r, 'a> Body<'r, 'a> {
     pub fn new(writer: &'r mut Writer<'a>, metadata: &'r MetadataTable<'a>, first_value: u32) -> Self {
-        let (constants, locals, parts, records, local_metadata) = Default::default();
+        let (constants, locals, pending, records, local_metadata) = Default::default();
         let first_metadata = metadata.owned_by(Owner::MODULE).len() as u32;
         Self {
             writer,
@@ -39,7 +39,7 @@ impl<'r, 'a> Body<'r, 'a> {
             first_metadata,
             constants,
             locals,
-            parts,
+            pending,
             records,
             results: 0,
             local_metadata,
@@ -51,7 +51,7 @@ impl<'r, 'a> Body<'r, 'a> {
     pub fn draft(&mut self, id: SymbolId, function: &Function, draft: &mut Draft) -> Written {
         let owner = Owner::function(id);
         self.constants.clear();
-        self.parts.clear();
+        self.pending.clear();
         self.records.clear();
         self.local_metadata = IndexSet::default();
         self.first_local_metadata = self.first_metadata + self.metadata.owned_by(owner).len() as u32;
@@ -62,7 +62,7 @@ impl<'r, 'a> Body<'r, 'a> {
         draft.local_metadata = self.local_metadata_records();
         std::mem::swap(&mut draft.constants, &mut self.constants);
         std::mem::swap(&mut draft.locals, &mut self.locals);
-        std::mem::swap(&mut draft.parts, &mut self.parts);
+        std::mem::swap(&mut draft.pending, &mut self.pending);
         std::mem::swap(&mut draft.records, &mut self.records);
         Ok(())
     }
@@ -101,7 +101,7 @@ impl<'r, 'a> Body<'r, 'a> {
             self.results += u32::from(inst.result.is_some());
             match function.attachments(inst).iter().find(|attached| Some(attached.kind) == self.metadata.vocabulary.dbg)
             {
-                Some(location) if location.node == last_location => self.end_record(inst::SAME_LOCATION),
+                Some(location) if location.node == last_location => self.end_record(codes::FUNC_CODE_DEBUG_LOC_AGAIN),
                 Some(location) => {
                     last_location = location.node;
                     self.location(location.node)?;
@@ -121,12 +121,12 @@ impl<'r, 'a> Body<'r, 'a> {
 
     #[inline]
     pub fn end_record(&mut self, code: u32) {
-        self.records.push(Waiting { code, end: self.parts.len() as u32, results: self.results });
+        self.records.push(Waiting { code, end: self.pending.len() as u32, results: self.results });
     }
 
     #[inline]
     pub fn numbers<const N: usize>(&mut self, numbers: [u64; N]) {
-        self.parts.extend(numbers.map(Part::Number));
+        self.pending.extend(numbers.map(PendingOperand::Number));
     }
 
     #[inline]
@@ -153,27 +153,29 @@ impl<'r, 'a> Body<'r, 'a> {
         if self.writer.release >= 21 {
             self.numbers([location.atom_group, location.atom_rank]);
         }
-        self.end_record(inst::LOCATION);
+        self.end_record(codes::FUNC_CODE_DEBUG_LOC);
         Ok(())
     }
 
     fn debug_record(&mut self, function: &Function, record: &Inst) -> Written {
         let (module, operands) = (self.writer.module, function.operands(record));
-        let known = codes::DEBUG_RECORDS
-            .iter()
-            .find(|(word, _, places)| module.pools.has_attr(record.flags, &[word]) && places.len() == operands.len());
-        let &(_, mut code, places) = known.ok_or_else(|| refused("this debug record"))?;
-        let start = self.parts.len();
-        self.parts.resize(start + places.len(), Part::Number(0));
+        let (mut code, places) = match record.detail {
+            Detail::DebugRecord(kind) if kind.row().positions.len() == operands.len() => {
+                (kind.row().code, kind.row().positions)
+            }
+            _ => return Err(refused("this debug record")),
+        };
+        let start = self.pending.len();
+        self.pending.resize(start + places.len(), PendingOperand::Number(0));
         for (operand, &place) in operands.iter().zip(places) {
-            self.parts[start + place] = match Metadata::of_operand(module, operand.value)? {
+            self.pending[start + place] = match Metadata::of_operand(module, operand.value)? {
                 Metadata::Value(_, Value::Local(local))
-                    if code == inst::DEBUG_VALUE && !self.is_ahead(self.locals[local.index()]) =>
+                    if code == codes::FUNC_CODE_DEBUG_RECORD_VALUE && !self.is_ahead(self.locals[local.index()]) =>
                 {
-                    code = inst::DEBUG_PLAIN_VALUE;
-                    Part::Relative(self.locals[local.index()])
+                    code = codes::FUNC_CODE_DEBUG_RECORD_VALUE_SIMPLE;
+                    PendingOperand::Relative(self.locals[local.index()])
                 }
-                metadata => Part::Number(self.metadata_id(metadata).into()),
+                metadata => PendingOperand::Number(self.metadata_id(metadata).into()),
             };
         }
         self.end_record(code);
@@ -202,10 +204,10 @@ impl<'r, 'a> Body<'r, 'a> {
             records.push(match self.local_metadata[position] {
                 Metadata::Value(ty, Value::Local(local)) => {
                     let id = self.constants.id(self.locals[local.index()]);
-                    (metadata::VALUE, vec![self.writer.types.number(ty).into(), id.into()])
+                    (codes::METADATA_VALUE, vec![self.writer.types.number(ty).into(), id.into()])
                 }
                 list => (
-                    metadata::ARG_LIST,
+                    codes::METADATA_ARG_LIST,
                     self.argument_ids(list.listed_arguments(self.writer.module).unwrap_or_default()),
                 ),
             });

@@ -6,10 +6,11 @@ use std::ops::Range;
 use super::constants::{ConstantTable, Target};
 use super::debug::Vocabulary;
 use super::{Writer, Written, refused};
-use crate::bitcode::codes::metadata;
+use crate::bitcode::codes;
 use crate::bitcode::stream::Stream;
 use crate::collections::{HashMap, IndexSet};
 use crate::ir::{Attachment, ConstId, Constant, Field, Id, Module, NodeId, Operand, Str, SymbolId, TypeId, Value};
+use crate::llvm::DebugNode;
 
 /// Anything that has a number as metadata.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -44,7 +45,7 @@ impl Metadata {
     /// The values of a `DIArgList`.
     pub fn listed_arguments(self, module: &Module) -> Option<&[Field]> {
         let Self::Inline(id) = self else { return None };
-        (module.node_kind(Value::Constant(id)) == b"DIArgList").then(|| module.fields(Value::Constant(id)))
+        (module.debug_node(Value::Constant(id)) == Some(DebugNode::ArgList)).then(|| module.fields(Value::Constant(id)))
     }
 }
 
@@ -132,10 +133,10 @@ fn indices(range: &Range<u32>) -> Range<usize> {
 }
 
 impl<'a> MetadataTable<'a> {
-    pub fn new(module: &'a Module, release: u8) -> Self {
+    pub fn new(module: &'a Module) -> Self {
         Self {
             module,
-            vocabulary: Vocabulary::new(&module.pools, release),
+            vocabulary: Vocabulary::new(&module.pools),
             attachment_kinds: IndexSet::default(),
             items: Vec::new(),
             unbuilt: VecDeque::new(),
@@ -209,12 +210,12 @@ impl<'a> MetadataTable<'a> {
         let (class, code) = match metadata {
             Metadata::String(text) => {
                 self.operands.push(text.index() as u32);
-                (Class::String, metadata::STRING)
+                (Class::String, codes::METADATA_STRING_OLD)
             }
             Metadata::Value(ty, value) => {
                 self.values.push((start + 1, writer.constant(constants, Operand::typed(ty, value))?));
                 self.operands.extend([writer.types.number(ty), 0]);
-                (Class::Value, metadata::VALUE)
+                (Class::Value, codes::METADATA_VALUE)
             }
             node => {
                 let mut record = std::mem::take(&mut self.scratch);
@@ -359,9 +360,9 @@ impl Writer<'_> {
     pub fn metadata_lists(&self, table: &MetadataTable, stream: &mut Stream) -> Written {
         let module = self.module;
         for (&name, list) in &module.named_metadata {
-            stream.text_record(metadata::NAME, &[], &module.pools[name]);
+            stream.text_record(codes::METADATA_NAME, &[], &module.pools[name]);
             stream.record(
-                metadata::NAMED,
+                codes::METADATA_NAMED_NODE,
                 &list.rows.iter().map(|&row| table.id_of_operand(row)).collect::<Written<Vec<u64>>>()?,
             );
         }
@@ -370,7 +371,7 @@ impl Writer<'_> {
             if symbol.body().is_none() && !symbol.attachments.is_empty() {
                 let mut record = vec![self.symbols.number(id).into()];
                 table.attachment_pairs(&symbol.attachments, &mut record)?;
-                stream.record(metadata::SYMBOL_ATTACHMENT, &record);
+                stream.record(codes::METADATA_GLOBAL_DECL_ATTACHMENT, &record);
             }
         }
         Ok(())

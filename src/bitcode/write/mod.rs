@@ -13,23 +13,23 @@ mod function;
 mod gather;
 mod instructions;
 mod metadata;
+mod qualifiers;
 mod symbols;
 mod types;
-mod words;
 
 use self::attributes::AttributeTable;
 use self::constants::ConstantTable;
 use self::draft::{Draft, Packer};
 use self::function::Body;
 use self::metadata::{MetadataTable, Owner};
+use self::qualifiers::Numbers;
 use self::symbols::SymbolTable;
 use self::types::TypeTable;
-use self::words::Words;
-use super::codes::{self, MAGIC, ONLY_RECORD, block, identification, module, name};
+use super::codes::{self, MAGIC};
 use super::stream::Stream;
 use crate::collections::IndexSet;
 use crate::error::{Error, ErrorKind};
-use crate::ir::{AddrSpace, Function, Module, Str, SymbolId, string};
+use crate::ir::{AddrSpace, Function, Module, Str, SymbolId};
 use crate::parallel;
 
 /// Something that has no number in the format, as far as we know it.
@@ -71,7 +71,7 @@ struct Writer<'a> {
     types: TypeTable<'a>,
     attributes: AttributeTable,
     symbols: SymbolTable,
-    words: Words,
+    numbers: Numbers,
     bundle_tags: IndexSet<Str>,
 }
 
@@ -80,11 +80,11 @@ pub fn write(module: &Module, release: u8, threads: usize) -> Result<Vec<u8>, Er
     let mut writer = Writer {
         module,
         release,
-        stack_space: module.layout_space(b'A').unwrap_or(AddrSpace::DEFAULT),
+        stack_space: module.data_layout().alloca_space,
         types: TypeTable::new(module, release),
         attributes: AttributeTable::default(),
         symbols: SymbolTable::new(module),
-        words: Words::default(),
+        numbers: Numbers::default(),
         bundle_tags: IndexSet::default(),
     };
     writer.file(threads).map_err(|refusal| {
@@ -107,7 +107,7 @@ impl<'a> Writer<'a> {
         let module = self.module;
         // Whatever has a number in the whole module must have it before any body is written.
         self.declare_intrinsics();
-        let (mut constants, mut metadata) = (ConstantTable::default(), MetadataTable::new(module, self.release));
+        let (mut constants, mut metadata) = (ConstantTable::default(), MetadataTable::new(module));
         self.gather_data(&mut constants)?;
         self.gather_metadata(&mut metadata, &mut constants)?;
         constants.number_from(self.symbols.len());
@@ -118,7 +118,7 @@ impl<'a> Writer<'a> {
         let mut middle = Stream::inside(blocks::MODULE);
         self.header(&mut middle)?;
         let strings = self.symbol_records(&mut constants, &mut middle)?;
-        middle.record(module::NAMES_OFFSET, &[0]);
+        middle.record(codes::MODULE_CODE_VSTOFFSET, &[0]);
         let names_offset = middle.position() - 32;
         constants.write(&module.pools, &mut middle);
         self.listed_names(&mut middle, &metadata)?;
@@ -131,7 +131,7 @@ impl<'a> Writer<'a> {
         file.patch(names_offset, word_offset(&file) as u32);
         file.enter(blocks::NAMES);
         for (id, offset) in offsets {
-            file.record(name::FUNCTION, &[self.symbols.number(id).into(), first_body + offset]);
+            file.record(codes::VST_CODE_FNENTRY, &[self.symbols.number(id).into(), first_body + offset]);
         }
         file.leave();
         file.leave();
@@ -186,12 +186,12 @@ impl<'a> Writer<'a> {
         let mut file = Stream::new();
         file.fixed(u32::from_le_bytes(MAGIC).into(), 32);
         file.enter_and_define(blocks::IDENTIFICATION);
-        file.text_record(identification::PRODUCER, &[], format!("LLVM{}.0.0-llpost", self.release).as_bytes());
-        file.record(identification::EPOCH, &[0]);
+        file.text_record(codes::IDENTIFICATION_CODE_STRING, &[], format!("LLVM{}.0.0-llpost", self.release).as_bytes());
+        file.record(codes::IDENTIFICATION_CODE_EPOCH, &[0]);
         file.leave();
         file.enter_and_define(blocks::MODULE);
-        file.record(module::VERSION, &[WITH_STRING_TABLE]);
-        file.enter(blocks::plain(block::INFO));
+        file.record(codes::MODULE_CODE_VERSION, &[WITH_STRING_TABLE]);
+        file.enter(blocks::plain(codes::BLOCKINFO_BLOCK_ID));
         blocks::SHARED.into_iter().for_each(|kind| file.share(kind));
         file.leave();
         self.types.write(&mut file)?;
@@ -202,17 +202,17 @@ impl<'a> Writer<'a> {
     fn header(&self, stream: &mut Stream) -> Written {
         let Module { pools, header, asm, dependent_libraries, .. } = self.module;
         let texts = [
-            (module::TRIPLE, header.triple),
-            (module::DATA_LAYOUT, header.data_layout),
-            (module::SOURCE_FILENAME, header.source_filename),
+            (codes::MODULE_CODE_TRIPLE, header.triple.as_ref().map(|triple| triple.text())),
+            (codes::MODULE_CODE_DATALAYOUT, header.data_layout.as_ref().map(|layout| layout.text())),
+            (codes::MODULE_CODE_SOURCE_FILENAME, header.source_filename.map(|name| &pools[name])),
         ];
         for (code, text) in texts {
             if let Some(text) = text {
-                stream.text_record(code, &[], &pools[text]);
+                stream.text_record(code, &[], text);
             }
         }
         for &library in dependent_libraries.iter().flatten() {
-            stream.text_record(module::LIBRARY, &[], &pools[library]);
+            stream.text_record(codes::MODULE_CODE_DEPLIB, &[], &pools[library]);
         }
         let mut lines = Vec::new();
         for part in asm {
@@ -227,7 +227,7 @@ impl<'a> Writer<'a> {
             }
         }
         if !lines.is_empty() {
-            stream.text_record(module::ASM, &[], &lines);
+            stream.text_record(codes::MODULE_CODE_ASM, &[], &lines);
         }
         Ok(())
     }
@@ -236,9 +236,9 @@ impl<'a> Writer<'a> {
     fn listed_names(&self, stream: &mut Stream, metadata: &MetadataTable) -> Written {
         let pools = &self.module.pools;
         if !metadata.attachment_kinds.is_empty() {
-            stream.enter(blocks::plain(block::METADATA_KINDS));
+            stream.enter(blocks::plain(codes::METADATA_KIND_BLOCK_ID));
             for (number, &kind) in metadata.attachment_kinds.iter().enumerate() {
-                stream.text_record(codes::metadata::KIND, &[number as u64], &pools[kind]);
+                stream.text_record(codes::METADATA_KIND, &[number as u64], &pools[kind]);
             }
             stream.leave();
         }
@@ -247,18 +247,13 @@ impl<'a> Writer<'a> {
         self.metadata_lists(metadata, stream)?;
         stream.leave();
         if !self.bundle_tags.is_empty() {
-            stream.enter(blocks::plain(block::BUNDLE_TAGS));
-            self.bundle_tags.iter().for_each(|&tag| stream.text_record(ONLY_RECORD, &[], &pools[tag]));
+            stream.enter(blocks::plain(codes::OPERAND_BUNDLE_TAGS_BLOCK_ID));
+            self.bundle_tags.iter().for_each(|&tag| stream.text_record(codes::OPERAND_BUNDLE_TAG, &[], &pools[tag]));
             stream.leave();
         }
-        stream.enter(blocks::plain(block::SYNC_SCOPES));
-        self.words.scopes.iter().for_each(|scope| stream.text_record(ONLY_RECORD, &[], scope));
+        stream.enter(blocks::plain(codes::SYNC_SCOPE_NAMES_BLOCK_ID));
+        self.numbers.scopes.iter().for_each(|scope| stream.text_record(codes::SYNC_SCOPE_NAME, &[], scope));
         stream.leave();
         Ok(())
-    }
-
-    /// Some text of the module, for a message.
-    fn quoted(&self, text: Str) -> String {
-        format!("`{}`", string::lossy(&self.module.pools[text]))
     }
 }

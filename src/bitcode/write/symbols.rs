@@ -1,16 +1,16 @@
 //! The records of variables, functions, aliases and comdats, and the string table that has their names.
 
 use super::constants::ConstantTable;
-use super::words::stored_alignment;
 use super::{Writer, Written, refused};
-use crate::bitcode::attributes::bits_of;
-use crate::bitcode::codes::{self, SymbolLayout, VALUE_TYPE, alias, function, module, place_of, variable};
+use crate::bitcode::codes::{self, SymbolLayout, VALUE_TYPE, alias, function, variable};
+use crate::bitcode::flags::encode_alignment;
 use crate::bitcode::stream::Stream;
 use crate::collections::{HashMap, IndexSet};
 use crate::ir::{
-    Attr, Attrs, ComdatId, Function, Id, Linkage, Module, Name, Operand, Pools, Str, Symbol, SymbolId, SymbolKind,
-    Value, Variable,
+    AddrSpace, Align, Attr, AttrKind, Attrs, ComdatId, Function, Id, Linkage, Modifiers, Module, Name, Operand, Pools,
+    Property, Str, Symbol, SymbolId, SymbolKind, Value, Variable, Visibility,
 };
+use crate::llvm::CodeModel;
 
 pub struct SymbolTable {
     /// By value id.
@@ -96,11 +96,25 @@ struct SymbolRecord {
 impl SymbolRecord {
     fn new(layout: &'static SymbolLayout) -> Self {
         let shortest = match layout.code {
-            module::VARIABLE => layout.section + 1,
-            module::FUNCTION => function::COLLECTOR + 1,
+            codes::MODULE_CODE_GLOBALVAR => layout.section + 1,
+            codes::MODULE_CODE_FUNCTION => function::COLLECTOR + 1,
             _ => layout.visibility + 1,
         };
         Self { layout, operands: [0; _], shortest }
+    }
+
+    fn set_modifiers(&mut self, modifiers: Modifiers, linkage: Linkage) {
+        let layout = self.layout;
+        let is_local_anyway =
+            linkage.is_local() || modifiers.visibility != Visibility::Default && linkage != Linkage::ExternWeak;
+        self.operands[layout.dso_local] = u64::from(modifiers.is_dso_local || is_local_anyway);
+        self.operands[layout.visibility] = modifiers.visibility.code();
+        self.operands[layout.storage_class] = modifiers.dll_storage.map_or(0, |storage| storage.code());
+        self.operands[layout.unnamed_address] = modifiers.unnamed_addr.map_or(0, |unnamed| unnamed.code());
+        self.operands[layout.thread_model] = modifiers.thread_local.map_or(0, |mode| mode.code());
+        if layout.code == codes::MODULE_CODE_GLOBALVAR {
+            self.operands[variable::EXTERNALLY_INITIALIZED] = modifiers.is_externally_initialized.into();
+        }
     }
 
     fn write(&self, name: [u64; 2], stream: &mut Stream) {
@@ -119,8 +133,8 @@ fn data_of(pools: &Pools, symbol: &Symbol) -> Vec<(usize, Operand)> {
         SymbolKind::Alias(target) | SymbolKind::Ifunc(target) => vec![(alias::TARGET, target)],
         SymbolKind::Function(_) => {
             let placed = |&attr: &Attr| {
-                let Attr::Data(word, operand) = attr else { return None };
-                Some((function::DATA.iter().find(|(known, _)| pools.is(word, known))?.1, operand))
+                let Attr::Data(property, operand) = attr else { return None };
+                Some((function::DATA.iter().find(|data| data.property == property)?.place, operand))
             };
             pools[symbol.properties].iter().filter_map(placed).collect()
         }
@@ -162,16 +176,18 @@ impl Writer<'_> {
                 self.symbol_record(symbol, constants, &mut names).map_err(|refusal| refusal.within(module, id))?;
             records.push((names.string(pools, symbol.name.as_str().unwrap_or_default()), record));
         }
-        names.sections.iter().for_each(|&section| stream.text_record(module::SECTION, &[], &pools[section]));
-        names.collectors.iter().for_each(|&collector| stream.text_record(module::COLLECTOR, &[], &pools[collector]));
+        names
+            .sections
+            .iter()
+            .for_each(|&section| stream.text_record(codes::MODULE_CODE_SECTIONNAME, &[], &pools[section]));
+        names
+            .collectors
+            .iter()
+            .for_each(|&collector| stream.text_record(codes::MODULE_CODE_GCNAME, &[], &pools[collector]));
         for id in std::mem::take(&mut names.comdats) {
             let comdat = &module.comdats[id];
-            let word =
-                if pools.is(comdat.selection, "noduplicates") { b"nodeduplicate" } else { &pools[comdat.selection] };
-            let kind = place_of(&codes::COMDAT_KINDS, word)
-                .ok_or_else(|| refused(self.quoted(comdat.selection)).on(comdat.line))?;
             let [offset, length] = names.string(pools, comdat.name);
-            stream.record(module::COMDAT, &[offset, length, kind]);
+            stream.record(codes::MODULE_CODE_COMDAT, &[offset, length, comdat.selection.code()]);
         }
         records.iter().for_each(|(name, record)| record.write(*name, stream));
         self.intrinsic_records(&mut names.strings, stream);
@@ -209,29 +225,24 @@ impl Writer<'_> {
         });
         let (layout, space) = (record.layout, u64::from(module.space_of(symbol).0));
         record.operands[VALUE_TYPE] = self.types.number(symbol.ty).into();
-        record.operands[layout.linkage] = codes::number(&codes::LINKAGES, symbol.linkage).unwrap_or_default();
+        record.operands[layout.linkage] = symbol.linkage.code();
         for (place, operand) in data_of(pools, symbol) {
             let target = self.constant(constants, operand)?;
             // Only an alias must have its data, so the others store it plus one.
-            let is_optional = matches!(layout.code, module::VARIABLE | module::FUNCTION);
+            let is_optional = matches!(layout.code, codes::MODULE_CODE_GLOBALVAR | codes::MODULE_CODE_FUNCTION);
             record.operands[place] = u64::from(constants.id(target)) + u64::from(is_optional);
         }
-        for attr in module.expanded(symbol.modifiers) {
-            // What is left of a function's words belongs to its result.
-            if !self.set_property(attr, &mut record, names, false) && symbol.function().is_none() {
-                return Err(refused(self.quoted(attr.key().unwrap_or_default())));
-            }
-        }
+        record.set_modifiers(symbol.modifiers, symbol.linkage);
+        // A function's own attributes and those of its result are in its attribute list.
+        let is_function = symbol.function().is_some();
+        let mut unplaced = if is_function { None } else { pools[symbol.result_attrs].first().copied() };
         for attr in module.expanded(symbol.properties) {
-            if !(self.set_property(attr, &mut record, names, true)
-                || symbol.function().is_some() && pools.is_attribute(attr))
-            {
-                return Err(refused(self.quoted(attr.key().unwrap_or_default())));
+            if !(self.set_property(attr, &mut record, names) || is_function && attr.is_function_attribute()) {
+                unplaced = Some(attr);
             }
         }
-        if symbol.linkage.is_local() || record.operands[layout.visibility] != 0 && symbol.linkage != Linkage::ExternWeak
-        {
-            record.operands[layout.dso_local] = 1;
+        if let Some(attr) = unplaced {
+            return Err(refused(format!("`{}`", pools.attr_name(attr))));
         }
         match &symbol.kind {
             SymbolKind::Variable(Variable { constant, attrs, .. }) => {
@@ -247,59 +258,43 @@ impl Writer<'_> {
 
     fn function_operands(&mut self, symbol: &Symbol, own: &Function, record: &mut SymbolRecord) -> Written {
         let params = own.params.iter().map(|param| param.attrs);
-        record.operands[record.layout.attributes] = self.attribute_list(symbol.properties, symbol.modifiers, params)?;
-        record.operands[function::CONVENTION] = self.flags(crate::ir::Opcode::Call, symbol.modifiers)?.choice;
+        record.operands[record.layout.attributes] =
+            self.attribute_list(symbol.properties, symbol.result_attrs, params)?;
+        record.operands[function::CONVENTION] = self.convention(symbol.modifiers.convention, symbol.result_attrs)?;
         record.operands[function::IS_DECLARATION] = u64::from(!symbol.is_definition());
         record.operands[function::SPACE] = self.module.space_of(symbol).0.into();
         // Without the operand, the space is the data layout's.
-        if self.module.layout_space(b'P').is_some() {
+        if self.module.data_layout().program_space != AddrSpace::DEFAULT {
             record.shortest = function::SPACE + 1;
         }
         Ok(())
     }
 
-    /// Returns whether the record has a place for a word.
-    fn set_property(&self, attr: Attr, record: &mut SymbolRecord, names: &mut Names, is_after_type: bool) -> bool {
+    /// Returns whether the record has a place for a property.
+    fn set_property(&self, attr: Attr, record: &mut SymbolRecord, names: &mut Names) -> bool {
         let (pools, layout) = (&self.module.pools, record.layout);
-        let (word, is_variable) = (&pools[attr.key().unwrap_or_default()], layout.code == module::VARIABLE);
+        let is_variable = layout.code == codes::MODULE_CODE_GLOBALVAR;
         let numbered = |position: usize| Some(position as u64 + 1);
-        let (place, number) = match (attr, word) {
-            (Attr::AddrSpace(_) | Attr::Data(..), _) | (Attr::Word(_), b"default" | b"dso_preemptable") => return true,
-            (Attr::Align(bytes), _) if is_after_type => (layout.alignment, Some(stored_alignment(Some(bytes)))),
-            (Attr::Comdat(id), _) => (layout.comdat, numbered(names.comdats.insert_full(id).0)),
-            (Attr::Spaced(_, Value::Text(Str::EMPTY)), b"section" | b"partition") => return true,
-            (Attr::Spaced(_, Value::Text(text)), b"section") => {
-                (layout.section, numbered(names.sections.insert_full(text).0))
-            }
-            (Attr::Spaced(_, Value::Text(text)), b"gc") if layout.code == module::FUNCTION => {
+        let (place, number) = match attr {
+            Attr::Data(..) | Attr::Text(Property::Section | Property::Partition, Str::EMPTY) => return true,
+            Attr::Int(AttrKind::Alignment, bytes) => (layout.alignment, Some(encode_alignment(Align::new(bytes)))),
+            Attr::Comdat(id) => (layout.comdat, numbered(names.comdats.insert_full(id).0)),
+            Attr::Text(Property::Section, text) => (layout.section, numbered(names.sections.insert_full(text).0)),
+            Attr::Text(Property::Gc, text) if layout.code == codes::MODULE_CODE_FUNCTION => {
                 (function::COLLECTOR, numbered(names.collectors.insert_full(text).0))
             }
-            (Attr::Spaced(_, Value::Text(text)), b"code_model") if is_variable => {
-                (variable::CODE_MODEL, place_of(&codes::CODE_MODELS, &pools[text]))
+            Attr::Text(Property::CodeModel, text) if is_variable => {
+                (variable::CODE_MODEL, CodeModel::from_word(&pools[text]).map(CodeModel::code))
             }
-            (Attr::Spaced(_, Value::Text(text)), b"partition") => {
+            Attr::Text(Property::Partition, text) => {
                 let [offset, length] = names.string(pools, text);
                 record.operands[layout.partition] = offset;
                 (layout.partition + 1, Some(length))
             }
-            (Attr::Word(_), b"dso_local") => (layout.dso_local, Some(1)),
-            (Attr::Word(_), b"hidden" | b"protected") => (layout.visibility, place_of(&codes::VISIBILITIES, word)),
-            (Attr::Word(_), b"dllimport" | b"dllexport") => {
-                (layout.storage_class, place_of(&codes::STORAGE_CLASSES, word))
+            Attr::Enum(kind) if is_variable => {
+                let bit = codes::SANITIZER_BITS.iter().position(|&known| known == kind);
+                (variable::SANITIZERS, bit.map(|bit| 1 << bit | record.operands[variable::SANITIZERS]))
             }
-            (Attr::Word(_), b"unnamed_addr" | b"local_unnamed_addr") => {
-                (layout.unnamed_address, place_of(&codes::UNNAMED_ADDRESSES, word))
-            }
-            (Attr::Word(_), b"thread_local") => (layout.thread_model, Some(1)),
-            (Attr::Applied(..), b"thread_local") => (
-                layout.thread_model,
-                pools.attr_words(attr).next().and_then(|model| place_of(&codes::THREAD_MODELS, model)),
-            ),
-            (Attr::Word(_), b"externally_initialized") if is_variable => (variable::EXTERNALLY_INITIALIZED, Some(1)),
-            (Attr::Word(_), _) if is_variable => (
-                variable::SANITIZERS,
-                bits_of(codes::SANITIZER_FLAGS, [word]).map(|bit| bit | record.operands[variable::SANITIZERS]),
-            ),
             _ => return false,
         };
         record.operands[place] = number.unwrap_or(0);

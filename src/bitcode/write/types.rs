@@ -1,7 +1,7 @@
 //! The table of types, which numbers each when it is first used.
 
 use super::{Written, blocks, refused};
-use crate::bitcode::codes::{self, ty};
+use crate::bitcode::codes;
 use crate::bitcode::stream::Stream;
 use crate::collections::IndexSet;
 use crate::ir::{AddrSpace, Call, Id, IdSet, Module, Str, Type, TypeId, ValueType};
@@ -106,11 +106,14 @@ impl<'a> TypeTable<'a> {
             ValueType::Built { scalar, lanes: None } => self.number_built(scalar),
             ValueType::Built { scalar, lanes: Some(lanes) } => {
                 let element = self.number_built(scalar).into();
-                self.unnamed(ty::VECTOR, [lanes.len, element].into_iter().chain(lanes.scalable.then_some(1)).collect())
+                self.unnamed(
+                    codes::TYPE_CODE_VECTOR,
+                    [lanes.len, element].into_iter().chain(lanes.scalable.then_some(1)).collect(),
+                )
             }
             ValueType::Exchanged(old) => {
                 let fields = vec![0, self.number(old).into(), self.number(TypeId::I1).into()];
-                self.unnamed(ty::STRUCT, fields)
+                self.unnamed(codes::TYPE_CODE_STRUCT_ANON, fields)
             }
         }
     }
@@ -118,8 +121,8 @@ impl<'a> TypeTable<'a> {
     /// A pointer to the type that has a number.
     pub fn pointer(&mut self, pointee: u32, space: AddrSpace) -> u32 {
         match self.has_opaque_pointers {
-            true => self.unnamed(ty::POINTER, vec![space.0.into()]),
-            false => self.unnamed(ty::TYPED_POINTER, vec![pointee.into(), space.0.into()]),
+            true => self.unnamed(codes::TYPE_CODE_OPAQUE_POINTER, vec![space.0.into()]),
+            false => self.unnamed(codes::TYPE_CODE_POINTER, vec![pointee.into(), space.0.into()]),
         }
     }
 
@@ -136,7 +139,7 @@ impl<'a> TypeTable<'a> {
         }
         let mut operands = vec![0, self.number(call.ty).into()];
         operands.extend(call.args.iter().map(|arg| u64::from(self.number(arg.value_type()))));
-        self.unnamed(ty::FUNCTION, operands)
+        self.unnamed(codes::TYPE_CODE_FUNCTION, operands)
     }
 
     fn record(&mut self, ty: Type) -> TypeRecord {
@@ -145,30 +148,28 @@ impl<'a> TypeTable<'a> {
         let with_members = |first: u64| [first].into_iter().chain(pools.members(ty).map(member)).collect::<Vec<u64>>();
         let mut name = None;
         let (code, operands) = match ty {
-            Type::Primitive(primitive) => {
-                (codes::number(&codes::PRIMITIVES, primitive).unwrap_or_default(), Vec::new())
-            }
-            Type::Int(width) | Type::Byte(width) => (ty::INTEGER, vec![width.into()]),
+            Type::Primitive(primitive) => (primitive.row().code, Vec::new()),
+            Type::Int(width) | Type::Byte(width) => (codes::TYPE_CODE_INTEGER, vec![width.into()]),
             Type::Pointer { pointee: Some(pointee), space } if !self.has_opaque_pointers => {
-                (ty::TYPED_POINTER, vec![member(pointee), space.0.into()])
+                (codes::TYPE_CODE_POINTER, vec![member(pointee), space.0.into()])
             }
-            Type::Pointer { space, .. } => (ty::POINTER, vec![space.0.into()]),
-            Type::Vector { len, element, scalable: true } => (ty::VECTOR, vec![len, member(element), 1]),
-            Type::Vector { len, .. } => (ty::VECTOR, with_members(len)),
-            Type::Array { len, .. } => (ty::ARRAY, with_members(len)),
-            Type::Struct { packed, .. } => (ty::STRUCT, with_members(packed.into())),
-            Type::Function { variadic, .. } => (ty::FUNCTION, with_members(variadic.into())),
+            Type::Pointer { space, .. } => (codes::TYPE_CODE_OPAQUE_POINTER, vec![space.0.into()]),
+            Type::Vector { len, element, scalable: true } => (codes::TYPE_CODE_VECTOR, vec![len, member(element), 1]),
+            Type::Vector { len, .. } => (codes::TYPE_CODE_VECTOR, with_members(len)),
+            Type::Array { len, .. } => (codes::TYPE_CODE_ARRAY, with_members(len)),
+            Type::Struct { packed, .. } => (codes::TYPE_CODE_STRUCT_ANON, with_members(packed.into())),
+            Type::Function { variadic, .. } => (codes::TYPE_CODE_FUNCTION, with_members(variadic.into())),
             Type::Target { name: own, params } => {
                 name = Some(own);
                 let mut operands = with_members(pools.members(ty).count() as u64);
                 operands.extend(pools[params].iter().filter_map(|param| pools.as_u64(param.value)));
-                (ty::TARGET, operands)
+                (codes::TYPE_CODE_TARGET_TYPE, operands)
             }
             Type::Named(id) => {
                 name = self.module.types[id].name.as_str();
                 match self.module.types[id].body {
-                    Some(body) => (ty::NAMED_STRUCT, self.record(pools[body]).operands),
-                    None => (ty::OPAQUE, vec![0]),
+                    Some(body) => (codes::TYPE_CODE_STRUCT_NAMED, self.record(pools[body]).operands),
+                    None => (codes::TYPE_CODE_OPAQUE, vec![0]),
                 }
             }
         };
@@ -181,15 +182,17 @@ impl<'a> TypeTable<'a> {
             return Err(refused("byte types"));
         }
         stream.enter_and_define(blocks::TYPES);
-        stream.record(ty::COUNT, &[self.records.len() as u64]);
+        stream.record(codes::TYPE_CODE_NUMENTRY, &[self.records.len() as u64]);
         for TypeRecord { code, operands, name, .. } in &self.records {
             if let Some(name) = name {
-                stream.text_record(ty::NAME, &[], &self.module.pools[*name]);
+                stream.text_record(codes::TYPE_CODE_STRUCT_NAME, &[], &self.module.pools[*name]);
             }
             let mut operands = operands.clone();
             // An array's length may have any bits.
-            for operand in
-                operands.iter_mut().skip(usize::from(*code == ty::ARRAY)).filter(|operand| **operand & AWAITED != 0)
+            for operand in operands
+                .iter_mut()
+                .skip(usize::from(*code == codes::TYPE_CODE_ARRAY))
+                .filter(|operand| **operand & AWAITED != 0)
             {
                 *operand =
                     self.numbers.get((*operand & !AWAITED) as usize).copied().flatten().map_or(*operand, u64::from);

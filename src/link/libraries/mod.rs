@@ -8,7 +8,7 @@ use crate::Options;
 use crate::error::Error;
 use crate::glob::Globs;
 use crate::ir::{Depth, Id, IdSet, Mention, Mentions, Module, SymbolId, Visit};
-use crate::load::{self, Input, Part, Selection};
+use crate::load::{self, Input, PartialModule, Selection};
 use crate::report::Journal;
 use crate::transform::sweep;
 
@@ -66,7 +66,7 @@ pub fn needed_parts(
 fn read(library: &dyn Input, selection: &mut dyn Selection, options: &Options) -> Result<Module, Error> {
     // A fault elsewhere in the input may be the cause of one in these parts.
     let first_fault = |in_part: Error| library.read_all(options.threads).err().unwrap_or(in_part);
-    let Part { mut module, entries } = selection.read().map_err(first_fault)?;
+    let PartialModule { mut module, entries } = selection.read().map_err(first_fault)?;
     // What is not whole is either given by another input, or only named by metadata.
     let (whole, stubs): (Vec<SymbolId>, Vec<SymbolId>) =
         module.symbols.ids().into_iter().partition(|id| selection.depth(entries[id.index()]) == Depth::Whole);

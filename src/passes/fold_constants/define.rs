@@ -31,7 +31,7 @@ pub fn fix(module: &mut Module, id: SymbolId, text: &str) -> Result<bool, String
     {
         return Err(format!("cannot be defined, since `{}` may write to it", module.display_symbol(user)));
     }
-    let (symbol, pools) = (&mut module.symbols[id], &mut module.pools);
+    let symbol = &mut module.symbols[id];
     let before = (symbol.linkage, symbol.modifiers, old.constant, old.initializer, old.attrs);
     let linkage = match symbol.linkage {
         _ if old.initializer.is_none() => Linkage::Internal,
@@ -39,8 +39,8 @@ pub fn fix(module: &mut Module, id: SymbolId, text: &str) -> Result<bool, String
         Linkage::Linkonce => Linkage::LinkonceOdr,
         other => other,
     };
-    symbol.set_linkage(linkage, pools);
-    symbol.modifiers = pools.without_attrs(symbol.modifiers, &["externally_initialized"]);
+    symbol.set_linkage(linkage);
+    symbol.modifiers.is_externally_initialized = false;
     symbol.kind = SymbolKind::Variable(Variable { constant: true, initializer: Some(value), attrs: Attrs::EMPTY });
     Ok(before != (symbol.linkage, symbol.modifiers, true, Some(value), Attrs::EMPTY))
 }

@@ -5,14 +5,14 @@
 
 mod sites;
 
-use self::sites::{Site, find_sites};
+use self::sites::{InvokeSimdCall, find_sites};
 use crate::Options;
 use crate::analysis::{Roots, UseGraph};
 use crate::collections::HashMap;
 use crate::error::Error;
 use crate::gpu::sycl;
 use crate::ir::{
-    Attachment, Attr, Call, Field, Function, InstId, Linkage, Module, Name, Operand, Param, Symbol, SymbolId,
+    Attachment, Attr, AttrKind, Call, Field, Function, InstId, Linkage, Module, Name, Operand, Param, Symbol, SymbolId,
     SymbolKind, TypeId, Value, View,
 };
 use crate::report::{Action, Journal};
@@ -69,7 +69,7 @@ struct Lowering {
 }
 
 impl Lowering {
-    fn lower(&mut self, module: &mut Module, site: &Site, helper: SymbolId, target: SymbolId) {
+    fn lower(&mut self, module: &mut Module, site: &InvokeSimdCall, helper: SymbolId, target: SymbolId) {
         let direct = *self
             .helpers
             .entry((helper, target))
@@ -118,7 +118,7 @@ fn specialize(
     let (first, rest) = (*first, rest.to_vec());
     module.symbols[direct].ty = module.function_type(result, &rest, variadic);
     let (address, space) = (module.address_as(target, first), module.space_of(&module.symbols[target]));
-    let stated_space = module.pools.addr_space(module.symbols[target].properties).map(Attr::AddrSpace);
+    let stated_space = module.symbols[target].modifiers.space.map(Attr::AddrSpace);
     module.edit(direct, |editor| {
         let param = editor.params_mut().remove(0).local;
         editor.replace_uses(param, address);
@@ -129,10 +129,11 @@ fn specialize(
             let pointer = editor.module.pointer_to(signature, space);
             let callee = editor.module.address_as(target, pointer);
             editor.set_callee(id, callee);
-            editor.inst_mut(id).flags = editor.module.pools.edited(editor.inst(id).flags, |flags, _| {
-                flags.retain(|flag| !matches!(flag, Attr::AddrSpace(_)));
-                flags.extend(stated_space);
+            let result_attrs = editor.module.pools.edited(editor.inst(id).result_attrs(), |attrs, _| {
+                attrs.retain(|attr| !matches!(attr, Attr::AddrSpace(_)));
+                attrs.extend(stated_space);
             });
+            editor.inst_mut(id).set_result_attrs(result_attrs);
             // With debug info, only a call through a pointer may lack a location.
             editor.require_location(id);
         }
@@ -148,15 +149,17 @@ fn declare_like(module: &mut Module, old: Value, ty: TypeId, args: &[Operand]) -
     let mut function = Function::default();
     for arg in args {
         // Other attributes hold for one call only, and the declaration is shared.
-        let attrs = module.pools.edited(arg.attrs, |attrs, pools| {
-            attrs.retain(|&attr| pools.attr_is(attr, &["byval", "byref", "zeroext", "signext", "inreg"]));
+        let attrs = module.pools.edited(arg.attrs, |attrs, _| {
+            attrs.retain(|&attr| {
+                attr.is_any(&[AttrKind::ByVal, AttrKind::ByRef, AttrKind::ZExt, AttrKind::SExt, AttrKind::InReg])
+            });
         });
         let local = function.new_local();
         function.params.push(Param { local, attrs, written: false });
     }
-    let Symbol { line, modifiers, properties, .. } = module.symbols[old];
+    let Symbol { line, modifiers, result_attrs, properties, .. } = module.symbols[old];
     let (linkage, attachments, kind) = (Linkage::External, Vec::new(), SymbolKind::Function(function));
-    let mut declaration = Symbol { name, line, linkage, modifiers, ty, properties, attachments, kind };
+    let mut declaration = Symbol { name, line, linkage, modifiers, result_attrs, ty, properties, attachments, kind };
     declaration.leave_comdat(&mut module.pools);
     module.add_symbol(declaration)
 }

@@ -4,10 +4,10 @@ use super::DIRECT;
 use crate::analysis::{Copies, Roots, UseGraph};
 use crate::collections::HashMap;
 use crate::gpu::sycl;
-use crate::ir::{Function, InstId, Layout, Module, Operand, SymbolId, Value};
+use crate::ir::{AttrKind, Function, InstId, Layout, Module, Operand, SymbolId, Value};
 
 /// One call of the built-in.
-pub struct Site {
+pub struct InvokeSimdCall {
     pub caller: SymbolId,
     pub call: InstId,
     /// `None` in the older form, whose first argument is the target.
@@ -23,7 +23,7 @@ fn awaits_lowering(callee: &[u8]) -> bool {
     sycl::is_invoke_simd(callee) && !unnumbered.ends_with(DIRECT.as_bytes())
 }
 
-pub fn find_sites(module: &Module, roots: &Roots) -> Vec<Site> {
+pub fn find_sites(module: &Module, roots: &Roots) -> Vec<InvokeSimdCall> {
     let mut resolver = Resolver::new(module, roots);
     let mut sites = Vec::new();
     for (caller, function) in module.symbols.iter().filter_map(|(id, symbol)| Some((id, symbol.body()?))) {
@@ -39,7 +39,7 @@ pub fn find_sites(module: &Module, roots: &Roots) -> Vec<Site> {
             let second = function_at(1);
             let helper = first.filter(|&id| takes_rest(id) && resolver.uses.indirect_callers.contains(id));
             let target_calls = helper.map(|helper| resolver.calls_of_first_param(helper)).unwrap_or_default();
-            sites.push(Site {
+            sites.push(InvokeSimdCall {
                 caller,
                 call: id,
                 helper,
@@ -59,11 +59,11 @@ struct Resolver<'a> {
     copies: HashMap<SymbolId, Copies<'a>>,
     /// The caller and the arguments of each direct call, by callee.
     calls: HashMap<SymbolId, Vec<(SymbolId, &'a [Operand])>>,
-    resolved: HashMap<Place, Target>,
+    resolved: HashMap<ValueInFunction, Target>,
 }
 
 /// A value, and the function that it stands in.
-type Place = (SymbolId, Value);
+type ValueInFunction = (SymbolId, Value);
 
 /// Which functions a value may be.
 #[derive(Clone, Copy, PartialEq)]
@@ -105,7 +105,8 @@ impl<'a> Resolver<'a> {
     /// The one function that `value`, in the function `user`, can be.
     fn function(&mut self, user: SymbolId, value: Value) -> Option<SymbolId> {
         // Every place on the way is settled too, since many calls may pass on one parameter.
-        let (mut work, mut copied_to) = (vec![(user, value)], HashMap::<Place, Vec<Place>>::default());
+        let (mut work, mut copied_to) =
+            (vec![(user, value)], HashMap::<ValueInFunction, Vec<ValueInFunction>>::default());
         while let Some(place) = work.pop() {
             if !self.resolved.contains_key(&place) {
                 let (own, sources) = self.step_back(place).unwrap_or((Target::Any, Vec::new()));
@@ -125,7 +126,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// The function that a value is by itself, and the places that it is a copy of; `None` if it may be anything.
-    fn step_back(&mut self, (user, value): Place) -> Option<(Target, Vec<Place>)> {
+    fn step_back(&mut self, (user, value): ValueInFunction) -> Option<(Target, Vec<ValueInFunction>)> {
         let module = self.module;
         let (function, copies) = self.copies(user)?;
         let sources = copies.sources(value)?;
@@ -140,7 +141,10 @@ impl<'a> Resolver<'a> {
         }
         let passed = |&(caller, args): &(SymbolId, &[Operand])| {
             // `byval` passes the address of a copy.
-            Some((caller, args.get(position).filter(|arg| !module.pools.has_attr(arg.attrs, &["byval"]))?.value))
+            Some((
+                caller,
+                args.get(position).filter(|arg| !module.pools.has_attr(arg.attrs, &[AttrKind::ByVal]))?.value,
+            ))
         };
         Some((Target::None, self.calls.get(&user).into_iter().flatten().map(passed).collect::<Option<_>>()?))
     }

@@ -2,10 +2,10 @@
 
 use super::bytes;
 use super::reads::{Destination, Read};
-use super::table::{Part, Source};
+use super::table::{NativeValue, Source};
 use crate::gpu::kernels::ordinary_convention;
 use crate::gpu::spec_constants::{composite_builtin, scalar_builtin};
-use crate::ir::{Editor, Keyword, Layout, Opcode, Operand, Symbol, Type, TypeId, Value, View};
+use crate::ir::{AddrSpace, Editor, Keyword, Layout, Opcode, Operand, Symbol, Type, TypeId, Value, View};
 
 /// Its editor stands ahead of the read.
 pub struct Lowering<'a, 'm> {
@@ -31,23 +31,17 @@ impl Lowering<'_, '_> {
                 let align = self.align_of(self.read.ty);
                 self.editor.insert_aligned(View::Store { value, pointer }, align).value
             }
-            Destination::Slot { element, align, address } => {
-                let slot = self.editor.insert_aligned(View::Alloca { ty: element, count: Some(value) }, align);
-                if slot.ty == Some(address) {
-                    return slot.value;
-                }
-                self.editor.insert(View::Cast { opcode: Opcode::AddrSpaceCast, value: slot, to: address }).value
+            Destination::AttrIndex { element, align, address } => {
+                let slot = self
+                    .editor
+                    .insert_aligned(View::Alloca { ty: element, count: Some(value), space: AddrSpace::DEFAULT }, align);
+                self.editor.cast(Opcode::AddrSpaceCast, slot, address).value
             }
         }
     }
 
     fn align_of(&mut self, ty: TypeId) -> u64 {
         self.layout.of(self.editor.module, ty).map_or(1, |shape| shape.align)
-    }
-
-    /// Makes what was read as a [`stored_type`] the type that was asked for.
-    fn narrowed(&mut self, value: Operand, to: TypeId) -> Operand {
-        if value.ty == Some(to) { value } else { self.editor.insert(View::Cast { opcode: Opcode::Trunc, value, to }) }
     }
 
     fn load(&mut self, offset: u64) -> Operand {
@@ -57,24 +51,24 @@ impl Lowering<'_, '_> {
             self.editor.insert(View::GetElementPtr { source: TypeId::I8, pointer: self.read.buffer, indices });
         if let Type::Pointer { pointee: Some(_), space } = self.editor.module.pools[pointer.value_type()] {
             let to = self.editor.module.pointer_to(ty, space);
-            pointer = self.editor.insert(View::Cast { opcode: Opcode::BitCast, value: pointer, to });
+            pointer = self.editor.cast(Opcode::BitCast, pointer, to);
         }
         let align = self.align_of(ty);
         let loaded = self.editor.insert_aligned(View::Load { ty, pointer }, align);
-        self.narrowed(loaded, self.read.ty)
+        self.editor.cast(Opcode::Trunc, loaded, self.read.ty)
     }
 
-    fn part(&mut self, part: &Part) -> Operand {
+    fn part(&mut self, part: &NativeValue) -> Operand {
         match *part {
-            Part::Undefined(ty) => Operand::typed(ty, Value::Keyword(Keyword::Undef)),
-            Part::Leaf { ty: asked, id, offset } => {
+            NativeValue::Undefined(ty) => Operand::typed(ty, Value::Keyword(Keyword::Undef)),
+            NativeValue::Leaf { ty: asked, id, offset } => {
                 let ty = stored_type(asked);
                 let default = bytes::decode(self.editor.module, self.layout, ty, &self.read.default_bytes, offset);
                 let args = [Operand::typed(TypeId::I32, Value::Int(id)), Operand::typed(ty, default)];
                 let value = self.call(&scalar_builtin(self.editor.module, ty), ty, &args);
-                self.narrowed(value, asked)
+                self.editor.cast(Opcode::Trunc, value, asked)
             }
-            Part::Composite(ty, ref parts) => {
+            NativeValue::Composite(ty, ref parts) => {
                 let args: Vec<Operand> = parts.iter().map(|part| self.part(part)).collect();
                 let name = composite_builtin(self.editor.module, &types_of(&args), ty);
                 self.call(&name, ty, &args)
@@ -86,7 +80,7 @@ impl Lowering<'_, '_> {
     fn call(&mut self, name: &str, result: TypeId, args: &[Operand]) -> Operand {
         let module = &mut *self.editor.module;
         let Symbol { modifiers, line, .. } = module.symbols[self.read.function];
-        let convention = ordinary_convention(module, modifiers);
+        let convention = ordinary_convention(module, modifiers.convention);
         let signature = module.function_type(result, &types_of(args), false);
         let callee = module.declare(name.as_bytes(), signature, convention, line);
         self.editor.insert_call(callee, args)

@@ -4,6 +4,7 @@ use super::bytes;
 use super::reads::Read;
 use crate::collections::HashMap;
 use crate::error::{Error, ErrorKind, suggestion};
+use crate::gpu::itanium::last_identifier;
 use crate::ir::{IdSet, Module, SymbolId, Value, string};
 
 /// Values by the constants' keys.
@@ -32,7 +33,7 @@ fn read_named<'a>(module: &Module, reads: &'a [Read], name: &str) -> Result<&'a 
     let mut found: Option<&Read> = None;
     for read in reads {
         let variable = module.name_of(read.id_variable);
-        if ![&read.key[..], variable, source_name(variable)].contains(&name.as_bytes()) {
+        if ![&read.key[..], variable, last_identifier(variable)].contains(&name.as_bytes()) {
             continue;
         }
         let first = *found.get_or_insert(read);
@@ -46,20 +47,7 @@ fn read_named<'a>(module: &Module, reads: &'a [Read], name: &str) -> Result<&'a 
     }
     found.ok_or_else(|| {
         let variables: IdSet<SymbolId> = reads.iter().map(|read| read.id_variable).collect();
-        let known = variables.iter().map(|id| string::lossy(source_name(module.name_of(id))));
+        let known = variables.iter().map(|id| string::lossy(last_identifier(module.name_of(id))));
         format!("is no specialization constant that the module reads{}", suggestion(name, known))
     })
-}
-
-/// The last identifier of a variable's mangled name, such as `count` in `_ZN2nsL5countE`.
-fn source_name(mangled: &[u8]) -> &[u8] {
-    let Some(mut rest) = mangled.strip_prefix(b"_Z") else { return mangled };
-    let mut last = mangled;
-    while let Some(start) = rest.iter().position(u8::is_ascii_digit) {
-        let digits = rest[start..].iter().take_while(|byte| byte.is_ascii_digit()).count();
-        let length = string::lossy(&rest[start..start + digits]).parse().unwrap_or(usize::MAX);
-        let Some(parts) = rest[start + digits..].split_at_checked(length) else { break };
-        (last, rest) = parts;
-    }
-    last
 }

@@ -5,7 +5,7 @@ use crate::analysis::Copies;
 use crate::collections::HashMap;
 use crate::error::{Error, ErrorKind};
 use crate::gpu::spec_constants::{is_reader, is_sized_slot};
-use crate::ir::{Call, Constant, InstId, Layout, Module, Opcode, Operand, SymbolId, TypeId, string};
+use crate::ir::{AttrKind, Call, Constant, InstId, Layout, Module, Opcode, Operand, SymbolId, TypeId, string};
 use crate::text::spell_type;
 
 /// Where the value goes.
@@ -14,7 +14,7 @@ pub enum Destination {
     Result,
     Pointer(Operand),
     /// It is the length of a stack slot.
-    Slot {
+    AttrIndex {
         element: TypeId,
         align: u64,
         /// The type of the slot's address.
@@ -39,7 +39,7 @@ pub struct Read {
 }
 
 /// A call of a function that reads a constant.
-struct Site {
+struct ReadingCall {
     function: SymbolId,
     call: InstId,
     callee: SymbolId,
@@ -47,7 +47,7 @@ struct Site {
 
 /// Every read, in the module's order. Stack slots count only if `with_slots`.
 pub fn find(module: &Module, layout: &mut Layout, with_slots: bool) -> Result<Vec<Read>, Error> {
-    let is_wanted = |id: &SymbolId| is_reader(module.name_of(*id)) || with_slots && is_sized_slot(module.name_of(*id));
+    let is_wanted = |id: &SymbolId| is_reader(module.name_of(*id)) || with_slots && is_sized_slot(module, *id);
     let mut reads = Vec::new();
     for (function, symbol) in module.symbols.iter() {
         let Some(body) = symbol.body() else { continue };
@@ -55,7 +55,7 @@ pub fn find(module: &Module, layout: &mut Layout, with_slots: bool) -> Result<Ve
         for (id, call) in body.calls() {
             let Some(callee) = module.pools.strip_casts(call.callee).as_symbol().filter(is_wanted) else { continue };
             let copies = copies.get_or_insert_with(|| Copies::new(module, layout, body));
-            match understand(module, layout, copies, Site { function, call: id, callee }, call) {
+            match understand(module, layout, copies, ReadingCall { function, call: id, callee }, call) {
                 Ok(read) => reads.push(read),
                 Err(problem) => {
                     let message =
@@ -99,7 +99,7 @@ fn understand(
     module: &Module,
     layout: &mut Layout,
     copies: &Copies,
-    site: Site,
+    site: ReadingCall,
     call: Call,
 ) -> Result<Read, &'static str> {
     const ODD_CALL: &str = "through a call of an unknown form";
@@ -108,12 +108,12 @@ fn understand(
         _ if call.opcode != Opcode::Call => return Err(ODD_CALL),
         [key, id, buffer] => (Destination::Result, Some(result), [key, id, buffer]),
         [out, key, id, buffer] if result == TypeId::VOID => {
-            let ty = module.pools.attr_type(out.attrs, "sret").ok_or(ODD_CALL)?;
+            let ty = module.pools.attr_type(out.attrs, AttrKind::StructRet).ok_or(ODD_CALL)?;
             (Destination::Pointer(out), Some(ty), [key, id, buffer])
         }
         [key, id, buffer, element, align] if result != TypeId::VOID => {
             let align = module.pools.as_u64(align.value).ok_or(ODD_CALL)?;
-            (Destination::Slot { element: element.value_type(), align, address: result }, None, [key, id, buffer])
+            (Destination::AttrIndex { element: element.value_type(), align, address: result }, None, [key, id, buffer])
         }
         _ => return Err(ODD_CALL),
     };
@@ -135,6 +135,6 @@ fn understand(
         Some((default, ty, bytes::encode(module, layout, default)?))
     });
     let (default, ty, default_bytes) = understood.ok_or("that is too large, or holds more than numbers")?;
-    let Site { function, call, callee } = site;
+    let ReadingCall { function, call, callee } = site;
     Ok(Read { function, call, callee, key, key_variable, id_variable, ty, default, default_bytes, buffer, destination })
 }

@@ -8,7 +8,7 @@ use crate::gpu::spec_constants::{DEFAULTS, DESCRIPTORS, PADDING};
 use crate::ir::{Field, Keyword, Layout, Module, NamedMetadata, Operand, Type, TypeId, Value};
 
 /// One part of a constant in native mode.
-pub enum Part {
+pub enum NativeValue {
     Leaf {
         ty: TypeId,
         id: i32,
@@ -16,11 +16,11 @@ pub enum Part {
     },
     /// It has no default, so it is padding. It still takes an id.
     Undefined(TypeId),
-    Composite(TypeId, Vec<Part>),
+    Composite(TypeId, Vec<NativeValue>),
 }
 
 pub enum Source {
-    Native(Part),
+    Native(NativeValue),
     Buffer { offset: u64 },
 }
 
@@ -94,18 +94,18 @@ impl Table {
         read: &Read,
         (ty, offset): (TypeId, u64),
         descriptors: &mut Vec<Descriptor>,
-    ) -> Part {
+    ) -> NativeValue {
         let (stored, size) = layout.of(module, ty).map_or((0, 0), |shape| (shape.stored, shape.size));
         let has_default = read.default_bytes.iter().skip(offset as usize).take(stored as usize).any(Option::is_some);
         // A constant needs at least one descriptor.
         if !has_default && !descriptors.is_empty() {
             self.take_id();
-            return Part::Undefined(ty);
+            return NativeValue::Undefined(ty);
         }
         let Some(places) = bytes::elements(module, layout, ty) else {
             let id = self.take_id();
             descriptors.push(Descriptor { id, offset, size: stored });
-            return Part::Leaf { ty, id, offset };
+            return NativeValue::Leaf { ty, id, offset };
         };
         let parts = places
             .into_iter()
@@ -115,7 +115,7 @@ impl Table {
         if matches!(module.shape(ty), Type::Struct { .. }) && covered < offset + size {
             descriptors.push(Descriptor { id: PADDING, offset: covered, size: offset + size - covered });
         }
-        Part::Composite(ty, parts)
+        NativeValue::Composite(ty, parts)
     }
 
     /// Writes the table into the module's metadata.

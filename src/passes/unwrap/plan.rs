@@ -1,12 +1,12 @@
 //! Decides how each signature changes.
 
 use super::evidence::Evidence;
-use super::promote::{self, Slot};
+use super::promote::{self, VectorCopy};
 use super::wrappers::{Wrapper, Wrappers};
 use crate::analysis::{Roots, UseGraph};
 use crate::collections::IndexMap;
 use crate::gpu::{self, sycl};
-use crate::ir::{IdSet, Module, Opcode, SymbolId, Tail, Type, TypeId, Value};
+use crate::ir::{AttrKind, IdSet, Module, Opcode, SymbolId, Tail, Type, TypeId, Value};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Change {
@@ -16,9 +16,9 @@ pub enum Change {
     /// A wrapper value becomes a vector value.
     Value(Wrapper),
     /// A pointer that is only read becomes the vector that it points at.
-    Passed(Slot),
+    Passed(VectorCopy),
     /// An `sret` pointer goes, and the vector is returned.
-    Returned(Slot),
+    Returned(VectorCopy),
 }
 
 pub struct Plan {
@@ -64,7 +64,7 @@ pub fn signatures(module: &mut Module, wrappers: &mut Wrappers, facts: Facts) ->
             Some("the function is variadic")
         } else if oddly_called.contains(id) {
             Some("it is invoked, or called with another signature or ABI")
-        } else if module.has_attr_at(symbol, crate::ir::Slot::Function, &["naked", "allocsize"]) {
+        } else if module.has_attr_at(symbol, crate::ir::AttrIndex::Function, &[AttrKind::Naked, AttrKind::AllocSize]) {
             Some("an attribute depends on its parameters")
         } else {
             None
@@ -103,7 +103,10 @@ pub fn signatures(module: &mut Module, wrappers: &mut Wrappers, facts: Facts) ->
 
 fn pointer_change(module: &mut Module, wrappers: &Wrappers, ty: TypeId, attrs: crate::ir::Attrs) -> Change {
     let Type::Pointer { pointee, space } = module.shape(ty) else { return Change::None };
-    if module.pools.has_attr(attrs, &["inalloca", "preallocated", "swifterror", "elementtype"]) {
+    if module
+        .pools
+        .has_attr(attrs, &[AttrKind::InAlloca, AttrKind::Preallocated, AttrKind::SwiftError, AttrKind::ElementType])
+    {
         return Change::None;
     }
     match pointee.and_then(|pointee| wrappers.get(pointee)) {

@@ -10,11 +10,13 @@ use super::wrappers::{Wrapper, Wrappers};
 use crate::analysis::{Effect, Effects, Flow, Summary, Usage, UseGraph};
 use crate::collections::{HashMap, HashSet};
 use crate::gpu::memory::can_point_at_stack;
-use crate::ir::{self, Function, Id, IdSet, Linkage, LocalId, Module, Opcode, Param, SymbolId, Type, TypeId, View};
+use crate::ir::{
+    self, AttrKind, Function, Id, IdSet, Linkage, LocalId, Module, Opcode, Param, SymbolId, Type, TypeId, View,
+};
 
 /// The callee's own copy of a vector.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Slot {
+pub struct VectorCopy {
     pub vector: TypeId,
     /// What the slot needs, so that every access keeps the alignment that it states.
     pub align: u64,
@@ -55,10 +57,11 @@ pub fn judge(
             else {
                 continue;
             };
-            let copied = module.pools.attr_type(param.attrs, "byval").and_then(|ty| wrappers.layout.of(module, ty));
+            let copied =
+                module.pools.attr_type(param.attrs, AttrKind::ByVal).and_then(|ty| wrappers.layout.of(module, ty));
             let (usage, copied_bytes) = (summary.params[position], copied.map_or(0, |shape| shape.stored));
             let candidate = Candidate { body: &body, param, wrapper, usage, copied_bytes };
-            let is_result = module.pools.has_attr(param.attrs, &["sret"])
+            let is_result = module.pools.has_attr(param.attrs, &[AttrKind::StructRet])
                 && module.signature(symbol.ty).is_some_and(|found| found.0 == TypeId::VOID);
             let verdict = match obstacle(id) {
                 Some(reason) => Err(reason),
@@ -74,7 +77,7 @@ pub fn judge(
         }
         // Another definition may take the place of a weak one, and a naked one takes its arguments in assembly.
         let may_be_replaced = !facts.roots.is_closed && matches!(symbol.linkage, Linkage::Weak | Linkage::Linkonce);
-        if !may_be_replaced && !module.has_attr_at(symbol, ir::Slot::Function, &["naked"]) {
+        if !may_be_replaced && !module.has_attr_at(symbol, ir::AttrIndex::Function, &[AttrKind::Naked]) {
             summaries.insert(id, summary);
         }
     }
@@ -124,9 +127,11 @@ struct Body<'a> {
 
 impl<'a> Body<'a> {
     fn new(module: &'a Module, id: SymbolId, function: &'a Function, effects: Effects) -> Self {
-        let has = |words: &[&str]| module.has_attr_at(&module.symbols[id], ir::Slot::Function, words);
-        let unaliased =
-            function.params.iter().filter(|param| module.pools.has_attr(param.attrs, &["noalias", "byval"]));
+        let has = |kinds: &[AttrKind]| module.has_attr_at(&module.symbols[id], ir::AttrIndex::Function, kinds);
+        let unaliased = function
+            .params
+            .iter()
+            .filter(|param| module.pools.has_attr(param.attrs, &[AttrKind::NoAlias, AttrKind::ByVal]));
         Self {
             module,
             function,
@@ -134,8 +139,8 @@ impl<'a> Body<'a> {
             totals: effects.totals(),
             effects,
             unaliased: unaliased.map(|param| param.local).collect(),
-            loops_end: has(&["mustprogress", "willreturn"]),
-            never_unwinds: has(&["nounwind"]),
+            loops_end: has(&[AttrKind::MustProgress, AttrKind::WillReturn]),
+            never_unwinds: has(&[AttrKind::NoUnwind]),
         }
     }
 
@@ -222,12 +227,12 @@ impl Candidate<'_> {
         self.wrapper.vector_shape.stored
     }
 
-    fn stated(&self, word: &str) -> u64 {
-        self.body.module.pools.attr_number(self.param.attrs, word).unwrap_or(0)
+    fn stated(&self, kind: AttrKind) -> u64 {
+        self.body.module.pools.attr_number(self.param.attrs, kind).unwrap_or(0)
     }
 
-    fn has(&self, word: &str) -> bool {
-        self.body.module.pools.has_attr(self.param.attrs, &[word])
+    fn has(&self, kind: AttrKind) -> bool {
+        self.body.module.pools.has_attr(self.param.attrs, &[kind])
     }
 
     /// Finds the accesses of the whole vector, in the way that `sure` measures.
@@ -279,22 +284,29 @@ impl Candidate<'_> {
         let mut from_write = self.body.flow.after(writes.iter().copied());
         writes.into_iter().for_each(|position| from_write[position] = true);
         let touches = |effect: &Effect| effect.usage.reads || effect.usage.writes;
-        let survives_unwinding = !self.body.never_unwinds && !self.has("dead_on_unwind");
+        let survives_unwinding = !self.body.never_unwinds && !self.has(AttrKind::DeadOnUnwind);
         let is_seen = self.rival_effects().any(|effect| touches(effect) && from_write[effect.position]);
         let unwinds = (0..from_write.len()).any(|position| from_write[position] && self.body.may_unwind_at(position));
         !(is_seen || survives_unwinding && unwinds)
     }
 
-    fn slot(&self, proven_align: u64) -> Result<Slot, &'static str> {
+    fn slot(&self, proven_align: u64) -> Result<VectorCopy, &'static str> {
         if self.usage.escapes {
             return Err("the pointer escapes");
         } else if self.usage.needs_original || self.usage.extent > self.wrapper.shape.size {
             return Err("it is accessed in a way that a copy cannot serve");
-        } else if ["inalloca", "preallocated", "swifterror", "returned"].iter().any(|word| self.has(word)) {
+        } else if [AttrKind::InAlloca, AttrKind::Preallocated, AttrKind::SwiftError, AttrKind::Returned]
+            .into_iter()
+            .any(|kind| self.has(kind))
+        {
             return Err("an attribute needs the pointer");
         }
         let align = self.usage.align.max(self.wrapper.shape.preferred_align);
-        Ok(Slot { vector: self.wrapper.vector, align, caller_align: proven_align.max(self.stated("align")).max(1) })
+        Ok(VectorCopy {
+            vector: self.wrapper.vector,
+            align,
+            caller_align: proven_align.max(self.stated(AttrKind::Alignment)).max(1),
+        })
     }
 
     /// Whether the vector's value holds every byte that is accessed: one of three lanes, or of `i1`s, has padding.
@@ -317,8 +329,8 @@ impl Candidate<'_> {
     fn as_argument(&self) -> Verdict {
         let always_read = self.always_read();
         // The accesses of a `byval` parameter go to a copy, and prove nothing about the caller's pointer.
-        let slot = self.slot(if self.has("byval") { 1 } else { always_read.unwrap_or(1) })?;
-        let is_dereferenceable = self.stated("dereferenceable").max(self.copied_bytes) >= self.bytes();
+        let slot = self.slot(if self.has(AttrKind::ByVal) { 1 } else { always_read.unwrap_or(1) })?;
+        let is_dereferenceable = self.stated(AttrKind::Dereferenceable).max(self.copied_bytes) >= self.bytes();
         if self.usage.writes {
             Err("it is written through")
         } else if !self.usage.reads {

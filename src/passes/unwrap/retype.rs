@@ -1,10 +1,10 @@
 //! Retypes variables, stack slots and, with opaque pointers, the instructions that index, load and store a wrapper.
 
-use super::wrappers::{Wrapper, Wrappers, keep_alignment};
+use super::wrappers::{Wrapper, Wrappers};
 use crate::collections::HashMap;
 use crate::ir::{
-    AddrSpace, Constant, Copier, Editor, Function, IdSet, InstId, Keyword, LocalId, Mapping, Mention, Mentions, Module,
-    Opcode, Operand, Pools, SymbolId, SymbolKind, TypeId, Value, View, Visit, VisitMut,
+    Align, Attr, Constant, Copier, Detail, Editor, Function, IdSet, Inst, InstId, Keyword, LocalId, Mapping, Mention,
+    Mentions, Module, Opcode, Operand, Pools, SymbolId, SymbolKind, TypeId, Value, View, Visit, VisitMut,
 };
 use crate::report::{Action, Journal};
 
@@ -58,7 +58,10 @@ fn retype_variable(module: &mut Module, wrappers: &Wrappers, id: SymbolId) -> Op
         Some(_) => (wrapper.shape.preferred_align, wrapper.vector_shape.preferred_align),
         None => (wrapper.shape.align, wrapper.vector_shape.align),
     };
-    let properties = keep_alignment(module, symbol.properties, old, new);
+    let mut properties = symbol.properties;
+    if old > new && module.pools.alignment(properties).is_none() {
+        properties = module.pools.edited(properties, |attrs, _| attrs.push(Attr::align(old)));
+    }
     let symbol = &mut module.symbols[id];
     (symbol.ty, symbol.properties, symbol.kind) = (wrapper.vector, properties, SymbolKind::Variable(variable));
     Some(())
@@ -78,21 +81,15 @@ fn retype_body(editor: &mut Editor, wrappers: &Wrappers) -> usize {
                 editor.before(id).defining(old).insert(View::Cast { opcode: Opcode::BitCast, value: slot, to });
             }
             retyped += usize::from(is_opaque && retype_access(editor, wrappers, id).is_some());
-        } else if let View::Alloca { ty, count } = editor.view(id)
-            && inst.flags.is_empty()
+        } else if let View::Alloca { ty, count, space } = editor.view(id)
+            && inst.is_simple()
             && let Some(wrapper) = wrappers.get(ty)
         {
             retyped += 1;
-            editor.replace(id, View::Alloca { ty: wrapper.vector, count });
-            editor.inst_mut(id).suffix = keep_alignment(
-                editor.module,
-                inst.suffix,
-                wrapper.shape.preferred_align,
-                wrapper.vector_shape.preferred_align,
-            );
+            editor.replace(id, View::Alloca { ty: wrapper.vector, count, space });
+            keep_alignment(editor.inst_mut(id), wrapper.shape.preferred_align, wrapper.vector_shape.preferred_align);
             // An unused slot gets no cast, which would spell a pointer in a module that may have none to go by.
             if let Some(old) = inst.result.filter(|&slot| used.contains(slot)) {
-                let space = editor.module.pools.addr_space(inst.suffix).unwrap_or(AddrSpace::DEFAULT);
                 let [new_type, to] =
                     [wrapper.vector, wrapper.ty].map(|pointee| editor.module.pointer_to(pointee, space));
                 let new = renamed.replace(editor, old, new_type);
@@ -150,8 +147,7 @@ fn retype_access(editor: &mut Editor, wrappers: &Wrappers, id: InstId) -> Option
         }
         _ => return None,
     };
-    let suffix = editor.inst(id).suffix;
-    editor.inst_mut(id).suffix = keep_alignment(editor.module, suffix, wrapper.shape.align, wrapper.vector_shape.align);
+    keep_alignment(editor.inst_mut(id), wrapper.shape.align, wrapper.vector_shape.align);
     Some(())
 }
 
@@ -172,13 +168,18 @@ struct ConstantIndexing<'a> {
 
 impl Mapping for ConstantIndexing<'_> {
     fn constant(&mut self, constant: Constant, pools: &mut Pools) -> Value {
-        if let Constant::Expr { opcode, flags, ty, operands } = constant
-            && let View::GetElementPtr { source, pointer, indices } = View::new(opcode, ty, &pools[operands])
+        if let Constant::Expr { opcode, flags, attrs, ty, operands, .. } = constant
+            && let View::GetElementPtr { source, pointer, indices } =
+                View::new(opcode, Detail::None, ty, &pools[operands])
             && let Some(wrapper) = self.wrappers.get(source)
             && let Some(indices) = without_struct_indices(indices, wrapper)
         {
             self.retyped += 1;
-            return pools.expr(flags, View::GetElementPtr { source: wrapper.vector, pointer, indices: &indices });
+            return pools.expr_with(
+                flags,
+                attrs,
+                View::GetElementPtr { source: wrapper.vector, pointer, indices: &indices },
+            );
         }
         pools.constant(constant)
     }
@@ -210,5 +211,12 @@ impl Mapping for Renamed {
             Constant::AsMetadata(old) => Constant::AsMetadata(self.0.get(&old.value).copied().unwrap_or(old)),
             other => other,
         })
+    }
+}
+
+/// States the alignment that an instruction had by its old type, if the new type would give it less.
+fn keep_alignment(inst: &mut Inst, old: u64, new: u64) {
+    if inst.align.is_none() && old > new {
+        inst.align = Align::new(old);
     }
 }

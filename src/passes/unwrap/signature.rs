@@ -1,16 +1,17 @@
 //! Carries out the plans: on the functions themselves, and then on their calls.
 
 use super::plan::{Change, Plan, Plans};
-use super::promote::Slot;
+use super::promote::VectorCopy;
 use super::retype::Renamed;
 use super::wrappers::Wrappers;
 use crate::analysis::Origins;
 use crate::gpu::memory::stack_space;
 use crate::gpu::sycl::PARAMETER_DECORATIONS;
 use crate::ir::{
-    AddrSpace, Attr, Attrs, Call, Editor, IdSet, InstId, Linkage, LocalId, Module, Opcode, Operand, Param, SymbolId,
-    Tail, TypeId, Value, View,
+    AttrKind, Attrs, Call, Editor, IdSet, InstId, Linkage, LocalId, Module, Opcode, Operand, Param, SymbolId, Tail,
+    TypeId, Value, View,
 };
+use crate::llvm::MetadataKind;
 use crate::report::{Action, Journal};
 
 /// Returns the functions that now cast a stack slot to another address space.
@@ -34,13 +35,10 @@ pub fn apply(module: &mut Module, wrappers: &mut Wrappers, plans: &Plans, journa
         let symbol = &mut module.symbols[id];
         if plan.changes_abi() {
             symbol.leave_comdat(&mut module.pools);
-            symbol.set_linkage(
-                if symbol.linkage.is_local() { symbol.linkage } else { Linkage::Internal },
-                &mut module.pools,
-            );
-            symbol
-                .attachments
-                .retain(|attached| !module.pools.is_any(attached.kind, &[PARAMETER_DECORATIONS, "callback"]));
+            symbol.set_linkage(if symbol.linkage.is_local() { symbol.linkage } else { Linkage::Internal });
+            symbol.attachments.retain(|attached| {
+                !module.pools.is_any(attached.kind, &[PARAMETER_DECORATIONS, MetadataKind::Callback.word()])
+            });
         }
         let detail = || format!("now {}", crate::text::spell_type(module, module.symbols[id].ty));
         journal.note(Action::Rewritten, "signature", || (module.display_symbol(id), detail()));
@@ -65,7 +63,7 @@ fn new_attrs(module: &mut Module, wrappers: &Wrappers, plan: &Plan, change: Chan
         Change::Pointer(_) => wrappers.retype_attrs(module, old),
         Change::Passed(_) | Change::Returned(_) => Attrs::EMPTY,
     };
-    if plan.changes_abi() { module.pools.without_attrs(attrs, &["returned"]) } else { attrs }
+    if plan.changes_abi() { module.pools.without_attrs(attrs, &[AttrKind::Returned]) } else { attrs }
 }
 
 /// A parameter as the body knows it, and as it now arrives.
@@ -145,17 +143,13 @@ fn rewrite_function(editor: &mut Editor, wrappers: &mut Wrappers, plan: &Plan, o
 }
 
 /// Defines `old`, a pointer of type `old_type`, as the address of a new stack slot.
-fn define_slot(editor: &mut Editor, slot: Slot, old: LocalId, old_type: TypeId) -> Operand {
+fn define_slot(editor: &mut Editor, slot: VectorCopy, old: LocalId, old_type: TypeId) -> Operand {
     let space = stack_space(editor.module);
-    let mut suffix = vec![Attr::Align(slot.align)];
-    if space != AddrSpace::DEFAULT {
-        suffix.push(Attr::AddrSpace(space));
-    }
-    let (alloca, suffix) = (View::Alloca { ty: slot.vector, count: None }, editor.module.pools.list(&suffix));
+    let alloca = View::Alloca { ty: slot.vector, count: None, space };
     if editor.module.pools.pointer_space(old_type) == Some(space) {
-        return editor.defining(old).insert_with(alloca, Attrs::EMPTY, suffix);
+        return editor.defining(old).insert_aligned(alloca, slot.align);
     }
-    let address = editor.insert_with(alloca, Attrs::EMPTY, suffix);
+    let address = editor.insert_aligned(alloca, slot.align);
     editor.defining(old).insert(View::Cast { opcode: Opcode::AddrSpaceCast, value: address, to: old_type });
     address
 }
@@ -172,7 +166,7 @@ fn forget_facts_about(editor: &mut Editor, wrappers: &mut Wrappers, with_slots: 
         if matches!(editor.view(id), View::Call(call) if call.args.iter().any(is_slot)) {
             editor.inst_mut(id).tail.take_if(|tail| *tail == Tail::Allowed);
         }
-        editor.detach(id, &["invariant.load", "invariant.group"]);
+        editor.detach(id, &[MetadataKind::InvariantLoad, MetadataKind::InvariantGroup]);
     }
 }
 

@@ -2,7 +2,8 @@
 
 use crate::collections::HashMap;
 use crate::ir::{
-    Attr, Attrs, Editor, Keyword, Layout, LocalId, MAX_NESTING, Module, Operand, Shape, Type, TypeId, Value, View,
+    Attr, AttrKind, Attrs, Editor, Keyword, Layout, LocalId, MAX_NESTING, Module, Operand, Shape, Type, TypeId, Value,
+    View,
 };
 
 /// A non-packed struct whose one field is a fixed vector or a wrapper.
@@ -68,38 +69,31 @@ impl Wrappers {
 
     /// The wrapper that a parameter's `byval` or the like names.
     pub fn in_attrs(&self, module: &Module, attrs: Attrs) -> Option<Wrapper> {
-        POINTEE_ATTRS.iter().find_map(|word| self.get(module.pools.attr_type(attrs, word)?))
+        POINTEE_ATTRS.into_iter().find_map(|kind| self.get(module.pools.attr_type(attrs, kind)?))
     }
 
     /// A parameter's attributes with the vector in place of the wrapper.
     pub fn retype_attrs(&self, module: &mut Module, attrs: Attrs) -> Attrs {
         let Some(wrapper) = self.in_attrs(module, attrs) else { return attrs };
-        let attrs = module.pools.edited(attrs, |attrs, pools| {
-            for attr in attrs {
-                if let Some(word) = POINTEE_ATTRS.iter().find(|word| pools.attr_is(*attr, &[word])) {
-                    *attr = pools.type_attr(word, wrapper.vector);
+        let (old, new) = (wrapper.shape.align, wrapper.vector_shape.align);
+        module.pools.edited(attrs, |attrs, _| {
+            for attr in attrs.iter_mut() {
+                if let Some(kind) = attr.kind().filter(|kind| POINTEE_ATTRS.contains(kind)) {
+                    *attr = Attr::Type(kind, wrapper.vector);
                 }
             }
-        });
-        keep_alignment(module, attrs, wrapper.shape.align, wrapper.vector_shape.align)
+            // The old type gave the pointer its alignment.
+            if old > new && !attrs.iter().any(|attr| attr.is(AttrKind::Alignment)) {
+                attrs.push(Attr::align(old));
+            }
+        })
     }
 }
 
-const POINTEE_ATTRS: [&str; 3] = ["byval", "sret", "byref"];
+const POINTEE_ATTRS: [AttrKind; 3] = [AttrKind::ByVal, AttrKind::StructRet, AttrKind::ByRef];
 
 fn is_alive(module: &Module, ty: TypeId) -> bool {
     !matches!(module.pools[ty], Type::Named(id) if module.types.get(id).is_none())
-}
-
-/// `attrs`, stating the `old` implicit alignment if the `new` one differs.
-pub fn keep_alignment(module: &mut Module, attrs: Attrs, old: u64, new: u64) -> Attrs {
-    if old <= new || module.pools.has_attr(attrs, &["align"]) {
-        return attrs;
-    }
-    module.pools.edited(attrs, |attrs, _| {
-        let place = attrs.iter().position(|attr| matches!(attr, Attr::AddrSpace(_))).unwrap_or(attrs.len());
-        attrs.insert(place, Attr::Align(old));
-    })
 }
 
 impl Wrapper {

@@ -13,7 +13,7 @@ pub fn widen(editor: &mut Editor) {
             && matches!(pools[pools.scalar_of(to)], Type::Int(..32))
         {
             let wide_type = pools.ty(lanes.of(TypeId::I32));
-            let wide = editor.before(id).insert(View::Cast { opcode, value, to: wide_type });
+            let wide = editor.before(id).cast(opcode, value, wide_type);
             editor.replace(id, View::Cast { opcode: Opcode::Trunc, value: wide, to });
         }
     }

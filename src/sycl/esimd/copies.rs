@@ -3,6 +3,7 @@
 use crate::analysis::Origins;
 use crate::collections::HashMap;
 use crate::ir::{Call, Editor, InstId, Layout, MAX_NESTING, Module, Opcode, Operand, Type, TypeId, Value, View};
+use crate::llvm::intrinsics::Intrinsic;
 
 /// A larger copy stays a call.
 const MOST_PIECES: usize = 32;
@@ -33,17 +34,17 @@ pub fn expand(editor: &mut Editor, layout: &mut Layout) -> bool {
     let origins = Origins::new(editor.module, layout, function);
     let mut slots: HashMap<Value, TypeId> = HashMap::default();
     for inst in &function.insts {
-        if let (View::Alloca { ty, count: None }, Some(result)) = (function.view(inst), inst.result) {
+        if let (View::Alloca { ty, count: None, .. }, Some(result)) = (function.view(inst), inst.result) {
             slots.insert(Value::Local(result), ty);
         }
     }
     let mut planned = Vec::new();
     for copy in copies {
-        let in_slot = |pointer: Operand| {
+        let attrs_in_list = |pointer: Operand| {
             let origin = origins.of(editor.module, pointer.value);
             Some((*slots.get(&origin.base)?, origin.offset?))
         };
-        if let Some((slot, start)) = in_slot(copy.to).or_else(|| in_slot(copy.from?))
+        if let Some((slot, start)) = attrs_in_list(copy.to).or_else(|| attrs_in_list(copy.from?))
             && let Some(pieces) = cut(editor.module, layout, slot, start, copy.length)
         {
             planned.push((copy, pieces));
@@ -58,11 +59,11 @@ pub fn expand(editor: &mut Editor, layout: &mut Layout) -> bool {
 }
 
 fn as_copy(module: &Module, id: InstId, call: Call) -> Option<Copy> {
-    let (name, pools) = (module.callee_name(call.callee), &module.pools);
+    let (intrinsic, pools) = (module.callee_intrinsic(call.callee), &module.pools);
     let &[to, source, length, is_volatile] = call.args else { return None };
-    let from = if name.starts_with(b"llvm.memcpy.p") {
+    let from = if intrinsic == Some(Intrinsic::Memcpy) {
         Some(source)
-    } else if name.starts_with(b"llvm.memset.p") && pools.is_zero(source.value) {
+    } else if intrinsic == Some(Intrinsic::Memset) && pools.is_zero(source.value) {
         None
     } else {
         return None;

@@ -1,7 +1,9 @@
 //! Declares and calls intrinsics, whose names hold the types that they are used with.
 
 use super::row::Effect;
-use crate::ir::{Attr, Editor, Module, Operand, Primitive, SymbolId, Type, TypeId};
+use crate::ir::{
+    Attr, AttrKind, CallingConv, Editor, MemoryEffects, ModRef, Module, Operand, SymbolId, Type, TypeId, string,
+};
 
 pub const PREFIX: &str = "llvm.genx.";
 
@@ -24,18 +26,18 @@ impl IntrinsicCall<'_> {
     }
 
     fn declare(&self, module: &mut Module) -> Result<SymbolId, String> {
-        let mut name = self.stem.to_owned();
+        let mut name = self.stem.as_bytes().to_vec();
         for &ty in self.overloads {
-            name.push('.');
-            name += &spelled(module, ty).ok_or_else(|| format!("`{}` takes no value of such a type", self.stem))?;
+            name.push(b'.');
+            mangle(module, ty, &mut name).map_err(|problem| format!("`{}` {problem}", self.stem))?;
         }
         let params: Vec<TypeId> = self.args.iter().map(|arg| arg.value_type()).collect();
         let signature = module.function_type(self.result, &params, false);
         match module.find_symbol(&name) {
             Some(id) if module.symbols[id].ty == signature => Ok(id),
-            Some(_) => Err(format!("`{name}` is used with other types too")),
+            Some(_) => Err(format!("`{}` is used with other types too", string::lossy(&name))),
             None => {
-                let id = module.declare(name.as_bytes(), signature, None, Module::LAST_LINE);
+                let id = module.declare(&name, signature, CallingConv::C, Module::LAST_LINE);
                 let attrs = attributes(module, self.effect);
                 module.symbols[id].properties = module.pools.list(&attrs);
                 Ok(id)
@@ -44,41 +46,38 @@ impl IntrinsicCall<'_> {
     }
 }
 
-fn attributes(module: &mut Module, effect: Effect) -> Vec<Attr> {
-    const FIRST_RELEASE_WITH_MEMORY: u8 = 16;
-    let has_memory = *module.dialect.releases().end() >= FIRST_RELEASE_WITH_MEMORY;
-    let pools = &mut module.pools;
-    let mut attrs = vec![pools.word("nounwind"), pools.word("willreturn")];
-    let mut memory = |access, old_word| if has_memory { pools.applied("memory", access) } else { pools.word(old_word) };
+fn attributes(module: &Module, effect: Effect) -> Vec<Attr> {
+    let release = *module.dialect.releases().end();
+    let memory = |access: ModRef| MemoryEffects::everywhere(access).attrs_for(release);
+    let mut attrs = vec![Attr::Enum(AttrKind::NoUnwind), Attr::Enum(AttrKind::WillReturn)];
     match effect {
-        Effect::Pure => attrs.push(memory("none", "readnone")),
-        Effect::Reads => attrs.push(memory("read", "readonly")),
-        Effect::Writes => attrs.push(memory("write", "writeonly")),
-        Effect::Synchronizes => attrs.insert(0, pools.word("convergent")),
+        Effect::Pure => attrs.extend(memory(ModRef::None)),
+        Effect::Reads => attrs.extend(memory(ModRef::Read)),
+        Effect::Writes => attrs.extend(memory(ModRef::Write)),
+        Effect::Synchronizes => attrs.insert(0, Attr::Enum(AttrKind::Convergent)),
         Effect::Any => {}
     }
     attrs
 }
 
-/// A number, a pointer, a vector of those or a target's type, as the name of an intrinsic has it.
-fn spelled(module: &Module, ty: TypeId) -> Option<String> {
+/// Appends a number, a pointer, a vector of those or a target's type, as the name of an intrinsic has it.
+fn mangle(module: &Module, ty: TypeId, out: &mut Vec<u8>) -> Result<(), &'static str> {
+    const UNSUPPORTED: &str = "takes no value of such a type";
     let pools = &module.pools;
-    let scalar = match pools[pools.scalar_of(ty)] {
-        Type::Int(width) => format!("i{width}"),
-        Type::Primitive(Primitive::Bfloat) => "bf16".to_owned(),
-        Type::Primitive(format) => format!("f{}", format.float_width()?),
-        Type::Pointer { space, pointee: None } => format!("p{}", space.0),
+    match pools[pools.scalar_of(ty)] {
+        Type::Int(_) | Type::Pointer { pointee: None, .. } => module.mangle_type(ty, out),
+        Type::Primitive(format) if format.float_width().is_some() => module.mangle_type(ty, out),
+        // Intel spells these in another way than LLVM.
         Type::Target { name, params } => {
-            let mut text = format!("t_{}", std::str::from_utf8(&pools[name]).ok()?);
-            for param in &pools[params] {
-                text += &format!("_{}", pools.as_int(param.value)?);
+            if let Some(lanes) = pools.lanes(ty) {
+                out.extend(format!("v{}", lanes.len).bytes());
             }
-            text
+            out.extend([b"t_", &pools[name]].concat());
+            for param in &pools[params] {
+                out.extend(format!("_{}", pools.as_int(param.value).ok_or(UNSUPPORTED)?).bytes());
+            }
         }
-        _ => return None,
-    };
-    Some(match pools.lanes(ty) {
-        Some(lanes) => format!("v{}{scalar}", lanes.len),
-        None => scalar,
-    })
+        _ => return Err(UNSUPPORTED),
+    }
+    Ok(())
 }

@@ -6,7 +6,7 @@ use super::{is_kernel, marks};
 use crate::Options;
 use crate::error::Error;
 use crate::gpu::sycl;
-use crate::ir::{IdSet, Module, Slot, SymbolId, Value};
+use crate::ir::{Attr, AttrIndex, AttrKind, IdSet, Module, SymbolId, Value};
 use crate::report::Journal;
 use crate::transform;
 
@@ -25,7 +25,7 @@ pub fn run(
     let reserving = if keeps_noinline { reserving_functions(module, declarations) } else { IdSet::default() };
     let (mut unwanted, mut callees) = (Vec::new(), IdSet::default());
     for &id in functions.iter().filter(|&&id| !stays_apart(module, id)) {
-        let asks_to_stay = module.has_attr_at(&module.symbols[id], Slot::Function, &["noinline"]);
+        let asks_to_stay = module.has_attr_at(&module.symbols[id], AttrIndex::Function, &[AttrKind::NoInline]);
         if keeps_noinline && asks_to_stay && !reserving.contains(id) && !is_of_library(module.name_of(id)) {
             continue;
         }
@@ -40,10 +40,10 @@ pub fn run(
     })?;
     // What could not be inlined here is left for the back end to inline.
     unwanted.retain(|&id| module.symbols.get(id).is_some());
-    module.remove_attrs(&unwanted, |pools, attr| pools.attr_is(attr, &["noinline", "optnone"]));
+    module.remove_attrs(&unwanted, |_, attr| attr.is_any(&[AttrKind::NoInline, AttrKind::OptimizeNone]));
     for id in unwanted.into_iter().filter(|&id| callees.contains(id)) {
-        if !module.has_attr_at(&module.symbols[id], Slot::Function, &["alwaysinline"]) {
-            let always = module.pools.word("alwaysinline");
+        if !module.has_attr_at(&module.symbols[id], AttrIndex::Function, &[AttrKind::AlwaysInline]) {
+            let always = Attr::Enum(AttrKind::AlwaysInline);
             module.add_attr(id, always);
         }
     }

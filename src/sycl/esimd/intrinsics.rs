@@ -1,18 +1,17 @@
 //! Replaces each call of an `__esimd_*` function by what its row in the table says.
 
-use std::cmp::Ordering;
-
 use super::genx::{self, IntrinsicCall};
 use super::row::{Address, Alignment, Effect, Intrinsic, Lowering, Naming, Reservation, Source, Variant};
 use super::{LOCAL_SPACE, refusal, table};
 use crate::collections::HashMap;
 use crate::error::Error;
+use crate::gpu::itanium::Instance;
 use crate::gpu::sycl;
 use crate::ir::{
-    AddrSpace, Attrs, Editor, InstId, Keyword, Layout, Module, Opcode, Operand, Primitive, SymbolId, Type, TypeId,
-    Value, View,
+    AddrSpace, CallingConv, Convention, Editor, InstId, IntPredicate, Keyword, Layout, Module, Opcode, Operand,
+    Primitive, SymbolId, Type, TypeId, Value, View,
 };
-use crate::sycl::mangling::Instance;
+use crate::llvm::intrinsics::Intrinsic as LlvmIntrinsic;
 
 /// What the declarations of one module stand for.
 pub struct Declarations(HashMap<SymbolId, Declared>);
@@ -64,9 +63,9 @@ impl Declarations {
             let name = module.name_of(id);
             if symbol.function().is_none() || symbol.is_definition() {
                 continue;
-            } else if name == b"llvm.assume" {
+            } else if module.intrinsic_of(id) == Some(LlvmIntrinsic::Assume) {
                 found.insert(id, Declared::Assumption);
-            } else if name.starts_with(b"llvm.fmuladd.") {
+            } else if module.intrinsic_of(id) == Some(LlvmIntrinsic::Fmuladd) {
                 found.insert(id, Declared::MultiplyAdd);
             } else if let Some(conversion) = BFLOAT16_CONVERSIONS.iter().find(|it| it.function.as_bytes() == name) {
                 found.insert(id, Declared::Bfloat16(conversion));
@@ -120,9 +119,9 @@ fn lower_call(editor: &mut Editor, layout: &mut Layout, id: InstId, declared: &D
     let parts = editor.parts(id);
     let Some(call) = parts.call() else { return Ok(()) };
     let result = editor.module.call_result(call);
-    let mut site = Site { editor: editor.before(id), args: call.args, template: &[], result };
+    let mut site = CallLowering { editor: editor.before(id), args: call.args, template: &[], result };
     let value = match declared {
-        Declared::Esimd { lowering, template } => Site { template, ..site }.lower(*lowering, layout)?,
+        Declared::Esimd { lowering, template } => CallLowering { template, ..site }.lower(*lowering, layout)?,
         Declared::Unknown => return Err("llpost does not know it".to_owned()),
         Declared::Assumption => Operand::typed(TypeId::VOID, Value::Nothing),
         Declared::MultiplyAdd => site.multiply_and_add()?,
@@ -139,14 +138,14 @@ fn lower_call(editor: &mut Editor, layout: &mut Layout, id: InstId, declared: &D
 }
 
 /// One call, ahead of which new instructions go. Errors say what is wrong with it.
-struct Site<'a, 'm> {
+struct CallLowering<'a, 'm> {
     editor: &'a mut Editor<'m>,
     args: &'a [Operand],
     template: &'a [Option<i128>],
     result: TypeId,
 }
 
-impl Site<'_, '_> {
+impl CallLowering<'_, '_> {
     fn lower(mut self, lowering: Lowering, layout: &mut Layout) -> Result<Operand, String> {
         match lowering {
             Lowering::Call(intrinsic) => self.call(intrinsic, self.result),
@@ -169,30 +168,31 @@ impl Site<'_, '_> {
                 let [addresses, mask, otherwise] = self.exactly()?;
                 let pointers = self.pointers(addresses, space)?;
                 let args = [pointers, self.alignment_operand(layout)?, self.mask(mask)?, otherwise];
-                self.call_llvm("llvm.masked.gather", &[self.result, pointers.value_type()], Effect::Reads, &args)
+                self.call_llvm(LlvmIntrinsic::MaskedGather, &[self.result, pointers.value_type()], Effect::Reads, &args)
             }
             Lowering::Scatter(space) => {
                 let [values, addresses, mask] = self.exactly()?;
                 let pointers = self.pointers(addresses, space)?;
                 let args = [values, pointers, self.alignment_operand(layout)?, self.mask(mask)?];
                 let overloads = [values.value_type(), pointers.value_type()];
-                self.call_llvm("llvm.masked.scatter", &overloads, Effect::Writes, &args)
+                self.call_llvm(LlvmIntrinsic::MaskedScatter, &overloads, Effect::Writes, &args)
             }
             Lowering::FusedMultiplyAdd => {
                 let args: [Operand; 3] = self.exactly()?;
-                self.call_llvm("llvm.fma", &[self.result], Effect::Pure, &args)
+                self.call_llvm(LlvmIntrinsic::Fma, &[self.result], Effect::Pure, &args)
             }
             Lowering::PackMask => {
                 let [numbers] = self.exactly()?;
                 let (mask, bits) = (self.mask(numbers)?, self.bit_for_each_lane(numbers.value_type())?);
-                let packed = self.cast(Opcode::BitCast, mask, bits);
+                let packed = self.editor.cast(Opcode::BitCast, mask, bits);
                 self.resized(packed, self.result)
             }
             Lowering::UnpackMask => {
                 let [number] = self.exactly()?;
                 let bits = self.bit_for_each_lane(self.result)?;
-                let (packed, mask_type) = (self.resized(number, bits)?, self.with_lanes_of(self.result, Type::Int(1)));
-                let mask = self.cast(Opcode::BitCast, packed, mask_type);
+                let (packed, mask_type) =
+                    (self.resized(number, bits)?, self.editor.with_scalar(self.result, Type::Int(1)));
+                let mask = self.editor.cast(Opcode::BitCast, packed, mask_type);
                 self.resized(mask, self.result)
             }
             Lowering::Reserve(_) => Err("it is lowered with its kernel".to_owned()),
@@ -228,18 +228,18 @@ impl Site<'_, '_> {
 
     fn call_llvm(
         &mut self,
-        stem: &str,
+        intrinsic: LlvmIntrinsic,
         overloads: &[TypeId],
         effect: Effect,
         args: &[Operand],
     ) -> Result<Operand, String> {
-        IntrinsicCall { stem, overloads, effect, result: self.result, args }.insert(self.editor)
+        IntrinsicCall { stem: intrinsic.name(), overloads, effect, result: self.result, args }.insert(self.editor)
     }
 
     fn multiply_and_add(&mut self) -> Result<Operand, String> {
         let [left, right, addend] = self.exactly()?;
-        let product = self.editor.insert(View::Binary { opcode: Opcode::FMul, left, right });
-        Ok(self.editor.insert(View::Binary { opcode: Opcode::FAdd, left: product, right: addend }))
+        let product = self.editor.binary(Opcode::FMul, left, right);
+        Ok(self.editor.binary(Opcode::FAdd, product, addend))
     }
 
     fn convert_bfloat16(&mut self, conversion: &Bfloat16Conversion) -> Result<Operand, String> {
@@ -249,8 +249,8 @@ impl Site<'_, '_> {
         let value = self.editor.insert_aligned(View::Load { ty, pointer }, conversion.align);
         let module = &mut *self.editor.module;
         let signature = module.function_type(self.result, &[ty], false);
-        let convention = module.pools.word("spir_func");
-        let built_in = module.declare(conversion.built_in.as_bytes(), signature, Some(convention), Module::LAST_LINE);
+        let convention = CallingConv::named(Convention::SpirFunc);
+        let built_in = module.declare(conversion.built_in.as_bytes(), signature, convention, Module::LAST_LINE);
         if module.symbols[built_in].ty != signature {
             return Err(format!("`{}` is used with other types too", conversion.built_in));
         }
@@ -293,13 +293,6 @@ impl Site<'_, '_> {
         Ok(self.editor.module.pools.int_width(ty).ok_or("it has another type where integers belong")?)
     }
 
-    /// `scalar`, or a vector of it if `model` is a vector.
-    fn with_lanes_of(&mut self, model: TypeId, scalar: Type) -> TypeId {
-        let pools = &mut self.editor.module.pools;
-        let scalar = pools.ty(scalar);
-        pools.lanes(model).map_or(scalar, |lanes| pools.ty(lanes.of(scalar)))
-    }
-
     fn bit_for_each_lane(&mut self, vector: TypeId) -> Result<TypeId, String> {
         let pools = &mut self.editor.module.pools;
         match pools.lanes(vector) {
@@ -308,27 +301,17 @@ impl Site<'_, '_> {
         }
     }
 
-    fn cast(&mut self, opcode: Opcode, value: Operand, to: TypeId) -> Operand {
-        self.editor.insert(View::Cast { opcode, value, to })
-    }
-
     /// An unsigned number, or a vector of them, in another width.
     fn resized(&mut self, value: Operand, to: TypeId) -> Result<Operand, String> {
-        Ok(match self.width(value.value_type())?.cmp(&self.width(to)?) {
-            Ordering::Less => self.cast(Opcode::ZExt, value, to),
-            Ordering::Equal => value,
-            Ordering::Greater => self.cast(Opcode::Trunc, value, to),
-        })
+        self.width(value.value_type()).and(self.width(to))?;
+        Ok(self.editor.resize(Opcode::ZExt, value, to))
     }
 
     fn mask(&mut self, numbers: Operand) -> Result<Operand, String> {
         self.width(numbers.value_type())?;
         let pools = &mut self.editor.module.pools;
         let zero = Operand { value: pools.zero(pools[numbers.value_type()]), ..numbers };
-        let not_equal = [pools.word("ne")];
-        let flags = pools.list(&not_equal);
-        let comparison = View::Compare { opcode: Opcode::ICmp, left: numbers, right: zero };
-        Ok(self.editor.insert_with(comparison, flags, Attrs::EMPTY))
+        Ok(self.editor.compare(IntPredicate::Ne, numbers, zero))
     }
 
     fn pointer(&mut self, place: Operand, address: Address) -> Result<Operand, String> {
@@ -343,10 +326,10 @@ impl Site<'_, '_> {
 
     /// A number as a pointer, or a vector of numbers as one of pointers.
     fn pointers(&mut self, numbers: Operand, space: u32) -> Result<Operand, String> {
-        let wide_type = self.with_lanes_of(numbers.value_type(), Type::Int(64));
+        let wide_type = self.editor.with_scalar(numbers.value_type(), Type::Int(64));
         let wide = self.resized(numbers, wide_type)?;
-        let to = self.with_lanes_of(wide_type, Type::Pointer { pointee: None, space: AddrSpace(space) });
-        Ok(self.cast(Opcode::IntToPtr, wide, to))
+        let to = self.editor.with_scalar(wide_type, Type::Pointer { pointee: None, space: AddrSpace(space) });
+        Ok(self.editor.cast(Opcode::IntToPtr, wide, to))
     }
 
     fn alignment_operand(&mut self, layout: &mut Layout) -> Result<Operand, String> {

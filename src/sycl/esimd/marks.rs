@@ -1,6 +1,6 @@
 //! The attributes by which the SPIR-V translator and Intel's vector back end know ESIMD code.
 
-use super::genx::{self, IntrinsicCall};
+use super::genx::IntrinsicCall;
 use super::reservations::Resources;
 use super::row::Effect;
 use super::{GLOBAL_SPACE, refusal};
@@ -9,6 +9,7 @@ use crate::gpu::{roots, sycl};
 use crate::ir::{
     AddrSpace, Attachment, Attr, Attrs, Editor, Field, InstId, Module, Operand, Param, SymbolId, Type, TypeId, Value,
 };
+use crate::llvm::intrinsics::Namespace;
 
 /// A global that lives in registers of its own.
 pub const VOLATILE: &str = "genx_volatile";
@@ -25,7 +26,7 @@ pub const FUNCTION: &str = "VCFunction";
 /// Marks a function or a variable that ESIMD code defines or uses.
 pub fn mark_symbol(module: &mut Module, id: SymbolId) {
     let (symbol, name) = (&module.symbols[id], module.name_of(id));
-    if roots::is_reserved(name) && !name.starts_with(genx::PREFIX.as_bytes()) {
+    if roots::is_reserved(name) && module.namespace_of(id) != Some(Namespace::GenX) {
         return;
     } else if symbol.function().is_some() {
         module.mark(id, FUNCTION);

@@ -16,7 +16,6 @@ mod sides;
 mod simplify;
 mod slots;
 mod table;
-mod vectors;
 
 use self::globals::SpecialGlobals;
 use self::intrinsics::Declarations;
@@ -119,7 +118,7 @@ pub fn lower(module: &mut Module, request: Request, options: &Options, journal: 
 }
 
 fn is_kernel(module: &Module, id: SymbolId) -> bool {
-    kernels::has_kernel_convention(&module.pools, module.symbols[id].modifiers)
+    kernels::has_kernel_convention(&module.symbols[id])
 }
 
 /// The error that says what `function` does that cannot be lowered.

@@ -2,7 +2,7 @@
 //!
 //! The back end needs many arguments of intrinsics as constants, and vectors in registers.
 
-use super::{copies, slots, vectors};
+use super::{copies, slots};
 use crate::collections::HashSet;
 use crate::ir::{Constant, Editor, Layout, Module, SymbolId};
 use crate::report::Journal;
@@ -19,7 +19,9 @@ pub struct Simplifier {
 
 impl Simplifier {
     pub fn new(module: &Module) -> Self {
-        Self { layout: Layout::new(module), promoter: Promoter::new(module), folder: Folder::new(module) }
+        let mut folder = Folder::new(module);
+        folder.builds_vectors = true;
+        Self { layout: Layout::new(module), promoter: Promoter::new(module), folder }
     }
 
     /// Takes away the slots of parameters and plain variables, which are most of an unoptimized function.
@@ -35,7 +37,6 @@ impl Simplifier {
                 self.promoter.function(module, id, journal);
                 has_changed = true;
             }
-            has_changed |= module.edit(id, vectors::fold) == Some(true);
             if round > 0 && !has_changed {
                 break;
             }

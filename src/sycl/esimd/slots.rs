@@ -8,7 +8,8 @@ use std::cmp::Reverse;
 use crate::analysis::Origins;
 use crate::gpu::memory::{Builtin, builtin};
 use crate::ir::{
-    Editor, Function, Id, InstId, Layout, Mention, Mentions, Module, Opcode, Operand, Type, TypeId, Value, View, Visit,
+    AddrSpace, Editor, Function, Id, InstId, Layout, Mention, Mentions, Module, Opcode, Operand, Type, TypeId, Value,
+    View, Visit,
 };
 
 /// A load or a store.
@@ -20,7 +21,7 @@ struct Access {
     ty: TypeId,
 }
 
-struct Slot {
+struct SplittableAlloca {
     id: InstId,
     accesses: Vec<Access>,
     escapes: bool,
@@ -43,7 +44,7 @@ pub fn split(editor: &mut Editor, layout: &mut Layout) -> bool {
         }
         let Some(fields) = fields_of(editor.module, &mut slot.accesses) else { continue };
         for field in &fields {
-            let alloca = View::Alloca { ty: field.whole.ty, count: None };
+            let alloca = View::Alloca { ty: field.whole.ty, count: None, space: AddrSpace::DEFAULT };
             let pointer = editor.before(slot.id).insert(alloca);
             field.accesses.iter().for_each(|&access| redirect(editor, access, field.whole, pointer));
         }
@@ -52,13 +53,13 @@ pub fn split(editor: &mut Editor, layout: &mut Layout) -> bool {
     has_changed
 }
 
-fn find_slots(module: &Module, function: &Function, layout: &mut Layout) -> Vec<Slot> {
+fn find_slots(module: &Module, function: &Function, layout: &mut Layout) -> Vec<SplittableAlloca> {
     let (mut slots, mut positions) = (Vec::new(), vec![None; function.locals.len()]);
     let entry = function.iter().skip(1).take_while(|(_, inst)| !inst.opcode.is_label());
     for (id, inst) in entry {
         if let (View::Alloca { count: None, .. }, Some(result)) = (function.view(inst), inst.result) {
             positions[result.index()] = Some(slots.len());
-            slots.push(Slot { id, accesses: Vec::new(), escapes: !inst.flags.is_empty() });
+            slots.push(SplittableAlloca { id, accesses: Vec::new(), escapes: !inst.is_simple() });
         }
     }
     if slots.is_empty() {
@@ -69,12 +70,12 @@ fn find_slots(module: &Module, function: &Function, layout: &mut Layout) -> Vec<
     for (id, inst) in function.iter() {
         let stored;
         let (accessed, escaping) = match function.view(inst) {
-            View::Load { ty, pointer } if inst.flags.is_empty() => (Some((pointer, ty)), &[][..]),
-            View::Store { value, pointer } if inst.flags.is_empty() => {
+            View::Load { ty, pointer } if inst.is_simple() => (Some((pointer, ty)), &[][..]),
+            View::Store { value, pointer } if inst.is_simple() => {
                 stored = [value];
                 (Some((pointer, value.value_type())), &stored[..])
             }
-            View::Call(call) if builtin(module.callee_name(call.callee)) == Some(Builtin::Lifetime) => continue,
+            View::Call(call) if builtin(module, call.callee) == Some(Builtin::Lifetime) => continue,
             view if view.derived_from().is_some() || module.debug_kind(function, inst).is_some() => continue,
             _ => (None, function.operands(inst)),
         };
@@ -118,22 +119,22 @@ fn fields_of(module: &Module, accesses: &mut [Access]) -> Option<Vec<Field>> {
 }
 
 /// What an access touches of its field.
-enum Part {
+enum Extent {
     All,
     /// One lane of a vector.
     Lane(u64),
 }
 
-fn part_of(module: &Module, whole: Access, access: Access) -> Option<Part> {
+fn part_of(module: &Module, whole: Access, access: Access) -> Option<Extent> {
     let pools = &module.pools;
     if access.size == whole.size && access.offset == whole.offset {
-        return cast_between(module, whole.ty, access.ty).map(|_| Part::All);
+        return cast_between(module, whole.ty, access.ty).map(|_| Extent::All);
     }
     let (lanes, element) = (pools.lanes(whole.ty)?.len, pools.scalar_of(whole.ty));
     let (offset, is_one_element) = (access.offset - whole.offset, access.size.checked_mul(lanes) == Some(whole.size));
     cast_between(module, element, access.ty)?;
     (is_one_element && fills_its_bytes(module, element) && offset % access.size == 0)
-        .then(|| Part::Lane(offset / access.size))
+        .then(|| Extent::Lane(offset / access.size))
 }
 
 /// Whether a type holds numbers with no spare bits.
@@ -154,15 +155,15 @@ fn cast_between(module: &Module, from: TypeId, to: TypeId) -> Option<Opcode> {
 
 fn converted(editor: &mut Editor, value: Operand, to: TypeId) -> Operand {
     match cast_between(editor.module, value.value_type(), to) {
-        Some(opcode) if value.ty != Some(to) => editor.insert(View::Cast { opcode, value, to }),
-        _ => value,
+        Some(opcode) => editor.cast(opcode, value, to),
+        None => value,
     }
 }
 
 /// Makes an access go to the slot of its field, at `pointer`.
 fn redirect(editor: &mut Editor, access: Access, whole: Access, pointer: Operand) {
     let lane = match part_of(editor.module, whole, access) {
-        Some(Part::Lane(lane)) => Some(Operand::typed(TypeId::I64, editor.module.pools.int(lane.into()))),
+        Some(Extent::Lane(lane)) => Some(Operand::typed(TypeId::I64, editor.module.pools.int(lane.into()))),
         _ => None,
     };
     let load = View::Load { ty: whole.ty, pointer };

@@ -1,7 +1,10 @@
 //! Actions for blocks and instructions.
 
+use super::qualifiers::Leading;
 use super::{Actions, Count};
-use crate::ir::{AddrSpace, Attr, DebugStyle, Inst, Opcode, Span, Tail, Type, TypeId, Value};
+use crate::ir::{
+    AddrSpace, Align, DebugRecordKind, DebugStyle, Detail, Flag, Inst, Opcode, Span, Tail, Type, TypeId, Value,
+};
 use crate::text::fault::{Fallible, Fault};
 use crate::text::lexer::{Kind, Token};
 use crate::text::skim;
@@ -14,6 +17,7 @@ pub struct Progress {
     /// The instruction that is being read, and its opcode.
     inst: Inst,
     opcode: Token,
+    leading: Leading,
     /// Where that instruction's entries start on the stacks.
     first_operand: usize,
     first_attachment: usize,
@@ -29,6 +33,7 @@ impl Default for Progress {
             block_is_open: false,
             inst: Inst::new(Opcode::Unreachable, 0),
             opcode: Token::new(Kind::Unreachable, 0, 0),
+            leading: Leading::default(),
             first_operand: 0,
             first_attachment: 0,
             counted: 0,
@@ -44,19 +49,19 @@ pub fn opcode_of(token: Token, source: &[u8]) -> Opcode {
 
 /// Checks the opcodes whose operands the grammar takes as an open list.
 pub fn check_operand_count(at: Token, opcode: Opcode, count: usize) -> Fallible<()> {
-    use Opcode::*;
-    let (fits, expected) = match opcode {
-        Br => (count == 1 || count == 3, "1 or 3 operands"),
-        Alloca => (count <= 1, "at most 1 operand"),
-        Load | Resume | FNeg | Freeze | Splat => (count == 1, "1 operand"),
-        Store | AtomicRmw | ExtractElement => (count == 2, "2 operands"),
-        Select | CmpXchg | InsertElement | ShuffleVector => (count == 3, "3 operands"),
-        GetElementPtr => (count >= 1, "a pointer"),
-        ExtractValue => (count >= 2, "a value and an index"),
-        InsertValue => (count >= 3, "two values and an index"),
-        _ => (count == 2 || !opcode.is_binary(), "2 operands"),
+    let allowed = if opcode.is_binary() { &(2..=2) } else { &opcode.row().operands };
+    // A branch has one target, or a condition and two.
+    if allowed.contains(&count) && (opcode, count) != (Opcode::Br, 2) {
+        return Ok(());
+    }
+    let expected = match (*allowed.start(), *allowed.end()) {
+        (1, 1) => "1 operand".to_owned(),
+        (1, usize::MAX) => "at least 1 operand".to_owned(),
+        (fewest, usize::MAX) => format!("at least {fewest} operands"),
+        (fewest, most) if fewest == most => format!("{most} operands"),
+        (fewest, most) => format!("{fewest} or {most} operands"),
     };
-    if fits { Ok(()) } else { Err(Fault::syntax(at, format!("expected {expected} for `{}`", opcode.word()))) }
+    Err(Fault::syntax(at, format!("expected {expected} for `{}`", opcode.word())))
 }
 
 impl Actions<'_> {
@@ -107,15 +112,27 @@ impl Actions<'_> {
         Ok(())
     }
 
-    pub fn start_inst(&mut self, opcode: Token, flags: Count, ty: Option<TypeId>) {
-        let inst = Inst::new(opcode_of(opcode, self.text), self.line_of(opcode));
-        self.body.inst = Inst { flags: self.pop_attrs(flags), ty, ..inst };
-        self.body.opcode = opcode;
+    pub fn start_inst(&mut self, token: Token, words: Count, ty: Option<TypeId>) -> Fallible<()> {
+        self.start_bare(token);
+        let opcode = self.body.inst.opcode;
+        let leading = self.pop_leading(token, opcode, words)?;
+        let inst = &mut self.body.inst;
+        (inst.ty, inst.flags) = (ty, leading.flags);
+        if opcode.is_call() {
+            inst.detail = Detail::Call { convention: leading.convention, result_attrs: leading.rest };
+        } else {
+            inst.detail = leading.predicate.map_or(Detail::None, Detail::Compare);
+            inst.attrs = leading.rest;
+        }
+        self.body.leading = leading;
+        Ok(())
     }
 
     /// Starts an instruction that has neither flags nor a type of its own.
-    pub fn start_bare(&mut self, opcode: Token) {
-        self.start_inst(opcode, 0, None);
+    pub fn start_bare(&mut self, token: Token) {
+        self.body.inst = Inst::new(opcode_of(token, self.text), self.line_of(token));
+        self.body.opcode = token;
+        self.body.leading = Leading::default();
     }
 
     /// Starts the one instruction of a stub.
@@ -123,22 +140,35 @@ impl Actions<'_> {
         self.body.inst = Inst::new(Opcode::Unreachable, self.body.line);
     }
 
-    pub fn binary(&mut self, opcode: Token, flags: Count, ty: TypeId, left: Value, right: Value) {
-        self.start_inst(opcode, flags, None);
+    pub fn binary(&mut self, opcode: Token, flags: Count, ty: TypeId, left: Value, right: Value) -> Fallible<()> {
         self.push_typed(ty, left);
         self.push_typed(ty, right);
+        self.start_inst(opcode, flags, None)
     }
 
-    pub fn start_call(&mut self, tail: Option<Token>, opcode: Token, modifiers: Count, ty: TypeId, callee: Value) {
-        self.start_inst(opcode, modifiers, Some(ty));
+    pub fn start_call(
+        &mut self,
+        tail: Option<Token>,
+        opcode: Token,
+        words: Count,
+        ty: TypeId,
+        callee: Value,
+    ) -> Fallible<()> {
+        self.start_inst(opcode, words, Some(ty))?;
         self.body.inst.tail = tail.and_then(|word| Tail::from_word(word.text(self.text)));
         self.push_bare(callee);
+        Ok(())
     }
 
     pub fn debug_record(&mut self, name: Token) {
         self.module.dialect.debug_style = Some(DebugStyle::Records);
-        self.push_word(name);
-        self.start_inst(name, 1, None);
+        self.start_bare(name);
+        if let Some(kind) = DebugRecordKind::from_word(name.text(self.text)) {
+            self.body.inst.detail = Detail::DebugRecord(kind);
+        } else {
+            self.push_word(name);
+            self.body.inst.attrs = self.pop_attrs(1);
+        }
     }
 
     pub fn push_destination(&mut self, label: Token, block: Token) -> Fallible<()> {
@@ -166,7 +196,7 @@ impl Actions<'_> {
     }
 
     pub fn extra_operand(&mut self, comma: Token, ty: TypeId, value: Value) -> Fallible<()> {
-        let is_aligned = self.stacks.attrs.iter().any(|attr| matches!(attr, Attr::Align(_) | Attr::AddrSpace(_)));
+        let is_aligned = self.body.inst.align.is_some() || matches!(self.body.inst.detail, Detail::Alloca(_));
         let takes_more = matches!(self.body.opcode.kind, Kind::Plain | Kind::Typed) && !is_aligned;
         self.allow(comma, "another operand", takes_more)?;
         self.push_typed(ty, value);
@@ -175,7 +205,7 @@ impl Actions<'_> {
 
     pub fn extra_index(&mut self, index: Token) -> Fallible<()> {
         let takes_indices = matches!(self.body.inst.opcode, Opcode::ExtractValue | Opcode::InsertValue);
-        self.allow(index, "an index", takes_indices && self.stacks.attrs.is_empty())?;
+        self.allow(index, "an index", takes_indices && self.stacks.words.is_empty())?;
         self.push_index(index);
         Ok(())
     }
@@ -189,14 +219,16 @@ impl Actions<'_> {
     }
 
     pub fn alignment(&mut self, word: Token, bytes: Token) -> Fallible<()> {
-        use Opcode::*;
-        self.allow(word, "an alignment", matches!(self.body.inst.opcode, Alloca | Load | Store | CmpXchg | AtomicRmw))?;
-        self.push_alignment(bytes)
+        let inst = self.body.inst;
+        self.allow(word, "an alignment", inst.opcode.row().has_alignment && inst.align.is_none())?;
+        let align = Align::new(self.unsigned(bytes)?);
+        self.body.inst.align = Some(align.ok_or_else(|| Fault::syntax(bytes, "an alignment must be a power of two"))?);
+        Ok(())
     }
 
     pub fn slot_space(&mut self, comma: Token, space: AddrSpace) -> Fallible<()> {
         self.allow(comma, "an address space", self.body.inst.opcode == Opcode::Alloca)?;
-        self.stacks.attrs.push(Attr::AddrSpace(space));
+        self.body.inst.detail = Detail::Alloca(space);
         Ok(())
     }
 
@@ -217,7 +249,20 @@ impl Actions<'_> {
         let Progress { mut inst, opcode, first_operand, first_attachment, block_is_open, .. } = self.body;
         let (operands, attachments) = (self.stacks.operands.len(), self.stacks.attachments.len());
         check_operand_count(opcode, inst.opcode, operands - first_operand)?;
-        inst.suffix = self.pop_attrs(self.stacks.attrs.len() as Count);
+        let (leading, words) = (self.body.leading, self.stacks.words.len() as Count);
+        match inst.opcode {
+            Opcode::Call | Opcode::Invoke | Opcode::CallBr => inst.attrs = self.pop_attrs(words),
+            // The grammar lets no other word stand there.
+            Opcode::LandingPad if words > 0 => {
+                self.stacks.words.clear();
+                inst.flags = inst.flags.with(Flag::Cleanup);
+            }
+            Opcode::Fence | Opcode::CmpXchg | Opcode::AtomicRmw => {
+                inst.detail = self.pop_atomic(opcode, inst.opcode, leading)?;
+            }
+            _ if leading.is_atomic || words > 0 => inst.detail = self.pop_atomic(opcode, inst.opcode, leading)?,
+            _ => {}
+        }
         inst.operands = Span::new(first_operand..operands);
         inst.attachments = Span::new(first_attachment..attachments);
         (self.body.first_operand, self.body.first_attachment) = (operands, attachments);

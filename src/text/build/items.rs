@@ -1,9 +1,11 @@
 //! Actions for top-level items.
 
+use super::attrs::Word;
 use super::{Actions, Count};
 use crate::ir::{
-    Attr, AttrGroup, Attrs, Comdat, Function, Linkage, ModuleAsm, Name, NamedMetadata, NamedType, Node, Operand, Str,
-    Summary, Symbol, SymbolKind, TypeId, UseListOrder, Value, Variable,
+    Attr, AttrGroup, Attrs, Comdat, DataLayout, Function, Linkage, Modifiers, ModuleAsm, Name, NamedMetadata,
+    NamedType, Node, Operand, SelectionKind, Str, Summary, Symbol, SymbolKind, Triple, TypeId, UnnamedAddr,
+    UseListOrder, Value, Variable, string,
 };
 use crate::text::fault::{Fallible, Fault};
 use crate::text::lexer::{Kind, Token};
@@ -15,10 +17,13 @@ impl Actions<'_> {
     }
 
     pub fn target(&mut self, property: Token, text: Token) -> Fallible<()> {
-        let text = Some(self.contents(text));
+        let text = string::unescape(text.contents(self.text));
         match property.text(self.text) {
-            b"triple" => self.module.header.triple = text,
-            b"datalayout" => self.module.header.data_layout = text,
+            b"triple" => self.module.header.triple = Some(Triple::parse(&text)),
+            b"datalayout" => {
+                self.module.set_data_layout(DataLayout::parse(&text));
+                self.module.header.data_layout_line = self.item().line;
+            }
             _ => return Err(Fault::syntax(property, "expected `triple` or `datalayout`")),
         }
         Ok(())
@@ -60,12 +65,17 @@ impl Actions<'_> {
         Ok(())
     }
 
-    pub fn define_comdat(&mut self, name: Token, selection: Token) {
-        let comdat = Comdat { name: self.plain_name(name), line: self.item().line, selection: self.intern(selection) };
+    pub fn define_comdat(&mut self, name: Token, word: Token) -> Fallible<()> {
+        let Some(selection) = SelectionKind::from_word(word.text(self.text)) else {
+            let hint = if word.span().end == self.text.len() { "; the input seems cut off" } else { "" };
+            return Err(Fault::syntax(word, format!("expected a selection kind, such as `any`{hint}")));
+        };
+        let comdat = Comdat { name: self.plain_name(name), line: self.item().line, selection };
         if !self.resolver.checks_only_syntax {
             let id = self.own_id();
             self.module.comdats.fill(id, comdat);
         }
+        Ok(())
     }
 
     pub fn define_group(&mut self, number: Token, count: Count) -> Fallible<()> {
@@ -84,7 +94,7 @@ impl Actions<'_> {
 
     pub fn define_node(&mut self, number: Token, distinct: bool, kind: Option<Token>, count: Count) -> Fallible<()> {
         let number = Some(self.sigil_number(number)?);
-        let kind = kind.map(|kind| self.plain_name(kind));
+        let kind = kind.map(|kind| self.node_kind(kind));
         let start = self.stacks.fields.len() - count as usize;
         let node = Node { number, line: self.item().line, distinct, kind, fields: self.stacks.fields[start..].into() };
         self.stacks.fields.truncate(start);
@@ -104,22 +114,24 @@ impl Actions<'_> {
     }
 
     /// Starts a symbol, as a variable; what follows may change its kind.
-    pub fn start_symbol(&mut self, token: Token, modifiers: Count, ty: TypeId) -> Fallible<()> {
+    pub fn start_symbol(&mut self, token: Token, words: Count, ty: TypeId) -> Fallible<()> {
         let name = match self.name(token)? {
             Name::Unnamed => self.resolver.outline.implicit_number(self.items[0]).map_or(Name::Unnamed, Name::Numbered),
             name => name,
         };
-        let first = self.stacks.attrs.len() - modifiers as usize;
-        let linkage = match self.stacks.attrs.get(first) {
-            Some(Attr::Word(word)) => Linkage::from_word(&self.module.pools[*word]),
+        let first = self.stacks.words.len() - words as usize;
+        let linkage = match self.stacks.words.get(first) {
+            Some(Word::Plain(word)) => Linkage::from_word(word.text(self.text)),
             // The outline, which looks at one word, would take it for the linkage.
-            Some(Attr::Applied(word, _)) if Linkage::from_word(&self.module.pools[*word]).is_some() => {
+            Some(Word::Applied(word, _)) if Linkage::from_word(word.text(self.text)).is_some() => {
                 return Err(Fault::syntax(token, "a linkage takes no arguments"));
             }
             _ => None,
         };
-        let modifiers = self.pop_attrs(modifiers - Count::from(linkage.is_some()));
-        self.stacks.attrs.truncate(first);
+        let mut modifiers = Modifiers::default();
+        let others = words - Count::from(linkage.is_some());
+        let result_attrs = self.pop_attrs_except(others, |this, word| this.take_modifier(word, &mut modifiers));
+        self.stacks.words.truncate(first);
         // Only a variable that says `external` or `extern_weak` has no initializer; the reader notes that here.
         let initializer = (!matches!(linkage, Some(Linkage::External | Linkage::ExternWeak))).then_some(Value::Nothing);
         self.symbol = Some(Symbol {
@@ -127,6 +139,7 @@ impl Actions<'_> {
             line: self.item().line,
             linkage: linkage.unwrap_or(Linkage::External),
             modifiers,
+            result_attrs,
             ty,
             properties: Attrs::EMPTY,
             attachments: Vec::new(),
@@ -200,10 +213,23 @@ impl Actions<'_> {
         params: (Count, bool),
         properties: Count,
     ) -> Fallible<()> {
-        let properties = self.pop_attrs(properties);
+        // A function has two of its modifiers after its parameters.
+        let (mut unnamed_addr, mut space) = (None, None);
+        let properties = self.pop_attrs_except(properties, |this, word| {
+            match word {
+                Word::Plain(word) if let Some(found) = UnnamedAddr::from_word(word.text(this.text)) => {
+                    unnamed_addr = Some(found)
+                }
+                Word::Attr(Attr::AddrSpace(found)) => space = Some(found),
+                _ => return false,
+            }
+            true
+        });
         let signature = self.function_type(result, name, params)?;
         self.start_symbol(name, modifiers, signature)?;
-        self.started_symbol().properties = properties;
+        let symbol = self.started_symbol();
+        symbol.properties = properties;
+        symbol.modifiers = Modifiers { unnamed_addr, space, ..symbol.modifiers };
         Ok(())
     }
 

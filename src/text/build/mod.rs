@@ -4,6 +4,7 @@ mod attrs;
 mod body;
 mod items;
 mod locals;
+mod qualifiers;
 mod resolve;
 mod types;
 mod values;
@@ -18,7 +19,8 @@ use super::scan::Item;
 use super::skim;
 use crate::collections::{HashMap, hash_of};
 use crate::ir::{
-    Attachment, Attr, Field, Inst, List, Module, Name, Node, Operand, Piece, Pools, Str, Symbol, TypeId, Value,
+    Attachment, Attr, AttrKind, Field, Inst, List, Module, Name, Node, Operand, Piece, Pools, Str, Symbol, TypeId,
+    Value,
 };
 
 /// How many elements a list has pushed on one of the stacks.
@@ -41,6 +43,8 @@ pub struct Builder {
     recent_words: Box<[(u128, Str); 256]>,
     /// What each literal has meant with each type.
     literals: HashMap<(TypeId, Str), Value>,
+    /// What each attribute with arguments has turned out to be.
+    attributes: HashMap<(AttrKind, List<Piece>), Option<Attr>>,
     stacks: Stacks,
     locals: locals::Locals,
 }
@@ -48,6 +52,8 @@ pub struct Builder {
 /// The elements of the lists that are being read. The operands and attachments of a body stay until its end.
 #[derive(Default)]
 struct Stacks {
+    words: Vec<attrs::Word>,
+    /// The list that is being made of words.
     attrs: Vec<Attr>,
     pieces: Vec<Piece>,
     types: Vec<TypeId>,
@@ -71,6 +77,7 @@ impl Builder {
             has_typed_pointers: false,
             recent_words: Box::new([(0, Str::EMPTY); 256]),
             literals: HashMap::default(),
+            attributes: HashMap::default(),
             types,
             stacks,
             locals,

@@ -2,7 +2,7 @@
 
 use crate::collections::{HashMap, HashSet};
 use crate::ir::Depth;
-use crate::ir::{Id, Module, Name, SymbolId};
+use crate::ir::{DataLayout, Id, Module, Name, SymbolId, string};
 use crate::text::fault::{Fault, Faults};
 use crate::text::lexer::{Lexer, Spelling, Token};
 use crate::text::{ItemId, ItemKind, Outline};
@@ -25,7 +25,7 @@ pub struct Resolver<'a> {
     pub forgets_pointees: bool,
     /// Whether debug nodes may be left out of the selection although something refers to them.
     pub has_unread_nodes: bool,
-    data_layout: OnceLock<Vec<u8>>,
+    data_layout: OnceLock<DataLayout>,
     /// Whether what is built will be thrown away, so that types and comdats need no place.
     pub checks_only_syntax: bool,
     /// Each selected item's index in the arena of its kind. Ids follow the input's order.
@@ -65,7 +65,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// The data layout, whether its item is selected or not.
-    pub fn data_layout(&self) -> &[u8] {
+    pub fn data_layout(&self) -> &DataLayout {
         self.data_layout.get_or_init(|| {
             let (text, mut found) = (self.outline.text, &[][..]);
             for item in self.outline.items.iter().filter(|item| item.kind == ItemKind::Header) {
@@ -76,7 +76,7 @@ impl<'a> Resolver<'a> {
                     found = layout.contents(text);
                 }
             }
-            found.to_vec()
+            DataLayout::parse(&string::unescape(found))
         })
     }
 

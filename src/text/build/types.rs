@@ -1,9 +1,7 @@
 //! Actions for types.
 
 use super::{Actions, Count, pop_list};
-use crate::ir::{
-    AddrSpace, Id, List, MAX_NESTING, NamedTypeId, PointerStyle, Pools, Primitive, Type, TypeId, space_called,
-};
+use crate::ir::{AddrSpace, Id, List, MAX_NESTING, NamedTypeId, PointerStyle, Pools, Primitive, Type, TypeId};
 use crate::text::fault::{Fallible, Fault};
 use crate::text::lexer::{Kind, Token, decimal};
 
@@ -200,7 +198,7 @@ impl Actions<'_> {
     }
 
     pub fn symbolic_space(&mut self, token: Token) -> Fallible<AddrSpace> {
-        let space = space_called(self.resolver.data_layout(), &crate::ir::string::unescape(token.contents(self.text)));
+        let space = self.resolver.data_layout().space_named(&crate::ir::string::unescape(token.contents(self.text)));
         space.ok_or_else(|| Fault::name(token, self.text, "is no address space that the data layout names"))
     }
 }

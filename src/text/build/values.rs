@@ -1,10 +1,12 @@
 //! Actions for constants, operands and metadata.
 
+use super::qualifiers::Leading;
 use super::{Actions, Count, Resolver, pop_list};
 use crate::ir::{
-    Aggregate, Attachment, Attr, Constant, DebugStyle, Depth, Field, Keyword, List, Opcode, Operand, Primitive, Str,
-    Type, TypeId, Value,
+    Aggregate, Attachment, Constant, DebugStyle, Depth, Field, Keyword, List, NodeKind, Opcode, Operand, Primitive,
+    Str, Type, TypeId, Value,
 };
+use crate::llvm::DebugNode;
 use crate::text::fault::{Fallible, Fault};
 use crate::text::lexer::{Kind, Lexer, Spelling, Token, decimal};
 use crate::text::literal;
@@ -113,21 +115,22 @@ impl Actions<'_> {
         self.constant(constant)
     }
 
-    pub fn inline_asm(&mut self, flags: Count, text: Token, constraints: Token) -> Value {
-        let flags = self.pop_attrs(flags);
-        let constant = Constant::Asm { flags, text: self.contents(text), constraints: self.contents(constraints) };
-        self.constant(constant)
+    pub fn inline_asm(&mut self, flags: Count, text: Token, constraints: Token) -> Fallible<Value> {
+        let Leading { flags, rest: attrs, .. } = self.pop_leading(text, Opcode::Asm, flags)?;
+        let constant =
+            Constant::Asm { flags, attrs, text: self.contents(text), constraints: self.contents(constraints) };
+        Ok(self.constant(constant))
     }
 
     pub fn expr(&mut self, op: Token, flags: Count, ty: Option<TypeId>, count: Count) -> Fallible<Value> {
-        use Opcode::*;
         let opcode = super::body::opcode_of(op, self.text);
-        if matches!(opcode, Br | Resume | Freeze | Store | CmpXchg | AtomicRmw | Alloca | Load) {
+        if opcode.row().in_constants.is_none() {
             return Err(Fault::syntax(op, format!("expected a value, found the instruction `{}`", opcode.word())));
         }
         super::body::check_operand_count(op, opcode, count as usize)?;
-        self.module.dialect.splats |= opcode == Splat;
-        let constant = Constant::Expr { opcode, flags: self.pop_attrs(flags), ty, operands: self.pop_operands(count) };
+        self.module.dialect.splats |= opcode == Opcode::Splat;
+        let Leading { flags, predicate, rest: attrs, .. } = self.pop_leading(op, opcode, flags)?;
+        let constant = Constant::Expr { opcode, flags, predicate, attrs, ty, operands: self.pop_operands(count) };
         Ok(self.constant(constant))
     }
 
@@ -153,8 +156,8 @@ impl Actions<'_> {
 
     /// An operand after `inrange`, `catch` or `filter`.
     pub fn push_marked_operand(&mut self, word: Token, ty: TypeId, value: Value) {
-        let mark = Attr::Word(self.intern(word));
-        let attrs = self.pools().list(&[mark]);
+        self.push_word(word);
+        let attrs = self.pop_attrs(1);
         let operand = self.operand(ty, value);
         self.stacks.operands.push(Operand { attrs, ..operand });
     }
@@ -179,8 +182,17 @@ impl Actions<'_> {
         Value::MetadataString(self.contents(token))
     }
 
+    pub(super) fn node_kind(&mut self, token: Token) -> NodeKind {
+        if let Some(known) = DebugNode::from_word(&token.text(self.text)[1..]) {
+            return NodeKind::Known(known);
+        }
+        // The word of a known node may be written with escapes.
+        let word = self.plain_name(token);
+        DebugNode::from_word(&self.pools()[word]).map_or(NodeKind::Unknown(word), NodeKind::Known)
+    }
+
     pub fn inline_node(&mut self, kind: Option<Token>, count: Count) -> Value {
-        let node = Constant::Node { kind: kind.map(|kind| self.plain_name(kind)), fields: self.pop_fields(count) };
+        let node = Constant::Node { kind: kind.map(|kind| self.node_kind(kind)), fields: self.pop_fields(count) };
         self.constant(node)
     }
 

@@ -1,7 +1,9 @@
 //! Blocks and instructions.
 
 use super::Writer;
-use crate::ir::{Attr, Call, Constant, Function, Id, Inst, Keyword, Name, Opcode, Operand, Value, View};
+use crate::ir::{
+    Atomic, Call, Constant, Detail, Flag, Function, Id, Inst, Keyword, Opcode, Operand, SyncScope, Value, View,
+};
 
 /// How `llvm-dis` continues an instruction on the next line.
 const CONTINUED: &str = "\n          ";
@@ -37,9 +39,7 @@ impl Writer<'_> {
             self.put(tail.word());
             self.put(" ");
         }
-        // A record's name is its flag, and the space before that completes its indentation.
-        self.put(if inst.opcode == Opcode::DebugRecord { " " } else { inst.opcode.word() });
-        self.attrs(inst.flags);
+        self.opcode_and_flags(inst);
         if let Some(ty) = inst.ty
             && !inst.opcode.is_cast()
             && inst.opcode != Opcode::VaArg
@@ -48,7 +48,7 @@ impl Writer<'_> {
             self.ty(ty);
         }
         if inst.opcode.is_call()
-            && let View::Call(call) = View::new(inst.opcode, inst.ty, operands)
+            && let View::Call(call) = View::new(inst.opcode, inst.detail, inst.ty, operands)
         {
             return self.call(inst, call);
         }
@@ -102,9 +102,52 @@ impl Writer<'_> {
             (_, []) => {}
             _ => self.enclosed(if inst.ty.is_some() { ", " } else { " " }, operands, ""),
         }
-        for &attr in &self.module.pools[inst.suffix] {
-            self.put(if matches!(attr, Attr::Align(_) | Attr::AddrSpace(_)) { ", " } else { " " });
-            self.attr(attr, Name::Unnamed);
+        if let Some(atomic) = inst.atomic() {
+            self.scope_and_orderings(atomic);
+        }
+        if let Some(bytes) = inst.alignment() {
+            self.put(", align ");
+            self.number(bytes);
+        }
+        if let Detail::Alloca(space) = inst.detail {
+            self.put(", ");
+            self.space(space);
+        }
+    }
+
+    fn opcode_and_flags(&mut self, inst: &Inst) {
+        // A record is indented further, and has its kind in place of an opcode.
+        self.put(if inst.opcode == Opcode::DebugRecord { " " } else { inst.opcode.word() });
+        if matches!(inst.opcode, Opcode::Load | Opcode::Store) && inst.atomic().is_some() {
+            self.word("atomic");
+        }
+        if !inst.flags.is_empty() && inst.opcode != Opcode::LandingPad {
+            self.flags(inst.flags);
+        }
+        if !inst.opcode.is_call() {
+            self.attrs(inst.attrs);
+        }
+        match inst.detail {
+            Detail::Compare(predicate) => self.word(predicate.word()),
+            Detail::Atomic { operation: Some(operation), .. } => self.word(operation.word()),
+            Detail::DebugRecord(kind) => self.word(kind.word()),
+            Detail::Call { convention, result_attrs } => {
+                self.convention(convention);
+                self.attrs(result_attrs);
+            }
+            Detail::None | Detail::Alloca(_) | Detail::Atomic { .. } => {}
+        }
+    }
+
+    fn scope_and_orderings(&mut self, atomic: Atomic) {
+        if atomic.scope != SyncScope::SYSTEM {
+            self.put(" syncscope(");
+            self.quoted(atomic.scope.0);
+            self.put(")");
+        }
+        self.word(atomic.ordering.word());
+        if let Some(failure) = atomic.failure_ordering {
+            self.word(failure.word());
         }
     }
 
@@ -135,7 +178,7 @@ impl Writer<'_> {
         self.enclosed("(", args, "");
         let forwards = rest.first().is_some_and(|first| first.value == Value::Keyword(Keyword::Ellipsis));
         self.end_params(!args.is_empty(), forwards);
-        self.unordered_attrs(inst.suffix);
+        self.unordered_attrs(inst.attrs);
 
         let rest = &rest[usize::from(forwards)..];
         let pools = &self.module.pools;
@@ -155,9 +198,9 @@ impl Writer<'_> {
     }
 
     fn landing_pad(&mut self, inst: &Inst, clauses: &[Operand]) {
-        for &cleanup in &self.module.pools[inst.suffix] {
+        if inst.flags.has(Flag::Cleanup) {
             self.put(CONTINUED);
-            self.attr(cleanup, Name::Unnamed);
+            self.put(Flag::Cleanup.word());
         }
         for clause in clauses {
             self.put(CONTINUED);

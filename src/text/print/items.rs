@@ -2,7 +2,8 @@
 
 use super::{Item, Writer, names};
 use crate::ir::{
-    Attr, Constant, Function, Id, Linkage, ModuleAsm, Name, Str, Symbol, SymbolId, SymbolKind, UseListOrder, Value,
+    Constant, Function, Id, Linkage, ModuleAsm, Name, Symbol, SymbolId, SymbolKind, ThreadLocalMode, UseListOrder,
+    Value, Visibility,
 };
 
 impl Writer<'_> {
@@ -22,7 +23,7 @@ impl Writer<'_> {
             Item::Comdat(id) => {
                 self.name(b'$', Name::Named(module.comdats[id].name));
                 self.put(" = comdat ");
-                self.raw(module.comdats[id].selection);
+                self.put(module.comdats[id].selection.word());
             }
             Item::Symbol(id) => match module.symbols[id].function() {
                 Some(function) => self.function(id, &module.symbols[id], function),
@@ -35,12 +36,7 @@ impl Writer<'_> {
                 self.put(" = {");
                 for &attr in &module.pools[module.groups[&number].attrs] {
                     self.put(" ");
-                    if let Attr::Align(bytes) = attr {
-                        self.put("align=");
-                        self.number(bytes);
-                    } else {
-                        self.attr(attr, Name::Unnamed);
-                    }
+                    self.attr_in_group(attr);
                 }
                 self.put(" }");
             }
@@ -63,7 +59,8 @@ impl Writer<'_> {
     }
 
     fn header(&mut self) {
-        self.header_line("source_filename = ", self.module.header.source_filename);
+        let module = self.module;
+        self.header_line("source_filename = ", module.header.source_filename.map(|name| &module.pools[name]));
         self.target();
         if let Some(libraries) = &self.module.dependent_libraries {
             self.put("deplibs = [");
@@ -73,14 +70,15 @@ impl Writer<'_> {
     }
 
     pub(super) fn target(&mut self) {
-        self.header_line("target datalayout = ", self.module.header.data_layout);
-        self.header_line("target triple = ", self.module.header.triple);
+        let header = &self.module.header;
+        self.header_line("target datalayout = ", header.data_layout.as_ref().map(|layout| layout.text()));
+        self.header_line("target triple = ", header.triple.as_ref().map(|triple| triple.text()));
     }
 
-    fn header_line(&mut self, start: &str, text: Option<Str>) {
+    fn header_line(&mut self, start: &str, text: Option<&[u8]>) {
         if let Some(text) = text {
             self.put(start);
-            self.quoted(text);
+            self.quoted_bytes(text);
             self.put("\n");
         }
     }
@@ -119,7 +117,40 @@ impl Writer<'_> {
             self.put(" ");
             self.put(symbol.linkage.word());
         }
-        self.attrs(symbol.modifiers);
+        let modifiers = symbol.modifiers;
+        if modifiers.is_dso_local {
+            self.word("dso_local");
+        }
+        if modifiers.visibility != Visibility::Default {
+            self.word(modifiers.visibility.word());
+        }
+        if let Some(storage) = modifiers.dll_storage {
+            self.word(storage.word());
+        }
+        match modifiers.thread_local {
+            Some(ThreadLocalMode::GeneralDynamic) => self.word("thread_local"),
+            Some(mode) => self.word(&format!("thread_local({})", mode.word())),
+            None => {}
+        }
+        if symbol.function().is_none() {
+            self.address_modifiers(symbol);
+        }
+        if modifiers.is_externally_initialized {
+            self.word("externally_initialized");
+        }
+        self.convention(modifiers.convention);
+        self.attrs(symbol.result_attrs);
+    }
+
+    /// The two modifiers that a function has after its parameters.
+    fn address_modifiers(&mut self, symbol: &Symbol) {
+        if let Some(unnamed_addr) = symbol.modifiers.unnamed_addr {
+            self.word(unnamed_addr.word());
+        }
+        if let Some(space) = symbol.modifiers.space {
+            self.put(" ");
+            self.space(space);
+        }
     }
 
     fn properties(&mut self, separator: &str, symbol: &Symbol) {
@@ -179,6 +210,7 @@ impl Writer<'_> {
             }
         });
         self.end_params(!types.is_empty(), variadic);
+        self.address_modifiers(symbol);
         if self.references.is_some() {
             self.sorted_attrs(symbol.properties, symbol.name);
         } else {

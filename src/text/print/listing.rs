@@ -7,6 +7,7 @@ use crate::collections::IndexMap;
 use crate::ir::{
     Attachment, Attr, Attrs, Constant, Dialect, Function, Module, Name, NamedTypeId, Opcode, SymbolId, Value, string,
 };
+use crate::llvm::DebugNode;
 
 /// Where a local, a node, or an unnamed symbol or type is written.
 pub struct Reference {
@@ -155,7 +156,7 @@ impl Writer<'_> {
         let is_reference = match (value, module.pools.as_constant(value)) {
             (Value::Local(_) | Value::Node(_), _) => true,
             (Value::Symbol(id), _) => module.name_of(id).is_empty(),
-            (_, Some(Constant::Node { .. })) => module.node_kind(value) != b"DIArgList",
+            (_, Some(Constant::Node { .. })) => module.debug_node(value) != Some(DebugNode::ArgList),
             _ => false,
         };
         if is_reference {
@@ -178,11 +179,9 @@ impl Writer<'_> {
         let mut sorted: Vec<Attr> = self.module.expanded(attrs).collect();
         // The kinds stand in the order that the syntax of a function's header has.
         sorted.sort_by_key(|attr| match *attr {
-            Attr::Word(word) if pools[word].ends_with(b"unnamed_addr") => (0, &[][..]),
-            Attr::AddrSpace(_) => (1, &[][..]),
-            Attr::Word(word) | Attr::Assigned(word, _) | Attr::Applied(word, _) => (2, &pools[word]),
-            Attr::String(key, _) => (3, &pools[key]),
-            _ => (4, &[][..]),
+            Attr::String(key, _) => (1, &pools[key]),
+            _ if attr.is_function_attribute() => (0, pools.attr_key(*attr).unwrap_or_default()),
+            _ => (2, &[][..]),
         });
         for attr in sorted {
             self.put(" ");

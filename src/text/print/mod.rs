@@ -1,5 +1,6 @@
 //! The one printer. It prints from structure, in the input's order and in `llvm-dis`'s layout.
 
+mod attrs;
 mod body;
 mod items;
 mod listing;
@@ -123,8 +124,8 @@ fn order(module: &Module, nodes: &[NodeId]) -> Vec<Item> {
     fn listed(lines: impl Iterator<Item = u32>, item: fn(u32) -> Item) -> impl Iterator<Item = (u32, Item)> {
         lines.zip((0..).map(item))
     }
-    let header = module.header;
-    let has_header = header.source_filename.or(header.data_layout).or(header.triple).is_some();
+    let header = &module.header;
+    let has_header = header.source_filename.is_some() || header.data_layout.is_some() || header.triple.is_some();
     let mut items = Vec::from_iter((has_header || module.dependent_libraries.is_some()).then_some((0, Item::Header)));
     items.extend(listed(module.asm.iter().map(|asm| asm.line), Item::Asm));
     items.extend(module.types.iter().map(|(id, ty)| (ty.line, Item::Type(id))));

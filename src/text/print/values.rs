@@ -1,10 +1,10 @@
-//! Types, attributes, constants and metadata.
+//! Types, constants and metadata.
 
 use super::Writer;
 use super::recent::Phrase;
 use crate::ir::{
-    AddrSpace, Aggregate, Attachment, Attr, Attrs, ConstId, Constant, Field, Id, List, Name, Opcode, Operand, Piece,
-    PieceKind, Str, Type, TypeId, Value, string,
+    AddrSpace, Aggregate, Attachment, Attrs, ConstId, Constant, Field, Id, Name, NodeKind, Opcode, Operand, Str, Type,
+    TypeId, Value, string,
 };
 use crate::text::literal::spell_wide_integer;
 
@@ -14,8 +14,12 @@ impl Writer<'_> {
     }
 
     pub(super) fn quoted(&mut self, text: Str) {
+        self.quoted_bytes(&self.module.pools[text]);
+    }
+
+    pub(super) fn quoted_bytes(&mut self, text: &[u8]) {
         self.put("\"");
-        string::escape(&self.module.pools[text], self.dialect.hex_backslash, &mut self.out);
+        string::escape(text, self.dialect.hex_backslash, &mut self.out);
         self.put("\"");
     }
 
@@ -96,99 +100,10 @@ impl Writer<'_> {
         });
     }
 
-    fn space(&mut self, space: AddrSpace) {
+    pub(super) fn space(&mut self, space: AddrSpace) {
         self.put("addrspace(");
         self.number(space.0);
         self.put(")");
-    }
-
-    /// Each attribute, with a space before it.
-    #[inline]
-    pub(super) fn attrs(&mut self, attrs: Attrs) {
-        if !attrs.is_empty() {
-            self.phrase(Phrase::Attrs(attrs));
-        }
-    }
-
-    /// Like [`Self::attrs`], for a list whose order means nothing.
-    #[inline]
-    pub(super) fn unordered_attrs(&mut self, attrs: Attrs) {
-        if !attrs.is_empty() && self.references.is_some() {
-            return self.sorted_attrs(attrs, Name::Unnamed);
-        }
-        self.attrs(attrs);
-    }
-
-    pub(super) fn spell_attrs(&mut self, attrs: Attrs) {
-        for attr in &self.module.pools[attrs] {
-            self.put(" ");
-            self.attr(*attr, Name::Unnamed);
-        }
-    }
-
-    /// One attribute of the symbol `owner`, whose own comdat goes without a name.
-    pub(super) fn attr(&mut self, attr: Attr, owner: Name) {
-        match attr {
-            Attr::Word(word) => {
-                self.raw(word);
-                // LLVM prints these two with a space of their own.
-                if self.module.pools.is_any(word, &["avr_intrcc", "avr_signalcc"]) {
-                    self.put(" ");
-                }
-            }
-            Attr::Spaced(word, value) | Attr::Assigned(word, value) => {
-                self.raw(word);
-                self.put(if matches!(attr, Attr::Spaced(..)) { " " } else { "=" });
-                self.value(value);
-            }
-            Attr::Applied(word, pieces) => {
-                self.raw(word);
-                self.put("(");
-                self.pieces(pieces);
-                self.put(")");
-            }
-            Attr::Data(word, operand) => {
-                self.raw(word);
-                self.put(" ");
-                self.operand(&operand);
-            }
-            Attr::String(key, value) => {
-                self.quoted(key);
-                if let Some(value) = value {
-                    self.put("=");
-                    self.quoted(value);
-                }
-            }
-            Attr::Group(number) => {
-                self.put("#");
-                self.number(number);
-            }
-            Attr::Align(bytes) => {
-                self.put("align ");
-                self.number(bytes);
-            }
-            Attr::AddrSpace(space) => self.space(space),
-            Attr::Comdat(id) => {
-                self.put("comdat");
-                let name = Name::Named(self.module.comdats[id].name);
-                if name != owner {
-                    self.put("(");
-                    self.name(b'$', name);
-                    self.put(")");
-                }
-            }
-        }
-    }
-
-    pub(super) fn pieces(&mut self, pieces: List<Piece>) {
-        for piece in &self.module.pools[pieces] {
-            self.put(if piece.spaced { " " } else { "" });
-            match piece.kind {
-                PieceKind::Token(text) => self.raw(text),
-                PieceKind::Type(ty) => self.ty(ty),
-                PieceKind::Number(number) => self.value(number),
-            }
-        }
     }
 
     /// `type attributes value`, or the value alone.
@@ -276,9 +191,11 @@ impl Writer<'_> {
             Constant::Aggregate { kind, elements } => {
                 self.braced(kind == Aggregate::PackedStruct, &pools[elements], Self::operand);
             }
-            Constant::Expr { opcode, flags, ty, operands } => {
+            Constant::Expr { opcode, flags, predicate, attrs, ty, operands } => {
                 self.put(opcode.word());
-                self.attrs(flags);
+                self.flags(flags);
+                self.attrs(attrs);
+                predicate.into_iter().for_each(|predicate| self.word(predicate.word()));
                 self.put(" (");
                 if let Some(source) = ty
                     && !opcode.is_cast()
@@ -311,9 +228,10 @@ impl Writer<'_> {
                 self.put(" ");
                 self.value(symbol);
             }
-            Constant::Asm { flags, text, constraints } => {
+            Constant::Asm { flags, attrs, text, constraints } => {
                 self.put("asm");
-                self.attrs(flags);
+                self.flags(flags);
+                self.attrs(attrs);
                 self.put(" ");
                 self.separated([text, constraints], Self::quoted);
             }
@@ -338,10 +256,15 @@ impl Writer<'_> {
         self.name(b'%', self.block_name(function.as_symbol(), block));
     }
 
-    pub(super) fn node_body(&mut self, kind: Option<Str>, fields: &[Field]) {
+    pub(super) fn node_body(&mut self, kind: Option<NodeKind>, fields: &[Field]) {
         match kind {
-            Some(kind) => {
-                self.metadata_name(kind);
+            Some(NodeKind::Known(kind)) => {
+                self.put("!");
+                self.put(kind.word());
+                self.put("(");
+            }
+            Some(NodeKind::Unknown(word)) => {
+                self.metadata_name(word);
                 self.put("(");
             }
             None => self.put("!{"),

@@ -2,9 +2,9 @@
 
 use super::integers::{self, Int};
 use super::solve::{Fact, Solution};
-use super::{Folder, floats};
+use super::{Folder, floats, vectors};
 use crate::gpu::reflect;
-use crate::ir::{Attrs, Call, Inst, Module, Opcode, Operand, SymbolId, Type, TypeId, Value, View};
+use crate::ir::{Call, Inst, Module, Opcode, Operand, Predicate, SymbolId, Type, TypeId, Value, View};
 
 /// A longer vector is not folded, since its text may be far shorter than its lanes.
 const MOST_LANES: u64 = 256;
@@ -32,14 +32,27 @@ impl Evaluator<'_> {
                 }
                 (one, other) => self.absorbing(opcode, one.or(other)?)?,
             },
-            View::Compare { opcode, left, right } => {
+            View::Compare { predicate, left, right } => {
                 let operands = [constant(left)?, constant(right)?];
-                let ty = self.module.result_type(view, Attrs::EMPTY)?.intern(&mut self.module.pools);
-                self.lanewise(ty, operands, |this, _, [left, right]| this.compare(opcode, inst.flags, left, right))?
+                let ty = self.module.result_type(view)?.intern(&mut self.module.pools);
+                self.lanewise(ty, operands, |this, _, [left, right]| this.compare(predicate, left, right))?
             }
             View::Cast { opcode: Opcode::BitCast | Opcode::AddrSpaceCast, value, to } if self.is_pointer(to) => {
                 return self.address(known.fact(value.value)).map(|(symbol, offset)| Fact::Address(symbol, offset));
             }
+            View::Cast { opcode: opcode @ Opcode::BitCast, value, to } if self.folder.builds_vectors => {
+                let value = constant(value)?;
+                vectors::evaluate(self.module, View::Cast { opcode, value, to })
+                    .or_else(|| self.cast(opcode, value, to))?
+            }
+            View::InsertElement { vector, element, index } if self.folder.builds_vectors => {
+                let (vector, element, index) = (constant(vector)?, constant(element)?, constant(index)?);
+                vectors::evaluate(self.module, View::InsertElement { vector, element, index })?
+            }
+            View::ShuffleVector { left, right, mask } if self.folder.builds_vectors => vectors::evaluate(
+                self.module,
+                View::ShuffleVector { left: constant(left)?, right: constant(right)?, mask },
+            )?,
             View::Cast { opcode, value, to } => {
                 self.lanewise(to, [constant(value)?], |this, to, [value]| this.cast(opcode, value, to))?
             }
@@ -71,7 +84,7 @@ impl Evaluator<'_> {
                 let indices: Vec<Operand> = indices.iter().map(|&index| constant(index)).collect::<Option<_>>()?;
                 return Some(Fact::Address(symbol, start.checked_add(self.offset(source, &indices)?)?));
             }
-            View::Load { ty, pointer } if inst.flags.is_empty() => {
+            View::Load { ty, pointer } if inst.is_simple() => {
                 let (symbol, offset) = self.address(known.fact(pointer.value))?;
                 self.load(symbol, offset, ty)?
             }
@@ -123,15 +136,16 @@ impl Evaluator<'_> {
         integers::decides_alone(opcode, number).then_some(operand.value)
     }
 
-    fn compare(&self, opcode: Opcode, flags: Attrs, left: Operand, right: Operand) -> Option<Value> {
+    fn compare(&self, predicate: Predicate, left: Operand, right: Operand) -> Option<Value> {
         let pools = &self.module.pools;
-        let predicate = &pools[pools[flags].last()?.key()?];
-        let holds = match opcode {
-            Opcode::FCmp => floats::compare(predicate, pools.as_float(left.value)?, pools.as_float(right.value)?)?,
-            _ if left.value == Value::NULL && right.value == Value::NULL => {
-                integers::compare(predicate, Int::new(1, 0)?, Int::new(1, 0)?)?
+        let holds = match predicate {
+            Predicate::Float(predicate) => {
+                floats::compare(predicate, pools.as_float(left.value)?, pools.as_float(right.value)?)?
             }
-            _ => integers::compare(predicate, self.int(left)?, self.int(right)?)?,
+            Predicate::Int(predicate) if left.value == Value::NULL && right.value == Value::NULL => {
+                predicate.row().relation.holds(std::cmp::Ordering::Equal)
+            }
+            Predicate::Int(predicate) => integers::compare(predicate, self.int(left)?, self.int(right)?),
         };
         Some(Value::boolean(holds))
     }
@@ -160,12 +174,12 @@ impl Evaluator<'_> {
         if first == Fact::Varies || call.callee.as_symbol().is_some_and(|id| self.module.symbols[id].is_definition()) {
             return None;
         }
-        let (name, result) = (self.module.callee_name(call.callee), self.module.call_result(call));
-        if reflect::is_pointer_conversion(name) {
+        let result = self.module.call_result(call);
+        if reflect::is_pointer_conversion(self.module, call.callee) {
             return self.address(first).map(|(symbol, offset)| Fact::Address(symbol, offset));
         }
         let Type::Int(width) = self.module.pools[result] else { return None };
-        let number = if reflect::is_query(name) {
+        let number = if reflect::is_query(self.module, call.callee) {
             Int::new(width, self.reflect(first)?.into())?
         } else {
             let argument = |operand: &Operand| match known.fact(operand.value) {
@@ -173,7 +187,8 @@ impl Evaluator<'_> {
                 _ => None,
             };
             let [left, right] = call.args else { return None };
-            integers::intrinsic(name, argument(left)?, argument(right)?).filter(|number| number.width == width)?
+            let intrinsic = self.module.callee_intrinsic(call.callee)?;
+            integers::intrinsic(intrinsic, argument(left)?, argument(right)?).filter(|number| number.width == width)?
         };
         Some(Fact::Constant(number.value(&mut self.module.pools)))
     }

@@ -2,8 +2,8 @@
 //!
 //! Arithmetic is never folded. Nor is anything that rounds, or that reads or gives a denormal, which a GPU may flush.
 
-use super::integers::{self, Int};
-use crate::ir::{Float, Opcode, Primitive};
+use super::integers::Int;
+use crate::ir::{Float, FloatPredicate, Opcode, Primitive};
 
 /// The value of a float that is not denormal.
 fn plain(float: Float) -> Option<f64> {
@@ -23,17 +23,11 @@ fn has_width(format: Primitive, width: u32) -> bool {
     format.fraction_bits().is_some() && format.float_width() == Some(width)
 }
 
-pub fn compare(predicate: &[u8], left: Float, right: Float) -> Option<bool> {
-    let order = plain(left)?.partial_cmp(&plain(right)?);
-    match predicate {
-        b"true" => Some(true),
-        b"false" => Some(false),
-        b"ord" => Some(order.is_some()),
-        b"uno" => Some(order.is_none()),
-        [b'o', relation @ ..] => order.map_or(Some(false), |order| integers::holds(relation, order)),
-        [b'u', relation @ ..] => order.map_or(Some(true), |order| integers::holds(relation, order)),
-        _ => None,
-    }
+pub fn compare(predicate: FloatPredicate, left: Float, right: Float) -> Option<bool> {
+    Some(match plain(left)?.partial_cmp(&plain(right)?) {
+        Some(order) => predicate.row().relation.holds(order),
+        None => predicate.row().holds_for_nan,
+    })
 }
 
 pub fn negate(float: Float) -> Option<Float> {

@@ -4,6 +4,7 @@ use super::solve::{Exit, Solution};
 use crate::analysis::{AddressedBlocks, Blocks};
 use crate::gpu::inlining::makes_convergence_token;
 use crate::ir::{Editor, Id, InstId, Opcode, Operand, Value, View};
+use crate::llvm::MetadataKind;
 use crate::transform::substitutions::Substitutions;
 
 /// Turns decided branches into jumps, and counts them. Phis lose the entries of the edges that are gone.
@@ -34,9 +35,9 @@ pub fn cut_edges(editor: &mut Editor, blocks: &Blocks, solution: &Solution) -> u
             && let Some(label) = editor.inst(blocks.label(target)).result
         {
             editor.replace(terminator, View::Jump { target: Operand::block(label) });
-            editor.detach(terminator, &["prof", "unpredictable", "make.implicit"]);
+            editor.detach(terminator, &[MetadataKind::Prof, MetadataKind::Unpredictable, MetadataKind::MakeImplicit]);
             if target > block {
-                editor.detach(terminator, &["llvm.loop"]);
+                editor.detach(terminator, &[MetadataKind::Loop]);
             }
             count += 1;
         }
@@ -82,8 +83,9 @@ pub fn join_blocks(editor: &mut Editor, addressed: &AddressedBlocks) {
     let (function, blocks) = (editor.function(), Blocks::new(editor.function()));
     // A token's place among the convergent calls of its block is fixed.
     let must_lead = |id: InstId| {
-        let callee = function.call(&function[id]).map(|call| editor.module.callee_name(call.callee));
-        function[id].opcode == Opcode::Phi || callee.is_some_and(makes_convergence_token)
+        let callee = function.call(&function[id]).map(|call| call.callee);
+        function[id].opcode == Opcode::Phi
+            || callee.is_some_and(|callee| makes_convergence_token(editor.module, callee))
     };
     let follower_of = |block: usize| {
         let jump = blocks.terminator(function, block)?;

@@ -2,7 +2,8 @@
 //!
 //! Flags such as `nsw` are ignored: where they make a result poison, the wrapped number is one that it may be.
 
-use crate::ir::{Opcode, Pools, Value};
+use crate::ir::{IntPredicate, Opcode, Pools, Value};
+use crate::llvm::intrinsics::Intrinsic;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Int {
@@ -83,24 +84,12 @@ pub fn leaves_right(opcode: Opcode, left: Int) -> bool {
     matches!((opcode, left.signed), (Opcode::Add | Opcode::Or | Opcode::Xor, 0) | (Opcode::Mul, 1) | (Opcode::And, -1))
 }
 
-pub fn compare(predicate: &[u8], left: Int, right: Int) -> Option<bool> {
-    let (order, relation) = match predicate {
-        [b's', relation @ ..] => (left.signed.cmp(&right.signed), relation),
-        [b'u', relation @ ..] | relation => (left.unsigned().cmp(&right.unsigned()), relation),
-    };
-    holds(relation, order)
-}
-
-/// Whether the end of a predicate, such as `le`, is true of an order.
-pub fn holds(relation: &[u8], order: std::cmp::Ordering) -> Option<bool> {
-    Some(match relation {
-        b"eq" => order.is_eq(),
-        b"ne" => order.is_ne(),
-        b"lt" => order.is_lt(),
-        b"le" => order.is_le(),
-        b"gt" => order.is_gt(),
-        b"ge" => order.is_ge(),
-        _ => return None,
+pub fn compare(predicate: IntPredicate, left: Int, right: Int) -> bool {
+    let row = predicate.row();
+    row.relation.holds(if row.is_signed {
+        left.signed.cmp(&right.signed)
+    } else {
+        left.unsigned().cmp(&right.unsigned())
     })
 }
 
@@ -113,16 +102,15 @@ pub fn cast(opcode: Opcode, value: Int, width: u32) -> Option<Int> {
 }
 
 /// The result of an intrinsic that optimizers make of comparisons and selects, or that only carries a hint.
-pub fn intrinsic(name: &[u8], left: Int, right: Int) -> Option<Int> {
-    let operation = name.strip_prefix(b"llvm.")?.split(|&byte| byte == b'.').next()?;
-    let choose = |predicate: &[u8]| Some(if compare(predicate, left, right)? { left } else { right });
-    match operation {
-        b"smax" => choose(b"sgt"),
-        b"smin" => choose(b"slt"),
-        b"umax" => choose(b"ugt"),
-        b"umin" => choose(b"ult"),
-        b"abs" => Int::new(left.width, left.signed.wrapping_abs()),
-        b"expect" => Some(left),
+pub fn intrinsic(intrinsic: Intrinsic, left: Int, right: Int) -> Option<Int> {
+    let choose = |predicate: IntPredicate| Some(if compare(predicate, left, right) { left } else { right });
+    match intrinsic {
+        Intrinsic::Smax => choose(IntPredicate::Sgt),
+        Intrinsic::Smin => choose(IntPredicate::Slt),
+        Intrinsic::Umax => choose(IntPredicate::Ugt),
+        Intrinsic::Umin => choose(IntPredicate::Ult),
+        Intrinsic::Abs => Int::new(left.width, left.signed.wrapping_abs()),
+        Intrinsic::Expect => Some(left),
         _ => None,
     }
 }

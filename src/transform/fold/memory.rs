@@ -31,26 +31,8 @@ impl Evaluator<'_> {
 
     /// How many bytes a `getelementptr` with these constant indices moves.
     pub fn offset(&mut self, source: TypeId, indices: &[Operand]) -> Option<i64> {
-        let (mut ty, mut offset) = (source, 0i64);
-        for (position, &index) in indices.iter().enumerate() {
-            let index = i64::try_from(self.int(index)?.signed()).ok()?;
-            let step = match self.module.shape(ty) {
-                _ if position == 0 && index == 0 => 0,
-                _ if position == 0 => self.size(ty)?.checked_mul(index)?,
-                Type::Struct { .. } => {
-                    let fields = self.fields(ty)?;
-                    let (field, start) = *fields.get(usize::try_from(index).ok()?)?;
-                    ty = field;
-                    start.try_into().ok()?
-                }
-                _ => {
-                    ty = self.element_type(ty)?;
-                    self.size(ty)?.checked_mul(index)?
-                }
-            };
-            offset = offset.checked_add(step)?;
-        }
-        Some(offset)
+        let offset = self.folder.layout.offset(self.module, source, indices)?;
+        offset.is_certain.then_some(offset.bytes)
     }
 
     fn size(&mut self, ty: TypeId) -> Option<i64> {
@@ -59,21 +41,9 @@ impl Evaluator<'_> {
 
     /// The fields of a struct whose offsets are certain, with those.
     fn fields(&mut self, ty: TypeId) -> Option<&[(TypeId, u64)]> {
-        let is_stated = self.folder.layout.is_stated;
+        let is_certain = self.module.data_layout().is_certain();
         let fields = self.folder.layout.fields(self.module, ty)?;
-        if is_stated { Some(fields) } else { fields.get(..1) }
-    }
-
-    /// The element of an array, or of a vector that is laid out like one.
-    fn element_type(&mut self, ty: TypeId) -> Option<TypeId> {
-        match self.module.shape(ty) {
-            Type::Array { element, .. } => Some(element),
-            Type::Vector { element, scalable: false, .. } => {
-                let bits = self.module.pools.int_width(element).or(self.module.pools.float_width(element))?;
-                (self.size(element)? * 8 == i64::from(bits)).then_some(element)
-            }
-            _ => None,
-        }
+        if is_certain { Some(fields) } else { fields.get(..1) }
     }
 
     /// What a variable holds, if neither code, nor the host, nor a later link can change it.
@@ -82,7 +52,7 @@ impl Evaluator<'_> {
         // Attributes are how SYCL and others mark a variable that a runtime fills.
         let is_fixed = variable.constant
             && variable.attrs.is_empty()
-            && !self.module.pools.has_attr(symbol.modifiers, &["externally_initialized"])
+            && !symbol.modifiers.is_externally_initialized
             && self.module.is_final(symbol);
         if is_fixed { Some(Operand::typed(symbol.ty, variable.initializer?)) } else { None }
     }
@@ -157,7 +127,7 @@ impl Evaluator<'_> {
                     (index as u64, fields[index].1)
                 }
                 Type::Array { .. } | Type::Vector { .. } => {
-                    let element = self.element_type(ty)?;
+                    let element = self.folder.layout.element_type(self.module, ty)?;
                     let size = self.size(element)? as u64;
                     let index = offset.checked_div(size)?;
                     (index, index * size)

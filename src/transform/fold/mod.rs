@@ -9,6 +9,7 @@ mod integers;
 mod memory;
 mod solve;
 mod unused;
+mod vectors;
 
 use self::evaluate::Evaluator;
 use self::solve::{Fact, Solution};
@@ -16,7 +17,9 @@ use super::substitutions::Substitutions;
 use crate::analysis::{AddressedBlocks, Blocks};
 use crate::collections::{HashMap, HashSet};
 use crate::gpu::reflect::Answers;
-use crate::ir::{Attrs, Editor, Function, Id, Inst, Layout, LocalId, Module, Opcode, Slot, SymbolId, Value, View};
+use crate::ir::{
+    AttrIndex, AttrKind, Editor, Function, Id, Inst, Layout, LocalId, Module, Opcode, SymbolId, Value, View,
+};
 use crate::report::{Action, Journal};
 
 /// One round finds all constants. Others are for phis in loops, which turn out to be copies only when a later one has.
@@ -28,6 +31,9 @@ pub struct Folder {
     pub keys: HashMap<Vec<u8>, i64>,
     /// The keys that code has asked for.
     pub asked_keys: HashSet<Vec<u8>>,
+    /// Whether it makes new constant vectors, of `insertelement`, `shufflevector` and `bitcast`. Those can be far
+    /// longer than the code that they replace.
+    pub builds_vectors: bool,
     answers: Answers,
     layout: Layout,
     is_little_endian: bool,
@@ -41,8 +47,9 @@ impl Folder {
         Self {
             keys: HashMap::default(),
             asked_keys: HashSet::default(),
+            builds_vectors: false,
             answers: Answers::of(module),
-            is_little_endian: layout.is_stated && !Layout::is_big_endian(module),
+            is_little_endian: module.data_layout().is_certain() && !module.data_layout().is_big_endian,
             layout,
             addressed: AddressedBlocks::new(module),
             pure_calls: HashMap::default(),
@@ -68,10 +75,10 @@ impl Folder {
     }
 
     /// The plain value of a constant expression whose operands are plain.
-    pub fn expression(&mut self, module: &mut Module, flags: Attrs, view: View) -> Option<Value> {
+    pub fn expression(&mut self, module: &mut Module, view: View) -> Option<Value> {
         // Only a call asks which function it is in.
         let mut evaluator = Evaluator { folder: self, module, symbol: SymbolId::from_index(0) };
-        match evaluator.instruction(&Inst { flags, ..Inst::new(Opcode::Unreachable, 0) }, view, &Solution::default())? {
+        match evaluator.instruction(&Inst::new(Opcode::Unreachable, 0), view, &Solution::default())? {
             Fact::Constant(value) => Some(value),
             _ => None,
         }
@@ -82,7 +89,7 @@ impl Folder {
         let blocks = Blocks::new(body);
         let has_changed = module.edit(id, |editor| self.body(editor, &blocks, journal)) == Some(true);
         // Each jump of an unoptimized function is a place for a debugger to stop.
-        if has_changed && !module.has_attr_at(&module.symbols[id], Slot::Function, &["optnone"]) {
+        if has_changed && !module.has_attr_at(&module.symbols[id], AttrIndex::Function, &[AttrKind::OptimizeNone]) {
             module.edit(id, |editor| flow::join_blocks(editor, &self.addressed));
         }
         has_changed

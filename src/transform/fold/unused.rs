@@ -3,8 +3,8 @@
 use crate::collections::HashMap;
 use crate::gpu::reflect;
 use crate::ir::{
-    Attr, Attrs, Call, Editor, Function, Id, Inst, InstId, Mention, Mentions, Module, Opcode, Primitive, Slot,
-    SymbolId, Type, Value, Visit,
+    Attr, AttrIndex, AttrKind, Attrs, Call, Editor, Function, Id, Inst, InstId, MemoryEffects, Mention, Mentions,
+    Module, Opcode, Primitive, SymbolId, Type, Value, Visit,
 };
 use crate::transform::substitutions::Substitutions;
 
@@ -52,10 +52,10 @@ fn is_pure(module: &Module, function: &Function, inst: &Inst, pure_calls: &mut P
     match (inst.opcode, function.call(inst)) {
         (FNeg | Freeze | ICmp | FCmp | Select | Phi | GetElementPtr, _) => true,
         (ExtractElement | InsertElement | ShuffleVector | ExtractValue | InsertValue, _) => true,
-        (Alloca | Load, _) => inst.flags.is_empty(),
+        (Alloca | Load, _) => inst.is_simple(),
         (Call, Some(call @ self::Call { callee: Value::Symbol(callee), rest: [], .. })) => {
             let gives_token = module.pools[module.call_result(call)] == Type::Primitive(Primitive::Token);
-            let entry = pure_calls.entry((callee, inst.suffix));
+            let entry = pure_calls.entry((callee, inst.attrs));
             !gives_token && *entry.or_insert_with(|| is_pure_call(module, inst, call, callee))
         }
         (opcode, _) => opcode.is_binary() || opcode.is_cast(),
@@ -64,15 +64,14 @@ fn is_pure(module: &Module, function: &Function, inst: &Inst, pure_calls: &mut P
 
 /// Whether a call writes nothing, comes back, and needs no other work-item.
 fn is_pure_call(module: &Module, inst: &Inst, call: Call, callee: SymbolId) -> bool {
-    let pools = &module.pools;
-    if reflect::is_pointer_conversion(module.name_of(callee)) {
+    if reflect::is_pointer_conversion(module, call.callee) {
         return true;
     }
-    let stated = module.call_attrs_at(inst, call, Slot::Function);
-    let attrs: Vec<Attr> = stated.chain(module.attrs_at(&module.symbols[callee], Slot::Function)).collect();
-    let has = |words: &[&str]| attrs.iter().any(|&attr| pools.attr_is(attr, words));
-    has(&["willreturn", "speculatable"])
-        && has(&["nounwind"])
-        && !has(&["convergent", "returns_twice"])
-        && !pools.memory_effects(&attrs).writes
+    let stated = module.call_attrs_at(inst, call, AttrIndex::Function);
+    let attrs: Vec<Attr> = stated.chain(module.attrs_at(&module.symbols[callee], AttrIndex::Function)).collect();
+    let has = |kinds: &[AttrKind]| attrs.iter().any(|&attr| attr.is_any(kinds));
+    has(&[AttrKind::WillReturn, AttrKind::Speculatable])
+        && has(&[AttrKind::NoUnwind])
+        && !has(&[AttrKind::Convergent, AttrKind::ReturnsTwice])
+        && !MemoryEffects::of(attrs.iter().copied()).access().writes()
 }

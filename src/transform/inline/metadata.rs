@@ -2,12 +2,14 @@
 
 use crate::collections::{HashMap, IndexMap};
 use crate::ir::{
-    Attachment, Constant, Copier, Field, Function, Id, Mapping, Mention, Mentions, Module, Node, NodeId, Pools, Str,
-    Value, Visit, VisitMut,
+    Attachment, Constant, Copier, Field, Function, Id, Mapping, Mention, Mentions, Module, Node, NodeId, NodeKind,
+    Pools, Str, Value, Visit, VisitMut,
 };
-use crate::transform::clone::LOCAL_IDENTITIES;
+use crate::llvm::intrinsics::Intrinsic;
+use crate::llvm::{DebugNode, MetadataKind};
+use crate::transform::clone::is_local_identity;
 
-const LOCATION: &str = "DILocation";
+const LOCATION: NodeKind = NodeKind::Known(DebugNode::Location);
 
 /// The nodes of one callee that no two copies can share. `true` marks a scope that only a string identifies.
 pub struct OwnNodes(IndexMap<NodeId, bool>);
@@ -32,15 +34,15 @@ impl OwnNodes {
             Mentions::new(pools, found).value(&value);
         };
         for inst in &body.insts {
-            let callee = body.call(inst).map(|call| module.callee_name(call.callee));
-            let declares_scopes = callee == Some(b"llvm.experimental.noalias.scope.decl");
+            let callee = body.call(inst).and_then(|call| module.callee_intrinsic(call.callee));
+            let declares_scopes = callee == Some(Intrinsic::ExperimentalNoaliasScopeDecl);
             for operand in body.operands(inst) {
                 add(&mut work, operand.value, if declares_scopes { Holds::Scopes } else { Holds::Nothing });
             }
             for attached in body.attachments(inst) {
-                let holds = match attached.kind {
-                    kind if pools.is_any(kind, &["alias.scope", "noalias"]) => Holds::Scopes,
-                    kind if pools.is_any(kind, &LOCAL_IDENTITIES) => Holds::Identities,
+                let holds = match attached.known_kind(pools) {
+                    Some(MetadataKind::AliasScope | MetadataKind::NoAlias) => Holds::Scopes,
+                    _ if is_local_identity(pools, attached) => Holds::Identities,
                     _ => Holds::Nothing,
                 };
                 add(&mut work, attached.node, holds);
@@ -51,7 +53,7 @@ impl OwnNodes {
             let node = &module.nodes[id];
             let leads_on = || node.fields.iter().any(|field| field.ty.is_none() && is_node(field.value));
             let is_own = match node.kind {
-                Some(kind) => pools.is_any(kind, &[LOCATION, "DIAssignID"]),
+                Some(kind) => matches!(kind.known(), Some(DebugNode::Location | DebugNode::AssignId)),
                 None => holds != Holds::Nothing && (node.distinct || leads_on()),
             };
             if is_own && !own.contains_key(&id) {
@@ -87,12 +89,12 @@ impl Mapping for Renewal<'_> {
 
     fn constant(&mut self, constant: Constant, pools: &mut Pools) -> Value {
         match constant {
-            Constant::Node { kind: Some(kind), fields } if pools.is(kind, LOCATION) => {
+            Constant::Node { kind: Some(LOCATION), fields } => {
                 if self.call_location.is_none() {
                     return Value::Nothing;
                 }
                 let fields = pools.edited(fields, |fields, _| self.place_at_call(fields));
-                pools.constant(Constant::Node { kind: Some(kind), fields })
+                pools.constant(Constant::Node { kind: Some(LOCATION), fields })
             }
             _ => pools.constant(constant),
         }
@@ -112,24 +114,30 @@ impl Renewal<'_> {
 /// Turns `body` into a copy with these locals, and with nodes of its own.
 ///
 /// Without a `call_location` the copy can have no locations, and each becomes [`Value::Nothing`].
-pub fn renew(module: &mut Module, body: &mut Function, own: &OwnNodes, locals: &[Value], call_location: Option<Value>) {
+pub fn make_copy(
+    module: &mut Module,
+    body: &mut Function,
+    own: &OwnNodes,
+    locals: &[Value],
+    call_location: Option<Value>,
+) {
     // Two calls may have equal locations, and a debugger must tell their copies apart.
     let call_location = call_location.map(|location| {
-        let (kind, fields) = (Some(module.pools.str(LOCATION)), module.fields(location).into());
+        let (kind, fields) = (Some(LOCATION), module.fields(location).into());
         Value::Node(module.nodes.push(Node { number: None, line: Module::LAST_LINE, distinct: true, kind, fields }))
     });
     let mut nodes = HashMap::default();
     for &id in own.0.keys() {
-        let is_lost = call_location.is_none() && module.node_is(id, &[LOCATION]);
+        let is_lost = call_location.is_none() && module.node_is(id, DebugNode::Location);
         nodes.insert(id, if is_lost { Value::Nothing } else { Value::Node(module.nodes.reserve()) });
     }
-    let (inlined_at, location) = (module.pools.str("inlinedAt"), module.pools.str(LOCATION));
+    let inlined_at = module.pools.str("inlinedAt");
     let mut copier = Copier::within(&mut module.pools, Renewal { locals, nodes, call_location, inlined_at });
     for (&old, &needs_identity) in &own.0 {
         let Value::Node(new) = copier.mapping.nodes[&old] else { continue };
         let Node { distinct, kind, fields, .. } = copier.copy(&module.nodes[old], Copier::node);
         let mut fields = fields.into_vec();
-        if kind == Some(location) {
+        if kind == Some(LOCATION) {
             copier.mapping.place_at_call(&mut fields);
         }
         fields.retain(|field| field.value != Value::Nothing);

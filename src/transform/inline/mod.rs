@@ -9,13 +9,13 @@ mod plan;
 mod splice;
 mod stack;
 
+pub use self::plan::InlineCandidate;
 use self::plan::Plan;
-pub use self::plan::Site;
 use self::splice::Splicer;
 use super::sweep;
 use crate::Options;
 use crate::error::Error;
-use crate::ir::{IdSet, Layout, Module, Slot, SymbolId};
+use crate::ir::{Attr, AttrIndex, AttrKind, IdSet, Layout, Module, SymbolId};
 use crate::report::{Action, Journal};
 
 /// Whatever the policy, a module gains at most this many instructions, and this many more for each that it has.
@@ -31,7 +31,7 @@ pub fn inline(
     module: &mut Module,
     options: &Options,
     journal: &mut Journal,
-    wants: impl FnMut(&Module, &Site) -> bool,
+    wants: impl FnMut(&Module, &InlineCandidate) -> bool,
 ) -> Result<bool, Error> {
     let mut layout = Layout::new(module);
     let plan = Plan::new(module, options, &mut layout, journal, wants)?;
@@ -50,12 +50,13 @@ pub fn inline(
         for &callee in &callees {
             is_inlined.insert(callee);
         }
-        let has = |id: SymbolId, words: &[&str]| module.has_attr_at(&module.symbols[id], Slot::Function, words);
-        if callees.iter().any(|&id| plan.has_loop(id) && !has(id, &["mustprogress", "willreturn"])) {
+        let has =
+            |id: SymbolId, kinds: &[AttrKind]| module.has_attr_at(&module.symbols[id], AttrIndex::Function, kinds);
+        if callees.iter().any(|&id| plan.has_loop(id) && !has(id, &[AttrKind::MustProgress, AttrKind::WillReturn])) {
             may_loop_forever.push(caller);
         }
-        if callees.iter().any(|&id| has(id, &["convergent"])) && !has(caller, &["convergent"]) {
-            let convergent = module.pools.word("convergent");
+        if callees.iter().any(|&id| has(id, &[AttrKind::Convergent])) && !has(caller, &[AttrKind::Convergent]) {
+            let convergent = Attr::Enum(AttrKind::Convergent);
             module.add_attr(caller, convergent);
         }
         for (_, callee) in plan::direct_calls(module, caller) {
@@ -63,7 +64,7 @@ pub fn inline(
         }
     }
     // The promise to make progress would now cover loops that never gave it.
-    module.remove_attrs(&may_loop_forever, |pools, attr| pools.attr_is(attr, &["mustprogress"]));
+    module.remove_attrs(&may_loop_forever, |_, attr| attr.is(AttrKind::MustProgress));
     if gone.iter().next().is_some() {
         let staying = module.symbols.iter().map(|(id, _)| id).filter(|&id| !gone.contains(id)).collect();
         module.forget_derived_tables();

@@ -6,13 +6,14 @@ use crate::collections::HashMap;
 use crate::gpu::conventions::{self, Role};
 use crate::gpu::inlining;
 use crate::ir::{
-    Attr, Attrs, Call, Constant, Function, IdSet, Inst, Layout, Module, Opcode, Slot, Symbol, SymbolId, Tail, Value,
+    Attr, AttrIndex, AttrKind, Attrs, Call, Constant, Function, IdSet, Inst, Layout, Module, Opcode, Property, Symbol,
+    SymbolId, Tail, Value,
 };
 
 type Reason = Option<&'static str>;
 
 /// Parameters that are passed in a way that only a real call can do.
-const SPECIAL_PARAMS: [&str; 3] = ["inalloca", "preallocated", "swifterror"];
+const SPECIAL_PARAMS: [AttrKind; 3] = [AttrKind::InAlloca, AttrKind::Preallocated, AttrKind::SwiftError];
 
 pub struct Obstacles<'a> {
     module: &'a Module,
@@ -51,12 +52,12 @@ impl<'a> Obstacles<'a> {
 }
 
 fn in_caller(module: &Module, caller: &Symbol) -> Reason {
-    let mut callees = caller.body()?.calls().map(|(_, call)| module.callee_name(call.callee));
-    if module.has_attr_at(caller, Slot::Function, &["naked", "presplitcoroutine"])
+    let mut callees = caller.body()?.calls().map(|(_, call)| call.callee);
+    if module.has_attr_at(caller, AttrIndex::Function, &[AttrKind::Naked, AttrKind::PresplitCoroutine])
         || module.has_string_attr(caller, "coroutine.presplit")
     {
         Some("its caller has no ordinary stack frame")
-    } else if callees.any(inlining::makes_convergence_token) {
+    } else if callees.any(|callee| inlining::makes_convergence_token(module, callee)) {
         Some("its caller controls convergence with tokens")
     } else {
         None
@@ -68,11 +69,15 @@ fn in_callee(module: &Module, callee: &Symbol) -> Reason {
     let has_data = pools[callee.properties].iter().any(|attr| matches!(attr, Attr::Data(..)));
     if !module.is_final(callee) {
         return Some("a later link may replace it");
-    } else if conventions::of(module, callee).is_some_and(|(_, role)| role != Role::Ordinary) {
+    } else if conventions::role(module, callee) != Role::Ordinary {
         return Some("it has no ordinary calling convention");
     } else if has_data
-        || pools.has_attr(callee.properties, &["gc"])
-        || module.has_attr_at(callee, Slot::Function, &["naked", "presplitcoroutine", "returns_twice"])
+        || pools.property_text(callee.properties, Property::Gc).is_some()
+        || module.has_attr_at(
+            callee,
+            AttrIndex::Function,
+            &[AttrKind::Naked, AttrKind::PresplitCoroutine, AttrKind::ReturnsTwice],
+        )
         || body.params.iter().any(|param| pools.has_attr(param.attrs, &SPECIAL_PARAMS))
     {
         return Some("it needs a stack frame of its own");
@@ -103,14 +108,14 @@ fn in_instruction(module: &Module, body: &Function, inst: &Inst) -> Reason {
     }
     let call = body.call(inst)?;
     let target = pools.strip_casts(call.callee).as_symbol().map(|id| &module.symbols[id]);
-    let has = |word: &str| {
-        module.call_attrs_at(inst, call, Slot::Function).any(|attr| pools.attr_is(attr, &[word]))
-            || target.is_some_and(|target| module.has_attr_at(target, Slot::Function, &[word]))
+    let has = |kind: AttrKind| {
+        module.call_attrs_at(inst, call, AttrIndex::Function).any(|attr| attr.is(kind))
+            || target.is_some_and(|target| module.has_attr_at(target, AttrIndex::Function, &[kind]))
     };
-    let is_bound = inlining::is_bound_to_function(module.callee_name(call.callee));
-    if inst.tail == Some(Tail::Required) || is_bound || has("returns_twice") {
+    let is_bound = inlining::is_bound_to_function(module, call.callee);
+    if inst.tail == Some(Tail::Required) || is_bound || has(AttrKind::ReturnsTwice) {
         Some("it makes a call that depends on its stack frame")
-    } else if has("noduplicate") {
+    } else if has(AttrKind::NoDuplicate) {
         Some("it makes a call that must not be copied")
     } else {
         None
@@ -119,18 +124,18 @@ fn in_instruction(module: &Module, body: &Function, inst: &Inst) -> Reason {
 
 fn in_call(module: &Module, layout: &mut Layout, inst: &Inst, call: Call, callee: &Symbol) -> Reason {
     let pools = &module.pools;
-    let convention = |words: Attrs| pools.calling_convention(words).map_or(Some(0), |it| pools.convention_number(it));
     if call.opcode != Opcode::Call || !call.rest.is_empty() || inst.tail == Some(Tail::Required) {
         return Some("the call is an invoke, is musttail, or has a bundle");
     } else if call.callee.as_symbol().is_none()
         || !module.call_fits(call, callee.ty)
-        || convention(inst.flags) != convention(callee.modifiers)
+        || inst.convention() != callee.modifiers.convention
+        || pools.unknown_convention(inst.result_attrs()).is_some()
     {
         return Some("the call does not fit its type or its calling convention");
     }
     for (param, &arg) in callee.body()?.params.iter().zip(call.args) {
-        let is_copied = pools.has_attr(param.attrs, &["byval"]);
-        if !is_copied && pools.has_attr(arg.attrs, &["byval"]) || pools.has_attr(arg.attrs, &SPECIAL_PARAMS) {
+        let is_copied = pools.has_attr(param.attrs, &[AttrKind::ByVal]);
+        if !is_copied && pools.has_attr(arg.attrs, &[AttrKind::ByVal]) || pools.has_attr(arg.attrs, &SPECIAL_PARAMS) {
             return Some("the call does not fit its type or its calling convention");
         } else if is_copied && stack::ArgumentCopy::of(module, layout, param.attrs, arg).is_none() {
             return Some("a byval argument cannot be copied to the stack");

@@ -10,7 +10,7 @@ use crate::ir::{Attrs, Function, Id, IdSet, Inst, InstId, Layout, Module, Opcode
 use crate::report::{Action, Journal};
 
 /// A direct call of a defined function, for a policy to judge.
-pub struct Site {
+pub struct InlineCandidate {
     pub caller: SymbolId,
     pub callee: SymbolId,
     /// The function attributes of the call itself.
@@ -71,7 +71,7 @@ impl Plan {
         options: &Options,
         layout: &mut Layout,
         journal: &mut Journal,
-        mut wants: impl FnMut(&Module, &Site) -> bool,
+        mut wants: impl FnMut(&Module, &InlineCandidate) -> bool,
     ) -> Result<Self, Error> {
         let roots = Roots::find(module, options)?;
         let mut plan = Self { callers_first: Vec::new(), functions: vec![Planned::default(); module.symbols.bound()] };
@@ -86,7 +86,10 @@ impl Plan {
             for (id, callee) in direct_calls(module, caller).filter(|(_, id)| module.symbols[*id].body().is_some()) {
                 let Planned { size: callee_size, work, calls, is_removable, .. } = plan.functions[callee.index()];
                 let (growth, is_only_use) = (copied.saturating_add(work), calls == 1 && is_removable);
-                if !wants(module, &Site { caller, callee, attrs: body[id].suffix, callee_size, growth, is_only_use }) {
+                if !wants(
+                    module,
+                    &InlineCandidate { caller, callee, attrs: body[id].attrs, callee_size, growth, is_only_use },
+                ) {
                     continue;
                 }
                 if let Some(reason) = obstacles.find(layout, caller, &body[id], callee) {

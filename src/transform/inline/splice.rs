@@ -4,13 +4,15 @@ use std::rc::Rc;
 
 use super::metadata::{self, OwnNodes};
 use super::plan::{Plan, whole_weight};
-use super::stack::{ArgumentCopy, Frame, Slot};
+use super::stack::{ArgumentCopy, CallLocalAlloca, Frame};
 use crate::collections::{HashMap, IndexSet};
 use crate::gpu::memory::{Builtin, builtin};
 use crate::ir::{
-    Attachment, Editor, Function, Id, Inst, InstId, Keyword, Layout, LocalId, Module, Opcode, Operand, SymbolId, Tail,
-    Value, View,
+    Attachment, AttrKind, Editor, Function, Id, Inst, InstId, Keyword, Layout, LocalId, Module, Opcode, Operand,
+    SymbolId, Tail, Value, View,
 };
+use crate::llvm::MetadataKind;
+use crate::llvm::intrinsics::Intrinsic;
 use crate::report::{Action, Journal};
 use crate::transform::substitutions::Substitutions;
 
@@ -48,7 +50,7 @@ struct Incoming {
     /// What each of its locals is in the caller.
     locals: Vec<Value>,
     /// The slots that get marks for their lifetime.
-    slots: Vec<Slot>,
+    slots: Vec<CallLocalAlloca>,
     has_location: bool,
     /// The call's own location, for code that has none.
     fallback_location: Option<Attachment>,
@@ -116,22 +118,23 @@ impl<'a> Splicer<'a> {
             locals[result.index()] = Value::Local(editor.new_local());
         }
         let module = &mut *editor.module;
-        let has_debug_info = |id: SymbolId| module.attachment(&module.symbols[id].attachments, "dbg").is_some();
+        let has_debug_info =
+            |id: SymbolId| module.attachment(&module.symbols[id].attachments, MetadataKind::Dbg).is_some();
         let (caller_has_info, callee_has_info) = (has_debug_info(editor.symbol), has_debug_info(callee));
         let (module, function) = editor.module_and_function();
-        let attached = function.attachments(&function[call]).iter().find(|it| module.pools.is(it.kind, "dbg"));
+        let attached = function.attachments(&function[call]).iter().find(|it| it.is(&module.pools, MetadataKind::Dbg));
         let (inlined_at, fallback_location) = match attached.copied() {
             Some(location) if caller_has_info && callee_has_info => (Some(location.node), None),
             Some(location) if caller_has_info => (None, Some(location)),
             _ => (None, None),
         };
-        metadata::renew(module, &mut body, &original.own_nodes, &locals, inlined_at);
+        metadata::make_copy(module, &mut body, &original.own_nodes, &locals, inlined_at);
 
         let has_location = inlined_at.is_some();
         let mut incoming = Incoming { call, callee, body, locals, slots, has_location, fallback_location };
         self.insert_slots(editor, &mut caller.frame, &mut incoming);
         self.insert_code(editor, caller, &incoming);
-        incoming.slots.iter().for_each(|slot| slot.mark(editor.before(call), "end"));
+        incoming.slots.iter().for_each(|slot| slot.mark(editor.before(call), Intrinsic::LifetimeEnd));
         editor.remove(call);
     }
 
@@ -143,11 +146,11 @@ impl<'a> Splicer<'a> {
         call: InstId,
         body: &Function,
         locals: &mut [Value],
-    ) -> Vec<Slot> {
+    ) -> Vec<CallLocalAlloca> {
         let (parts, mut slots) = (editor.parts(call), Vec::new());
         for (param, &arg) in body.params.iter().zip(parts.call().map_or(&[][..], |call| call.args)) {
             locals[param.local.index()] = arg.value;
-            if editor.module.pools.has_attr(param.attrs, &["byval"])
+            if editor.module.pools.has_attr(param.attrs, &[AttrKind::ByVal])
                 && let Some(copy) = ArgumentCopy::of(editor.module, &mut self.layout, param.attrs, arg)
             {
                 let (slot, pointer) = copy.insert(editor, frame, call, arg);
@@ -161,21 +164,20 @@ impl<'a> Splicer<'a> {
     /// Moves the callee's slots to the caller's entry block.
     fn insert_slots(&mut self, editor: &mut Editor, frame: &mut Frame, incoming: &mut Incoming) {
         let (module, body) = (&*editor.module, &incoming.body);
-        let has_own_marks =
-            body.calls().any(|(_, call)| builtin(module.callee_name(call.callee)) == Some(Builtin::Lifetime));
+        let has_own_marks = body.calls().any(|(_, call)| builtin(module, call.callee) == Some(Builtin::Lifetime));
         for inst in body.insts.iter().filter(|inst| inst.opcode == Opcode::Alloca) {
             let id = incoming.insert(editor.before(incoming.call), inst, body.view(inst));
             frame.take(editor, id);
             if !has_own_marks
-                && inst.flags.is_empty()
-                && let view @ View::Alloca { ty, count: None } = body.view(inst)
+                && inst.is_simple()
+                && let view @ View::Alloca { ty, count: None, .. } = body.view(inst)
                 && let Some(shape) = self.layout.certain(editor.module, ty)
-                && let Some(pointer_type) = editor.module.result_type(view, inst.suffix)
+                && let Some(pointer_type) = editor.module.result_type(view)
                 && let Some(result) = editor.inst(id).result
             {
                 let pointer = Operand::typed(pointer_type.intern(&mut editor.module.pools), Value::Local(result));
-                let slot = Slot { pointer, bytes: shape.size };
-                slot.mark(editor.before(incoming.call), "start");
+                let slot = CallLocalAlloca { pointer, bytes: shape.size };
+                slot.mark(editor.before(incoming.call), Intrinsic::LifetimeStart);
                 incoming.slots.push(slot);
             }
         }
@@ -246,7 +248,9 @@ impl Incoming {
         let pools = &editor.module.pools;
         let mut attachments = self.body.attachments(inst).to_vec();
         if !self.has_location {
-            attachments.retain(|attached| !pools.is_any(attached.kind, &["dbg", "DIAssignID"]));
+            attachments.retain(|attached| {
+                !attached.is(pools, MetadataKind::Dbg) && !attached.is(pools, MetadataKind::AssignId)
+            });
             if inst.opcode != Opcode::Alloca {
                 attachments.splice(..0, self.fallback_location);
             }

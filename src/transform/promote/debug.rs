@@ -2,9 +2,11 @@
 
 use super::slots::Slots;
 use crate::ir::{
-    Attachment, Call, Constant, Editor, Function, Inst, InstId, Layout, List, Module, Opcode, Operand, TypeId, Value,
-    View,
+    Attachment, Call, CallingConv, Constant, DebugRecordKind, Detail, Editor, Function, Inst, InstId, Layout, Module,
+    Opcode, Operand, TypeId, Value, View,
 };
+use crate::llvm::DebugNode;
+use crate::llvm::intrinsics::Intrinsic;
 
 /// The operands of a debug record, or the arguments of a debug intrinsic.
 pub fn operands<'a>(function: &'a Function, inst: &Inst) -> &'a [Operand] {
@@ -61,11 +63,15 @@ impl Template {
         expression.value = value_expression(module, expression.value)?;
         let mut intrinsic = None;
         if inst.opcode == Opcode::DebugRecord {
-            let word = module.pools.word("#dbg_value");
-            inst.flags = module.pools.list(&[word]);
+            inst.detail = Detail::DebugRecord(DebugRecordKind::Value);
         } else {
             let signature = module.function_type(TypeId::VOID, &[TypeId::METADATA; 3], false);
-            intrinsic = Some(Value::Symbol(module.declare(b"llvm.dbg.value", signature, None, line)));
+            intrinsic = Some(Value::Symbol(module.declare(
+                Intrinsic::DbgValue.name().as_bytes(),
+                signature,
+                CallingConv::C,
+                line,
+            )));
         }
         Some(Self { inst, intrinsic, operands, attachments: function.attachments(&inst).to_vec() })
     }
@@ -79,8 +85,7 @@ fn value_expression(module: &mut Module, expression: Value) -> Option<Value> {
         [] | [b"DW_OP_LLVM_fragment", _, _] => Some(expression),
         // This only names the address space of the slot.
         [b"DW_OP_constu", _, b"DW_OP_swap", b"DW_OP_xderef"] => {
-            let kind = Some(module.pools.str("DIExpression"));
-            Some(module.pools.constant(Constant::Node { kind, fields: List::EMPTY }))
+            Some(module.pools.inline_node(Some(DebugNode::Expression), &[]))
         }
         _ => None,
     }

@@ -7,7 +7,7 @@
 use petgraph::graph::{DiGraph, NodeIndex};
 
 use super::frontiers::Frontiers;
-use super::slots::Slot;
+use super::slots::PromotableAlloca;
 use crate::analysis::{Blocks, DominatorTree, Dominators};
 use crate::collections::HashSet;
 
@@ -25,7 +25,7 @@ impl<'a> Joins<'a> {
     }
 
     /// Each block where the slot needs a phi, and perhaps some where no load would read one.
-    pub fn of(&mut self, slot: &Slot) -> Vec<usize> {
+    pub fn of(&mut self, slot: &PromotableAlloca) -> Vec<usize> {
         let latest_load = slot.loaded_first_in.iter().map(|&block| self.ranks[block]).max();
         let (Some((first, last)), Some(latest_load)) = (slot.accessed_in, latest_load) else { return Vec::new() };
         // If one store comes before all else, the slot only matters in what that store dominates.
@@ -68,7 +68,7 @@ fn ranks(blocks: &Blocks) -> Vec<usize> {
 /// The blocks where the slot matters and different contents of it meet, unless that takes more than `budget` edges.
 fn iterated_frontier(
     frontiers: &mut Frontiers,
-    slot: &Slot,
+    slot: &PromotableAlloca,
     matters_in: impl Fn(usize) -> bool,
     mut budget: usize,
 ) -> Option<Vec<usize>> {
@@ -85,7 +85,7 @@ fn iterated_frontier(
 }
 
 /// The blocks at whose start the slot holds what a load may read, unless finding them takes more than `budget` edges.
-fn live_blocks(blocks: &Blocks, slot: &Slot, mut budget: usize) -> Option<HashSet<usize>> {
+fn live_blocks(blocks: &Blocks, slot: &PromotableAlloca, mut budget: usize) -> Option<HashSet<usize>> {
     let storing: HashSet<usize> = slot.stored_in.iter().copied().collect();
     let mut work = slot.loaded_first_in.clone();
     let mut live: HashSet<usize> = work.iter().copied().collect();

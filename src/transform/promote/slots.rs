@@ -3,8 +3,8 @@
 use crate::analysis::{Blocks, DominatorTree};
 use crate::gpu::memory::{Builtin, builtin};
 use crate::ir::{
-    Constant, Function, Id, Inst, InstId, Mention, Mentions, Module, Opcode, Operand, Primitive, Type, TypeId, Value,
-    View, Visit,
+    Constant, DebugKind, Function, Id, Inst, InstId, Mention, Mentions, Module, Opcode, Operand, Primitive, Type,
+    TypeId, Value, View, Visit,
 };
 
 #[derive(Clone, Copy)]
@@ -18,7 +18,7 @@ pub enum Access {
 }
 
 #[derive(Clone)]
-pub struct Slot {
+pub struct PromotableAlloca {
     pub allocated: TypeId,
     /// The type of its loads and stores, if it has any.
     pub ty: Option<TypeId>,
@@ -34,7 +34,7 @@ pub struct Slot {
 }
 
 pub struct Slots {
-    pub all: Vec<Slot>,
+    pub all: Vec<PromotableAlloca>,
     /// By [`InstId`], with the slot's position in `all`.
     accesses: Vec<Option<(usize, Access)>>,
 }
@@ -86,10 +86,10 @@ impl Search<'_> {
         let (pools, inst) = (&self.module.pools, &self.function[id]);
         let is_pointer = |ty: TypeId| matches!(pools[ty], Type::Pointer { .. });
         let slot = match self.function.view(inst) {
-            View::Alloca { ty, count } if block == 0 && inst.flags.is_empty() => {
+            View::Alloca { ty, count, .. } if block == 0 && inst.is_simple() => {
                 let (stored_in, loaded_first_in, declarations) = Default::default();
                 let escapes = count.is_some_and(|count| pools.as_int(count.value) != Some(1));
-                self.slots.all.push(Slot {
+                self.slots.all.push(PromotableAlloca {
                     allocated: ty,
                     ty: None,
                     stored_in,
@@ -120,7 +120,7 @@ impl Search<'_> {
         if self.slots.accesses[id.index()].is_some() || inst.opcode == Opcode::UseListOrder {
             return;
         } else if let Some(kind) = module.debug_kind(function, inst) {
-            if kind == b"declare"
+            if kind == DebugKind::Declare
                 && let Some(slot) = self.described_slot(inst)
             {
                 self.slots.all[slot].declarations.push(id);
@@ -129,16 +129,13 @@ impl Search<'_> {
             return;
         }
         match function.view(inst) {
-            View::Load { ty, pointer } if inst.flags.is_empty() => {
-                self.note_access(id, block, pointer, ty, Access::Load)
-            }
-            View::Store { value, pointer } if inst.flags.is_empty() => {
+            View::Load { ty, pointer } if inst.is_simple() => self.note_access(id, block, pointer, ty, Access::Load),
+            View::Store { value, pointer } if inst.is_simple() => {
                 self.note_access(id, block, pointer, value.value_type(), Access::Store(value));
                 self.note_escapes(&[value]);
             }
             View::Call(call)
-                if call.opcode == Opcode::Call
-                    && builtin(module.callee_name(call.callee)) == Some(Builtin::Lifetime) =>
+                if call.opcode == Opcode::Call && builtin(module, call.callee) == Some(Builtin::Lifetime) =>
             {
                 let slot = call.args.last().and_then(|pointer| self.slot_at(pointer.value));
                 self.slots.accesses[id.index()] = slot.map(|slot| (slot, Access::Other));

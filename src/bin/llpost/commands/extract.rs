@@ -48,9 +48,10 @@ pub fn run(args: &Extract, progress: &Progress) -> Result<(), Failure> {
     }
     spellings::resolve(&mut options, &[&source]);
     let used = if args.recursive { Used::Defined } else { Used::Declared };
-    let (mut module, report) = progress.working("extract", || source.extract(&options.keep, used, &options))?;
+    let (module, report) = progress.working("extract", || source.extract(&options.keep, used, &options))?;
     console::relay(&report.warnings);
-    console::relay(&writing.convert(&mut module, &options)?);
+    let (module, warnings) = writing.convert(module, &options)?;
+    console::relay(&warnings);
     let mut batch = Batch::default();
     writing.write_depfile(&mut batch, to.as_deref())?;
     writing.write(&mut batch, to.as_deref(), &module, &options)?;

@@ -54,14 +54,15 @@ fn main_job(args: &MainJob, progress: &Progress) -> Result<(), Failure> {
 
 /// Reports on a job that has one result, and writes that.
 fn finish(
-    mut module: Module,
+    module: Module,
     mut report: Report,
     to: &OutputFile,
     job: &Job,
     options: &Options,
     progress: &Progress,
 ) -> Result<(), Failure> {
-    report.warnings.extend(progress.phase("convert", || to.writing.convert(&mut module, options))?);
+    let (module, warnings) = progress.phase("convert", || to.writing.convert(module, options))?;
+    report.warnings.extend(warnings);
     announce(&report, job, progress);
     let mut batch = Batch::default();
     write_report(&mut batch, &report, job)?;

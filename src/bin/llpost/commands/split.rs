@@ -133,11 +133,11 @@ struct WrittenImage {
 }
 
 fn write_image(args: &Split, image: Image, options: &Options) -> Result<WrittenImage, Failure> {
-    let mut module = image.module();
+    let module = image.module();
     if options.verify {
         module.verify(options)?;
     }
-    let warnings = args.writing.convert(&mut module, options)?;
+    let (module, warnings) = args.writing.convert(module, options)?;
     let file = format!("{}.{}", image.name(), args.writing.extension());
     let mut batch = Batch::default();
     args.writing.write(&mut batch, Some(&args.folder.join(&file)), &module, options)?;

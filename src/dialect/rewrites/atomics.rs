@@ -1,0 +1,284 @@
+//! Atomic operations that came later. Each is a loop around `cmpxchg`, unless the target has an intrinsic for it.
+
+use super::intrinsics::floats;
+use crate::dialect::builder::Builder;
+use crate::dialect::conversion::{Conversion, Outcome, Unsupported};
+use crate::dialect::survey::{AtomicAccess, Survey};
+use crate::gpu::families::NVPTX;
+use crate::ir::{
+    Align, Atomic, AtomicOperation, Detail, Flag, Function, Inst, InstId, IntPredicate, Layout, LocalId, Module,
+    Opcode, Operand, Ordering, Pools, Qualifiers, Type, TypeId, Value, ValueType, View,
+};
+use crate::llvm::Releases;
+use crate::llvm::intrinsics::Intrinsic;
+
+const ALIGNMENT_SINCE: u8 = 13;
+/// From this release a `cmpxchg` may fail with a stronger ordering than it succeeds with.
+const FREE_ORDERINGS_SINCE: u8 = 13;
+
+fn type_since(pools: &Pools, opcode: Opcode, ty: TypeId) -> u8 {
+    match (opcode, pools[ty]) {
+        (Opcode::AtomicRmw, Type::Primitive(_)) => 9,
+        (Opcode::AtomicRmw, Type::Pointer { .. }) => 15,
+        (Opcode::AtomicRmw, Type::Vector { .. }) => 19,
+        (Opcode::Load | Opcode::Store, Type::Vector { .. }) => 22,
+        _ => 0,
+    }
+}
+
+/// The orderings with the one that a `cmpxchg` must succeed with in older releases.
+fn with_stronger_success(atomic: Atomic) -> Atomic {
+    let ordering = match (atomic.ordering, atomic.failure_ordering) {
+        (_, Some(Ordering::SeqCst)) => Ordering::SeqCst,
+        (Ordering::Monotonic, Some(Ordering::Acquire)) => Ordering::Acquire,
+        (success, _) => success,
+    };
+    Atomic { ordering, ..atomic }
+}
+
+fn operation_since(atomic: Atomic) -> u8 {
+    atomic.operation.map_or(0, |operation| operation.row().releases.first)
+}
+
+pub fn releases(module: &Module, survey: &Survey) -> Releases {
+    let mut first = 0;
+    for &AtomicAccess { opcode, ty, atomic, is_aligned } in &survey.atomics {
+        first = first.max(type_since(&module.pools, opcode, ty)).max(operation_since(atomic));
+        if is_aligned && matches!(opcode, Opcode::AtomicRmw | Opcode::CmpXchg) {
+            first = first.max(ALIGNMENT_SINCE);
+        }
+        if with_stronger_success(atomic) != atomic {
+            first = first.max(FREE_ORDERINGS_SINCE);
+        }
+    }
+    Releases::ALL.and(Releases::since(first))
+}
+
+/// The type of what an atomic instruction reads or writes.
+pub fn accessed_type(function: &Function, inst: &Inst) -> TypeId {
+    match function.view(inst) {
+        View::Load { ty, .. } => ty,
+        View::Store { value, .. } | View::AtomicRmw { value, .. } | View::CmpXchg { new: value, .. } => {
+            value.value_type()
+        }
+        _ => TypeId::VOID,
+    }
+}
+
+pub fn convert(conversion: &mut Conversion) -> Outcome {
+    let mut layout = Layout::new(conversion.module);
+    conversion.edit_each(
+        |_, _, inst| inst.atomic().is_some() && inst.opcode != Opcode::Fence,
+        |builder, id| {
+            let (inst, release) = (builder.editor.inst(id), builder.release);
+            let ty = accessed_type(builder.editor.function(), &inst);
+            let size = layout.of(builder.editor.module, ty).map_or(0, |shape| shape.stored);
+            let Some(atomic) = inst.atomic() else { return Ok(()) };
+            if release < ALIGNMENT_SINCE && matches!(inst.opcode, Opcode::AtomicRmw | Opcode::CmpXchg) {
+                if inst.alignment().is_some_and(|align| align < size) {
+                    return Err(Unsupported::since(ALIGNMENT_SINCE, format!("a misaligned `{}`", inst.opcode.word())));
+                }
+                builder.editor.inst_mut(id).align = None;
+                builder.editor.inst_mut(id).detail = Detail::from(with_stronger_success(atomic));
+            }
+            let since = operation_since(atomic).max(type_since(builder.pools(), inst.opcode, ty));
+            if release >= since {
+                return Ok(());
+            }
+            let what = match atomic.operation {
+                Some(operation) => format!("this atomic `{} {}`", inst.opcode.word(), operation.word()),
+                None => format!("this atomic `{}`", inst.opcode.word()),
+            };
+            expand(builder, id, size).ok_or(Unsupported::since(since, what))
+        },
+    )
+}
+
+/// Says an atomic access of `size` bytes with integers and the oldest operations.
+pub fn expand(builder: &mut Builder, id: InstId, size: u64) -> Option<()> {
+    let inst = builder.editor.inst(id);
+    let width = u32::try_from(size).ok().filter(|size| (1..=16).contains(size))? * 8;
+    let integer = builder.pools().ty(Type::Int(width));
+    let result = match builder.editor.parts(id).view() {
+        View::Store { value, pointer } => {
+            let (value, pointer) = (as_integer(builder, value, integer)?, builder.pointer_to(integer, pointer, None)?);
+            builder.editor.replace(id, View::Store { value, pointer });
+            return Some(());
+        }
+        View::Load { ty, pointer } => {
+            let pointer = builder.pointer_to(integer, pointer, None)?;
+            let bits = builder.insert_with(View::Load { ty: integer, pointer }, inst.qualifiers());
+            from_integer(builder, bits, ty)?
+        }
+        View::AtomicRmw { pointer, value } => {
+            let operation = inst.atomic()?.operation?;
+            if operation == AtomicOperation::Xchg && (size >= 4 || builder.family != &NVPTX) {
+                let (new, pointer) =
+                    (as_integer(builder, value, integer)?, builder.pointer_to(integer, pointer, None)?);
+                let old = builder.insert_with(View::AtomicRmw { pointer, value: new }, inst.qualifiers());
+                from_integer(builder, old, value.value_type())?
+            } else if let Some(intrinsic) = nvvm_intrinsic(builder, inst.atomic()?, value) {
+                let ty = value.value_type();
+                builder.call(intrinsic, &[pointer.value_type()], ty, &[pointer, value])?
+            } else {
+                let pointer = builder.pointer_to(integer, pointer, None)?;
+                exchange_loop(builder, id, Update { operation, pointer, value, integer, size })?
+            }
+        }
+        View::CmpXchg { pointer, expected, new } => {
+            let (ty, pointer) = (new.value_type(), builder.pointer_to(integer, pointer, None)?);
+            let (expected, new) = (as_integer(builder, expected, integer)?, as_integer(builder, new, integer)?);
+            let outcome = builder.insert_with(View::CmpXchg { pointer, expected, new }, inst.qualifiers());
+            let (old, has_succeeded) = (builder.member(outcome, 0), builder.member(outcome, 1));
+            let (old, result) = (from_integer(builder, old, ty)?, ValueType::Exchanged(ty).intern(builder.pools()));
+            builder.pair(result, [old, has_succeeded])
+        }
+        _ => return None,
+    };
+    builder.replace_with(id, result);
+    Some(())
+}
+
+/// The intrinsic that NVPTX has for an operation. It has no ordering, as the back ends give `atomicrmw` none.
+fn nvvm_intrinsic(builder: &Builder, atomic: Atomic, value: Operand) -> Option<Intrinsic> {
+    let is_unordered = matches!(atomic.ordering, Ordering::Monotonic | Ordering::SeqCst);
+    match (atomic.operation?, value.value_type()) {
+        _ if builder.family != &NVPTX || !is_unordered => None,
+        (AtomicOperation::FAdd, TypeId::FLOAT) if builder.release < 9 => Some(Intrinsic::NvvmAtomicLoadAddF32),
+        (AtomicOperation::FAdd, TypeId::DOUBLE) if builder.release < 9 => Some(Intrinsic::NvvmAtomicLoadAddF64),
+        (AtomicOperation::UIncWrap, TypeId::I32) => Some(Intrinsic::NvvmAtomicLoadInc32),
+        (AtomicOperation::UDecWrap, TypeId::I32) => Some(Intrinsic::NvvmAtomicLoadDec32),
+        _ => None,
+    }
+}
+
+fn as_integer(builder: &mut Builder, value: Operand, integer: TypeId) -> Option<Operand> {
+    let opcode = reinterpretation(builder.pools(), value.value_type(), Opcode::PtrToInt)?;
+    Some(builder.cast(opcode, value, integer))
+}
+
+fn from_integer(builder: &mut Builder, bits: Operand, ty: TypeId) -> Option<Operand> {
+    let opcode = reinterpretation(builder.pools(), ty, Opcode::IntToPtr)?;
+    Some(builder.cast(opcode, bits, ty))
+}
+
+/// The cast between `ty` and one integer. A vector of pointers has none.
+fn reinterpretation(pools: &Pools, ty: TypeId, for_pointers: Opcode) -> Option<Opcode> {
+    match pools.pointer_space(ty) {
+        None => Some(Opcode::BitCast),
+        Some(_) => pools.lanes(ty).is_none().then_some(for_pointers),
+    }
+}
+
+struct Update {
+    operation: AtomicOperation,
+    /// It points at an `integer` of `size` bytes.
+    pointer: Operand,
+    value: Operand,
+    integer: TypeId,
+    size: u64,
+}
+
+/// Puts a loop ahead of the `atomicrmw` at `id` that does its work, and returns the old value.
+fn exchange_loop(builder: &mut Builder, id: InstId, update: Update) -> Option<Operand> {
+    let Update { operation, pointer, value, integer, size } = update;
+    let inst = builder.editor.inst(id);
+    let Atomic { ordering, scope, .. } = inst.atomic()?;
+    let flags = inst.flags.only(Flag::Volatile.into());
+    let load = Qualifiers::atomic(Atomic::new(Ordering::Monotonic, scope), inst.align.or(Align::new(size)));
+    let exchange = Atomic { failure_ordering: Some(Ordering::Monotonic), ..Atomic::new(ordering, scope) };
+    let exchange = Qualifiers { flags, ..Qualifiers::atomic(exchange, inst.align) };
+
+    let first = builder.insert_with(View::Load { ty: integer, pointer }, Qualifiers { flags, ..load });
+    let retry = Loop::start(builder, id, first);
+    let expected = retry.carried;
+    let old = from_integer(builder, expected, value.value_type())?;
+    let new = updated(builder, operation, old, value)?;
+    let new = as_integer(builder, new, integer)?;
+    let outcome = builder.insert_with(View::CmpXchg { pointer, expected, new }, exchange);
+    builder.editor.defining(retry.next);
+    builder.member(outcome, 0);
+    let has_succeeded = builder.member(outcome, 1);
+    retry.end(builder, has_succeeded);
+    Some(old)
+}
+
+/// A loop of one block that carries one value round.
+pub struct Loop {
+    pub carried: Operand,
+    /// The local that the body must define as the value for the next round.
+    pub next: LocalId,
+    body: LocalId,
+    exit: LocalId,
+    /// The first instruction after the loop.
+    follower: InstId,
+}
+
+impl Loop {
+    /// Starts a loop ahead of `follower`. New instructions then go into its body.
+    pub fn start(builder: &mut Builder, follower: InstId, first: Operand) -> Self {
+        let (editor, ty) = (&mut *builder.editor, first.value_type());
+        let (entry, body, next) = (editor.block_of(follower), editor.new_local(), editor.new_local());
+        let exit = editor.split_block(follower);
+        editor.insert(View::Jump { target: Operand::block(body) });
+        editor.start_block(body);
+        let from = |block| Operand::bare(Value::Local(block));
+        let incoming = &[[first, from(entry)], [Operand::typed(ty, Value::Local(next)), from(body)]];
+        Self { carried: editor.insert(View::Phi { ty, incoming }), next, body, exit, follower }
+    }
+
+    pub fn end(self, builder: &mut Builder, is_done: Operand) {
+        builder.insert(View::Branch {
+            condition: is_done,
+            then: Operand::block(self.exit),
+            otherwise: Operand::block(self.body),
+        });
+        builder.move_before(self.follower);
+    }
+}
+
+/// What an operation writes in place of `old`.
+fn updated(builder: &mut Builder, operation: AtomicOperation, old: Operand, value: Operand) -> Option<Operand> {
+    use AtomicOperation::*;
+    Some(match operation {
+        Xchg => value,
+        Add => builder.binary(Opcode::Add, old, value),
+        Sub => builder.binary(Opcode::Sub, old, value),
+        And => builder.binary(Opcode::And, old, value),
+        Or => builder.binary(Opcode::Or, old, value),
+        Xor => builder.binary(Opcode::Xor, old, value),
+        FAdd => builder.binary(Opcode::FAdd, old, value),
+        FSub => builder.binary(Opcode::FSub, old, value),
+        Max => builder.pick(IntPredicate::Sgt, old, value),
+        Min => builder.pick(IntPredicate::Slt, old, value),
+        UMax => builder.pick(IntPredicate::Ugt, old, value),
+        UMin => builder.pick(IntPredicate::Ult, old, value),
+        FMax => builder.math(Intrinsic::Maxnum, &[old, value])?,
+        FMin => builder.math(Intrinsic::Minnum, &[old, value])?,
+        FMaximum => floats::extreme(builder, Intrinsic::Maximum, old, value)?,
+        FMinimum => floats::extreme(builder, Intrinsic::Minimum, old, value)?,
+        FMaximumNum => floats::extreme(builder, Intrinsic::Maximumnum, old, value)?,
+        FMinimumNum => floats::extreme(builder, Intrinsic::Minimumnum, old, value)?,
+        Nand => {
+            let both = builder.binary(Opcode::And, old, value);
+            builder.with_number(Opcode::Xor, both, -1)
+        }
+        UIncWrap => {
+            let (wraps, next) =
+                (builder.compare(IntPredicate::Uge, old, value), builder.with_number(Opcode::Add, old, 1));
+            let zero = builder.int(old.value_type(), 0);
+            builder.select(wraps, zero, next)
+        }
+        UDecWrap => {
+            // Zero less one is above any limit but the greatest, which it then equals.
+            let previous = builder.with_number(Opcode::Sub, old, 1);
+            builder.pick(IntPredicate::Ult, previous, value)
+        }
+        USubCond | USubSat => {
+            let (fits, difference) =
+                (builder.compare(IntPredicate::Uge, old, value), builder.binary(Opcode::Sub, old, value));
+            let otherwise = if operation == USubCond { old } else { builder.int(old.value_type(), 0) };
+            builder.select(fits, difference, otherwise)
+        }
+    })
+}

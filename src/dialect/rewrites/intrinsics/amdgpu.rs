@@ -1,0 +1,88 @@
+//! AMDGPU's intrinsics that became instructions or generic intrinsics, and those that took a generic one's place.
+
+use super::calls::IntrinsicCall;
+use crate::dialect::builder::{Builder, int32};
+use crate::ir::{
+    AddrSpace, Atomic, AtomicOperation, Flag, Flags, Opcode, Operand, Ordering, Qualifiers, SyncScope, TypeId, View,
+};
+use crate::llvm::intrinsics::Intrinsic::{self, *};
+
+/// The operation of `atomicrmw` that an intrinsic became.
+fn atomic_operation(intrinsic: Intrinsic) -> Option<AtomicOperation> {
+    Some(match intrinsic {
+        AmdgcnAtomicInc => AtomicOperation::UIncWrap,
+        AmdgcnAtomicDec => AtomicOperation::UDecWrap,
+        AmdgcnAtomicCondSubU32 => AtomicOperation::USubCond,
+        AmdgcnGlobalAtomicCsub => AtomicOperation::USubSat,
+        AmdgcnDsFadd | AmdgcnGlobalAtomicFadd | AmdgcnFlatAtomicFadd => AtomicOperation::FAdd,
+        AmdgcnDsFaddV2bf16 | AmdgcnGlobalAtomicFaddV2bf16 | AmdgcnFlatAtomicFaddV2bf16 => AtomicOperation::FAdd,
+        AmdgcnDsFmin | AmdgcnGlobalAtomicFmin | AmdgcnFlatAtomicFmin => AtomicOperation::FMin,
+        AmdgcnDsFmax | AmdgcnGlobalAtomicFmax | AmdgcnFlatAtomicFmax => AtomicOperation::FMax,
+        _ => return None,
+    })
+}
+
+pub fn expand(builder: &mut Builder, call: &IntrinsicCall) -> Option<Operand> {
+    match (call.intrinsic, call.args) {
+        // These are the bare instructions. In the releases before them, the generic intrinsics gave just those.
+        (AmdgcnExp2, _) => builder.math(Exp2, call.args),
+        (AmdgcnLog, _) => builder.math(Log2, call.args),
+        (AmdgcnSqrt, _) => builder.math(Sqrt, call.args),
+        (AmdgcnBallot, &[predicate]) => ballot(builder, predicate, call.result),
+        _ => None,
+    }
+}
+
+fn ballot(builder: &mut Builder, predicate: Operand, mask: TypeId) -> Option<Operand> {
+    const NOT_EQUAL: i32 = 33;
+    // The mask had 64 bits until the intrinsic was overloaded on it.
+    let overloads: &[TypeId] = match mask {
+        _ if builder.release >= 9 => &[mask, TypeId::I32],
+        TypeId::I64 => &[TypeId::I32],
+        _ => return None,
+    };
+    let predicate = builder.cast(Opcode::ZExt, predicate, TypeId::I32);
+    builder.call(AmdgcnIcmp, overloads, mask, &[predicate, int32(0), int32(NOT_EQUAL)])
+}
+
+pub fn upgrade(builder: &mut Builder, call: &IntrinsicCall) -> Option<Operand> {
+    match call.intrinsic {
+        AmdgcnLdexp => builder.call(Ldexp, &[call.result, TypeId::I32], call.result, call.args),
+        AmdgcnAlignbit => builder.math(Fshr, call.args),
+        other => as_atomicrmw(builder, call, atomic_operation(other)?),
+    }
+}
+
+fn as_atomicrmw(builder: &mut Builder, call: &IntrinsicCall, operation: AtomicOperation) -> Option<Operand> {
+    let &[pointer, value, ref options @ ..] = call.args else { return None };
+    // Pairs of `bfloat` came as integers.
+    if operation.row().is_on_floats && builder.pools().float_width(call.result).is_none() {
+        return None;
+    }
+    let pools = builder.pools();
+    let (ordering, is_volatile) = match options {
+        [ordering, _scope, volatile] => (pools.as_int(ordering.value), !pools.is_zero(volatile.value)),
+        _ => (None, false),
+    };
+    let ordering = match ordering {
+        Some(2) => Ordering::Monotonic,
+        Some(4) => Ordering::Acquire,
+        Some(5) => Ordering::Release,
+        Some(6) => Ordering::AcqRel,
+        _ => Ordering::SeqCst,
+    };
+    // The scope never had an effect. This one is the widest that still gives the instruction.
+    let atomic = Atomic { operation: Some(operation), ..Atomic::new(ordering, SyncScope(pools.str("agent"))) };
+    let space = pools.pointer_space(pointer.value_type())?;
+    let flags = if is_volatile { Flag::Volatile.into() } else { Flags::NONE };
+    let old = builder
+        .insert_with(View::AtomicRmw { pointer, value }, Qualifiers { flags, ..Qualifiers::atomic(atomic, None) });
+    const LOCAL: AddrSpace = AddrSpace(3);
+    if space != LOCAL {
+        builder.mark(builder.newest(), "amdgpu.no.fine.grained.memory");
+        if operation == AtomicOperation::FAdd && call.result == TypeId::FLOAT {
+            builder.mark(builder.newest(), "amdgpu.ignore.denormal.mode");
+        }
+    }
+    Some(old)
+}

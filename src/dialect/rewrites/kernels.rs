@@ -1,0 +1,60 @@
+//! Calls of kernels and shaders, which later releases refuse.
+
+use crate::Options;
+use crate::collections::IndexSet;
+use crate::dialect::conversion::{Conversion, Outcome};
+use crate::dialect::survey::{Qualifier, Survey};
+use crate::gpu::conventions::{Role, role_of};
+use crate::gpu::kernels;
+use crate::ir::{CallingConv, Module, Tail, View, string};
+use crate::llvm::Releases;
+use crate::report::Journal;
+use crate::transform::clone_called_kernels;
+
+pub const NO_CALLS_SINCE: u8 = 21;
+
+fn forbids_calls(convention: CallingConv) -> bool {
+    kernels::forbids_calls(convention) || role_of(convention) == Role::Shader
+}
+
+pub fn releases(_: &Module, survey: &Survey) -> Releases {
+    let is_such_a_call = |used: &Qualifier| matches!(*used, Qualifier::Call(convention) if forbids_calls(convention));
+    if survey.qualifiers.keys().any(is_such_a_call) { Releases::until(NO_CALLS_SINCE - 1) } else { Releases::ALL }
+}
+
+/// Gives each kernel that is called, and defined, an ordinary copy to be called instead.
+pub fn clone_called(conversion: &mut Conversion) {
+    if !conversion.is_linked_later {
+        clone_called_kernels(conversion.module, &mut Journal::new("dialect", &Options::default()));
+    }
+}
+
+pub fn remove_calls(conversion: &mut Conversion) -> Outcome {
+    if conversion.is_linked_later {
+        return Ok(());
+    }
+    clone_called(conversion);
+    let mut callees = IndexSet::default();
+    conversion.edit_each(
+        |_, _, inst| inst.opcode.is_call() && forbids_calls(inst.convention()),
+        |builder, id| {
+            if let View::Call(call) = builder.editor.view(id) {
+                callees.insert(string::lossy(builder.editor.module.callee_name(call.callee)));
+            }
+            let own = builder.editor.inst(id).convention();
+            let is_kernel = kernels::is_kernel_convention(own);
+            let ordinary = if is_kernel { kernels::ordinary_convention(builder.module(), own) } else { CallingConv::C };
+            builder.editor.inst_mut(id).set_convention(ordinary);
+            builder.editor.inst_mut(id).tail.take_if(|tail| *tail == Tail::Required);
+            Ok(())
+        },
+    )?;
+    for callee in callees {
+        let callee = if callee.is_empty() { "a pointer".to_owned() } else { format!("`@{callee}`") };
+        conversion.warn(format!(
+            "from LLVM {NO_CALLS_SINCE} no call may have the convention of a kernel or a shader, and {callee} cannot \
+             be cloned; its calls now have an ordinary convention, which the callee must have too"
+        ));
+    }
+    Ok(())
+}

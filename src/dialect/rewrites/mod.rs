@@ -1,0 +1,21 @@
+//! The rewrites between releases, with a file or a folder for each subject.
+//!
+//! Most have two functions that the [table](super::table) names. `releases` says which releases take what a module has of
+//! that subject, and `convert` rewrites the module for a release that is not among them.
+
+pub mod atomics;
+pub mod attachments;
+pub mod attributes;
+pub mod constants;
+pub mod debug;
+mod expressions;
+pub mod header;
+pub mod images;
+pub mod instructions;
+pub mod intrinsics;
+pub mod kernels;
+pub mod nvvm;
+pub mod pointers;
+pub mod qualifiers;
+pub mod stricter;
+pub mod types;

@@ -1,0 +1,97 @@
+//! Typed and opaque pointers.
+//!
+//! On the way down, a pointer is an `i8*` unless its definition tells more, and its uses get casts.
+
+pub mod attributes;
+mod builtins;
+mod casts;
+mod constants;
+mod pointees;
+mod signatures;
+
+use super::intrinsics::names::Names;
+use crate::dialect::conversion::{Conversion, Outcome};
+use crate::dialect::substitution::substitute;
+use crate::dialect::survey::Survey;
+use crate::ir::{Constant, Mapping, Module, Opcode, Operand, PointerStyle, Pools, SymbolKind, Type, TypeId, Value};
+use crate::llvm::OPAQUE_POINTERS;
+use crate::llvm::Releases;
+
+pub fn releases(module: &Module, _: &Survey) -> Releases {
+    match module.dialect.pointers {
+        // LLVM 15 has both kinds.
+        Some(PointerStyle::Typed) => Releases::until(OPAQUE_POINTERS.first),
+        Some(PointerStyle::Opaque) => Releases::since(OPAQUE_POINTERS.first),
+        None => Releases::ALL,
+    }
+}
+
+pub fn convert(conversion: &mut Conversion) -> Outcome {
+    if conversion.release < OPAQUE_POINTERS.first { make_typed(conversion) } else { make_opaque(conversion) }
+}
+
+pub fn make_opaque(conversion: &mut Conversion) -> Outcome {
+    attributes::add_types_for(conversion, conversion.release.max(OPAQUE_POINTERS.first))?;
+    type_targets(conversion.module);
+    let names = Names::of(conversion.module);
+    substitute(conversion.module, Opaque, conversion.threads);
+    conversion.module.dialect.pointers = Some(PointerStyle::Opaque);
+    names.remangle(conversion.module);
+    Ok(())
+}
+
+/// The target of an alias has no type if it is a cast, which may now go.
+fn type_targets(module: &mut Module) {
+    for id in module.symbols.ids() {
+        if let SymbolKind::Alias(Operand { ty: None, .. }) | SymbolKind::Ifunc(Operand { ty: None, .. }) =
+            module.symbols[id].kind
+        {
+            let address = module.address_type(id);
+            if let SymbolKind::Alias(target) | SymbolKind::Ifunc(target) = &mut module.symbols[id].kind {
+                target.ty = Some(address);
+            }
+        }
+    }
+}
+
+struct Opaque;
+
+impl Mapping for Opaque {
+    fn ty(&mut self, ty: Type, _: &mut Pools) -> Type {
+        if let Type::Pointer { space, .. } = ty { Type::Pointer { pointee: None, space } } else { ty }
+    }
+
+    fn constant(&mut self, constant: Constant, pools: &mut Pools) -> Value {
+        match constant {
+            Constant::Expr { opcode: Opcode::BitCast, ty, operands, .. }
+                if let [source] = pools[operands]
+                    && source.ty == ty =>
+            {
+                source.value
+            }
+            _ => pools.constant(constant),
+        }
+    }
+}
+
+pub fn make_typed(conversion: &mut Conversion) -> Outcome {
+    let names = Names::of(conversion.module);
+    substitute(conversion.module, Bytes, conversion.threads);
+    conversion.module.dialect.pointers = Some(PointerStyle::Typed);
+    let plain_types = signatures::make_exact(conversion);
+    casts::insert(conversion, &plain_types)?;
+    names.remangle(conversion.module);
+    Ok(())
+}
+
+struct Bytes;
+
+impl Mapping for Bytes {
+    fn ty(&mut self, ty: Type, _: &mut Pools) -> Type {
+        if let Type::Pointer { pointee: None, space } = ty {
+            Type::Pointer { pointee: Some(TypeId::I8), space }
+        } else {
+            ty
+        }
+    }
+}
