@@ -8,8 +8,13 @@ use llpost::{Module, Options, Pipeline, Source};
 
 fn main() -> Result<(), Box<dyn Error>> {
     const RUNS: usize = 51;
-    let paths: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
-    let [program, library] = &paths[..] else { return Err("usage: preloaded PROGRAM LIBRARY".into()) };
+    let paths: Vec<String> = std::env::args()
+        .skip(1)
+        .filter(|argument| argument != "--bench")
+        .collect();
+    let [program, library] = &paths[..] else {
+        return Err("usage: preloaded PROGRAM LIBRARY".into());
+    };
     let (program, library) = (std::fs::read(program)?, Source::new(library, std::fs::read(library)?)?);
     let options = Options::default();
     let mut times = Vec::new();

@@ -12,7 +12,9 @@ const MOST_INSTRUCTIONS: usize = 8;
 fn is_small_leaf(function: Symbol) -> bool {
     let body: Vec<Instruction> = function.blocks().flat_map(|block| block.instructions()).collect();
     let calls_a_function = |instruction: &Instruction| {
-        let calls_intrinsic = instruction.callee().is_some_and(|callee| callee.name().starts_with("llvm."));
+        let calls_intrinsic = instruction
+            .callee()
+            .is_some_and(|callee| callee.name().starts_with("llvm."));
         matches!(instruction.opcode(), "call" | "invoke") && !calls_intrinsic
     };
     (1..=MOST_INSTRUCTIONS).contains(&body.len()) && !body.iter().any(calls_a_function)
@@ -24,8 +26,11 @@ fn inline_small_leaves(module: &mut Module) -> Result<usize, llpost::Error> {
     // LLVM does not allow `alwaysinline` beside `noinline`.
     let may_be_inlined =
         |function: Symbol| !analysis.is_kernel(function) && !function.attributes().any(|word| word == "noinline");
-    let leaves: Vec<SymbolId> =
-        module.symbols().filter(|&symbol| is_small_leaf(symbol) && may_be_inlined(symbol)).map(Symbol::id).collect();
+    let leaves: Vec<SymbolId> = module
+        .symbols()
+        .filter(|&symbol| is_small_leaf(symbol) && may_be_inlined(symbol))
+        .map(Symbol::id)
+        .collect();
     for &leaf in &leaves {
         module.add_attribute(leaf, "alwaysinline")?;
     }

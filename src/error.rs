@@ -45,7 +45,13 @@ pub struct Location {
 impl Location {
     /// The start of a line whose text is not at hand.
     pub(crate) fn of_line(file: &str, line: u32) -> Self {
-        Self { file: file.to_owned(), line, column: 1, excerpt: String::new(), highlight: 0..0 }
+        Self {
+            file: file.to_owned(),
+            line,
+            column: 1,
+            excerpt: String::new(),
+            highlight: 0..0,
+        }
     }
 
     /// The place of the bytes `span` in `text`.
@@ -66,7 +72,11 @@ impl Location {
         Self {
             file: file.to_owned(),
             line: memchr::memchr_iter(b'\n', &text[..line_start]).count() as u32 + 1,
-            column: text[line_start..span.start].iter().filter(|&&byte| !is_continuation(byte)).count() as u32 + 1,
+            column: text[line_start..span.start]
+                .iter()
+                .filter(|&&byte| !is_continuation(byte))
+                .count() as u32
+                + 1,
             highlight: before.len()..before.len() + culprit.len(),
             excerpt: format!("{before}{culprit}{}{}", shown(&text[end..to]), ellipsis(to < line_end)),
         }
@@ -100,7 +110,14 @@ pub(crate) const MOST_FAULTS: usize = 20;
 impl Error {
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
         let message = printable(message.into());
-        Self { kind, message, location: None, option: None, related: None, later: Vec::new() }
+        Self {
+            kind,
+            message,
+            location: None,
+            option: None,
+            related: None,
+            later: Vec::new(),
+        }
     }
 
     /// Adds a list to the message, with a line for each item.
@@ -113,11 +130,17 @@ impl Error {
     }
 
     pub(crate) fn at(self, location: Location) -> Self {
-        Self { location: Some(Box::new(location)), ..self }
+        Self {
+            location: Some(Box::new(location)),
+            ..self
+        }
     }
 
     pub(crate) fn about(self, option: &'static str) -> Self {
-        Self { option: Some(option), ..self }
+        Self {
+            option: Some(option),
+            ..self
+        }
     }
 
     /// The field of [`Options`](crate::Options) whose value is at fault, if one is. The first thing that the message
@@ -131,13 +154,21 @@ impl Error {
     }
 
     pub(crate) fn related_to(self, note: &str, location: Location) -> Self {
-        Self { related: Some(Box::new((printable(note.to_owned()), location))), ..self }
+        Self {
+            related: Some(Box::new((printable(note.to_owned()), location))),
+            ..self
+        }
     }
 
     /// One error that holds the first of `faults`, or success if there are none.
     pub(crate) fn gather(faults: impl IntoIterator<Item = Self>) -> Result<(), Self> {
         let mut faults = faults.into_iter().take(MOST_FAULTS);
-        faults.next().map_or(Ok(()), |first| Err(Self { later: faults.collect(), ..first }))
+        faults.next().map_or(Ok(()), |first| {
+            Err(Self {
+                later: faults.collect(),
+                ..first
+            })
+        })
     }
 
     /// This fault, and then the others that were found in the same run: at most 20 in all.
@@ -147,7 +178,9 @@ impl Error {
 
     /// The other place that is involved, such as a definition, with a note on what is there.
     pub fn related(&self) -> Option<(&str, &Location)> {
-        self.related.as_deref().map(|(note, location)| (note.as_str(), location))
+        self.related
+            .as_deref()
+            .map(|(note, location)| (note.as_str(), location))
     }
 
     /// What kind of thing went wrong.
@@ -189,12 +222,20 @@ pub(crate) fn suggestion(wanted: &str, candidates: impl IntoIterator<Item = Stri
         // A mangled name holds the name that the user knows.
         let contained = wanted.len() > 2 && candidate.to_lowercase().contains(&wanted.to_lowercase());
         let comparable = candidate.len().abs_diff(wanted.len()) <= wanted.len();
-        let similarity = if comparable { strsim::normalized_damerau_levenshtein(wanted, candidate) } else { 0.0 };
+        let similarity = if comparable {
+            strsim::normalized_damerau_levenshtein(wanted, candidate)
+        } else {
+            0.0
+        };
         if contained { similarity.max(0.6) } else { similarity }
     };
     let mut near: Vec<(f64, String)> = candidates.into_iter().map(|name| (closeness(&name), name)).collect();
     near.retain(|(closeness, _)| *closeness >= 0.5);
     near.sort_by(|a, b| b.0.total_cmp(&a.0));
     let names: Vec<String> = near.iter().take(3).map(|(_, name)| format!("`{name}`")).collect();
-    if names.is_empty() { String::new() } else { format!("; did you mean {}?", names.join(" or ")) }
+    if names.is_empty() {
+        String::new()
+    } else {
+        format!("; did you mean {}?", names.join(" or "))
+    }
 }

@@ -25,7 +25,13 @@ impl<'a> Globs<'a> {
     pub fn new(patterns: &'a [String]) -> Self {
         const FEW: usize = 8;
         let (exact, unsifted, sifted) = Default::default();
-        let mut globs = Self { patterns, exact, unsifted, sieve: None, sifted };
+        let mut globs = Self {
+            patterns,
+            exact,
+            unsifted,
+            sieve: None,
+            sifted,
+        };
         for (position, pattern) in patterns.iter().enumerate() {
             // Any pattern also stands for itself, since a name may hold brackets.
             globs.exact.entry(pattern.as_bytes()).or_default().push(position);
@@ -48,7 +54,10 @@ impl<'a> Globs<'a> {
         let (mut by_part, mut without_part) =
             (crate::collections::IndexMap::<&[u8], Vec<usize>>::default(), Vec::new());
         for &position in &self.unsifted {
-            match parts_of(position).into_iter().min_by_key(|part| (frequency[part], std::cmp::Reverse(part.len()))) {
+            match parts_of(position)
+                .into_iter()
+                .min_by_key(|part| (frequency[part], std::cmp::Reverse(part.len())))
+            {
                 Some(part) => by_part.entry(part).or_default().push(position),
                 None => without_part.push(position),
             }
@@ -110,7 +119,10 @@ fn plain_parts(mut pattern: &[u8]) -> Vec<&[u8]> {
 
 /// Where the `]` is in what follows a `[`. Without one, the `[` is a plain byte.
 fn class_end(rest: &[u8]) -> Option<usize> {
-    rest.iter().skip(1).position(|&found| found == b']').map(|position| position + 1)
+    rest.iter()
+        .skip(1)
+        .position(|&found| found == b']')
+        .map(|position| position + 1)
 }
 
 pub fn matches(mut pattern: &[u8], mut name: &[u8]) -> bool {
@@ -122,7 +134,9 @@ pub fn matches(mut pattern: &[u8], mut name: &[u8]) -> bool {
             resume = Some((pattern, name));
             continue;
         }
-        let Some((&byte, rest_of_name)) = name.split_first() else { return pattern.is_empty() };
+        let Some((&byte, rest_of_name)) = name.split_first() else {
+            return pattern.is_empty();
+        };
         (pattern, name) = match (take_one(pattern, byte), resume) {
             (Some(rest), _) => (rest, rest_of_name),
             (None, Some((after_star, [_, taken @ ..]))) => *resume.insert((after_star, taken)),
@@ -151,14 +165,19 @@ fn take_one(pattern: &[u8], byte: u8) -> Option<&[u8]> {
 mod tests {
     #[test]
     fn the_sieve_loses_no_match() {
-        let patterns =
-            ["a*c", "*", "a?c", "k[0-3x]", "k[!0-3]", "k[", "*b*", "[]]k", "ab*bc", "*abc", "k*", "?", "k[a*]2"]
-                .map(String::from);
+        let patterns = [
+            "a*c", "*", "a?c", "k[0-3x]", "k[!0-3]", "k[", "*b*", "[]]k", "ab*bc", "*abc", "k*", "?", "k[a*]2",
+        ]
+        .map(String::from);
         let globs = super::Globs::new(&patterns);
         assert!(globs.sieve.is_some());
         for name in ["abc", "abcbc", "k2", "k[", "]k", "kx", "k", "k*2", "z", "abbc"] {
             let one_by_one = (0..patterns.len()).filter(|&at| super::matches(patterns[at].as_bytes(), name.as_bytes()));
-            assert_eq!(globs.matching(name.as_bytes()), one_by_one.collect::<Vec<_>>(), "{name}");
+            assert_eq!(
+                globs.matching(name.as_bytes()),
+                one_by_one.collect::<Vec<_>>(),
+                "{name}"
+            );
         }
     }
     #[test]
@@ -175,7 +194,11 @@ mod tests {
             ("b", "ab", false),
         ];
         for (pattern, name, expected) in cases {
-            assert_eq!(super::matches(pattern.as_bytes(), name.as_bytes()), expected, "{pattern} {name}");
+            assert_eq!(
+                super::matches(pattern.as_bytes(), name.as_bytes()),
+                expected,
+                "{pattern} {name}"
+            );
         }
     }
 }

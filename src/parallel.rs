@@ -21,14 +21,19 @@ pub fn both<A: Send, B>(threads: usize, mut first: impl FnMut() -> A + Send, sec
     }
     let (joined, own) = scope(|scope| {
         let (started, own) = (Builder::new().spawn_scoped(scope, &mut first), second());
-        (started.map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))), own)
+        (
+            started.map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))),
+            own,
+        )
     });
     (joined.unwrap_or_else(|_| first()), own)
 }
 
 /// `work` of each item, in the items' order.
 pub fn map<T: Send, R: Send>(threads: usize, items: Vec<T>, work: impl Fn(T) -> R + Sync) -> Vec<R> {
-    map_with_states(&mut vec![(); thread_count(threads, items.len())], items, |(), item| work(item))
+    map_with_states(&mut vec![(); thread_count(threads, items.len())], items, |(), item| {
+        work(item)
+    })
 }
 
 /// Like [`map`], with one thread for each of `states`. Each takes its items in rising order.
@@ -39,7 +44,10 @@ pub fn map_with_states<S: Send, T: Send, R: Send>(
 ) -> Vec<R> {
     let threads = states.len();
     let mut results: Vec<Option<R>> = items.iter().map(|_| None).collect();
-    let (states, queue) = (Mutex::new(states.iter_mut()), Mutex::new(items.into_iter().zip(&mut results)));
+    let (states, queue) = (
+        Mutex::new(states.iter_mut()),
+        Mutex::new(items.into_iter().zip(&mut results)),
+    );
     on_threads(threads, &|| {
         let state = take_next(&states).expect("each thread has a state");
         while let Some((item, result)) = take_next(&queue) {
@@ -84,7 +92,11 @@ pub fn stream<R: Send, E>(
         let produce = &produce;
         let start = |first: usize| {
             let (sender, receiver) = mpsc::sync_channel(AHEAD);
-            let work = move || (first..jobs).step_by(threads).try_for_each(|job| sender.send(produce(job)).ok());
+            let work = move || {
+                (first..jobs)
+                    .step_by(threads)
+                    .try_for_each(|job| sender.send(produce(job)).ok())
+            };
             let _ = Builder::new().spawn_scoped(scope, work);
             receiver
         };

@@ -103,9 +103,18 @@ impl fmt::Display for PassReport {
                 _ if kind.ends_with('s') => "es",
                 _ => "s",
             };
-            write!(f, "{} {count} {kind}{plural} {}", if position > 0 { "," } else { "" }, action.name())?;
+            write!(
+                f,
+                "{} {count} {kind}{plural} {}",
+                if position > 0 { "," } else { "" },
+                action.name()
+            )?;
         }
-        if self.counts.is_empty() { write!(f, " nothing to do") } else { Ok(()) }
+        if self.counts.is_empty() {
+            write!(f, " nothing to do")
+        } else {
+            Ok(())
+        }
     }
 }
 
@@ -128,7 +137,10 @@ impl Report {
         // Asking the time panics on this target.
         let start = (!cfg!(all(target_family = "wasm", target_os = "unknown"))).then(std::time::Instant::now);
         let result = work(self);
-        self.timings.extend(start.map(|start| Timing { phase, duration: start.elapsed() }));
+        self.timings.extend(start.map(|start| Timing {
+            phase,
+            duration: start.elapsed(),
+        }));
         result
     }
 }
@@ -142,13 +154,26 @@ pub(crate) struct Journal {
 
 impl Journal {
     pub fn new(pass: &'static str, options: &crate::Options) -> Self {
-        let entry = PassReport { pass, counts: Vec::new(), changes: Vec::new() };
-        Self { entry, warnings: Vec::new(), lists_changes: options.list_changes }
+        let entry = PassReport {
+            pass,
+            counts: Vec::new(),
+            changes: Vec::new(),
+        };
+        Self {
+            entry,
+            warnings: Vec::new(),
+            lists_changes: options.list_changes,
+        }
     }
 
     /// Counts things that have no names worth listing.
     pub fn count(&mut self, action: Action, kind: &'static str, count: usize) {
-        match self.entry.counts.iter_mut().find(|found| (found.action, found.kind) == (action, kind)) {
+        match self
+            .entry
+            .counts
+            .iter_mut()
+            .find(|found| (found.action, found.kind) == (action, kind))
+        {
             Some(found) => found.count += count,
             None if count > 0 => self.entry.counts.push(Count { action, kind, count }),
             None => {}
@@ -160,7 +185,12 @@ impl Journal {
         self.count(action, kind, 1);
         if self.lists_changes {
             let (name, detail) = describe();
-            self.entry.changes.push(Change { action, kind, name, detail });
+            self.entry.changes.push(Change {
+                action,
+                kind,
+                name,
+                detail,
+            });
         }
     }
 

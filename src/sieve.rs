@@ -16,7 +16,9 @@ impl Sieve {
 
     /// The position among the needles of each one that `text` holds, once for each place.
     pub fn found_in(&self, text: &[u8]) -> impl Iterator<Item = usize> {
-        self.0.find_overlapping_iter(text).filter_map(|hit| hit.pattern().as_usize().checked_sub(1))
+        self.0
+            .find_overlapping_iter(text)
+            .filter_map(|hit| hit.pattern().as_usize().checked_sub(1))
     }
 
     /// False only if `text` holds no needle. It is true of the padding too.

@@ -44,7 +44,11 @@ impl WarningKind {
     }
 
     pub(crate) fn saying(self, message: String) -> Warning {
-        Warning { kind: self, message: crate::error::printable(message), option: None }
+        Warning {
+            kind: self,
+            message: crate::error::printable(message),
+            option: None,
+        }
     }
 }
 
@@ -63,7 +67,10 @@ pub struct Warning {
 
 impl Warning {
     pub(crate) fn about(self, option: &'static str) -> Self {
-        Self { option: Some(option), ..self }
+        Self {
+            option: Some(option),
+            ..self
+        }
     }
 }
 

@@ -73,37 +73,66 @@ fn refused(name: &str, reason: &str, edit: impl FnOnce(&mut Module, SymbolId) ->
     let mut module = parse(EDITED);
     let (before, symbol) = (print(&module), id(&module, name));
     let error = edit(&mut module, symbol).expect_err(name);
-    assert!(error.kind() == ErrorKind::Argument && error.message().contains(reason), "{name}: {error:?}");
+    assert!(
+        error.kind() == ErrorKind::Argument && error.message().contains(reason),
+        "{name}: {error:?}"
+    );
     assert_eq!(print(&module), before);
 }
 
 #[test]
 fn symbols_describe_themselves() {
     let module = parse(VIEWED);
-    let [table, other, helper, k] = module.symbols().collect::<Vec<_>>()[..] else { panic!("four symbols") };
+    let [table, other, helper, k] = module.symbols().collect::<Vec<_>>()[..] else {
+        panic!("four symbols")
+    };
     assert_eq!(module.triple().unwrap(), "spir64");
-    assert_eq!((table.kind(), table.linkage(), table.line()), (SymbolKind::Variable, Linkage::Internal, 2));
-    assert_eq!((other.kind(), other.initializer().unwrap().symbol()), (SymbolKind::Alias, Some(k)));
-    assert_eq!((helper.is_definition(), helper.ty(), helper.blocks().count()), (false, "i32 (i32)".into(), 0));
+    assert_eq!(
+        (table.kind(), table.linkage(), table.line()),
+        (SymbolKind::Variable, Linkage::Internal, 2)
+    );
+    assert_eq!(
+        (other.kind(), other.initializer().unwrap().symbol()),
+        (SymbolKind::Alias, Some(k))
+    );
+    assert_eq!(
+        (helper.is_definition(), helper.ty(), helper.blocks().count()),
+        (false, "i32 (i32)".into(), 0)
+    );
     assert_eq!(k.calling_convention().unwrap(), "spir_kernel");
     assert_eq!(k.attributes().collect::<Vec<_>>(), ["nounwind", r#""key"="value""#]);
     assert_eq!(k.string_attribute("key").unwrap(), "value");
     let fields: Vec<Value> = table.initializer().unwrap().parts().collect();
-    assert_eq!((fields[0].symbol(), fields[1].string()), (Some(helper), Some(b"a\0".to_vec())));
+    assert_eq!(
+        (fields[0].symbol(), fields[1].string()),
+        (Some(helper), Some(b"a\0".to_vec()))
+    );
 }
 
 #[test]
 fn operands_equal_the_values_that_define_them() {
     let module = parse(VIEWED);
     let k = module.symbol("k").unwrap();
-    assert_eq!(k.blocks().map(|block| block.name()).collect::<Vec<_>>(), ["entry", "done"]);
+    assert_eq!(
+        k.blocks().map(|block| block.name()).collect::<Vec<_>>(),
+        ["entry", "done"]
+    );
     let body: Vec<_> = k.blocks().flat_map(|block| block.instructions()).collect();
-    assert_eq!(body.iter().map(|each| each.opcode()).collect::<Vec<_>>(), ["call", "br", "add", "ret"]);
-    assert_eq!((body[0].callee(), body[0].line(), body[2].callee()), (module.symbol("helper"), 7, None));
+    assert_eq!(
+        body.iter().map(|each| each.opcode()).collect::<Vec<_>>(),
+        ["call", "br", "add", "ret"]
+    );
+    assert_eq!(
+        (body[0].callee(), body[0].line(), body[2].callee()),
+        (module.symbol("helper"), 7, None)
+    );
     assert_eq!(spelled(body[0].operands()), ["@helper", "-7"]);
     let argument = body[0].arguments().next().unwrap();
     assert_eq!((argument.integer(), argument.ty()), (Some(-7), Some("i32".into())));
-    assert_eq!(body[2].operands().collect::<Vec<_>>(), [body[0].result().unwrap(), k.parameters().next().unwrap()]);
+    assert_eq!(
+        body[2].operands().collect::<Vec<_>>(),
+        [body[0].result().unwrap(), k.parameters().next().unwrap()]
+    );
 }
 
 #[test]
@@ -111,23 +140,49 @@ fn metadata_can_be_followed() {
     let module = parse(VIEWED);
     let k = module.symbol("k").unwrap();
     let (name, rows) = module.named_metadata().next().unwrap();
-    assert_eq!((name.as_str(), k.attachments().next()), ("rows", Some(("note".into(), rows[0]))));
+    assert_eq!(
+        (name.as_str(), k.attachments().next()),
+        ("rows", Some(("note".into(), rows[0])))
+    );
     let fields: Vec<Value> = rows[0].parts().collect();
-    assert_eq!((fields[0].string(), fields[1].symbol()), (Some(b"text".to_vec()), Some(k)));
-    let (_, file) =
-        k.blocks().flat_map(|block| block.instructions()).flat_map(|each| each.attachments()).next().unwrap();
+    assert_eq!(
+        (fields[0].string(), fields[1].symbol()),
+        (Some(b"text".to_vec()), Some(k))
+    );
+    let (_, file) = k
+        .blocks()
+        .flat_map(|block| block.instructions())
+        .flat_map(|each| each.attachments())
+        .next()
+        .unwrap();
     let field = file.parts().next().unwrap();
     assert_eq!(file.node_kind().unwrap(), "DIFile");
-    assert_eq!((field.field_name(), field.string()), (Some("filename".into()), Some(b"a.cl".to_vec())));
+    assert_eq!(
+        (field.field_name(), field.string()),
+        (Some("filename".into()), Some(b"a.cl".to_vec()))
+    );
 }
 
 #[test]
 fn an_analysis_knows_users_and_only_of_its_own_module() {
     let module = parse(VIEWED);
-    let (analysis, helper) = (module.analyze(&Options::default()).unwrap(), module.symbol("helper").unwrap());
-    let mut users: Vec<_> = analysis.users(helper).iter().map(|by| (by.symbol.name(), by.kind, by.line)).collect();
+    let (analysis, helper) = (
+        module.analyze(&Options::default()).unwrap(),
+        module.symbol("helper").unwrap(),
+    );
+    let mut users: Vec<_> = analysis
+        .users(helper)
+        .iter()
+        .map(|by| (by.symbol.name(), by.kind, by.line))
+        .collect();
     users.sort_by_key(|user| user.2);
-    assert_eq!(users, [("table".into(), UseKind::Initializer, 2), ("k".into(), UseKind::Call, 7)]);
+    assert_eq!(
+        users,
+        [
+            ("table".into(), UseKind::Initializer, 2),
+            ("k".into(), UseKind::Call, 7)
+        ]
+    );
     assert!(analysis.undefined() == [helper] && analysis.is_undefined(helper));
     let copy = module.clone();
     assert!(analysis.is_live(helper) && !analysis.is_live(copy.symbol("helper").unwrap()));
@@ -238,7 +293,11 @@ fn replacing_refuses() {
         refused(old, reason, |module, old| module.replace_uses(old, id(module, new)));
     }
     refused("listed", "with a name", |module, old| {
-        let unnamed = module.symbols().find(|symbol| symbol.name_bytes().is_empty()).unwrap().id();
+        let unnamed = module
+            .symbols()
+            .find(|symbol| symbol.name_bytes().is_empty())
+            .unwrap()
+            .id();
         module.replace_uses(old, unnamed)
     });
 }
@@ -248,8 +307,17 @@ fn symbols_that_use_one_another_are_removed_together() {
     let mut module = parse("@a = global ptr @b  @b = global ptr @a  @c = global i8 0");
     let (a, b) = (id(&module, "a"), id(&module, "b"));
     module.remove(&[a, b]).unwrap();
-    assert_eq!((print(&module).as_str(), module.get(a), module.symbol("a")), ("@c = global i8 0\n", None, None));
-    assert!(module.rename(a, "again").unwrap_err().message().contains("not in this module"));
+    assert_eq!(
+        (print(&module).as_str(), module.get(a), module.symbol("a")),
+        ("@c = global i8 0\n", None, None)
+    );
+    assert!(
+        module
+            .rename(a, "again")
+            .unwrap_err()
+            .message()
+            .contains("not in this module")
+    );
 }
 
 #[test]
@@ -287,7 +355,10 @@ fn choices_parse_from_their_names() {
     assert_eq!("source".parse().ok(), Some(SplitBy::Source));
     assert_eq!("max".parse().ok(), Some(VersionPolicy::Max));
     assert_eq!("emulation".parse().ok(), Some(SpecConstantMode::Emulation));
-    assert_eq!("file".parse::<SplitBy>().unwrap_err().message(), "`file` is not one of: kernel, source, none");
+    assert_eq!(
+        "file".parse::<SplitBy>().unwrap_err().message(),
+        "`file` is not one of: kernel, source, none"
+    );
 }
 
 /// What may cross threads is part of the promise, so losing it must not compile.
@@ -300,7 +371,9 @@ const _: () = {
 
 #[test]
 fn one_library_serves_many_threads() {
-    let text: String = (0..8).map(|n| format!("define i32 @f{n}() {{ ret i32 {n} }}\n")).collect();
+    let text: String = (0..8)
+        .map(|n| format!("define i32 @f{n}() {{ ret i32 {n} }}\n"))
+        .collect();
     let library = &Source::new("library.ll", text).unwrap();
     let link = |n| {
         let program = parse(&format!("declare i32 @f{n}()  @user = global ptr @f{n}"));
@@ -317,11 +390,18 @@ fn messages_name_options_and_not_flags() {
     let mut options = Options::default();
     options.keep.push("absent".into());
     let warnings = module.analyze(&options).unwrap().warnings().to_vec();
-    assert_eq!(warnings.iter().map(|warning| warning.option).collect::<Vec<_>>(), [Some("keep"), None]);
+    assert_eq!(
+        warnings.iter().map(|warning| warning.option).collect::<Vec<_>>(),
+        [Some("keep"), None]
+    );
     options.entries.push("f".into());
     let error = module.analyze(&options).unwrap_err();
     assert_eq!(error.option(), Some("entries"));
-    for message in warnings.iter().map(|warning| &*warning.message).chain([error.message()]) {
+    for message in warnings
+        .iter()
+        .map(|warning| &*warning.message)
+        .chain([error.message()])
+    {
         assert!(!message.contains("--"), "{message}");
     }
 }

@@ -13,7 +13,10 @@ fn bitcode(text: &str) -> Vec<u8> {
 }
 
 fn refusal(text: &str) -> llpost::Error {
-    Module::parse(text).unwrap().to_bitcode(&Options::default()).unwrap_err()
+    Module::parse(text)
+        .unwrap()
+        .to_bitcode(&Options::default())
+        .unwrap_err()
 }
 
 #[test]
@@ -21,7 +24,12 @@ fn what_is_written_reads_back_and_writes_the_same_again() {
     for path in [modules_under("corpus"), modules_under("tests/bitcode")].concat() {
         let once = Module::parse(bitcode(&fs::read_to_string(&path).unwrap())).unwrap();
         let twice = Module::parse(once.to_bitcode(&Options::default()).unwrap()).unwrap();
-        assert_eq!(String::from_utf8(twice.to_bytes()), String::from_utf8(once.to_bytes()), "{}", path.display());
+        assert_eq!(
+            String::from_utf8(twice.to_bytes()),
+            String::from_utf8(once.to_bytes()),
+            "{}",
+            path.display()
+        );
     }
 }
 
@@ -44,7 +52,11 @@ fn the_bytes_do_not_depend_on_threads() {
             .0
             .to_bitcode(&options)
             .unwrap();
-        let read = Source::new("big.bc", &written).unwrap().run(&Pipeline::new([]), &options).unwrap().0;
+        let read = Source::new("big.bc", &written)
+            .unwrap()
+            .run(&Pipeline::new([]), &options)
+            .unwrap()
+            .0;
         [read.to_bytes(), read.to_bitcode(&options).unwrap(), written]
     });
     assert!(one == many);
@@ -54,7 +66,10 @@ fn the_bytes_do_not_depend_on_threads() {
 fn debug_fields_keep_all_their_bits() {
     for size in [u64::from(u32::MAX) - 1, u32::MAX.into(), 1 << 32, u64::MAX] {
         let text = format!("!types = !{{!0}}\n\n!0 = !DIBasicType(name: \"wide\", size: {size})\n");
-        assert_eq!(String::from_utf8(Module::parse(bitcode(&text)).unwrap().to_bytes()).unwrap(), text);
+        assert_eq!(
+            String::from_utf8(Module::parse(bitcode(&text)).unwrap().to_bytes()).unwrap(),
+            text
+        );
     }
 }
 
@@ -67,11 +82,22 @@ fn a_dead_body_is_never_decoded() {
     let middle = bytes.len() / 2;
     bytes[middle..middle + 64].fill(0xFF);
 
-    let (pruned, _) = Source::new("app.bc", &bytes).unwrap().run(&Pipeline::default(), &Options::default()).unwrap();
+    let (pruned, _) = Source::new("app.bc", &bytes)
+        .unwrap()
+        .run(&Pipeline::default(), &Options::default())
+        .unwrap();
     assert_eq!(pruned.to_bytes(), b"define spir_kernel void @k() {\n  ret void\n}\n");
-    let error = Source::new("app.bc", &bytes).unwrap().run(&Pipeline::new([]), &Options::default()).unwrap_err();
+    let error = Source::new("app.bc", &bytes)
+        .unwrap()
+        .run(&Pipeline::new([]), &Options::default())
+        .unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Bitcode);
-    assert!(["app.bc", " at byte ", "`dead`"].iter().all(|part| error.message().contains(part)), "{error}");
+    assert!(
+        ["app.bc", " at byte ", "`dead`"]
+            .iter()
+            .all(|part| error.message().contains(part)),
+        "{error}"
+    );
 }
 
 #[test]
@@ -79,7 +105,10 @@ fn every_cut_is_noticed() {
     let bytes = bitcode("@named = global i32 1  define void @f() { ret void }");
     for length in 4..bytes.len() {
         let error = Module::parse(&bytes[..length]).expect_err("a cut file is refused");
-        assert!(error.kind() == ErrorKind::Bitcode && error.message().contains("cut off"), "{length}: {error}");
+        assert!(
+            error.kind() == ErrorKind::Bitcode && error.message().contains("cut off"),
+            "{length}: {error}"
+        );
     }
 }
 
@@ -92,7 +121,12 @@ fn a_cut_in_the_second_of_two_joined_files_is_noticed() {
         let error = Module::parse(&joined[..length]).expect_err("a cut file is refused");
         assert!(error.message().contains("cut off"), "{length}: {error}");
     }
-    assert_eq!(Module::parse([first, vec![0; second.len()]].concat()).unwrap_err().kind(), ErrorKind::Bitcode);
+    assert_eq!(
+        Module::parse([first, vec![0; second.len()]].concat())
+            .unwrap_err()
+            .kind(),
+        ErrorKind::Bitcode
+    );
 }
 
 #[test]
@@ -118,17 +152,33 @@ fn what_has_no_number_is_refused_by_name() {
         ("declare void @f(ptr dead_on_return(4))", "`dead_on_return` in `f`"),
         ("declare void @f() memory(elsewhere: read)", "`memory` in `f`"),
         ("@g = brand_new global i8 0", "`brand_new` in `g`"),
-        ("!n = !{!0}  !0 = !DIBasicType(name: \"a\", brandNew: 1)", "`brandNew` of `DIBasicType`"),
-        ("!n = !{!0}  !0 = !DIBasicType(encoding: DW_ATE_brand_new)", "DW_ATE_brand_new"),
+        (
+            "!n = !{!0}  !0 = !DIBasicType(name: \"a\", brandNew: 1)",
+            "`brandNew` of `DIBasicType`",
+        ),
+        (
+            "!n = !{!0}  !0 = !DIBasicType(encoding: DW_ATE_brand_new)",
+            "DW_ATE_brand_new",
+        ),
         ("!n = !{!0}  !0 = !DIBrandNew()", "`DIBrandNew`"),
     ];
     for (text, words) in cases {
         let error = refusal(&format!("\n{text}"));
-        assert!(error.message().contains(words) && error.message().contains("llvm-as"), "{error}");
-        assert_eq!((error.kind(), error.location().unwrap().line), (ErrorKind::Unsupported, 2), "{error}");
+        assert!(
+            error.message().contains(words) && error.message().contains("llvm-as"),
+            "{error}"
+        );
+        assert_eq!(
+            (error.kind(), error.location().unwrap().line),
+            (ErrorKind::Unsupported, 2),
+            "{error}"
+        );
     }
     let error = refusal("define i8 @f() { %x = add brand_new i8 1, 2  ret i8 %x }");
-    assert_eq!(error.message(), "`add` has no flag `brand_new` in any release that llpost knows");
+    assert_eq!(
+        error.message(),
+        "`add` has no flag `brand_new` in any release that llpost knows"
+    );
 }
 
 #[test]

@@ -16,8 +16,14 @@ use command::{APP, BROKEN, Folder, Outcome, PRUNED};
 /// A module of some megabytes, in which everything but the last function is live.
 fn large_module() -> String {
     let function = |n: usize| {
-        let convention = if n.is_multiple_of(100) { "spir_kernel" } else { "spir_func" };
-        let sums: String = (0..20).map(|i| format!("  %sum.{i} = add nuw nsw i{} {n}, {i}\n", n % 50 + 16)).collect();
+        let convention = if n.is_multiple_of(100) {
+            "spir_kernel"
+        } else {
+            "spir_func"
+        };
+        let sums: String = (0..20)
+            .map(|i| format!("  %sum.{i} = add nuw nsw i{} {n}, {i}\n", n % 50 + 16))
+            .collect();
         format!(
             "define {convention} void @f{n}() !x !{n} {{\n{sums}  call void @f{}()\n  ret void\n}}\n",
             (n + 1) % 4000
@@ -54,7 +60,10 @@ fn reads_a_file_or_standard_input() {
 #[test]
 fn verbose_counts_go_to_standard_error() {
     let outcome = Folder::new().run(&["-v", "--passes=dce", "app.ll"]);
-    assert_eq!((&*outcome.stdout, &*outcome.stderr), (PRUNED, "dce: 1 function removed\n"));
+    assert_eq!(
+        (&*outcome.stdout, &*outcome.stderr),
+        (PRUNED, "dce: 1 function removed\n")
+    );
 }
 
 #[test]
@@ -68,7 +77,9 @@ fn unreadable_input_is_named() {
     let folder = Folder::new();
     folder.run(&["absent.ll"]).fails(1, "cannot read absent.ll");
     folder.run(&["."]).fails(1, "cannot read .");
-    folder.run(&["app.ll", "--keep-file", "absent.txt"]).fails(1, "cannot read absent.txt");
+    folder
+        .run(&["app.ll", "--keep-file", "absent.txt"])
+        .fails(1, "cannot read absent.txt");
 }
 
 #[test]
@@ -84,7 +95,9 @@ fn bad_usage_exits_2() {
 fn near_names_are_suggested() {
     let folder = Folder::new();
     folder.run(&["--passes=dec", "app.ll"]).fails(2, "did you mean `dce`?");
-    folder.run(&["--entry=saxpi", "app.ll"]).fails(1, "did you mean `saxpy`?");
+    folder
+        .run(&["--entry=saxpi", "app.ll"])
+        .fails(1, "did you mean `saxpy`?");
     folder.run(&["--libary", "app.ll"]).fails(2, "--library");
 }
 
@@ -101,14 +114,20 @@ fn doubtful_input_gets_a_warning() {
 #[test]
 fn an_option_without_effect_gets_a_warning() {
     let folder = Folder::new();
-    folder.run(&["link", "app.ll", "--entry=saxpy"]).warns(APP, "--entry has no effect");
-    folder.run(&["link", "app.ll", "--allow-undefined=*"]).warns(APP, "without --no-undefined");
+    folder
+        .run(&["link", "app.ll", "--entry=saxpy"])
+        .warns(APP, "--entry has no effect");
+    folder
+        .run(&["link", "app.ll", "--allow-undefined=*"])
+        .warns(APP, "without --no-undefined");
 }
 
 #[test]
 fn a_value_that_no_pass_would_apply_is_refused() {
     let folder = Folder::new();
-    folder.run(&["app.ll", "--spec-const=size=1"]).fails(2, "lower-spec-constants");
+    folder
+        .run(&["app.ll", "--spec-const=size=1"])
+        .fails(2, "lower-spec-constants");
     folder.run(&["app.ll", "--define=size=1"]).fails(2, "fold-constants");
 }
 
@@ -116,7 +135,9 @@ fn a_value_that_no_pass_would_apply_is_refused() {
 fn names_in_messages_stay_text() {
     let folder = Folder::new();
     let text = r#"declare void @"a\0Ab\1B[2J"() define ptx_kernel void @k() { call void @"a\0Ab\1B[2J"() ret void }"#;
-    folder.pipe(&["link", "-", "--no-undefined"], text.as_bytes()).fails(1, "\n  `a\\0Ab\\1B[2J`, needed");
+    folder
+        .pipe(&["link", "-", "--no-undefined"], text.as_bytes())
+        .fails(1, "\n  `a\\0Ab\\1B[2J`, needed");
     folder.run(&["app.ll", "--keep=a\nb"]).warns(PRUNED, "`a\\0Ab`");
     folder.run(&["a\nb.ll"]).fails(1, "cannot read a\\0Ab.ll");
 }
@@ -125,7 +146,13 @@ fn names_in_messages_stay_text() {
 fn the_variables_of_other_tools_choose_nothing() {
     let folder = Folder::new();
     let with_variables = |args: &[&str]| {
-        Outcome::of(folder.command(args).env("LLVM_AS", "absent-program").env("LLVM_DIS", "absent-program"), b"")
+        Outcome::of(
+            folder
+                .command(args)
+                .env("LLVM_AS", "absent-program")
+                .env("LLVM_DIS", "absent-program"),
+            b"",
+        )
     };
     with_variables(&["app.ll", "-o", "app.bc"]).prints("");
     with_variables(&["app.bc"]).prints(PRUNED);
@@ -134,7 +161,10 @@ fn the_variables_of_other_tools_choose_nothing() {
 #[test]
 fn check_reports_every_file_and_reads_dead_code() {
     let folder = Folder::new();
-    folder.write("dead.ll", format!("define void @dead() {{\n  retrun void\n}}\n{PRUNED}"));
+    folder.write(
+        "dead.ll",
+        format!("define void @dead() {{\n  retrun void\n}}\n{PRUNED}"),
+    );
     folder.run(&["dead.ll"]).prints(PRUNED);
     folder.run(&["check", "app.ll"]).prints("");
     folder.pipe(&["check"], BROKEN.as_bytes()).fails(1, "<stdin>:2:13: ");
@@ -149,7 +179,12 @@ fn every_command_writes_and_reads_bitcode() {
     folder.run(&["--passes=", "app.ll", "-o", "app.bc"]).prints("");
     folder.run(&["link", "app.ll", "--emit=bc", "-o", "linked"]).prints("");
     folder.run(&["split", "app.bc", "--emit=bc", "-o", "images"]).prints("");
-    let image = folder.read("images/manifest.json").split('"').find(|word| word.ends_with(".bc")).unwrap().to_owned();
+    let image = folder
+        .read("images/manifest.json")
+        .split('"')
+        .find(|word| word.ends_with(".bc"))
+        .unwrap()
+        .to_owned();
     for name in ["app.bc", "linked", &format!("images/{image}")] {
         let bytes = fs::read(folder.path(name)).unwrap();
         assert!(bytes.starts_with(b"BC\xC0\xDE"), "{name}");
@@ -157,7 +192,9 @@ fn every_command_writes_and_reads_bitcode() {
     }
     folder.run(&["app.bc", "--emit=ll", "-o", "text.bc"]).prints("");
     assert_eq!(folder.read("text.bc"), PRUNED);
-    folder.pipe(&["--passes=", "-o", "new.bc"], b"declare void @f() brand_new").fails(1, "--llvm-as");
+    folder
+        .pipe(&["--passes=", "-o", "new.bc"], b"declare void @f() brand_new")
+        .fails(1, "--llvm-as");
 }
 
 #[test]
@@ -180,7 +217,10 @@ fn other_formats_are_recognised() {
         (b"\xDE\xC0\x17\x0B\0\0\0\0", "damaged bitcode"),
         (b"\x03\x02\x23\x07\0\0\x01\0", "llvm-spirv -r"),
         (b"; SPIR-V\n; Version: 1.0\n  OpCapability Kernel\n", "spirv-as"),
-        (b"//\n// Generated by LLVM NVPTX Back-End\n//\n\n.version 7.0\n", "is PTX"),
+        (
+            b"//\n// Generated by LLVM NVPTX Back-End\n//\n\n.version 7.0\n",
+            "is PTX",
+        ),
         (b"\x7FELF\x02\x01\x01\0", "is an ELF file"),
     ];
     for (bytes, advice) in formats {
@@ -204,7 +244,10 @@ fn input_may_be_saved_in_any_way() {
 fn a_keep_file_may_be_saved_in_any_way() {
     let folder = Folder::new();
     let latin1_comment = b"# gr\xFC\xDF\nunused\n".to_vec();
-    for bytes in saved_forms("unus* \n\n# a comment\n saxpy\n").into_iter().chain([latin1_comment]) {
+    for bytes in saved_forms("unus* \n\n# a comment\n saxpy\n")
+        .into_iter()
+        .chain([latin1_comment])
+    {
         folder.write("keep.txt", bytes);
         folder.run(&["app.ll", "--keep-file", "keep.txt"]).prints(APP);
     }
@@ -213,11 +256,30 @@ fn a_keep_file_may_be_saved_in_any_way() {
 #[test]
 fn each_command_is_described_as_the_list_of_commands_has_it() {
     let folder = Folder::new();
-    let list = folder.run(&["--help"]).stdout.split_whitespace().collect::<Vec<_>>().join(" ");
-    for command in ["link", "split", "extract", "install-shims", "check", "diff", "why", "size", "symbols", "graph"] {
+    let list = folder
+        .run(&["--help"])
+        .stdout
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ");
+    for command in [
+        "link",
+        "split",
+        "extract",
+        "install-shims",
+        "check",
+        "diff",
+        "why",
+        "size",
+        "symbols",
+        "graph",
+    ] {
         let help = folder.run(&[command, "--help"]).stdout;
         let description = help.lines().next().unwrap();
-        assert!(list.contains(&format!(" {command} {description} ")), "{command}: {description}");
+        assert!(
+            list.contains(&format!(" {command} {description} ")),
+            "{command}: {description}"
+        );
     }
 }
 
@@ -265,7 +327,9 @@ fn a_failed_run_leaves_the_old_output() {
     let folder = Folder::new();
     folder.run(&["broken.ll", "-o", "app.ll"]).fails(1, "@missing");
     folder.run(&["broken.ll", "-o", "new.ll"]).fails(1, "@missing");
-    folder.run(&["link", "app.ll", "app.ll", "-o", "app.ll"]).fails(1, "saxpy");
+    folder
+        .run(&["link", "app.ll", "app.ll", "-o", "app.ll"])
+        .fails(1, "saxpy");
     assert_eq!(folder.read("app.ll"), APP);
     assert_eq!(folder.names(), ["app.ll", "broken.ll"]);
 }
@@ -274,7 +338,9 @@ fn a_failed_run_leaves_the_old_output() {
 fn an_unwritable_output_is_named() {
     // Permissions would not stop the superuser.
     for path in ["absent/out.ll", "app.ll/out.ll", "."] {
-        Folder::new().run(&["app.ll", "-o", path]).fails(1, &format!("cannot write {path}"));
+        Folder::new()
+            .run(&["app.ll", "-o", path])
+            .fails(1, &format!("cannot write {path}"));
     }
 }
 
@@ -289,8 +355,13 @@ mod unix {
     fn input_over_2_gib_is_refused() {
         let folder = Folder::new();
         // A file of holes takes no room.
-        File::create(folder.path("huge.ll")).unwrap().set_len((2 << 30) + 1).unwrap();
-        folder.run(&["huge.ll"]).fails(1, "huge.ll is larger than the limit of 2 GiB");
+        File::create(folder.path("huge.ll"))
+            .unwrap()
+            .set_len((2 << 30) + 1)
+            .unwrap();
+        folder
+            .run(&["huge.ll"])
+            .fails(1, "huge.ll is larger than the limit of 2 GiB");
     }
 
     #[test]
@@ -300,18 +371,30 @@ mod unix {
         fs::set_permissions(folder.path("out.ll"), fs::Permissions::from_mode(0o640)).unwrap();
         let old = File::open(folder.path("out.ll")).unwrap();
         folder.run(&["app.ll", "-o", "out.ll"]).prints("");
-        assert_eq!((&*std::io::read_to_string(old).unwrap(), &*folder.read("out.ll")), ("old", PRUNED));
-        assert_eq!(fs::metadata(folder.path("out.ll")).unwrap().permissions().mode() & 0o777, 0o640);
+        assert_eq!(
+            (&*std::io::read_to_string(old).unwrap(), &*folder.read("out.ll")),
+            ("old", PRUNED)
+        );
+        assert_eq!(
+            fs::metadata(folder.path("out.ll")).unwrap().permissions().mode() & 0o777,
+            0o640
+        );
     }
 
     /// A limit on the size of files kills the writer, or, if it ignores the signal, fails it as a full disk does.
     #[test]
     fn a_write_that_is_cut_short_leaves_the_old_output() {
         let folder = Folder::new();
-        folder.write("large.ll", format!("@a = global [100000 x i8] c\"{}\"", "a".repeat(100_000)));
+        folder.write(
+            "large.ll",
+            format!("@a = global [100000 x i8] c\"{}\"", "a".repeat(100_000)),
+        );
         let limited = |setup: &str| {
             let script = format!("{setup}; ulimit -c 0; ulimit -f 8; exec \"$0\" --passes= large.ll -o app.ll");
-            Outcome::of(&mut folder.program("sh", &["-c", &script, env!("CARGO_BIN_EXE_llpost")]), b"")
+            Outcome::of(
+                &mut folder.program("sh", &["-c", &script, env!("CARGO_BIN_EXE_llpost")]),
+                b"",
+            )
         };
         limited("trap '' XFSZ").fails(1, "cannot write app.ll");
         assert_eq!(folder.names(), ["app.ll", "broken.ll", "large.ll"]);
@@ -329,7 +412,9 @@ mod unix {
             assert!(folder.path("link.ll").is_symlink());
         }
         symlink("loop.ll", folder.path("loop.ll")).unwrap();
-        folder.run(&["app.ll", "-o", "loop.ll"]).fails(1, "cannot write loop.ll");
+        folder
+            .run(&["app.ll", "-o", "loop.ll"])
+            .fails(1, "cannot write loop.ll");
     }
 
     #[test]
@@ -360,7 +445,9 @@ mod unix {
     #[test]
     fn a_full_device_is_an_error() {
         let folder = Folder::new();
-        folder.run(&["app.ll", "-o", "/dev/full"]).fails(1, "cannot write /dev/full");
+        folder
+            .run(&["app.ll", "-o", "/dev/full"])
+            .fails(1, "cannot write /dev/full");
         let full = File::options().write(true).open("/dev/full").unwrap();
         Outcome::of(folder.command(&["app.ll"]).stdout(full), b"").fails(1, "cannot write standard output");
     }
@@ -372,10 +459,19 @@ fn diff_exits_as_diff_does() {
     folder.write("pruned.ll", PRUNED);
     folder.run(&["diff", "app.ll", "app.ll"]).prints("");
     folder.run(&["diff", "--passes=dce", "app.ll", "pruned.ll"]).prints("");
-    let differing = Outcome { status: Some(1), stdout: "removed @unused\n".to_owned(), stderr: String::new() };
-    assert_eq!(folder.pipe(&["diff", "-q", "-", "pruned.ll"], APP.as_bytes()), differing);
+    let differing = Outcome {
+        status: Some(1),
+        stdout: "removed @unused\n".to_owned(),
+        stderr: String::new(),
+    };
+    assert_eq!(
+        folder.pipe(&["diff", "-q", "-", "pruned.ll"], APP.as_bytes()),
+        differing
+    );
     folder.run(&["diff", "app.ll", "broken.ll"]).fails(2, "broken.ll:2:13");
-    folder.run(&["diff", "app.ll", "absent.ll"]).fails(2, "cannot read absent.ll");
+    folder
+        .run(&["diff", "app.ll", "absent.ll"])
+        .fails(2, "cannot read absent.ll");
 }
 
 #[test]
@@ -384,9 +480,16 @@ fn a_depfile_names_every_file_that_was_read() {
     folder.write("my lib$.ll", "define void @extra() { ret void }");
     folder.write("kept", "extra\n");
     folder.write("arguments", "--keep-file kept --lib 'my lib$.ll'");
-    folder.run(&["link", "app.ll", "@arguments", "-o", "out.bc", "--depfile", "out.d"]).prints("");
-    assert_eq!(folder.read("out.d"), "out.bc: \\\n  app.ll \\\n  arguments \\\n  kept \\\n  my\\ lib$$.ll\n");
-    folder.run(&["split", "app.ll", "-o", "images", "--depfile", "images.d"]).prints("");
+    folder
+        .run(&["link", "app.ll", "@arguments", "-o", "out.bc", "--depfile", "out.d"])
+        .prints("");
+    assert_eq!(
+        folder.read("out.d"),
+        "out.bc: \\\n  app.ll \\\n  arguments \\\n  kept \\\n  my\\ lib$$.ll\n"
+    );
+    folder
+        .run(&["split", "app.ll", "-o", "images", "--depfile", "images.d"])
+        .prints("");
     assert_eq!(folder.read("images.d"), "images/manifest.json: \\\n  app.ll\n");
     folder.run(&["app.ll", "--depfile", "out.d"]).fails(2, "--output");
 }

@@ -11,10 +11,15 @@ use self::files::modules_under;
 /// The name and text of every corpus file and every case that is one module.
 fn inputs() -> Vec<(String, Vec<u8>)> {
     let paths = modules_under("corpus").into_iter().chain(modules_under("tests/cases"));
-    let mut inputs: Vec<_> = paths.map(|path| (path.display().to_string(), fs::read(path).unwrap())).collect();
+    let mut inputs: Vec<_> = paths
+        .map(|path| (path.display().to_string(), fs::read(path).unwrap()))
+        .collect();
     inputs.retain(|(_, text)| !String::from_utf8_lossy(text).contains("RUN: split-file"));
     // Some cases have only commands, which make their own input.
-    inputs.retain(|(_, text)| text.split(|&byte| byte == b'\n').any(|line| !matches!(line, [] | [b';', ..])));
+    inputs.retain(|(_, text)| {
+        text.split(|&byte| byte == b'\n')
+            .any(|line| !matches!(line, [] | [b';', ..]))
+    });
     assert!(inputs.len() > 40, "inputs are missing");
     inputs
 }
@@ -36,7 +41,9 @@ fn root_choices(text: &[u8]) -> Vec<Options> {
     choices[1].library = true;
     choices[2].sycl_external = true;
     choices[3].keep.extend(definitions().next_back().and_then(name));
-    choices[4].entries.extend(definitions().find(|line| line.contains("_kernel ")).and_then(name));
+    choices[4]
+        .entries
+        .extend(definitions().find(|line| line.contains("_kernel ")).and_then(name));
     choices
 }
 
@@ -47,8 +54,11 @@ fn the_default_pipeline_matches_its_snapshots() {
         let source = Source::new(name, fs::read(&path).unwrap()).unwrap();
         let (module, report) = source.run(&Pipeline::default(), &Options::default()).unwrap();
         let warnings = report.warnings.iter().map(|warning| format!("warning: {warning}"));
-        let header: String =
-            pass_lines(&report).into_iter().chain(warnings).map(|line| format!("; {line}\n")).collect();
+        let header: String = pass_lines(&report)
+            .into_iter()
+            .chain(warnings)
+            .map(|line| format!("; {line}\n"))
+            .collect();
         let snapshot = header + "\n" + &String::from_utf8(module.to_bytes()).unwrap();
         insta::with_settings!({ snapshot_path => "../snapshots", prepend_module_to_snapshot => false, omit_expression => true }, {
             insta::assert_snapshot!(name, snapshot);
@@ -82,14 +92,25 @@ fn a_second_run_changes_nothing() {
         let mut module = Module::parse(text).unwrap();
         if let Err(error) = module.run(pipeline, &Options::default()) {
             let refusals = ["is ESIMD code with typed pointers", "but an earlier read takes it as"];
-            assert!(refusals.iter().any(|refusal| error.to_string().contains(refusal)), "{error}");
+            assert!(
+                refusals.iter().any(|refusal| error.to_string().contains(refusal)),
+                "{error}"
+            );
         }
         module
     };
     for (name, text) in inputs() {
-        for pipeline in Pass::ALL.iter().map(|&pass| Pipeline::new([pass])).chain([Pipeline::default()]) {
+        for pipeline in Pass::ALL
+            .iter()
+            .map(|&pass| Pipeline::new([pass]))
+            .chain([Pipeline::default()])
+        {
             let once = apply(&text, &pipeline);
-            assert_eq!(printed(&apply(&once.to_bytes(), &pipeline)), printed(&once), "{name}, {pipeline}");
+            assert_eq!(
+                printed(&apply(&once.to_bytes(), &pipeline)),
+                printed(&once),
+                "{name}, {pipeline}"
+            );
         }
     }
 }

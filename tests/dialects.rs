@@ -14,11 +14,17 @@ fn convert(text: &str, dialect: &str) -> (String, Vec<String>) {
     let warnings = module.convert(dialect.parse().unwrap(), &Options::default()).unwrap();
     module.verify(&Options::default()).unwrap();
     assert!(warnings.iter().all(|warning| warning.kind == WarningKind::Dialect));
-    (String::from_utf8(module.to_bytes()).unwrap(), warnings.into_iter().map(|warning| warning.message).collect())
+    (
+        String::from_utf8(module.to_bytes()).unwrap(),
+        warnings.into_iter().map(|warning| warning.message).collect(),
+    )
 }
 
 fn refusal(text: &str, dialect: &str) -> String {
-    let error = Module::parse(text).unwrap().convert(dialect.parse().unwrap(), &Options::default()).unwrap_err();
+    let error = Module::parse(text)
+        .unwrap()
+        .convert(dialect.parse().unwrap(), &Options::default())
+        .unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Unsupported);
     error.to_string()
 }
@@ -70,7 +76,10 @@ fn the_result_does_not_depend_on_threads() {
 #[test]
 fn an_error_names_the_construct_its_function_and_its_release() {
     assert_eq!(
-        refusal("define i32 @f() {\n  %n = call i32 @llvm.vscale.i32()\n  ret i32 %n\n}", "llvm-7"),
+        refusal(
+            "define i32 @f() {\n  %n = call i32 @llvm.vscale.i32()\n  ret i32 %n\n}",
+            "llvm-7"
+        ),
         "<input>:2:1: llvm-7 cannot say the intrinsic `llvm.vscale.i32`, which `@f` has; the first release that has it is LLVM 11"
     );
     assert_eq!(
@@ -86,7 +95,11 @@ fn an_error_names_the_construct_its_function_and_its_release() {
 #[test]
 fn a_layout_never_changes_under_a_type() {
     let header = "target triple = \"x86_64-pc-linux-gnu\" target datalayout = \"e-i64:64-i128:128\" declare void @f(i8 range(i8 0, 2))";
-    assert!(convert(&format!("{header} @g = global i128 0"), "llvm-14").0.contains("\"e-i64:64\""));
+    assert!(
+        convert(&format!("{header} @g = global i128 0"), "llvm-14")
+            .0
+            .contains("\"e-i64:64\"")
+    );
     assert!(
         refusal(&format!("{header} @g = global {{ i8, i128 }} undef"), "llvm-14")
             .contains("the layout of the type `{ i8, i128 }`")
@@ -106,7 +119,10 @@ fn one_warning_lists_the_debug_info_that_is_dropped() {
 #[test]
 fn a_pointer_mask_gets_the_width_of_a_plain_address() {
     let upgraded = |space: u32, mask: &str| {
-        let (pointer, callee) = (format!("ptr addrspace({space})"), format!("@llvm.ptrmask.p{space}.{mask}"));
+        let (pointer, callee) = (
+            format!("ptr addrspace({space})"),
+            format!("@llvm.ptrmask.p{space}.{mask}"),
+        );
         let text = format!(
             "target datalayout = \"p3:32:32-p7:160:256:256:32\"
             declare {pointer} {callee}({pointer}, {mask})
@@ -115,9 +131,18 @@ fn a_pointer_mask_gets_the_width_of_a_plain_address() {
         convert(&text, "llvm-22").0
     };
     let [widened, cut, fat] = [upgraded(1, "i32"), upgraded(3, "i64"), upgraded(7, "i32")];
-    assert!(widened.contains("zext i32 %m to i64") && !widened.contains("ptrmask.p1.i32"), "{widened}");
-    assert!(cut.contains("trunc i64 %m to i32") && !cut.contains("ptrmask.p3.i64"), "{cut}");
-    assert!(fat.contains("@llvm.ptrmask.p7.i32(ptr addrspace(7) %p, i32 %m)"), "{fat}");
+    assert!(
+        widened.contains("zext i32 %m to i64") && !widened.contains("ptrmask.p1.i32"),
+        "{widened}"
+    );
+    assert!(
+        cut.contains("trunc i64 %m to i32") && !cut.contains("ptrmask.p3.i64"),
+        "{cut}"
+    );
+    assert!(
+        fat.contains("@llvm.ptrmask.p7.i32(ptr addrspace(7) %p, i32 %m)"),
+        "{fat}"
+    );
 }
 
 /// A function that returns what `call` gives, and the declaration of its callee.
@@ -132,27 +157,47 @@ fn an_intrinsic_is_not_taken_for_one_whose_name_it_continues() {
     let right = module_that_calls("<2 x i8>", "llvm.vector.splice.right.v2i8", params, args);
     for dialect in ["llvm-16", "llvm-19"] {
         let text = convert(&right, dialect).0;
-        assert!(text.contains("%r = shufflevector <2 x i8> %a, <2 x i8> %b, <2 x i32> <i32 0, i32 1>"), "{text}");
+        assert!(
+            text.contains("%r = shufflevector <2 x i8> %a, <2 x i8> %b, <2 x i32> <i32 0, i32 1>"),
+            "{text}"
+        );
     }
     let unknown = module_that_calls("<2 x i8>", "llvm.vector.splice.sideways.v2i8", params, args);
-    assert!(convert(&unknown, "llvm-16").0.contains("call <2 x i8> @llvm.vector.splice.sideways.v2i8("));
+    assert!(
+        convert(&unknown, "llvm-16")
+            .0
+            .contains("call <2 x i8> @llvm.vector.splice.sideways.v2i8(")
+    );
 }
 
 #[test]
 fn an_intrinsic_with_misspelled_types_is_still_expanded() {
-    let text = module_that_calls("<2 x i8>", "llvm.smax.2i8", "<2 x i8>, <2 x i8>", "<2 x i8> %a, <2 x i8> %b");
+    let text = module_that_calls(
+        "<2 x i8>",
+        "llvm.smax.2i8",
+        "<2 x i8>, <2 x i8>",
+        "<2 x i8> %a, <2 x i8> %b",
+    );
     assert!(convert(&text, "llvm-11").0.contains("icmp sgt <2 x i8> %a, %b"));
 }
 
 #[test]
 fn an_intrinsic_gets_the_overloads_of_the_release() {
     let text = module_that_calls("ptr", "llvm.returnaddress.p0", "i32", "i32 0");
-    assert!(convert(&text, "llvm-22").0.contains("call ptr @llvm.returnaddress(i32 0)"));
+    assert!(
+        convert(&text, "llvm-22")
+            .0
+            .contains("call ptr @llvm.returnaddress(i32 0)")
+    );
     // The first parameter has the type of the result in every release.
     let global = "ptr addrspace(1)";
     let params = format!("{global}, ptr, ptr, i32, ptr");
     let args = format!("{global} null, ptr null, ptr null, i32 0, ptr null");
-    let text = convert(&module_that_calls(global, "llvm.ptr.annotation.p1.p0", &params, &args), "llvm-15").0;
+    let text = convert(
+        &module_that_calls(global, "llvm.ptr.annotation.p1.p0", &params, &args),
+        "llvm-15",
+    )
+    .0;
     assert!(text.contains(&format!("@llvm.ptr.annotation.p1({args})")), "{text}");
 }
 
@@ -165,24 +210,47 @@ fn an_overload_on_a_struct_without_a_name_loses_its_number_with_its_pointee() {
 
 #[test]
 fn only_a_visible_name_changes_with_a_warning() {
-    let (text, warnings) = convert("@a.b = global i8 0  @c.d = internal global i8 0  @a_$_b = global i8 1", "nvvm-7");
-    assert!(text.contains("@\"a_$_b_0\" = global i8 0") && text.contains("@\"c_$_d\" = internal"), "{text}");
-    assert_eq!(warnings, ["PTX does not take the name of the visible symbol `@a.b`, which is now `@a_$_b_0`"]);
+    let (text, warnings) = convert(
+        "@a.b = global i8 0  @c.d = internal global i8 0  @a_$_b = global i8 1",
+        "nvvm-7",
+    );
+    assert!(
+        text.contains("@\"a_$_b_0\" = global i8 0") && text.contains("@\"c_$_d\" = internal"),
+        "{text}"
+    );
+    assert_eq!(
+        warnings,
+        ["PTX does not take the name of the visible symbol `@a.b`, which is now `@a_$_b_0`"]
+    );
 }
 
 #[test]
 fn a_module_for_another_target_is_not_given_to_libnvvm() {
     let (text, warnings) = convert("target triple = \"spir64\" @a.b = global ptr null", "nvvm-7");
-    assert_eq!(text, convert("target triple = \"spir64\" @a.b = global ptr null", "llvm-7").0);
-    assert_eq!(warnings, ["libNVVM does not compile for \"spir64\", so the module is written as for llvm-7"]);
+    assert_eq!(
+        text,
+        convert("target triple = \"spir64\" @a.b = global ptr null", "llvm-7").0
+    );
+    assert_eq!(
+        warnings,
+        ["libNVVM does not compile for \"spir64\", so the module is written as for llvm-7"]
+    );
 }
 
 #[test]
 fn a_new_need_for_the_math_library_is_told() {
-    let (text, warnings) =
-        convert("define float @f(float %x) { %y = call float @llvm.sin(float %x)  ret float %y }", "nvvm-20");
-    assert!(text.contains("call float @__nv_sinf(float %x)") && !text.contains("llvm.sin"), "{text}");
-    assert_eq!(warnings, ["nvvm-20 lacks some intrinsics, so the target's math library must now give: `__nv_sinf`"]);
+    let (text, warnings) = convert(
+        "define float @f(float %x) { %y = call float @llvm.sin(float %x)  ret float %y }",
+        "nvvm-20",
+    );
+    assert!(
+        text.contains("call float @__nv_sinf(float %x)") && !text.contains("llvm.sin"),
+        "{text}"
+    );
+    assert_eq!(
+        warnings,
+        ["nvvm-20 lacks some intrinsics, so the target's math library must now give: `__nv_sinf`"]
+    );
 }
 
 #[test]
@@ -205,7 +273,9 @@ fn a_failed_conversion_leaves_the_module_as_it_was() {
     let text = "declare void @f() nocallback\n@g = global ptr no_cfi @f\n";
     let mut module = Module::parse(text).unwrap();
     let before = module.to_bytes();
-    let error = module.convert("llvm-11".parse().unwrap(), &Options::default()).unwrap_err();
+    let error = module
+        .convert("llvm-11".parse().unwrap(), &Options::default())
+        .unwrap_err();
     assert!(error.message().contains("`no_cfi`"), "{error}");
     assert_eq!(module.to_bytes(), before);
 }
@@ -220,7 +290,13 @@ fn a_result_has_a_stack_alignment_only_from_21() {
 
 #[test]
 fn the_debug_fields_of_23_are_dropped_with_a_warning() {
-    let (text, warnings) = convert("!types = !{!0}\n!0 = !DIBasicType(name: \"int\", line: 3, size: 32)", "llvm-22");
+    let (text, warnings) = convert(
+        "!types = !{!0}\n!0 = !DIBasicType(name: \"int\", line: 3, size: 32)",
+        "llvm-22",
+    );
     assert!(text.contains("!DIBasicType(name: \"int\", size: 32)"), "{text}");
-    assert!(warnings.iter().any(|warning| warning.contains("`line`")), "{warnings:?}");
+    assert!(
+        warnings.iter().any(|warning| warning.contains("`line`")),
+        "{warnings:?}"
+    );
 }

@@ -44,7 +44,15 @@ fn numbering_and_order_do_not_count() {
 fn an_inserted_instruction_changes_only_its_users() {
     let old = "define i8 @f(i8 %0) { %2 = add i8 %0, 1  %3 = mul i8 %2, %2  %4 = xor i8 %3, %2  ret i8 %4 }";
     let new = "define i8 @f(i8 %0) { %2 = shl i8 %0, 1  %3 = add i8 %0, 1  %4 = mul i8 %3, %2  %5 = xor i8 %4, %3  ret i8 %5 }";
-    assert_eq!(differences(old, new), ["@f", "+  %2 = shl i8 %0, 1", "-  %3 = mul i8 %2, %2", "+  %4 = mul i8 %3, %2"]);
+    assert_eq!(
+        differences(old, new),
+        [
+            "@f",
+            "+  %2 = shl i8 %0, 1",
+            "-  %3 = mul i8 %2, %2",
+            "+  %4 = mul i8 %3, %2"
+        ]
+    );
 }
 
 #[test]
@@ -57,7 +65,10 @@ fn swapped_operands_and_targets_count() {
         ["@f", "-  %x = sub i8 %a, %b", "+  %x = sub i8 %b, %a"]
     );
     let branch = |targets: &str| format!("define i8 @f(i1 %c) {{ br i1 %c, {targets}  a: ret i8 0  b: ret i8 1 }}");
-    assert_eq!(differences(&branch("label %a, label %b"), &branch("label %b, label %a")).len(), 3);
+    assert_eq!(
+        differences(&branch("label %a, label %b"), &branch("label %b, label %a")).len(),
+        3
+    );
 }
 
 #[test]
@@ -68,7 +79,10 @@ fn what_the_numbers_stand_for_counts() {
         ["@f", "-declare void @f() cold", "+declare void @f() hot"]
     );
     let with_node = |number: u8| format!("@v = global i8 0, !tag !0  !0 = !{{!1}}  !1 = !{{i8 {number}}}");
-    assert_eq!(differences(&with_node(1), &with_node(2)), ["@v", "-!1 = !{i8 1}", "+!1 = !{i8 2}"]);
+    assert_eq!(
+        differences(&with_node(1), &with_node(2)),
+        ["@v", "-!1 = !{i8 1}", "+!1 = !{i8 2}"]
+    );
     let with_string = |letter: char| format!("@0 = constant [1 x i8] c\"{letter}\"  @p = global ptr @0");
     assert_eq!(differences(&with_string('a'), &with_string('b'))[0], "@0");
     let with_scopes =
@@ -102,8 +116,14 @@ fn the_order_of_attachments_does_not_count() {
             !0 = !{{i32 6}}  !1 = !{{}}"
         )
     };
-    assert_eq!(differences(&module("!a !0", "!b !1"), &module("!b !1", "!a !0")), [""; 0]);
-    assert_eq!(differences(&module("!a !0", "!b !1"), &module("!b !0", "!a !1"))[0], "@v");
+    assert_eq!(
+        differences(&module("!a !0", "!b !1"), &module("!b !1", "!a !0")),
+        [""; 0]
+    );
+    assert_eq!(
+        differences(&module("!a !0", "!b !1"), &module("!b !0", "!a !1"))[0],
+        "@v"
+    );
 }
 
 #[test]
@@ -115,7 +135,10 @@ fn the_order_of_attributes_does_not_count() {
     assert_eq!(differences(old, new), [""; 0]);
     let exchange =
         |orderings: &str| format!("define void @f(ptr %p) {{ cmpxchg ptr %p, i8 0, i8 1 {orderings}  ret void }}");
-    assert_eq!(differences(&exchange("acquire monotonic"), &exchange("monotonic acquire"))[0], "@f");
+    assert_eq!(
+        differences(&exchange("acquire monotonic"), &exchange("monotonic acquire"))[0],
+        "@f"
+    );
 }
 
 #[test]
@@ -125,6 +148,9 @@ fn unnamed_types_are_paired_by_their_uses() {
         format!("%0 = type {{ {inner} }}  %1 = type {{ %0, i8 }}  @a = external global %1  @b = external global {of_b}")
     };
     assert_eq!(differences(old, &new("i64", "%0")), [""; 0]);
-    assert_eq!(differences(old, &new("i32", "%0")), ["%1", "-%1 = type { i64 }", "+%0 = type { i32 }"]);
+    assert_eq!(
+        differences(old, &new("i32", "%0")),
+        ["%1", "-%1 = type { i64 }", "+%0 = type { i32 }"]
+    );
     assert_eq!(differences(old, &new("i64", "%1"))[0], "@b");
 }

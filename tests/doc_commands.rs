@@ -8,13 +8,21 @@ use std::process::Command;
 /// `page` with the real output under each `$ command`, and how many commands it has.
 fn rerun(page: &str) -> (String, usize) {
     let folder = tempfile::tempdir().unwrap();
-    std::os::unix::fs::symlink(concat!(env!("CARGO_MANIFEST_DIR"), "/corpus"), folder.path().join("corpus")).unwrap();
+    std::os::unix::fs::symlink(
+        concat!(env!("CARGO_MANIFEST_DIR"), "/corpus"),
+        folder.path().join("corpus"),
+    )
+    .unwrap();
     let binaries = Path::new(env!("CARGO_BIN_EXE_llpost")).parent().unwrap().display();
     let path = format!("{binaries}:{}", std::env::var("PATH").unwrap());
     let (mut result, mut in_block, mut commands) = (String::new(), false, 0);
     for line in page.split_inclusive('\n') {
         let command = if in_block { line.strip_prefix("$ ") } else { None };
-        in_block = if line.starts_with("```") { line == "```console\n" } else { in_block };
+        in_block = if line.starts_with("```") {
+            line == "```console\n"
+        } else {
+            in_block
+        };
         if !in_block || command.is_some() || line.starts_with("```") {
             result += line;
         }
@@ -36,8 +44,10 @@ fn rerun(page: &str) -> (String, usize) {
 #[test]
 fn the_documented_commands_print_what_the_docs_say() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let pages =
-        fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path()).chain([root.join("README.md")]);
+    let pages = fs::read_dir(root.join("docs"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .chain([root.join("README.md")]);
     let mut total = 0;
     for page in pages.filter(|page| page.extension().is_some_and(|end| end == "md")) {
         let written = fs::read_to_string(&page).unwrap();
@@ -46,7 +56,11 @@ fn the_documented_commands_print_what_the_docs_say() {
         if std::env::var_os("BLESS").is_some() {
             fs::write(&page, real).unwrap();
         } else {
-            assert!(real == written, "{} is out of date; with the real output it reads:\n{real}", page.display());
+            assert!(
+                real == written,
+                "{} is out of date; with the real output it reads:\n{real}",
+                page.display()
+            );
         }
     }
     assert!(total > 10, "only {total} commands were found");

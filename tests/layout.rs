@@ -27,7 +27,15 @@ fn project_path(relative: &str) -> PathBuf {
 
 fn sources_under(folder: &Path) -> Vec<PathBuf> {
     let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    paths.flat_map(|path| if path.is_dir() { sources_under(&path) } else { vec![path] }).collect()
+    paths
+        .flat_map(|path| {
+            if path.is_dir() {
+                sources_under(&path)
+            } else {
+                vec![path]
+            }
+        })
+        .collect()
 }
 
 fn row_of(layer: &str) -> Option<usize> {
@@ -36,8 +44,16 @@ fn row_of(layer: &str) -> Option<usize> {
 
 /// The first word of each path that starts with `prefix`, outside comments.
 fn imports_from(source: &str, prefix: &str) -> Vec<String> {
-    let code: String = source.lines().filter(|line| !line.trim_start().starts_with("//")).collect();
-    let word = |text: &str| text.trim_start().chars().take_while(|c| c.is_alphanumeric() || *c == '_').collect();
+    let code: String = source
+        .lines()
+        .filter(|line| !line.trim_start().starts_with("//"))
+        .collect();
+    let word = |text: &str| {
+        text.trim_start()
+            .chars()
+            .take_while(|c| c.is_alphanumeric() || *c == '_')
+            .collect()
+    };
     let mut found = Vec::new();
     for rest in code.split(prefix).skip(1) {
         match rest.strip_prefix('{') {
@@ -76,13 +92,19 @@ fn imports_go_one_way() {
 fn the_guide_shows_the_example_that_is_tested() {
     let example = fs::read_to_string(project_path("src/passes/example.rs")).unwrap();
     let code = &example[example.find("pub fn run").unwrap()..];
-    assert!(fs::read_to_string(project_path("docs/write-a-pass.md")).unwrap().contains(code));
+    assert!(
+        fs::read_to_string(project_path("docs/write-a-pass.md"))
+            .unwrap()
+            .contains(code)
+    );
 }
 
 #[test]
 fn the_docs_list_the_kinds_of_warning_that_llpost_gives() {
     let definition = project_path("src/warning.rs");
-    let others = sources_under(&project_path("src")).into_iter().filter(|path| *path != definition);
+    let others = sources_under(&project_path("src"))
+        .into_iter()
+        .filter(|path| *path != definition);
     let code: String = others.map(|path| fs::read_to_string(path).unwrap()).collect();
     let code: String = code.split_whitespace().collect();
 
@@ -97,7 +119,10 @@ fn the_docs_list_the_kinds_of_warning_that_llpost_gives() {
     }
 
     let page = fs::read_to_string(project_path("docs/json.md")).unwrap();
-    let row = page.lines().find_map(|line| line.strip_prefix("| a warning's `kind` |")).unwrap();
+    let row = page
+        .lines()
+        .find_map(|line| line.strip_prefix("| a warning's `kind` |"))
+        .unwrap();
     let listed: Vec<&str> = row.split('`').skip(1).step_by(2).collect();
     assert_eq!(listed, given);
 }

@@ -12,7 +12,12 @@ const KERNEL: &str = "define spir_kernel void @k() {\n  ret void\n}\n";
 /// Runs `test` with the stack that Rust gives a new thread by default.
 fn on_small_stack(test: impl FnOnce() + Send) {
     thread::scope(|scope| {
-        thread::Builder::new().stack_size(2 << 20).spawn_scoped(scope, test).unwrap().join().unwrap()
+        thread::Builder::new()
+            .stack_size(2 << 20)
+            .spawn_scoped(scope, test)
+            .unwrap()
+            .join()
+            .unwrap()
     });
 }
 
@@ -40,11 +45,17 @@ fn nested(depth: usize) -> Vec<String> {
         format!("@a = weak global {} null", wrap("", "i8", " ()", depth)),
         format!("@a = weak global ptr {bitcasts}"),
         format!("@a = weak global i8 0 @b = weak alias i8, ptr {bitcasts}"),
-        format!("%T = type {{ i8 }} @a = weak global %T {}", wrap("{ %T ", "undef", " }", depth)),
+        format!(
+            "%T = type {{ i8 }} @a = weak global %T {}",
+            wrap("{ %T ", "undef", " }", depth)
+        ),
         format!("declare void @a() define weak spir_kernel void @k() {{ call void {bitcasts}() ret void }}"),
         format!("@a = weak global i8 0 define weak void @f() prefix ptr {bitcasts} {{ ret void }}"),
         format!("!n = !{{!0}} !0 = {}", wrap("!{", "", "}", depth)),
-        format!("!n = !{{!0}} !0 = {}", wrap("!DILocation(inlinedAt: ", "null", ")", depth)),
+        format!(
+            "!n = !{{!0}} !0 = {}",
+            wrap("!DILocation(inlinedAt: ", "null", ")", depth)
+        ),
         format!("declare void @f() {}", wrap("memory(", "read", ")", depth)),
     ]
 }
@@ -59,7 +70,10 @@ fn deeper_nesting_is_refused_by_name() {
     on_small_stack(|| {
         for text in [nested(257), nested(50_000)].concat() {
             let error = Module::parse(&text).expect_err(&text[..80]);
-            assert_eq!((error.kind(), error.message()), (ErrorKind::Limit, "nesting is deeper than the limit of 256"));
+            assert_eq!(
+                (error.kind(), error.message()),
+                (ErrorKind::Limit, "nesting is deeper than the limit of 256")
+            );
         }
     });
 }
@@ -74,7 +88,9 @@ fn chain(link: impl Fn(usize, usize) -> String) -> String {
 #[test]
 fn a_chain_of_calls() {
     let calls = chain(|this, next| format!("define weak void @f{this}() {{ call void @f{next}() ret void }}"));
-    goes_through(&format!("{calls} define weak spir_kernel void @f{CHAIN}() {{ call void @f0() ret void }}"));
+    goes_through(&format!(
+        "{calls} define weak spir_kernel void @f{CHAIN}() {{ call void @f0() ret void }}"
+    ));
 }
 
 #[test]
@@ -91,13 +107,17 @@ fn a_chain_of_types() {
     let structs = chain(|this, next| format!("%t{this} = type {{ %t{next} }}"));
     goes_through(&format!("{structs} %t{CHAIN} = type {{ <4 x float> }} {user}"));
     let aliases = chain(|this, next| format!("%t{next} = type %t{this}"));
-    goes_through(&format!("%t0 = type {{ <4 x float> }} {aliases} {}", user.replace("%t0", &format!("%t{CHAIN}"))));
+    goes_through(&format!(
+        "%t0 = type {{ <4 x float> }} {aliases} {}",
+        user.replace("%t0", &format!("%t{CHAIN}"))
+    ));
 }
 
 #[test]
 fn aliases_that_double_a_type_are_refused() {
-    let aliases: String =
-        (0..64).map(|this| format!("%t{} = type [1 x {{ %t{this}, %t{this} }}] ", this + 1)).collect();
+    let aliases: String = (0..64)
+        .map(|this| format!("%t{} = type [1 x {{ %t{this}, %t{this} }}] ", this + 1))
+        .collect();
     let error = Module::parse(format!("%t0 = type i8 {aliases}")).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Limit, "{error}");
 }
@@ -105,11 +125,14 @@ fn aliases_that_double_a_type_are_refused() {
 /// The bytes that one round of edits allocates, in a module that has `size` calls.
 fn bytes_allocated_by_edits(size: usize) -> u64 {
     const ROUNDS: usize = 100;
-    let functions: String = (0..size).map(|it| format!("declare void @old{it}() declare void @new{it}()\n")).collect();
+    let functions: String = (0..size)
+        .map(|it| format!("declare void @old{it}() declare void @new{it}()\n"))
+        .collect();
     let calls: String = (0..size).map(|it| format!("call void @old{it}()\n")).collect();
-    let mut module =
-        Module::parse(format!("{functions} define void @k() {{ {calls} call void asm \"x\", \"\"() ret void }}"))
-            .unwrap();
+    let mut module = Module::parse(format!(
+        "{functions} define void @k() {{ {calls} call void asm \"x\", \"\"() ret void }}"
+    ))
+    .unwrap();
     let mut edit = |index: usize| {
         let [old, new] = ["old", "new"].map(|stem| module.symbol(format!("{stem}{index}")).unwrap().id());
         module.replace_uses(old, new).unwrap();
@@ -118,8 +141,9 @@ fn bytes_allocated_by_edits(size: usize) -> u64 {
     };
     // The first edit indexes the whole module.
     edit(0);
-    let mut rounds: Vec<u64> =
-        (1..=ROUNDS).map(|index| allocation_counter::measure(|| edit(index)).bytes_total).collect();
+    let mut rounds: Vec<u64> = (1..=ROUNDS)
+        .map(|index| allocation_counter::measure(|| edit(index)).bytes_total)
+        .collect();
     let text = String::from_utf8(module.to_bytes()).unwrap();
     assert_eq!(text.matches("call void @f").count(), ROUNDS + 1);
     // A table that doubles makes a rare round dear, so the median counts.
@@ -131,13 +155,18 @@ fn bytes_allocated_by_edits(size: usize) -> u64 {
 fn an_edit_allocates_no_more_in_a_large_module() {
     let (small, large) = (bytes_allocated_by_edits(200), bytes_allocated_by_edits(5_000));
     assert!(small > 0, "the allocator counts nothing");
-    assert!(large <= small + small / 10, "{large} bytes in the large module, and {small} in the small one");
+    assert!(
+        large <= small + small / 10,
+        "{large} bytes in the large module, and {small} in the small one"
+    );
 }
 
 #[test]
 fn a_chain_of_aliases() {
     let aliases = chain(|this, next| format!("@a{this} = weak alias void (), ptr @a{next}"));
-    goes_through(&format!("{aliases} define weak spir_kernel void @a{CHAIN}() {{ call void @a0() ret void }}"));
+    goes_through(&format!(
+        "{aliases} define weak spir_kernel void @a{CHAIN}() {{ call void @a0() ret void }}"
+    ));
 }
 
 #[test]
@@ -153,7 +182,9 @@ fn long_runs_of_comments_and_long_tokens() {
     const COUNT: usize = 50_000;
     for comment in ["; a\n", "/* a */", " ;\r\n\t/**/ "] {
         let comments = comment.repeat(COUNT);
-        goes_through(&format!("{comments} define weak void @f() {{ {comments} ret void }} {comments}"));
+        goes_through(&format!(
+            "{comments} define weak void @f() {{ {comments} ret void }} {comments}"
+        ));
     }
     let (word, digits) = ("a1_".repeat(COUNT), "10".repeat(COUNT));
     goes_through(&format!(
@@ -207,7 +238,9 @@ fn a_cut_at_any_byte_is_found_even_in_dead_code() {
         let Err(error) = Module::parse(cut) else { continue };
         // What is left of a name may be whole text that names something else.
         if !error.message().contains("is not defined") {
-            let pruning = Source::new("<input>", cut).unwrap().run(&Pipeline::default(), &Options::default());
+            let pruning = Source::new("<input>", cut)
+                .unwrap()
+                .run(&Pipeline::default(), &Options::default());
             assert_eq!(pruning.expect_err(cut).to_string(), error.to_string());
             assert!(error.message().contains("cut off"), "{cut}\n{error}");
             refused += 1;
@@ -228,12 +261,21 @@ fn a_cut_inside_the_last_word_is_found() {
     ] {
         for length in 1..=word.len() {
             let text = format!("{KERNEL}{start}{}", &word[..length]);
-            let pruned = Source::new("", &text).unwrap().run(&Pipeline::default(), &Options::default()).map(drop);
+            let pruned = Source::new("", &text)
+                .unwrap()
+                .run(&Pipeline::default(), &Options::default())
+                .map(drop);
             for result in [pruned, Module::parse(&text).map(drop)] {
                 match result {
-                    Ok(()) => assert!(length == word.len() || whole_prefixes.contains(&&word[..length]), "{text}"),
+                    Ok(()) => assert!(
+                        length == word.len() || whole_prefixes.contains(&&word[..length]),
+                        "{text}"
+                    ),
                     Err(error) => {
-                        assert!(length < word.len() && error.message().contains("cut off"), "{text}\n{error}")
+                        assert!(
+                            length < word.len() && error.message().contains("cut off"),
+                            "{text}\n{error}"
+                        )
                     }
                 }
             }
@@ -253,14 +295,26 @@ fn invalid_ir_is_refused_or_passes_through() {
         in_kernel("call void @k() call i8 @k(i8 1, i8 2)"),
         in_kernel("%p = getelementptr i8, ptr %p, i32 1 %x = load i8, ptr %p call void %p()"),
         in_kernel("%x = extractvalue { i8 } undef, 7, 7"),
-        format!("{wrapper} {}", in_kernel("%x = call %W @f() call void @f(i8 1, i8 2, %W %x)")),
+        format!(
+            "{wrapper} {}",
+            in_kernel("%x = call %W @f() call void @f(i8 1, i8 2, %W %x)")
+        ),
         format!(
             "{wrapper} {}",
             in_kernel("%p = alloca %W %q = getelementptr %W, ptr %p, i32 0, i32 9 store i8 1, ptr %q")
         ),
-        format!("%R = type {{ %R }} {}", in_kernel("%p = alloca %R %x = load %R, ptr %p")),
-        format!("@a = weak alias i8, ptr @b @b = weak alias i8, ptr @a {}", in_kernel("call void @a()")),
-        format!("@a = weak alias i8, ptr @a @b = weak alias i8, ptr null {}", in_kernel("call void @a()")),
+        format!(
+            "%R = type {{ %R }} {}",
+            in_kernel("%p = alloca %R %x = load %R, ptr %p")
+        ),
+        format!(
+            "@a = weak alias i8, ptr @b @b = weak alias i8, ptr @a {}",
+            in_kernel("call void @a()")
+        ),
+        format!(
+            "@a = weak alias i8, ptr @a @b = weak alias i8, ptr null {}",
+            in_kernel("call void @a()")
+        ),
         "define weak spir_kernel void @k() { }".to_owned(),
     ];
     for callee in [
@@ -269,7 +323,10 @@ fn invalid_ir_is_refused_or_passes_through() {
         "_Z40__sycl_getComposite2020SpecConstantValueI1AET_PKcPKvS5_",
     ] {
         for arguments in ["", "i8 1", "ptr @k, ptr @k", "ptr null, ptr null, ptr null"] {
-            texts.push(format!("declare i8 @{callee}(...) {}", in_kernel(&format!("call i8 @{callee}({arguments})"))));
+            texts.push(format!(
+                "declare i8 @{callee}(...) {}",
+                in_kernel(&format!("call i8 @{callee}({arguments})"))
+            ));
         }
     }
     let tables =
@@ -290,12 +347,21 @@ fn invalid_ir_is_refused_or_passes_through() {
         }
     }
     for list in ["llvm.used", "llvm.global_ctors", "llvm.global.annotations"] {
-        for value in ["i8 0", "[3 x ptr] [ptr @k]", "[1 x {}] [{} {}]", "[1 x i8] c\"a\"", "ptr @k"] {
+        for value in [
+            "i8 0",
+            "[3 x ptr] [ptr @k]",
+            "[1 x {}] [{} {}]",
+            "[1 x i8] c\"a\"",
+            "ptr @k",
+        ] {
             texts.push(format!("@{list} = appending global {value} {}", in_kernel("")));
         }
     }
     for text in texts {
-        assert!(std::panic::catch_unwind(|| checks::all(text.as_bytes())).is_ok(), "{text}");
+        assert!(
+            std::panic::catch_unwind(|| checks::all(text.as_bytes())).is_ok(),
+            "{text}"
+        );
     }
 }
 
@@ -313,12 +379,26 @@ fn among_many_libraries_the_first_real_definition_wins() {
     let program = Module::parse("@v0 = external global ptr @start = global ptr @v0").unwrap();
     let (linked, _) = llpost::link([program], &Vec::from_iter(&libraries), &Options::default()).unwrap();
     let text = String::from_utf8(linked.to_bytes()).unwrap();
-    assert!(text.contains("@shared = global i8 70\n") && text.contains("@v99 = global "), "{text}");
+    assert!(
+        text.contains("@shared = global i8 70\n") && text.contains("@v99 = global "),
+        "{text}"
+    );
 }
 
 #[test]
 fn a_splat_too_long_to_spell_out_is_refused() {
     let mut module = Module::parse("@a = global <4000000000 x i8> splat (i8 1)").unwrap();
-    assert!(module.clone().convert("llvm-22".parse().unwrap(), &Options::default()).is_ok());
-    assert_eq!(module.convert("llvm-14".parse().unwrap(), &Options::default()).unwrap_err().kind(), ErrorKind::Limit);
+    assert!(
+        module
+            .clone()
+            .convert("llvm-22".parse().unwrap(), &Options::default())
+            .is_ok()
+    );
+    assert_eq!(
+        module
+            .convert("llvm-14".parse().unwrap(), &Options::default())
+            .unwrap_err()
+            .kind(),
+        ErrorKind::Limit
+    );
 }

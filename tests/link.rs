@@ -12,7 +12,9 @@ fn link(programs: &[&str], libraries: &[&str]) -> Result<(Module, Report), Error
             .collect()
     };
     let options = Options::default();
-    let modules = sources(programs, "p").into_iter().map(|source| source.run(&Pipeline::new([]), &options).unwrap().0);
+    let modules = sources(programs, "p")
+        .into_iter()
+        .map(|source| source.run(&Pipeline::new([]), &options).unwrap().0);
     llpost::link(modules, &sources(libraries, "l").iter().collect::<Vec<_>>(), &options)
 }
 
@@ -30,27 +32,47 @@ const CALLS_F: &str = "declare i32 @f() define spir_kernel void @k() { call i32 
 
 #[test]
 fn the_first_library_wins_without_an_error() {
-    let linked = text(&[CALLS_F], &["define weak i32 @f() { ret i32 1 }", "define i32 @f() { ret i32 2 }"]);
-    assert!(linked.contains("ret i32 1") && !linked.contains("ret i32 2"), "{linked}");
+    let linked = text(
+        &[CALLS_F],
+        &["define weak i32 @f() { ret i32 1 }", "define i32 @f() { ret i32 2 }"],
+    );
+    assert!(
+        linked.contains("ret i32 1") && !linked.contains("ret i32 2"),
+        "{linked}"
+    );
 }
 
 #[test]
 fn a_library_never_replaces_even_a_weak_definition() {
     let program = format!("{CALLS_F} define weak i32 @g() {{ ret i32 1 }}");
-    let linked =
-        text(&[&program], &["define i32 @g() { ret i32 2 } define i32 @f() { %x = call i32 @g() ret i32 %x }"]);
-    assert!(linked.contains("ret i32 1") && !linked.contains("ret i32 2"), "{linked}");
+    let linked = text(
+        &[&program],
+        &["define i32 @g() { ret i32 2 } define i32 @f() { %x = call i32 @g() ret i32 %x }"],
+    );
+    assert!(
+        linked.contains("ret i32 1") && !linked.contains("ret i32 2"),
+        "{linked}"
+    );
 }
 
 #[test]
 fn unneeded_bodies_are_not_parsed() {
-    let linked = text(&[CALLS_F], &["define void @broken() { this is no IR }\ndefine i32 @f() { ret i32 1 }"]);
-    assert!(linked.contains("define i32 @f()") && !linked.contains("broken"), "{linked}");
+    let linked = text(
+        &[CALLS_F],
+        &["define void @broken() { this is no IR }\ndefine i32 @f() { ret i32 1 }"],
+    );
+    assert!(
+        linked.contains("define i32 @f()") && !linked.contains("broken"),
+        "{linked}"
+    );
 }
 
 #[test]
 fn an_unused_declaration_needs_nothing() {
-    assert_eq!(text(&["declare i32 @f()"], &["define i32 @f() { ret i32 1 }"]), "declare i32 @f()\n");
+    assert_eq!(
+        text(&["declare i32 @f()"], &["define i32 @f() { ret i32 1 }"]),
+        "declare i32 @f()\n"
+    );
 }
 
 #[test]
@@ -67,7 +89,10 @@ fn only_a_library_that_gives_something_gives_its_lists() {
     };
     let linked = text(&[CALLS_F], &[&library("g"), &library("f")]);
     for part in ["asm_of", "used_of", "note_of"] {
-        assert!(linked.contains(&format!("{part}_f")) && !linked.contains(&format!("{part}_g")), "{linked}");
+        assert!(
+            linked.contains(&format!("{part}_f")) && !linked.contains(&format!("{part}_g")),
+            "{linked}"
+        );
     }
     assert!(!linked.contains("unneeded") && !linked.contains("null"), "{linked}");
 }
@@ -99,14 +124,20 @@ fn inputs_take_the_newest_dialect_among_them() {
     let record = "define void @a() { #dbg_label(!{}, !{}) ret void }";
     let intrinsic = "define void @b() { call void @llvm.dbg.label(metadata !{}), !dbg !{} ret void }";
     let linked = text(&[record, intrinsic], &[]);
-    assert!(linked.matches("#dbg_label(").count() == 2 && !linked.contains("llvm.dbg.label"), "{linked}");
+    assert!(
+        linked.matches("#dbg_label(").count() == 2 && !linked.contains("llvm.dbg.label"),
+        "{linked}"
+    );
 }
 
 #[test]
 fn inputs_of_one_release_stay_as_they_are() {
     let first = "declare void @f(i8* nocapture) readonly define i32 @a() { ret i32 udiv (i32 ptrtoint (i32 ()* @a to i32), i32 3) }";
     let linked = text(&[first, "@b = global i8* null"], &[]);
-    assert!(linked.contains("@f(i8* nocapture) readonly") && linked.contains("ret i32 udiv ("), "{linked}");
+    assert!(
+        linked.contains("@f(i8* nocapture) readonly") && linked.contains("ret i32 udiv ("),
+        "{linked}"
+    );
 }
 
 #[test]
@@ -124,8 +155,16 @@ fn triples_must_name_one_machine() {
 
     let (_, report) = link(&[&program, &defines_f("nvptx64-nvidia-gpulibs")], &[]).unwrap();
     assert_eq!(report.warnings[0].kind, llpost::WarningKind::Mismatch);
-    for generic in ["nvptx64-nvidia-gpulibs", "nvptx-unknown-unknown", "nvptx64--nvcl", "unknown-unknown-unknown"] {
-        assert!(link(&[&program], &[&defines_f(generic)]).unwrap().1.warnings.is_empty(), "{generic}");
+    for generic in [
+        "nvptx64-nvidia-gpulibs",
+        "nvptx-unknown-unknown",
+        "nvptx64--nvcl",
+        "unknown-unknown-unknown",
+    ] {
+        assert!(
+            link(&[&program], &[&defines_f(generic)]).unwrap().1.warnings.is_empty(),
+            "{generic}"
+        );
     }
     for other in ["amdgcn-amd-amdhsa", "nvptx-nvidia-cuda", "nvptx64-nvidia-nvcl"] {
         assert!(refusal(&[&program, &defines_f(other)], &[]).contains(other));
@@ -164,16 +203,24 @@ fn parts_for_another_processor_are_refused() {
     let wrong = [
         (library(r#""target-cpu"="gfx90a""#), "gfx90a"),
         (library(r#""target-cpu"="gfx10-1-generic""#), "gfx10-1-generic"),
-        (library(r#""target-cpu"="gfx1030" "target-features"="+wavefrontsize64""#), "wavefront size 64"),
+        (
+            library(r#""target-cpu"="gfx1030" "target-features"="+wavefrontsize64""#),
+            "wavefront size 64",
+        ),
         (reads("__oclc_ISA_version = linkonce_odr constant i32 9010"), "9010"),
-        (reads("__oclc_wavefrontsize64 = linkonce_odr constant i32 1"), "wavefront size 64"),
+        (
+            reads("__oclc_wavefrontsize64 = linkonce_odr constant i32 1"),
+            "wavefront size 64",
+        ),
     ];
     let gpu: llpost::Gpu = "gfx1030".parse().unwrap();
     for (other, words) in wrong {
         assert!(refusal(&[&program], &[&other]).contains(words), "{other}");
         assert!(refusal(&[&program, &other], &[]).contains(words), "{other}");
         let source = Source::new("l.ll", other.clone()).unwrap();
-        let error = gpu.link([Module::parse(&program).unwrap()], &[&source], &Options::default()).unwrap_err();
+        let error = gpu
+            .link([Module::parse(&program).unwrap()], &[&source], &Options::default())
+            .unwrap_err();
         assert!(error.message().contains(words), "{error}");
     }
     let right = [
@@ -201,7 +248,10 @@ fn libdevice_is_exact_unless_the_program_says_otherwise() {
         let program = Module::parse(format!("declare i32 @f() {kernel} {flags}")).unwrap();
         let gpu: llpost::Gpu = "sm_80".parse().unwrap();
         let (linked, _) = gpu.link([program], &[&library], &Options::default()).unwrap();
-        assert!(String::from_utf8(linked.to_bytes()).unwrap().contains(answer), "{flags}");
+        assert!(
+            String::from_utf8(linked.to_bytes()).unwrap().contains(answer),
+            "{flags}"
+        );
     }
 }
 
@@ -225,13 +275,22 @@ fn a_local_that_is_looked_up_by_name_keeps_it() {
 #[test]
 fn equal_module_asm_of_two_sources_is_kept_twice() {
     let unit = |source: &str| format!("source_filename = \"{source}\" module asm \".quad hook\"");
-    assert_eq!(text(&[&unit("a.c"), &unit("b.c")], &[]).matches("module asm").count(), 2);
-    assert_eq!(text(&[&unit("a.c"), &unit("a.c")], &[]).matches("module asm").count(), 1);
+    assert_eq!(
+        text(&[&unit("a.c"), &unit("b.c")], &[]).matches("module asm").count(),
+        2
+    );
+    assert_eq!(
+        text(&[&unit("a.c"), &unit("a.c")], &[]).matches("module asm").count(),
+        1
+    );
 }
 
 #[test]
 fn appending_arrays_of_different_lengths_link_in_silence() {
-    let (short, long) = ("@list = appending global [1 x i8] [i8 1]", "@list = appending global [2 x i8] [i8 2, i8 3]");
+    let (short, long) = (
+        "@list = appending global [1 x i8] [i8 1]",
+        "@list = appending global [2 x i8] [i8 2, i8 3]",
+    );
     assert_eq!(link(&[short, long], &[]).unwrap().1.warnings, []);
 }
 
@@ -246,14 +305,21 @@ fn an_undefined_symbol_is_shown_with_its_path() {
         error.message(),
         "live code needs a symbol that nothing defines:\n  `missing`, needed through k -> f -> missing"
     );
-    linked.require_defined(&["miss*".to_owned()], &Options::default()).unwrap();
+    linked
+        .require_defined(&["miss*".to_owned()], &Options::default())
+        .unwrap();
 }
 
 #[test]
 fn a_library_that_is_cut_off_or_empty_is_noticed_although_it_gives_nothing() {
-    let error = link(&[CALLS_F], &["define void @other() {\n  ret"]).unwrap_err().to_string();
+    let error = link(&[CALLS_F], &["define void @other() {\n  ret"])
+        .unwrap_err()
+        .to_string();
     assert!(error.starts_with("l0.ll:2:") && error.contains("cut off"), "{error}");
-    assert_eq!(link(&[CALLS_F], &[""]).unwrap().1.warnings[0].kind, llpost::WarningKind::EmptyInput);
+    assert_eq!(
+        link(&[CALLS_F], &[""]).unwrap().1.warnings[0].kind,
+        llpost::WarningKind::EmptyInput
+    );
 }
 
 #[test]
@@ -261,16 +327,24 @@ fn appending_uniquely_compares_nodes_by_content() {
     let flag = |elements: &str| {
         format!("!llvm.module.flags = !{{!0}} !0 = !{{i32 6, !\"k\", !{{{elements}}}}} !1 = !{{!{{!{{i32 1}}}}}}")
     };
-    let linked = text(&[&flag("!1, !\"a\""), &flag("!\"\\61\", !{!{!{i32 1}}}, !{!{!{i32 2}}}")], &[]);
+    let linked = text(
+        &[&flag("!1, !\"a\""), &flag("!\"\\61\", !{!{!{i32 1}}}, !{!{!{i32 2}}}")],
+        &[],
+    );
     assert!(linked.contains(" = !{!2, !\"a\", !{!{!{i32 2}}}}\n"), "{linked}");
 }
 
 #[test]
 fn types_still_merge_after_long_chains_that_differ() {
     let part = |leaf: &str| {
-        let chain: String = (1..500).map(|n| format!("%T.{n} = type {{ %T.{} }}\n", n - 1)).collect();
+        let chain: String = (1..500)
+            .map(|n| format!("%T.{n} = type {{ %T.{} }}\n", n - 1))
+            .collect();
         format!("%T.0 = type {{ {leaf} }}\n{chain}%Same = type {{ i8 }}")
     };
     let linked = text(&[&part("i32"), &part("i64")], &[]);
-    assert_eq!((linked.matches("%Same").count(), linked.matches(" = type ").count()), (1, 1001));
+    assert_eq!(
+        (linked.matches("%Same").count(), linked.matches(" = type ").count()),
+        (1, 1001)
+    );
 }

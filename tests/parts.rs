@@ -44,7 +44,12 @@ fn printed(module: &Module) -> String {
 fn stripping_while_reading_equals_stripping_afterwards() {
     for (name, bytes) in inputs() {
         let source = Source::new("<input>", &bytes).unwrap();
-        for passes in ["strip-debug", "strip-to-line-tables", "strip-debug,dce", "dce,strip-to-line-tables"] {
+        for passes in [
+            "strip-debug",
+            "strip-to-line-tables",
+            "strip-debug,dce",
+            "dce,strip-to-line-tables",
+        ] {
             let pipeline: Pipeline = passes.parse().unwrap();
             let mut whole = Module::parse(&bytes).unwrap();
             whole.run(&pipeline, &reading_all()).unwrap();
@@ -58,11 +63,18 @@ fn stripping_while_reading_equals_stripping_afterwards() {
 fn an_extract_is_valid_and_does_not_depend_on_what_is_read() {
     for (name, bytes) in inputs() {
         let (source, whole) = (Source::new("<input>", &bytes).unwrap(), Module::parse(&bytes).unwrap());
-        for symbol in whole.symbols().filter(|symbol| symbol.is_definition() && !symbol.name_bytes().is_empty()).take(6)
+        for symbol in whole
+            .symbols()
+            .filter(|symbol| symbol.is_definition() && !symbol.name_bytes().is_empty())
+            .take(6)
         {
             for used in [Used::Declared, Used::Defined] {
                 let extract = |options: &Options| printed(&source.extract(&[symbol.name()], used, options).unwrap().0);
-                assert_eq!(extract(&Options::default()), extract(&reading_all()), "{name}, {symbol:?}, {used:?}");
+                assert_eq!(
+                    extract(&Options::default()),
+                    extract(&reading_all()),
+                    "{name}, {symbol:?}, {used:?}"
+                );
             }
         }
     }
@@ -71,7 +83,11 @@ fn an_extract_is_valid_and_does_not_depend_on_what_is_read() {
 /// All that `why` says of a symbol.
 fn explanation(analysis: &Analysis, symbol: Symbol) -> String {
     match analysis.why(symbol) {
-        Some(path) => format!("{path:?} {:?} {:?}", analysis.root_mark(path.root), analysis.why_all(symbol)),
+        Some(path) => format!(
+            "{path:?} {:?} {:?}",
+            analysis.root_mark(path.root),
+            analysis.why_all(symbol)
+        ),
         None => format!("{:?} {:?}", analysis.users(symbol), analysis.comdat_mates(symbol)),
     }
 }
@@ -82,7 +98,11 @@ fn reading_around_a_symbol_explains_it_as_the_whole_does() {
     for (name, bytes) in inputs() {
         let (source, whole) = (Source::new("<input>", &bytes).unwrap(), Module::parse(&bytes).unwrap());
         let of_whole = whole.analyze(&options).unwrap();
-        for symbol in whole.symbols().filter(|symbol| !symbol.name_bytes().is_empty()).take(16) {
+        for symbol in whole
+            .symbols()
+            .filter(|symbol| !symbol.name_bytes().is_empty())
+            .take(16)
+        {
             let (part, _) = source.read_around(&[symbol.name_bytes()], &options).unwrap();
             let of_part = part.analyze(&options).unwrap();
             let found = explanation(&of_part, part.symbol(symbol.name_bytes()).unwrap());
@@ -106,10 +126,16 @@ fn a_dead_symbol_has_its_users_however_they_name_it() {
         define void @assembly() { call void asm "call _Z4deadv", ""()  ret void }
         define void @trap() "trap-func-name"="_Z4deadv" { ret void }
         define void @unrelated() { ret void }"#;
-    let (part, _) = Source::new("", text).unwrap().read_around(&["_Z4deadv"], &Options::default()).unwrap();
+    let (part, _) = Source::new("", text)
+        .unwrap()
+        .read_around(&["_Z4deadv"], &Options::default())
+        .unwrap();
     let analysis = part.analyze(&Options::default()).unwrap();
-    let users: Vec<String> =
-        analysis.users(part.symbol("_Z4deadv").unwrap()).iter().map(|by| by.symbol.name()).collect();
+    let users: Vec<String> = analysis
+        .users(part.symbol("_Z4deadv").unwrap())
+        .iter()
+        .map(|by| by.symbol.name())
+        .collect();
     assert_eq!(users, ["escaped", "assembly", "trap"]);
     assert!(part.symbol("unrelated").is_none());
 }

@@ -42,7 +42,11 @@ fn llpost(args: &[&str]) -> String {
 fn llpost_on(module: &str, args: &[&str]) -> String {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("m.ll"), module).unwrap();
-    std::fs::write(folder.path().join("new.ll"), module.replace("  load ptr, ptr @table\n", "")).unwrap();
+    std::fs::write(
+        folder.path().join("new.ll"),
+        module.replace("  load ptr, ptr @table\n", ""),
+    )
+    .unwrap();
     let output = Command::new(env!("CARGO_BIN_EXE_llpost"))
         .args(args)
         .current_dir(&folder)
@@ -50,8 +54,9 @@ fn llpost_on(module: &str, args: &[&str]) -> String {
         .output()
         .unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    let written =
-        ["report.json", "out/manifest.json"].iter().find_map(|file| std::fs::read(folder.path().join(file)).ok());
+    let written = ["report.json", "out/manifest.json"]
+        .iter()
+        .find_map(|file| std::fs::read(folder.path().join(file)).ok());
     String::from_utf8(written.unwrap_or(output.stdout)).unwrap()
 }
 
@@ -68,7 +73,10 @@ fn column(rows: &Value, key: &str) -> Value {
 #[test]
 fn why_gives_the_shortest_path_with_kinds_and_lines() {
     let path = &document(&["why", "--json", "mate", "m.ll"])["symbols"][0]["paths"][0];
-    assert_eq!(path["root"], json!({ "name": "near", "demangled": null, "reason": "kernel", "line": 18 }));
+    assert_eq!(
+        path["root"],
+        json!({ "name": "near", "demangled": null, "reason": "kernel", "line": 18 })
+    );
     assert_eq!(
         [column(&path["steps"], "use"), column(&path["steps"], "line")],
         [json!(["call", "comdat"]), json!([19, 3])]
@@ -79,19 +87,32 @@ fn why_gives_the_shortest_path_with_kinds_and_lines() {
 fn why_all_gives_a_path_from_each_kernel() {
     let paths = &document(&["why", "--json", "--all", "ns::leaf", "m.ll"])["symbols"][0]["paths"];
     assert_eq!(column(&column(paths, "root"), "name"), json!(["far", "near"]));
-    assert_eq!(column(&paths[0]["steps"], "use"), json!(["address taken", "initializer"]));
+    assert_eq!(
+        column(&paths[0]["steps"], "use"),
+        json!(["address taken", "initializer"])
+    );
 }
 
 #[test]
 fn a_symbol_is_found_by_any_of_its_names() {
-    for wanted in ["_ZN2ns4leafEi", "@_ZN2ns4leafEi", "ns::leaf", "ns::leaf(int)", "*::le?f*", "_ZN2ns*"] {
+    for wanted in [
+        "_ZN2ns4leafEi",
+        "@_ZN2ns4leafEi",
+        "ns::leaf",
+        "ns::leaf(int)",
+        "*::le?f*",
+        "_ZN2ns*",
+    ] {
         assert_eq!(
             column(&document(&["why", "--json", wanted, "m.ll"])["symbols"], "demangled"),
             json!(["ns::leaf(int)"]),
             "{wanted}"
         );
     }
-    assert_eq!(document(&["why", "--json", "--mangled", "ns::leaf", "m.ll"])["symbols"][0]["demangled"], Value::Null);
+    assert_eq!(
+        document(&["why", "--json", "--mangled", "ns::leaf", "m.ll"])["symbols"][0]["demangled"],
+        Value::Null
+    );
 }
 
 #[test]
@@ -106,12 +127,18 @@ fn a_dead_symbol_has_its_dead_users() {
 #[test]
 fn symbols_lists_roots_or_what_is_undefined() {
     assert_eq!(
-        column(&document(&["symbols", "--json", "--keep", "unused", "m.ll"])["roots"], "reason"),
+        column(
+            &document(&["symbols", "--json", "--keep", "unused", "m.ll"])["roots"],
+            "reason"
+        ),
         json!(["kernel", "kernel", "kept"])
     );
     let undefined = &document(&["symbols", "--json", "--undefined", "m.ll"])["undefined"];
     assert_eq!(column(undefined, "name"), json!(["missing"]));
-    assert_eq!(undefined[0]["users"], json!([{ "name": "a<b>&\"\\c\n", "demangled": null }]));
+    assert_eq!(
+        undefined[0]["users"],
+        json!([{ "name": "a<b>&\"\\c\n", "demangled": null }])
+    );
 }
 
 #[test]
@@ -119,32 +146,61 @@ fn size_parts_live_from_dead_and_own_from_shared() {
     let sizes = document(&["size", "--json", "m.ll"]);
     assert_eq!([&sizes["live"]["instructions"], &sizes["dead"]["instructions"]], [9, 3]);
     let kernels = &document(&["size", "--json", "--by", "kernel", "m.ll"])["kernels"];
-    assert_eq!([&kernels[0]["reached"]["instructions"], &kernels[0]["shared"]["instructions"]], [7, 5]);
+    assert_eq!(
+        [
+            &kernels[0]["reached"]["instructions"],
+            &kernels[0]["shared"]["instructions"]
+        ],
+        [7, 5]
+    );
     let diff = document(&["size", "--json", "--diff", "new.ll", "m.ll"]);
     assert_eq!(
-        (column(&diff["changed"], "name"), &diff["total"]["growth"]["instructions"]),
+        (
+            column(&diff["changed"], "name"),
+            &diff["total"]["growth"]["instructions"]
+        ),
         (json!(["table", "far"]), &json!(1))
     );
 }
 
 #[test]
 fn a_graph_can_be_narrowed_and_cut() {
-    let names = |args: &[&str]| column(&document(&[&["graph", "--json", "m.ll"], args].concat())["nodes"], "name");
+    let names = |args: &[&str]| {
+        column(
+            &document(&[&["graph", "--json", "m.ll"], args].concat())["nodes"],
+            "name",
+        )
+    };
     assert_eq!(names(&["--from", "far", "--depth", "1"]), json!(["far", "table"]));
     assert_eq!(names(&["--max-nodes", "2"]), json!(["far", "near"]));
     assert!(llpost(&["graph", "m.ll", "--max-nodes", "2"]).contains("cut to 2 of 7 symbols"));
     let all = document(&["graph", "--json", "--dead", "m.ll"]);
-    let having =
-        |key: &str, value: bool| all["nodes"].as_array().unwrap().iter().filter(|node| node[key] == value).count();
-    assert_eq!([having("kernel", true), having("recursive", true), having("live", false)], [2, 1, 2]);
+    let having = |key: &str, value: bool| {
+        all["nodes"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|node| node[key] == value)
+            .count()
+    };
+    assert_eq!(
+        [having("kernel", true), having("recursive", true), having("live", false)],
+        [2, 1, 2]
+    );
 }
 
 #[test]
 fn a_tangled_or_long_graph_is_still_drawn_whole() {
     for (count, callees) in [(50, 50), (30_000, 1)] {
         let function = |n: usize| {
-            let calls: String = (n + 1..count).take(callees).map(|to| format!("call void @f{to}() ")).collect();
-            format!("define {} void @f{n}() {{ {calls} ret void }}\n", if n == 0 { "spir_kernel" } else { "" })
+            let calls: String = (n + 1..count)
+                .take(callees)
+                .map(|to| format!("call void @f{to}() "))
+                .collect();
+            format!(
+                "define {} void @f{n}() {{ {calls} ret void }}\n",
+                if n == 0 { "spir_kernel" } else { "" }
+            )
         };
         let module: String = (0..count).map(function).collect();
         let svg = llpost_on(&module, &["graph", "--format=svg", "--max-nodes=0", "m.ll"]);
@@ -155,12 +211,21 @@ fn a_tangled_or_long_graph_is_still_drawn_whole() {
 
 #[test]
 fn a_name_that_would_demangle_to_gigabytes_stays_mangled() {
-    let doublings: String = ('0'..='9').chain('A'..='T').map(|last| format!("S_IS{last}_S{last}_E")).collect();
+    let doublings: String = ('0'..='9')
+        .chain('A'..='T')
+        .map(|last| format!("S_IS{last}_S{last}_E"))
+        .collect();
     let demangled = |count: usize| {
-        let module = format!("define spir_kernel void @_Z1f1PIiiE{}() {{ ret void }}", &doublings[..10 * count]);
+        let module = format!(
+            "define spir_kernel void @_Z1f1PIiiE{}() {{ ret void }}",
+            &doublings[..10 * count]
+        );
         serde_json::from_str::<Value>(&llpost_on(&module, &["symbols", "--json", "m.ll"])).unwrap()["roots"][0]["demangled"].take()
     };
-    assert_eq!([demangled(1), demangled(30)], [json!("f(P<int, int>, P<P<int, int>, P<int, int> >)"), Value::Null]);
+    assert_eq!(
+        [demangled(1), demangled(30)],
+        [json!("f(P<int, int>, P<P<int, int>, P<int, int> >)"), Value::Null]
+    );
 }
 
 #[test]
@@ -182,14 +247,23 @@ fn answers_fit_the_width_and_have_no_colour_in_a_pipe() {
 #[test]
 fn a_report_names_what_each_pass_did() {
     let dce = &document(&["m.ll", "-o", "out.ll", "--report", "report.json"])["passes"][0];
-    assert_eq!(dce["counts"], json!([{ "action": "removed", "kind": "function", "count": 2 }]));
-    assert_eq!(dce["changes"][1], json!({ "action": "removed", "kind": "function", "name": "unused", "detail": "" }));
+    assert_eq!(
+        dce["counts"],
+        json!([{ "action": "removed", "kind": "function", "count": 2 }])
+    );
+    assert_eq!(
+        dce["changes"][1],
+        json!({ "action": "removed", "kind": "function", "name": "unused", "detail": "" })
+    );
 }
 
 #[test]
 fn a_report_gives_each_warning_a_kind() {
     let warnings = &document(&["m.ll", "--keep=absent", "-o", "out.ll", "--report", "report.json"])["warnings"];
-    assert_eq!(*warnings, json!([{ "kind": "unused option", "message": "--keep `absent` matches no symbol" }]));
+    assert_eq!(
+        *warnings,
+        json!([{ "kind": "unused option", "message": "--keep `absent` matches no symbol" }])
+    );
 }
 
 #[test]

@@ -34,7 +34,10 @@ fn a_symbol_retains_what_dies_without_it() {
         let analysis = module.analyze(&Options::default()).unwrap();
         let live: Vec<_> = module.symbols().filter(|&symbol| analysis.is_live(symbol)).collect();
         // The members of `llvm.used` are roots of their own.
-        for &symbol in live.iter().filter(|symbol| symbol.is_definition() && !symbol.name().starts_with("llvm.")) {
+        for &symbol in live
+            .iter()
+            .filter(|symbol| symbol.is_definition() && !symbol.name().starts_with("llvm."))
+        {
             let mut pruned = Module::parse(with_body_deleted(&text, symbol.line() as usize, symbol.kind())).unwrap();
             pruned.run(&"dce".parse().unwrap(), &Options::default()).unwrap();
             let gone = live
@@ -71,7 +74,11 @@ fn shares_are_those_of_a_search_from_each_kernel() {
             n.is_multiple_of(5).then_some(n * 7 + 1),
             n.is_multiple_of(7).then_some(n / 2),
         ];
-        let calls: String = callees.into_iter().flatten().map(|to| format!("call void @f{}() ", to % 900)).collect();
+        let calls: String = callees
+            .into_iter()
+            .flatten()
+            .map(|to| format!("call void @f{}() ", to % 900))
+            .collect();
         format!("define {convention} void @f{n}() {{ {calls} ret void }}\n")
     };
     let module = Module::parse((0..900).map(function).collect::<String>()).unwrap();
@@ -83,12 +90,23 @@ fn shares_are_those_of_a_search_from_each_kernel() {
         .flat_map(|&kernel| analysis.reach(kernel))
         .for_each(|symbol| *reachers.entry(symbol).or_default() += 1);
     let sizes = |symbols: Vec<Symbol>| -> [Size; 2] {
-        [1, 2].map(|least| symbols.iter().filter(|it| reachers[it] >= least).map(|&it| analysis.own_size(it)).sum())
+        [1, 2].map(|least| {
+            symbols
+                .iter()
+                .filter(|it| reachers[it] >= least)
+                .map(|&it| analysis.own_size(it))
+                .sum()
+        })
     };
 
     let (shares, total) = analysis.shares(&kernels);
     for (&kernel, share) in kernels.iter().zip(&shares) {
-        assert_eq!([share.reached, share.shared], sizes(analysis.reach(kernel)), "{}", kernel.name());
+        assert_eq!(
+            [share.reached, share.shared],
+            sizes(analysis.reach(kernel)),
+            "{}",
+            kernel.name()
+        );
     }
     assert_eq!([total.reached, total.shared], sizes(reachers.keys().copied().collect()));
     assert!(shares.len() == KERNELS && 0 < total.shared.bytes && total.shared.bytes < total.reached.bytes);

@@ -12,16 +12,24 @@ fn how(by: SplitBy, esimd: bool) -> SplitOptions {
 
 fn entry_points(module: &Module) -> BTreeSet<String> {
     let analysis = module.analyze(&Options::default()).unwrap();
-    analysis.roots().filter(|(_, reason)| reason.is_entry_point()).map(|(symbol, _)| symbol.name()).collect()
+    analysis
+        .roots()
+        .filter(|(_, reason)| reason.is_entry_point())
+        .map(|(symbol, _)| symbol.name())
+        .collect()
 }
 
 fn pruned_corpus() -> Vec<Module> {
-    let paths =
-        std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/corpus")).unwrap().map(|entry| entry.unwrap().path());
-    let texts =
-        paths.filter(|path| path.extension().is_some_and(|end| end == "ll")).map(|path| std::fs::read(path).unwrap());
+    let paths = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/corpus"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    let texts = paths
+        .filter(|path| path.extension().is_some_and(|end| end == "ll"))
+        .map(|path| std::fs::read(path).unwrap());
     let mut modules: Vec<Module> = texts.map(|text| Module::parse(text).unwrap()).collect();
-    modules.iter_mut().for_each(|module| _ = module.run(&Pipeline::default(), &Options::default()).unwrap());
+    modules
+        .iter_mut()
+        .for_each(|module| _ = module.run(&Pipeline::default(), &Options::default()).unwrap());
     assert!(modules.len() > 10);
     modules
 }
@@ -45,14 +53,20 @@ fn an_image_is_what_its_entry_would_give() {
     for module in pruned_corpus() {
         // New nodes are numbered when they are printed, so both sides start from text.
         let module = Module::parse(module.to_bytes()).unwrap();
-        for image in module.split(&how(SplitBy::Kernel, false), &Options::default()).unwrap().images() {
+        for image in module
+            .split(&how(SplitBy::Kernel, false), &Options::default())
+            .unwrap()
+            .images()
+        {
             let (mut pruned, mut options) = (module.clone(), Options::default());
             options.entries = image.entry_points();
             pruned.run(&"dce".parse().unwrap(), &options).unwrap();
             let lines = |module: &Module| {
                 // An image's compile unit lists less than `dce` leaves in it.
                 let mut module = module.clone();
-                module.run(&"strip-debug".parse().unwrap(), &Options::default()).unwrap();
+                module
+                    .run(&"strip-debug".parse().unwrap(), &Options::default())
+                    .unwrap();
                 let text = String::from_utf8(module.to_bytes()).unwrap().replace(" weak_odr ", " ");
                 text.lines().map(String::from).collect::<Vec<_>>()
             };
@@ -77,7 +91,10 @@ const UNITS: &str = r#"
 fn kernels_are_grouped_as_asked() {
     let module = Module::parse(UNITS).unwrap();
     let groups = |by, esimd| {
-        module.split(&how(by, esimd), &Options::default()).unwrap().map(|image| image.entry_points().concat())
+        module
+            .split(&how(by, esimd), &Options::default())
+            .unwrap()
+            .map(|image| image.entry_points().concat())
     };
     assert_eq!(groups(SplitBy::Kernel, false), ["a", "b", "c"]);
     assert_eq!(groups(SplitBy::Source, false), ["ab", "c"]);
@@ -90,7 +107,11 @@ fn what_images_share_becomes_weak() {
     let module = Module::parse(UNITS).unwrap();
     let split = module.split(&how(SplitBy::Kernel, false), &Options::default()).unwrap();
     let texts = split.map(|image| String::from_utf8(image.module().to_bytes()).unwrap());
-    for expected in ["define weak_odr void @shared()", "define void @own()", "[1 x ptr] [ptr @a]"] {
+    for expected in [
+        "define weak_odr void @shared()",
+        "define void @own()",
+        "[1 x ptr] [ptr @a]",
+    ] {
         assert!(texts[0].contains(expected), "{}", texts[0]);
     }
     assert!(!texts[1].contains("llvm.used"), "{}", texts[1]);
@@ -110,7 +131,11 @@ fn only_a_variable_that_may_be_written_ties_kernels() {
         ("global", read, true),
         ("externally_initialized constant", read, true),
         ("internal global", "store i32 1, ptr @v", true),
-        ("internal global", "%p = getelementptr i32, ptr @v, i32 1  store i32 1, ptr %p", true),
+        (
+            "internal global",
+            "%p = getelementptr i32, ptr @v, i32 1  store i32 1, ptr %p",
+            true,
+        ),
         ("internal global", "store ptr @v, ptr %out", true),
         ("internal global", read, false),
         ("constant", read, false),
@@ -151,7 +176,9 @@ fn a_tie_between_the_two_kinds_of_kernel_is_an_error() {
          define spir_kernel void @b() !sycl_explicit_simd !{} { store i32 1, ptr @v ret void }",
     )
     .unwrap();
-    let error = module.split(&how(SplitBy::None, true), &Options::default()).unwrap_err();
+    let error = module
+        .split(&how(SplitBy::None, true), &Options::default())
+        .unwrap_err();
     assert!(error.message().contains("`v`"), "{error}");
 }
 
@@ -163,7 +190,10 @@ fn old_constructor_rows_run_once_when_the_images_are_linked() {
          define ptx_kernel void @a() { ret void }  define ptx_kernel void @b() { ret void }",
     )
     .unwrap();
-    let images = module.split(&how(SplitBy::Kernel, false), &Options::default()).unwrap().map(|image| image.module());
+    let images = module
+        .split(&how(SplitBy::Kernel, false), &Options::default())
+        .unwrap()
+        .map(|image| image.module());
     let (linked, _) = llpost::link(images, &[], &Options::default()).unwrap();
     let text = String::from_utf8(linked.to_bytes()).unwrap();
     assert!(text.contains("@llvm.global_ctors = appending global [1 x"), "{text}");

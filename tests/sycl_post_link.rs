@@ -28,8 +28,14 @@ impl Run {
         fs::write(folder.path().join("in.ll"), module).unwrap();
         fs::create_dir(folder.path().join("sub")).unwrap();
         let mut command = Command::new(LLPOST);
-        command.args(["sycl-post-link", "-S"]).args(flags.split_whitespace()).arg("in.ll");
-        Self { output: command.current_dir(&folder).output().unwrap(), folder }
+        command
+            .args(["sycl-post-link", "-S"])
+            .args(flags.split_whitespace())
+            .arg("in.ll");
+        Self {
+            output: command.current_dir(&folder).output().unwrap(),
+            folder,
+        }
     }
 
     #[track_caller]
@@ -48,14 +54,18 @@ impl Run {
     }
 
     fn files(&self) -> Vec<String> {
-        let names = fs::read_dir(&self.folder).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
+        let names = fs::read_dir(&self.folder)
+            .unwrap()
+            .map(|entry| entry.unwrap().file_name().into_string().unwrap());
         sorted(names.filter(|name| name != "in.ll" && name != "sub"))
     }
 
     /// The images of x.table, in the form of the recordings.
     fn listing(&self) -> String {
         let describe = |row: &str| {
-            let [code, properties, symbols] = row.split('|').collect::<Vec<_>>()[..] else { panic!("odd row {row}") };
+            let [code, properties, symbols] = row.split('|').collect::<Vec<_>>()[..] else {
+                panic!("odd row {row}")
+            };
             let entry_points: String = self.read(symbols).lines().map(|name| format!(" {name}")).collect();
             let lines = [symbol_lines(&self.read(code)), property_lines(&self.read(properties))].concat();
             format!("image{entry_points}\n  {}\n", lines.join("\n  "))
@@ -98,7 +108,11 @@ fn property_lines(properties: &str) -> Vec<String> {
 #[track_caller]
 fn assert_refused(module: &str, flags: &str, message: &str) {
     let run = Run::new(module, &format!("{flags} -o x.table"));
-    assert!(!run.output.status.success() && run.stderr().contains(message), "{flags}: {}", run.stderr());
+    assert!(
+        !run.output.status.success() && run.stderr().contains(message),
+        "{flags}: {}",
+        run.stderr()
+    );
     assert_eq!(run.files(), [""; 0], "a refusal must leave no files");
 }
 
@@ -115,12 +129,23 @@ fn images_and_properties_are_those_of_intels_tool() {
         let input = case.lines().find_map(|line| line.strip_prefix("; INPUT: "));
         let module = input.map_or_else(|| case.clone(), |input| fs::read_to_string(root.join(input)).unwrap());
         let recording = fs::read_to_string(path.with_extension("txt")).unwrap();
-        let recorded: Vec<_> = recording.split("== ").filter_map(|part| part.split_once('\n')).collect();
+        let recorded: Vec<_> = recording
+            .split("== ")
+            .filter_map(|part| part.split_once('\n'))
+            .collect();
         let asked = case.lines().filter_map(|line| line.strip_prefix("; FLAGS: "));
-        assert!(asked.eq(recorded.iter().map(|(flags, _)| *flags)), "{} needs a new recording", path.display());
+        assert!(
+            asked.eq(recorded.iter().map(|(flags, _)| *flags)),
+            "{} needs a new recording",
+            path.display()
+        );
         for (flags, expected) in recorded {
             let ours = Run::succeeding(&module, &format!("-symbols -properties {flags} -o x.table")).listing();
-            assert!(ours == expected, "{} with {flags} gives\n{ours}\nand not\n{expected}", path.display());
+            assert!(
+                ours == expected,
+                "{} with {flags} gives\n{ours}\nand not\n{expected}",
+                path.display()
+            );
             compared += 1;
         }
     }
@@ -133,17 +158,33 @@ fn the_table_has_the_columns_that_are_asked_for() {
         ("-split=kernel", "[Code]\nx_0.ll\nx_1.ll\n"),
         ("--symbols", "[Code|Symbols]\nx_0.ll|x_0.sym\n"),
         ("-properties", "[Code|Properties]\nx_0.ll|x_0.prop\n"),
-        ("-properties -symbols", "[Code|Properties|Symbols]\nx_0.ll|x_0.prop|x_0.sym\n"),
-        ("-spec-const=rt -symbols", "[Code|Properties|Symbols]\nx_0.ll|x_0.prop|x_0.sym\n"),
+        (
+            "-properties -symbols",
+            "[Code|Properties|Symbols]\nx_0.ll|x_0.prop|x_0.sym\n",
+        ),
+        (
+            "-spec-const=rt -symbols",
+            "[Code|Properties|Symbols]\nx_0.ll|x_0.prop|x_0.sym\n",
+        ),
     ] {
-        assert_eq!(Run::succeeding(TWO_KERNELS, &format!("{flags} -o x.table")).read("x.table"), table, "{flags}");
+        assert_eq!(
+            Run::succeeding(TWO_KERNELS, &format!("{flags} -o x.table")).read("x.table"),
+            table,
+            "{flags}"
+        );
     }
 }
 
 #[test]
 fn files_are_named_after_the_table_or_the_input() {
-    assert_eq!(Run::succeeding(TWO_KERNELS, "-symbols -o a.b.table").files(), ["a.b.table", "a.b_0.ll", "a.b_0.sym"]);
-    assert_eq!(Run::succeeding(TWO_KERNELS, "-symbols").files(), ["in.files", "in_0.ll", "in_0.sym"]);
+    assert_eq!(
+        Run::succeeding(TWO_KERNELS, "-symbols -o a.b.table").files(),
+        ["a.b.table", "a.b_0.ll", "a.b_0.sym"]
+    );
+    assert_eq!(
+        Run::succeeding(TWO_KERNELS, "-symbols").files(),
+        ["in.files", "in_0.ll", "in_0.sym"]
+    );
     let moved = Run::succeeding(TWO_KERNELS, "-symbols --out-dir=sub -o x.table");
     assert_eq!(moved.files(), ["x.table"]);
     assert_eq!(moved.read("sub/x_0.sym"), "doubles\nnarrow\n");
@@ -153,10 +194,19 @@ fn files_are_named_after_the_table_or_the_input() {
 fn each_target_gets_a_table_of_the_images_that_it_can_run() {
     let outputs = "-o intel_gpu_tgllp,x.table -o intel_gpu_pvc,pvc.table -o unheard_of,all.table";
     let run = Run::succeeding(TWO_KERNELS, &format!("-split=auto -properties {outputs}"));
-    assert_eq!(run.read("x.table"), "[Code|Properties]\nx_1.ll|x_intel_gpu_tgllp_1.prop\n");
-    assert_eq!(run.read("pvc.table"), "[Code|Properties]\nx_0.ll|x_intel_gpu_pvc_0.prop\n");
+    assert_eq!(
+        run.read("x.table"),
+        "[Code|Properties]\nx_1.ll|x_intel_gpu_tgllp_1.prop\n"
+    );
+    assert_eq!(
+        run.read("pvc.table"),
+        "[Code|Properties]\nx_0.ll|x_intel_gpu_pvc_0.prop\n"
+    );
     assert_eq!(run.read("all.table").lines().count(), 3);
-    assert!(run.read("x_intel_gpu_pvc_0.prop").contains("\ncompile_target=2|oBAAAAAAAAQauRXZs91ZwV3XwZ3Y\n"));
+    assert!(
+        run.read("x_intel_gpu_pvc_0.prop")
+            .contains("\ncompile_target=2|oBAAAAAAAAQauRXZs91ZwV3XwZ3Y\n")
+    );
     let twice = Run::succeeding(TWO_KERNELS, "-properties -o x.table -o y.table");
     assert_eq!(twice.read("x.table"), twice.read("y.table"));
 }
@@ -170,7 +220,10 @@ fn the_bfloat16_libraries_follow_an_image_that_imports_from_them() {
     }
     let module = "declare void @__devicelib_ConvertBF16ToFINTELVec4()
         define spir_kernel void @k() { call void @__devicelib_ConvertBF16ToFINTELVec4() ret void }";
-    let flags = format!("-properties -symbols --device-lib-dir={} -o x.table", libraries.path().display());
+    let flags = format!(
+        "-properties -symbols --device-lib-dir={} -o x.table",
+        libraries.path().display()
+    );
     let run = Run::succeeding(module, &flags);
     assert_eq!(run.read("x.table").lines().count(), 4);
     for (number, kind, mark) in [(1, "fallback", 0), (2, "native", 1)] {
@@ -178,7 +231,10 @@ fn the_bfloat16_libraries_follow_an_image_that_imports_from_them() {
         assert_eq!(run.read(&format!("x_{number}.sym")), "");
         let properties = run.read(&format!("x_{number}.prop"));
         assert_eq!(properties.matches("\n__devicelib_Convert").count(), 14);
-        assert!(properties.ends_with(&format!("[SYCL/devicelib metadata]\nbfloat16=1|{mark}\n")), "{properties}");
+        assert!(
+            properties.ends_with(&format!("[SYCL/devicelib metadata]\nbfloat16=1|{mark}\n")),
+            "{properties}"
+        );
     }
 }
 
@@ -189,12 +245,19 @@ fn ir_output_only_writes_one_pruned_module() {
     assert_eq!(run.files(), ["x.ll"]);
     assert_eq!(symbol_lines(&run.read("x.ll")), ["define @doubles", "define @narrow"]);
     for flag in ["-split=kernel", "-symbols", "-properties"] {
-        assert_refused(TWO_KERNELS, &format!("-ir-output-only {flag}"), "-ir-output-only writes one module");
+        assert_refused(
+            TWO_KERNELS,
+            &format!("-ir-output-only {flag}"),
+            "-ir-output-only writes one module",
+        );
     }
     let both_kinds =
         format!("{TWO_KERNELS}define spir_kernel void @vectors() !sycl_explicit_simd !{{}} {{ ret void }}");
     assert_refused(&both_kinds, "-ir-output-only -split-esimd", "makes more of this input");
-    assert_eq!(Run::succeeding(TWO_KERNELS, "-ir-output-only -o x.ll -o y.ll").files(), ["x.ll", "y.ll"]);
+    assert_eq!(
+        Run::succeeding(TWO_KERNELS, "-ir-output-only -o x.ll -o y.ll").files(),
+        ["x.ll", "y.ll"]
+    );
 }
 
 #[test]
@@ -207,7 +270,10 @@ fn an_image_scoped_global_may_serve_only_one_image() {
     let message = "variable 'table' with property \"device_image_scope\" is used in more than one device image";
     assert_refused(module, "-device-globals -split=kernel", message);
     Run::succeeding(module, "-device-globals -split=auto");
-    Run::succeeding(&module.replace("scope\"", "scope\"=\"false\""), "-device-globals -split=kernel");
+    Run::succeeding(
+        &module.replace("scope\"", "scope\"=\"false\""),
+        "-device-globals -split=kernel",
+    );
 
     let esimd = module.replace("@b()", "@b() !sycl_explicit_simd !{}");
     assert_refused(&esimd, "-device-globals -split=auto -split-esimd", message);
@@ -226,7 +292,11 @@ fn the_esimd_of_2022_is_refused_only_where_it_is_live() {
         ("__builtin_invoke_simd", "declare void @__builtin_invoke_simd()"),
     ] {
         let module = format!("{item}\ndefine spir_kernel void @k() {{ call void @{name}() ret void }}");
-        assert_refused(&module, flags, &format!("`{name}` needs the ESIMD lowering of DPC++ 2022"));
+        assert_refused(
+            &module,
+            flags,
+            &format!("`{name}` needs the ESIMD lowering of DPC++ 2022"),
+        );
         let unused = Run::succeeding(&format!("{item}{TWO_KERNELS}"), &format!("{flags} -o x.table"));
         assert!(!unused.read("x_0.ll").contains(name));
     }
@@ -250,8 +320,14 @@ fn invoke_simd_gives_one_image_whose_entry_points_keep_their_linkage() {
           %result = call <8 x float> @_Z12__esimd_sqrtIfLi8EEvv(<8 x float> %v)
           ret <8 x float> %result
         }"#;
-    let run = Run::succeeding(module, "--verify -lower-esimd -emit-only-kernels-as-entry-points -symbols -o x.table");
-    assert_eq!((run.read("x.table"), run.stderr()), ("[Code|Symbols]\nx_0.ll|x_0.sym\n".to_owned(), String::new()));
+    let run = Run::succeeding(
+        module,
+        "--verify -lower-esimd -emit-only-kernels-as-entry-points -symbols -o x.table",
+    );
+    assert_eq!(
+        (run.read("x.table"), run.stderr()),
+        ("[Code|Symbols]\nx_0.ll|x_0.sym\n".to_owned(), String::new())
+    );
     let image = run.read("x_0.ll");
     for line in [
         "define weak_odr spir_kernel void @ordinary(float %x) {",
@@ -276,8 +352,17 @@ fn a_stateful_kernel_takes_its_accessors_as_surfaces() {
     let image =
         |flag| Run::succeeding(module, &format!("--verify -lower-esimd {flag} -o x.table")).read("x_esimd_0.ll");
     let stateful = image("-lower-esimd-force-stateless-mem=false");
-    assert!(stateful.contains("@k(target(\"spirv.BufferSurfaceINTEL\", 2) "), "{stateful}");
-    assert_eq!(stateful.matches("call ptr addrspace(1) @llvm.genx.address.convert.").count(), 1, "{stateful}");
+    assert!(
+        stateful.contains("@k(target(\"spirv.BufferSurfaceINTEL\", 2) "),
+        "{stateful}"
+    );
+    assert_eq!(
+        stateful
+            .matches("call ptr addrspace(1) @llvm.genx.address.convert.")
+            .count(),
+        1,
+        "{stateful}"
+    );
     assert!(!image("").contains("Surface"));
 }
 
@@ -301,8 +386,15 @@ fn a_wrong_flag_is_named() {
 #[test]
 fn an_undefined_function_is_warned_of() {
     let module = "declare void @missing()\ndefine spir_kernel void @k() { call void @missing() ret void }";
-    assert!(Run::succeeding(module, "-split=auto").stderr().contains("`missing` is used but not defined"));
-    assert_eq!(Run::succeeding(module, "-split=auto -allow-device-image-dependencies").stderr(), "");
+    assert!(
+        Run::succeeding(module, "-split=auto")
+            .stderr()
+            .contains("`missing` is used but not defined")
+    );
+    assert_eq!(
+        Run::succeeding(module, "-split=auto -allow-device-image-dependencies").stderr(),
+        ""
+    );
 }
 
 #[test]
@@ -348,9 +440,14 @@ fn the_binary_answers_to_the_tools_name() {
     let run = Run::succeeding(TWO_KERNELS, "-symbols -o x.table");
     // A link, unlike a copy, is never open for writing while another test forks.
     let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
-    let renamed = folder.path().join(format!("sycl-post-link{}", std::env::consts::EXE_SUFFIX));
+    let renamed = folder
+        .path()
+        .join(format!("sycl-post-link{}", std::env::consts::EXE_SUFFIX));
     fs::hard_link(LLPOST, &renamed).unwrap();
-    let status = Command::new(renamed).args(["-S", "-o", "y.table", "in.ll"]).current_dir(&run.folder).status();
+    let status = Command::new(renamed)
+        .args(["-S", "-o", "y.table", "in.ll"])
+        .current_dir(&run.folder)
+        .status();
     assert!(status.unwrap().success());
     assert_eq!(run.read("y_0.ll"), run.read("x_0.ll"));
 }
@@ -366,15 +463,26 @@ fn install_shims_links_the_binary_and_replaces_nothing_but_links() {
         fs::write(tools.join(name), name).unwrap();
     }
     let install = |arguments: &str| {
-        Command::new(LLPOST).arg("install-shims").args(arguments.split(' ')).current_dir(&root).output().unwrap()
+        Command::new(LLPOST)
+            .arg("install-shims")
+            .args(arguments.split(' '))
+            .current_dir(&root)
+            .output()
+            .unwrap()
     };
     for arguments in ["shims", "shims --dpcpp dpcpp", "shims --dpcpp dpcpp"] {
-        assert_eq!(String::from_utf8(install(arguments).stdout).unwrap(), format!("-B{}/shims\n", root.display()));
+        assert_eq!(
+            String::from_utf8(install(arguments).stdout).unwrap(),
+            format!("-B{}/shims\n", root.display())
+        );
     }
     let resolved = |name: &str| root.join("shims").join(name).canonicalize().unwrap();
     assert_eq!(resolved("sycl-post-link"), Path::new(LLPOST).canonicalize().unwrap());
     assert_eq!(resolved("llvm-spirv"), tools.join("llvm-spirv"));
-    assert_eq!(resolved("clang-linker-wrapper"), root.join("shims/clang-linker-wrapper"));
+    assert_eq!(
+        resolved("clang-linker-wrapper"),
+        root.join("shims/clang-linker-wrapper")
+    );
 
     assert!(!install("dpcpp/bin/compiler --dpcpp dpcpp").status.success());
     assert!(!install("others --dpcpp shims").status.success());
@@ -386,12 +494,29 @@ fn install_shims_links_the_binary_and_replaces_nothing_but_links() {
 #[test]
 fn a_failed_run_leaves_all_the_old_files() {
     let old = Run::succeeding(TWO_KERNELS, "-split=kernel -o x.table");
-    let contents = || old.files().iter().map(|file| (file.clone(), old.read(file))).collect::<Vec<_>>();
+    let contents = || {
+        old.files()
+            .iter()
+            .map(|file| (file.clone(), old.read(file)))
+            .collect::<Vec<_>>()
+    };
     let before = contents();
-    fs::write(old.folder.path().join("in.ll"), TWO_KERNELS.replace("doubles", "renamed")).unwrap();
+    fs::write(
+        old.folder.path().join("in.ll"),
+        TWO_KERNELS.replace("doubles", "renamed"),
+    )
+    .unwrap();
     // The second table is the last file to be written, and its folder is missing.
     let flags = "sycl-post-link -S -split=kernel -o x.table -o absent/y.table in.ll".split(' ');
-    assert!(!Command::new(LLPOST).args(flags).current_dir(&old.folder).output().unwrap().status.success());
+    assert!(
+        !Command::new(LLPOST)
+            .args(flags)
+            .current_dir(&old.folder)
+            .output()
+            .unwrap()
+            .status
+            .success()
+    );
     assert_eq!(contents(), before);
 }
 
@@ -405,7 +530,10 @@ fn a_comma_after_what_is_no_target_belongs_to_the_path() {
 fn a_name_that_a_file_cannot_hold_is_refused() {
     let kernel = |name: &str| format!("define spir_kernel void @{name}() {{ ret void }}");
     for (name, reason) in [
-        (r#""a\0Ab""#, r"`a\nb` cannot be listed in a .sym file: its name holds a line break"),
+        (
+            r#""a\0Ab""#,
+            r"`a\nb` cannot be listed in a .sym file: its name holds a line break",
+        ),
         (r#""a\0D""#, "its name holds a line break"),
         (r#""a\FF""#, "its name is not UTF-8"),
         ("0", "it has no name"),
@@ -413,7 +541,10 @@ fn a_name_that_a_file_cannot_hold_is_refused() {
         assert_refused(&kernel(name), "-symbols", reason);
     }
     for (id, reason) in [
-        ("a=b", "`a=b` cannot be listed under `device globals` in a .prop file: it holds `=`"),
+        (
+            "a=b",
+            "`a=b` cannot be listed under `device globals` in a .prop file: it holds `=`",
+        ),
         ("[a]", "it starts with `[`"),
         (r"a\0Ab", "it holds a line break"),
         (r"a\FF", "it is not UTF-8"),
@@ -421,10 +552,17 @@ fn a_name_that_a_file_cannot_hold_is_refused() {
         let module = format!(r#"@g = global i32 0 "sycl-device-global-size"="4" "sycl-unique-id"="{id}"{TWO_KERNELS}"#);
         assert_refused(&module, "-properties -device-globals", reason);
     }
-    assert_refused(TWO_KERNELS, "-o a|b.table", "a table cannot list images whose paths start with `a|b`");
+    assert_refused(
+        TWO_KERNELS,
+        "-o a|b.table",
+        "a table cannot list images whose paths start with `a|b`",
+    );
     assert_refused(TWO_KERNELS, "--out-dir=a|b", "a table cannot list images");
 
-    let run = Run::succeeding(&kernel(r#""ä |[""#), "-symbols -properties -emit-kernel-names -o x.table");
+    let run = Run::succeeding(
+        &kernel(r#""ä |[""#),
+        "-symbols -properties -emit-kernel-names -o x.table",
+    );
     assert_eq!(run.read("x_0.sym"), "ä |[\n");
     assert!(run.read("x_0.prop").contains("[SYCL/kernel names]\nä |[=1|1\n"));
 }
@@ -448,7 +586,10 @@ fn kernels_with_rows(count: usize) -> String {
         annotations.push(format!("{{ptr, ptr}} {{ptr @helper{n}, ptr @text}}"));
         registered.push(format!("!{{!\"name{n}\", !\"kernel{n}\"}}"));
     }
-    module += &format!("!sycl_registered_kernels = !{{!{count}}}\n!{count} = !{{{}}}\n", registered.join(", "));
+    module += &format!(
+        "!sycl_registered_kernels = !{{!{count}}}\n!{count} = !{{{}}}\n",
+        registered.join(", ")
+    );
     let (length, rows) = (annotations.len(), annotations.join(", "));
     module
         + &format!(
@@ -460,15 +601,29 @@ fn kernels_with_rows(count: usize) -> String {
 fn an_image_gets_only_its_own_rows_of_the_joined_lists() {
     // A few images are made in another way than many.
     for count in [2, 12] {
-        let run = Run::succeeding(&kernels_with_rows(count), "--verify -split=kernel -properties -o x.table");
+        let run = Run::succeeding(
+            &kernels_with_rows(count),
+            "--verify -split=kernel -properties -o x.table",
+        );
         let image = run.read("x_1.ll");
-        let functions = ["define @kernel1", "define internal @helper1", "define internal @unreached"];
+        let functions = [
+            "define @kernel1",
+            "define internal @helper1",
+            "define internal @unreached",
+        ];
         let variables =
             ["argument1", "llvm.global.annotations", "text", "text1"].map(|name| format!("variable @{name}"));
-        assert_eq!(symbol_lines(&image), [functions.map(String::from).as_slice(), &variables].concat());
+        assert_eq!(
+            symbol_lines(&image),
+            [functions.map(String::from).as_slice(), &variables].concat()
+        );
         assert!(image.contains("appending global [3 x "), "{image}");
         assert_eq!(image.matches("!\"clang\"").count(), 1, "{image}");
-        assert_eq!((image.matches("!\"name").count(), image.matches("!\"name1\"").count()), (1, 1), "{image}");
+        assert_eq!(
+            (image.matches("!\"name").count(), image.matches("!\"name1\"").count()),
+            (1, 1),
+            "{image}"
+        );
         assert!(run.read("x_1.prop").contains("[SYCL/registered kernels]\nname1=2|"));
     }
 }
@@ -477,6 +632,10 @@ fn an_image_gets_only_its_own_rows_of_the_joined_lists() {
 fn a_late_refusal_leaves_none_of_the_images_before_it() {
     let module = kernels_with_rows(20) + "\ndefine spir_kernel void @\"last\\0A\"() { ret void }";
     for threads in [1, 3] {
-        assert_refused(&module, &format!("-split=kernel -symbols --threads={threads}"), "cannot be listed");
+        assert_refused(
+            &module,
+            &format!("-split=kernel -symbols --threads={threads}"),
+            "cannot be listed",
+        );
     }
 }

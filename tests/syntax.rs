@@ -7,7 +7,10 @@ use llpost::{ErrorKind, Module};
 fn printed(input: &[u8]) -> String {
     let module = Module::parse(input).unwrap_or_else(|error| panic!("{error}\n{}", input.escape_ascii()));
     let text = String::from_utf8(module.to_bytes()).unwrap();
-    text.lines().filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n")
+    text.lines()
+        .filter(|line| !line.is_empty())
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 #[track_caller]
@@ -24,13 +27,23 @@ fn prints_as(cases: &[(&str, &str)]) {
 /// Each module prints as it is written.
 #[track_caller]
 fn modules(texts: &[impl AsRef<str>]) {
-    prints_as(&texts.iter().map(|text| (text.as_ref(), text.as_ref())).collect::<Vec<_>>());
+    prints_as(
+        &texts
+            .iter()
+            .map(|text| (text.as_ref(), text.as_ref()))
+            .collect::<Vec<_>>(),
+    );
 }
 
 /// Each typed constant prints as it is written.
 #[track_caller]
 fn constants(constants: &[&str]) {
-    modules(&constants.iter().map(|text| format!("@a = global i8 0\n@b = global {text}")).collect::<Vec<_>>());
+    modules(
+        &constants
+            .iter()
+            .map(|text| format!("@a = global i8 0\n@b = global {text}"))
+            .collect::<Vec<_>>(),
+    );
 }
 
 /// Each typed constant prints as the other of its pair.
@@ -74,7 +87,10 @@ fn faults(cases: &[(&str, &str, &str)]) {
 #[test]
 fn pointers_stay_typed_or_opaque() {
     modules(&["declare i8* @f(i8 addrspace(1)**, void (i8, ...)*)"]);
-    prints_as(&[("declare ptr @f(ptr addrspace(1), i8*)", "declare ptr @f(ptr addrspace(1), ptr)")]);
+    prints_as(&[(
+        "declare ptr @f(ptr addrspace(1), i8*)",
+        "declare ptr @f(ptr addrspace(1), ptr)",
+    )]);
 }
 
 #[test]
@@ -84,7 +100,10 @@ fn attributes_with_and_without_types() {
         "declare void @f(i8* byval(i8), i8* sret({ i8 }), i8* byref([2 x i8]), i8* inalloca(<{ i8 }>))",
         "%T = type { i8 }\ndeclare void @f() #0\nattributes #0 = { preallocated(%T) }",
     ]);
-    instructions(&[r#"call void asm "", "=*m"(i8* elementtype(i8) null)"#, r#"call void asm "", "=*m"(i8* null)"#]);
+    instructions(&[
+        r#"call void asm "", "=*m"(i8* elementtype(i8) null)"#,
+        r#"call void asm "", "=*m"(i8* null)"#,
+    ]);
 }
 
 #[test]
@@ -116,7 +135,10 @@ fn arguments_keep_or_lack_their_numbers() {
 fn blocks_keep_or_lack_their_labels() {
     modules(&["define void @f() {\n  br label %1\n1:\n  ret void\n}"]);
     let unlabelled = printed(b"define void @f() {\n  br label %1\n; <label>:1:\n  ret void\n}");
-    assert!(unlabelled.contains("br label %1") && !unlabelled.lines().any(|line| line == "1:"), "{unlabelled}");
+    assert!(
+        unlabelled.contains("br label %1") && !unlabelled.lines().any(|line| line == "1:"),
+        "{unlabelled}"
+    );
 }
 
 #[test]
@@ -135,7 +157,10 @@ fn gaps_close_in_values_and_stay_in_metadata() {
             "define i8 @f(i8 %3) { 5: %9 = add i8 %3, 1 br label %20 20: ret i8 %9 }",
             "define i8 @f(i8 %0) {\n1:\n  %2 = add i8 %0, 1\n  br label %3\n3:\n  ret i8 %2\n}",
         ),
-        ("@2 = global ptr @7 declare void @7()", "@0 = global ptr @1\ndeclare void @1()"),
+        (
+            "@2 = global ptr @7 declare void @7()",
+            "@0 = global ptr @1\ndeclare void @1()",
+        ),
     ]);
     modules(&["declare void @f() #7\nattributes #7 = { cold }\n!9 = !{!2}\n!2 = !{}"]);
 }
@@ -143,8 +168,21 @@ fn gaps_close_in_values_and_stay_in_metadata() {
 #[test]
 fn constant_expressions_of_any_release() {
     let address = "i64 ptrtoint (i8* @a to i64)";
-    let integer =
-        ["add", "sub nsw", "mul", "udiv", "sdiv exact", "urem", "srem", "and", "or", "xor", "shl", "lshr", "ashr"];
+    let integer = [
+        "add",
+        "sub nsw",
+        "mul",
+        "udiv",
+        "sdiv exact",
+        "urem",
+        "srem",
+        "and",
+        "or",
+        "xor",
+        "shl",
+        "lshr",
+        "ashr",
+    ];
     for opcode in integer {
         constants(&[&format!("i64 {opcode} ({address}, i64 1)")]);
     }
@@ -211,7 +249,11 @@ fn later_instructions() {
         "%r = ptrtoaddr ptr %p to i64",
         "callbr void asm \"\", \"!i\"()\n          to label %b [label %b]\nc:",
     ]);
-    assert!(printed(function("%r = phi i8").as_bytes()).lines().any(|line| line.trim() == "%r = phi i8"));
+    assert!(
+        printed(function("%r = phi i8").as_bytes())
+            .lines()
+            .any(|line| line.trim() == "%r = phi i8")
+    );
     for operation in "xchg add and or xor nand fadd fsub fmax fmin uinc_wrap usub_cond usub_sat fmaximum".split(' ') {
         instructions(&[
             &format!("%r = atomicrmw {operation} ptr %p, i8 1 monotonic"),
@@ -241,7 +283,10 @@ fn debug_records_intrinsics_and_nodes() {
 
 #[test]
 fn intrinsics_need_no_declaration() {
-    instructions(&["call void @llvm.lifetime.start(ptr %p)", "%r = call i8 @llvm.umax.i8(i8 %a, i8 1)"]);
+    instructions(&[
+        "call void @llvm.lifetime.start(ptr %p)",
+        "%r = call i8 @llvm.umax.i8(i8 %a, i8 1)",
+    ]);
 }
 
 #[test]
@@ -276,7 +321,13 @@ fn kernels_by_name_number_or_annotation() {
 
 #[test]
 fn literals_and_types_after_22() {
-    constants(&["float f0x3DCCCCCD", "half f0x3C00", "float +inf", "double -inf", "float +qnan"]);
+    constants(&[
+        "float f0x3DCCCCCD",
+        "half f0x3C00",
+        "float +inf",
+        "double -inf",
+        "float +qnan",
+    ]);
     constants_print_as(&[
         ("float f0x3F800000", "float 1.000000e+00"),
         ("float -0x1.8p-3", "float -1.875000e-01"),
@@ -310,8 +361,14 @@ fn names_are_compared_decoded() {
     prints_as(&[
         (r#"@"f\6Fo" = global ptr @foo"#, "@foo = global ptr @foo"),
         ("@a$b = global i8 0", r#"@"a$b" = global i8 0"#),
-        (r#"@"0" = global ptr @00  @"" = global ptr @"0""#, "@\"0\" = global ptr @0\n@0 = global ptr @\"0\""),
-        ("! 0 = ! { ! \"a\" } @a = global [1 x i8] c \"a\"", "@a = global [1 x i8] c\"a\"\n!0 = !{!\"a\"}"),
+        (
+            r#"@"0" = global ptr @00  @"" = global ptr @"0""#,
+            "@\"0\" = global ptr @0\n@0 = global ptr @\"0\"",
+        ),
+        (
+            "! 0 = ! { ! \"a\" } @a = global [1 x i8] c \"a\"",
+            "@a = global [1 x i8] c\"a\"\n!0 = !{!\"a\"}",
+        ),
     ]);
     modules(&[r#"@"\01a" = global i8 0"#, "@-._ = global i8 0", r"!\31a\20b = !{}"]);
 }
@@ -319,7 +376,10 @@ fn names_are_compared_decoded() {
 #[test]
 fn strings_keep_their_bytes() {
     constants(&[r#"[4 x i8] c";/*}""#, r#"[1 x i8] c"\5C""#, r#"[3 x i8] c"\\5C""#]);
-    constants_print_as(&[(r#"[1 x i8] c"\""#, r#"[1 x i8] c"\\""#), (r#"[3 x i8] c"\q\61""#, r#"[3 x i8] c"\\qa""#)]);
+    constants_print_as(&[
+        (r#"[1 x i8] c"\""#, r#"[1 x i8] c"\\""#),
+        (r#"[3 x i8] c"\q\61""#, r#"[3 x i8] c"\\qa""#),
+    ]);
     assert_eq!(
         printed(b"; \xFE\n@a = global [5 x i8] c\"\xFF\r\n\0\n\""),
         r#"@a = global [5 x i8] c"\FF\0D\0A\00\0A""#
@@ -351,8 +411,14 @@ fn anything_before_a_colon_is_a_label() {
 #[test]
 fn field_names() {
     let file = "!0 = !DIFile(filename: \"a\")";
-    prints_as(&[("!0 = !DIFile(filename:\"a\")", file), ("!0 = !DIFile(\"filename\": \"a\")", file)]);
-    prints_as(&[("declare void @f() memory(argmem : read)", "declare void @f() memory(argmem: read)")]);
+    prints_as(&[
+        ("!0 = !DIFile(filename:\"a\")", file),
+        ("!0 = !DIFile(\"filename\": \"a\")", file),
+    ]);
+    prints_as(&[(
+        "declare void @f() memory(argmem : read)",
+        "declare void @f() memory(argmem: read)",
+    )]);
     modules(&["declare void @f()\n^0 = gv: (name : \"f\")"]);
 }
 
@@ -374,7 +440,10 @@ fn numbers_are_spelled_as_llvm_spells_them() {
         ("half 1.0", "half 0xH3C00"),
     ]);
     constants(&["half 0xH3C00", "bfloat 0xR3F80", "x86_fp80 0xK3FFF8000000000000000"]);
-    constants(&["fp128 0xL00000000000000003FFF000000000000", "ppc_fp128 0xM3FF00000000000000000000000000000"]);
+    constants(&[
+        "fp128 0xL00000000000000003FFF000000000000",
+        "ppc_fp128 0xM3FF00000000000000000000000000000",
+    ]);
     constants(&[
         "i256 123456789012345678901234567890123456789012345",
         "i256 -123456789012345678901234567890123456789012345",
@@ -414,7 +483,10 @@ fn tokens_may_touch() {
     prints_as(&[
         ("@a = global i32-1", "@a = global i32 -1"),
         ("@a = external global [2x i8]", "@a = external global [2 x i8]"),
-        ("@a = global ptr inttoptr(i8 0to ptr)", "@a = global ptr inttoptr (i8 0 to ptr)"),
+        (
+            "@a = global ptr inttoptr(i8 0to ptr)",
+            "@a = global ptr inttoptr (i8 0 to ptr)",
+        ),
     ]);
 }
 
@@ -431,8 +503,14 @@ fn lines_do_not_matter() {
             &function("call void @g() \"a\" br label %\"c d\" \"c d\":"),
             &function("call void @g() \"a\"\n  br label %\"c d\"\n\"c d\":"),
         ),
-        ("@a = external global i8 @b = global ptr @a", "@a = external global i8\n@b = global ptr @a"),
-        ("@a = global i8 0, comdat $a = comdat any", "$a = comdat any\n@a = global i8 0, comdat"),
+        (
+            "@a = external global i8 @b = global ptr @a",
+            "@a = external global i8\n@b = global ptr @a",
+        ),
+        (
+            "@a = global i8 0, comdat $a = comdat any",
+            "$a = comdat any\n@a = global i8 0, comdat",
+        ),
         ("declare void @f() !x = !{}", "declare void @f()\n!x = !{}"),
     ]);
 }
@@ -440,7 +518,10 @@ fn lines_do_not_matter() {
 #[test]
 fn tails_of_globals_and_instructions() {
     modules(&["@a = global i8 0 \"a\"=\"b\" nounwind", "@a = global i8 0 align 4"]);
-    prints_as(&[("@a = global i8 0, !x !0, align 4 !0 = !{}", "@a = global i8 0, align 4, !x !0\n!0 = !{}")]);
+    prints_as(&[(
+        "@a = global i8 0, !x !0, align 4 !0 = !{}",
+        "@a = global i8 0, align 4, !x !0\n!0 = !{}",
+    )]);
     instructions(&[
         "%r = alloca i8, i8 %a, align 4, addrspace(5), !x !0",
         "%r = extractvalue { { i8 } } undef, 0, 0, !x !0",
@@ -499,8 +580,14 @@ fn summaries_and_use_list_orders() {
 #[test]
 fn what_may_come_early_twice_or_never() {
     prints_as(&[
-        ("@a = external global %T %T = type { i8 }", "%T = type { i8 }\n@a = external global %T"),
-        ("!n = !{!0} !n = !{!1} !0 = !{} !1 = !{!0}", "!n = !{!0, !1}\n!0 = !{}\n!1 = !{!0}"),
+        (
+            "@a = external global %T %T = type { i8 }",
+            "%T = type { i8 }\n@a = external global %T",
+        ),
+        (
+            "!n = !{!0} !n = !{!1} !0 = !{} !1 = !{!0}",
+            "!n = !{!0, !1}\n!0 = !{}\n!1 = !{!0}",
+        ),
         (
             "declare void @f() #0 attributes #0 = { cold } attributes #0 = { hot }",
             "declare void @f() #0\nattributes #0 = { hot }",
@@ -521,7 +608,11 @@ fn undefined_names() {
         ("!n = !{!3}", "1:8", "`!3` is not defined"),
         ("define i8 @f() {\n  ret i8 %x\n}", "2:10", "`%x` is not defined"),
         ("define void @f() {\n  br label %7\n}", "2:12", "`%7` is not defined"),
-        ("@a = global ptr blockaddress(@f, %c)\ndefine void @f() { b: ret void }", "1:34", "`%c` is not a block"),
+        (
+            "@a = global ptr blockaddress(@f, %c)\ndefine void @f() { b: ret void }",
+            "1:34",
+            "`%c` is not a block",
+        ),
     ]);
 }
 
@@ -529,12 +620,20 @@ fn undefined_names() {
 fn names_that_are_defined_twice() {
     faults(&[
         ("@a = global i8 0\n@\"a\" = global i8 0", "2:1", "is defined twice"),
-        ("declare void @f()\ndefine void @f() { ret void }", "2:13", "`@f` is defined twice"),
+        (
+            "declare void @f()\ndefine void @f() { ret void }",
+            "2:13",
+            "`@f` is defined twice",
+        ),
         ("%T = type {}\n%T = type opaque", "2:1", "`%T` is defined twice"),
         ("$c = comdat any\n$c = comdat any", "2:1", "`$c` is defined twice"),
         ("!0 = !{}\n!0 = !{}", "2:1", "`!0` is defined twice"),
         ("define void @f(i8 %a) {\na:\n  ret void\n}", "2:1", "is defined twice"),
-        ("define void @f() {\n  %5 = alloca i8\n  %4 = alloca i8\n  ret void\n}", "3:3", "the next number is 6"),
+        (
+            "define void @f() {\n  %5 = alloca i8\n  %4 = alloca i8\n  ret void\n}",
+            "3:3",
+            "the next number is 6",
+        ),
         ("%A = type %B\n%B = type %A", "2:1", "is used before it is defined"),
     ]);
 }
@@ -546,16 +645,32 @@ fn broken_syntax() {
         ("@a = global i8", "1:15", "cut off"),
         ("@a = global [2 xi8] zeroinitializer\n", "1:16", "expected `x`"),
         ("@a =\u{A0}global i8 0\n", "1:5", "found the character U+00A0"),
-        ("declare void @f() memory(read @f)\n", "1:31", "expected an attribute's argument, `)` or `,`"),
+        (
+            "declare void @f() memory(read @f)\n",
+            "1:31",
+            "expected an attribute's argument, `)` or `,`",
+        ),
         ("@a = global i0 0", "1:13", "expected a width"),
         ("@a = global ptr* null\n", "1:16", "found `*`"),
         ("@a = global [1 x i8] c\"a\n", "1:23", "this string never ends"),
         ("@a = global i8 0 /* x **/\n", "1:18", "this comment never ends"),
-        ("define void @f() {\n  call void @f()\n  stroe i8 0, ptr null\n}\n", "3:3", "found `stroe`"),
+        (
+            "define void @f() {\n  call void @f()\n  stroe i8 0, ptr null\n}\n",
+            "3:3",
+            "found `stroe`",
+        ),
         ("define void @f() {\n  %a = add i8 1 2\n}\n", "2:17", "expected `,`"),
-        ("define void @f() {\n  %a = icmp oeq i8 1, 2\n}\n", "2:8", "expected a predicate of `icmp`"),
+        (
+            "define void @f() {\n  %a = icmp oeq i8 1, 2\n}\n",
+            "2:8",
+            "expected a predicate of `icmp`",
+        ),
         ("$c = comdat sometimes\n", "1:13", "expected a selection kind"),
-        ("define void @f() {\n  %a = alloca i8, align 3\n}\n", "2:25", "must be a power of two"),
+        (
+            "define void @f() {\n  %a = alloca i8, align 3\n}\n",
+            "2:25",
+            "must be a power of two",
+        ),
     ]);
 }
 
@@ -596,7 +711,10 @@ fn a_decimal_is_rounded_to_its_type() {
     ];
     for (written, meant) in cases {
         let module = llpost::Module::parse(format!("@g = global {written}")).unwrap();
-        assert_eq!(String::from_utf8(module.to_bytes()).unwrap(), format!("@g = global {meant}\n"));
+        assert_eq!(
+            String::from_utf8(module.to_bytes()).unwrap(),
+            format!("@g = global {meant}\n")
+        );
     }
     for beyond_the_type in ["half 70000.0", "float 1.0e-60"] {
         let module = llpost::Module::parse(format!("@g = global {beyond_the_type}")).unwrap();

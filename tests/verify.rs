@@ -25,7 +25,10 @@ fn each_fault_is_named_and_pointed_at() {
 fn a_fault_names_the_other_place() {
     let error = check("define void @f() {\n  %x = add i8 1, 2\n  %y = add i32 %x, 2\n  ret void\n}").unwrap_err();
     let (note, definition) = error.related().unwrap();
-    assert_eq!((error.location().unwrap().line, note, definition.line), (3, "it is defined here", 2));
+    assert_eq!(
+        (error.location().unwrap().line, note, definition.line),
+        (3, "it is defined here", 2)
+    );
     let error = check("define void @f() {\n  %x = add i8 1, 2\n  %x = add i8 1, 2\n  ret void\n}").unwrap_err();
     assert_eq!(error.related().unwrap().1.line, 2);
 }
@@ -33,17 +36,33 @@ fn a_fault_names_the_other_place() {
 #[test]
 fn faults_of_all_kinds_come_in_one_run() {
     let text = "define i8 @a() { ret i8 %nothing }\ndefine i8 @b() { ret i32 0 }\ndefine i8 @c() { add i8 1, 2 }\n@d = global i8 1.0";
-    let lines: Vec<u32> = check(text).unwrap_err().faults().map(|fault| fault.location().unwrap().line).collect();
+    let lines: Vec<u32> = check(text)
+        .unwrap_err()
+        .faults()
+        .map(|fault| fault.location().unwrap().line)
+        .collect();
     assert_eq!(lines, [1, 2, 3, 4]);
-    let many: String = (0..100).map(|index| format!("define i8 @f{index}() {{ ret void }}\n")).collect();
+    let many: String = (0..100)
+        .map(|index| format!("define i8 @f{index}() {{ ret void }}\n"))
+        .collect();
     assert_eq!(check(&many).unwrap_err().faults().count(), 20);
 }
 
 #[test]
 fn names_are_not_called_undefined_when_the_rest_of_the_text_is_lost() {
     let (before, after) = ("@a = global ptr @b, !kind !0\n", "\n@b = global i8 0\n!0 = !{}\n");
-    let open_brackets = ["define void @f() { ret void", "declare void @f((i8)", "@c = global [1 x i8] [i8 0"];
-    let cuts = ["define void @f() { ret", "@c = global", "@c = global [1 x i8] c\"", "/* ", "!1 = !"];
+    let open_brackets = [
+        "define void @f() { ret void",
+        "declare void @f((i8)",
+        "@c = global [1 x i8] [i8 0",
+    ];
+    let cuts = [
+        "define void @f() { ret",
+        "@c = global",
+        "@c = global [1 x i8] c\"",
+        "/* ",
+        "!1 = !",
+    ];
     let broken = open_brackets.map(|item| format!("{before}{item}{after}"));
     for text in broken.into_iter().chain(cuts.map(|item| format!("{before}{item}"))) {
         let error = check(&text).unwrap_err();
@@ -58,7 +77,12 @@ fn an_intrinsic_for_arithmetic_must_have_its_signature_once_it_is_called() {
     check(declaration).unwrap();
     let call = "define void @f() { call i32 @llvm.fabs.i32(i32 0) ret void }";
     let error = check(&format!("{declaration}{call}")).unwrap_err();
-    assert!(error.message().contains("`llvm.fabs` is declared wrongly: its result has the wrong type"), "{error}");
+    assert!(
+        error
+            .message()
+            .contains("`llvm.fabs` is declared wrongly: its result has the wrong type"),
+        "{error}"
+    );
     // LLVM upgrades this old form.
     check("declare i8 @llvm.ctlz.i8(i8)\ndefine void @f() { call i8 @llvm.ctlz.i8(i8 0) ret void }").unwrap();
 }

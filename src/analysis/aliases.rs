@@ -9,7 +9,9 @@ pub struct Aliases(HashMap<SymbolId, SymbolId>);
 impl Aliases {
     pub fn new(module: &Module) -> Self {
         let next = |alias: SymbolId| {
-            let SymbolKind::Alias(target) = &module.symbols[alias].kind else { return None };
+            let SymbolKind::Alias(target) = &module.symbols[alias].kind else {
+                return None;
+            };
             module.pools.first_symbol(target.value)
         };
         let is_alias = |id: SymbolId| matches!(module.symbols[id].kind, SymbolKind::Alias(_));
@@ -20,7 +22,13 @@ impl Aliases {
                 chain.push(alias);
                 last = next(alias);
             }
-            if let Some(target) = last.and_then(|id| if is_alias(id) { targets.get(&id).copied() } else { Some(id) }) {
+            if let Some(target) = last.and_then(|id| {
+                if is_alias(id) {
+                    targets.get(&id).copied()
+                } else {
+                    Some(id)
+                }
+            }) {
                 targets.extend(chain.into_iter().map(|alias| (alias, target)));
             }
         }

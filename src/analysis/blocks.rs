@@ -17,8 +17,11 @@ pub struct Blocks {
 
 impl Blocks {
     pub fn new(function: &Function) -> Self {
-        let mut blocks =
-            Self { starts: Vec::new(), of_label: vec![None; function.locals.len()], edges: DiGraph::new() };
+        let mut blocks = Self {
+            starts: Vec::new(),
+            of_label: vec![None; function.locals.len()],
+            edges: DiGraph::new(),
+        };
         for (id, inst) in function.iter() {
             if inst.opcode.is_label()
                 && let Some(label) = inst.result
@@ -30,7 +33,9 @@ impl Blocks {
         }
         blocks.starts.push(function.insts.len());
         for (block, insts) in function.blocks().enumerate() {
-            let Some(terminator) = insts.iter().rfind(|inst| inst.opcode.is_terminator()) else { continue };
+            let Some(terminator) = insts.iter().rfind(|inst| inst.opcode.is_terminator()) else {
+                continue;
+            };
             for operand in function.operands(terminator) {
                 if let Some(target) = blocks.named(operand.value) {
                     blocks.edges.add_edge(NodeIndex::new(block), NodeIndex::new(target), ());
@@ -65,7 +70,9 @@ impl Blocks {
 
     /// Each block that goes to `block`, as often as it does.
     pub fn predecessors(&self, block: usize) -> impl Iterator<Item = usize> {
-        self.edges.neighbors_directed(NodeIndex::new(block), petgraph::Incoming).map(NodeIndex::index)
+        self.edges
+            .neighbors_directed(NodeIndex::new(block), petgraph::Incoming)
+            .map(NodeIndex::index)
     }
 
     /// Each block that `block` goes to, as often as it does.
@@ -97,7 +104,9 @@ impl Blocks {
 
     pub fn dominators(&self) -> Dominators {
         if self.count() == 1 {
-            return Dominators { spans: vec![Some(Subtree { first: 0, size: 1 })] };
+            return Dominators {
+                spans: vec![Some(Subtree { first: 0, size: 1 })],
+            };
         }
         let tree = immediate_dominators(&self.edges, &[NodeIndex::new(0)]);
         let mut sizes = vec![1; self.count()];
@@ -136,7 +145,10 @@ impl DominatorTree {
 
     /// The blocks in `order`, and then those that the entry does not reach.
     pub fn all_blocks(&self) -> impl Iterator<Item = usize> {
-        self.order.iter().copied().chain((0..self.parents.len()).filter(|&block| !self.is_reachable(block)))
+        self.order
+            .iter()
+            .copied()
+            .chain((0..self.parents.len()).filter(|&block| !self.is_reachable(block)))
     }
 }
 

@@ -7,7 +7,11 @@ use petgraph::graph::{DiGraph, NodeIndex};
 /// Each node that `roots` reach, with the nearest node that all paths to it pass through, if there is one. A node
 /// comes after its dominator.
 pub fn immediate_dominators<E>(graph: &DiGraph<(), E>, roots: &[NodeIndex]) -> Vec<(NodeIndex, Option<NodeIndex>)> {
-    let Search { nodes, numbers, parents } = Search::new(graph, roots);
+    let Search {
+        nodes,
+        numbers,
+        parents,
+    } = Search::new(graph, roots);
     let count = nodes.len();
     let mut forest = Forest::new(count);
     let mut is_root = vec![false; graph.node_count()];
@@ -16,7 +20,9 @@ pub fn immediate_dominators<E>(graph: &DiGraph<(), E>, roots: &[NodeIndex]) -> V
     let (mut first_waiting, mut next_waiting) = (vec![None; count], vec![None; count]);
     let mut dominators = vec![OUTSIDE; count];
     for node in (1..count).rev() {
-        let users = graph.neighbors_directed(nodes[node], Direction::Incoming).filter_map(|user| numbers[user.index()]);
+        let users = graph
+            .neighbors_directed(nodes[node], Direction::Incoming)
+            .filter_map(|user| numbers[user.index()]);
         for user in users.chain(is_root[nodes[node].index()].then_some(OUTSIDE)) {
             let lowest = forest.lowest_above(user);
             forest.semidominators[node] = forest.semidominators[node].min(forest.semidominators[lowest]);
@@ -35,7 +41,14 @@ pub fn immediate_dominators<E>(graph: &DiGraph<(), E>, roots: &[NodeIndex]) -> V
             dominators[node] = dominators[dominators[node]];
         }
     }
-    (1..count).map(|node| (nodes[node], (dominators[node] != OUTSIDE).then(|| nodes[dominators[node]]))).collect()
+    (1..count)
+        .map(|node| {
+            (
+                nodes[node],
+                (dominators[node] != OUTSIDE).then(|| nodes[dominators[node]]),
+            )
+        })
+        .collect()
 }
 
 /// The number of an imagined node that uses every root.
@@ -51,8 +64,11 @@ struct Search {
 
 impl Search {
     fn new<E>(graph: &DiGraph<(), E>, roots: &[NodeIndex]) -> Self {
-        let mut search =
-            Self { nodes: vec![NodeIndex::end()], numbers: vec![None; graph.node_count()], parents: vec![OUTSIDE] };
+        let mut search = Self {
+            nodes: vec![NodeIndex::end()],
+            numbers: vec![None; graph.node_count()],
+            parents: vec![OUTSIDE],
+        };
         let mut work: Vec<(NodeIndex, usize)> = roots.iter().map(|&root| (root, OUTSIDE)).collect();
         while let Some((node, parent)) = work.pop() {
             if search.numbers[node.index()].is_none() {
@@ -77,7 +93,11 @@ struct Forest {
 
 impl Forest {
     fn new(count: usize) -> Self {
-        Self { semidominators: (0..count).collect(), ancestors: vec![None; count], lowest: (0..count).collect() }
+        Self {
+            semidominators: (0..count).collect(),
+            ancestors: vec![None; count],
+            lowest: (0..count).collect(),
+        }
     }
 
     /// The node with the least semidominator from `node` up to, but not including, the top of its tree.

@@ -9,15 +9,25 @@ pub struct Flow<'a> {
 
 impl<'a> Flow<'a> {
     pub fn new(function: &'a Function) -> Self {
-        Self { function, definitions: function.definitions() }
+        Self {
+            function,
+            definitions: function.definitions(),
+        }
     }
 
     /// The positions that may run right after `position`.
     pub fn successors(&self, position: usize) -> impl Iterator<Item = usize> {
         let insts = &self.function.insts;
         let ends_block = insts[position].opcode.is_terminator();
-        let operands = if ends_block { self.function.operands(&insts[position]) } else { &[] };
-        let targets = operands.iter().filter_map(|operand| self.definitions.of(operand.value)).map(Id::index);
+        let operands = if ends_block {
+            self.function.operands(&insts[position])
+        } else {
+            &[]
+        };
+        let targets = operands
+            .iter()
+            .filter_map(|operand| self.definitions.of(operand.value))
+            .map(Id::index);
         let next = (!ends_block && position + 1 < insts.len()).then_some(position + 1);
         targets.filter(|&target| insts[target].opcode.is_label()).chain(next)
     }
@@ -41,6 +51,9 @@ impl<'a> Flow<'a> {
 
     /// Which positions may run at some time after one of `positions`.
     pub fn after(&self, positions: impl IntoIterator<Item = usize>) -> Vec<bool> {
-        self.reach(positions.into_iter().flat_map(|position| self.successors(position)), |_| false)
+        self.reach(
+            positions.into_iter().flat_map(|position| self.successors(position)),
+            |_| false,
+        )
     }
 }

@@ -81,7 +81,13 @@ impl UseGraph {
     pub fn new(module: &Module) -> Self {
         let symbols = module.symbols.bound();
         let (first_set, needs) = (symbols + module.comdats.bound(), Needs::of(module));
-        let mut uses = Self { graph: DiGraph::new(), symbols, first_set, needs, indirect_callers: IdSet::default() };
+        let mut uses = Self {
+            graph: DiGraph::new(),
+            symbols,
+            first_set,
+            needs,
+            indirect_callers: IdSet::default(),
+        };
         for _ in 0..first_set {
             uses.graph.add_node(());
         }
@@ -114,14 +120,23 @@ impl UseGraph {
                 _ => Mentions::new(&module.pools, in_data).symbol(symbol),
             }
             if let Some(comdat) = module.symbols[aliases.object(user)].comdat(&module.pools) {
-                let (group, link) =
-                    (NodeIndex::new(symbols + comdat.index()), Use { kind: UseKind::Comdat, line: symbol.line });
-                uses.graph.extend_with_edges([(Self::node(user), group, link), (group, Self::node(user), link)]);
+                let (group, link) = (
+                    NodeIndex::new(symbols + comdat.index()),
+                    Use {
+                        kind: UseKind::Comdat,
+                        line: symbol.line,
+                    },
+                );
+                uses.graph
+                    .extend_with_edges([(Self::node(user), group, link), (group, Self::node(user), link)]);
             }
         }
         uses.add_needs(module);
         for tie in gpu::ties::find(module) {
-            let by = Use { kind: UseKind::Associated, line: tie.line };
+            let by = Use {
+                kind: UseKind::Associated,
+                line: tie.line,
+            };
             uses.graph.add_edge(Self::node(tie.user), Self::node(tie.used), by);
         }
         uses
@@ -136,7 +151,14 @@ impl UseGraph {
                 _ => {
                     let set = self.graph.add_node(());
                     for member in members {
-                        self.graph.add_edge(set, Self::node(member), Use { kind, line: module.symbols[member].line });
+                        self.graph.add_edge(
+                            set,
+                            Self::node(member),
+                            Use {
+                                kind,
+                                line: module.symbols[member].line,
+                            },
+                        );
                     }
                     Some((kind, set))
                 }
@@ -144,7 +166,8 @@ impl UseGraph {
         }
         for need in &self.needs.all {
             if let Some((kind, target)) = targets[need.group] {
-                self.graph.add_edge(Self::node(need.user), target, Use { kind, line: need.line });
+                self.graph
+                    .add_edge(Self::node(need.user), target, Use { kind, line: need.line });
             }
         }
     }
@@ -171,7 +194,14 @@ impl UseGraph {
     pub fn neighbours(&self, id: SymbolId, direction: Direction) -> Vec<(SymbolId, Use)> {
         let ends = |node: NodeIndex| {
             self.graph.edges_directed(node, direction).map(move |edge| {
-                (if direction == Direction::Outgoing { edge.target() } else { edge.source() }, *edge.weight())
+                (
+                    if direction == Direction::Outgoing {
+                        edge.target()
+                    } else {
+                        edge.source()
+                    },
+                    *edge.weight(),
+                )
             })
         };
         let mut found = Vec::new();
@@ -181,7 +211,11 @@ impl UseGraph {
                 continue;
             }
             for (beyond, from_user) in ends(node) {
-                let by = if direction == Direction::Outgoing { by } else { from_user };
+                let by = if direction == Direction::Outgoing {
+                    by
+                } else {
+                    from_user
+                };
                 found.extend(self.symbol(beyond).map(|other| (other, by)));
             }
         }
@@ -191,7 +225,10 @@ impl UseGraph {
 
     /// The other members of the comdat of `id`.
     pub fn comdat_mates(&self, id: SymbolId) -> Vec<(SymbolId, Use)> {
-        let comdat = self.graph.neighbors(Self::node(id)).filter(|&node| self.is_comdat(node));
+        let comdat = self
+            .graph
+            .neighbors(Self::node(id))
+            .filter(|&node| self.is_comdat(node));
         let members = comdat
             .flat_map(|comdat| self.graph.edges(comdat))
             .filter_map(|edge| Some((self.symbol(edge.target())?, *edge.weight())));
@@ -234,7 +271,9 @@ impl UseGraph {
         starts: impl IntoIterator<Item = SymbolId>,
         is_end: impl Fn(SymbolId) -> bool,
     ) -> Vec<SymbolId> {
-        self.search(starts, |node| self.symbol(node).map_or(self.is_set(node), |id| !is_end(id)))
+        self.search(starts, |node| {
+            self.symbol(node).map_or(self.is_set(node), |id| !is_end(id))
+        })
     }
 
     fn search(&self, starts: impl IntoIterator<Item = SymbolId>, goes_on: impl Fn(NodeIndex) -> bool) -> Vec<SymbolId> {
@@ -274,7 +313,9 @@ impl UseGraph {
     /// Every symbol that dead-code removal keeps.
     pub fn live(&self, roots: &Roots) -> IdSet<SymbolId> {
         let starts: Vec<SymbolId> = roots.reasons.keys().copied().collect();
-        self.reach_with_pointer_targets(&starts, &roots.pointer_targets).into_iter().collect()
+        self.reach_with_pointer_targets(&starts, &roots.pointer_targets)
+            .into_iter()
+            .collect()
     }
 }
 
@@ -301,7 +342,10 @@ fn code_uses(module: &Module, function: &Function, add: &mut impl FnMut(SymbolId
             let found = |mention: Mention| match mention {
                 Mention::Symbol(used) => add(used, UseKind::Address, inst.line),
                 Mention::Asm(text) => gpu::asm::names(&module.pools[text], |name| {
-                    module.find_symbol(name).into_iter().for_each(|used| add(used, UseKind::Asm, inst.line));
+                    module
+                        .find_symbol(name)
+                        .into_iter()
+                        .for_each(|used| add(used, UseKind::Asm, inst.line));
                 }),
                 _ => {}
             };

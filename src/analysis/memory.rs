@@ -43,15 +43,32 @@ impl Usage {
     };
 
     fn read(bytes: u64, align: u64) -> Self {
-        Self { reads: true, extent: bytes, align, surely_read: bytes, reads_first: true, ..Self::default() }
+        Self {
+            reads: true,
+            extent: bytes,
+            align,
+            surely_read: bytes,
+            reads_first: true,
+            ..Self::default()
+        }
     }
 
     fn write(bytes: u64, align: u64) -> Self {
-        Self { writes: true, extent: bytes, align, surely_written: bytes, ..Self::default() }
+        Self {
+            writes: true,
+            extent: bytes,
+            align,
+            surely_written: bytes,
+            ..Self::default()
+        }
     }
 
     fn escape() -> Self {
-        Self { escapes: true, needs_original: true, ..Self::default() }
+        Self {
+            escapes: true,
+            needs_original: true,
+            ..Self::default()
+        }
     }
 
     /// What either usage may do. Nothing is certain of the result.
@@ -72,10 +89,18 @@ impl Usage {
         match offset {
             Some(0) => self,
             // A copy is aligned at its start, so it can only honour an alignment that the offset has too.
-            Some(offset) if offset % self.align.max(1) == 0 => {
-                Self { extent: self.extent.saturating_add(offset), surely_read: 0, surely_written: 0, ..self }
-            }
-            _ => Self { needs_original: true, surely_read: 0, surely_written: 0, ..self },
+            Some(offset) if offset % self.align.max(1) == 0 => Self {
+                extent: self.extent.saturating_add(offset),
+                surely_read: 0,
+                surely_written: 0,
+                ..self
+            },
+            _ => Self {
+                needs_original: true,
+                surely_read: 0,
+                surely_written: 0,
+                ..self
+            },
         }
     }
 }
@@ -125,12 +150,32 @@ impl Effects {
         function: &Function,
     ) -> Self {
         let (mut is_slot, mut is_param) = (vec![false; function.locals.len()], vec![false; function.locals.len()]);
-        let slots = function.insts.iter().filter(|inst| inst.opcode == Opcode::Alloca).filter_map(|inst| inst.result);
+        let slots = function
+            .insts
+            .iter()
+            .filter(|inst| inst.opcode == Opcode::Alloca)
+            .filter_map(|inst| inst.result);
         slots.for_each(|slot| is_slot[slot.index()] = true);
-        function.params.iter().for_each(|param| is_param[param.local.index()] = true);
+        function
+            .params
+            .iter()
+            .for_each(|param| is_param[param.local.index()] = true);
         let origins = Origins::new(module, layout, function);
-        let effects = Self { list: Vec::new(), may_stop: vec![false; function.insts.len()], origins, is_slot };
-        let mut tracer = Tracer { module, layout, summaries, function, is_param, position: 0, effects };
+        let effects = Self {
+            list: Vec::new(),
+            may_stop: vec![false; function.insts.len()],
+            origins,
+            is_slot,
+        };
+        let mut tracer = Tracer {
+            module,
+            layout,
+            summaries,
+            function,
+            is_param,
+            position: 0,
+            effects,
+        };
         for (position, inst) in function.insts.iter().enumerate() {
             tracer.position = position;
             tracer.trace(inst);
@@ -156,9 +201,15 @@ impl Tracer<'_> {
             usage.surely_written = 0;
         }
         let Origin { base, offset } = self.effects.origins.of(self.module, pointer);
-        let base = base.as_local().filter(|local| self.is_param[local.index()] || self.effects.is_slot[local.index()]);
+        let base = base
+            .as_local()
+            .filter(|local| self.is_param[local.index()] || self.effects.is_slot[local.index()]);
         if base.is_some() || usage.reads || usage.writes {
-            self.effects.list.push(Effect { position: self.position, base, usage: usage.seen_from_base(offset) });
+            self.effects.list.push(Effect {
+                position: self.position,
+                base,
+                usage: usage.seen_from_base(offset),
+            });
         }
     }
 
@@ -176,14 +227,19 @@ impl Tracer<'_> {
         };
         let mut mentions = Mentions::new(&self.module.pools, found);
         operands.iter().for_each(|operand| mentions.value(&operand.value));
-        locals.into_iter().for_each(|local| self.access(Value::Local(local), Usage::escape()));
+        locals
+            .into_iter()
+            .for_each(|local| self.access(Value::Local(local), Usage::escape()));
     }
 
     /// A load or a store of `ty`, aligned as `attrs` say or else as the type is.
     fn transfer(&mut self, pointer: Value, ty: Option<TypeId>, align: Option<u64>, kind: fn(u64, u64) -> Usage) {
         let usage = match ty.and_then(|ty| self.layout.of(self.module, ty)) {
             Some(shape) => kind(shape.stored, align.unwrap_or(shape.align)),
-            None => Usage { needs_original: true, ..kind(0, 1) },
+            None => Usage {
+                needs_original: true,
+                ..kind(0, 1)
+            },
         };
         self.access(pointer, usage);
     }
@@ -204,10 +260,20 @@ impl Tracer<'_> {
             }
             View::Call(call) => self.call(inst, call),
             View::GetElementPtr { .. } => {}
-            View::Cast { opcode: Opcode::BitCast | Opcode::AddrSpaceCast, value, to } => {
+            View::Cast {
+                opcode: Opcode::BitCast | Opcode::AddrSpaceCast,
+                value,
+                to,
+            } => {
                 if !matches!(self.module.pools[to], Type::Pointer { space, .. } if can_point_at_stack(self.module, space))
                 {
-                    self.access(value.value, Usage { needs_original: true, ..Usage::default() });
+                    self.access(
+                        value.value,
+                        Usage {
+                            needs_original: true,
+                            ..Usage::default()
+                        },
+                    );
                 }
             }
             // What orders threads may make another thread's writes visible, so it counts as writing anything.
@@ -217,15 +283,20 @@ impl Tracer<'_> {
                 // It may trap, and a loop around it may wait for ever although its function must make progress.
                 self.effects.may_stop[self.position] = true;
             }
-            View::Other { opcode: Opcode::UseListOrder, .. } => {}
+            View::Other {
+                opcode: Opcode::UseListOrder,
+                ..
+            } => {}
             _ => self.escape(operands),
         }
     }
 
     fn call(&mut self, inst: &Inst, call: Call) {
         let (module, pools) = (self.module, &self.module.pools);
-        let callee =
-            call.callee.as_symbol().and_then(|id| Some((id, &module.symbols[id], module.symbols[id].function()?)));
+        let callee = call
+            .callee
+            .as_symbol()
+            .and_then(|id| Some((id, &module.symbols[id], module.symbols[id].function()?)));
         self.escape(&[Operand::bare(call.callee)]);
         self.escape(call.rest);
         let is_declared = callee.is_none_or(|(_, symbol, _)| !symbol.is_definition());
@@ -242,8 +313,16 @@ impl Tracer<'_> {
             .and_then(|(id, ..)| self.summaries.get(&id))
             .filter(|summary| summary.params.len() == call.args.len());
         let allowed = MemoryEffects::of(attrs.iter().copied());
-        let declared = Usage { reads: allowed.access().reads(), writes: allowed.access().writes(), ..Usage::ANYTHING };
-        let beyond_arguments = if allowed.is_only_on_arguments() { Usage::default() } else { declared };
+        let declared = Usage {
+            reads: allowed.access().reads(),
+            writes: allowed.access().writes(),
+            ..Usage::ANYTHING
+        };
+        let beyond_arguments = if allowed.is_only_on_arguments() {
+            Usage::default()
+        } else {
+            declared
+        };
         self.elsewhere(summary.map_or(beyond_arguments, |summary| summary.elsewhere));
         self.effects.may_stop[self.position] =
             summary.is_none_or(|summary| summary.may_stop) && !(has(AttrKind::WillReturn) && has(AttrKind::NoUnwind));
@@ -251,8 +330,13 @@ impl Tracer<'_> {
         for (index, arg) in call.args.iter().enumerate() {
             let param = callee.and_then(|(_, _, function)| function.params.get(index));
             let lists = [arg.attrs, param.map_or(Attrs::EMPTY, |param| param.attrs)];
-            let claimed =
-                |kind: AttrKind| lists.iter().filter_map(|&attrs| pools.attr_number(attrs, kind)).max().unwrap_or(0);
+            let claimed = |kind: AttrKind| {
+                lists
+                    .iter()
+                    .filter_map(|&attrs| pools.attr_number(attrs, kind))
+                    .max()
+                    .unwrap_or(0)
+            };
             if lists.iter().any(|&attrs| pools.has_attr(attrs, &[AttrKind::ByVal])) {
                 let ty = lists.iter().find_map(|&attrs| pools.attr_type(attrs, AttrKind::ByVal));
                 let stated = lists.into_iter().find_map(|attrs| pools.alignment(attrs));
@@ -260,15 +344,36 @@ impl Tracer<'_> {
                 continue;
             }
             // Only a pointer gives the callee memory to touch. An integer that was one has escaped already.
-            if summary.is_none() && matches!(arg.ty.map(|ty| module.shape(ty)), Some(Type::Int(_) | Type::Primitive(_)))
+            if summary.is_none()
+                && matches!(
+                    arg.ty.map(|ty| module.shape(ty)),
+                    Some(Type::Int(_) | Type::Primitive(_))
+                )
             {
                 continue;
             }
-            let captures = !lists.iter().flat_map(|&attrs| &pools[attrs]).any(|&attr| attr.is_no_capture());
-            let usage = summary.map_or(Usage { escapes: captures, ..declared }, |summary| summary.params[index]);
-            let extent =
-                claimed(AttrKind::Dereferenceable).max(claimed(AttrKind::DereferenceableOrNull)).max(usage.extent);
-            self.access(arg.value, Usage { extent, align: usage.align.max(claimed(AttrKind::Alignment)), ..usage });
+            let captures = !lists
+                .iter()
+                .flat_map(|&attrs| &pools[attrs])
+                .any(|&attr| attr.is_no_capture());
+            let usage = summary.map_or(
+                Usage {
+                    escapes: captures,
+                    ..declared
+                },
+                |summary| summary.params[index],
+            );
+            let extent = claimed(AttrKind::Dereferenceable)
+                .max(claimed(AttrKind::DereferenceableOrNull))
+                .max(usage.extent);
+            self.access(
+                arg.value,
+                Usage {
+                    extent,
+                    align: usage.align.max(claimed(AttrKind::Alignment)),
+                    ..usage
+                },
+            );
         }
     }
 
@@ -288,16 +393,23 @@ impl Tracer<'_> {
                 self.transfer(pointer.value, value.ty, pools.alignment(pointer.attrs), Usage::write);
             }
             (Builtin::Copy | Builtin::Fill, [to, from, bytes, volatile]) if pools.as_int(volatile.value) == Some(0) => {
-                let Some(bytes) = pools.as_u64(bytes.value) else { return false };
+                let Some(bytes) = pools.as_u64(bytes.value) else {
+                    return false;
+                };
                 self.access(to.value, Usage::write(bytes, align(to)));
                 if known == Builtin::Copy {
                     self.access(from.value, Usage::read(bytes, align(from)));
                 }
             }
             // The contents are lost, which is a write, though not one that can be counted on.
-            (Builtin::Lifetime, [.., slot]) => {
-                self.access(slot.value, Usage { writes: true, needs_original: true, ..Usage::default() })
-            }
+            (Builtin::Lifetime, [.., slot]) => self.access(
+                slot.value,
+                Usage {
+                    writes: true,
+                    needs_original: true,
+                    ..Usage::default()
+                },
+            ),
             (Builtin::Pure, _) => self.escape(args),
             _ => return false,
         }

@@ -121,7 +121,10 @@ impl Needs {
             let mut members: HashMap<Vec<u8>, Vec<SymbolId>> = HashMap::default();
             for (id, symbol) in definitions() {
                 if let Some(section) = sections::of(module, symbol) {
-                    members.entry(sections::whole_of(section).to_vec()).or_default().push(id);
+                    members
+                        .entry(sections::whole_of(section).to_vec())
+                        .or_default()
+                        .push(id);
                 }
             }
             members
@@ -132,14 +135,24 @@ impl Needs {
             for wanted in &group.wanted {
                 match wanted {
                     Wanted::Name(name) => {
-                        members.extend(module.find_symbol(name).filter(|&id| module.symbols[id].is_definition()));
+                        members.extend(
+                            module
+                                .find_symbol(name)
+                                .filter(|&id| module.symbols[id].is_definition()),
+                        );
                     }
                     Wanted::Prefix(start) => {
                         let ids = definitions().map(|(id, _)| id);
                         members.extend(ids.filter(|&id| module.name_of(id).starts_with(start.as_bytes())));
                     }
                     Wanted::Section(name) => {
-                        members.extend(section_members.get_or_insert_with(by_section).get(name).into_iter().flatten());
+                        members.extend(
+                            section_members
+                                .get_or_insert_with(by_section)
+                                .get(name)
+                                .into_iter()
+                                .flatten(),
+                        );
                     }
                 }
             }
@@ -168,7 +181,11 @@ impl Finder<'_> {
         let index = entry.index();
         let group = entry.or_insert_with(|| cause.group(self.module));
         if group.latest_user.replace(user) != Some(user) && !group.wanted.is_empty() {
-            self.needs.all.push(Need { user, group: index, line });
+            self.needs.all.push(Need {
+                user,
+                group: index,
+                line,
+            });
         }
     }
 
@@ -232,7 +249,13 @@ impl Finder<'_> {
     fn lowering(&self, function: &Function, inst: &Inst) -> Option<Cause> {
         let (pools, opcode) = (&self.module.pools, inst.opcode);
         let atomic = |value: TypeId| Some(Cause::Atomic { opcode, value });
-        let lowered = |operand: TypeId, result: TypeId| Some(Cause::Instruction { opcode, operand, result });
+        let lowered = |operand: TypeId, result: TypeId| {
+            Some(Cause::Instruction {
+                opcode,
+                operand,
+                result,
+            })
+        };
         let may_become_call = match opcode {
             Opcode::Load | Opcode::Store => inst.atomic().is_some(),
             Opcode::CmpXchg | Opcode::AtomicRmw => true,
@@ -281,20 +304,32 @@ impl Cause {
             scalar => Mode::of(scalar),
         };
         let (kind, wanted): (UseKind, Vec<Wanted>) = match self {
-            Self::Instruction { opcode, operand, result } => match (mode(operand), mode(result)) {
-                (Some(from), Some(to)) => {
-                    (UseKind::LibraryCall, names(library_calls::of_instruction(opcode, from, to)))
-                }
+            Self::Instruction {
+                opcode,
+                operand,
+                result,
+            } => match (mode(operand), mode(result)) {
+                (Some(from), Some(to)) => (
+                    UseKind::LibraryCall,
+                    names(library_calls::of_instruction(opcode, from, to)),
+                ),
                 _ => (UseKind::LibraryCall, Vec::new()),
             },
-            Self::Atomic { opcode, value } => {
-                (UseKind::LibraryCall, names(library_calls::of_atomic(opcode, module.shape(value))))
-            }
+            Self::Atomic { opcode, value } => (
+                UseKind::LibraryCall,
+                names(library_calls::of_atomic(opcode, module.shape(value))),
+            ),
             Self::CopiedArgument => (UseKind::LibraryCall, patterns(&["memcpy"])),
             Self::Idiom => (UseKind::LibraryCall, patterns(&target_calls::of_idioms())),
-            Self::Target => (UseKind::LibraryCall, patterns(&target_calls::of_target(module.triple()))),
+            Self::Target => (
+                UseKind::LibraryCall,
+                patterns(&target_calls::of_target(module.triple())),
+            ),
             Self::LoweredCall(name) => match pools.intrinsic(name) {
-                Some(intrinsic) => (UseKind::LibraryCall, names(library_calls::of_intrinsic(intrinsic, &pools[name]))),
+                Some(intrinsic) => (
+                    UseKind::LibraryCall,
+                    names(library_calls::of_intrinsic(intrinsic, &pools[name])),
+                ),
                 None => (UseKind::LibraryCall, names(library_calls::simpler_than(&pools[name]))),
             },
             Self::Attribute(kind) => (UseKind::LaterCall, patterns(later_calls::after_attribute(kind))),
@@ -306,6 +341,10 @@ impl Cause {
                 (UseKind::SectionBound, vec![Wanted::Section(section.to_vec())])
             }
         };
-        Group { kind, wanted, latest_user: None }
+        Group {
+            kind,
+            wanted,
+            latest_user: None,
+        }
     }
 }

@@ -22,19 +22,27 @@ struct Step {
 
 impl Origins {
     pub fn new(module: &Module, layout: &mut Layout, function: &Function) -> Self {
-        let own = |local: usize| Origin { base: Value::Local(LocalId::from_index(local)), offset: Some(0) };
+        let own = |local: usize| Origin {
+            base: Value::Local(LocalId::from_index(local)),
+            offset: Some(0),
+        };
         let mut origins = Self((0..function.locals.len()).map(own).collect());
         let mut pending: Vec<Option<Step>> = vec![None; function.locals.len()];
         for inst in &function.insts {
             let view = function.view(inst);
-            let (Some(result), Some(source)) = (inst.result, view.derived_from()) else { continue };
+            let (Some(result), Some(source)) = (inst.result, view.derived_from()) else {
+                continue;
+            };
             let offset = match view {
-                View::GetElementPtr { source, indices, .. } => {
-                    layout.offset(module, source, indices).and_then(|offset| u64::try_from(offset.bytes).ok())
-                }
+                View::GetElementPtr { source, indices, .. } => layout
+                    .offset(module, source, indices)
+                    .and_then(|offset| u64::try_from(offset.bytes).ok()),
                 _ => Some(0),
             };
-            pending[result.index()] = Some(Step { source: source.value, offset });
+            pending[result.index()] = Some(Step {
+                source: source.value,
+                offset,
+            });
         }
         // A definition may stand after its use, so each chain is followed to its start and then filled in.
         for first in 0..pending.len() {
@@ -47,8 +55,14 @@ impl Origins {
             }
             for (local, step) in chain.into_iter().rev() {
                 let source = origins.of(module, step.source);
-                let offset = source.offset.zip(step.offset).and_then(|(before, added)| before.checked_add(added));
-                origins.0[local] = Origin { base: source.base, offset };
+                let offset = source
+                    .offset
+                    .zip(step.offset)
+                    .and_then(|(before, added)| before.checked_add(added));
+                origins.0[local] = Origin {
+                    base: source.base,
+                    offset,
+                };
             }
         }
         origins
@@ -57,7 +71,10 @@ impl Origins {
     pub fn of(&self, module: &Module, value: Value) -> Origin {
         match value {
             Value::Local(local) => self.0[local.index()],
-            _ => Origin { base: module.pools.strip_casts(value), offset: Some(0) },
+            _ => Origin {
+                base: module.pools.strip_casts(value),
+                offset: Some(0),
+            },
         }
     }
 }

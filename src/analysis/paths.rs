@@ -22,7 +22,10 @@ pub struct Paths {
 impl Paths {
     /// A search that goes from users to what they use, or with [`Direction::Incoming`] the other way.
     pub fn new(direction: Direction) -> Self {
-        Self { direction, came_by: HashMap::default() }
+        Self {
+            direction,
+            came_by: HashMap::default(),
+        }
     }
 
     /// Searches from `starts`, breadth first, through what no earlier search has reached.
@@ -34,7 +37,11 @@ impl Paths {
         while let Some(node) = queue.pop_front() {
             edges.extend(uses.graph.edges_directed(node, self.direction));
             while let Some(edge) = edges.pop() {
-                let next = if self.direction == Direction::Outgoing { edge.target() } else { edge.source() };
+                let next = if self.direction == Direction::Outgoing {
+                    edge.target()
+                } else {
+                    edge.source()
+                };
                 self.came_by.entry(next).or_insert_with(|| {
                     // The step into a comdat or a set is only half a step.
                     match uses.symbol(next) {

@@ -55,7 +55,11 @@ struct Candidate {
 
 impl Roots {
     pub fn find(module: &Module, options: &Options) -> Result<Self, Error> {
-        Self::with_entries(module, options, (!options.entries.is_empty()).then_some(&options.entries))
+        Self::with_entries(
+            module,
+            options,
+            (!options.entries.is_empty()).then_some(&options.entries),
+        )
     }
 
     /// The roots that remain whichever kernels are chosen.
@@ -65,8 +69,11 @@ impl Roots {
 
     /// `entries` are the kernels that are chosen, unless all are.
     fn with_entries(module: &Module, options: &Options, entries: Option<&[String]>) -> Result<Self, Error> {
-        let mut roots =
-            Self { kernels: gpu::kernels::find(module), claims: claims(module, options), ..Self::default() };
+        let mut roots = Self {
+            kernels: gpu::kernels::find(module),
+            claims: claims(module, options),
+            ..Self::default()
+        };
         let candidates = roots.candidates(module, options);
         roots.add_entry_points(module, &candidates, entries)?;
         let has_entry_point = entries.is_some() || roots.entry_points(module).next().is_some();
@@ -133,7 +140,10 @@ impl Roots {
     /// Whether a row of a used list is that of a kernel that was not chosen.
     pub fn drops_row(&self, module: &Module, list: &str, row: Value) -> bool {
         gpu::roots::USED_LISTS.contains(&list)
-            && module.pools.first_symbol(row).is_some_and(|id| self.unlisted.contains(id))
+            && module
+                .pools
+                .first_symbol(row)
+                .is_some_and(|id| self.unlisted.contains(id))
     }
 
     fn candidates(&mut self, module: &Module, options: &Options) -> Vec<Candidate> {
@@ -160,11 +170,17 @@ impl Roots {
                 _ if kernel.is_some() => RootReason::Listed,
                 _ => continue,
             };
-            candidates.push(Candidate { id, reason, is_kept, kernel });
+            candidates.push(Candidate {
+                id,
+                reason,
+                is_kept,
+                kernel,
+            });
         }
         for (pattern, _) in options.keep.iter().zip(unmatched).filter(|(_, unmatched)| *unmatched) {
             let message = format!("the keep pattern `{pattern}` matches no symbol");
-            self.warnings.push(WarningKind::UnusedOption.saying(message).about("keep"));
+            self.warnings
+                .push(WarningKind::UnusedOption.saying(message).about("keep"));
         }
         candidates
     }
@@ -180,7 +196,13 @@ impl Roots {
         if entries.is_some() {
             enqueued = gpu::ties::find(module).iter().map(|tie| tie.used).collect();
         }
-        for &Candidate { id, reason, is_kept, kernel } in candidates {
+        for &Candidate {
+            id,
+            reason,
+            is_kept,
+            kernel,
+        } in candidates
+        {
             if entries.is_some() && !is_kept && kernel.is_some_and(|kernel| !chosen.contains(kernel)) {
                 self.unchosen.insert(id);
                 if !enqueued.contains(id) {
@@ -224,12 +246,18 @@ impl Roots {
             }
             self.add(id, claim.reason);
             if let (RootReason::UnknownConvention, Evidence::Header(mark)) = (claim.reason, claim.evidence) {
-                unknown_conventions.entry(mark.describe(module, id)).or_default().push(id);
+                unknown_conventions
+                    .entry(mark.describe(module, id))
+                    .or_default()
+                    .push(id);
             }
         }
         for (convention, functions) in unknown_conventions {
-            let others =
-                if functions.len() > 1 { format!(", as are {} more", functions.len() - 1) } else { String::new() };
+            let others = if functions.len() > 1 {
+                format!(", as are {} more", functions.len() - 1)
+            } else {
+                String::new()
+            };
             self.warnings.push(WarningKind::UnknownConvention.saying(format!(
                 "`{}` has the unknown calling convention `{convention}`; it may be a kernel, so it is kept{others}",
                 module.display_symbol(functions[0])
@@ -254,7 +282,11 @@ impl Roots {
             }
             for member in rows.iter().flat_map(|&row| module.pools.symbols_in(row)) {
                 self.add(member, RootReason::Listed);
-                let claim = Claim { reason: RootReason::Listed, when: When::Always, evidence: Evidence::Table(list) };
+                let claim = Claim {
+                    reason: RootReason::Listed,
+                    when: When::Always,
+                    evidence: Evidence::Table(list),
+                };
                 self.claims.entry(member).or_insert(claim);
             }
         }
@@ -272,22 +304,38 @@ impl Roots {
 
 /// The definitions that their headers or the module's tables mark.
 fn claims(module: &Module, options: &Options) -> HashMap<SymbolId, Claim> {
-    let context =
-        Context { is_openmp_device: gpu::roots::is_openmp_device(module), sycl_external: options.sycl_external };
+    let context = Context {
+        is_openmp_device: gpu::roots::is_openmp_device(module),
+        sycl_external: options.sycl_external,
+    };
     let (mut headers, mut claims) = (Headers::new(module), HashMap::default());
     for (id, _) in module.symbols.iter().filter(|(_, symbol)| symbol.is_definition()) {
         if let Some(mark) = headers.of(id).mark(context) {
-            claims.insert(id, Claim { reason: mark.reason, when: mark.when, evidence: Evidence::Header(mark) });
+            claims.insert(
+                id,
+                Claim {
+                    reason: mark.reason,
+                    when: mark.when,
+                    evidence: Evidence::Header(mark),
+                },
+            );
         }
     }
     for listing in gpu::tables::listings(module) {
         if !module.symbols[listing.id].is_definition() {
             continue;
         }
-        let listed = Claim { reason: listing.reason, when: listing.when, evidence: Evidence::Table(listing.mark) };
+        let listed = Claim {
+            reason: listing.reason,
+            when: listing.when,
+            evidence: Evidence::Table(listing.mark),
+        };
         let claim = claims.entry(listing.id).or_insert(listed);
         // A table makes a kernel of any function but one that the runtime launches itself.
-        let is_launched = matches!(claim.reason, RootReason::RuntimeKernel | RootReason::Kernel | RootReason::Shader);
+        let is_launched = matches!(
+            claim.reason,
+            RootReason::RuntimeKernel | RootReason::Kernel | RootReason::Shader
+        );
         if listed.reason.is_entry_point() && !is_launched {
             *claim = listed;
         }
@@ -296,7 +344,10 @@ fn claims(module: &Module, options: &Options) -> HashMap<SymbolId, Claim> {
 }
 
 fn unknown_entry(module: &Module, name: &str, candidates: &[Candidate]) -> Error {
-    let message = if module.find_symbol(name).is_some_and(|id| module.symbols[id].is_definition()) {
+    let message = if module
+        .find_symbol(name)
+        .is_some_and(|id| module.symbols[id].is_definition())
+    {
         format!("the entry `{name}` is not a kernel")
     } else {
         let entry_points = candidates.iter().filter(|candidate| candidate.reason.is_entry_point());

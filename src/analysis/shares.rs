@@ -41,7 +41,10 @@ pub fn shares(uses: &UseGraph, sizes: &[Size], starts: &[SymbolId]) -> (Vec<Shar
         let cycles = Cycles::new(uses, |node| shared_size(node).unwrap_or_default());
         for (starts, shares) in starts.chunks(AT_ONCE).zip(shares.chunks_mut(AT_ONCE)) {
             for (share, shared) in shares.iter_mut().zip(cycles.reached_sizes(uses, starts)) {
-                *share = Share { reached: share.reached + shared, shared };
+                *share = Share {
+                    reached: share.reached + shared,
+                    shared,
+                };
             }
         }
     }
@@ -75,11 +78,21 @@ struct Cycles {
 
 impl Cycles {
     fn new(uses: &UseGraph, size: impl Fn(NodeIndex) -> Size) -> Self {
-        let (members, mut numbers) = (petgraph::algo::kosaraju_scc(&uses.graph), vec![0; uses.graph.node_count()]);
+        let (members, mut numbers) = (
+            petgraph::algo::kosaraju_scc(&uses.graph),
+            vec![0; uses.graph.node_count()],
+        );
         for (number, nodes) in members.iter().enumerate() {
             nodes.iter().for_each(|node| numbers[node.index()] = number);
         }
-        Self { sizes: members.iter().map(|nodes| nodes.iter().copied().map(&size).sum()).collect(), members, numbers }
+        Self {
+            sizes: members
+                .iter()
+                .map(|nodes| nodes.iter().copied().map(&size).sum())
+                .collect(),
+            members,
+            numbers,
+        }
     }
 
     fn reached_sizes(&self, uses: &UseGraph, starts: &[NodeIndex]) -> Vec<Size> {
@@ -91,12 +104,20 @@ impl Cycles {
         while let Some((number, reaching)) = pending.pop_last() {
             *by_starts.entry(reaching).or_default() += self.sizes[number];
             let used = self.members[number].iter().flat_map(|&node| uses.graph.neighbors(node));
-            for other in used.map(|node| self.numbers[node.index()]).filter(|&other| other != number) {
+            for other in used
+                .map(|node| self.numbers[node.index()])
+                .filter(|&other| other != number)
+            {
                 *pending.entry(other).or_default() |= reaching;
             }
         }
-        let of_start =
-            |bit| by_starts.iter().filter(|(starts, _)| *starts >> bit & 1 == 1).map(|(_, size)| *size).sum();
+        let of_start = |bit| {
+            by_starts
+                .iter()
+                .filter(|(starts, _)| *starts >> bit & 1 == 1)
+                .map(|(_, size)| *size)
+                .sum()
+        };
         (0..starts.len()).map(of_start).collect()
     }
 }

@@ -22,7 +22,10 @@ impl Add for Size {
     type Output = Self;
 
     fn add(self, other: Self) -> Self {
-        Self { instructions: self.instructions + other.instructions, bytes: self.bytes + other.bytes }
+        Self {
+            instructions: self.instructions + other.instructions,
+            bytes: self.bytes + other.bytes,
+        }
     }
 }
 
@@ -49,19 +52,27 @@ pub struct SizeTable {
 
 impl SizeTable {
     pub fn new(module: &Module, uses: &UseGraph, roots: impl Iterator<Item = SymbolId>, threads: usize) -> Self {
-        let mut table =
-            Self { own: vec![Size::default(); uses.graph.node_count()], retained: Vec::new(), other_bytes: 0 };
+        let mut table = Self {
+            own: vec![Size::default(); uses.graph.node_count()],
+            retained: Vec::new(),
+            other_bytes: 0,
+        };
         let printer = Printer::new(module);
-        for (symbol, bytes) in parallel::map(threads, printer.runs(), |run| printer.measure(run)).into_iter().flatten()
+        for (symbol, bytes) in parallel::map(threads, printer.runs(), |run| printer.measure(run))
+            .into_iter()
+            .flatten()
         {
             let Some(id) = symbol else {
                 table.other_bytes += bytes as u64;
                 continue;
             };
-            let instructions = module.symbols[id]
-                .function()
-                .map_or(0, |body| body.insts.iter().filter(|inst| inst.opcode.is_instruction()).count());
-            table.own[id.index()] = Size { instructions: instructions as u64, bytes: bytes as u64 };
+            let instructions = module.symbols[id].function().map_or(0, |body| {
+                body.insts.iter().filter(|inst| inst.opcode.is_instruction()).count()
+            });
+            table.own[id.index()] = Size {
+                instructions: instructions as u64,
+                bytes: bytes as u64,
+            };
         }
 
         // What a symbol dominates is what would go with it.
@@ -70,7 +81,9 @@ impl SizeTable {
         for (node, dominator) in immediate_dominators(&uses.graph, &roots).into_iter().rev() {
             table.retained[node.index()] += table.own[node.index()];
             let whole = table.retained[node.index()];
-            dominator.into_iter().for_each(|dominator| table.retained[dominator.index()] += whole);
+            dominator
+                .into_iter()
+                .for_each(|dominator| table.retained[dominator.index()] += whole);
         }
         table
     }

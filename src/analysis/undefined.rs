@@ -11,7 +11,11 @@ use crate::ir::{IdSet, Linkage, Module, SymbolId};
 pub fn undefined(module: &Module, live: &IdSet<SymbolId>) -> Vec<SymbolId> {
     let family = Family::of(module);
     let mut filled = HashSet::default();
-    for section in module.symbols.iter().filter_map(|(_, symbol)| sections::of(module, symbol)) {
+    for section in module
+        .symbols
+        .iter()
+        .filter_map(|(_, symbol)| sections::of(module, symbol))
+    {
         filled.insert(sections::whole_of(section).to_vec());
     }
     // The arrays of constructors have bounds even when they are empty.

@@ -51,10 +51,18 @@ impl<'a> Copies<'a> {
         }
         let definitions = function.definitions();
         let is_slot = |local: &LocalId| {
-            definitions.of(Value::Local(*local)).is_some_and(|id| function[id].opcode == Opcode::Alloca)
+            definitions
+                .of(Value::Local(*local))
+                .is_some_and(|id| function[id].opcode == Opcode::Alloca)
         };
         stored.retain(|slot, _| is_slot(slot) && !spoiled.contains(slot));
-        Self { module, function, origins, definitions, stored }
+        Self {
+            module,
+            function,
+            origins,
+            definitions,
+            stored,
+        }
     }
 
     /// The constants and parameters that `value` may be a copy of, or `None` if it may be anything else.
@@ -87,6 +95,8 @@ impl<'a> Copies<'a> {
     }
 
     fn same_address(&self, value: Value) -> Option<Value> {
-        Some(self.origins.of(self.module, value)).filter(|origin| origin.offset == Some(0)).map(|origin| origin.base)
+        Some(self.origins.of(self.module, value))
+            .filter(|origin| origin.offset == Some(0))
+            .map(|origin| origin.base)
     }
 }

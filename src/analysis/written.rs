@@ -19,7 +19,12 @@ pub fn maybe_written(module: &Module, uses: &UseGraph, variables: &IdSet<SymbolI
     }
     for body in users.iter().filter_map(|user| module.symbols[user].body()) {
         for address in addresses_not_only_read(body) {
-            for id in module.pools.symbols_in(address).into_iter().filter(|&id| variables.contains(id)) {
+            for id in module
+                .pools
+                .symbols_in(address)
+                .into_iter()
+                .filter(|&id| variables.contains(id))
+            {
                 written.insert(id);
             }
         }
@@ -37,7 +42,11 @@ fn addresses_not_only_read(body: &Function) -> Vec<Value> {
             (View::Load { .. }, ..) => &[],
             (_, Some(pointer), Some(result)) => {
                 sources.insert(result, pointer.value);
-                if let View::GetElementPtr { indices, .. } = view { indices } else { &[] }
+                if let View::GetElementPtr { indices, .. } = view {
+                    indices
+                } else {
+                    &[]
+                }
             }
             _ => body.operands(inst),
         };

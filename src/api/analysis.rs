@@ -86,7 +86,10 @@ impl Module {
 
 impl<'a> Analysis<'a> {
     fn view(&self, id: ir::SymbolId) -> Symbol<'a> {
-        Symbol { module: self.module, id }
+        Symbol {
+            module: self.module,
+            id,
+        }
     }
 
     fn own(&self, symbol: Symbol) -> Option<ir::SymbolId> {
@@ -94,7 +97,11 @@ impl<'a> Analysis<'a> {
     }
 
     fn end(&self, (id, by): (ir::SymbolId, analysis::Use)) -> Use<'a> {
-        Use { symbol: self.view(id), kind: by.kind, line: by.line }
+        Use {
+            symbol: self.view(id),
+            kind: by.kind,
+            line: by.line,
+        }
     }
 
     /// What the user should hear of, such as a `keep` pattern that matches nothing.
@@ -132,15 +139,20 @@ impl<'a> Analysis<'a> {
     pub fn is_recursive(&self, symbol: Symbol) -> bool {
         let find = || {
             let calls = EdgeFiltered::from_fn(&self.uses.graph, |edge| edge.weight().kind == UseKind::Call);
-            let calls_itself =
-                |node| self.uses.graph.edges_connecting(node, node).any(|edge| edge.weight().kind == UseKind::Call);
+            let calls_itself = |node| {
+                self.uses
+                    .graph
+                    .edges_connecting(node, node)
+                    .any(|edge| edge.weight().kind == UseKind::Call)
+            };
             // Unlike Tarjan's, this implementation does not recurse.
             let cycles = petgraph::algo::kosaraju_scc(&calls)
                 .into_iter()
                 .filter(|members| members.len() > 1 || calls_itself(members[0]));
             cycles.flatten().filter_map(|node| self.uses.symbol(node)).collect()
         };
-        self.own(symbol).is_some_and(|id| self.recursive.get_or_init(find).contains(id))
+        self.own(symbol)
+            .is_some_and(|id| self.recursive.get_or_init(find).contains(id))
     }
 
     /// What a symbol uses, once for each kind of use.
@@ -154,18 +166,29 @@ impl<'a> Analysis<'a> {
     }
 
     fn neighbours(&self, symbol: Symbol, direction: Direction) -> Vec<Use<'a>> {
-        let found = self.own(symbol).into_iter().flat_map(|id| self.uses.neighbours(id, direction));
+        let found = self
+            .own(symbol)
+            .into_iter()
+            .flat_map(|id| self.uses.neighbours(id, direction));
         found.map(|found| self.end(found)).collect()
     }
 
     /// The other members of a symbol's comdat, which live and die with it.
     pub fn comdat_mates(&self, symbol: Symbol) -> Vec<Use<'a>> {
-        self.own(symbol).into_iter().flat_map(|id| self.uses.comdat_mates(id)).map(|found| self.end(found)).collect()
+        self.own(symbol)
+            .into_iter()
+            .flat_map(|id| self.uses.comdat_mates(id))
+            .map(|found| self.end(found))
+            .collect()
     }
 
     /// A symbol and everything that it needs, in the module's order.
     pub fn reach(&self, symbol: Symbol) -> Vec<Symbol<'a>> {
-        self.uses.reach(self.own(symbol)).into_iter().map(|id| self.view(id)).collect()
+        self.uses
+            .reach(self.own(symbol))
+            .into_iter()
+            .map(|id| self.view(id))
+            .collect()
     }
 
     /// A shortest path from a root, unless the symbol is dead.
@@ -182,10 +205,15 @@ impl<'a> Analysis<'a> {
     pub fn why_all(&self, symbol: Symbol) -> Vec<Path<'a>> {
         let mut paths = Paths::new(Direction::Incoming);
         paths.extend(&self.uses, self.own(symbol));
-        let roots = paths.reached(&self.uses).filter_map(|id| self.roots.reasons.get_full(&id));
+        let roots = paths
+            .reached(&self.uses)
+            .filter_map(|id| self.roots.reasons.get_full(&id));
         let mut entry_points: Vec<_> = roots.filter(|(.., reason)| reason.is_entry_point()).collect();
         entry_points.sort_unstable_by_key(|(position, ..)| *position);
-        entry_points.into_iter().filter_map(|(_, &root, _)| self.path(&paths, root)).collect()
+        entry_points
+            .into_iter()
+            .filter_map(|(_, &root, _)| self.path(&paths, root))
+            .collect()
     }
 
     fn path(&self, paths: &Paths, end: ir::SymbolId) -> Option<Path<'a>> {
@@ -194,35 +222,50 @@ impl<'a> Analysis<'a> {
         Some(Path {
             root,
             reason: self.root_reason(root)?,
-            steps: steps.into_iter().filter_map(|(id, by)| Some(self.end((id, by?)))).collect(),
+            steps: steps
+                .into_iter()
+                .filter_map(|(id, by)| Some(self.end((id, by?))))
+                .collect(),
         })
     }
 
     /// What live code needs and nothing defines. Intrinsics, weak references, dynamic shared memory and what the
     /// target's own tools supply need nothing.
     pub fn undefined(&self) -> Vec<Symbol<'a>> {
-        analysis::undefined(self.module, &self.live).into_iter().map(|id| self.view(id)).collect()
+        analysis::undefined(self.module, &self.live)
+            .into_iter()
+            .map(|id| self.view(id))
+            .collect()
     }
 
     /// Whether a symbol is one of [`Analysis::undefined`].
     pub fn is_undefined(&self, symbol: Symbol) -> bool {
         let find = || analysis::undefined(self.module, &self.live).into_iter().collect();
-        self.own(symbol).is_some_and(|id| self.undefined.get_or_init(find).contains(id))
+        self.own(symbol)
+            .is_some_and(|id| self.undefined.get_or_init(find).contains(id))
     }
 
     fn sizes(&self) -> &SizeTable {
-        self.sizes
-            .get_or_init(|| SizeTable::new(self.module, &self.uses, self.roots.reasons.keys().copied(), self.threads))
+        self.sizes.get_or_init(|| {
+            SizeTable::new(
+                self.module,
+                &self.uses,
+                self.roots.reasons.keys().copied(),
+                self.threads,
+            )
+        })
     }
 
     /// The size of a symbol alone. The first question about sizes measures the whole module.
     pub fn own_size(&self, symbol: Symbol) -> Size {
-        self.own(symbol).map_or(Size::default(), |id| self.sizes().own[id.index()])
+        self.own(symbol)
+            .map_or(Size::default(), |id| self.sizes().own[id.index()])
     }
 
     /// The size of a live symbol and of all that would die without it.
     pub fn retained_size(&self, symbol: Symbol) -> Size {
-        self.own(symbol).map_or(Size::default(), |id| self.sizes().retained[id.index()])
+        self.own(symbol)
+            .map_or(Size::default(), |id| self.sizes().retained[id.index()])
     }
 
     /// What each of `symbols` reaches, and what all of them do, counting each symbol once.
@@ -231,7 +274,10 @@ impl<'a> Analysis<'a> {
         let (shares, total) = analysis::shares(&self.uses, &self.sizes().own, &own);
         let mut shares = shares.into_iter();
         (
-            symbols.iter().map(|&symbol| self.own(symbol).and_then(|_| shares.next()).unwrap_or_default()).collect(),
+            symbols
+                .iter()
+                .map(|&symbol| self.own(symbol).and_then(|_| shares.next()).unwrap_or_default())
+                .collect(),
             total,
         )
     }
@@ -244,7 +290,9 @@ impl<'a> Analysis<'a> {
 
 impl fmt::Debug for Analysis<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Analysis").field("roots", &self.roots.reasons.len()).finish_non_exhaustive()
+        f.debug_struct("Analysis")
+            .field("roots", &self.roots.reasons.len())
+            .finish_non_exhaustive()
     }
 }
 

@@ -79,7 +79,11 @@ impl Module {
             Linkage::Weak | Linkage::Linkonce => is_object || !is_aliased(),
             _ => true,
         };
-        self.refuse_if(id, &format!("become {}", linkage.word()), (!is_allowed).then_some("LLVM does not allow that"))?;
+        self.refuse_if(
+            id,
+            &format!("become {}", linkage.word()),
+            (!is_allowed).then_some("LLVM does not allow that"),
+        )?;
         let module = self.edited();
         module.symbols[id].set_linkage(linkage);
         Ok(())
@@ -99,7 +103,9 @@ impl Module {
         let carrier = Self::parse(format!("declare void @f() {attribute}")).map_err(|_| not_one())?;
         let is_alone = carrier.to_bytes().trim_ascii_end().iter().all(|&byte| byte != b'\n');
         let carrier = carrier.0;
-        let [(_, function)] = carrier.symbols.iter().collect::<Vec<_>>()[..] else { return Err(not_one()) };
+        let [(_, function)] = carrier.symbols.iter().collect::<Vec<_>>()[..] else {
+            return Err(not_one());
+        };
         let Some([mut attr]) = <[Attr; 1]>::try_from(&carrier.pools[function.properties])
             .ok()
             .filter(|[attr]| is_alone && attr.is_function_attribute())
@@ -122,7 +128,10 @@ impl Module {
         let id = self.own(symbol)?;
         let has_key =
             |pools: &ir::Pools, attr: Attr| attr.is_function_attribute() && pools.attr_key(attr) == Some(key.as_ref());
-        let has_it = self.0.expanded(self.0.symbols[id].attrs()).any(|attr| has_key(&self.0.pools, attr));
+        let has_it = self
+            .0
+            .expanded(self.0.symbols[id].attrs())
+            .any(|attr| has_key(&self.0.pools, attr));
         if has_it {
             self.edited().remove_attrs(&[id], has_key);
         }
@@ -156,10 +165,17 @@ impl Module {
     /// # Errors
     /// If anything that stays uses one of them.
     pub fn remove(&mut self, symbols: &[SymbolId]) -> Result<(), Error> {
-        let doomed: IdSet<ir::SymbolId> = symbols.iter().map(|&symbol| self.own(symbol)).collect::<Result<_, _>>()?;
+        let doomed: IdSet<ir::SymbolId> = symbols
+            .iter()
+            .map(|&symbol| self.own(symbol))
+            .collect::<Result<_, _>>()?;
         let (module, uses) = (&self.0, UseGraph::new(&self.0));
-        let kept: IdSet<ir::SymbolId> =
-            module.symbols.iter().map(|(id, _)| id).filter(|&id| !doomed.contains(id)).collect();
+        let kept: IdSet<ir::SymbolId> = module
+            .symbols
+            .iter()
+            .map(|(id, _)| id)
+            .filter(|&id| !doomed.contains(id))
+            .collect();
         for user in kept.iter() {
             let used = uses
                 .neighbours(user, Direction::Outgoing)
@@ -167,7 +183,11 @@ impl Module {
                 .map(|(used, _)| used)
                 .chain(UseGraph::list_members(module, user));
             if let Some(id) = { used }.find(|&used| doomed.contains(used)) {
-                self.refuse_if(id, "be removed", Some(&format!("`{}` uses it", module.display_symbol(user))))?;
+                self.refuse_if(
+                    id,
+                    "be removed",
+                    Some(&format!("`{}` uses it", module.display_symbol(user))),
+                )?;
             }
         }
         gpu::asm::in_module(module)
@@ -190,8 +210,11 @@ impl Module {
         let is_same_function = replacement.function().is_some() && replaced.ty == replacement.ty;
         let mut aliases = self.aliases_of(old);
         let is_reserved = |id| gpu::roots::is_reserved(module.name_of(id));
-        let is_listed =
-            || self.holders().symbols_holding(old).any(|list| gpu::roots::root_list(module, list).is_some());
+        let is_listed = || {
+            self.holders()
+                .symbols_holding(old)
+                .any(|list| gpu::roots::root_list(module, list).is_some())
+        };
 
         if has_blocks_taken || self.is_named_in_asm(old) {
             Some("assembly or a block address names it")
@@ -217,11 +240,18 @@ impl Module {
     }
 
     fn own(&self, symbol: SymbolId) -> Result<ir::SymbolId, Error> {
-        self.get(symbol).map(|_| symbol.0).ok_or_else(|| refusal("the symbol is not in this module".to_owned()))
+        self.get(symbol)
+            .map(|_| symbol.0)
+            .ok_or_else(|| refusal("the symbol is not in this module".to_owned()))
     }
 
     fn refuse_if(&self, id: ir::SymbolId, verb: &str, reason: Option<&str>) -> Result<(), Error> {
-        reason.map_or(Ok(()), |reason| Err(refusal(format!("`{}` cannot {verb}: {reason}", self.0.display_symbol(id)))))
+        reason.map_or(Ok(()), |reason| {
+            Err(refusal(format!(
+                "`{}` cannot {verb}: {reason}",
+                self.0.display_symbol(id)
+            )))
+        })
     }
 
     /// The module, about to be changed.

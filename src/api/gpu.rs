@@ -84,7 +84,12 @@ impl Gpu {
     }
 
     fn choices(&self, programs: &[&ir::Module]) -> Result<Choices<'_>, Error> {
-        Choices::make(&self.processor, self.switches, self.dialect.map(|dialect| dialect.release), programs)
+        Choices::make(
+            &self.processor,
+            self.switches,
+            self.dialect.map(|dialect| dialect.release),
+            programs,
+        )
     }
 }
 
@@ -97,7 +102,11 @@ impl FromStr for Gpu {
 
     fn from_str(name: &str) -> Result<Self, Error> {
         let processor = Processor::parse(name).map_err(|problem| Error::new(ErrorKind::Argument, problem))?;
-        Ok(Self { processor, switches: GpuSwitches::default(), dialect: None })
+        Ok(Self {
+            processor,
+            switches: GpuSwitches::default(),
+            dialect: None,
+        })
     }
 }
 

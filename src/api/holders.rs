@@ -40,10 +40,17 @@ impl Holders {
             };
             mentions.symbol_header(symbol);
             for (inst_id, inst) in function.iter() {
-                let mut mentions =
-                    Mentions::new(pools, |mention| holders.note(module, mention, Holder::Inst(id, inst_id)));
-                function.operands(inst).iter().for_each(|operand| mentions.value(&operand.value));
-                function.attachments(inst).iter().for_each(|attached| mentions.attachment(attached));
+                let mut mentions = Mentions::new(pools, |mention| {
+                    holders.note(module, mention, Holder::Inst(id, inst_id))
+                });
+                function
+                    .operands(inst)
+                    .iter()
+                    .for_each(|operand| mentions.value(&operand.value));
+                function
+                    .attachments(inst)
+                    .iter()
+                    .for_each(|attached| mentions.attachment(attached));
             }
         }
         for (id, node) in module.nodes.iter() {
@@ -51,14 +58,21 @@ impl Holders {
         }
         for (&name, list) in &module.named_metadata {
             for (position, row) in list.rows.iter().enumerate() {
-                Mentions::new(pools, |mention| holders.note(module, mention, Holder::Row(name, position))).value(row);
+                Mentions::new(pools, |mention| {
+                    holders.note(module, mention, Holder::Row(name, position))
+                })
+                .value(row);
             }
         }
         for &text in module.asm.iter().flat_map(|asm| &asm.texts) {
             holders.note_asm(&pools[text]);
         }
         for id in pools.all_constants() {
-            if let Constant::BlockAddress { function: Value::Symbol(function), .. } = pools[id] {
+            if let Constant::BlockAddress {
+                function: Value::Symbol(function),
+                ..
+            } = pools[id]
+            {
                 holders.with_block_addresses.insert(function);
             }
         }
@@ -98,7 +112,13 @@ impl Holders {
 
     /// The symbols whose initializer, target or header mentions `id`.
     pub fn symbols_holding(&self, id: SymbolId) -> impl Iterator<Item = SymbolId> {
-        self.of(id).iter().filter_map(|holder| if let Holder::Symbol(user) = holder { Some(*user) } else { None })
+        self.of(id).iter().filter_map(|holder| {
+            if let Holder::Symbol(user) = holder {
+                Some(*user)
+            } else {
+                None
+            }
+        })
     }
 
     /// Whether code and data use `id` only as a callee.
@@ -107,14 +127,16 @@ impl Holders {
             Holder::Symbol(_) => false,
             Holder::Node(_) | Holder::Row(..) => true,
             Holder::Inst(user, inst) => {
-                module.symbols[user].function().is_some_and(|function| match function.view(&function[inst]) {
-                    View::Call(call) => call
-                        .args
-                        .iter()
-                        .chain(call.rest)
-                        .all(|operand| !module.pools.symbols_in(operand.value).contains(&id)),
-                    _ => false,
-                })
+                module.symbols[user]
+                    .function()
+                    .is_some_and(|function| match function.view(&function[inst]) {
+                        View::Call(call) => call
+                            .args
+                            .iter()
+                            .chain(call.rest)
+                            .all(|operand| !module.pools.symbols_in(operand.value).contains(&id)),
+                        _ => false,
+                    })
             }
         })
     }
@@ -133,7 +155,9 @@ impl Holders {
                 Holder::Node(id) => copier.node(&mut module.nodes[id]),
                 Holder::Row(name, position) => copier.value(&mut module.named_metadata[&name].rows[position]),
                 Holder::Inst(id, inst) => {
-                    module.edit(id, |editor: &mut Editor| editor.rewrite_inst(inst, Replacements(&replacement)));
+                    module.edit(id, |editor: &mut Editor| {
+                        editor.rewrite_inst(inst, Replacements(&replacement))
+                    });
                 }
             }
         }

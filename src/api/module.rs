@@ -34,7 +34,9 @@ impl Module {
     /// # Errors
     /// If the text is not valid.
     pub fn parse(text: impl AsRef<[u8]>) -> Result<Self, Error> {
-        Ok(Source::new("<input>", text.as_ref())?.run(&Pipeline::new([]), &Options::default())?.0)
+        Ok(Source::new("<input>", text.as_ref())?
+            .run(&Pipeline::new([]), &Options::default())?
+            .0)
     }
 
     /// Runs the passes of `pipeline`.
@@ -77,7 +79,8 @@ impl Module {
     /// The module as text. It is bytes, since strings in IR need not be UTF-8.
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut text = Vec::new();
-        self.write(&mut text, &Options::default()).expect("writing to memory does not fail");
+        self.write(&mut text, &Options::default())
+            .expect("writing to memory does not fail");
         text
     }
 
@@ -96,8 +99,11 @@ impl Module {
     /// If the module is ill typed, or has an attribute, a flag or a debug field whose number llpost does not know.
     pub fn to_bitcode(&self, options: &Options) -> Result<Vec<u8>, Error> {
         crate::verify::check_types(&self.0, options.threads)?;
-        let release =
-            self.0.dialect.release.unwrap_or_else(|| crate::dialect::oldest_release(&self.0, options.threads));
+        let release = self
+            .0
+            .dialect
+            .release
+            .unwrap_or_else(|| crate::dialect::oldest_release(&self.0, options.threads));
         crate::bitcode::write(&self.0, release.min(ir::NEWEST_RELEASE), options.threads)
     }
 
@@ -112,6 +118,8 @@ impl Module {
 
 impl fmt::Debug for Module {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Module").field("name", &self.0.name).finish_non_exhaustive()
+        f.debug_struct("Module")
+            .field("name", &self.0.name)
+            .finish_non_exhaustive()
     }
 }

@@ -43,7 +43,10 @@ impl FromStr for SplitBy {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        choose(name, &[("kernel", Self::Kernel), ("source", Self::Source), ("none", Self::None)])
+        choose(
+            name,
+            &[("kernel", Self::Kernel), ("source", Self::Source), ("none", Self::None)],
+        )
     }
 }
 
@@ -66,8 +69,15 @@ impl FromStr for SpecConstantMode {
 }
 
 fn choose<T: Copy>(wanted: &str, choices: &[(&str, T)]) -> Result<T, Error> {
-    choices.iter().find(|(name, _)| *name == wanted).map(|&(_, choice)| choice).ok_or_else(|| {
-        let names: Vec<&str> = choices.iter().map(|&(name, _)| name).collect();
-        Error::new(ErrorKind::Argument, format!("`{wanted}` is not one of: {}", names.join(", ")))
-    })
+    choices
+        .iter()
+        .find(|(name, _)| *name == wanted)
+        .map(|&(_, choice)| choice)
+        .ok_or_else(|| {
+            let names: Vec<&str> = choices.iter().map(|&(name, _)| name).collect();
+            Error::new(
+                ErrorKind::Argument,
+                format!("`{wanted}` is not one of: {}", names.join(", ")),
+            )
+        })
 }

@@ -34,10 +34,15 @@ impl Source<'_> {
             && !options.verify
         {
             load::open(input, options)?;
-            let defined = input.entries().into_iter().filter(|&entry| input.linkage_of_definition(entry).is_some());
+            let defined = input
+                .entries()
+                .into_iter()
+                .filter(|&entry| input.linkage_of_definition(entry).is_some());
             // A fault in the input may be why a name is not found, and reading all reports that.
             let named = load::matching(globs, self.name(), defined.map(|entry| (entry, input.name_of(entry))));
-            let excerpt = named.ok().and_then(|named| load::read_excerpt(input, &named, has_all_uses, options.threads));
+            let excerpt = named
+                .ok()
+                .and_then(|named| load::read_excerpt(input, &named, has_all_uses, options.threads));
             if let Some(module) = excerpt {
                 return Ok((Module::new(module), Report::default()));
             }

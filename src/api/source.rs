@@ -59,7 +59,11 @@ impl<'a> Source<'a> {
         const LONGEST_MAGIC: u64 = 64;
         let (name, mut bytes) = (name.into(), Vec::new());
         let failed = |cause: io::Error| Error::new(ErrorKind::Io, format!("cannot read {name}: {cause}"));
-        reader.by_ref().take(LONGEST_MAGIC).read_to_end(&mut bytes).map_err(failed)?;
+        reader
+            .by_ref()
+            .take(LONGEST_MAGIC)
+            .read_to_end(&mut bytes)
+            .map_err(failed)?;
         if !load::is_packed(&bytes) {
             return Text::read(name, io::Cursor::new(bytes).chain(reader)).map(|text| Self(File::of_text(text)));
         }
@@ -78,7 +82,9 @@ impl<'a> Source<'a> {
     /// If `options` do not choose one of its targets, or the code for that target is no IR.
     pub fn target_id(&self, options: &Options) -> Result<Option<String>, Error> {
         let target = self.0.choose(options)?.target;
-        Ok(target.filter(|target| !target.processor.is_empty()).map(|target| target.id()))
+        Ok(target
+            .filter(|target| !target.processor.is_empty())
+            .map(|target| target.id()))
     }
 
     /// The name that it was given.
@@ -93,7 +99,11 @@ impl<'a> Source<'a> {
         for input in self.inputs(options).unwrap_or_default() {
             if input.index(options.threads).is_ok() {
                 names.extend(
-                    input.entries().into_iter().map(|entry| input.name_of(entry)).filter(|name| !name.is_empty()),
+                    input
+                        .entries()
+                        .into_iter()
+                        .map(|entry| input.name_of(entry))
+                        .filter(|name| !name.is_empty()),
                 );
             }
         }
@@ -126,7 +136,9 @@ impl<'a> Source<'a> {
 
 impl fmt::Debug for Source<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Source").field("name", &self.name()).finish_non_exhaustive()
+        f.debug_struct("Source")
+            .field("name", &self.name())
+            .finish_non_exhaustive()
     }
 }
 

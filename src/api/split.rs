@@ -38,7 +38,11 @@ impl Module {
     /// If `options` do not fit the module, or if explicit-SIMD kernels that are to be parted from the others share such
     /// a variable with them.
     pub fn split(&self, how: &SplitOptions, options: &Options) -> Result<Split<'_>, Error> {
-        Ok(Split { module: &self.0, plan: Plan::new(&self.0, how, options)?, threads: options.threads })
+        Ok(Split {
+            module: &self.0,
+            plan: Plan::new(&self.0, how, options)?,
+            threads: options.threads,
+        })
     }
 }
 
@@ -67,12 +71,20 @@ impl<'a> Image<'a> {
 
     /// The names of its entry points.
     pub fn entry_points(self) -> Vec<String> {
-        self.plan.entry_points.iter().map(|&id| self.split.module.display_symbol(id)).collect()
+        self.plan
+            .entry_points
+            .iter()
+            .map(|&id| self.split.module.display_symbol(id))
+            .collect()
     }
 
     /// The names of the variables for whose sake it holds kernels that would otherwise be apart.
     pub fn tying_variables(self) -> Vec<String> {
-        self.plan.tying_variables.iter().map(|&id| self.split.module.display_symbol(id)).collect()
+        self.plan
+            .tying_variables
+            .iter()
+            .map(|&id| self.split.module.display_symbol(id))
+            .collect()
     }
 
     /// Makes the image. This costs what the image holds, however large the whole module is.

@@ -95,18 +95,26 @@ impl<'a> Scope<'a> {
         // `metadata i32 %x` is shown as the value inside.
         match self.module.pools.as_constant(value) {
             Some(Constant::AsMetadata(inner)) => self.value(inner.ty, inner.value),
-            _ => Value { scope: self, field: ir::Field { name: None, ty, value } },
+            _ => Value {
+                scope: self,
+                field: ir::Field { name: None, ty, value },
+            },
         }
     }
 
     fn operands(self, operands: &'a [ir::Operand]) -> impl Iterator<Item = Value<'a>> {
-        operands.iter().map(move |operand| self.value(operand.ty, operand.value))
+        operands
+            .iter()
+            .map(move |operand| self.value(operand.ty, operand.value))
     }
 
     fn attachments(self, attachments: &'a [ir::Attachment]) -> impl Iterator<Item = (String, Value<'a>)> {
-        attachments
-            .iter()
-            .map(move |attached| (string::lossy(&self.module.pools[attached.kind]), self.value(None, attached.node)))
+        attachments.iter().map(move |attached| {
+            (
+                string::lossy(&self.module.pools[attached.kind]),
+                self.value(None, attached.node),
+            )
+        })
     }
 
     fn local(self, local: ir::LocalId) -> String {
@@ -124,9 +132,16 @@ impl Module {
     pub fn symbol(&self, name: impl AsRef<[u8]>) -> Option<Symbol<'_>> {
         let numbered = || {
             let wanted = ir::Name::Numbered(std::str::from_utf8(name.as_ref()).ok()?.parse().ok()?);
-            self.0.symbols.iter().find(|(_, symbol)| symbol.name == wanted).map(|(id, _)| id)
+            self.0
+                .symbols
+                .iter()
+                .find(|(_, symbol)| symbol.name == wanted)
+                .map(|(id, _)| id)
         };
-        self.0.find_symbol(&name).or_else(numbered).map(|id| Symbol { module: &self.0, id })
+        self.0
+            .find_symbol(&name)
+            .or_else(numbered)
+            .map(|id| Symbol { module: &self.0, id })
     }
 
     /// The symbol with this id, unless it has been removed.
@@ -234,15 +249,24 @@ impl<'a> Symbol<'a> {
         let scope = Scope::of_module(self.module);
         match &self.data().kind {
             ir::SymbolKind::Alias(target) | ir::SymbolKind::Ifunc(target) => Some(scope.value(target.ty, target.value)),
-            _ => self.data().initializer().map(|value| scope.value(Some(self.data().ty), value)),
+            _ => self
+                .data()
+                .initializer()
+                .map(|value| scope.value(Some(self.data().ty), value)),
         }
     }
 
     /// A function's parameters.
     pub fn parameters(self) -> impl Iterator<Item = Value<'a>> {
-        let types = self.module.signature(self.data().ty).map_or(&[][..], |(_, types, _)| types);
+        let types = self
+            .module
+            .signature(self.data().ty)
+            .map_or(&[][..], |(_, types, _)| types);
         self.data().function().into_iter().flat_map(move |function| {
-            let scope = Scope { module: self.module, locals: &function.locals };
+            let scope = Scope {
+                module: self.module,
+                locals: &function.locals,
+            };
             function
                 .params
                 .iter()
@@ -254,7 +278,10 @@ impl<'a> Symbol<'a> {
     /// A function's blocks, the entry first.
     pub fn blocks(self) -> impl Iterator<Item = Block<'a>> {
         self.data().function().into_iter().flat_map(move |function| {
-            let scope = Scope { module: self.module, locals: &function.locals };
+            let scope = Scope {
+                module: self.module,
+                locals: &function.locals,
+            };
             function.blocks().map(move |insts| Block { scope, insts, function })
         })
     }
@@ -263,13 +290,19 @@ impl<'a> Symbol<'a> {
 impl<'a> Block<'a> {
     /// Its name without `%`, or the number that it was read with.
     pub fn name(self) -> String {
-        self.insts[0].result.map(|label| self.scope.local(label)).unwrap_or_default()
+        self.insts[0]
+            .result
+            .map(|label| self.scope.local(label))
+            .unwrap_or_default()
     }
 
     /// Its instructions, without debug records.
     pub fn instructions(self) -> impl Iterator<Item = Instruction<'a>> {
         let Self { scope, function, insts } = self;
-        insts.iter().filter(|inst| inst.opcode.is_instruction()).map(move |inst| Instruction { scope, inst, function })
+        insts
+            .iter()
+            .filter(|inst| inst.opcode.is_instruction())
+            .map(move |inst| Instruction { scope, inst, function })
     }
 }
 
@@ -286,7 +319,9 @@ impl<'a> Instruction<'a> {
 
     /// The value that it defines, which equals the operands that use it.
     pub fn result(self) -> Option<Value<'a>> {
-        self.inst.result.map(|result| self.scope.value(None, ir::Value::Local(result)))
+        self.inst
+            .result
+            .map(|result| self.scope.value(None, ir::Value::Local(result)))
     }
 
     /// Its operands in the order that they are written; a call's callee is the first.
@@ -301,7 +336,8 @@ impl<'a> Instruction<'a> {
 
     /// A call's arguments.
     pub fn arguments(self) -> impl Iterator<Item = Value<'a>> {
-        self.scope.operands(self.function.call(self.inst).map_or(&[], |call| call.args))
+        self.scope
+            .operands(self.function.call(self.inst).map_or(&[], |call| call.args))
     }
 
     /// Its metadata: each kind, without `!`, and its node.
@@ -319,13 +355,24 @@ impl<'a> Value<'a> {
     /// The symbol that it is, through casts.
     pub fn symbol(self) -> Option<Symbol<'a>> {
         let module = self.scope.module;
-        module.pools.strip_casts(self.field.value).as_symbol().map(|id| Symbol { module, id })
+        module
+            .pools
+            .strip_casts(self.field.value)
+            .as_symbol()
+            .map(|id| Symbol { module, id })
     }
 
     /// The number, if it is an integer that fits. One that has a type is signed, so `i8 255` is -1; `true` is 1.
     pub fn integer(self) -> Option<i128> {
-        let is_integer = self.field.ty.is_none_or(|ty| matches!(self.scope.module.shape(ty), ir::Type::Int(_)));
-        if is_integer { self.scope.module.pools.as_int(self.field.value) } else { None }
+        let is_integer = self
+            .field
+            .ty
+            .is_none_or(|ty| matches!(self.scope.module.shape(ty), ir::Type::Int(_)));
+        if is_integer {
+            self.scope.module.pools.as_int(self.field.value)
+        } else {
+            None
+        }
     }
 
     /// The bytes of a metadata string, a debug field's string or a `c"..."` constant.
@@ -347,7 +394,9 @@ impl<'a> Value<'a> {
 
     /// Its name, if it is a field of a debug node.
     pub fn field_name(self) -> Option<String> {
-        self.field.name.map(|name| string::lossy(&self.scope.module.pools[name]))
+        self.field
+            .name
+            .map(|name| string::lossy(&self.scope.module.pools[name]))
     }
 
     /// The fields of a node, or the operands of an aggregate, an expression or a bundle. Metadata may be cyclic.
@@ -369,7 +418,11 @@ impl<'a> Value<'a> {
         let lanes = repeated
             .into_iter()
             .flat_map(move |(element, len)| std::iter::repeat_n(scope.value(element.ty, element.value), len));
-        let fields = scope.module.fields(field.value).iter().map(move |&field| Value { scope, field });
+        let fields = scope
+            .module
+            .fields(field.value)
+            .iter()
+            .map(move |&field| Value { scope, field });
         fields.chain(scope.operands(&scope.module.pools[operands])).chain(lanes)
     }
 }

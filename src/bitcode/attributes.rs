@@ -26,7 +26,10 @@ const MEMORY_VERSION_SHIFT: u32 = 56;
 /// The kinds of memory that a release has bits for, lowest first.
 fn memory_locations(release: u8) -> impl Iterator<Item = MemoryLocation> {
     let release = release.max(AttrKind::Memory.row().releases.first);
-    MemoryLocation::ALL.iter().copied().filter(move |location| location.row().releases.contains(release))
+    MemoryLocation::ALL
+        .iter()
+        .copied()
+        .filter(move |location| location.row().releases.contains(release))
 }
 
 /// `None` if the number has bits that no release which we know writes.

@@ -253,9 +253,18 @@ pub mod function {
     }
 
     pub const DATA: [DataOperand; 3] = [
-        DataOperand { property: Property::Prefix, place: 13 },
-        DataOperand { property: Property::Prologue, place: 10 },
-        DataOperand { property: Property::Personality, place: 14 },
+        DataOperand {
+            property: Property::Prefix,
+            place: 13,
+        },
+        DataOperand {
+            property: Property::Prologue,
+            place: 10,
+        },
+        DataOperand {
+            property: Property::Personality,
+            place: 14,
+        },
     ];
 }
 
@@ -300,5 +309,9 @@ pub fn encode_signed(number: i64) -> u64 {
 
 /// The bytes, lowest first, of a wide integer's words. Its bits above them are zero.
 pub fn decode_wide(words: &[u64]) -> Vec<u8> {
-    words.iter().flat_map(|&word| decode_signed(word).to_le_bytes()).chain([0]).collect()
+    words
+        .iter()
+        .flat_map(|&word| decode_signed(word).to_le_bytes())
+        .chain([0])
+        .collect()
 }

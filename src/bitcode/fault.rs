@@ -24,7 +24,12 @@ pub type Fallible<T = ()> = Result<T, Box<Fault>>;
 
 #[cold]
 fn fault(cause: Cause, what: String) -> Box<Fault> {
-    Box::new(Fault { cause, what, position: None, symbol: None })
+    Box::new(Fault {
+        cause,
+        what,
+        position: None,
+        symbol: None,
+    })
 }
 
 #[cold]
@@ -55,7 +60,12 @@ impl Fault {
     }
 
     pub fn into_error(self, file: &str, producer: &str) -> Error {
-        let Self { cause, what, position, symbol } = self;
+        let Self {
+            cause,
+            what,
+            position,
+            symbol,
+        } = self;
         let mut place = position.map_or(String::new(), |position| format!(" at byte {}", position / 8));
         if let Some(symbol) = symbol {
             place += &format!(", in `{symbol}`");

@@ -21,19 +21,28 @@ pub struct Bytes<'a> {
 
 impl<'a> Bytes<'a> {
     pub fn new(bytes: impl AsRef<[u8]> + Send + Sync + 'a) -> Self {
-        Self { range: 0..bytes.as_ref().len(), whole: std::sync::Arc::new(bytes) }
+        Self {
+            range: 0..bytes.as_ref().len(),
+            whole: std::sync::Arc::new(bytes),
+        }
     }
 
     /// `offset` is at most the length.
     fn from(&self, offset: usize) -> Self {
-        Self { whole: self.whole.clone(), range: self.range.start + offset..self.range.end }
+        Self {
+            whole: self.whole.clone(),
+            range: self.range.start + offset..self.range.end,
+        }
     }
 
     /// `None` if the part is not all there.
     fn part(&self, offset: u64, length: u64) -> Option<Self> {
         let start = self.range.start.checked_add(offset.try_into().ok()?)?;
         let end = start.checked_add(length.try_into().ok()?)?;
-        (end <= self.range.end).then(|| Self { whole: self.whole.clone(), range: start..end })
+        (end <= self.range.end).then(|| Self {
+            whole: self.whole.clone(),
+            range: start..end,
+        })
     }
 }
 

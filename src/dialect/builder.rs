@@ -13,7 +13,11 @@ use std::ops::{Deref, DerefMut};
 const MOST_LANES: u64 = 1 << 12;
 
 /// What an instruction without a result gives.
-pub const NOTHING: Operand = Operand { ty: None, attrs: Attrs::EMPTY, value: Value::Nothing };
+pub const NOTHING: Operand = Operand {
+    ty: None,
+    attrs: Attrs::EMPTY,
+    value: Value::Nothing,
+};
 
 pub struct Builder<'e, 'm> {
     pub editor: &'e mut Editor<'m>,
@@ -40,7 +44,13 @@ impl<'m> DerefMut for Builder<'_, 'm> {
 
 impl<'e, 'm> Builder<'e, 'm> {
     pub fn new(editor: &'e mut Editor<'m>, release: u8, family: &'static Family) -> Self {
-        Self { editor, release, family, old_count: 0, marks: Vec::new() }
+        Self {
+            editor,
+            release,
+            family,
+            old_count: 0,
+            marks: Vec::new(),
+        }
     }
 
     pub fn module(&mut self) -> &mut Module {
@@ -99,7 +109,11 @@ impl<'e, 'm> Builder<'e, 'm> {
                 }
             }
             let element = scalar(self, &lanes)?;
-            vector = self.insert(View::InsertElement { vector, element, index: int32(index) });
+            vector = self.insert(View::InsertElement {
+                vector,
+                element,
+                index: int32(index),
+            });
         }
         Some(vector)
     }
@@ -107,7 +121,10 @@ impl<'e, 'm> Builder<'e, 'm> {
     /// Adds empty metadata of a kind to an instruction that has a result.
     pub fn mark(&mut self, id: InstId, kind: impl AsRef<[u8]>) {
         let node = self.module().add_tuple(&[]);
-        let attachment = Attachment { kind: self.pools().str(kind), node };
+        let attachment = Attachment {
+            kind: self.pools().str(kind),
+            node,
+        };
         self.marks.push((id, attachment));
     }
 
@@ -149,14 +166,20 @@ impl Builder<'_, '_> {
         result: TypeId,
         args: &[Operand],
     ) -> Option<Operand> {
-        self.call_named(self.editor.module.intrinsic_name(intrinsic, overloads, self.release), result, args)
+        self.call_named(
+            self.editor.module.intrinsic_name(intrinsic, overloads, self.release),
+            result,
+            args,
+        )
     }
 
     /// Calls a function of the target's math library.
     pub fn call_library(&mut self, name: &[u8], result: TypeId, args: &[Operand]) -> Option<Operand> {
         let is_new = self.module().find_symbol(name).is_none();
         // The library's own function may be written in terms of the intrinsic.
-        let callee = self.declare(name, result, args).filter(|&callee| callee != self.editor.symbol)?;
+        let callee = self
+            .declare(name, result, args)
+            .filter(|&callee| callee != self.editor.symbol)?;
         if is_new {
             self.module().symbols[callee].modifiers.convention = self.family.library_convention;
         }
@@ -167,15 +190,24 @@ impl Builder<'_, '_> {
 
     /// The arguments of a call, with their attributes.
     pub fn args_of(&self, call: InstId) -> Vec<Operand> {
-        self.editor.function().call(&self.editor.inst(call)).map_or(Vec::new(), |call| call.args.to_vec())
+        self.editor
+            .function()
+            .call(&self.editor.inst(call))
+            .map_or(Vec::new(), |call| call.args.to_vec())
     }
 
     /// Makes a call go to the intrinsic `name`, with other arguments. Its flags and metadata stay.
     pub fn redirect(&mut self, call: InstId, name: &[u8], result: TypeId, args: &[Operand]) -> Option<()> {
-        let old = self.editor.function().call(&self.editor.inst(call))?.callee.as_symbol()?;
+        let old = self
+            .editor
+            .function()
+            .call(&self.editor.inst(call))?
+            .callee
+            .as_symbol()?;
         let callee = self.declare(name, result, args)?;
         self.module().symbols[callee].properties = self.module().symbols[old].properties;
-        self.editor.replace(call, View::Call(Call::new(result, Value::Symbol(callee), args)));
+        self.editor
+            .replace(call, View::Call(Call::new(result, Value::Symbol(callee), args)));
         Some(())
     }
 
@@ -194,8 +226,16 @@ impl Builder<'_, '_> {
             text,
             constraints,
         });
-        let attrs = self.pools().list(&[AttrKind::Convergent, AttrKind::NoUnwind].map(Attr::Enum));
-        self.insert_with(View::Call(Call::new(result, callee, args)), Qualifiers { attrs, ..Qualifiers::default() })
+        let attrs = self
+            .pools()
+            .list(&[AttrKind::Convergent, AttrKind::NoUnwind].map(Attr::Enum));
+        self.insert_with(
+            View::Call(Call::new(result, callee, args)),
+            Qualifiers {
+                attrs,
+                ..Qualifiers::default()
+            },
+        )
     }
 }
 

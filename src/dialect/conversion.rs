@@ -46,11 +46,17 @@ impl Unsupported {
         } else {
             format!("; the first release that has it is LLVM {release}")
         };
-        Self { what: what.into(), remark }
+        Self {
+            what: what.into(),
+            remark,
+        }
     }
 
     pub fn until(release: u8, what: impl Into<String>) -> Self {
-        Self { what: what.into(), remark: format!("; the last release that has it is LLVM {release}") }
+        Self {
+            what: what.into(),
+            remark: format!("; the last release that has it is LLVM {release}"),
+        }
     }
 
     /// What libNVVM refuses, though LLVM has it.
@@ -59,7 +65,10 @@ impl Unsupported {
     }
 
     pub fn because(what: impl Into<String>, reason: &str) -> Self {
-        Self { what: what.into(), remark: format!("; {reason}") }
+        Self {
+            what: what.into(),
+            remark: format!("; {reason}"),
+        }
     }
 }
 
@@ -88,8 +97,10 @@ impl<'m> Conversion<'m> {
 
     pub fn finish(mut self) -> Vec<Warning> {
         let module = &*self.module;
-        let added =
-            module.symbols.iter().filter(|(id, symbol)| id.index() >= self.first_new_symbol && !symbol.is_definition());
+        let added = module
+            .symbols
+            .iter()
+            .filter(|(id, symbol)| id.index() >= self.first_new_symbol && !symbol.is_definition());
         let needed = added.filter(|(id, _)| !is_reserved(module.name_of(*id)));
         let needed = Vec::from_iter(needed.map(|(id, _)| format!("`{}`", module.display_symbol(id)))).join(", ");
         if !needed.is_empty() {
@@ -100,7 +111,10 @@ impl<'m> Conversion<'m> {
         }
         if !self.lost_debug_info.is_empty() {
             let lost = Vec::from_iter(std::mem::take(&mut self.lost_debug_info)).join(", ");
-            self.warn(format!("{} cannot say all of the debug info, so this was dropped: {lost}", self.dialect));
+            self.warn(format!(
+                "{} cannot say all of the debug info, so this was dropped: {lost}",
+                self.dialect
+            ));
         }
         self.warnings
     }
@@ -120,13 +134,17 @@ impl<'m> Conversion<'m> {
 
     /// The error for something that `user` has, or else the module itself.
     pub fn refusal(&self, user: Option<SymbolId>, unsupported: Unsupported) -> Error {
-        let line = user.and_then(|id| self.module.symbols.get(id)).map_or(0, |symbol| symbol.line);
+        let line = user
+            .and_then(|id| self.module.symbols.get(id))
+            .map_or(0, |symbol| symbol.line);
         self.refusal_at(line, user, unsupported)
     }
 
     fn refusal_at(&self, line: u32, user: Option<SymbolId>, Unsupported { what, remark }: Unsupported) -> Error {
         let user = user.filter(|&id| self.module.symbols.get(id).is_some());
-        let place = user.map_or(String::new(), |id| format!(", which `@{}` has", self.module.display_symbol(id)));
+        let place = user.map_or(String::new(), |id| {
+            format!(", which `@{}` has", self.module.display_symbol(id))
+        });
         let message = format!("{} cannot say {what}{place}{remark}", self.dialect);
         self.module.error_at(line, ErrorKind::Unsupported, message)
     }
@@ -138,7 +156,9 @@ impl<'m> Conversion<'m> {
         let search = |job: &[SymbolId]| {
             let mut found = Vec::new();
             for &id in job {
-                let Some(body) = module.symbols[id].body() else { continue };
+                let Some(body) = module.symbols[id].body() else {
+                    continue;
+                };
                 let wanted = body.iter().filter(|(_, inst)| is_wanted(module, body, inst));
                 let insts: Vec<InstId> = wanted.map(|(id, _)| id).collect();
                 if !insts.is_empty() {
@@ -147,7 +167,10 @@ impl<'m> Conversion<'m> {
             }
             found
         };
-        parallel::map(self.threads, ids.chunks(SYMBOLS_PER_JOB).collect(), search).into_iter().flatten().collect()
+        parallel::map(self.threads, ids.chunks(SYMBOLS_PER_JOB).collect(), search)
+            .into_iter()
+            .flatten()
+            .collect()
     }
 
     /// Lets `edit` work on each instruction that `is_wanted` picks. What it builds goes ahead of that instruction.

@@ -44,7 +44,10 @@ pub fn convert(module: &mut Module, dialect: Dialect, threads: usize) -> Result<
 }
 
 fn start(module: &mut Module, survey: Survey, dialect: Dialect, threads: usize) -> Conversion<'_> {
-    let source_release = module.dialect.release.unwrap_or_else(|| table::releases(module, &survey).first);
+    let source_release = module
+        .dialect
+        .release
+        .unwrap_or_else(|| table::releases(module, &survey).first);
     Conversion::new(module, survey, source_release, dialect, threads)
 }
 
@@ -60,8 +63,10 @@ fn refuse_long_splats(module: &Module, dialect: Dialect) -> Result<(), Error> {
         if let Constant::Splat { len, .. } = module.pools[id]
             && len > MOST_LANES
         {
-            let message =
-                format!("{} has a `splat` of {len} lanes, and {dialect} takes at most {MOST_LANES}", module.name);
+            let message = format!(
+                "{} has a `splat` of {len} lanes, and {dialect} takes at most {MOST_LANES}",
+                module.name
+            );
             return Err(Error::new(ErrorKind::Limit, message));
         }
     }
@@ -70,7 +75,9 @@ fn refuse_long_splats(module: &Module, dialect: Dialect) -> Result<(), Error> {
 
 /// The oldest release that has everything which the module uses.
 pub fn oldest_release(module: &Module, threads: usize) -> u8 {
-    table::releases(module, &Survey::of(module, threads)).first.min(NEWEST_RELEASE)
+    table::releases(module, &Survey::of(module, threads))
+        .first
+        .min(NEWEST_RELEASE)
 }
 
 /// What [`unify`] did to the inputs of a link.
@@ -84,9 +91,19 @@ pub struct Unified {
 impl Unified {
     /// Does what had to wait for the link: a kernel may be called in one input and defined in another.
     pub fn finish(&self, linked: &mut Module, threads: usize) -> Result<Vec<Warning>, Error> {
-        let Some(release @ kernels::NO_CALLS_SINCE..) = self.release else { return Ok(Vec::new()) };
+        let Some(release @ kernels::NO_CALLS_SINCE..) = self.release else {
+            return Ok(Vec::new());
+        };
         let survey = Survey::of(linked, threads);
-        let mut conversion = start(linked, survey, Dialect { release, is_nvvm: false }, threads);
+        let mut conversion = start(
+            linked,
+            survey,
+            Dialect {
+                release,
+                is_nvvm: false,
+            },
+            threads,
+        );
         kernels::remove_calls(&mut conversion)?;
         Ok(conversion.finish())
     }
@@ -102,7 +119,9 @@ pub fn unify(modules: &mut [&mut Module], threads: usize) -> Result<Unified, Err
     let (mut common, mut may_be_newest) = (Releases::ALL, false);
     for (module, survey) in modules.iter().zip(&surveys) {
         let own = table::releases(module, survey);
-        common = common.and(own).and(module.dialect.release.map_or(Releases::ALL, Releases::since));
+        common = common
+            .and(own)
+            .and(module.dialect.release.map_or(Releases::ALL, Releases::since));
         may_be_newest |= module.dialect.release.is_none() && own.last >= NEWEST_RELEASE;
     }
     let release = common.first;
@@ -112,7 +131,15 @@ pub fn unify(modules: &mut [&mut Module], threads: usize) -> Result<Unified, Err
 
     let mut warnings = Vec::new();
     for (module, survey) in modules.iter_mut().zip(surveys) {
-        let mut conversion = start(module, survey, Dialect { release, is_nvvm: false }, threads);
+        let mut conversion = start(
+            module,
+            survey,
+            Dialect {
+                release,
+                is_nvvm: false,
+            },
+            threads,
+        );
         conversion.is_linked_later = true;
         if has_opaque_pointers {
             conversion.module.dialect.pointers.get_or_insert(PointerStyle::Opaque);
@@ -137,5 +164,8 @@ pub fn unify(modules: &mut [&mut Module], threads: usize) -> Result<Unified, Err
         // The result is no longer of an older input's release.
         module.dialect.release.take_if(|own| *own < release);
     }
-    Ok(Unified { warnings, release: (!agree).then_some(release) })
+    Ok(Unified {
+        warnings,
+        release: (!agree).then_some(release),
+    })
 }

@@ -18,7 +18,12 @@ impl Dialect {
     /// Every dialect.
     pub fn all() -> impl Iterator<Item = Self> {
         let nvvm = [7, 20].map(|release| Self { release, is_nvvm: true });
-        (OLDEST_RELEASE..=NEWEST_RELEASE).map(|release| Self { release, is_nvvm: false }).chain(nvvm)
+        (OLDEST_RELEASE..=NEWEST_RELEASE)
+            .map(|release| Self {
+                release,
+                is_nvvm: false,
+            })
+            .chain(nvvm)
     }
 }
 
@@ -34,7 +39,10 @@ impl FromStr for Dialect {
     fn from_str(name: &str) -> Result<Self, Error> {
         Self::all().find(|dialect| dialect.to_string() == name).ok_or_else(|| {
             let known = format!("llvm-{OLDEST_RELEASE} to llvm-{NEWEST_RELEASE}, nvvm-7 and nvvm-20");
-            Error::new(ErrorKind::Argument, format!("`{name}` is no dialect; there are {known}"))
+            Error::new(
+                ErrorKind::Argument,
+                format!("`{name}` is no dialect; there are {known}"),
+            )
         })
     }
 }

@@ -10,9 +10,18 @@ pub fn substitute<M: Mapping>(module: &mut Module, mapping: M, threads: usize) -
     let mut tables = &Translation::of(&mut copier);
     let mapping = copier.mapping;
     for_each_symbol(module, threads, |symbol| tables.apply(symbol));
-    for_each_in(module.nodes.slots_mut(), 32 * SYMBOLS_PER_JOB, threads, |node| { tables }.node(node));
+    for_each_in(module.nodes.slots_mut(), 32 * SYMBOLS_PER_JOB, threads, |node| {
+        { tables }.node(node)
+    });
     module.types.iter_mut().for_each(|(_, ty)| tables.type_definition(ty));
-    module.groups.values_mut().for_each(|group| tables.attrs(&mut group.attrs));
-    module.named_metadata.values_mut().flat_map(|list| &mut list.rows).for_each(|row| tables.value(row));
+    module
+        .groups
+        .values_mut()
+        .for_each(|group| tables.attrs(&mut group.attrs));
+    module
+        .named_metadata
+        .values_mut()
+        .flat_map(|list| &mut list.rows)
+        .for_each(|row| tables.value(row));
     mapping
 }

@@ -41,7 +41,11 @@ pub enum Qualifier {
 
 /// Where the properties of a symbol stand.
 pub fn place_of_properties(symbol: &Symbol) -> Place {
-    if symbol.function().is_some() { Place::Function } else { Place::Variable }
+    if symbol.function().is_some() {
+        Place::Function
+    } else {
+        Place::Variable
+    }
 }
 
 /// A field of a debug node, with as much of its value as decides which releases take it.
@@ -67,7 +71,11 @@ impl DebugField {
             _ if field.ty.is_some() => Content::Metadata,
             _ => Content::Other,
         };
-        Self { kind, name: field.name, content }
+        Self {
+            kind,
+            name: field.name,
+            content,
+        }
     }
 }
 
@@ -124,7 +132,10 @@ impl Survey {
             whole.atomics.extend(found.atomics);
             whole.alloca_spaces.extend(found.alloca_spaces);
             whole.flagged_results.extend(found.flagged_results);
-            found.attachments.iter().for_each(|kind| _ = whole.attachments.insert(kind));
+            found
+                .attachments
+                .iter()
+                .for_each(|kind| _ = whole.attachments.insert(kind));
             found.escaping.iter().for_each(|id| _ = whole.escaping.insert(id));
             whole.opcodes |= found.opcodes;
             whole.has_poison |= found.has_poison;
@@ -146,7 +157,9 @@ impl Survey {
 
     /// Every attribute, with its place.
     pub fn words<'a>(&'a self, pools: &'a Pools) -> impl Iterator<Item = (Place, Attr)> {
-        self.lists.keys().flat_map(|&(place, list)| pools[list].iter().map(move |&attr| (place, attr)))
+        self.lists
+            .keys()
+            .flat_map(|&(place, list)| pools[list].iter().map(move |&attr| (place, attr)))
     }
 
     pub fn has_attachment(&self, pools: &Pools, kind: MetadataKind) -> bool {
@@ -178,7 +191,14 @@ impl<'a> Surveyor<'a> {
     fn new(module: &'a Module) -> Self {
         let last_places = module.pools.all_lists().map(|_: Attrs| None).collect();
         let (found, seen_types, seen_constants) = Default::default();
-        Self { module, user: None, found, seen_types, seen_constants, last_places }
+        Self {
+            module,
+            user: None,
+            found,
+            seen_types,
+            seen_constants,
+            last_places,
+        }
     }
 
     fn run(&mut self, job: Job) {
@@ -194,8 +214,15 @@ impl<'a> Surveyor<'a> {
             Job::Nodes(ids) => ids.iter().for_each(|&id| self.node(&module.nodes[id])),
             Job::Rest => {
                 module.types.iter().for_each(|(_, ty)| self.type_definition(ty));
-                module.groups.values().for_each(|group| self.list(Place::Function, group.attrs));
-                module.named_metadata.values().flat_map(|list| &list.rows).for_each(|row| self.value(row));
+                module
+                    .groups
+                    .values()
+                    .for_each(|group| self.list(Place::Function, group.attrs));
+                module
+                    .named_metadata
+                    .values()
+                    .flat_map(|list| &list.rows)
+                    .for_each(|row| self.value(row));
             }
         }
     }
@@ -221,7 +248,10 @@ impl<'a> Surveyor<'a> {
             self.qualifier(Qualifier::Align(bytes));
         }
         match inst.detail {
-            Detail::Call { convention, result_attrs } => {
+            Detail::Call {
+                convention,
+                result_attrs,
+            } => {
                 if convention != CallingConv::C {
                     self.convention(convention);
                     self.qualifier(Qualifier::Call(convention));
@@ -241,10 +271,16 @@ impl<'a> Surveyor<'a> {
                 self.flagged_result(inst, self.module.call_result(call));
                 if let Value::Undeclared(name) = call.callee {
                     let params = call.args.iter().map(|arg| arg.value_type()).collect();
-                    self.found.undeclared.insert((name, self.module.call_result(call), params));
+                    self.found
+                        .undeclared
+                        .insert((name, self.module.call_result(call), params));
                 }
                 if call.opcode == Opcode::Call && matches!(call.callee, Value::Symbol(_)) {
-                    return call.args.iter().chain(call.rest).for_each(|operand| self.operand(operand));
+                    return call
+                        .args
+                        .iter()
+                        .chain(call.rest)
+                        .for_each(|operand| self.operand(operand));
                 }
             }
             View::Phi { ty, incoming } => {
@@ -291,9 +327,15 @@ impl<'a> Surveyor<'a> {
     fn node_parts(&mut self, kind: Option<NodeKind>, fields: &[Field]) {
         if let Some(kind) = kind {
             if fields.is_empty() {
-                self.found.debug_fields.insert(DebugField { kind, name: None, content: Content::Other });
+                self.found.debug_fields.insert(DebugField {
+                    kind,
+                    name: None,
+                    content: Content::Other,
+                });
             }
-            self.found.debug_fields.extend(fields.iter().map(|field| DebugField::new(kind, field)));
+            self.found
+                .debug_fields
+                .extend(fields.iter().map(|field| DebugField::new(kind, field)));
         }
         fields.iter().for_each(|field| self.field(field));
     }
@@ -307,7 +349,9 @@ impl<'a> Surveyor<'a> {
             Constant::Asm { .. } => {}
             Constant::Expr { ty, operands, .. } => {
                 ty.iter().for_each(|ty| self.ty(ty));
-                pools[operands].iter().for_each(|operand| self.operand(&operand.plain()));
+                pools[operands]
+                    .iter()
+                    .for_each(|operand| self.operand(&operand.plain()));
             }
             constant => self.constant_parts(&constant),
         }
@@ -372,7 +416,9 @@ impl Visit for Surveyor<'_> {
     }
 
     fn operand_list(&mut self, list: &List<Operand>) {
-        self.module.pools[*list].iter().for_each(|operand| self.operand(operand));
+        self.module.pools[*list]
+            .iter()
+            .for_each(|operand| self.operand(operand));
     }
 
     fn field_list(&mut self, list: &List<Field>) {
@@ -380,7 +426,9 @@ impl Visit for Surveyor<'_> {
     }
 
     fn piece_list(&mut self, list: &List<Piece>) {
-        self.module.pools[*list].iter().for_each(|piece| self.piece_parts(piece));
+        self.module.pools[*list]
+            .iter()
+            .for_each(|piece| self.piece_parts(piece));
     }
 }
 

@@ -17,17 +17,29 @@ enum Change {
     /// The release `since` brought something new. `down` runs if the module uses it and the target is older.
     Added { since: u8, is_used: Test, down: Rewrite },
     /// The release `since` put a new form in place of an old one. The module gets the form that the target has.
-    Replaced { since: u8, has_old: Test, up: Rewrite, has_new: Test, down: Rewrite },
+    Replaced {
+        since: u8,
+        has_old: Test,
+        up: Rewrite,
+        has_new: Test,
+        down: Rewrite,
+    },
     /// Many things that each have their own releases, such as attributes. `releases` gives those that take all that the
     /// module has of them, and `convert` runs if the target is not among those.
-    Listed { releases: fn(&Module, &Survey) -> Releases, convert: Rewrite },
+    Listed {
+        releases: fn(&Module, &Survey) -> Releases,
+        convert: Rewrite,
+    },
     /// `down` runs for every target older than `release`. This is for what a module's age cannot be told from.
     Before { release: u8, down: Rewrite },
     /// The release `since` began to refuse something. `up` runs if the module may be older than that and the target is
     /// not. Its result suits every release.
     Stricter { since: u8, up: Rewrite },
     /// Like `Listed`, but `convert` runs for every target, because later rows rely on it.
-    Always { releases: fn(&Module, &Survey) -> Releases, convert: Rewrite },
+    Always {
+        releases: fn(&Module, &Survey) -> Releases,
+        convert: Rewrite,
+    },
     /// What libNVVM asks beyond the release that it is built on.
     Nvvm(Rewrite),
 }
@@ -108,9 +120,12 @@ impl Change {
         let when = |test: Test, releases: Releases| if test(module, survey) { releases } else { Releases::ALL };
         match *self {
             Added { since, is_used, .. } => when(is_used, Releases::since(since)),
-            Replaced { since, has_old, has_new, .. } => {
-                when(has_new, Releases::since(since)).and(when(has_old, Releases::until(since - 1)))
-            }
+            Replaced {
+                since,
+                has_old,
+                has_new,
+                ..
+            } => when(has_new, Releases::since(since)).and(when(has_old, Releases::until(since - 1))),
             Listed { releases, .. } | Always { releases, .. } => releases(module, survey),
             Before { .. } | Stricter { .. } | Nvvm(_) => Releases::ALL,
         }

@@ -10,10 +10,14 @@ pub const SYMBOLS_PER_JOB: usize = 256;
 pub fn for_each_in<T: Send>(entities: &mut [Option<T>], per_job: usize, threads: usize, edit: impl Fn(&mut T) + Sync) {
     // What is left of a library is mostly holes.
     let mut present: Vec<&mut T> = entities.iter_mut().flatten().collect();
-    parallel::map(threads, present.chunks_mut(per_job).collect(), |job| job.iter_mut().for_each(|entity| edit(entity)));
+    parallel::map(threads, present.chunks_mut(per_job).collect(), |job| {
+        job.iter_mut().for_each(|entity| edit(entity))
+    });
 }
 
 /// Lets `edit` work on every symbol, side by side.
 pub fn for_each_symbol(module: &mut Module, threads: usize, edit: impl Fn(&mut Symbol) + Sync) {
-    for_each_in(module.symbols.slots_mut(), SYMBOLS_PER_JOB, threads, |symbol| edit(symbol));
+    for_each_in(module.symbols.slots_mut(), SYMBOLS_PER_JOB, threads, |symbol| {
+        edit(symbol)
+    });
 }

@@ -16,7 +16,11 @@ pub(super) fn compare(old: &[Line], new: &[Line], outside: &mut Comparison) -> V
     let mut locals = Partners::default();
     for &(left, right) in &pairs {
         let (old, new) = (&old[left], &new[right]);
-        let count = if left == 0 { old.references.len() } else { usize::from(old.defines) };
+        let count = if left == 0 {
+            old.references.len()
+        } else {
+            usize::from(old.defines)
+        };
         for (&old, &new) in old.references.iter().zip(&new.references).take(count) {
             if old.as_local().is_some() {
                 locals.pair(old, new);
@@ -25,9 +29,13 @@ pub(super) fn compare(old: &[Line], new: &[Line], outside: &mut Comparison) -> V
     }
     pairs.retain(|&(left, right)| {
         let mut references = old[left].references.iter().zip(&new[right].references);
-        references
-            .all(|(&old, &new)| if old.as_local().is_some() { locals.pair(old, new) } else { outside.pair(old, new) })
-            && outside.pair_types(&old[left], &new[right])
+        references.all(|(&old, &new)| {
+            if old.as_local().is_some() {
+                locals.pair(old, new)
+            } else {
+                outside.pair(old, new)
+            }
+        }) && outside.pair_types(&old[left], &new[right])
     });
     if pairs.len() == old.len() && pairs.len() == new.len() {
         return Vec::new();
@@ -51,7 +59,12 @@ fn pairs_by_text(old: &[Line], new: &[Line]) -> Vec<(usize, usize)> {
     let (mut steps, mut pairs) = (Capture::new(), Vec::new());
     let Ok(()) = myers::diff(&mut steps, &old, 0..old.len(), &new, 0..new.len());
     for step in steps.into_ops() {
-        if let DiffOp::Equal { old_index, new_index, len } = step {
+        if let DiffOp::Equal {
+            old_index,
+            new_index,
+            len,
+        } = step
+        {
             pairs.extend((old_index..old_index + len).zip(new_index..));
         }
     }
@@ -75,7 +88,11 @@ fn near_changes(marked: &[(char, &Line)]) -> Vec<String> {
 
 /// An item that only one side has. Its body would say little.
 pub fn all_of(mark: char, lines: &[Line]) -> Vec<String> {
-    let mut shown: Vec<String> = lines.iter().take(1).map(|first| format!("{mark}{}", first.text)).collect();
+    let mut shown: Vec<String> = lines
+        .iter()
+        .take(1)
+        .map(|first| format!("{mark}{}", first.text))
+        .collect();
     if lines.len() > 1 {
         shown.push(format!("{mark}..."));
     }

@@ -51,7 +51,10 @@ struct Partners<T> {
 
 impl<T> Default for Partners<T> {
     fn default() -> Self {
-        Self { of_old: HashMap::default(), of_new: HashMap::default() }
+        Self {
+            of_old: HashMap::default(),
+            of_new: HashMap::default(),
+        }
     }
 }
 
@@ -85,7 +88,18 @@ impl<'a> Comparison<'a> {
     fn new(old: &'a Listing, new: &'a Listing) -> Self {
         let (partners, seen, shown, nodes_to_compare, symbols_to_compare, found) = Default::default();
         let (types, types_to_compare) = Default::default();
-        Self { old, new, partners, types, seen, shown, nodes_to_compare, symbols_to_compare, types_to_compare, found }
+        Self {
+            old,
+            new,
+            partners,
+            types,
+            seen,
+            shown,
+            nodes_to_compare,
+            symbols_to_compare,
+            types_to_compare,
+            found,
+        }
     }
 
     fn item(&mut self, subject: String, old: Option<Vec<Line>>, new: Option<Vec<Line>>) {
@@ -98,7 +112,12 @@ impl<'a> Comparison<'a> {
             lines.extend(self.nodes(old, new));
         }
         if !lines.is_empty() {
-            self.found.push(Difference { subject, is_in_old: old.is_some(), is_in_new: new.is_some(), lines });
+            self.found.push(Difference {
+                subject,
+                is_in_old: old.is_some(),
+                is_in_new: new.is_some(),
+                lines,
+            });
         }
     }
 
@@ -122,7 +141,10 @@ impl<'a> Comparison<'a> {
 
     /// Whether the unnamed types of two lines may stand for each other. Their bodies are compared later.
     fn pair_types(&mut self, old: &Line, new: &Line) -> bool {
-        old.types.iter().zip(&new.types).all(|(&old, &new)| self.pair_type(old, new))
+        old.types
+            .iter()
+            .zip(&new.types)
+            .all(|(&old, &new)| self.pair_type(old, new))
     }
 
     fn pair_type(&mut self, old: NamedTypeId, new: NamedTypeId) -> bool {
@@ -147,8 +169,14 @@ impl<'a> Comparison<'a> {
         // A subprogram that has only moved may hide a change of its type.
         let (old_module, new_module) = (self.old.module, self.new.module);
         let is_node = |module: &Module, value: Value| value.as_node().is_some() || module.node_kind(value).is_some();
-        for field in old_module.fields(old).iter().filter(|field| is_node(old_module, field.value)) {
-            let other = field.name.and_then(|name| new_module.field(new, &string::lossy(&old_module.pools[name])));
+        for field in old_module
+            .fields(old)
+            .iter()
+            .filter(|field| is_node(old_module, field.value))
+        {
+            let other = field
+                .name
+                .and_then(|name| new_module.field(new, &string::lossy(&old_module.pools[name])));
             if let Some(other) = other.filter(|&other| is_node(new_module, other)) {
                 self.pair(field.value, other);
             }
@@ -158,8 +186,13 @@ impl<'a> Comparison<'a> {
 
     /// Compares those that uses have paired. The others are paired in their order.
     fn unnamed_symbols(&mut self) {
-        let unnamed =
-            |module: &'a Module| module.symbols.iter().map(|(id, _)| id).filter(|&id| module.name_of(id).is_empty());
+        let unnamed = |module: &'a Module| {
+            module
+                .symbols
+                .iter()
+                .map(|(id, _)| id)
+                .filter(|&id| module.name_of(id).is_empty())
+        };
         let (mut old_left, mut new_left) = (unnamed(self.old.module), unnamed(self.new.module));
         loop {
             let (old, new) = match self.symbols_to_compare.pop_front() {
@@ -179,7 +212,11 @@ impl<'a> Comparison<'a> {
                 (None, Some(id)) => self.new.module.display_symbol(id),
                 (None, None) => return,
             };
-            self.item(format!("@{number}"), old.map(|id| self.old.symbol(id)), new.map(|id| self.new.symbol(id)));
+            self.item(
+                format!("@{number}"),
+                old.map(|id| self.old.symbol(id)),
+                new.map(|id| self.new.symbol(id)),
+            );
         }
     }
 
@@ -191,8 +228,12 @@ impl<'a> Comparison<'a> {
             let (old, new) = match self.types_to_compare.pop_front() {
                 Some((old, new)) => (Some(old), Some(new)),
                 None => {
-                    let old = old_left.find(|(id, _)| !self.types.of_old.contains_key(id)).map(|(id, _)| id);
-                    let new = new_left.find(|(id, _)| !self.types.of_new.contains_key(id)).map(|(id, _)| id);
+                    let old = old_left
+                        .find(|(id, _)| !self.types.of_old.contains_key(id))
+                        .map(|(id, _)| id);
+                    let new = new_left
+                        .find(|(id, _)| !self.types.of_new.contains_key(id))
+                        .map(|(id, _)| id);
                     if let Some((old, new)) = old.zip(new) {
                         self.pair_type(old, new);
                         continue;
@@ -206,7 +247,11 @@ impl<'a> Comparison<'a> {
                 (None, None) => return,
             };
             let subject = format!("%{}", module.display(module.types[id].name));
-            self.item(subject, old.map(|id| self.old.unnamed_type(id)), new.map(|id| self.new.unnamed_type(id)));
+            self.item(
+                subject,
+                old.map(|id| self.old.unnamed_type(id)),
+                new.map(|id| self.new.unnamed_type(id)),
+            );
         }
     }
 }

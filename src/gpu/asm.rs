@@ -12,7 +12,10 @@ pub fn names(text: &[u8], mut found: impl FnMut(&[u8])) {
         let bare = &word[word.iter().take_while(|&&byte| byte == b'$').count()..];
         let unprefixed = bare.strip_prefix(b"_").or_else(|| bare.strip_prefix(b".L"));
         let unsuffixed = bare.iter().rposition(|&byte| byte == b'.').map(|dot| &bare[..dot]);
-        [Some(word), Some(bare), unprefixed, unsuffixed].into_iter().flatten().for_each(&mut found);
+        [Some(word), Some(bare), unprefixed, unsuffixed]
+            .into_iter()
+            .flatten()
+            .for_each(&mut found);
         // A leading `\01` asks that a name be emitted just as it is.
         found(&[b"\x01", bare].concat());
     }
@@ -21,7 +24,10 @@ pub fn names(text: &[u8], mut found: impl FnMut(&[u8])) {
 /// Like [`names`], without the mnemonic that starts each statement: a function `add` is not what `add r0, r1` means.
 pub fn operand_names(text: &[u8], mut found: impl FnMut(&[u8])) {
     for statement in text.split(|byte| b"\n;".contains(byte)).map(<[u8]>::trim_ascii) {
-        let first_length = statement.iter().position(u8::is_ascii_whitespace).unwrap_or(statement.len());
+        let first_length = statement
+            .iter()
+            .position(u8::is_ascii_whitespace)
+            .unwrap_or(statement.len());
         let (first, rest) = statement.split_at(first_length);
         // A label and the left side of an assignment are names too.
         let starts_with_name = first.contains(&b':') || first.contains(&b'=') || rest.trim_ascii().starts_with(b"=");

@@ -42,7 +42,10 @@ pub struct LibraryFile {
 
 impl LibraryFile {
     pub(super) fn new(stem: &str, constant: Option<&'static str>) -> Self {
-        Self { name: format!("{stem}.bc"), constant }
+        Self {
+            name: format!("{stem}.bc"),
+            constant,
+        }
     }
 }
 
@@ -54,16 +57,33 @@ pub struct Control {
 
 impl Control {
     pub fn file(&self, is_on: bool) -> LibraryFile {
-        LibraryFile::new(&format!("{}_{}", self.stem, if is_on { "on" } else { "off" }), Some(self.constant))
+        LibraryFile::new(
+            &format!("{}_{}", self.stem, if is_on { "on" } else { "off" }),
+            Some(self.constant),
+        )
     }
 }
 
-pub const FLUSH: Control = Control { stem: "oclc_daz_opt", constant: "__oclc_daz_opt" };
-pub const UNSAFE: Control = Control { stem: "oclc_unsafe_math", constant: "__oclc_unsafe_math_opt" };
-pub const FINITE: Control = Control { stem: "oclc_finite_only", constant: "__oclc_finite_only_opt" };
-pub const ROUNDED: Control =
-    Control { stem: "oclc_correctly_rounded_sqrt", constant: "__oclc_correctly_rounded_sqrt32" };
-pub const WAVE_64: Control = Control { stem: "oclc_wavefrontsize64", constant: WAVE_64_CONSTANT };
+pub const FLUSH: Control = Control {
+    stem: "oclc_daz_opt",
+    constant: "__oclc_daz_opt",
+};
+pub const UNSAFE: Control = Control {
+    stem: "oclc_unsafe_math",
+    constant: "__oclc_unsafe_math_opt",
+};
+pub const FINITE: Control = Control {
+    stem: "oclc_finite_only",
+    constant: "__oclc_finite_only_opt",
+};
+pub const ROUNDED: Control = Control {
+    stem: "oclc_correctly_rounded_sqrt",
+    constant: "__oclc_correctly_rounded_sqrt32",
+};
+pub const WAVE_64: Control = Control {
+    stem: "oclc_wavefrontsize64",
+    constant: WAVE_64_CONSTANT,
+};
 pub const WAVE_64_CONSTANT: &str = "__oclc_wavefrontsize64";
 pub const ISA_CONSTANT: &str = "__oclc_ISA_version";
 pub const ABI_CONSTANT: &str = "__oclc_ABI_version";
@@ -108,11 +128,19 @@ impl<'a> Choices<'a> {
             (asked, defined) => Ok(asked.or(defined).unwrap_or_else(otherwise)),
         };
         let is_set = |flag: &str| program.flag(flag).map(|value| value != 0);
-        let flushes = || is_set(reflect::FLUSH_FLAG).or(program.flushes_denormals()).unwrap_or(false);
+        let flushes = || {
+            is_set(reflect::FLUSH_FLAG)
+                .or(program.flushes_denormals())
+                .unwrap_or(false)
+        };
         let unsafe_math = choose(UNSAFE, switches.unsafe_math, &|| program.allows_unsafe_math())?;
         let rounds = || (processor.vendor.rounds_correctly)(&program, unsafe_math);
         let is_opencl = program.is_opencl();
-        let runtimes = [("asanrtl", program.sanitizes_addresses()), ("hip", program.is_hip()), ("opencl", is_opencl)];
+        let runtimes = [
+            ("asanrtl", program.sanitizes_addresses()),
+            ("hip", program.is_hip()),
+            ("opencl", is_opencl),
+        ];
         Ok(Self {
             processor,
             switches,
@@ -122,7 +150,11 @@ impl<'a> Choices<'a> {
             rounds_correctly: choose(ROUNDED, switches.correctly_rounded_divide_sqrt, &rounds)?,
             wavefront_size: wavefront_size(processor, switches.wavefront_size, &program)?,
             code_object_version: code_object_version(processor, switches.code_object_version, release, &program)?,
-            runtimes: runtimes.into_iter().filter(|(_, is_used)| *is_used).map(|(name, _)| name).collect(),
+            runtimes: runtimes
+                .into_iter()
+                .filter(|(_, is_used)| *is_used)
+                .map(|(name, _)| name)
+                .collect(),
         })
     }
 
@@ -151,7 +183,10 @@ impl<'a> Choices<'a> {
             (reflect::PRECISE_SQRT, self.rounds_correctly.into()),
             (reflect::PRECISE_DIVISION, self.rounds_correctly.into()),
         ];
-        answers.iter().map(|(key, answer)| (key.to_string(), answer.to_string())).collect()
+        answers
+            .iter()
+            .map(|(key, answer)| (key.to_string(), answer.to_string()))
+            .collect()
     }
 
     /// The features that every function must have for the libraries' choices to be right.
@@ -166,11 +201,17 @@ impl<'a> Choices<'a> {
 
 /// Refuses a program for another GPU.
 fn check_processor(processor: &Processor, programs: &[&Module]) -> Result<(), Error> {
-    let machine = Machine { processor: processor.clone(), wavefront_size: None, code_object_version: None };
+    let machine = Machine {
+        processor: processor.clone(),
+        wavefront_size: None,
+        code_object_version: None,
+    };
     for module in programs {
         if ![processor.vendor.family, &UNSTATED].contains(&Family::of(module)) {
             let (name, triple) = (&module.name, module.triple());
-            return Err(refusal(format!("{name} has the target triple \"{triple}\", not one for {processor}")));
+            return Err(refusal(format!(
+                "{name} has the target triple \"{triple}\", not one for {processor}"
+            )));
         }
         machine.check(module).map_err(refusal)?;
     }
@@ -183,19 +224,39 @@ fn agreed(what: &str, switch: Option<u32>, stated: impl Iterator<Item = i128>) -
     for value in stated {
         let first = *chosen.get_or_insert(value);
         if first != value {
-            let other = if switch.is_some() { "not" } else { "and in other parts for" };
-            return Err(refusal(format!("the program was compiled for {what} {value}, {other} {first}")));
+            let other = if switch.is_some() {
+                "not"
+            } else {
+                "and in other parts for"
+            };
+            return Err(refusal(format!(
+                "the program was compiled for {what} {value}, {other} {first}"
+            )));
         }
     }
-    chosen.map(|value| value.try_into().map_err(|_| refusal(format!("there is no {what} {value}")))).transpose()
+    chosen
+        .map(|value| {
+            value
+                .try_into()
+                .map_err(|_| refusal(format!("there is no {what} {value}")))
+        })
+        .transpose()
 }
 
 fn wavefront_size(processor: &Processor, switch: Option<u32>, program: &Statements) -> Result<u32, Error> {
-    let by_features = program.features().filter_map(|(_, feature)| wavefront_size_in(feature).map(i128::from));
-    let by_constant = program.constant(WAVE_64.constant).map(|is_wide| if is_wide != 0 { 64 } else { 32 });
+    let by_features = program
+        .features()
+        .filter_map(|(_, feature)| wavefront_size_in(feature).map(i128::from));
+    let by_constant = program
+        .constant(WAVE_64.constant)
+        .map(|is_wide| if is_wide != 0 { 64 } else { 32 });
     let sizes = processor.wavefront_sizes();
     let size = agreed("wavefront size", switch, by_features.chain(by_constant))?.unwrap_or(sizes[0]);
-    if sizes.contains(&size) { Ok(size) } else { Err(refusal(format!("{processor} has no wavefront size {size}"))) }
+    if sizes.contains(&size) {
+        Ok(size)
+    } else {
+        Err(refusal(format!("{processor} has no wavefront size {size}")))
+    }
 }
 
 fn code_object_version(
@@ -205,13 +266,19 @@ fn code_object_version(
     program: &Statements,
 ) -> Result<u32, Error> {
     if !processor.vendor.has_code_object_versions && switch.is_some() {
-        return Err(refusal(format!("{processor} has no code object version; only AMD GPUs do")));
+        return Err(refusal(format!(
+            "{processor} has no code object version; only AMD GPUs do"
+        )));
     }
     if let Some(version) = switch.filter(|version| !(4..100).contains(version)) {
-        return Err(refusal(format!("there are no device libraries for code object version {version}")));
+        return Err(refusal(format!(
+            "there are no device libraries for code object version {version}"
+        )));
     }
     let flags = CODE_OBJECT_FLAGS.iter().filter_map(|flag| program.flag(flag));
-    let stated = flags.chain(program.constant(ABI_CONSTANT)).map(|hundreds| hundreds / 100);
+    let stated = flags
+        .chain(program.constant(ABI_CONSTANT))
+        .map(|hundreds| hundreds / 100);
     // Releases before 16 ignore the module flag, so the libraries must get what the back end does by itself.
     let own_release = program.modules.iter().filter_map(|module| module.dialect.release).max();
     let is_old_text = program.modules.iter().all(|module| module.dialect.has_typed_pointers());

@@ -61,7 +61,11 @@ pub fn spell(module: &Module, symbol: &Symbol) -> String {
 
 /// The role that a symbol has by its convention.
 pub fn role(module: &Module, symbol: &Symbol) -> Role {
-    if unknown_word(module, symbol).is_some() { Role::Unknown } else { role_of(symbol.modifiers.convention) }
+    if unknown_word(module, symbol).is_some() {
+        Role::Unknown
+    } else {
+        role_of(symbol.modifiers.convention)
+    }
 }
 
 /// A word that stands where a function's convention does, and that the tables lack.
@@ -70,7 +74,9 @@ pub fn role(module: &Module, symbol: &Symbol) -> Role {
 /// no result.
 fn unknown_word(module: &Module, symbol: &Symbol) -> Option<Attr> {
     let pools = &module.pools;
-    let (result, ..) = module.signature(symbol.ty).filter(|_| symbol.modifiers.convention == CallingConv::C)?;
+    let (result, ..) = module
+        .signature(symbol.ty)
+        .filter(|_| symbol.modifiers.convention == CallingConv::C)?;
     pools[symbol.result_attrs].iter().copied().rfind(|&attr| {
         let Attr::Unknown(word, _) = attr else { return false };
         pools.named_kind(attr).is_none()

@@ -22,10 +22,22 @@ pub struct Mode {
 }
 
 pub const MODES: [Mode; 4] = [
-    Mode { key: "amdgpu-ieee", default: "true" },
-    Mode { key: "amdgpu-dx10-clamp", default: "true" },
-    Mode { key: "nvptx-f32ftz", default: "false" },
-    Mode { key: "use-soft-float", default: "false" },
+    Mode {
+        key: "amdgpu-ieee",
+        default: "true",
+    },
+    Mode {
+        key: "amdgpu-dx10-clamp",
+        default: "true",
+    },
+    Mode {
+        key: "nvptx-f32ftz",
+        default: "false",
+    },
+    Mode {
+        key: "use-soft-float",
+        default: "false",
+    },
 ];
 
 pub const DENORMALS: &str = "denormal-fp-math";
@@ -62,8 +74,12 @@ pub fn is_bound_to_function(module: &Module, callee: Value) -> bool {
         Stackprotector,
         VaStart,
     ];
-    module.callee_namespace(callee).is_some_and(|namespace| NAMESPACES.contains(&namespace))
-        || module.callee_intrinsic(callee).is_some_and(|intrinsic| OTHERS.contains(&intrinsic))
+    module
+        .callee_namespace(callee)
+        .is_some_and(|namespace| NAMESPACES.contains(&namespace))
+        || module
+            .callee_intrinsic(callee)
+            .is_some_and(|intrinsic| OTHERS.contains(&intrinsic))
 }
 
 pub fn makes_convergence_token(module: &Module, callee: Value) -> bool {
@@ -85,7 +101,9 @@ pub fn conflict(module: &Module, caller: &Symbol, callee: &Symbol) -> Option<&'s
     } else if has(caller, AttrKind::StrictFp) != has(callee, AttrKind::StrictFp)
         || !MODES.iter().all(has_same_mode)
         || !has_denormals_of(module, caller, callee)
-        || RELAXATIONS.iter().any(|key| is_true(caller, key) && !is_true(callee, key))
+        || RELAXATIONS
+            .iter()
+            .any(|key| is_true(caller, key) && !is_true(callee, key))
     {
         Some("its caller has other floating-point rules")
     } else if may_use_null(callee) && !may_use_null(caller) {
@@ -102,7 +120,9 @@ pub fn denormal_modes<'a>(module: &'a Module, symbol: &Symbol) -> [&'a [u8]; 4] 
         None => [mode, mode],
     };
     let [results, inputs] = split(module.string_attr(symbol, DENORMALS).unwrap_or(b"ieee"));
-    let [float_results, float_inputs] = module.string_attr(symbol, FLOAT_DENORMALS).map_or([results, inputs], split);
+    let [float_results, float_inputs] = module
+        .string_attr(symbol, FLOAT_DENORMALS)
+        .map_or([results, inputs], split);
     [results, inputs, float_results, float_inputs]
 }
 
@@ -114,7 +134,9 @@ pub fn denormal_environment(module: &Module, symbol: &Symbol) -> Option<Attr> {
 }
 
 fn has_denormals_of(module: &Module, caller: &Symbol, callee: &Symbol) -> bool {
-    let mut pairs = denormal_modes(module, caller).into_iter().zip(denormal_modes(module, callee));
+    let mut pairs = denormal_modes(module, caller)
+        .into_iter()
+        .zip(denormal_modes(module, callee));
     denormal_environment(module, caller) == denormal_environment(module, callee)
         && pairs.all(|(own, needed)| own == needed || needed == b"dynamic")
 }
@@ -138,8 +160,13 @@ pub fn is_treated_differently(module: &Module, caller: &Symbol, callee: &Symbol)
         ShadowCallStack,
         DisableSanitizerInstrumentation,
     ];
-    const ON_CALLER_TOO: &[AttrKind] =
-        &[StackProtect, StackProtectReq, StackProtectStrong, SpeculativeLoadHardening, NoImplicitFloat];
+    const ON_CALLER_TOO: &[AttrKind] = &[
+        StackProtect,
+        StackProtectReq,
+        StackProtectStrong,
+        SpeculativeLoadHardening,
+        NoImplicitFloat,
+    ];
     let pools = &module.pools;
     let starts_with_any =
         |key: Str, starts: &[&str]| starts.iter().any(|start| pools[key].starts_with(start.as_bytes()));

@@ -33,25 +33,35 @@ impl<'a> Instance<'a> {
 /// Whether a function's name starts with two underscores once it is demangled. The name of a template's instance then
 /// starts with its result type.
 pub fn demangles_to_reserved(name: &[u8]) -> bool {
-    let Some(encoding) = name.strip_prefix(b"_Z") else { return name.starts_with(b"__") };
+    let Some(encoding) = name.strip_prefix(b"_Z") else {
+        return name.starts_with(b"__");
+    };
     let mut reader = Reader(encoding);
     // The mark of internal linkage.
     reader.take(b'L');
     let start = reader;
-    let printed_first = if reader.skip_function_name() == Some(true) { reader } else { start };
+    let printed_first = if reader.skip_function_name() == Some(true) {
+        reader
+    } else {
+        start
+    };
     printed_first.starts_with_reserved_identifier()
 }
 
 /// What follows `_Z` and its length in a mangled name, or else the name itself.
 pub fn unmangled_start(name: &[u8]) -> &[u8] {
-    let Some(mut reader) = name.strip_prefix(b"_Z").map(Reader) else { return name };
+    let Some(mut reader) = name.strip_prefix(b"_Z").map(Reader) else {
+        return name;
+    };
     reader.take_while(u8::is_ascii_digit);
     reader.0
 }
 
 /// The last identifier of a variable's mangled name, such as `count` in `_ZN2nsL5countE`, or else the name itself.
 pub fn last_identifier(name: &[u8]) -> &[u8] {
-    let Some(mut reader) = name.strip_prefix(b"_Z").map(Reader) else { return name };
+    let Some(mut reader) = name.strip_prefix(b"_Z").map(Reader) else {
+        return name;
+    };
     let mut last = name;
     loop {
         reader.take_while(|byte| !byte.is_ascii_digit());
@@ -111,19 +121,26 @@ impl<'a> Reader<'a> {
     }
 
     fn take_text(&mut self, text: &str) -> bool {
-        let Some(rest) = self.0.strip_prefix(text.as_bytes()) else { return false };
+        let Some(rest) = self.0.strip_prefix(text.as_bytes()) else {
+            return false;
+        };
         self.0 = rest;
         true
     }
 
     fn take_while(&mut self, is_wanted: impl Fn(&u8) -> bool) -> &'a [u8] {
-        let (taken, rest) = self.0.split_at(self.0.iter().take_while(|byte| is_wanted(byte)).count());
+        let (taken, rest) = self
+            .0
+            .split_at(self.0.iter().take_while(|byte| is_wanted(byte)).count());
         self.0 = rest;
         taken
     }
 
     fn number(&mut self) -> Option<u64> {
-        std::str::from_utf8(self.take_while(u8::is_ascii_digit)).ok()?.parse().ok()
+        std::str::from_utf8(self.take_while(u8::is_ascii_digit))
+            .ok()?
+            .parse()
+            .ok()
     }
 
     /// A length, and that many bytes.
@@ -141,7 +158,8 @@ impl<'a> Reader<'a> {
 
     fn starts_with_reserved_identifier(mut self) -> bool {
         self.take_while(|byte| b"NPROKVr".contains(byte));
-        self.identifier().is_some_and(|identifier| identifier.starts_with(b"__"))
+        self.identifier()
+            .is_some_and(|identifier| identifier.starts_with(b"__"))
     }
 
     /// Returns whether a result type follows, as it does for a template other than a constructor.
@@ -249,7 +267,10 @@ impl<'a> Reader<'a> {
             if len == 0 || !self.take(b'_') {
                 return None;
             }
-            Parameter::Value(PlainType::Vector { len, element: self.scalar()? })
+            Parameter::Value(PlainType::Vector {
+                len,
+                element: self.scalar()?,
+            })
         } else {
             Parameter::Value(PlainType::Named(std::str::from_utf8(self.identifier()?).ok()?))
         };
@@ -292,7 +313,11 @@ impl<'a> Reader<'a> {
         if !self.take(b'_') {
             return None;
         }
-        if digits.is_empty() { Some(0) } else { usize::from_str_radix(digits, 36).ok()?.checked_add(1) }
+        if digits.is_empty() {
+            Some(0)
+        } else {
+            usize::from_str_radix(digits, 36).ok()?.checked_add(1)
+        }
     }
 }
 
@@ -315,13 +340,23 @@ mod tests {
         let name = b"_Z4loadIDF16_LN4sycl3_V14hintE5ELS2_2EPU3AS1KjLin12ESt5arrayIiLm3EELb1EDv4_fEvT_";
         let instance = Instance::parse(name).unwrap();
         assert_eq!(instance.name, "load");
-        assert_eq!(instance.arguments, [None, Some(5), Some(2), None, Some(-12), None, Some(1), None]);
+        assert_eq!(
+            instance.arguments,
+            [None, Some(5), Some(2), None, Some(-12), None, Some(1), None]
+        );
     }
 
     #[test]
     fn a_substitution_repeats_an_earlier_type() {
-        let vector = PlainType::Vector { len: 4, element: Type::Primitive(Primitive::Float) };
-        let expected = [Parameter::Value(vector), Parameter::Pointer(Some(vector)), Parameter::Pointer(None)];
+        let vector = PlainType::Vector {
+            len: 4,
+            element: Type::Primitive(Primitive::Float),
+        };
+        let expected = [
+            Parameter::Value(vector),
+            Parameter::Pointer(Some(vector)),
+            Parameter::Pointer(None),
+        ];
         assert_eq!(parameters(b"_Z5fractDv4_fPU3AS1S_PS1_").unwrap(), expected);
         assert_eq!(parameters(b"_Z5fractDv4_fS0_"), None);
     }
@@ -335,7 +370,14 @@ mod tests {
 
     #[test]
     fn a_template_is_reserved_by_its_result() {
-        for reserved in ["__f", "_Z3__fv", "_ZL3__fv", "_ZN3__x1fEv", "_ZNK3__xIiE1fEv", "_Z1fIiEN3__x1yEv"] {
+        for reserved in [
+            "__f",
+            "_Z3__fv",
+            "_ZL3__fv",
+            "_ZN3__x1fEv",
+            "_ZNK3__xIiE1fEv",
+            "_Z1fIiEN3__x1yEv",
+        ] {
             assert!(demangles_to_reserved(reserved.as_bytes()), "{reserved}");
         }
         for free in ["f", "_Z1fv", "_ZN1x3__fEv", "_Z3__fIiEvv", "_ZN3__x1fILi1EEEiv", "_Z"] {

@@ -94,7 +94,8 @@ const LAUNCH_ATTRIBUTES: &str = "amdgpu-flat-work-group-size amdgpu-max-work-gro
     device-fini hlsl.shader";
 
 fn is_listed(list: &str, name: &[u8]) -> bool {
-    list.split(' ').any(|pattern| crate::glob::matches(pattern.as_bytes(), name))
+    list.split(' ')
+        .any(|pattern| crate::glob::matches(pattern.as_bytes(), name))
 }
 
 pub fn is_launch_metadata(kind: &[u8], in_explicit_simd: bool) -> bool {

@@ -57,7 +57,11 @@ impl Mode {
 
     /// The mode that arithmetic is done in.
     fn widened(self) -> Self {
-        if self == Self::HALF || self == Self::BFLOAT { Self::FLOAT } else { self }
+        if self == Self::HALF || self == Self::BFLOAT {
+            Self::FLOAT
+        } else {
+            self
+        }
     }
 
     fn is_float(self) -> bool {
@@ -68,8 +72,10 @@ impl Mode {
 /// The instructions that may become a call. Constrained intrinsics have the same names.
 pub fn may_be_lowered(opcode: Opcode) -> bool {
     use Opcode::*;
-    matches!(opcode, Mul | UDiv | SDiv | URem | SRem | Shl | LShr | AShr | FAdd | FSub | FMul | FDiv | FRem | FNeg)
-        || matches!(opcode, FCmp | FpTrunc | FpExt | FpToUi | FpToSi | UiToFp | SiToFp)
+    matches!(
+        opcode,
+        Mul | UDiv | SDiv | URem | SRem | Shl | LShr | AShr | FAdd | FSub | FMul | FDiv | FRem | FNeg
+    ) || matches!(opcode, FCmp | FpTrunc | FpExt | FpToUi | FpToSi | UiToFp | SiToFp)
 }
 
 /// What an instruction may become. `result` differs from `operand` only in a conversion.
@@ -88,15 +94,22 @@ pub fn of_instruction(opcode: Opcode, operand: Mode, result: Mode) -> Vec<String
         Opcode::FDiv => binary(&["div", "mul", "add"]),
         Opcode::FRem => math_function("fmod", operand),
         Opcode::FNeg => vec![format!("__neg{from}2")],
-        Opcode::FCmp => ["eq", "ne", "lt", "le", "gt", "ge", "unord"].map(|test| format!("__{test}{from}2")).into(),
-        Opcode::FpExt => vec![format!("__extend{}{}2", operand.0, result.0), format!("__extend{from}{to}2")],
+        Opcode::FCmp => ["eq", "ne", "lt", "le", "gt", "ge", "unord"]
+            .map(|test| format!("__{test}{from}2"))
+            .into(),
+        Opcode::FpExt => vec![
+            format!("__extend{}{}2", operand.0, result.0),
+            format!("__extend{from}{to}2"),
+        ],
         Opcode::FpTrunc => vec![format!("__trunc{}{}2", operand.0, result.0)],
         Opcode::FpToSi => vec![format!("__fix{from}{to}"), format!("__fix{}{to}", operand.0)],
         Opcode::FpToUi => vec![format!("__fixuns{from}{to}"), format!("__fixuns{}{to}", operand.0)],
         // For a number that is not negative, either conversion may take the place of the other.
         Opcode::SiToFp | Opcode::UiToFp => {
             let stems = ["float", "floatun"].iter();
-            stems.flat_map(|stem| [format!("__{stem}{from}{to}"), format!("__{stem}{from}{}", result.0)]).collect()
+            stems
+                .flat_map(|stem| [format!("__{stem}{from}{to}"), format!("__{stem}{from}{}", result.0)])
+                .collect()
         }
         _ => Vec::new(),
     };
@@ -108,7 +121,11 @@ pub fn of_instruction(opcode: Opcode, operand: Mode, result: Mode) -> Vec<String
 /// What a division or a remainder may become. The optimizer makes it unsigned or narrower where the operands allow, and
 /// gets a remainder from a quotient.
 fn division(opcode: Opcode, operand: Mode) -> Vec<String> {
-    let signs: &[&str] = if matches!(opcode, Opcode::SDiv | Opcode::SRem) { &["", "u"] } else { &["u"] };
+    let signs: &[&str] = if matches!(opcode, Opcode::SDiv | Opcode::SRem) {
+        &["", "u"]
+    } else {
+        &["u"]
+    };
     let mut names = vec![format!("__mul{}3", operand.0)];
     for mode @ Mode(width) in [Mode::INT32, Mode::INT64, Mode::INT128] {
         for sign in signs {
@@ -182,8 +199,11 @@ const MATH: [Intrinsic; 35] = {
     ]
 };
 
-static MATH_BY_NAME: LazyLock<HashMap<&[u8], Intrinsic>> =
-    LazyLock::new(|| MATH.into_iter().map(|intrinsic| (intrinsic.short_name().as_bytes(), intrinsic)).collect());
+static MATH_BY_NAME: LazyLock<HashMap<&[u8], Intrinsic>> = LazyLock::new(|| {
+    MATH.into_iter()
+        .map(|intrinsic| (intrinsic.short_name().as_bytes(), intrinsic))
+        .collect()
+});
 
 /// What a call of `intrinsic` may become, if it is declared as `name`.
 pub fn of_intrinsic(intrinsic: Intrinsic, name: &[u8]) -> Vec<String> {
@@ -236,7 +256,9 @@ fn main_instruction(intrinsic: Intrinsic) -> Option<Opcode> {
 fn of_arithmetic(intrinsic: Intrinsic, modes: &[Mode]) -> Vec<String> {
     use Intrinsic::*;
     let mut names = Vec::new();
-    let (Some(&result), Some(&operand)) = (modes.first(), modes.last()) else { return names };
+    let (Some(&result), Some(&operand)) = (modes.first(), modes.last()) else {
+        return names;
+    };
     let float = modes.iter().copied().find(|mode| mode.is_float());
     let mut add_math = |stems: &[&str]| {
         if let Some(mode) = float {
@@ -260,8 +282,11 @@ fn of_arithmetic(intrinsic: Intrinsic, modes: &[Mode]) -> Vec<String> {
         Minimumnum => add_math(&["fminimum_num"]),
         Maximumnum => add_math(&["fmaximum_num"]),
         _ if MATH.contains(&intrinsic) => add_math(&[intrinsic.short_name()]),
-        Fmuladd => names
-            .extend([Opcode::FMul, Opcode::FAdd].into_iter().flat_map(|opcode| of_instruction(opcode, result, result))),
+        Fmuladd => names.extend(
+            [Opcode::FMul, Opcode::FAdd]
+                .into_iter()
+                .flat_map(|opcode| of_instruction(opcode, result, result)),
+        ),
         Powi => names.push(format!("__powi{}2", result.widened().0)),
         Ctpop => names.push(format!("__popcount{}2", result.0)),
         Ctlz => names.push(format!("__clz{}2", result.0)),
@@ -297,14 +322,21 @@ pub fn simpler_than(name: &[u8]) -> Vec<String> {
         b"bcopy" => &["memmove", "memcpy"],
         b"bzero" => &["memset"],
         b"malloc" | b"realloc" => &["calloc", "malloc"],
-        _ => return simpler_than_fortified(name).or_else(|| simpler_than_math(name)).unwrap_or_default(),
+        _ => {
+            return simpler_than_fortified(name)
+                .or_else(|| simpler_than_math(name))
+                .unwrap_or_default();
+        }
     };
     names.iter().map(|&name| name.to_owned()).collect()
 }
 
 /// `__memcpy_chk` becomes `memcpy` once the size is known to fit.
 fn simpler_than_fortified(name: &[u8]) -> Option<Vec<String>> {
-    let plain = name.strip_prefix(b"__")?.strip_suffix(b"_chk").filter(|plain| !plain.starts_with(b"__"))?;
+    let plain = name
+        .strip_prefix(b"__")?
+        .strip_suffix(b"_chk")
+        .filter(|plain| !plain.starts_with(b"__"))?;
     let mut names = simpler_than(plain);
     names.extend([String::from_utf8_lossy(plain).into_owned(), "__memcpy_chk".to_owned()]);
     Some(names)

@@ -30,22 +30,35 @@ impl Machine {
         let statements = Statements::of(&modules);
         for (_, stated) in statements.processors() {
             if !(processor.vendor.runs_code_for)(&processor.name, stated) {
-                return Err(format!("{name} was compiled for {}, not for {processor}", string::lossy(stated)));
+                return Err(format!(
+                    "{name} was compiled for {}, not for {processor}",
+                    string::lossy(stated)
+                ));
             }
         }
         for (_, stated) in statements.features() {
-            if processor.features.iter().any(|own| own.as_bytes() != stated && decide_the_same(own.as_bytes(), stated))
+            if processor
+                .features
+                .iter()
+                .any(|own| own.as_bytes() != stated && decide_the_same(own.as_bytes(), stated))
             {
-                return Err(format!("{name} was compiled with {}, not for {processor}", string::lossy(stated)));
+                return Err(format!(
+                    "{name} was compiled with {}, not for {processor}",
+                    string::lossy(stated)
+                ));
             }
         }
         if let Some(number) = statements.constant(ISA_CONSTANT)
             && !(processor.vendor.has_isa_number)(&processor.name, number)
         {
-            return Err(format!("{name} defines `{ISA_CONSTANT}` as {number}, which is not that of {processor}"));
+            return Err(format!(
+                "{name} defines `{ISA_CONSTANT}` as {number}, which is not that of {processor}"
+            ));
         }
 
-        let by_constant = statements.constant(WAVE_64_CONSTANT).map(|is_wide| if is_wide != 0 { 64 } else { 32 });
+        let by_constant = statements
+            .constant(WAVE_64_CONSTANT)
+            .map(|is_wide| if is_wide != 0 { 64 } else { 32 });
         if let Some(size) = self.wavefront_size
             && let Some(stated) = by_constant.or(statements.compiled_wavefront_size())
             && stated != size
@@ -57,7 +70,9 @@ impl Machine {
             && let Some(stated) = statements.constant(ABI_CONSTANT).map(|hundreds| hundreds / 100)
             && (stated < first.into()) != (version < first)
         {
-            return Err(format!("{name} was compiled for code object version {stated}, not {version}"));
+            return Err(format!(
+                "{name} was compiled for code object version {stated}, not {version}"
+            ));
         }
         Ok(())
     }

@@ -102,11 +102,21 @@ pub struct Mark {
 }
 
 const fn always(reason: RootReason, on: On, sign: Sign) -> Mark {
-    Mark { reason, when: When::Always, on, sign }
+    Mark {
+        reason,
+        when: When::Always,
+        on,
+        sign,
+    }
 }
 
 const fn if_chosen(reason: RootReason, on: On, sign: Sign) -> Mark {
-    Mark { reason, when: When::Chosen, on, sign }
+    Mark {
+        reason,
+        when: When::Chosen,
+        on,
+        sign,
+    }
 }
 
 /// The first row that matches a definition is its mark.
@@ -121,25 +131,43 @@ static MARKS: &[Mark] = &[
     if_chosen(Shader, On::Functions, Sign::Convention(Role::Shader)),
     if_chosen(Shader, On::Functions, Sign::Attribute("hlsl.shader")),
     if_chosen(Shader, On::VisibleFunctions, Sign::Name(OPTIX_PROGRAMS)),
-    always(Shader, On::VisibleFunctions, Sign::Name(&["__direct_callable__*", "__continuation_callable__*"])),
+    always(
+        Shader,
+        On::VisibleFunctions,
+        Sign::Name(&["__direct_callable__*", "__continuation_callable__*"]),
+    ),
     always(Shader, On::VisibleFunctions, Sign::Attribute("hlsl.export")),
     always(UnknownConvention, On::Functions, Sign::Convention(Role::Unknown)),
     always(SyclExternal, On::VisibleFunctions, Sign::Attribute(sycl::MODULE_ID)),
     always(CalledIndirectly, On::Any, Sign::Attribute(sycl::INDIRECTLY_CALLABLE)),
-    always(HostVariable, On::VisibleVariables, Sign::Test("externally_initialized", is_externally_initialized)),
+    always(
+        HostVariable,
+        On::VisibleVariables,
+        Sign::Test("externally_initialized", is_externally_initialized),
+    ),
     always(HostVariable, On::Variables, Sign::Attribute(sycl::UNIQUE_ID)),
     always(HostVariable, On::Variables, Sign::Attribute(sycl::DEVICE_GLOBAL_SIZE)),
     always(HostVariable, On::Visible, Sign::Test("protected", is_protected_data)),
     always(HostVariable, On::VisibleVariables, Sign::Name(RUNTIME_VARIABLES)),
-    always(HostVariable, On::Visible, Sign::Name(&["__llvm_rpc_client", "__llvm_libc_rpc_client"])),
-    always(HostVariable, On::VisibleVariables, Sign::Test("declare target", may_be_declare_target)),
+    always(
+        HostVariable,
+        On::Visible,
+        Sign::Name(&["__llvm_rpc_client", "__llvm_libc_rpc_client"]),
+    ),
+    always(
+        HostVariable,
+        On::VisibleVariables,
+        Sign::Test("declare target", may_be_declare_target),
+    ),
     always(Toolchain, On::Variables, Sign::Test("read by LLVM", is_for_llvm)),
     always(Section, On::Variables, Sign::Section(RUNTIME_SECTIONS)),
     always(Section, On::Visible, Sign::UnknownSection),
     always(
         Exported,
         On::Visible,
-        Sign::Test("dllexport", |header, _| header.modifiers.dll_storage == Some(DllStorage::Export)),
+        Sign::Test("dllexport", |header, _| {
+            header.modifiers.dll_storage == Some(DllStorage::Export)
+        }),
     ),
     Mark {
         reason: CalledIndirectly,
@@ -150,11 +178,21 @@ static MARKS: &[Mark] = &[
 ];
 
 /// The kernels that run an image's constructors and destructors.
-pub const RUNTIME_KERNELS: &[&str] =
-    &["amdgcn.device.init", "amdgcn.device.fini", "nvptx$device$init", "nvptx$device$fini"];
+pub const RUNTIME_KERNELS: &[&str] = &[
+    "amdgcn.device.init",
+    "amdgcn.device.fini",
+    "nvptx$device$init",
+    "nvptx$device$fini",
+];
 
-const OPTIX_PROGRAMS: &[&str] =
-    &["__raygen__*", "__miss__*", "__closesthit__*", "__anyhit__*", "__intersection__*", "__exception__*"];
+const OPTIX_PROGRAMS: &[&str] = &[
+    "__raygen__*",
+    "__miss__*",
+    "__closesthit__*",
+    "__anyhit__*",
+    "__intersection__*",
+    "__exception__*",
+];
 
 const RUNTIME_VARIABLES: &[&str] = &[
     // OpenMP and HIP
@@ -227,7 +265,8 @@ impl Header<'_> {
     /// What makes the definition a root, if anything in its header does.
     pub fn mark(&self, context: Context) -> Option<&'static Mark> {
         let mut rows = MARKS.iter().enumerate();
-        rows.find(|(row, mark)| self.is_among(mark.on) && self.has_sign(*row, context)).map(|(_, mark)| mark)
+        rows.find(|(row, mark)| self.is_among(mark.on) && self.has_sign(*row, context))
+            .map(|(_, mark)| mark)
     }
 
     fn is_among(&self, on: On) -> bool {
@@ -266,11 +305,16 @@ impl Mark {
             Sign::Convention(_) => conventions::spell(module, symbol),
             Sign::Attribute(key) => format!("\"{key}\""),
             Sign::Name(patterns) => {
-                let pattern = patterns.iter().find(|pattern| matches_any(&[pattern], module.name_of(id)));
+                let pattern = patterns
+                    .iter()
+                    .find(|pattern| matches_any(&[pattern], module.name_of(id)));
                 format!("named {}", pattern.unwrap_or(&""))
             }
             Sign::Section(_) | Sign::UnknownSection => {
-                format!("\"{}\"", string::lossy(sections::of(module, symbol).unwrap_or_default()))
+                format!(
+                    "\"{}\"",
+                    string::lossy(sections::of(module, symbol).unwrap_or_default())
+                )
             }
             Sign::Test(words, _) => words.to_owned(),
         }
@@ -286,7 +330,10 @@ pub struct Headers<'a> {
 
 impl<'a> Headers<'a> {
     pub fn new(module: &'a Module) -> Self {
-        Self { module, attributes: HashMap::default() }
+        Self {
+            module,
+            attributes: HashMap::default(),
+        }
     }
 
     pub fn of(&mut self, id: SymbolId) -> Header<'a> {

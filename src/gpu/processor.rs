@@ -24,7 +24,9 @@ impl Processor {
         let mut parts = text.split(':');
         let name = parts.next().unwrap_or_default();
         let Some(vendor) = Vendor::of_processor(name) else {
-            return Err(format!("`{text}` is no GPU; name one such as sm_80, gfx90a or gfx90a:xnack-"));
+            return Err(format!(
+                "`{text}` is no GPU; name one such as sm_80, gfx90a or gfx90a:xnack-"
+            ));
         };
         let mut features: Vec<String> = Vec::new();
         for part in parts {
@@ -42,7 +44,11 @@ impl Processor {
                 }
             }
         }
-        Ok(Self { vendor, name: name.to_owned(), features })
+        Ok(Self {
+            vendor,
+            name: name.to_owned(),
+            features,
+        })
     }
 
     pub fn triple(&self) -> &'static str {
@@ -58,7 +64,9 @@ impl Processor {
 impl fmt::Display for Processor {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.name)?;
-        self.features.iter().try_for_each(|feature| write!(f, ":{}{}", &feature[1..], &feature[..1]))
+        self.features
+            .iter()
+            .try_for_each(|feature| write!(f, ":{}{}", &feature[1..], &feature[..1]))
     }
 }
 

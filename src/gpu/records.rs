@@ -3,7 +3,12 @@
 //! A list that is not here may mean something by its order or its count, as `llvm.printf.fmts` does.
 
 /// Lists of which a consumer reads one row.
-pub const VERSIONS: [&str; 4] = ["opencl.ocl.version", "opencl.spir.version", "opencl.cxx.version", NVVM_VERSION];
+pub const VERSIONS: [&str; 4] = [
+    "opencl.ocl.version",
+    "opencl.spir.version",
+    "opencl.cxx.version",
+    NVVM_VERSION,
+];
 pub const NVVM_VERSION: &str = "nvvmir.version";
 
 /// Lists whose rows together are one set of names.

@@ -20,7 +20,10 @@ pub fn is_query(module: &Module, callee: Value) -> bool {
 
 /// Whether a function only moves a pointer to the generic address space, as old code does with a key.
 pub fn is_pointer_conversion(module: &Module, callee: Value) -> bool {
-    matches!(module.callee_intrinsic(callee), Some(Intrinsic::NvvmPtrConstantToGen | Intrinsic::NvvmPtrGlobalToGen))
+    matches!(
+        module.callee_intrinsic(callee),
+        Some(Intrinsic::NvvmPtrConstantToGen | Intrinsic::NvvmPtrGlobalToGen)
+    )
 }
 
 /// The value of `__CUDA_ARCH` for a processor: 900 for `sm_90` and for `sm_90a`.
@@ -28,7 +31,10 @@ pub fn architecture_number(processor: &[u8]) -> Option<i64> {
     let version = std::str::from_utf8(processor).ok()?.strip_prefix("sm_")?;
     let digits = version.strip_suffix(['a', 'f']).unwrap_or(version);
     let number: u16 = digits.parse().ok()?;
-    digits.bytes().all(|byte| byte.is_ascii_digit()).then_some(i64::from(number) * 10)
+    digits
+        .bytes()
+        .all(|byte| byte.is_ascii_digit())
+        .then_some(i64::from(number) * 10)
 }
 
 /// What a module's own flags and attributes answer.
@@ -39,9 +45,18 @@ pub struct Answers {
 
 impl Answers {
     pub fn of(module: &Module) -> Self {
-        let mut named = module.symbols.iter().filter_map(|(_, symbol)| own_architecture(module, symbol));
+        let mut named = module
+            .symbols
+            .iter()
+            .filter_map(|(_, symbol)| own_architecture(module, symbol));
         let first = named.next();
-        Self { architecture: if named.all(|other| Some(other) == first) { first } else { None } }
+        Self {
+            architecture: if named.all(|other| Some(other) == first) {
+                first
+            } else {
+                None
+            },
+        }
     }
 
     /// Like LLVM, it answers 0 to a key that nothing sets. An architecture that nothing names has no answer.

@@ -66,7 +66,10 @@ impl RootReason {
 
     /// Whether such a root is an entry point, which makes its module a closed world.
     pub fn is_entry_point(self) -> bool {
-        matches!(self, Self::Kernel | Self::KernelAlias | Self::Kept | Self::SyclExternal | Self::Shader)
+        matches!(
+            self,
+            Self::Kernel | Self::KernelAlias | Self::Kept | Self::SyclExternal | Self::Shader
+        )
     }
 }
 
@@ -78,7 +81,10 @@ pub fn is_reserved(name: &[u8]) -> bool {
 /// The name of the list that `id` is, if it is one whose members are roots.
 pub fn root_list(module: &Module, id: SymbolId) -> Option<&'static str> {
     module.symbols[id].initializer()?;
-    USED_LISTS.into_iter().chain(CONSTRUCTOR_LISTS).find(|list| list.as_bytes() == module.name_of(id))
+    USED_LISTS
+        .into_iter()
+        .chain(CONSTRUCTOR_LISTS)
+        .find(|list| list.as_bytes() == module.name_of(id))
 }
 
 pub fn is_openmp_device(module: &Module) -> bool {

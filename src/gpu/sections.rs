@@ -48,5 +48,8 @@ pub fn bounded_by(name: &[u8]) -> Option<&[u8]> {
 /// The name by which [`bounded_by`] knows the section that `section` goes into.
 pub fn whole_of(section: &[u8]) -> &[u8] {
     let arrays: [&[u8]; 3] = [b".preinit_array", b".init_array", b".fini_array"];
-    arrays.into_iter().find(|array| is_part_of(section, array)).unwrap_or(section)
+    arrays
+        .into_iter()
+        .find(|array| is_part_of(section, array))
+        .unwrap_or(section)
 }

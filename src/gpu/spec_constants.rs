@@ -14,7 +14,10 @@ pub const PADDING: i32 = -1;
 pub fn is_reader(name: &[u8]) -> bool {
     super::sycl::has_prefix(
         name,
-        &["__sycl_getScalar2020SpecConstantValue", "__sycl_getComposite2020SpecConstantValue"],
+        &[
+            "__sycl_getScalar2020SpecConstantValue",
+            "__sycl_getComposite2020SpecConstantValue",
+        ],
     )
 }
 
@@ -29,7 +32,10 @@ pub fn scalar_builtin(module: &Module, ty: TypeId) -> String {
 
 pub fn composite_builtin(module: &Module, elements: &[TypeId], result: TypeId) -> String {
     let elements: String = elements.iter().map(|&element| mangle(module, element)).collect();
-    format!("_Z29__spirv_SpecConstantComposite{elements}_R{}", mangle(module, result))
+    format!(
+        "_Z29__spirv_SpecConstantComposite{elements}_R{}",
+        mangle(module, result)
+    )
 }
 
 /// The names only have to differ from type to type; the translator reads just their start.
@@ -51,7 +57,10 @@ fn mangle(module: &Module, ty: TypeId) -> String {
             format!(
                 "{}{}E",
                 if packed { "P" } else { "S" },
-                module.pools[fields].iter().map(|&field| mangle(module, field)).collect::<String>()
+                module.pools[fields]
+                    .iter()
+                    .map(|&field| mangle(module, field))
+                    .collect::<String>()
             )
         }
         _ => "v".to_owned(),

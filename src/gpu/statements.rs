@@ -32,27 +32,38 @@ impl<'a> Statements<'a> {
     }
 
     fn symbols(&self) -> impl Iterator<Item = (&'a Module, &'a Symbol)> {
-        self.modules.iter().flat_map(|&module| module.symbols.iter().map(move |(_, symbol)| (module, symbol)))
+        self.modules
+            .iter()
+            .flat_map(|&module| module.symbols.iter().map(move |(_, symbol)| (module, symbol)))
     }
 
     fn instructions(&self) -> impl Iterator<Item = (&'a Module, &'a Function, &'a Inst)> {
-        let bodies = self.symbols().filter_map(|(module, symbol)| Some((module, symbol.body()?)));
+        let bodies = self
+            .symbols()
+            .filter_map(|(module, symbol)| Some((module, symbol.body()?)));
         bodies.flat_map(|(module, body)| body.insts.iter().map(move |inst| (module, body, inst)))
     }
 
     /// The value of an integer module flag.
     pub fn flag(&self, key: &str) -> Option<i128> {
-        self.modules.iter().find_map(|module| module.pools.as_int(module.flag(key)?))
+        self.modules
+            .iter()
+            .find_map(|module| module.pools.as_int(module.flag(key)?))
     }
 
     /// The value of an integer variable that the program defines.
     pub fn constant(&self, name: &str) -> Option<i128> {
-        self.modules.iter().find_map(|it| it.pools.as_int(it.symbols[it.find_symbol(name)?].initializer()?))
+        self.modules
+            .iter()
+            .find_map(|it| it.pools.as_int(it.symbols[it.find_symbol(name)?].initializer()?))
     }
 
     /// Each processor that a function names, with the name of its module.
     pub fn processors(&self) -> impl Iterator<Item = (&'a str, &'a [u8])> {
-        let named = self.kinds.iter().filter_map(|(it, symbol)| Some((&*it.name, it.string_attr(symbol, PROCESSOR)?)));
+        let named = self
+            .kinds
+            .iter()
+            .filter_map(|(it, symbol)| Some((&*it.name, it.string_attr(symbol, PROCESSOR)?)));
         named.filter(|(_, processor)| !matches!(*processor, b"" | b"generic" | b"generic-hsa"))
     }
 
@@ -67,7 +78,11 @@ impl<'a> Statements<'a> {
     /// both sizes, and names none.
     pub fn compiled_wavefront_size(&self) -> Option<u32> {
         let mut sizes = Vec::new();
-        for (module, symbol) in self.kinds.iter().filter(|(module, symbol)| module.has_string_attr(symbol, PROCESSOR)) {
+        for (module, symbol) in self
+            .kinds
+            .iter()
+            .filter(|(module, symbol)| module.has_string_attr(symbol, PROCESSOR))
+        {
             sizes.extend(
                 features(module.string_attr(symbol, FEATURES).unwrap_or_default()).filter_map(wavefront_size_in),
             );
@@ -93,7 +108,11 @@ impl<'a> Statements<'a> {
                 return None;
             }
             pools.float_width(module.call_result(call))?;
-            Some(inst.flags.has_all(Flags::of(&[Flag::AllowReassoc, Flag::AllowReciprocal, Flag::ApproxFunc])))
+            Some(inst.flags.has_all(Flags::of(&[
+                Flag::AllowReassoc,
+                Flag::AllowReciprocal,
+                Flag::ApproxFunc,
+            ])))
         });
         self.all_allow(&[unsafe_math]) || self.all_allow(&[no_signed_zeros]) && unanimous(calls) == Some(true)
     }
@@ -105,8 +124,12 @@ impl<'a> Statements<'a> {
             let pools = &module.pools;
             let [_, _, results, inputs] = inlining::denormal_modes(module, symbol);
             let environment = inlining::denormal_environment(module, symbol);
-            let last_word = environment
-                .and_then(|attr| pools.unknown_arguments(attr).filter(|word| word[0].is_ascii_alphabetic()).last());
+            let last_word = environment.and_then(|attr| {
+                pools
+                    .unknown_arguments(attr)
+                    .filter(|word| word[0].is_ascii_alphabetic())
+                    .last()
+            });
             all_flush &= [results, inputs] == [b"preserve-sign"; 2] || last_word == Some(b"preservesign");
             is_stated |= environment.is_some()
                 || [PROCESSOR, inlining::DENORMALS, inlining::FLOAT_DENORMALS]
@@ -120,11 +143,17 @@ impl<'a> Statements<'a> {
     /// and `!fpmath` allows an error in all of them.
     pub fn allows_inexact_division_and_root(&self) -> bool {
         let answers = self.instructions().filter_map(|(module, body, inst)| {
-            let allows_error = || module.attachment(body.attachments(inst), MetadataKind::FpMath).is_some();
+            let allows_error = || {
+                module
+                    .attachment(body.attachments(inst), MetadataKind::FpMath)
+                    .is_some()
+            };
             match body.view(inst) {
-                View::Binary { opcode: Opcode::FDiv, left, .. } => {
-                    (module.pools.scalar_of(left.value_type()) == TypeId::FLOAT).then(allows_error)
-                }
+                View::Binary {
+                    opcode: Opcode::FDiv,
+                    left,
+                    ..
+                } => (module.pools.scalar_of(left.value_type()) == TypeId::FLOAT).then(allows_error),
                 // Older releases of clang mark no call of `sqrt`, so a call without the mark says nothing.
                 View::Call(_) if allows_error() => Some(true),
                 _ => None,
@@ -143,10 +172,17 @@ impl<'a> Statements<'a> {
 
     /// Some releases of clang give HIP the version of OpenCL too.
     pub fn is_opencl(&self) -> bool {
-        let has_version = self.modules.iter().any(|module| !module.rows("opencl.ocl.version").is_empty());
-        let describes_arguments =
-            self.symbols().any(|(module, symbol)| module.attachment(&symbol.attachments, "kernel_arg_type").is_some());
-        let has_kernel = || self.symbols().any(|(_, symbol)| super::kernels::has_kernel_convention(symbol));
+        let has_version = self
+            .modules
+            .iter()
+            .any(|module| !module.rows("opencl.ocl.version").is_empty());
+        let describes_arguments = self
+            .symbols()
+            .any(|(module, symbol)| module.attachment(&symbol.attachments, "kernel_arg_type").is_some());
+        let has_kernel = || {
+            self.symbols()
+                .any(|(_, symbol)| super::kernels::has_kernel_convention(symbol))
+        };
         describes_arguments || has_version && !self.is_hip() && !has_kernel()
     }
 

@@ -18,7 +18,9 @@ pub const EXPLICIT_SIMD: &str = "sycl_explicit_simd";
 
 /// Whether a name starts with one of `prefixes`, mangled or not.
 pub fn has_prefix(name: &[u8], prefixes: &[&str]) -> bool {
-    prefixes.iter().any(|prefix| unmangled_start(name).starts_with(prefix.as_bytes()))
+    prefixes
+        .iter()
+        .any(|prefix| unmangled_start(name).starts_with(prefix.as_bytes()))
 }
 
 pub fn is_builtin(name: &[u8]) -> bool {
@@ -33,7 +35,11 @@ pub fn is_explicit_simd(module: &Module, symbol: &Symbol) -> bool {
 pub fn is_invoke_simd(name: &[u8]) -> bool {
     has_prefix(
         name,
-        &["__regcall3____builtin_invoke_simd", "__regcall4____builtin_invoke_simd", "__builtin_invoke_simd"],
+        &[
+            "__regcall3____builtin_invoke_simd",
+            "__regcall4____builtin_invoke_simd",
+            "__builtin_invoke_simd",
+        ],
     )
 }
 

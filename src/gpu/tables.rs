@@ -17,14 +17,38 @@ struct ShaderTable {
 }
 
 const SHADERS: [ShaderTable; 8] = [
-    ShaderTable { name: DIRECTX_ENTRY_POINTS, when: When::Chosen },
-    ShaderTable { name: "air.kernel", when: When::Chosen },
-    ShaderTable { name: "air.vertex", when: When::Chosen },
-    ShaderTable { name: "air.fragment", when: When::Chosen },
-    ShaderTable { name: "air.mesh", when: When::Chosen },
-    ShaderTable { name: "air.object", when: When::Chosen },
-    ShaderTable { name: "air.intersection", when: When::Always },
-    ShaderTable { name: "air.visible", when: When::Always },
+    ShaderTable {
+        name: DIRECTX_ENTRY_POINTS,
+        when: When::Chosen,
+    },
+    ShaderTable {
+        name: "air.kernel",
+        when: When::Chosen,
+    },
+    ShaderTable {
+        name: "air.vertex",
+        when: When::Chosen,
+    },
+    ShaderTable {
+        name: "air.fragment",
+        when: When::Chosen,
+    },
+    ShaderTable {
+        name: "air.mesh",
+        when: When::Chosen,
+    },
+    ShaderTable {
+        name: "air.object",
+        when: When::Chosen,
+    },
+    ShaderTable {
+        name: "air.intersection",
+        when: When::Always,
+    },
+    ShaderTable {
+        name: "air.visible",
+        when: When::Always,
+    },
 ];
 
 /// The annotations of a variable that CUDA's driver binds or fills.
@@ -42,24 +66,52 @@ pub struct Listing {
 
 /// Whether the roots depend on the named metadata `name`.
 pub fn decides_roots(name: &[u8]) -> bool {
-    let others = SHADERS.iter().map(|table| &table.name).chain(&[OFFLOAD_INFO, Module::FLAGS]);
-    kernels::TABLES.iter().chain(others).any(|table| table.as_bytes() == name)
+    let others = SHADERS
+        .iter()
+        .map(|table| &table.name)
+        .chain(&[OFFLOAD_INFO, Module::FLAGS]);
+    kernels::TABLES
+        .iter()
+        .chain(others)
+        .any(|table| table.as_bytes() == name)
 }
 
 /// What the tables list, kernels first.
 pub fn listings(module: &Module) -> Vec<Listing> {
     let mut found = Vec::new();
     for (id, mark) in kernels::in_tables(module) {
-        found.push(Listing { id, reason: RootReason::Kernel, when: When::Chosen, mark });
+        found.push(Listing {
+            id,
+            reason: RootReason::Kernel,
+            when: When::Chosen,
+            mark,
+        });
     }
     for ShaderTable { name: table, when } in SHADERS {
         for id in module.rows(table).iter().filter_map(|&row| module.row_symbol(row)) {
-            found.push(Listing { id, reason: RootReason::Shader, when, mark: table });
+            found.push(Listing {
+                id,
+                reason: RootReason::Shader,
+                when,
+                mark: table,
+            });
         }
     }
-    let mut add = |id, reason, mark| found.push(Listing { id, reason, when: When::Always, mark });
+    let mut add = |id, reason, mark| {
+        found.push(Listing {
+            id,
+            reason,
+            when: When::Always,
+            mark,
+        })
+    };
     for &row in module.rows(NVVM_ANNOTATIONS) {
-        let has = |word: &&str| module.fields(row).iter().any(|field| module.is_metadata_string(field.value, word));
+        let has = |word: &&str| {
+            module
+                .fields(row)
+                .iter()
+                .any(|field| module.is_metadata_string(field.value, word))
+        };
         if let Some(id) = module.row_symbol(row)
             && module.symbols[id].variable().is_some()
             && let Some(word) = HOST_ANNOTATIONS.into_iter().find(has)
@@ -67,7 +119,10 @@ pub fn listings(module: &Module) -> Vec<Listing> {
             add(id, RootReason::HostVariable, word);
         }
     }
-    for id in declare_target_names(module).iter().filter_map(|name| module.find_symbol(name)) {
+    for id in declare_target_names(module)
+        .iter()
+        .filter_map(|name| module.find_symbol(name))
+    {
         add(id, RootReason::HostVariable, OFFLOAD_INFO);
     }
     // A hull shader's second function, and the resources, stand deep in an entry point's row.

@@ -6,8 +6,23 @@ use crate::ir::{Architecture, System, Triple};
 
 /// What loops and runs of loads and stores become, and what a loop's closed form needs. No instruction foretells these.
 const IDIOMS: &[&str] = &["memset", "memcpy", "memmove", "memcmp", "bcmp", "strlen", "wcslen"];
-const CLOSED_FORMS: &[&str] = &["__mulsi3", "__muldi3", "__multi3", "__udivsi3", "__udivdi3", "__umodsi3", "__umoddi3"];
-const BIT_COUNTS: &[&str] = &["__popcountsi2", "__popcountdi2", "__clzsi2", "__clzdi2", "__ctzsi2", "__ctzdi2"];
+const CLOSED_FORMS: &[&str] = &[
+    "__mulsi3",
+    "__muldi3",
+    "__multi3",
+    "__udivsi3",
+    "__udivdi3",
+    "__umodsi3",
+    "__umoddi3",
+];
+const BIT_COUNTS: &[&str] = &[
+    "__popcountsi2",
+    "__popcountdi2",
+    "__clzsi2",
+    "__clzdi2",
+    "__ctzsi2",
+    "__ctzdi2",
+];
 
 /// What exceptions, thread-local variables, destructors and large frames are lowered to.
 const SUPPORT: &[&str] = &[
@@ -33,12 +48,25 @@ pub fn of_idioms() -> Vec<&'static str> {
 pub fn of_target(triple: &Triple) -> Vec<&'static str> {
     let of_architecture: &[&str] = match triple.architecture {
         Architecture::Unstated => return Vec::new(),
-        Architecture::Arm => &["__aeabi_*", "__gnu_*", "__sync_*", "__rt_*", "__cxa_end_cleanup", "abort"],
+        Architecture::Arm => &[
+            "__aeabi_*",
+            "__gnu_*",
+            "__sync_*",
+            "__rt_*",
+            "__cxa_end_cleanup",
+            "abort",
+        ],
         Architecture::AArch64 => &["__aarch64_*", "__arm_*"],
         Architecture::RiscV => &["__riscv_*", "__sync_*"],
-        Architecture::PowerPc => {
-            &["__gcc_q*", "_savegpr*", "_restgpr*", "__addkf3", "__subkf3", "__mulkf3", "__divkf3"]
-        }
+        Architecture::PowerPc => &[
+            "__gcc_q*",
+            "_savegpr*",
+            "_restgpr*",
+            "__addkf3",
+            "__subkf3",
+            "__mulkf3",
+            "__divkf3",
+        ],
         Architecture::Hexagon => &["__hexagon_*", "__save_r*", "__restore_r*", "abort"],
         Architecture::Msp430 => &["__mspabi_*", "abort"],
         Architecture::Avr => &["__divmod*", "__udivmod*", "__mul*", "__do_*", "__tablejump*", "abort"],
@@ -57,7 +85,14 @@ pub fn of_target(triple: &Triple) -> Vec<&'static str> {
             "_tls_index",
             "__security_*",
         ],
-        Some(System::Darwin) => &["memset_pattern*", "bzero", "__bzero", "__sincos*", "__exp10*", "__chkstk_darwin"],
+        Some(System::Darwin) => &[
+            "memset_pattern*",
+            "bzero",
+            "__bzero",
+            "__sincos*",
+            "__exp10*",
+            "__chkstk_darwin",
+        ],
         _ => &[],
     };
     [SUPPORT, of_architecture, of_system].concat()

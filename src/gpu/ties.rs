@@ -25,9 +25,17 @@ pub fn find(module: &Module) -> Vec<Tie> {
         return ties;
     }
     for (id, symbol) in module.symbols.iter().filter(|(_, symbol)| symbol.is_definition()) {
-        let mut tie = |user, used| ties.push(Tie { user, used, line: symbol.line });
+        let mut tie = |user, used| {
+            ties.push(Tie {
+                user,
+                used,
+                line: symbol.line,
+            })
+        };
         for attached in &symbol.attachments {
-            let Some(named) = module.row_symbol(attached.node) else { continue };
+            let Some(named) = module.row_symbol(attached.node) else {
+                continue;
+            };
             if Some(attached.kind) == associated {
                 tie(named, id);
                 // The loader fills in a kernel's handle.
@@ -48,5 +56,7 @@ pub fn find(module: &Module) -> Vec<Tie> {
 
 /// The name of the handle of an enqueued block's kernel, if an attribute gives it.
 pub fn handle_name(module: &Module, kernel: SymbolId) -> Option<Vec<u8>> {
-    module.string_attr(&module.symbols[kernel], RUNTIME_HANDLE).map(Vec::from)
+    module
+        .string_attr(&module.symbols[kernel], RUNTIME_HANDLE)
+        .map(Vec::from)
 }

@@ -41,14 +41,20 @@ pub struct Arena<I, T, S = T> {
 
 impl<I, T, S> Default for Arena<I, T, S> {
     fn default() -> Self {
-        Self { slots: Vec::new(), id: PhantomData }
+        Self {
+            slots: Vec::new(),
+            id: PhantomData,
+        }
     }
 }
 
 impl<I: Id, T, S: From<T> + BorrowMut<T>> Arena<I, T, S> {
     /// An arena of holes, for [`Self::fill`].
     pub fn with_holes(count: usize) -> Self {
-        Self { slots: std::iter::repeat_with(|| None).take(count).collect(), id: PhantomData }
+        Self {
+            slots: std::iter::repeat_with(|| None).take(count).collect(),
+            id: PhantomData,
+        }
     }
 
     pub fn push(&mut self, entity: T) -> I {
@@ -86,7 +92,10 @@ impl<I: Id, T, S: From<T> + BorrowMut<T>> Arena<I, T, S> {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (I, &T)> {
-        self.slots.iter().enumerate().filter_map(|(index, slot)| Some((I::from_index(index), slot.as_ref()?.borrow())))
+        self.slots
+            .iter()
+            .enumerate()
+            .filter_map(|(index, slot)| Some((I::from_index(index), slot.as_ref()?.borrow())))
     }
 
     pub fn iter_mut(&mut self) -> impl Iterator<Item = (I, &mut T)> {
@@ -103,7 +112,11 @@ impl<I: Id, T, S: From<T> + BorrowMut<T>> Arena<I, T, S> {
 
     /// Removes every entity that `kept` lacks, and counts them.
     pub fn retain(&mut self, kept: &IdSet<I>) -> usize {
-        let doomed = self.slots.iter_mut().enumerate().filter(|(index, _)| !kept.contains(I::from_index(*index)));
+        let doomed = self
+            .slots
+            .iter_mut()
+            .enumerate()
+            .filter(|(index, _)| !kept.contains(I::from_index(*index)));
         doomed.filter_map(|(_, slot)| slot.take()).count()
     }
 }
@@ -118,7 +131,10 @@ impl<I: Id, T, S: From<T> + BorrowMut<T>> Index<I> for Arena<I, T, S> {
 
 impl<I: Id, T, S: From<T> + BorrowMut<T>> IndexMut<I> for Arena<I, T, S> {
     fn index_mut(&mut self, id: I) -> &mut T {
-        self.slots[id.index()].as_mut().map(S::borrow_mut).expect("nothing refers to a removed entity")
+        self.slots[id.index()]
+            .as_mut()
+            .map(S::borrow_mut)
+            .expect("nothing refers to a removed entity")
     }
 }
 
@@ -131,7 +147,10 @@ pub struct IdSet<I> {
 
 impl<I> Default for IdSet<I> {
     fn default() -> Self {
-        Self { members: Vec::new(), id: PhantomData }
+        Self {
+            members: Vec::new(),
+            id: PhantomData,
+        }
     }
 }
 
@@ -149,7 +168,11 @@ impl<I: Id> IdSet<I> {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = I> {
-        self.members.iter().enumerate().filter(|(_, member)| **member).map(|(index, _)| I::from_index(index))
+        self.members
+            .iter()
+            .enumerate()
+            .filter(|(_, member)| **member)
+            .map(|(index, _)| I::from_index(index))
     }
 }
 

@@ -80,11 +80,19 @@ impl Attr {
     }
 
     pub fn property(self) -> Option<Property> {
-        if let Self::Text(property, _) | Self::Data(property, _) = self { Some(property) } else { None }
+        if let Self::Text(property, _) | Self::Data(property, _) = self {
+            Some(property)
+        } else {
+            None
+        }
     }
 
     pub fn number(self) -> Option<u64> {
-        if let Self::Int(_, number) = self { Some(number) } else { None }
+        if let Self::Int(_, number) = self {
+            Some(number)
+        } else {
+            None
+        }
     }
 
     /// The type in `byval(%T)` and the like.
@@ -99,7 +107,10 @@ impl Attr {
 
     /// Whether something that follows a function's parameters is an attribute, and no property such as its section.
     pub fn is_function_attribute(self) -> bool {
-        let is_property = matches!(self, Self::Text(..) | Self::Data(..) | Self::AddrSpace(_) | Self::Comdat(_));
+        let is_property = matches!(
+            self,
+            Self::Text(..) | Self::Data(..) | Self::AddrSpace(_) | Self::Comdat(_)
+        );
         !is_property && !self.is_any(&[AttrKind::Alignment, AttrKind::PrefAlign])
     }
 }
@@ -178,14 +189,28 @@ impl Pools {
     }
 
     pub fn addr_space(&self, attrs: Attrs) -> Option<AddrSpace> {
-        self[attrs].iter().find_map(|attr| if let Attr::AddrSpace(space) = attr { Some(*space) } else { None })
+        self[attrs].iter().find_map(|attr| {
+            if let Attr::AddrSpace(space) = attr {
+                Some(*space)
+            } else {
+                None
+            }
+        })
     }
 
     /// The words and signs between the parentheses of an attribute that the tables do not take apart.
     pub fn unknown_arguments(&self, attr: Attr) -> impl Iterator<Item = &[u8]> {
-        let pieces = if let Attr::Unknown(_, UnknownArguments::Enclosed(pieces)) = attr { &self[pieces] } else { &[] };
-        pieces
-            .iter()
-            .filter_map(|piece| if let PieceKind::Token(token) = piece.kind { Some(&self[token]) } else { None })
+        let pieces = if let Attr::Unknown(_, UnknownArguments::Enclosed(pieces)) = attr {
+            &self[pieces]
+        } else {
+            &[]
+        };
+        pieces.iter().filter_map(|piece| {
+            if let PieceKind::Token(token) = piece.kind {
+                Some(&self[token])
+            } else {
+                None
+            }
+        })
     }
 }

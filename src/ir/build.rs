@@ -23,7 +23,11 @@ impl Editor<'_> {
     }
 
     pub fn compare(&mut self, predicate: impl Into<Predicate>, left: Operand, right: Operand) -> Operand {
-        self.insert(View::Compare { predicate: predicate.into(), left, right })
+        self.insert(View::Compare {
+            predicate: predicate.into(),
+            left,
+            right,
+        })
     }
 
     pub fn compare_to(&mut self, predicate: IntPredicate, left: Operand, number: i128) -> Operand {
@@ -32,7 +36,11 @@ impl Editor<'_> {
     }
 
     pub fn select(&mut self, condition: Operand, then: Operand, otherwise: Operand) -> Operand {
-        self.insert(View::Select { condition, then, otherwise })
+        self.insert(View::Select {
+            condition,
+            then,
+            otherwise,
+        })
     }
 
     /// `left` if the comparison holds, and else `right`.
@@ -43,7 +51,11 @@ impl Editor<'_> {
 
     /// A cast, unless the value has the type already.
     pub fn cast(&mut self, opcode: Opcode, value: Operand, to: TypeId) -> Operand {
-        if value.ty == Some(to) { value.plain() } else { self.insert(View::Cast { opcode, value, to }) }
+        if value.ty == Some(to) {
+            value.plain()
+        } else {
+            self.insert(View::Cast { opcode, value, to })
+        }
     }
 
     /// An integer in another width. `extension` is `sext` or `zext`.
@@ -64,17 +76,27 @@ impl Editor<'_> {
         let mut aggregate = Operand::typed(ty, Value::Keyword(Keyword::Undef));
         for (index, element) in (0..).zip(members) {
             let indices = &[Operand::bare(Value::Int(index))];
-            aggregate = self.insert(View::InsertValue { aggregate, element, indices });
+            aggregate = self.insert(View::InsertValue {
+                aggregate,
+                element,
+                indices,
+            });
         }
         aggregate
     }
 
     pub fn member(&mut self, aggregate: Operand, index: i32) -> Operand {
-        self.insert(View::ExtractValue { aggregate, indices: &[Operand::bare(Value::Int(index))] })
+        self.insert(View::ExtractValue {
+            aggregate,
+            indices: &[Operand::bare(Value::Int(index))],
+        })
     }
 
     pub fn lane(&mut self, vector: Operand, index: i32) -> Operand {
-        self.insert(View::ExtractElement { vector, index: Operand::typed(TypeId::I32, Value::Int(index)) })
+        self.insert(View::ExtractElement {
+            vector,
+            index: Operand::typed(TypeId::I32, Value::Int(index)),
+        })
     }
 
     /// A pointer through which a `pointee` can be accessed.
@@ -82,7 +104,15 @@ impl Editor<'_> {
         let own_space = self.module.pools.pointer_space(pointer.value_type())?;
         let ty = self.module.pointer_to(pointee, space.unwrap_or(own_space));
         let keeps_space = space.is_none_or(|space| space == own_space);
-        Some(self.cast(if keeps_space { Opcode::BitCast } else { Opcode::AddrSpaceCast }, pointer, ty))
+        Some(self.cast(
+            if keeps_space {
+                Opcode::BitCast
+            } else {
+                Opcode::AddrSpaceCast
+            },
+            pointer,
+            ty,
+        ))
     }
 }
 
@@ -91,14 +121,23 @@ impl Editor<'_> {
     /// `scalar`, in a vector like `ty` if that is one.
     pub fn with_scalar(&mut self, ty: TypeId, scalar: Type) -> TypeId {
         let scalar = self.module.pools.ty(scalar);
-        self.module.pools.lanes(ty).map_or(scalar, |lanes| self.module.pools.ty(lanes.of(scalar)))
+        self.module
+            .pools
+            .lanes(ty)
+            .map_or(scalar, |lanes| self.module.pools.ty(lanes.of(scalar)))
     }
 
     /// A number in every lane of `ty`.
     fn repeated(&mut self, ty: TypeId, number: Value) -> Operand {
         let pools = &mut self.module.pools;
         let element = Operand::typed(pools.scalar_of(ty), number);
-        Operand::typed(ty, pools.lanes(ty).and_then(|lanes| pools.repeated(lanes.len, element)).unwrap_or(number))
+        Operand::typed(
+            ty,
+            pools
+                .lanes(ty)
+                .and_then(|lanes| pools.repeated(lanes.len, element))
+                .unwrap_or(number),
+        )
     }
 
     /// The integer, or the vector of it, that has the low bits of `number`.
@@ -110,7 +149,11 @@ impl Editor<'_> {
 
     pub fn format_of(&self, ty: TypeId) -> Option<Primitive> {
         let pools = &self.module.pools;
-        if let Type::Primitive(format) = pools[pools.scalar_of(ty)] { Some(format) } else { None }
+        if let Type::Primitive(format) = pools[pools.scalar_of(ty)] {
+            Some(format)
+        } else {
+            None
+        }
     }
 
     pub fn float_from_bits(&mut self, ty: TypeId, bits: u128) -> Option<Operand> {

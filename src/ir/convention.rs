@@ -17,7 +17,9 @@ pub struct CallingConv {
 const IS_NAMED: u16 = 1 << 15;
 
 /// How the names start that do not end in `cc`.
-const NAME_PREFIXES: [&str; 8] = ["spir_", "ptx_", "amdgpu_", "aarch64_", "riscv_", "hhvm", "cheriot_", "intel_"];
+const NAME_PREFIXES: [&str; 8] = [
+    "spir_", "ptx_", "amdgpu_", "aarch64_", "riscv_", "hhvm", "cheriot_", "intel_",
+];
 
 impl CallingConv {
     /// The one of a function that states none.
@@ -26,13 +28,17 @@ impl CallingConv {
     pub const LARGEST: u16 = 1023;
 
     pub const fn named(convention: Convention) -> Self {
-        Self { bits: convention.code() as u16 | IS_NAMED }
+        Self {
+            bits: convention.code() as u16 | IS_NAMED,
+        }
     }
 
     /// The convention of a number. It is written by name if every one of `releases` has a name for it.
     pub fn numbered(number: u16, releases: Releases) -> Self {
         let has_name = |known: Convention| known.row().releases.and(releases) == releases;
-        Convention::from_code(number.into()).filter(|&known| has_name(known)).map_or(Self { bits: number }, Self::named)
+        Convention::from_code(number.into())
+            .filter(|&known| has_name(known))
+            .map_or(Self { bits: number }, Self::named)
     }
 
     pub fn number(self) -> u16 {
@@ -87,11 +93,17 @@ impl Pools {
     /// Whether it is a word that the tables lack, and that is spelled as the names of conventions are.
     pub fn is_unknown_convention(&self, attr: Attr) -> bool {
         let Attr::Unknown(word, _) = attr else { return false };
-        self[word].ends_with(b"cc") || NAME_PREFIXES.iter().any(|prefix| self[word].starts_with(prefix.as_bytes()))
+        self[word].ends_with(b"cc")
+            || NAME_PREFIXES
+                .iter()
+                .any(|prefix| self[word].starts_with(prefix.as_bytes()))
     }
 
     /// Such a word among the attributes of a result, which is where a convention is written.
     pub fn unknown_convention(&self, result_attrs: Attrs) -> Option<Attr> {
-        self[result_attrs].iter().copied().find(|&attr| self.is_unknown_convention(attr))
+        self[result_attrs]
+            .iter()
+            .copied()
+            .find(|&attr| self.is_unknown_convention(attr))
     }
 }

@@ -67,11 +67,21 @@ pub struct Copier<'a, M> {
 impl<'a, M: Mapping> Copier<'a, M> {
     pub fn within(pools: &'a mut Pools, mapping: M) -> Self {
         let (types, attrs, constants) = Default::default();
-        Self { from: None, to: pools, mapping, types, attrs, constants }
+        Self {
+            from: None,
+            to: pools,
+            mapping,
+            types,
+            attrs,
+            constants,
+        }
     }
 
     pub fn between(from: &'a Pools, to: &'a mut Pools, mapping: M) -> Self {
-        Self { from: Some(from), ..Self::within(to, mapping) }
+        Self {
+            from: Some(from),
+            ..Self::within(to, mapping)
+        }
     }
 
     /// The copy of `item`, where `visit` is the method of [`VisitMut`] for its kind.
@@ -247,7 +257,14 @@ impl Translation {
         }
         attrs.iter_mut().for_each(|attrs| copier.attrs(attrs));
         constants.iter_mut().for_each(|constant| copier.value(constant));
-        Self { strings, types, attrs, constants, zeros, poison: copier.mapping.poison() }
+        Self {
+            strings,
+            types,
+            attrs,
+            constants,
+            zeros,
+            poison: copier.mapping.poison(),
+        }
     }
 
     #[inline]
@@ -268,7 +285,11 @@ impl Translation {
 
     /// Translates a whole symbol, whose initializer has its type apart from it.
     pub fn apply(mut self: &Self, symbol: &mut Symbol) {
-        if let SymbolKind::Variable(Variable { initializer: Some(value), .. }) = &mut symbol.kind {
+        if let SymbolKind::Variable(Variable {
+            initializer: Some(value),
+            ..
+        }) = &mut symbol.kind
+        {
             self.respell_zero(symbol.ty, value);
         }
         self.symbol(symbol);

@@ -46,8 +46,14 @@ pub enum DebugKind {
 }
 
 impl DebugKind {
-    pub const KNOWN: [Self; 6] =
-        [Self::Value, Self::Declare, Self::Label, Self::Assign, Self::Addr, Self::DeclareValue];
+    pub const KNOWN: [Self; 6] = [
+        Self::Value,
+        Self::Declare,
+        Self::Label,
+        Self::Assign,
+        Self::Addr,
+        Self::DeclareValue,
+    ];
 
     pub fn record(self) -> Option<DebugRecordKind> {
         match self {
@@ -85,7 +91,10 @@ impl Pools {
     /// What a reader puts in place of a debug node that is not wanted. Only `strip-debug` may meet it, and removes it.
     pub fn unread_node(&mut self) -> Value {
         let kind = Some(NodeKind::Unknown(self.str("unread")));
-        self.constant(Constant::Node { kind, fields: List::EMPTY })
+        self.constant(Constant::Node {
+            kind,
+            fields: List::EMPTY,
+        })
     }
 }
 
@@ -100,7 +109,8 @@ impl Module {
             if self.callee_namespace(callee) != Some(Namespace::Debug) {
                 return None;
             }
-            self.callee_intrinsic(callee).and_then(|own| kinds.find(|kind| kind.intrinsic() == Some(own)))
+            self.callee_intrinsic(callee)
+                .and_then(|own| kinds.find(|kind| kind.intrinsic() == Some(own)))
         };
         Some(known.unwrap_or(DebugKind::Unknown))
     }

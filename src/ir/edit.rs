@@ -22,12 +22,20 @@ impl Pools {
     /// Interns a constant in which symbols may have been replaced by casts. Some constants need the symbol itself.
     pub fn constant_around_casts(&mut self, constant: Constant) -> Value {
         match constant {
-            Constant::BlockAddress { function, block } => {
-                self.constant(Constant::BlockAddress { function: self.strip_casts(function), block })
-            }
+            Constant::BlockAddress { function, block } => self.constant(Constant::BlockAddress {
+                function: self.strip_casts(function),
+                block,
+            }),
             Constant::Marked { word, symbol } => match self.view(symbol) {
-                Some(super::View::Cast { opcode, value: inner, to }) => {
-                    let value = self.constant_around_casts(Constant::Marked { word, symbol: inner.value });
+                Some(super::View::Cast {
+                    opcode,
+                    value: inner,
+                    to,
+                }) => {
+                    let value = self.constant_around_casts(Constant::Marked {
+                        word,
+                        symbol: inner.value,
+                    });
                     self.cast(opcode, Operand { value, ..inner }, to)
                 }
                 _ => self.constant(constant),
@@ -62,8 +70,10 @@ impl Module {
         if !self.symbols[id].is_definition() {
             return;
         }
-        let (space, signature) =
-            (self.space_of(&self.symbols[id]), self.signature(self.symbols[id].ty).map(|(_, params, _)| params.len()));
+        let (space, signature) = (
+            self.space_of(&self.symbols[id]),
+            self.signature(self.symbols[id].ty).map(|(_, params, _)| params.len()),
+        );
         let (symbol, pools) = (&mut self.symbols[id], &mut self.pools);
         let stated_space = (space != AddrSpace::DEFAULT).then_some(space);
         match (&mut symbol.kind, signature) {
@@ -73,12 +83,20 @@ impl Module {
             }
             (kind, Some(params)) => {
                 *kind = SymbolKind::Function(Function::declared(std::iter::repeat_n(Attrs::EMPTY, params)));
-                symbol.modifiers =
-                    Modifiers { unnamed_addr: None, thread_local: None, space: stated_space, ..symbol.modifiers };
+                symbol.modifiers = Modifiers {
+                    unnamed_addr: None,
+                    thread_local: None,
+                    space: stated_space,
+                    ..symbol.modifiers
+                };
                 symbol.properties = Attrs::EMPTY;
             }
             (kind, None) => {
-                *kind = SymbolKind::Variable(Variable { constant: false, initializer: None, attrs: Attrs::EMPTY });
+                *kind = SymbolKind::Variable(Variable {
+                    constant: false,
+                    initializer: None,
+                    attrs: Attrs::EMPTY,
+                });
                 symbol.modifiers.space = stated_space;
             }
         }
@@ -94,22 +112,34 @@ impl Module {
         let mut copier = Copier::within(&mut self.pools, mapping);
         self.symbols.iter_mut().for_each(|(_, symbol)| copier.symbol(symbol));
         self.nodes.iter_mut().for_each(|(_, node)| copier.node(node));
-        self.named_metadata.values_mut().flat_map(|list| &mut list.rows).for_each(|row| copier.value(row));
+        self.named_metadata
+            .values_mut()
+            .flat_map(|list| &mut list.rows)
+            .for_each(|row| copier.value(row));
     }
 
     /// Takes from each symbol the attributes that `unwanted` picks. Groups are shared, so one that changes is
     /// replaced: by an equal one, or by a new one whose number is neither defined nor used.
     pub fn remove_attrs(&mut self, ids: &[SymbolId], unwanted: impl Fn(&Pools, Attr) -> bool) {
-        let Self { symbols, groups, pools, .. } = self;
-        let mut by_content: HashMap<Attrs, u32> =
-            groups.iter().rev().map(|(number, group)| (group.attrs, *number)).collect();
+        let Self {
+            symbols, groups, pools, ..
+        } = self;
+        let mut by_content: HashMap<Attrs, u32> = groups
+            .iter()
+            .rev()
+            .map(|(number, group)| (group.attrs, *number))
+            .collect();
         let line = groups.values().map(|group| group.line).max().unwrap_or(0);
         let mut number = groups.keys().copied().max().unwrap_or(0);
         for &id in ids {
             let mut attrs = pools[symbols[id].attrs()].to_vec();
             attrs.retain_mut(|attr| {
-                let Attr::Group(own) = attr else { return !unwanted(pools, *attr) };
-                let Some(old) = groups.get(own).map(|group| group.attrs) else { return true };
+                let Attr::Group(own) = attr else {
+                    return !unwanted(pools, *attr);
+                };
+                let Some(old) = groups.get(own).map(|group| group.attrs) else {
+                    return true;
+                };
                 let new = pools.edited(old, |attrs, pools| attrs.retain(|&attr| !unwanted(pools, attr)));
                 if new != old && !new.is_empty() {
                     *own = *by_content.entry(new).or_insert_with(|| {
@@ -128,9 +158,18 @@ impl Module {
 
     /// Lets `edit` change the string attributes of functions, and what their groups hold. Each function gets one group.
     pub fn edit_attrs(&mut self, ids: &[SymbolId], edit: impl Fn(&mut Vec<Attr>, &mut Pools)) {
-        let mut by_content: HashMap<Attrs, u32> =
-            self.groups.iter().rev().map(|(number, group)| (group.attrs, *number)).collect();
-        let line = self.groups.values().map(|group| group.line).max().unwrap_or(Self::LAST_LINE);
+        let mut by_content: HashMap<Attrs, u32> = self
+            .groups
+            .iter()
+            .rev()
+            .map(|(number, group)| (group.attrs, *number))
+            .collect();
+        let line = self
+            .groups
+            .values()
+            .map(|group| group.line)
+            .max()
+            .unwrap_or(Self::LAST_LINE);
         let mut number = self.groups.keys().copied().max().unwrap_or(0);
         let mut results: HashMap<Attrs, Attrs> = HashMap::default();
         for &id in ids {
@@ -139,8 +178,9 @@ impl Module {
                 *self.symbols[id].attrs_mut() = known;
                 continue;
             }
-            let (editable, others): (Vec<Attr>, Vec<Attr>) =
-                self.pools[old].iter().partition(|attr| matches!(attr, Attr::Group(_) | Attr::String(..)));
+            let (editable, others): (Vec<Attr>, Vec<Attr>) = self.pools[old]
+                .iter()
+                .partition(|attr| matches!(attr, Attr::Group(_) | Attr::String(..)));
             let editable = self.pools.list(&editable);
             let mut content: Vec<Attr> = self.expanded(editable).collect();
             edit(&mut content, &mut self.pools);
@@ -167,7 +207,10 @@ impl Module {
         let is_old = |&row: &Value| matches!(self.fields(row), [_, found, _] if found.value == key);
         let position = self.rows(Self::FLAGS).iter().position(is_old);
         let row = self.add_tuple(&[number(behavior), Field::bare(key), number(value)]);
-        let list = self.named_metadata.entry(name).or_insert(NamedMetadata { line: Self::LAST_LINE, rows: Vec::new() });
+        let list = self.named_metadata.entry(name).or_insert(NamedMetadata {
+            line: Self::LAST_LINE,
+            rows: Vec::new(),
+        });
         match position {
             Some(position) => list.rows[position] = row,
             None => list.rows.push(row),
@@ -200,7 +243,13 @@ impl Module {
         }
         let params = self.signature(signature).map_or(0, |(_, params, _)| params.len());
         let kind = SymbolKind::Function(Function::declared(std::iter::repeat_n(Attrs::EMPTY, params)));
-        let mut declaration = Symbol::new(Name::Named(self.pools.str(name)), line, Linkage::External, signature, kind);
+        let mut declaration = Symbol::new(
+            Name::Named(self.pools.str(name)),
+            line,
+            Linkage::External,
+            signature,
+            kind,
+        );
         declaration.modifiers.convention = convention;
         self.add_symbol(declaration)
     }

@@ -46,7 +46,10 @@ impl Module {
     /// Lets `edit` work on a function, defined or declared. Any other symbol gives `None`.
     pub fn edit<T>(&mut self, symbol: SymbolId, edit: impl FnOnce(&mut Editor) -> T) -> Option<T> {
         let function = std::mem::take(self.symbols[symbol].function_mut()?);
-        let place = InsertPoint { after: Some(InstId::ENTRY), like: InstId::ENTRY };
+        let place = InsertPoint {
+            after: Some(InstId::ENTRY),
+            like: InstId::ENTRY,
+        };
         let mut editor = Editor {
             module: self,
             symbol,
@@ -130,7 +133,11 @@ impl OwnedView {
     }
 
     pub fn call(&self) -> Option<Call<'_>> {
-        if let View::Call(call) = self.view() { Some(call) } else { None }
+        if let View::Call(call) = self.view() {
+            Some(call)
+        } else {
+            None
+        }
     }
 }
 
@@ -144,7 +151,10 @@ impl Editor<'_> {
 
     /// Makes new instructions follow `id`, with its debug location.
     pub fn after(&mut self, id: InstId) -> &mut Self {
-        self.place = InsertPoint { after: Some(id), like: id };
+        self.place = InsertPoint {
+            after: Some(id),
+            like: id,
+        };
         self
     }
 
@@ -166,7 +176,10 @@ impl Editor<'_> {
 
     pub fn insert_with(&mut self, view: View, qualifiers: Qualifiers) -> Operand {
         // In an ill-typed function a result may have no type. It is still a result.
-        let ty = self.module.result_type(view).map_or(TypeId::I8, |ty| ty.intern(&mut self.module.pools));
+        let ty = self
+            .module
+            .result_type(view)
+            .map_or(TypeId::I8, |ty| ty.intern(&mut self.module.pools));
         let result = match self.next_result.take() {
             None if ty != TypeId::VOID => Some(self.new_local()),
             chosen => chosen,
@@ -179,7 +192,11 @@ impl Editor<'_> {
             .copied()
             .find(|attached| attached.is(&self.module.pools, MetadataKind::Dbg));
         let attachments = self.function.add_attachments(location.as_slice());
-        let mut inst = Inst { result, attachments, ..Inst::new(Opcode::Unreachable, like.line) };
+        let mut inst = Inst {
+            result,
+            attachments,
+            ..Inst::new(Opcode::Unreachable, like.line)
+        };
         inst.set_qualifiers(qualifiers);
         let id = self.link_new(inst);
         self.replace(id, view);
@@ -191,9 +208,18 @@ impl Editor<'_> {
         let symbol = &self.module.symbols[callee];
         let (ty, convention) = (self.module.stated_call_type(symbol.ty), symbol.modifiers.convention);
         let unknown_convention = self.module.pools.unknown_convention(symbol.result_attrs);
-        let detail = Detail::Call { convention, result_attrs: self.module.pools.list(unknown_convention.as_slice()) };
+        let detail = Detail::Call {
+            convention,
+            result_attrs: self.module.pools.list(unknown_convention.as_slice()),
+        };
         let call = View::Call(Call::new(ty, Value::Symbol(callee), args));
-        self.insert_with(call, Qualifiers { detail, ..Qualifiers::default() })
+        self.insert_with(
+            call,
+            Qualifiers {
+                detail,
+                ..Qualifiers::default()
+            },
+        )
     }
 
     /// Inserts an instruction that keeps its own result, flags and metadata. Its parts must belong to this function.
@@ -214,7 +240,13 @@ impl Editor<'_> {
     pub fn remove(&mut self, id: InstId) {
         self.link_all();
         self.place.after = Some(self.predecessor_of_place());
-        let Links { previous: Some(previous), next } = self.links[id.index()] else { return };
+        let Links {
+            previous: Some(previous),
+            next,
+        } = self.links[id.index()]
+        else {
+            return;
+        };
         self.links[previous.index()].next = next;
         if let Some(next) = next {
             self.links[next.index()].previous = Some(previous);
@@ -230,15 +262,26 @@ impl Editor<'_> {
         // LLVM 7 and 8 take no number for a label, and a module with typed pointers may be meant for them.
         let may_number = self.module.dialect.has_opaque_pointers() || *self.module.dialect.releases().start() >= 9;
         let is_written = may_number || self.function.locals[label.index()].as_str().is_some();
-        let opcode = if is_written { Opcode::Label } else { Opcode::ImplicitLabel };
-        self.link_new(Inst { result: Some(label), ..Inst::new(opcode, self.function[self.place.like].line) })
+        let opcode = if is_written {
+            Opcode::Label
+        } else {
+            Opcode::ImplicitLabel
+        };
+        self.link_new(Inst {
+            result: Some(label),
+            ..Inst::new(opcode, self.function[self.place.like].line)
+        })
     }
 
     /// The label of the block that an instruction is in.
     pub fn block_of(&self, mut id: InstId) -> LocalId {
         loop {
             match self.function[id] {
-                Inst { opcode, result: Some(label), .. } if opcode.is_label() => return label,
+                Inst {
+                    opcode,
+                    result: Some(label),
+                    ..
+                } if opcode.is_label() => return label,
                 _ if self.links.is_empty() => id = InstId::from_index(id.index() - 1),
                 _ => id = self.links[id.index()].previous.unwrap_or(InstId::ENTRY),
             }
@@ -250,22 +293,41 @@ impl Editor<'_> {
     pub fn split_block(&mut self, id: InstId) -> LocalId {
         let (old, new) = (self.block_of(id), self.new_local());
         let label = self.before(id).start_block(new);
-        self.place = InsertPoint { after: self.links[label.index()].previous, like: id };
+        self.place = InsertPoint {
+            after: self.links[label.index()].previous,
+            like: id,
+        };
         if self.phi_sources.is_none() {
             self.phi_sources = Some(HashMap::default());
             self.ids().into_iter().for_each(|id| self.note_phi_sources(id));
         }
         // The terminator is in the new block now.
-        for entry in self.phi_sources.as_mut().and_then(|sources| sources.remove(&old)).unwrap_or_default() {
+        for entry in self
+            .phi_sources
+            .as_mut()
+            .and_then(|sources| sources.remove(&old))
+            .unwrap_or_default()
+        {
             self.function.operands[entry].value = Value::Local(new);
-            self.phi_sources.get_or_insert_default().entry(new).or_default().push(entry);
+            self.phi_sources
+                .get_or_insert_default()
+                .entry(new)
+                .or_default()
+                .push(entry);
             self.note_uses(entry);
         }
         new
     }
 
     fn note_phi_sources(&mut self, id: InstId) {
-        let (Some(sources), Inst { opcode: Opcode::Phi, operands, .. }) = (&mut self.phi_sources, self.function[id])
+        let (
+            Some(sources),
+            Inst {
+                opcode: Opcode::Phi,
+                operands,
+                ..
+            },
+        ) = (&mut self.phi_sources, self.function[id])
         else {
             return;
         };
@@ -291,14 +353,20 @@ impl Editor<'_> {
         let count = self.function.insts.len();
         for index in self.links.len()..count {
             let next = (index + 1 < count).then(|| InstId::from_index(index + 1));
-            self.links.push(Links { previous: index.checked_sub(1).map(InstId::from_index), next });
+            self.links.push(Links {
+                previous: index.checked_sub(1).map(InstId::from_index),
+                next,
+            });
         }
     }
 
     fn link_new(&mut self, inst: Inst) -> InstId {
         self.link_all();
         let id = InstId::from_index(self.links.len());
-        self.links.push(Links { previous: None, next: None });
+        self.links.push(Links {
+            previous: None,
+            next: None,
+        });
         self.function.insts.push(inst);
         self.link(id);
         id
@@ -310,13 +378,19 @@ impl Editor<'_> {
         if let Some(next) = next {
             self.links[next.index()].previous = Some(id);
         }
-        self.links[id.index()] = Links { previous: Some(previous), next };
+        self.links[id.index()] = Links {
+            previous: Some(previous),
+            next,
+        };
         self.place.after = Some(id);
     }
 
     /// The instruction that the next new one follows. The links must exist.
     fn predecessor_of_place(&self) -> InstId {
-        self.place.after.or(self.links[self.place.like.index()].previous).unwrap_or(InstId::ENTRY)
+        self.place
+            .after
+            .or(self.links[self.place.like.index()].previous)
+            .unwrap_or(InstId::ENTRY)
     }
 }
 
@@ -337,7 +411,13 @@ impl Editor<'_> {
         let (opcode, ty) = view.flatten(&mut self.function.operands);
         let operands = Span::new(start..self.function.operands.len());
         let old = self.inst(id);
-        *self.inst_mut(id) = Inst { opcode, ty, operands, detail: view.detail().unwrap_or(old.detail), ..old };
+        *self.inst_mut(id) = Inst {
+            opcode,
+            ty,
+            operands,
+            detail: view.detail().unwrap_or(old.detail),
+            ..old
+        };
         self.note_phi_sources(id);
         operands.range().for_each(|entry| self.note_uses(entry));
     }
@@ -354,10 +434,17 @@ impl Editor<'_> {
         if self.uses.is_none() {
             self.uses = Some(Vec::new());
             for id in self.ids() {
-                self.function[id].operands.range().for_each(|entry| self.note_uses(entry));
+                self.function[id]
+                    .operands
+                    .range()
+                    .for_each(|entry| self.note_uses(entry));
             }
         }
-        let entries = self.uses.as_mut().and_then(|uses| uses.get_mut(old.index())).map(std::mem::take);
+        let entries = self
+            .uses
+            .as_mut()
+            .and_then(|uses| uses.get_mut(old.index()))
+            .map(std::mem::take);
         for entry in entries.unwrap_or_default() {
             let mapping = |value: Value| if value == Value::Local(old) { new } else { value };
             Copier::within(&mut self.module.pools, mapping).value(&mut self.function.operands[entry].value);
@@ -389,7 +476,14 @@ impl Editor<'_> {
     /// Makes phis name other blocks, where `new_label` gives one.
     pub fn rename_phi_sources(&mut self, new_label: impl Fn(LocalId) -> Option<Value>) {
         for id in self.ids() {
-            let Inst { opcode: Opcode::Phi, operands, .. } = self.function[id] else { continue };
+            let Inst {
+                opcode: Opcode::Phi,
+                operands,
+                ..
+            } = self.function[id]
+            else {
+                continue;
+            };
             for [_, source] in self.function.operands[operands.range()].as_chunks_mut().0 {
                 source.value = source.value.as_local().and_then(&new_label).unwrap_or(source.value);
             }
@@ -404,7 +498,9 @@ impl Editor<'_> {
         let mut copier = Copier::within(&mut self.module.pools, mapping);
         for id in ids {
             let entries = self.function[id].operands.range();
-            self.function.operands[entries].iter_mut().for_each(|operand| copier.value(&mut operand.value));
+            self.function.operands[entries]
+                .iter_mut()
+                .for_each(|operand| copier.value(&mut operand.value));
         }
         self.uses = None;
         self.phi_sources = None;
@@ -412,10 +508,16 @@ impl Editor<'_> {
 
     /// Applies a mapping to the operands and the metadata of one instruction.
     pub fn rewrite_inst(&mut self, id: InstId, mapping: impl super::Mapping) {
-        let Inst { operands, attachments, .. } = self.inst(id);
+        let Inst {
+            operands, attachments, ..
+        } = self.inst(id);
         let mut copier = Copier::within(&mut self.module.pools, mapping);
-        self.function.operands[operands.range()].iter_mut().for_each(|operand| copier.operand(operand));
-        self.function.attachments[attachments.range()].iter_mut().for_each(|attached| copier.attachment(attached));
+        self.function.operands[operands.range()]
+            .iter_mut()
+            .for_each(|operand| copier.operand(operand));
+        self.function.attachments[attachments.range()]
+            .iter_mut()
+            .for_each(|attached| copier.attachment(attached));
         operands.range().for_each(|entry| self.note_uses(entry));
     }
 
@@ -431,13 +533,18 @@ impl Editor<'_> {
     /// Applies [`Self::require_location`] to each call of a function that has debug info.
     pub fn require_call_locations(&mut self) {
         let has_debug_info = |module: &Module, id: SymbolId| {
-            module.attachment(&module.symbols[id].attachments, MetadataKind::Dbg).is_some()
+            module
+                .attachment(&module.symbols[id].attachments, MetadataKind::Dbg)
+                .is_some()
         };
         if !has_debug_info(self.module, self.symbol) {
             return;
         }
         for id in self.ids() {
-            if let View::Call(Call { callee: Value::Symbol(callee), .. }) = self.view(id)
+            if let View::Call(Call {
+                callee: Value::Symbol(callee),
+                ..
+            }) = self.view(id)
                 && has_debug_info(self.module, callee)
             {
                 self.require_location(id);
@@ -453,10 +560,18 @@ impl Editor<'_> {
             return;
         };
         if module.attachment(&attachments, MetadataKind::Dbg).is_none() {
-            let fields =
-                [Field::named(module.pools.str("line"), Value::Int(0)), Field::named(module.pools.str("scope"), scope)];
+            let fields = [
+                Field::named(module.pools.str("line"), Value::Int(0)),
+                Field::named(module.pools.str("scope"), scope),
+            ];
             let node = module.add_node(Some(DebugNode::Location), &fields);
-            attachments.insert(0, Attachment { kind: module.pools.str(MetadataKind::Dbg), node });
+            attachments.insert(
+                0,
+                Attachment {
+                    kind: module.pools.str(MetadataKind::Dbg),
+                    node,
+                },
+            );
             self.inst_mut(id).attachments = self.function.add_attachments(&attachments);
         }
     }

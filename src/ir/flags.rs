@@ -52,7 +52,10 @@ impl Flags {
 
     /// The releases that allow all of them on an opcode. A flag that no release allows there does not count.
     pub fn releases_on(self, opcode: Opcode) -> Releases {
-        Releases::common(self.iter().filter_map(|flag| Some(Releases::since(flag.use_on(opcode)?.since))))
+        Releases::common(
+            self.iter()
+                .filter_map(|flag| Some(Releases::since(flag.use_on(opcode)?.since))),
+        )
     }
 
     /// Without the hints that `release` does not allow on an opcode.

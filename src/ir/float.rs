@@ -13,7 +13,10 @@ const DOUBLE_INFINITY: u64 = 0x7FF << DOUBLE_FRACTION_BITS;
 
 impl Float {
     pub fn double(number: f64) -> Self {
-        Self { format: Primitive::Double, bits: number.to_bits().into() }
+        Self {
+            format: Primitive::Double,
+            bits: number.to_bits().into(),
+        }
     }
 
     /// A NaN with this fraction, or an infinity if it is zero.
@@ -23,7 +26,10 @@ impl Float {
             return None;
         }
         let exponent = (1 << sign_place) - (1 << fraction_bits);
-        Some(Self { format, bits: u128::from(is_negative) << sign_place | exponent | fraction })
+        Some(Self {
+            format,
+            bits: u128::from(is_negative) << sign_place | exponent | fraction,
+        })
     }
 
     /// The value of a format no wider than a double that is nearest to `number`. A NaN keeps the top of its payload.
@@ -40,7 +46,10 @@ impl Float {
             Primitive::Bfloat => half::bf16::from_f64(number).to_bits().into(),
             _ => return None,
         };
-        Some(Self { format, bits: bits.into() })
+        Some(Self {
+            format,
+            bits: bits.into(),
+        })
     }
 
     /// `number` in another format, if no bit of it is lost.

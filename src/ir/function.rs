@@ -33,14 +33,23 @@ impl Function {
     /// A declaration whose parameters have these attributes.
     pub fn declared(params: impl Iterator<Item = Attrs>) -> Self {
         let mut function = Self::default();
-        function.params = params.map(|attrs| Param { local: function.new_local(), attrs, written: false }).collect();
+        function.params = params
+            .map(|attrs| Param {
+                local: function.new_local(),
+                attrs,
+                written: false,
+            })
+            .collect();
         function
     }
 
     /// A definition with the same parameters, whose body is `unreachable`.
     pub fn stub(&self) -> Self {
         let mut stub = Self::declared(self.params.iter().map(|param| param.attrs));
-        let label = Inst { result: Some(stub.new_local()), ..Inst::new(Opcode::ImplicitLabel, 0) };
+        let label = Inst {
+            result: Some(stub.new_local()),
+            ..Inst::new(Opcode::ImplicitLabel, 0)
+        };
         stub.insts = vec![label, Inst::new(Opcode::Unreachable, 0)];
         stub
     }
@@ -51,7 +60,14 @@ impl Function {
         let mut compact = Self::default();
         let mut locals = vec![None; self.locals.len()];
         let mut renumber = |old: LocalId| *locals[old.index()].get_or_insert_with(|| compact.new_local());
-        let params = self.params.iter().map(|param| Param { local: renumber(param.local), ..*param }).collect();
+        let params = self
+            .params
+            .iter()
+            .map(|param| Param {
+                local: renumber(param.local),
+                ..*param
+            })
+            .collect();
         let results: Vec<Option<LocalId>> = self.insts.iter().map(|inst| inst.result.map(&mut renumber)).collect();
         compact.params = params;
         let mapping = |value: Value| match value {
@@ -62,11 +78,19 @@ impl Function {
         for (inst, result) in self.insts.iter().zip(results) {
             let start = compact.operands.len();
             for operand in self.operands(inst) {
-                compact.operands.push(Operand { value: copier.copy(&operand.value, Copier::value), ..*operand });
+                compact.operands.push(Operand {
+                    value: copier.copy(&operand.value, Copier::value),
+                    ..*operand
+                });
             }
             let operands = Span::new(start..compact.operands.len());
             let attachments = compact.add_attachments(self.attachments(inst));
-            compact.insts.push(Inst { result, operands, attachments, ..*inst });
+            compact.insts.push(Inst {
+                result,
+                operands,
+                attachments,
+                ..*inst
+            });
         }
         compact
     }
@@ -81,7 +105,10 @@ impl Function {
 
     /// The instructions, labels and debug records, in order.
     pub fn iter(&self) -> impl Iterator<Item = (InstId, &Inst)> {
-        self.insts.iter().enumerate().map(|(position, inst)| (InstId::from_index(position), inst))
+        self.insts
+            .iter()
+            .enumerate()
+            .map(|(position, inst)| (InstId::from_index(position), inst))
     }
 
     pub fn calls(&self) -> impl Iterator<Item = (InstId, Call<'_>)> {

@@ -36,7 +36,11 @@ impl Imports {
     /// With room for every symbol and node of `from`.
     pub fn for_all_of(from: &Module) -> Self {
         let nodes = IndexMap::with_capacity_and_hasher(from.nodes.bound(), Default::default());
-        Self { symbols: map_for(from.symbols.bound()), nodes, ..Self::default() }
+        Self {
+            symbols: map_for(from.symbols.bound()),
+            nodes,
+            ..Self::default()
+        }
     }
 
     /// Lets `work` copy from one module to the other, and then copies what those copies refer to.
@@ -52,8 +56,24 @@ impl Imports {
         stand_ins: &HashMap<NodeId, Node>,
         work: impl FnOnce(&mut Importer) -> T,
     ) -> T {
-        let Module { pools, symbols, nodes, types, comdats, groups, .. } = to;
-        let mapping = OnDemand { imports: self, symbols, nodes, types, comdats, groups, pending: Vec::new() };
+        let Module {
+            pools,
+            symbols,
+            nodes,
+            types,
+            comdats,
+            groups,
+            ..
+        } = to;
+        let mapping = OnDemand {
+            imports: self,
+            symbols,
+            nodes,
+            types,
+            comdats,
+            groups,
+            pending: Vec::new(),
+        };
         let mut copier = Copier::between(&from.pools, pools, mapping);
         let result = work(&mut copier);
         while let Some(mention) = copier.mapping.pending.pop() {
@@ -71,7 +91,9 @@ impl Imports {
                     copier.mapping.comdats.fill(copier.mapping.imports.comdats[&id], copy);
                 }
                 Mention::Group(number) => {
-                    let Some(mut copy) = from.groups.get(&number).copied() else { continue };
+                    let Some(mut copy) = from.groups.get(&number).copied() else {
+                        continue;
+                    };
                     copier.attrs(&mut copy.attrs);
                     copier.mapping.groups.insert(number, copy);
                 }
@@ -85,9 +107,11 @@ impl Imports {
 impl Mapping for OnDemand<'_> {
     fn entity(&mut self, value: Value, _: &mut Pools) -> Value {
         match value {
-            Value::Symbol(id) => {
-                *self.imports.symbols.entry(id).or_insert_with(|| Value::Symbol(self.symbols.reserve()))
-            }
+            Value::Symbol(id) => *self
+                .imports
+                .symbols
+                .entry(id)
+                .or_insert_with(|| Value::Symbol(self.symbols.reserve())),
             Value::Node(id) => Value::Node(*self.imports.nodes.entry(id).or_insert_with(|| {
                 self.pending.push(Mention::Node(id));
                 self.nodes.reserve()

@@ -29,7 +29,10 @@ pub struct Span {
 
 impl Span {
     pub fn new(range: Range<usize>) -> Self {
-        Self { start: range.start as u32, end: range.end as u32 }
+        Self {
+            start: range.start as u32,
+            end: range.end as u32,
+        }
     }
 
     pub fn range(self) -> Range<usize> {
@@ -79,7 +82,12 @@ pub struct Atomic {
 
 impl Atomic {
     pub fn new(ordering: Ordering, scope: SyncScope) -> Self {
-        Self { ordering, failure_ordering: None, operation: None, scope }
+        Self {
+            ordering,
+            failure_ordering: None,
+            operation: None,
+            scope,
+        }
     }
 }
 
@@ -109,8 +117,20 @@ pub enum Detail {
 }
 
 impl From<Atomic> for Detail {
-    fn from(Atomic { ordering, failure_ordering, operation, scope }: Atomic) -> Self {
-        Self::Atomic { ordering, failure_ordering, operation, scope }
+    fn from(
+        Atomic {
+            ordering,
+            failure_ordering,
+            operation,
+            scope,
+        }: Atomic,
+    ) -> Self {
+        Self::Atomic {
+            ordering,
+            failure_ordering,
+            operation,
+            scope,
+        }
     }
 }
 
@@ -148,15 +168,25 @@ pub struct Qualifiers {
 
 impl Qualifiers {
     pub fn with_flags(flags: impl Into<Flags>) -> Self {
-        Self { flags: flags.into(), ..Self::default() }
+        Self {
+            flags: flags.into(),
+            ..Self::default()
+        }
     }
 
     pub fn aligned(bytes: u64) -> Self {
-        Self { align: Align::new(bytes), ..Self::default() }
+        Self {
+            align: Align::new(bytes),
+            ..Self::default()
+        }
     }
 
     pub fn atomic(atomic: Atomic, align: Option<Align>) -> Self {
-        Self { detail: Detail::from(atomic), align, ..Self::default() }
+        Self {
+            detail: Detail::from(atomic),
+            align,
+            ..Self::default()
+        }
     }
 }
 
@@ -178,11 +208,30 @@ impl Inst {
     }
 
     pub fn qualifiers(&self) -> Qualifiers {
-        Qualifiers { align: self.align, flags: self.flags, detail: self.detail, attrs: self.attrs }
+        Qualifiers {
+            align: self.align,
+            flags: self.flags,
+            detail: self.detail,
+            attrs: self.attrs,
+        }
     }
 
-    pub fn set_qualifiers(&mut self, Qualifiers { align, flags, detail, attrs }: Qualifiers) {
-        *self = Self { align, flags, detail, attrs, ..*self };
+    pub fn set_qualifiers(
+        &mut self,
+        Qualifiers {
+            align,
+            flags,
+            detail,
+            attrs,
+        }: Qualifiers,
+    ) {
+        *self = Self {
+            align,
+            flags,
+            detail,
+            attrs,
+            ..*self
+        };
     }
 
     /// In bytes.
@@ -191,8 +240,21 @@ impl Inst {
     }
 
     pub fn atomic(&self) -> Option<Atomic> {
-        let Detail::Atomic { ordering, failure_ordering, operation, scope } = self.detail else { return None };
-        Some(Atomic { ordering, failure_ordering, operation, scope })
+        let Detail::Atomic {
+            ordering,
+            failure_ordering,
+            operation,
+            scope,
+        } = self.detail
+        else {
+            return None;
+        };
+        Some(Atomic {
+            ordering,
+            failure_ordering,
+            operation,
+            scope,
+        })
     }
 
     /// Whether a `load`, a `store` or an `alloca` is an ordinary one: not atomic, and without any flag such as `volatile`.
@@ -202,19 +264,33 @@ impl Inst {
 
     /// The calling convention of a call.
     pub fn convention(&self) -> CallingConv {
-        if let Detail::Call { convention, .. } = self.detail { convention } else { CallingConv::C }
+        if let Detail::Call { convention, .. } = self.detail {
+            convention
+        } else {
+            CallingConv::C
+        }
     }
 
     pub fn set_convention(&mut self, convention: CallingConv) {
-        self.detail = Detail::Call { convention, result_attrs: self.result_attrs() };
+        self.detail = Detail::Call {
+            convention,
+            result_attrs: self.result_attrs(),
+        };
     }
 
     /// The attributes of a call's result.
     pub fn result_attrs(&self) -> Attrs {
-        if let Detail::Call { result_attrs, .. } = self.detail { result_attrs } else { Attrs::EMPTY }
+        if let Detail::Call { result_attrs, .. } = self.detail {
+            result_attrs
+        } else {
+            Attrs::EMPTY
+        }
     }
 
     pub fn set_result_attrs(&mut self, result_attrs: Attrs) {
-        self.detail = Detail::Call { convention: self.convention(), result_attrs };
+        self.detail = Detail::Call {
+            convention: self.convention(),
+            result_attrs,
+        };
     }
 }

@@ -64,8 +64,13 @@ impl Module {
         let mut number = 0;
         loop {
             let numbered = [&name, format!(".{number}").as_bytes()].concat();
-            let Some(holder) = self.find_symbol(&numbered) else { return numbered };
-            if self.match_intrinsic(intrinsic, self.symbols[holder].ty, release).is_ok_and(|its| its == overloads) {
+            let Some(holder) = self.find_symbol(&numbered) else {
+                return numbered;
+            };
+            if self
+                .match_intrinsic(intrinsic, self.symbols[holder].ty, release)
+                .is_ok_and(|its| its == overloads)
+            {
                 return numbered;
             }
             number += 1;
@@ -90,8 +95,12 @@ impl Module {
             Type::Int(width) => (format!("i{width}"), ""),
             Type::Byte(width) => (format!("b{width}"), ""),
             Type::Pointer { space, .. } => (format!("p{}", space.0), ""),
-            Type::Vector { len, scalable: false, .. } => (format!("v{len}"), ""),
-            Type::Vector { len, scalable: true, .. } => (format!("nxv{len}"), ""),
+            Type::Vector {
+                len, scalable: false, ..
+            } => (format!("v{len}"), ""),
+            Type::Vector {
+                len, scalable: true, ..
+            } => (format!("nxv{len}"), ""),
             Type::Array { len, .. } => (format!("a{len}"), ""),
             Type::Struct { .. } => ("sl_".to_owned(), "s"),
             Type::Function { variadic, .. } => ("f_".to_owned(), if variadic { "varargf" } else { "f" }),
@@ -162,10 +171,15 @@ impl Module {
     fn match_signature(&self, signature: &Signature, ty: TypeId) -> Result<Vec<TypeId>, Mismatch> {
         let (result, params, variadic) = self.signature(ty).ok_or(Mismatch::NotAFunction)?;
         if params.len() != signature.params.len() {
-            return Err(Mismatch::ParameterCount { expected: signature.params.len(), found: params.len() });
+            return Err(Mismatch::ParameterCount {
+                expected: signature.params.len(),
+                found: params.len(),
+            });
         }
         if variadic != signature.variadic {
-            return Err(Mismatch::Variadic { expected: signature.variadic });
+            return Err(Mismatch::Variadic {
+                expected: signature.variadic,
+            });
         }
         let mut places = vec![(&signature.result, result, Mismatch::Result)];
         for (position, param) in signature.params.iter().enumerate() {
@@ -179,7 +193,11 @@ impl Module {
                 return Err(mismatch);
             }
         }
-        let matcher = Matcher { module: self, constraints: &signature.overloads, overloads: &overloads };
+        let matcher = Matcher {
+            module: self,
+            constraints: &signature.overloads,
+            overloads: &overloads,
+        };
         for &(pattern, ty, mismatch) in &places {
             if !matcher.matches(pattern, ty) {
                 return Err(mismatch);
@@ -218,16 +236,33 @@ impl Matcher<'_> {
         match (pattern, self.module.shape(ty)) {
             (Pattern::Primitive(word), Type::Primitive(primitive)) => primitive.word() == *word,
             (Pattern::Int(expected), Type::Int(width)) => width == *expected,
-            (Pattern::Vector { len: expected, element: inner }, Type::Vector { len, element, scalable: false }) => {
-                len == *expected && self.matches(inner, element)
-            }
-            (Pattern::Pointer { pointee: inner, space: expected }, Type::Pointer { pointee, space }) => {
+            (
+                Pattern::Vector {
+                    len: expected,
+                    element: inner,
+                },
+                Type::Vector {
+                    len,
+                    element,
+                    scalable: false,
+                },
+            ) => len == *expected && self.matches(inner, element),
+            (
+                Pattern::Pointer {
+                    pointee: inner,
+                    space: expected,
+                },
+                Type::Pointer { pointee, space },
+            ) => {
                 let pointees = inner.as_ref().zip(pointee);
                 space.0 == *expected && pointees.is_none_or(|(inner, pointee)| self.matches(inner, pointee))
             }
             (Pattern::Struct(patterns), Type::Struct { fields, .. }) => {
                 patterns.len() == pools[fields].len()
-                    && patterns.iter().zip(&pools[fields]).all(|(pattern, &field)| self.matches(pattern, field))
+                    && patterns
+                        .iter()
+                        .zip(&pools[fields])
+                        .all(|(pattern, &field)| self.matches(pattern, field))
             }
             (&Pattern::Overload(index), _) => self.meets(self.constraints[index], ty),
             (&Pattern::Match(index), _) => ty == self.overloads[index],
@@ -272,14 +307,22 @@ impl Matcher<'_> {
     }
 
     fn element_of(&self, index: usize) -> Option<TypeId> {
-        let Type::Vector { element, .. } = self.module.pools[self.overloads[index]] else { return None };
+        let Type::Vector { element, .. } = self.module.pools[self.overloads[index]] else {
+            return None;
+        };
         Some(element)
     }
 }
 
 fn one_nth(vector: Type, divisor: u64) -> Option<Type> {
-    let Type::Vector { len, element, scalable } = vector else { return None };
-    len.is_multiple_of(divisor).then_some(Type::Vector { len: len / divisor, element, scalable })
+    let Type::Vector { len, element, scalable } = vector else {
+        return None;
+    };
+    len.is_multiple_of(divisor).then_some(Type::Vector {
+        len: len / divisor,
+        element,
+        scalable,
+    })
 }
 
 #[cfg(test)]
@@ -295,7 +338,9 @@ mod tests {
 
     /// The mangled overloads of `intrinsic` if it is declared with this result and these parameters.
     fn matched(intrinsic: Intrinsic, release: u8, result: &str, params: &str) -> Result<String, Mismatch> {
-        let module = parse(&format!("%0 = type {{ i8 }}\n%a.b = type {{ i8 }}\ndeclare {result} @f({params})"));
+        let module = parse(&format!(
+            "%0 = type {{ i8 }}\n%a.b = type {{ i8 }}\ndeclare {result} @f({params})"
+        ));
         let ty = module.symbols[module.find_symbol("f").unwrap()].ty;
         let name = module.intrinsic_name(intrinsic, &module.match_intrinsic(intrinsic, ty, release)?, release);
         assert_eq!(Intrinsic::resolve(&name), Some(intrinsic));
@@ -316,7 +361,11 @@ mod tests {
                 Element::Float => TypeId::FLOAT,
                 Element::Pointer => module.pointer_to(TypeId::I32, AddrSpace(1)),
             };
-            let vector = module.pools.ty(Type::Vector { len: 840, element, scalable: false });
+            let vector = module.pools.ty(Type::Vector {
+                len: 840,
+                element,
+                scalable: false,
+            });
             overloads.push(if form == Form::Scalar { element } else { vector });
         }
         overloads
@@ -327,9 +376,11 @@ mod tests {
         let ty = match pattern {
             Pattern::Primitive(word) => Type::Primitive(Primitive::from_word(word.as_bytes())?),
             Pattern::Int(width) => Type::Int(*width),
-            Pattern::Vector { len, element } => {
-                Type::Vector { len: *len, element: instantiate(module, element, overloads)?, scalable: false }
-            }
+            Pattern::Vector { len, element } => Type::Vector {
+                len: *len,
+                element: instantiate(module, element, overloads)?,
+                scalable: false,
+            },
             Pattern::Pointer { pointee, space } => {
                 let pointee = match pointee {
                     Some(pointee) => instantiate(module, pointee, overloads)?,
@@ -342,11 +393,16 @@ mod tests {
                 for pattern in patterns {
                     fields.push(instantiate(module, pattern, overloads)?);
                 }
-                Type::Struct { fields: module.pools.list(&fields), packed: false }
+                Type::Struct {
+                    fields: module.pools.list(&fields),
+                    packed: false,
+                }
             }
             Pattern::Overload(index) | Pattern::Match(index) => module.pools[overloads[*index]],
             Pattern::Element(of) => {
-                let Type::Vector { element, .. } = module.pools[overloads[*of]] else { return None };
+                let Type::Vector { element, .. } = module.pools[overloads[*of]] else {
+                    return None;
+                };
                 module.pools[element]
             }
             Pattern::SameWidth { of, element } => {
@@ -395,12 +451,18 @@ mod tests {
                 if std::mem::replace(&mut before, text) == text {
                     continue;
                 }
-                let Some(signature) = intrinsic.signature(release) else { continue };
+                let Some(signature) = intrinsic.signature(release) else {
+                    continue;
+                };
                 let overloads = sample_overloads(&mut module, &signature);
                 let ty = function_type(&mut module, &signature, &overloads);
                 let ty = ty.unwrap_or_else(|| panic!("{intrinsic:?} has no type in {release}"));
                 let name = module.intrinsic_name(intrinsic, &overloads, release);
-                assert_eq!(module.match_intrinsic(intrinsic, ty, release), Ok(overloads), "{intrinsic:?}");
+                assert_eq!(
+                    module.match_intrinsic(intrinsic, ty, release),
+                    Ok(overloads),
+                    "{intrinsic:?}"
+                );
                 assert_eq!(Intrinsic::resolve(&name), Some(intrinsic));
                 rows += 1;
             }
@@ -439,7 +501,10 @@ mod tests {
     fn the_release_decides_the_overloads() {
         assert_eq!(matched(Intrinsic::Powi, 12, "float", "float, i32").unwrap(), ".f32");
         assert_eq!(matched(Intrinsic::Powi, 13, "float", "float, i32").unwrap(), ".f32.i32");
-        assert_eq!(matched(Intrinsic::Powi, 12, "float", "float, i16"), Err(Mismatch::Parameter(1)));
+        assert_eq!(
+            matched(Intrinsic::Powi, 12, "float", "float, i16"),
+            Err(Mismatch::Parameter(1))
+        );
         assert_eq!(matched(Intrinsic::Abs, 11, "i8", "i8, i1"), Err(Mismatch::NotInRelease));
         let too_many = Mismatch::ParameterCount { expected: 1, found: 2 };
         assert_eq!(matched(Intrinsic::LifetimeStart, 22, "void", "i64, ptr"), Err(too_many));
@@ -454,12 +519,31 @@ mod tests {
             (Intrinsic::VaStart, "void", "i32*", Mismatch::Parameter(0)),
             (Intrinsic::VaStart, "void", "ptr addrspace(5)", Mismatch::Parameter(0)),
             (Intrinsic::SaddWithOverflow, "i8", "i8, i8", Mismatch::Result),
-            (Intrinsic::SaddWithOverflow, "{ <2 x i8>, i1 }", "<2 x i8>, <2 x i8>", Mismatch::Result),
+            (
+                Intrinsic::SaddWithOverflow,
+                "{ <2 x i8>, i1 }",
+                "<2 x i8>, <2 x i8>",
+                Mismatch::Result,
+            ),
             (Intrinsic::VectorReduceAdd, "i16", "<2 x i8>", Mismatch::Result),
-            (Intrinsic::MaskedGather, "<2 x i8>", "<2 x i16*>, i32, <2 x i1>, <2 x i8>", Mismatch::Parameter(0)),
-            (Intrinsic::MaskedGather, "<2 x i8>", "<4 x ptr>, i32, <2 x i1>, <2 x i8>", Mismatch::Parameter(0)),
+            (
+                Intrinsic::MaskedGather,
+                "<2 x i8>",
+                "<2 x i16*>, i32, <2 x i1>, <2 x i8>",
+                Mismatch::Parameter(0),
+            ),
+            (
+                Intrinsic::MaskedGather,
+                "<2 x i8>",
+                "<4 x ptr>, i32, <2 x i1>, <2 x i8>",
+                Mismatch::Parameter(0),
+            ),
         ] {
-            assert_eq!(matched(intrinsic, 16, result, params), Err(expected), "{intrinsic:?}({params})");
+            assert_eq!(
+                matched(intrinsic, 16, result, params),
+                Err(expected),
+                "{intrinsic:?}({params})"
+            );
         }
     }
 }

@@ -34,7 +34,11 @@ pub struct Layout {
 
 impl Layout {
     pub fn new(module: &Module) -> Self {
-        Self { data_layout: module.data_layout().clone(), known: HashMap::default(), known_fields: HashMap::default() }
+        Self {
+            data_layout: module.data_layout().clone(),
+            known: HashMap::default(),
+            known_fields: HashMap::default(),
+        }
     }
 
     /// The shape of a type that has a fixed size.
@@ -47,7 +51,11 @@ impl Layout {
         while let Some(&top) = work.last() {
             if !self.known.contains_key(&top) {
                 if entered.insert(top) {
-                    work.extend(members(module, top).into_iter().filter(|member| !entered.contains(member)));
+                    work.extend(
+                        members(module, top)
+                            .into_iter()
+                            .filter(|member| !entered.contains(member)),
+                    );
                     continue;
                 }
                 self.known.insert(top, self.compute(module, top));
@@ -72,7 +80,10 @@ impl Layout {
         }
         match module.pools[ty] {
             Type::Int(bits) => matches!(bits, 8 | 16 | 32 | 64),
-            other => matches!(other, Type::Primitive(Primitive::Half | Primitive::Float | Primitive::Double)),
+            other => matches!(
+                other,
+                Type::Primitive(Primitive::Half | Primitive::Float | Primitive::Double)
+            ),
         }
     }
 
@@ -80,7 +91,11 @@ impl Layout {
     pub fn element_type(&mut self, module: &Module, ty: TypeId) -> Option<TypeId> {
         match module.shape(ty) {
             Type::Array { element, .. } => Some(element),
-            Type::Vector { element, scalable: false, .. } => {
+            Type::Vector {
+                element,
+                scalable: false,
+                ..
+            } => {
                 // The lanes of a vector have no padding between them.
                 let bits = self.scalar(module.shape(element))?.bits;
                 (self.of(module, element)?.size * 8 == bits).then_some(element)
@@ -92,9 +107,14 @@ impl Layout {
     /// How far a `getelementptr` from the type `source` moves, if all its indices are constant integers.
     pub fn offset(&mut self, module: &Module, source: TypeId, indices: &[Operand]) -> Option<Offset> {
         let mut ty = source;
-        let mut offset = Offset { bytes: 0, is_certain: true };
+        let mut offset = Offset {
+            bytes: 0,
+            is_certain: true,
+        };
         for (position, operand) in indices.iter().enumerate() {
-            let Type::Int(width) = module.pools[operand.value_type()] else { return None };
+            let Type::Int(width) = module.pools[operand.value_type()] else {
+                return None;
+            };
             let mut index = i64::try_from(module.pools.as_int(operand.value)?).ok()?;
             if width == 1 {
                 // An index is signed, so `i1 true` is negative.
@@ -147,9 +167,12 @@ impl Layout {
     pub fn fields(&mut self, module: &Module, ty: TypeId) -> Option<&[(TypeId, u64)]> {
         if !self.known_fields.contains_key(&ty) {
             self.of(module, ty)?;
-            let Type::Struct { fields, packed } = module.shape(ty) else { return None };
+            let Type::Struct { fields, packed } = module.shape(ty) else {
+                return None;
+            };
             let offsets = self.place(&module.pools[fields], packed)?.offsets;
-            self.known_fields.insert(ty, module.pools[fields].iter().copied().zip(offsets).collect());
+            self.known_fields
+                .insert(ty, module.pools[fields].iter().copied().zip(offsets).collect());
         }
         Some(&self.known_fields[&ty])
     }
@@ -179,7 +202,10 @@ impl Layout {
             }
             _ => return None,
         };
-        Some(Unpadded { bits: bits.into(), alignments })
+        Some(Unpadded {
+            bits: bits.into(),
+            alignments,
+        })
     }
 
     fn vector(&self, len: u64, element: Type) -> Option<Unpadded> {
@@ -188,7 +214,10 @@ impl Layout {
         let mut alignments = self.data_layout.vector(bits);
         if alignments.is_none() && self.data_layout.has_element_aligned_vectors {
             let element = element.shape()?;
-            alignments = Some(Alignments { abi: element.align, preferred: element.preferred_align });
+            alignments = Some(Alignments {
+                abi: element.align,
+                preferred: element.preferred_align,
+            });
         }
         Some(Unpadded { bits, alignments })
     }
@@ -200,17 +229,32 @@ impl Layout {
             Type::Array { len, element } => {
                 let element = (*self.known.get(&element)?)?;
                 let size = element.size.checked_mul(len)?;
-                Some(Shape { stored: size, size, ..element })
+                Some(Shape {
+                    stored: size,
+                    size,
+                    ..element
+                })
             }
             Type::Struct { fields, packed } => {
-                let Placement { end, align: own_align, .. } = self.place(&module.pools[fields], packed)?;
+                let Placement {
+                    end, align: own_align, ..
+                } = self.place(&module.pools[fields], packed)?;
                 let least = self.data_layout.aggregate();
                 let stored = end.checked_next_multiple_of(own_align)?;
                 let align = if packed { 1 } else { own_align.max(least.abi) };
                 let size = stored.checked_next_multiple_of(align)?;
-                Some(Shape { stored, size, align, preferred_align: own_align.max(least.preferred) })
+                Some(Shape {
+                    stored,
+                    size,
+                    align,
+                    preferred_align: own_align.max(least.preferred),
+                })
             }
-            Type::Vector { len, element, scalable: false } => self.vector(len, module.shape(element))?.shape(),
+            Type::Vector {
+                len,
+                element,
+                scalable: false,
+            } => self.vector(len, module.shape(element))?.shape(),
             scalar => self.scalar(scalar)?.shape(),
         }
     }
@@ -237,8 +281,16 @@ impl Unpadded {
     fn shape(self) -> Option<Shape> {
         let stored = self.bits.div_ceil(8);
         let natural = stored.checked_next_power_of_two()?;
-        let Alignments { abi, preferred } = self.alignments.unwrap_or(Alignments { abi: natural, preferred: natural });
-        Some(Shape { stored, size: stored.checked_next_multiple_of(abi)?, align: abi, preferred_align: preferred })
+        let Alignments { abi, preferred } = self.alignments.unwrap_or(Alignments {
+            abi: natural,
+            preferred: natural,
+        });
+        Some(Shape {
+            stored,
+            size: stored.checked_next_multiple_of(abi)?,
+            align: abi,
+            preferred_align: preferred,
+        })
     }
 }
 

@@ -82,13 +82,19 @@ impl Pools {
     }
 
     pub fn as_float(&self, value: Value) -> Option<Float> {
-        if let Constant::Float(float) = self.as_constant(value)? { Some(float) } else { None }
+        if let Constant::Float(float) = self.as_constant(value)? {
+            Some(float)
+        } else {
+            None
+        }
     }
 
     /// Whether all bits of a canonical constant are zero.
     pub fn is_zero(&self, value: Value) -> bool {
-        matches!(value, Value::Int(0) | Value::Keyword(Keyword::Zero | Keyword::Null | Keyword::False))
-            || self.as_float(value).is_some_and(|float| float.bits == 0)
+        matches!(
+            value,
+            Value::Int(0) | Value::Keyword(Keyword::Zero | Keyword::Null | Keyword::False)
+        ) || self.as_float(value).is_some_and(|float| float.bits == 0)
     }
 
     /// The constant of a type whose bits are all zero.
@@ -120,22 +126,46 @@ impl Pools {
     /// The shorter form that LLVM has for a compound constant, if there is one.
     fn folded(&mut self, shape: Type, constant: Constant) -> Option<Value> {
         match (shape, constant) {
-            (Type::Array { len, element: TypeId::I8 }, Constant::Bytes(bytes)) => {
+            (
+                Type::Array {
+                    len,
+                    element: TypeId::I8,
+                },
+                Constant::Bytes(bytes),
+            ) => {
                 let is_zero = self[bytes].len() as u64 == len && self[bytes].iter().all(|&byte| byte == 0);
                 is_zero.then_some(Value::Keyword(Keyword::Zero))
             }
             (
-                Type::Vector { len, element, scalable: false },
-                Constant::Expr { opcode: super::Opcode::Splat, operands, .. },
+                Type::Vector {
+                    len,
+                    element,
+                    scalable: false,
+                },
+                Constant::Expr {
+                    opcode: super::Opcode::Splat,
+                    operands,
+                    ..
+                },
             ) => {
                 let [only] = self[operands] else { return None };
-                if only.ty == Some(element) { self.repeated(len, only) } else { None }
+                if only.ty == Some(element) {
+                    self.repeated(len, only)
+                } else {
+                    None
+                }
             }
             (_, Constant::Aggregate { kind, elements }) => {
                 let first = *self[elements].first()?;
                 let is_uniform = self[elements].iter().all(|other| other.value == first.value);
                 let is_zero = self[elements].iter().all(|element| self.is_zero(element.value));
-                let is_string = matches!(shape, Type::Array { element: TypeId::I8, .. });
+                let is_string = matches!(
+                    shape,
+                    Type::Array {
+                        element: TypeId::I8,
+                        ..
+                    }
+                );
                 if !(is_uniform || is_zero || is_string) || !self.has_elements(shape, kind, &self[elements]) {
                     None
                 } else if is_zero {
@@ -143,8 +173,13 @@ impl Pools {
                 } else if is_uniform && first.value.is_undefined() {
                     Some(first.value)
                 } else if is_string {
-                    let as_byte =
-                        |element: &Operand| if let Value::Int(byte) = element.value { Some(byte as u8) } else { None };
+                    let as_byte = |element: &Operand| {
+                        if let Value::Int(byte) = element.value {
+                            Some(byte as u8)
+                        } else {
+                            None
+                        }
+                    };
                     let bytes: Vec<u8> = self[elements].iter().map(as_byte).collect::<Option<_>>()?;
                     let bytes = self.list(&bytes);
                     Some(self.constant(Constant::Bytes(bytes)))
@@ -184,9 +219,14 @@ impl Pools {
         let types = elements.iter().map(|element| element.value_type());
         let has_types = match (shape, kind) {
             (Type::Array { len, element }, Aggregate::Array)
-            | (Type::Vector { len, element, scalable: false }, Aggregate::Vector) => {
-                elements.len() as u64 == len && { types }.all(|ty| ty == element)
-            }
+            | (
+                Type::Vector {
+                    len,
+                    element,
+                    scalable: false,
+                },
+                Aggregate::Vector,
+            ) => elements.len() as u64 == len && { types }.all(|ty| ty == element),
             (Type::Struct { fields, packed: false }, Aggregate::Struct)
             | (Type::Struct { fields, packed: true }, Aggregate::PackedStruct) => {
                 types.eq(self[fields].iter().copied())

@@ -18,16 +18,36 @@ struct OldAttribute {
 const OLD_ATTRIBUTES: [OldAttribute; 6] = {
     use {AttrKind::*, MemoryLocation::*};
     [
-        OldAttribute { kind: ArgMemOnly, access: ModRef::ReadWrite, locations: Some(&[ArgMem]) },
-        OldAttribute { kind: InaccessibleMemOnly, access: ModRef::ReadWrite, locations: Some(&[InaccessibleMem]) },
+        OldAttribute {
+            kind: ArgMemOnly,
+            access: ModRef::ReadWrite,
+            locations: Some(&[ArgMem]),
+        },
+        OldAttribute {
+            kind: InaccessibleMemOnly,
+            access: ModRef::ReadWrite,
+            locations: Some(&[InaccessibleMem]),
+        },
         OldAttribute {
             kind: InaccessibleMemOrArgMemOnly,
             access: ModRef::ReadWrite,
             locations: Some(&[ArgMem, InaccessibleMem]),
         },
-        OldAttribute { kind: ReadNone, access: ModRef::None, locations: None },
-        OldAttribute { kind: ReadOnly, access: ModRef::Read, locations: None },
-        OldAttribute { kind: WriteOnly, access: ModRef::Write, locations: None },
+        OldAttribute {
+            kind: ReadNone,
+            access: ModRef::None,
+            locations: None,
+        },
+        OldAttribute {
+            kind: ReadOnly,
+            access: ModRef::Read,
+            locations: None,
+        },
+        OldAttribute {
+            kind: WriteOnly,
+            access: ModRef::Write,
+            locations: None,
+        },
     ]
 };
 
@@ -107,13 +127,19 @@ impl MemoryEffects {
     }
 
     fn touched(self) -> impl Iterator<Item = MemoryLocation> {
-        MemoryLocation::ALL.iter().copied().filter(move |&location| self.get(location) != ModRef::None)
+        MemoryLocation::ALL
+            .iter()
+            .copied()
+            .filter(move |&location| self.get(location) != ModRef::None)
     }
 
     /// The kinds of memory that its text must name, because they differ from all other memory.
     pub fn named_locations(self) -> impl Iterator<Item = MemoryLocation> {
         let other = self.get(MemoryLocation::Other);
-        MemoryLocation::ALL.iter().copied().filter(move |&location| self.get(location) != other)
+        MemoryLocation::ALL
+            .iter()
+            .copied()
+            .filter(move |&location| self.get(location) != other)
     }
 
     /// The releases that can say it as `memory(...)`.
@@ -145,6 +171,10 @@ impl MemoryEffects {
             Some(locations) => locations == touched,
             None => old.access == self.access(),
         };
-        OLD_ATTRIBUTES.iter().filter(says_it).map(|old| Attr::Enum(old.kind)).collect()
+        OLD_ATTRIBUTES
+            .iter()
+            .filter(says_it)
+            .map(|old| Attr::Enum(old.kind))
+            .collect()
     }
 }

@@ -17,15 +17,27 @@ pub struct Field {
 
 impl Field {
     pub fn bare(value: Value) -> Self {
-        Self { name: None, ty: None, value }
+        Self {
+            name: None,
+            ty: None,
+            value,
+        }
     }
 
     pub fn named(name: Str, value: Value) -> Self {
-        Self { name: Some(name), ty: None, value }
+        Self {
+            name: Some(name),
+            ty: None,
+            value,
+        }
     }
 
     pub fn typed(ty: TypeId, value: Value) -> Self {
-        Self { name: None, ty: Some(ty), value }
+        Self {
+            name: None,
+            ty: Some(ty),
+            value,
+        }
     }
 }
 
@@ -101,7 +113,10 @@ impl Pools {
     /// A node that is written in place. Without a kind, it is a tuple.
     pub fn inline_node(&mut self, kind: Option<DebugNode>, fields: &[Field]) -> Value {
         let fields = self.list(fields);
-        self.constant(Constant::Node { kind: kind.map(NodeKind::Known), fields })
+        self.constant(Constant::Node {
+            kind: kind.map(NodeKind::Known),
+            fields,
+        })
     }
 }
 
@@ -141,14 +156,24 @@ impl Module {
 
     /// The rows of a named list, or none if the module lacks it.
     pub fn rows(&self, list: &str) -> &[Value] {
-        let found = self.pools.find_str(list).and_then(|name| self.named_metadata.get(&name));
+        let found = self
+            .pools
+            .find_str(list)
+            .and_then(|name| self.named_metadata.get(&name));
         found.map_or(&[], |list| &list.rows)
     }
 
     /// The rows of a list of named metadata, which is made if the module lacks it.
     pub fn rows_mut(&mut self, list: &str) -> &mut Vec<Value> {
         let name = self.pools.str(list);
-        &mut self.named_metadata.entry(name).or_insert(NamedMetadata { line: Self::LAST_LINE, rows: Vec::new() }).rows
+        &mut self
+            .named_metadata
+            .entry(name)
+            .or_insert(NamedMetadata {
+                line: Self::LAST_LINE,
+                rows: Vec::new(),
+            })
+            .rows
     }
 
     /// The symbol that a table's row starts with.
@@ -158,7 +183,11 @@ impl Module {
 
     /// The bytes of a `!"string"`.
     pub fn metadata_string(&self, value: Value) -> Option<&[u8]> {
-        if let Value::MetadataString(text) = value { Some(&self.pools[text]) } else { None }
+        if let Value::MetadataString(text) = value {
+            Some(&self.pools[text])
+        } else {
+            None
+        }
     }
 
     pub fn is_metadata_string(&self, value: Value, text: &str) -> bool {
@@ -167,7 +196,9 @@ impl Module {
 
     /// The node that is attached as `kind`, which is a [`MetadataKind`] or the name of any other.
     pub fn attachment(&self, attachments: &[Attachment], kind: impl AsRef<[u8]>) -> Option<Value> {
-        let found = attachments.iter().find(|attached| self.pools[attached.kind] == *kind.as_ref());
+        let found = attachments
+            .iter()
+            .find(|attached| self.pools[attached.kind] == *kind.as_ref());
         found.map(|attached| attached.node)
     }
 
@@ -185,7 +216,13 @@ impl Module {
 
     pub fn add_node(&mut self, kind: Option<DebugNode>, fields: &[Field]) -> Value {
         let kind = kind.map(NodeKind::Known);
-        let node = Node { number: None, line: Self::LAST_LINE, distinct: false, kind, fields: fields.into() };
+        let node = Node {
+            number: None,
+            line: Self::LAST_LINE,
+            distinct: false,
+            kind,
+            fields: fields.into(),
+        };
         Value::Node(self.nodes.push(node))
     }
 }

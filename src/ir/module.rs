@@ -169,7 +169,10 @@ impl Module {
 
     /// A free name made of `base` and `suffix`, without dots: some back ends crash on those.
     pub fn free_name(&mut self, base: SymbolId, suffix: &str) -> Str {
-        let undotted = self.name_of(base).iter().map(|&byte| if byte == b'.' { b'_' } else { byte });
+        let undotted = self
+            .name_of(base)
+            .iter()
+            .map(|&byte| if byte == b'.' { b'_' } else { byte });
         let mut name: Vec<u8> = undotted.chain(suffix.bytes()).collect();
         let stem = name.len();
         // Unnamed bases would all try the same names, so their count starts past the ones that may be taken.
@@ -187,7 +190,11 @@ impl Module {
         self.pools[attrs]
             .iter()
             .flat_map(|attr| match attr {
-                Attr::Group(number) => self.groups.get(number).map_or(&[][..], |group| &self.pools[group.attrs]).iter(),
+                Attr::Group(number) => self
+                    .groups
+                    .get(number)
+                    .map_or(&[][..], |group| &self.pools[group.attrs])
+                    .iter(),
                 _ => std::slice::from_ref(attr).iter(),
             })
             .copied()
@@ -223,13 +230,24 @@ impl Module {
 
     /// The result, the parameter types and whether there may be more, if `ty` is a signature.
     pub fn signature(&self, ty: TypeId) -> Option<(TypeId, &[TypeId], bool)> {
-        let Type::Function { result, params, variadic } = self.shape(ty) else { return None };
+        let Type::Function {
+            result,
+            params,
+            variadic,
+        } = self.shape(ty)
+        else {
+            return None;
+        };
         Some((result, &self.pools[params], variadic))
     }
 
     pub fn function_type(&mut self, result: TypeId, params: &[TypeId], variadic: bool) -> TypeId {
         let params = self.pools.list(params);
-        self.pools.ty(Type::Function { result, params, variadic })
+        self.pools.ty(Type::Function {
+            result,
+            params,
+            variadic,
+        })
     }
 
     /// A pointer type as this module spells them.
@@ -263,7 +281,9 @@ impl Module {
             !symbol.linkage.is_local()
                 && !symbol.modifiers.is_dso_local
                 && symbol.modifiers.visibility == Visibility::Default
-                && self.flag("SemanticInterposition").is_some_and(|value| !self.pools.is_zero(value))
+                && self
+                    .flag("SemanticInterposition")
+                    .is_some_and(|value| !self.pools.is_zero(value))
         };
         symbol.is_definition() && !symbol.linkage.is_replaceable() && !may_be_interposed()
     }
@@ -279,7 +299,11 @@ impl Module {
         self.use_list_orders.clear();
         self.summaries.clear();
         for function in self.symbols.iter_mut().filter_map(|(_, symbol)| symbol.function_mut()) {
-            while function.insts.pop_if(|inst| inst.opcode == Opcode::UseListOrder).is_some() {}
+            while function
+                .insts
+                .pop_if(|inst| inst.opcode == Opcode::UseListOrder)
+                .is_some()
+            {}
         }
     }
 }

@@ -54,7 +54,11 @@ pub struct ListPool<T> {
 
 impl<T> Default for ListPool<T> {
     fn default() -> Self {
-        Self { elements: Vec::new(), bounds: vec![0, 0], table: HashTable::new() }
+        Self {
+            elements: Vec::new(),
+            bounds: vec![0, 0],
+            table: HashTable::new(),
+        }
     }
 }
 
@@ -79,7 +83,9 @@ impl<T: Copy + Eq + Hash> ListPool<T> {
         if items.is_empty() {
             return Some(List::EMPTY);
         }
-        let found = self.table.find(widened(hash), |&(list, other)| other == hash && self.get(list) == items);
+        let found = self
+            .table
+            .find(widened(hash), |&(list, other)| other == hash && self.get(list) == items);
         found.map(|entry| entry.0)
     }
 
@@ -89,7 +95,8 @@ impl<T: Copy + Eq + Hash> ListPool<T> {
             let list = List::from_index(self.bounds.len() - 1);
             self.elements.extend_from_slice(items);
             self.bounds.push(self.elements.len());
-            self.table.insert_unique(widened(hash), (list, hash), |entry| widened(entry.1));
+            self.table
+                .insert_unique(widened(hash), (list, hash), |entry| widened(entry.1));
             list
         })
     }
@@ -163,7 +170,10 @@ impl Pooled for u8 {
         let next_index = pools.strings.bounds.len() - 1;
         let string = pools.strings.intern(text);
         if string.index() == next_index && text.starts_with(intrinsics::PREFIX.as_bytes()) {
-            let resolved = ResolvedName { intrinsic: Intrinsic::resolve(text), namespace: Namespace::resolve(text) };
+            let resolved = ResolvedName {
+                intrinsic: Intrinsic::resolve(text),
+                namespace: Namespace::resolve(text),
+            };
             if resolved.intrinsic.is_some() || resolved.namespace.is_some() {
                 pools.intrinsics.insert(string, resolved);
             }
@@ -238,7 +248,11 @@ impl Pools {
 
     /// The constant that `value` stands for, if it is a compound one.
     pub fn as_constant(&self, value: Value) -> Option<Constant> {
-        if let Value::Constant(id) = value { Some(self[id]) } else { None }
+        if let Value::Constant(id) = value {
+            Some(self[id])
+        } else {
+            None
+        }
     }
 
     pub fn all_lists<T: Pooled>(&self) -> impl Iterator<Item = List<T>> + use<T> {

@@ -99,11 +99,19 @@ impl Symbol {
     }
 
     pub fn function(&self) -> Option<&Function> {
-        if let SymbolKind::Function(function) = &self.kind { Some(function) } else { None }
+        if let SymbolKind::Function(function) = &self.kind {
+            Some(function)
+        } else {
+            None
+        }
     }
 
     pub fn function_mut(&mut self) -> Option<&mut Function> {
-        if let SymbolKind::Function(function) = &mut self.kind { Some(function) } else { None }
+        if let SymbolKind::Function(function) = &mut self.kind {
+            Some(function)
+        } else {
+            None
+        }
     }
 
     /// The function, if this defines one.
@@ -112,7 +120,11 @@ impl Symbol {
     }
 
     pub fn variable(&self) -> Option<&Variable> {
-        if let SymbolKind::Variable(variable) = &self.kind { Some(variable) } else { None }
+        if let SymbolKind::Variable(variable) = &self.kind {
+            Some(variable)
+        } else {
+            None
+        }
     }
 
     pub fn initializer(&self) -> Option<Value> {
@@ -125,12 +137,18 @@ impl Symbol {
     }
 
     pub fn attrs_mut(&mut self) -> &mut Attrs {
-        if let SymbolKind::Variable(variable) = &mut self.kind { &mut variable.attrs } else { &mut self.properties }
+        if let SymbolKind::Variable(variable) = &mut self.kind {
+            &mut variable.attrs
+        } else {
+            &mut self.properties
+        }
     }
 
     /// The comdat that is written on it. An alias has none of its own.
     pub fn comdat(&self, pools: &Pools) -> Option<ComdatId> {
-        pools[self.properties].iter().find_map(|attr| if let Attr::Comdat(id) = attr { Some(*id) } else { None })
+        pools[self.properties]
+            .iter()
+            .find_map(|attr| if let Attr::Comdat(id) = attr { Some(*id) } else { None })
     }
 
     pub fn section(&self, pools: &Pools) -> Option<Str> {
@@ -138,7 +156,9 @@ impl Symbol {
     }
 
     pub fn leave_comdat(&mut self, pools: &mut Pools) {
-        self.properties = pools.edited(self.properties, |attrs, _| attrs.retain(|a| !matches!(a, Attr::Comdat(_))));
+        self.properties = pools.edited(self.properties, |attrs, _| {
+            attrs.retain(|a| !matches!(a, Attr::Comdat(_)))
+        });
     }
 
     /// Changes the linkage. A local symbol may have no visibility or storage class, so it loses them.

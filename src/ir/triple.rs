@@ -32,28 +32,66 @@ struct Spellings<T> {
 
 /// What the first row that matches `part` means.
 fn meaning_of<T: Copy>(part: &[u8], table: &[Spellings<T>]) -> Option<T> {
-    let row = table.iter().find(|row| row.prefixes.iter().any(|prefix| part.starts_with(prefix.as_bytes())))?;
+    let row = table
+        .iter()
+        .find(|row| row.prefixes.iter().any(|prefix| part.starts_with(prefix.as_bytes())))?;
     Some(row.meaning)
 }
 
 /// For the first part of a triple.
 const ARCHITECTURES: &[Spellings<Architecture>] = &[
-    Spellings { meaning: Architecture::Spir, prefixes: &["spir", "igil", "genx"] },
-    Spellings { meaning: Architecture::Nvptx, prefixes: &["nvptx"] },
-    Spellings { meaning: Architecture::Amdgpu, prefixes: &["amdgcn", "amdgpu"] },
-    Spellings { meaning: Architecture::R600, prefixes: &["r600"] },
+    Spellings {
+        meaning: Architecture::Spir,
+        prefixes: &["spir", "igil", "genx"],
+    },
+    Spellings {
+        meaning: Architecture::Nvptx,
+        prefixes: &["nvptx"],
+    },
+    Spellings {
+        meaning: Architecture::Amdgpu,
+        prefixes: &["amdgcn", "amdgpu"],
+    },
+    Spellings {
+        meaning: Architecture::R600,
+        prefixes: &["r600"],
+    },
     Spellings {
         meaning: Architecture::X86,
         prefixes: &["x86", "amd64", "i386", "i486", "i586", "i686", "i786", "i886", "i986"],
     },
-    Spellings { meaning: Architecture::AArch64, prefixes: &["aarch64", "arm64"] },
-    Spellings { meaning: Architecture::Arm, prefixes: &["arm", "thumb"] },
-    Spellings { meaning: Architecture::RiscV, prefixes: &["riscv"] },
-    Spellings { meaning: Architecture::PowerPc, prefixes: &["powerpc", "ppc"] },
-    Spellings { meaning: Architecture::Hexagon, prefixes: &["hexagon"] },
-    Spellings { meaning: Architecture::Msp430, prefixes: &["msp430"] },
-    Spellings { meaning: Architecture::Avr, prefixes: &["avr"] },
-    Spellings { meaning: Architecture::Unstated, prefixes: &["unknown", "le32", "le64"] },
+    Spellings {
+        meaning: Architecture::AArch64,
+        prefixes: &["aarch64", "arm64"],
+    },
+    Spellings {
+        meaning: Architecture::Arm,
+        prefixes: &["arm", "thumb"],
+    },
+    Spellings {
+        meaning: Architecture::RiscV,
+        prefixes: &["riscv"],
+    },
+    Spellings {
+        meaning: Architecture::PowerPc,
+        prefixes: &["powerpc", "ppc"],
+    },
+    Spellings {
+        meaning: Architecture::Hexagon,
+        prefixes: &["hexagon"],
+    },
+    Spellings {
+        meaning: Architecture::Msp430,
+        prefixes: &["msp430"],
+    },
+    Spellings {
+        meaning: Architecture::Avr,
+        prefixes: &["avr"],
+    },
+    Spellings {
+        meaning: Architecture::Unstated,
+        prefixes: &["unknown", "le32", "le64"],
+    },
 ];
 
 /// An operating system or a GPU runtime that has conventions of its own.
@@ -71,14 +109,38 @@ pub enum System {
 
 /// For a later part of a triple, in which a version may follow.
 const SYSTEMS: &[Spellings<System>] = &[
-    Spellings { meaning: System::Linux, prefixes: &["linux"] },
-    Spellings { meaning: System::Windows, prefixes: &["windows", "win32", "mingw32"] },
-    Spellings { meaning: System::Darwin, prefixes: &["darwin", "macos", "ios"] },
-    Spellings { meaning: System::AmdHsa, prefixes: &["amdhsa"] },
-    Spellings { meaning: System::AmdPal, prefixes: &["amdpal"] },
-    Spellings { meaning: System::Mesa3d, prefixes: &["mesa3d"] },
-    Spellings { meaning: System::Cuda, prefixes: &["cuda"] },
-    Spellings { meaning: System::NvidiaOpenCl, prefixes: &["nvcl"] },
+    Spellings {
+        meaning: System::Linux,
+        prefixes: &["linux"],
+    },
+    Spellings {
+        meaning: System::Windows,
+        prefixes: &["windows", "win32", "mingw32"],
+    },
+    Spellings {
+        meaning: System::Darwin,
+        prefixes: &["darwin", "macos", "ios"],
+    },
+    Spellings {
+        meaning: System::AmdHsa,
+        prefixes: &["amdhsa"],
+    },
+    Spellings {
+        meaning: System::AmdPal,
+        prefixes: &["amdpal"],
+    },
+    Spellings {
+        meaning: System::Mesa3d,
+        prefixes: &["mesa3d"],
+    },
+    Spellings {
+        meaning: System::Cuda,
+        prefixes: &["cuda"],
+    },
+    Spellings {
+        meaning: System::NvidiaOpenCl,
+        prefixes: &["nvcl"],
+    },
 ];
 
 #[derive(Clone, Debug)]

@@ -66,7 +66,10 @@ impl TypeId {
         Type::Int(8),
         Type::Int(32),
         Type::Int(64),
-        Type::Pointer { pointee: None, space: AddrSpace::DEFAULT },
+        Type::Pointer {
+            pointee: None,
+            space: AddrSpace::DEFAULT,
+        },
     ];
     pub const VOID: Self = Self::common(0);
     pub const LABEL: Self = Self::common(1);

@@ -24,7 +24,11 @@ pub enum ValueType {
 
 impl Lanes {
     pub fn of(self, element: TypeId) -> Type {
-        Type::Vector { len: self.len, element, scalable: self.scalable }
+        Type::Vector {
+            len: self.len,
+            element,
+            scalable: self.scalable,
+        }
     }
 }
 
@@ -34,10 +38,14 @@ impl ValueType {
         match self {
             Self::Known(ty) => Some(ty),
             Self::Built { scalar, lanes: None } => pools.find_type(scalar),
-            Self::Built { scalar, lanes: Some(lanes) } => pools.find_type(lanes.of(pools.find_type(scalar)?)),
-            Self::Exchanged(old) => {
-                pools.find_type(Type::Struct { fields: pools.find_list(&[old, TypeId::I1])?, packed: false })
-            }
+            Self::Built {
+                scalar,
+                lanes: Some(lanes),
+            } => pools.find_type(lanes.of(pools.find_type(scalar)?)),
+            Self::Exchanged(old) => pools.find_type(Type::Struct {
+                fields: pools.find_list(&[old, TypeId::I1])?,
+                packed: false,
+            }),
         }
     }
 
@@ -67,36 +75,63 @@ impl Pools {
             Type::Target { params, .. } => (None, &[][..], &self[params]),
             Type::Primitive(_) | Type::Int(_) | Type::Byte(_) | Type::Named(_) => (None, &[][..], &[][..]),
         };
-        single.into_iter().chain(listed.iter().copied()).chain(params.iter().filter_map(|param| param.ty))
+        single
+            .into_iter()
+            .chain(listed.iter().copied())
+            .chain(params.iter().filter_map(|param| param.ty))
     }
 
     pub fn lanes(&self, ty: TypeId) -> Option<Lanes> {
-        if let Type::Vector { len, scalable, .. } = self[ty] { Some(Lanes { len, scalable }) } else { None }
+        if let Type::Vector { len, scalable, .. } = self[ty] {
+            Some(Lanes { len, scalable })
+        } else {
+            None
+        }
     }
 
     /// The element of a vector; any other type is its own scalar.
     pub fn scalar_of(&self, ty: TypeId) -> TypeId {
-        if let Type::Vector { element, .. } = self[ty] { element } else { ty }
+        if let Type::Vector { element, .. } = self[ty] {
+            element
+        } else {
+            ty
+        }
     }
 
     /// The width of an integer, or of the integers in a vector.
     pub fn int_width(&self, ty: TypeId) -> Option<u32> {
-        if let Type::Int(width) = self[self.scalar_of(ty)] { Some(width) } else { None }
+        if let Type::Int(width) = self[self.scalar_of(ty)] {
+            Some(width)
+        } else {
+            None
+        }
     }
 
     /// The width of a float, or of the floats in a vector.
     pub fn float_width(&self, ty: TypeId) -> Option<u32> {
-        if let Type::Primitive(format) = self[self.scalar_of(ty)] { format.float_width() } else { None }
+        if let Type::Primitive(format) = self[self.scalar_of(ty)] {
+            format.float_width()
+        } else {
+            None
+        }
     }
 
     /// The address space of a pointer, or of the pointers in a vector.
     pub fn pointer_space(&self, ty: TypeId) -> Option<AddrSpace> {
-        if let Type::Pointer { space, .. } = self[self.scalar_of(ty)] { Some(space) } else { None }
+        if let Type::Pointer { space, .. } = self[self.scalar_of(ty)] {
+            Some(space)
+        } else {
+            None
+        }
     }
 
     /// What a typed pointer, or each in a vector, points at.
     pub fn pointee(&self, ty: TypeId) -> Option<TypeId> {
-        if let Type::Pointer { pointee, .. } = self[self.scalar_of(ty)] { pointee } else { None }
+        if let Type::Pointer { pointee, .. } = self[self.scalar_of(ty)] {
+            pointee
+        } else {
+            None
+        }
     }
 }
 
@@ -135,13 +170,19 @@ impl Module {
 
     /// A pointer as this module spells them.
     pub fn pointer_type(&self, pointee: TypeId, space: AddrSpace) -> Type {
-        Type::Pointer { pointee: (!self.dialect.has_opaque_pointers()).then_some(pointee), space }
+        Type::Pointer {
+            pointee: (!self.dialect.has_opaque_pointers()).then_some(pointee),
+            space,
+        }
     }
 
     /// The type of a symbol's address.
     pub fn address_value_type(&self, id: SymbolId) -> ValueType {
         let symbol = &self.symbols[id];
-        ValueType::Built { scalar: self.pointer_type(symbol.ty, self.space_of(symbol)), lanes: None }
+        ValueType::Built {
+            scalar: self.pointer_type(symbol.ty, self.space_of(symbol)),
+            lanes: None,
+        }
     }
 
     /// The type of what an instruction or a constant expression gives; `void` if it gives nothing. `None` means that
@@ -167,26 +208,63 @@ impl Module {
             View::CmpXchg { new, .. } => return Some(ValueType::Exchanged(new.value_type())),
             View::Compare { left, .. } => match pools.lanes(left.value_type()) {
                 None => TypeId::I1,
-                lanes => return Some(ValueType::Built { scalar: Type::Int(1), lanes }),
+                lanes => {
+                    return Some(ValueType::Built {
+                        scalar: Type::Int(1),
+                        lanes,
+                    });
+                }
             },
             View::ShuffleVector { left, mask, .. } => {
                 let scalar = pools[pools.scalar_of(left.value_type())];
-                return Some(ValueType::Built { scalar, lanes: Some(pools.lanes(mask.value_type())?) });
+                return Some(ValueType::Built {
+                    scalar,
+                    lanes: Some(pools.lanes(mask.value_type())?),
+                });
             }
             View::Alloca { ty, space, .. } => {
-                return Some(ValueType::Built { scalar: self.pointer_type(ty, space), lanes: None });
+                return Some(ValueType::Built {
+                    scalar: self.pointer_type(ty, space),
+                    lanes: None,
+                });
             }
-            View::GetElementPtr { source, pointer, indices } => {
-                let scalar =
-                    self.pointer_type(self.indexed_type(source, indices)?, pools.pointer_space(pointer.value_type())?);
-                let lanes = [pointer].iter().chain(indices).find_map(|operand| pools.lanes(operand.value_type()));
+            View::GetElementPtr {
+                source,
+                pointer,
+                indices,
+            } => {
+                let scalar = self.pointer_type(
+                    self.indexed_type(source, indices)?,
+                    pools.pointer_space(pointer.value_type())?,
+                );
+                let lanes = [pointer]
+                    .iter()
+                    .chain(indices)
+                    .find_map(|operand| pools.lanes(operand.value_type()));
                 return Some(ValueType::Built { scalar, lanes });
             }
-            View::Other { opcode: Opcode::VaArg | Opcode::LandingPad, ty, .. } => ty?,
-            View::Other { opcode: Opcode::Label | Opcode::ImplicitLabel, .. } => TypeId::LABEL,
-            View::Other { opcode: Opcode::PtrAuth, operands, .. } => operands.first()?.value_type(),
-            View::Other { opcode: Opcode::CatchPad | Opcode::CleanupPad | Opcode::CatchSwitch, .. } => {
-                return Some(ValueType::Built { scalar: Type::Primitive(Primitive::Token), lanes: None });
+            View::Other {
+                opcode: Opcode::VaArg | Opcode::LandingPad,
+                ty,
+                ..
+            } => ty?,
+            View::Other {
+                opcode: Opcode::Label | Opcode::ImplicitLabel,
+                ..
+            } => TypeId::LABEL,
+            View::Other {
+                opcode: Opcode::PtrAuth,
+                operands,
+                ..
+            } => operands.first()?.value_type(),
+            View::Other {
+                opcode: Opcode::CatchPad | Opcode::CleanupPad | Opcode::CatchSwitch,
+                ..
+            } => {
+                return Some(ValueType::Built {
+                    scalar: Type::Primitive(Primitive::Token),
+                    lanes: None,
+                });
             }
             View::Other { .. } => TypeId::VOID,
         };
@@ -209,8 +287,14 @@ impl Module {
 
     /// Whether a call passes and expects just what `signature` has.
     pub fn call_fits(&self, call: super::Call, signature: TypeId) -> bool {
-        let Some((result, params, variadic)) = self.signature(signature) else { return false };
-        let count_fits = if variadic { call.args.len() >= params.len() } else { call.args.len() == params.len() };
+        let Some((result, params, variadic)) = self.signature(signature) else {
+            return false;
+        };
+        let count_fits = if variadic {
+            call.args.len() >= params.len()
+        } else {
+            call.args.len() == params.len()
+        };
         (call.ty == signature || !variadic && call.ty == result)
             && count_fits
             && call.args.iter().zip(params).all(|(arg, param)| arg.ty == Some(*param))

@@ -80,11 +80,19 @@ pub struct Operand {
 
 impl Operand {
     pub fn typed(ty: TypeId, value: Value) -> Self {
-        Self { ty: Some(ty), attrs: Attrs::EMPTY, value }
+        Self {
+            ty: Some(ty),
+            attrs: Attrs::EMPTY,
+            value,
+        }
     }
 
     pub fn bare(value: Value) -> Self {
-        Self { ty: None, attrs: Attrs::EMPTY, value }
+        Self {
+            ty: None,
+            attrs: Attrs::EMPTY,
+            value,
+        }
     }
 
     /// A block, as a branch names it.
@@ -94,7 +102,10 @@ impl Operand {
 
     /// The operand without an argument's attributes.
     pub fn plain(self) -> Self {
-        Self { attrs: Attrs::EMPTY, ..self }
+        Self {
+            attrs: Attrs::EMPTY,
+            ..self
+        }
     }
 
     /// Its type; `void` if it has none.
@@ -179,9 +190,11 @@ impl Pools {
     pub fn splat_value(&self, value: Value) -> Value {
         match self.as_constant(value) {
             Some(Constant::Splat { element, .. }) => element.value,
-            Some(Constant::Expr { opcode: Opcode::Splat, operands, .. }) => {
-                self[operands].first().map_or(value, |only| only.value)
-            }
+            Some(Constant::Expr {
+                opcode: Opcode::Splat,
+                operands,
+                ..
+            }) => self[operands].first().map_or(value, |only| only.value),
             _ => value,
         }
     }
@@ -201,14 +214,25 @@ impl Pools {
     }
 
     pub fn cast(&mut self, opcode: Opcode, source: Operand, ty: TypeId) -> Value {
-        self.expr(Flags::NONE, View::Cast { opcode, value: source, to: ty })
+        self.expr(
+            Flags::NONE,
+            View::Cast {
+                opcode,
+                value: source,
+                to: ty,
+            },
+        )
     }
 
     /// `value` without the constant casts and zero offsets that leave its address as it is.
     pub fn strip_casts(&self, mut value: Value) -> Value {
         loop {
             value = match self.view(value) {
-                Some(View::Cast { opcode: Opcode::BitCast | Opcode::AddrSpaceCast, value: source, .. }) => source.value,
+                Some(View::Cast {
+                    opcode: Opcode::BitCast | Opcode::AddrSpaceCast,
+                    value: source,
+                    ..
+                }) => source.value,
                 Some(View::GetElementPtr { pointer, indices, .. })
                     if indices.iter().all(|index| self.is_zero(index.value)) =>
                 {

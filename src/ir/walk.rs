@@ -266,7 +266,11 @@ pub struct Mentions<'a, F> {
 
 impl<'a, F: FnMut(Mention)> Mentions<'a, F> {
     pub fn new(pools: &'a Pools, found: F) -> Self {
-        Self { pools, in_metadata: false, found }
+        Self {
+            pools,
+            in_metadata: false,
+            found,
+        }
     }
 
     // These three stand apart, so that the common cases, which have nothing inside, stay cheap.

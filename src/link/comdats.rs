@@ -14,12 +14,14 @@ pub fn losers(parts: &[LinkInput]) -> Result<Vec<IdSet<SymbolId>>, Error> {
     for (index, part) in parts.iter().enumerate().filter(|(_, part)| !part.is_library) {
         for (id, comdat) in part.module.comdats.iter() {
             let winner = winners.entry(&part.module.pools[comdat.name]).or_insert((index, id));
-            let loser =
-                match (winner.0 != index).then(|| compete((&parts[winner.0], winner.1), (part, id))).transpose()? {
-                    None | Some(Outcome::BothStay) => continue,
-                    Some(Outcome::EarlierStays) => (index, id),
-                    Some(Outcome::LaterStays) => std::mem::replace(winner, (index, id)),
-                };
+            let loser = match (winner.0 != index)
+                .then(|| compete((&parts[winner.0], winner.1), (part, id)))
+                .transpose()?
+            {
+                None | Some(Outcome::BothStay) => continue,
+                Some(Outcome::EarlierStays) => (index, id),
+                Some(Outcome::LaterStays) => std::mem::replace(winner, (index, id)),
+            };
             lost[loser.0].insert(loser.1);
         }
     }
@@ -45,27 +47,44 @@ enum Outcome {
 fn compete(earlier: (&LinkInput, ComdatId), later: (&LinkInput, ComdatId)) -> Result<Outcome, Error> {
     let both = [earlier, later].map(|(part, id)| (&part.module, &part.module.comdats[id]));
     let conflict = |problem: &str| {
-        let (name, first) = (string::lossy(&both[0].0.pools[both[0].1.name]), earlier.0.place(both[0].1.line));
-        later.0.error(both[1].1.line, format!("the comdat `${name}` {problem} here and at {first}"))
+        let (name, first) = (
+            string::lossy(&both[0].0.pools[both[0].1.name]),
+            earlier.0.place(both[0].1.line),
+        );
+        later.0.error(
+            both[1].1.line,
+            format!("the comdat `${name}` {problem} here and at {first}"),
+        )
     };
     let keys = both.map(|(module, comdat)| module.find_symbol(&module.pools[comdat.name]).map(|key| (module, key)));
     let sizes = || keys.map(|key| key.and_then(|(module, key)| size_of(module, key)));
     let contents = || {
         keys.map(|key| {
             key.and_then(|(module, key)| {
-                Some(crate::text::spell_in_any_dialect(module, module.symbols[key].initializer()?))
+                Some(crate::text::spell_in_any_dialect(
+                    module,
+                    module.symbols[key].initializer()?,
+                ))
             })
         })
     };
     use crate::ir::SelectionKind::*;
-    let kinds = both.map(|(_, comdat)| if comdat.selection == NoDuplicates { NoDeduplicate } else { comdat.selection });
+    let kinds = both.map(|(_, comdat)| {
+        if comdat.selection == NoDuplicates {
+            NoDeduplicate
+        } else {
+            comdat.selection
+        }
+    });
     match kinds {
         _ if later.0.module.overrides => Ok(Outcome::LaterStays),
         _ if earlier.0.module.overrides => Ok(Outcome::EarlierStays),
         [Any, Any] => Ok(Outcome::EarlierStays),
-        [Any | Largest, Any | Largest] => {
-            Ok(if sizes()[1] > sizes()[0] { Outcome::LaterStays } else { Outcome::EarlierStays })
-        }
+        [Any | Largest, Any | Largest] => Ok(if sizes()[1] > sizes()[0] {
+            Outcome::LaterStays
+        } else {
+            Outcome::EarlierStays
+        }),
         [first, second] if first != second => Err(conflict("has different selection kinds")),
         [NoDeduplicate, _] => Ok(Outcome::BothStay),
         [SameSize, _] if sizes()[0] != sizes()[1] => Err(conflict("has different sizes")),
@@ -75,5 +94,7 @@ fn compete(earlier: (&LinkInput, ComdatId), later: (&LinkInput, ComdatId)) -> Re
 }
 
 pub fn size_of(module: &Module, id: SymbolId) -> Option<u64> {
-    Layout::new(module).of(module, module.symbols[id].ty).map(|shape| shape.size)
+    Layout::new(module)
+        .of(module, module.symbols[id].ty)
+        .map(|shape| shape.size)
 }

@@ -16,7 +16,9 @@ pub fn drop_lost_rows(parts: &mut [LinkInput], resolution: &mut Resolution) {
         for list in CONSTRUCTOR_LISTS {
             let module = &parts[index].module;
             let Some(id) = module.find_symbol(list) else { continue };
-            let Some(initializer) = module.symbols[id].initializer() else { continue };
+            let Some(initializer) = module.symbols[id].initializer() else {
+                continue;
+            };
             let has_lost = |key: SymbolId| {
                 let winner = resolution.contest((index, key)).map(|contest| contest.winner);
                 let is_outdone = winner
@@ -42,5 +44,8 @@ pub fn drop_lost_rows(parts: &mut [LinkInput], resolution: &mut Resolution) {
 }
 
 fn symbol_in(module: &Module, row: &Operand, field: usize) -> Option<SymbolId> {
-    module.pools.strip_casts(module.pools.elements(row.value).get(field)?.value).as_symbol()
+    module
+        .pools
+        .strip_casts(module.pools.elements(row.value).get(field)?.value)
+        .as_symbol()
 }

@@ -33,27 +33,46 @@ pub fn find<'a>(parts: &'a [LinkInput], resolution: &Resolution) -> Result<HashM
     let mut seen_module_asm = HashSet::default();
     for (index, LinkInput { module, .. }) in parts.iter().enumerate() {
         // The images of a split repeat the assembly of their one source, and the link keeps only the first copy.
-        let texts: Vec<&[u8]> = module.asm.iter().flat_map(|asm| &asm.texts).map(|&text| &module.pools[text]).collect();
+        let texts: Vec<&[u8]> = module
+            .asm
+            .iter()
+            .flat_map(|asm| &asm.texts)
+            .map(|&text| &module.pools[text])
+            .collect();
         let source = &module.pools[module.header.source_filename.unwrap_or_default()];
         let is_repeated = !texts.is_empty() && !source.is_empty() && !seen_module_asm.insert((source, texts.clone()));
         let module_asm = if is_repeated { Vec::new() } else { texts };
-        lookups.extend(named_by_assembly(module, &module_asm).into_iter().map(|id| ((index, id), Lookup::Assembly)));
-        lookups.extend(launched_by_name(module).into_iter().map(|id| ((index, id), Lookup::Launch)));
+        lookups.extend(
+            named_by_assembly(module, &module_asm)
+                .into_iter()
+                .map(|id| ((index, id), Lookup::Assembly)),
+        );
+        lookups.extend(
+            launched_by_name(module)
+                .into_iter()
+                .map(|id| ((index, id), Lookup::Launch)),
+        );
     }
     if lookups.is_empty() {
         return Ok(owners);
     }
 
     let name_of = |(part, id): Member| parts[part].module.name_of(id);
-    let visible: HashMap<&[u8], Member> =
-        resolution.contests.iter().map(|contest| (name_of(contest.winner), contest.winner)).collect();
+    let visible: HashMap<&[u8], Member> = resolution
+        .contests
+        .iter()
+        .map(|contest| (name_of(contest.winner), contest.winner))
+        .collect();
     for (member @ (part, id), lookup) in lookups {
         // What a losing comdat holds mostly goes.
         if resolution.optional[part].contains(id) {
             continue;
         }
         let name = name_of(member);
-        let owner = visible.get(name).copied().unwrap_or_else(|| *owners.entry(name).or_insert(member));
+        let owner = visible
+            .get(name)
+            .copied()
+            .unwrap_or_else(|| *owners.entry(name).or_insert(member));
         if owner != member {
             let module = &parts[part].module;
             let message = format!(

@@ -57,7 +57,8 @@ impl<'a> Flags<'a> {
                 continue;
             };
             if new.rule == REQUIRE {
-                self.requirements.extend(self.required.insert(linked, new.fields[2]).then_some(new));
+                self.requirements
+                    .extend(self.required.insert(linked, new.fields[2]).then_some(new));
             } else if let Some(held) = self.by_key.get_mut(&key) {
                 held.merge(new, &string::lossy(&key), linked, journal)?;
             } else {
@@ -82,21 +83,33 @@ impl<'a> Flags<'a> {
             }
         }
         for requirement in &self.requirements {
-            let [key, value] = *linked.fields(requirement.fields[2].value) else { continue };
+            let [key, value] = *linked.fields(requirement.fields[2].value) else {
+                continue;
+            };
             let key = linked.metadata_string(key.value).unwrap_or_default();
             let flag = self.by_key.get(key);
             if !flag.is_some_and(|flag| are_equal(linked, flag.fields[2], value)) {
                 let found = flag.map_or("no input has it".to_owned(), |flag| {
                     format!("it has another at {}", flag.part.place(flag.line))
                 });
-                let message =
-                    format!("a value is required here of the module flag \"{}\", but {found}", string::lossy(key));
+                let message = format!(
+                    "a value is required here of the module flag \"{}\", but {found}",
+                    string::lossy(key)
+                );
                 return Err(requirement.part.error(requirement.line, message));
             }
         }
-        let merged: Vec<Value> =
-            self.by_key.values().chain(&self.requirements).map(|flag| linked.add_tuple(&flag.fields)).collect();
-        if let Some(list) = linked.pools.find_str(Module::FLAGS).and_then(|name| linked.named_metadata.get_mut(&name)) {
+        let merged: Vec<Value> = self
+            .by_key
+            .values()
+            .chain(&self.requirements)
+            .map(|flag| linked.add_tuple(&flag.fields))
+            .collect();
+        if let Some(list) = linked
+            .pools
+            .find_str(Module::FLAGS)
+            .and_then(|name| linked.named_metadata.get_mut(&name))
+        {
             list.rows = [merged, self.malformed].concat();
         }
         Ok(())
@@ -106,11 +119,24 @@ impl<'a> Flags<'a> {
 impl<'a> Flag<'a> {
     fn read(part: &'a LinkInput, linked: &Module, row: Value) -> Option<(Vec<u8>, Self)> {
         let fields @ [rule, key, value] = <[Field; 3]>::try_from(linked.fields(row)).ok()?;
-        let (rule, line) = (linked.pools.as_int(rule.value)?, row.as_node().map_or(1, |id| linked.nodes[id].line));
+        let (rule, line) = (
+            linked.pools.as_int(rule.value)?,
+            row.as_node().map_or(1, |id| linked.nodes[id].line),
+        );
         let elements = linked.fields(value.value).to_vec();
         let mut distinct_elements = MetadataSet::default();
-        elements.iter().for_each(|&element| _ = distinct_elements.insert(linked, element));
-        let flag = Self { fields, rule, elements, distinct_elements, part, line, count: 1 };
+        elements
+            .iter()
+            .for_each(|&element| _ = distinct_elements.insert(linked, element));
+        let flag = Self {
+            fields,
+            rule,
+            elements,
+            distinct_elements,
+            part,
+            line,
+            count: 1,
+        };
         Some((linked.metadata_string(key.value)?.to_vec(), flag))
     }
 
@@ -119,13 +145,15 @@ impl<'a> Flag<'a> {
         let differs = !are_equal(linked, self.fields[2], new.fields[2]);
         let (here, there) = (new.part.place(new.line), self.part.place(self.line));
         let conflict = |what: &str| {
-            Err(new
-                .part
-                .error(new.line, format!("the module flag \"{key}\" has conflicting {what} here and at {there}")))
+            Err(new.part.error(
+                new.line,
+                format!("the module flag \"{key}\" has conflicting {what} here and at {there}"),
+            ))
         };
         if differs && [self.rule, new.rule].contains(&WARNING) && ![self.rule, new.rule].contains(&OVERRIDE) {
-            journal.warn([WarningKind::Mismatch
-                .saying(format!("the module flag \"{key}\" has different values at {there} and {here}"))]);
+            journal.warn([WarningKind::Mismatch.saying(format!(
+                "the module flag \"{key}\" has different values at {there} and {here}"
+            ))]);
         }
         let [held, offered] = [&*self, &new].map(|flag| linked.pools.as_int(flag.fields[2].value));
         let takes_new = match (self.rule, new.rule) {

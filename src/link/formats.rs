@@ -15,16 +15,24 @@ pub fn reconcile(parts: &mut [LinkInput]) -> Result<(), Error> {
     let mut by_id: HashMap<u32, Format> = HashMap::default();
     for index in 0..parts.len() {
         let module = &parts[index].module;
-        let Some(list) = module.pools.find_str(PRINTF_FORMATS) else { continue };
+        let Some(list) = module.pools.find_str(PRINTF_FORMATS) else {
+            continue;
+        };
         let mut kept = Vec::new();
         for &row in module.rows(PRINTF_FORMATS) {
-            let text = module.fields(row).first().and_then(|field| module.metadata_string(field.value));
+            let text = module
+                .fields(row)
+                .first()
+                .and_then(|field| module.metadata_string(field.value));
             let text = text.unwrap_or_default();
             let Some(id) = printf_format_id(text) else {
                 kept.push(row);
                 continue;
             };
-            let first = by_id.entry(id).or_insert_with(|| Format { text: text.to_vec(), part: index });
+            let first = by_id.entry(id).or_insert_with(|| Format {
+                text: text.to_vec(),
+                part: index,
+            });
             if first.part == index {
                 kept.push(row);
             } else if first.text != *text {

@@ -28,9 +28,14 @@ pub fn choose(parts: &[LinkInput], pools: &mut Pools, journal: &mut Journal) -> 
 
 /// The first triple that names a machine. Vendors build a library for a whole family, so only that must agree for one.
 fn choose_triple<'a>(parts: &'a [LinkInput], journal: &mut Journal) -> Result<Option<&'a Triple>, Error> {
-    let mut stating = parts.iter().filter(|part| part.module.triple().architecture != Architecture::Unstated);
+    let mut stating = parts
+        .iter()
+        .filter(|part| part.module.triple().architecture != Architecture::Unstated);
     let Some(first) = stating.next() else {
-        return Ok(parts.iter().map(|part| part.module.triple()).find(|triple| !triple.text().is_empty()));
+        return Ok(parts
+            .iter()
+            .map(|part| part.module.triple())
+            .find(|triple| !triple.text().is_empty()));
     };
     let chosen = first.module.triple();
     for part in stating {
@@ -40,9 +45,15 @@ fn choose_triple<'a>(parts: &'a [LinkInput], journal: &mut Journal) -> Result<Op
         }
         let has_other_system = own.system.zip(chosen.system).is_some_and(|(own, chosen)| own != chosen);
         let has_other_conventions = own.is_64_bit != chosen.is_64_bit || has_other_system;
-        let difference = format!("the target triple \"{own}\", but {} has \"{chosen}\"", first.module.name);
+        let difference = format!(
+            "the target triple \"{own}\", but {} has \"{chosen}\"",
+            first.module.name
+        );
         if !own.has_architecture_of(chosen) || has_other_conventions && !part.is_library {
-            return Err(part.error(0, format!("it has {difference}; code for two machines makes no program")));
+            return Err(part.error(
+                0,
+                format!("it has {difference}; code for two machines makes no program"),
+            ));
         } else if !part.is_library {
             let message = format!("{} has {difference}, which is used", part.module.name);
             journal.warn([WarningKind::Mismatch.saying(message)]);
@@ -55,7 +66,10 @@ fn choose_triple<'a>(parts: &'a [LinkInput], journal: &mut Journal) -> Result<Op
 fn choose_layout<'a>(parts: &'a [LinkInput], journal: &mut Journal) -> Result<Option<&'a Arc<DataLayout>>, Error> {
     /// Real links have two or three layouts. The limit keeps the search linear.
     const MOST_CANDIDATES: usize = 8;
-    let stating: Vec<&LinkInput> = parts.iter().filter(|part| !part.module.data_layout().text().is_empty()).collect();
+    let stating: Vec<&LinkInput> = parts
+        .iter()
+        .filter(|part| !part.module.data_layout().text().is_empty())
+        .collect();
     let mut candidates: Vec<&LinkInput> = Vec::new();
     for &part in &stating {
         let is_new = candidates.iter().all(|earlier| !have_same_layout(earlier, part));
@@ -71,7 +85,10 @@ fn choose_layout<'a>(parts: &'a [LinkInput], journal: &mut Journal) -> Result<Op
             continue;
         }
         let chosen = candidate.module.data_layout();
-        for part in stating.iter().filter(|part| !part.is_library && !have_same_layout(part, candidate)) {
+        for part in stating
+            .iter()
+            .filter(|part| !part.is_library && !have_same_layout(part, candidate))
+        {
             journal.warn([WarningKind::Mismatch.saying(format!(
                 "{} has the data layout \"{}\", but {} has \"{}\", which is used and moves nothing",
                 part.module.name,
@@ -103,11 +120,20 @@ fn check_layout(part: &LinkInput, other: &LinkInput) -> Result<(), Error> {
     } else if let Some(ty) =
         Layout::new(module).first_difference(&mut Layout::new(&other.module), module, types_in_memory(module))
     {
-        format!("another size or other offsets for the type `{}`", spell_type(module, ty))
+        format!(
+            "another size or other offsets for the type `{}`",
+            spell_type(module, ty)
+        )
     } else {
         return Ok(());
     };
-    Err(part.error(0, format!("it cannot be linked with {}, whose data layout has {difference}", other.module.name)))
+    Err(part.error(
+        0,
+        format!(
+            "it cannot be linked with {}, whose data layout has {difference}",
+            other.module.name
+        ),
+    ))
 }
 
 /// The types that a module lays out in memory. The layout of a value that is only passed around does not matter.
@@ -136,7 +162,11 @@ fn types_in_memory(module: &Module) -> Vec<TypeId> {
     }
     for id in pools.all_constants() {
         // The pools keep what a sweep has removed, so a named type may be gone.
-        if let Constant::Expr { opcode: Opcode::GetElementPtr, ty: Some(source), .. } = pools[id]
+        if let Constant::Expr {
+            opcode: Opcode::GetElementPtr,
+            ty: Some(source),
+            ..
+        } = pools[id]
             && module.has_all_types_of(source)
         {
             types.push(source);

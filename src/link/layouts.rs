@@ -11,7 +11,10 @@ pub struct Layouts<'a> {
 
 impl<'a> Layouts<'a> {
     pub fn new(parts: &'a [LinkInput]) -> Self {
-        Self { parts, layouts: parts.iter().map(|_| None).collect() }
+        Self {
+            parts,
+            layouts: parts.iter().map(|_| None).collect(),
+        }
     }
 
     fn of(&mut self, part: usize) -> &mut Layout {

@@ -27,17 +27,34 @@ pub fn merge(
 ) -> Result<(), Error> {
     let addresses_in = |LinkInput { module, .. }: &mut LinkInput| {
         let mut addresses = Arena::with_holes(module.symbols.bound());
-        module.symbols.ids().into_iter().for_each(|id| addresses.fill(id, module.address_type(id)));
+        module
+            .symbols
+            .ids()
+            .into_iter()
+            .for_each(|id| addresses.fill(id, module.address_type(id)));
         addresses
     };
     let addresses = parts.iter_mut().map(addresses_in).collect();
     let imports = parts.iter().map(|part| Imports::for_all_of(&part.module)).collect();
     let symbols = parts.iter().map(|part| part.module.symbols.bound()).sum();
-    linked.pools.reserve(symbols, parts.iter().map(|part| part.module.types.bound()).sum());
+    linked
+        .pools
+        .reserve(symbols, parts.iter().map(|part| part.module.types.bound()).sum());
     linked.symbol_table.reserve(symbols);
-    let places = parts.iter().map(|part| Arena::with_holes(part.module.symbols.bound())).collect();
+    let places = parts
+        .iter()
+        .map(|part| Arena::with_holes(part.module.symbols.bound()))
+        .collect();
     let parts = &*parts;
-    let mut merger = Merger { parts, resolution, linked, journal, imports, addresses, places };
+    let mut merger = Merger {
+        parts,
+        resolution,
+        linked,
+        journal,
+        imports,
+        addresses,
+        places,
+    };
     merger.map_types();
     merger.map_groups_and_comdats();
     merger.place_symbols(&fixed_names::find(parts, resolution)?);
@@ -63,7 +80,10 @@ struct Merger<'a> {
 impl<'a> Merger<'a> {
     fn members(&self) -> impl Iterator<Item = (Member, &'a Module)> + use<'a> {
         let of_part = |(index, part): (usize, &'a LinkInput)| {
-            part.module.symbols.iter().map(move |(id, _)| ((index, id), &part.module))
+            part.module
+                .symbols
+                .iter()
+                .map(move |(id, _)| ((index, id), &part.module))
         };
         self.parts.iter().enumerate().flat_map(of_part)
     }
@@ -81,7 +101,10 @@ impl<'a> Merger<'a> {
             types.add(module, &pairs, self.linked, &mut self.imports[index], self.journal);
             self.imports[index].import(module, self.linked, |copier| {
                 let mut own = Arena::with_holes(module.symbols.bound());
-                module.symbols.iter().for_each(|(id, symbol)| own.fill(id, copier.copy(&symbol.ty, Copier::ty)));
+                module
+                    .symbols
+                    .iter()
+                    .for_each(|(id, symbol)| own.fill(id, copier.copy(&symbol.ty, Copier::ty)));
                 prototypes.push(own);
                 self.addresses[index].iter_mut().for_each(|(_, ty)| copier.ty(ty));
             });
@@ -117,7 +140,9 @@ impl<'a> Merger<'a> {
             }
             for (id, comdat) in own_comdats {
                 let is_largest = comdat.selection == SelectionKind::Largest;
-                let linked = *comdats.entry(comdat.name).or_insert_with(|| self.linked.comdats.push(comdat.clone()));
+                let linked = *comdats
+                    .entry(comdat.name)
+                    .or_insert_with(|| self.linked.comdats.push(comdat.clone()));
                 if is_largest && self.linked.comdats[linked].selection == SelectionKind::Any {
                     self.linked.comdats[linked].selection = comdat.selection;
                 }
@@ -128,7 +153,9 @@ impl<'a> Merger<'a> {
 
     /// The symbol that stands for `member` in the linked module.
     fn representative(&self, member: Member) -> Member {
-        let Some(&Contest { winner, .. }) = self.resolution.contest(member) else { return member };
+        let Some(&Contest { winner, .. }) = self.resolution.contest(member) else {
+            return member;
+        };
         // An intrinsic cannot be cast. With another suffix it stays apart, and LLVM gives it its right name back.
         let [own, other] = [member, winner].map(|(part, id)| self.addresses[part][id]);
         let module = &self.parts[member.0].module;
@@ -143,22 +170,36 @@ impl<'a> Merger<'a> {
         let name_of_winner = |&Contest { winner: (part, id), .. }: &Contest| self.parts[part].module.name_of(id);
         let mut taken: Option<HashSet<&[u8]>> = None;
         let mut take = |name| {
-            taken.get_or_insert_with(|| self.resolution.contests.iter().map(name_of_winner).collect()).insert(name)
+            taken
+                .get_or_insert_with(|| self.resolution.contests.iter().map(name_of_winner).collect())
+                .insert(name)
         };
-        for (member @ (part, id), module) in
-            self.members().filter(|(member, _)| self.representative(*member) == *member).collect::<Vec<_>>()
+        for (member @ (part, id), module) in self
+            .members()
+            .filter(|(member, _)| self.representative(*member) == *member)
+            .collect::<Vec<_>>()
         {
-            let (own, owns_name) =
-                (module.name_of(id), self.resolution.contest(member).is_some_and(|contest| contest.winner == member));
+            let (own, owns_name) = (
+                module.name_of(id),
+                self.resolution
+                    .contest(member)
+                    .is_some_and(|contest| contest.winner == member),
+            );
             let mut is_free = || fixed_names.get(own).map_or_else(|| take(own), |&owner| owner == member);
             let name = match module.symbols[id].name {
                 Name::Named(_) if owns_name || is_free() => Name::Named(self.linked.pools.str(own)),
                 Name::Named(_) => {
                     let is_in_ptx = Family::of(self.linked).has_ptx_names && !gpu::roots::is_reserved(own);
-                    let fresh = if is_in_ptx { renamer.fresh(&ptx_name(own), '_') } else { renamer.fresh(own, '.') };
+                    let fresh = if is_in_ptx {
+                        renamer.fresh(&ptx_name(own), '_')
+                    } else {
+                        renamer.fresh(own, '.')
+                    };
                     let name = Name::Named(self.linked.pools.str(fresh));
                     let detail = || format!("of {}, now {}", module.name, self.linked.display(name));
-                    self.journal.note(Action::Rewritten, "symbol name", || (module.display_symbol(id), detail()));
+                    self.journal.note(Action::Rewritten, "symbol name", || {
+                        (module.display_symbol(id), detail())
+                    });
                     name
                 }
                 unnamed => unnamed,
@@ -176,9 +217,13 @@ impl<'a> Merger<'a> {
     fn map_symbols(&mut self) {
         for (member @ (part, id), _) in self.members() {
             let chosen = self.representative(member);
-            let address =
-                Operand::typed(self.addresses[chosen.0][chosen.1], Value::Symbol(self.places[chosen.0][chosen.1].0));
-            self.imports[part].symbols.insert(id, self.linked.pools.pointer_cast(address, self.addresses[part][id]));
+            let address = Operand::typed(
+                self.addresses[chosen.0][chosen.1],
+                Value::Symbol(self.places[chosen.0][chosen.1].0),
+            );
+            self.imports[part]
+                .symbols
+                .insert(id, self.linked.pools.pointer_cast(address, self.addresses[part][id]));
         }
     }
 
@@ -187,13 +232,18 @@ impl<'a> Merger<'a> {
         for (index, (LinkInput { module, .. }, places)) in self.parts.iter().zip(&self.places).enumerate() {
             self.imports[index].import(module, self.linked, |copier| {
                 for (id, &(place, name)) in places.iter() {
-                    let mut copy = Symbol { name: Name::Unnamed, ..module.symbols[id].clone() };
+                    let mut copy = Symbol {
+                        name: Name::Unnamed,
+                        ..module.symbols[id].clone()
+                    };
                     copier.symbol(&mut copy);
                     copier.mapping.symbols.fill(place, Symbol { name, ..copy });
                 }
             });
             for (id, &(place, _)) in places.iter() {
-                let Some(mut symbol) = self.linked.symbols.remove(place) else { continue };
+                let Some(mut symbol) = self.linked.symbols.remove(place) else {
+                    continue;
+                };
                 match self.resolution.contest((index, id)) {
                     Some(contest) => reconcile(&mut symbol, contest, &mut layouts, &mut self.linked.pools),
                     // What is left of a comdat that lost must not be discarded with the one that won.
@@ -210,18 +260,28 @@ impl<'a> Merger<'a> {
         for (part, imports) in self.parts.iter().zip(&mut self.imports) {
             let module = &part.module;
             let (asm, lists): (Vec<_>, Vec<_>) = imports.import(module, self.linked, |copier| {
-                let asm = module.asm.iter().map(|asm| copier.copy(asm, Copier::module_asm)).collect();
+                let asm = module
+                    .asm
+                    .iter()
+                    .map(|asm| copier.copy(asm, Copier::module_asm))
+                    .collect();
                 let lists = module.named_metadata.iter().map(|(name, list)| {
                     (
                         copier.copy(name, Copier::string),
-                        list.rows.iter().map(|row| copier.copy(row, Copier::value)).collect::<Vec<_>>(),
+                        list.rows
+                            .iter()
+                            .map(|row| copier.copy(row, Copier::value))
+                            .collect::<Vec<_>>(),
                     )
                 });
                 (asm, lists.collect())
             });
             // The images of a split all have the assembly of their one source, whose labels must be defined once.
             let source = &module.pools[module.header.source_filename.unwrap_or_default()];
-            let texts: Vec<Str> = asm.iter().flat_map(|asm: &ModuleAsm| asm.texts.iter().copied()).collect();
+            let texts: Vec<Str> = asm
+                .iter()
+                .flat_map(|asm: &ModuleAsm| asm.texts.iter().copied())
+                .collect();
             if seen_asm.insert((source, texts)) {
                 self.linked.asm.extend(asm);
             }
@@ -236,7 +296,12 @@ impl<'a> Merger<'a> {
         }
         flags.finish(self.linked)?;
 
-        for contest in self.resolution.contests.iter().filter(|contest| contest.members.len() > 1) {
+        for contest in self
+            .resolution
+            .contests
+            .iter()
+            .filter(|contest| contest.members.len() > 1)
+        {
             if self.parts[contest.winner.0].module.symbols[contest.winner.1].linkage == Linkage::Appending {
                 appending::join(
                     self.parts,
@@ -255,11 +320,18 @@ impl<'a> Merger<'a> {
     fn remove_unused_optional_symbols(&mut self) {
         let of_part = |(part, ids): (usize, &'a IdSet<SymbolId>)| ids.iter().map(move |id| (part, id));
         let optional = self.resolution.optional.iter().enumerate().flat_map(of_part);
-        let optional: IdSet<SymbolId> = optional.filter_map(|(part, id)| Some(self.places[part].get(id)?.0)).collect();
+        let optional: IdSet<SymbolId> = optional
+            .filter_map(|(part, id)| Some(self.places[part].get(id)?.0))
+            .collect();
         if optional.iter().next().is_none() {
             return;
         }
-        let required = self.linked.symbols.ids().into_iter().filter(|&id| !optional.contains(id));
+        let required = self
+            .linked
+            .symbols
+            .ids()
+            .into_iter()
+            .filter(|&id| !optional.contains(id));
         let kept = UseGraph::new(self.linked).needed_by(self.linked, required);
         if kept.len() < self.linked.symbols.iter().count() {
             transform::sweep(self.linked, &kept.into_iter().collect());

@@ -11,7 +11,10 @@ use crate::warning::{Warning, WarningKind};
 
 /// One warning for each symbol and each part that gets it wrong.
 pub fn find(parts: &[LinkInput], resolution: &Resolution) -> Vec<Warning> {
-    let mut checker = Checker { parts, layouts: Layouts::new(parts) };
+    let mut checker = Checker {
+        parts,
+        layouts: Layouts::new(parts),
+    };
     let mut warnings = Vec::new();
     for (index, part) in parts.iter().enumerate() {
         let module = &part.module;
@@ -77,22 +80,40 @@ impl Checker<'_> {
     fn declaration(&mut self, own: Member, definition: Member) -> Option<Difference> {
         let (here, there) = (&self.parts[own.0].module, &self.parts[definition.0].module);
         let (declared, defined) = (&here.symbols[own.1], &there.symbols[definition.1]);
-        let differ = |here: String, there: String| Some(Difference { here: format!("declared {here}"), there });
-        let kind = |module: &Module, ty| if module.signature(ty).is_some() { "as a function" } else { "as a variable" };
+        let differ = |here: String, there: String| {
+            Some(Difference {
+                here: format!("declared {here}"),
+                there,
+            })
+        };
+        let kind = |module: &Module, ty| {
+            if module.signature(ty).is_some() {
+                "as a function"
+            } else {
+                "as a variable"
+            }
+        };
         if kind(here, declared.ty) != kind(there, defined.ty) {
             return differ(kind(here, declared.ty).to_owned(), kind(there, defined.ty).to_owned());
         }
         declared.variable()?;
         let (AddrSpace(own_space), AddrSpace(other_space)) = (here.space_of(declared), there.space_of(defined));
         if own_space != other_space {
-            return differ(format!("in address space {own_space}"), format!("in address space {other_space}"));
+            return differ(
+                format!("in address space {own_space}"),
+                format!("in address space {other_space}"),
+            );
         }
         // The largest of common variables is meant to win, and appending arrays are joined.
         if matches!(declared.linkage, Linkage::Common | Linkage::Appending) || ends_open(here, declared.ty) {
             return None;
         }
         let (own, other) = (self.size((own.0, declared.ty))?, self.size((definition.0, defined.ty))?);
-        if own == other { None } else { differ(format!("with {own} bytes"), format!("with {other} bytes")) }
+        if own == other {
+            None
+        } else {
+            differ(format!("with {own} bytes"), format!("with {other} bytes"))
+        }
     }
 
     fn call(&mut self, part: usize, inst: &Inst, call: Call, definition: Member) -> Option<Difference> {
@@ -101,7 +122,11 @@ impl Checker<'_> {
         let (result, params, variadic) = there.signature(defined.ty)?;
         let own_result = here.call_result(call);
         let args = || call.args.iter().filter_map(|arg| arg.ty);
-        let count_fits = if variadic { call.args.len() >= params.len() } else { call.args.len() == params.len() };
+        let count_fits = if variadic {
+            call.args.len() >= params.len()
+        } else {
+            call.args.len() == params.len()
+        };
         let mut pairs = args().zip(params.iter().copied()).chain([(own_result, result)]);
         if !count_fits || !pairs.all(|(own, other)| self.passes_as((part, own), (definition.0, other))) {
             let args: Vec<String> = args().map(|ty| spell_type(here, ty)).collect();
@@ -124,9 +149,14 @@ impl Checker<'_> {
     fn passes_as(&mut self, own: PartType, other: PartType) -> bool {
         let (here, there) = (&self.parts[own.0].module, &self.parts[other.0].module);
         match (here.shape(own.1), there.shape(other.1)) {
-            (Type::Vector { len, element, .. }, Type::Vector { len: other_len, element: other_element, .. }) => {
-                len == other_len && are_same_scalar(here.shape(element), there.shape(other_element))
-            }
+            (
+                Type::Vector { len, element, .. },
+                Type::Vector {
+                    len: other_len,
+                    element: other_element,
+                    ..
+                },
+            ) => len == other_len && are_same_scalar(here.shape(element), there.shape(other_element)),
             (Type::Struct { .. }, Type::Struct { .. }) | (Type::Array { .. }, Type::Array { .. }) => {
                 self.size(own) == self.size(other)
             }

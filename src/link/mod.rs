@@ -40,7 +40,11 @@ struct LinkInput {
 impl LinkInput {
     /// `file:line`, or the file alone if it has no lines.
     fn place(&self, line: u32) -> String {
-        if line == 0 { self.module.name.clone() } else { format!("{}:{line}", self.module.name) }
+        if line == 0 {
+            self.module.name.clone()
+        } else {
+            format!("{}:{line}", self.module.name)
+        }
     }
 
     fn error(&self, line: u32, message: String) -> Error {
@@ -73,7 +77,9 @@ pub fn link_for_machine(
     let linked = report.timed("link", |_| link(programs, libraries, machine, options, &mut journal))?;
     journal.close(report);
     if options.verify {
-        report.timed("verify", |_| crate::verify::check(&linked, Some("link"), options.threads))?;
+        report.timed("verify", |_| {
+            crate::verify::check(&linked, Some("link"), options.threads)
+        })?;
     }
     Ok(linked)
 }
@@ -86,15 +92,29 @@ fn link(
     journal: &mut Journal,
 ) -> Result<Module, Error> {
     let needed = libraries::needed_parts(&programs, libraries, options, journal)?;
-    let programs = programs.into_iter().map(|module| LinkInput { module, is_library: false });
-    let mut parts: Vec<LinkInput> =
-        programs.chain(needed.into_iter().map(|module| LinkInput { module, is_library: true })).collect();
+    let programs = programs.into_iter().map(|module| LinkInput {
+        module,
+        is_library: false,
+    });
+    let mut parts: Vec<LinkInput> = programs
+        .chain(needed.into_iter().map(|module| LinkInput {
+            module,
+            is_library: true,
+        }))
+        .collect();
     check_processors(&parts, machine)?;
-    let unified = dialect::unify(&mut Vec::from_iter(parts.iter_mut().map(|part| &mut part.module)), options.threads)?;
+    let unified = dialect::unify(
+        &mut Vec::from_iter(parts.iter_mut().map(|part| &mut part.module)),
+        options.threads,
+    )?;
     journal.warn(unified.warnings.iter().cloned());
 
     let name = parts.first().map(|first| first.module.name.clone()).unwrap_or_default();
-    let mut linked = Module { name, merged: true, ..Module::default() };
+    let mut linked = Module {
+        name,
+        merged: true,
+        ..Module::default()
+    };
     parts.iter().for_each(|part| linked.dialect.adopt(part.module.dialect));
     for part in &mut parts {
         // Where no input has a pointer, none is brought in: only typed pointers need a cast between prototypes.
@@ -118,9 +138,13 @@ fn check_processors(parts: &[LinkInput], chosen: Option<&Machine>) -> Result<(),
         None if parts.len() > 1 => programs.find_map(|part| Machine::of(&part.module)),
         _ => None,
     };
-    let Some(machine) = chosen.or(stated.as_ref()) else { return Ok(()) };
+    let Some(machine) = chosen.or(stated.as_ref()) else {
+        return Ok(());
+    };
     for part in parts {
-        machine.check(&part.module).map_err(|problem| Error::new(ErrorKind::Link, problem))?;
+        machine
+            .check(&part.module)
+            .map_err(|problem| Error::new(ErrorKind::Link, problem))?;
     }
     Ok(())
 }

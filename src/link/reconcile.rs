@@ -10,8 +10,16 @@ pub fn reconcile(winner: &mut Symbol, contest: &Contest, layouts: &mut Layouts, 
         return;
     }
     let parts = layouts.parts;
-    let members = || contest.members.iter().map(|&(part, id)| &parts[part].module.symbols[id]);
-    let strictest = members().map(|symbol| symbol.modifiers.visibility).max().unwrap_or_default();
+    let members = || {
+        contest
+            .members
+            .iter()
+            .map(|&(part, id)| &parts[part].module.symbols[id])
+    };
+    let strictest = members()
+        .map(|symbol| symbol.modifiers.visibility)
+        .max()
+        .unwrap_or_default();
     if strictest != Visibility::Default && winner.modifiers.dll_storage.is_none() {
         winner.modifiers.visibility = strictest;
         winner.modifiers.is_dso_local = false;
@@ -46,5 +54,10 @@ fn stricter_align(contest: &Contest, layouts: &mut Layouts) -> Option<u64> {
         stated(member).or_else(|| layouts.natural_align(part, symbol.ty))
     };
     let own = align(&contest.winner).unwrap_or(1);
-    contest.members.iter().filter_map(align).max().filter(|&strictest| strictest > own)
+    contest
+        .members
+        .iter()
+        .filter_map(align)
+        .max()
+        .filter(|&strictest| strictest > own)
 }

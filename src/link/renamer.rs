@@ -13,7 +13,11 @@ pub struct Renamer<'a> {
 impl<'a> Renamer<'a> {
     /// `names` are those of all parts, so that a new name cannot take one that a later part needs.
     pub fn avoiding(names: impl Iterator<Item = &'a [u8]> + 'a) -> Self {
-        Self { taken: HashSet::default(), names: Box::new(names), count: 0 }
+        Self {
+            taken: HashSet::default(),
+            names: Box::new(names),
+            count: 0,
+        }
     }
 
     /// `name`, then `separator`, then a number.

@@ -73,9 +73,15 @@ fn claim(parts: &[LinkInput], (part, id): Member, in_losing_comdat: bool) -> Cla
 pub fn resolve(parts: &mut [LinkInput], journal: &mut Journal) -> Result<Resolution, Error> {
     let mut resolution = hold_contests(parts, journal)?;
     for (index, part) in parts.iter_mut().enumerate() {
-        let loses = |id: SymbolId| resolution.contest((index, id)).is_some_and(|contest| contest.winner != (index, id));
+        let loses = |id: SymbolId| {
+            resolution
+                .contest((index, id))
+                .is_some_and(|contest| contest.winner != (index, id))
+        };
         let copies = keep_bodies_that_are_pointed_into(&mut part.module, loses);
-        copies.into_iter().for_each(|copy| _ = resolution.optional[index].insert(copy));
+        copies
+            .into_iter()
+            .for_each(|copy| _ = resolution.optional[index].insert(copy));
     }
     Ok(resolution)
 }
@@ -83,14 +89,20 @@ pub fn resolve(parts: &mut [LinkInput], journal: &mut Journal) -> Result<Resolut
 fn hold_contests(parts: &[LinkInput], journal: &mut Journal) -> Result<Resolution, Error> {
     let optional = comdats::losers(parts)?;
     let claim_of = |(part, id): Member| claim(parts, (part, id), optional[part].contains(id));
-    let mut positions: Vec<_> = parts.iter().map(|part| vec![None; part.module.symbols.bound()]).collect();
+    let mut positions: Vec<_> = parts
+        .iter()
+        .map(|part| vec![None; part.module.symbols.bound()])
+        .collect();
     let mut contests: IndexMap<&[u8], Contest> = IndexMap::default();
     contests.reserve(positions.iter().map(Vec::len).sum());
     for (index, part) in parts.iter().enumerate() {
         for (id, symbol) in part.module.symbols.iter().filter(|(_, symbol)| is_visible(symbol)) {
             let (member, entry) = ((index, id), contests.entry(part.module.name_of(id)));
             positions[index][id.index()] = Some(entry.index() as u32);
-            let contest = entry.or_insert_with(|| Contest { winner: member, members: Vec::with_capacity(1) });
+            let contest = entry.or_insert_with(|| Contest {
+                winner: member,
+                members: Vec::with_capacity(1),
+            });
             contest.members.push(member);
             if contest.winner == member {
                 continue;
@@ -104,14 +116,20 @@ fn hold_contests(parts: &[LinkInput], journal: &mut Journal) -> Result<Resolutio
                 (Claim::Strong, Claim::Strong) => return conflict("is defined both"),
                 (Claim::Appending | Claim::Reference | Claim::WeakReference, _) => {}
                 (_, Claim::Appending) => return conflict("is appending in only one of its definitions,"),
-                _ => journal.note(Action::Merged, "definition", || (part.module.display_symbol(id), String::new())),
+                _ => journal.note(Action::Merged, "definition", || {
+                    (part.module.display_symbol(id), String::new())
+                }),
             }
             if new > held {
                 contest.winner = member;
             }
         }
     }
-    Ok(Resolution { contests: contests.into_values().collect(), positions, optional })
+    Ok(Resolution {
+        contests: contests.into_values().collect(),
+        positions,
+        optional,
+    })
 }
 
 /// `file:line`
@@ -131,8 +149,12 @@ fn keep_bodies_that_are_pointed_into(module: &mut Module, loses: impl Fn(SymbolI
         Constant::BlockAddress { function, .. } => function.as_symbol(),
         _ => None,
     });
-    let mut work: Vec<SymbolId> =
-        aliased.iter().filter(|(alias, _)| !loses(**alias)).map(|(_, target)| *target).chain(with_blocks).collect();
+    let mut work: Vec<SymbolId> = aliased
+        .iter()
+        .filter(|(alias, _)| !loses(**alias))
+        .map(|(_, target)| *target)
+        .chain(with_blocks)
+        .collect();
     let mut moving = IdSet::default();
     while let Some(id) = work.pop() {
         if module.symbols.get(id).is_some_and(Symbol::is_definition) && loses(id) && moving.insert(id) {
@@ -143,7 +165,10 @@ fn keep_bodies_that_are_pointed_into(module: &mut Module, loses: impl Fn(SymbolI
     let mut moved: HashMap<Value, Value> = HashMap::default();
     let mut copies = Vec::new();
     for id in moving.iter() {
-        let mut copy = Symbol { name: Name::Named(module.free_name(id, "_own")), ..module.symbols[id].clone() };
+        let mut copy = Symbol {
+            name: Name::Named(module.free_name(id, "_own")),
+            ..module.symbols[id].clone()
+        };
         copy.set_linkage(Linkage::Internal);
         copy.leave_comdat(&mut module.pools);
         module.make_declaration(id);
@@ -153,7 +178,11 @@ fn keep_bodies_that_are_pointed_into(module: &mut Module, loses: impl Fn(SymbolI
     if !moved.is_empty() {
         module.rewrite(MovedBlocks(&moved));
         let mut copier = Copier::within(&mut module.pools, crate::ir::Replacements(&moved));
-        for (_, symbol) in module.symbols.iter_mut().filter(|(_, symbol)| matches!(symbol.kind, SymbolKind::Alias(_))) {
+        for (_, symbol) in module
+            .symbols
+            .iter_mut()
+            .filter(|(_, symbol)| matches!(symbol.kind, SymbolKind::Alias(_)))
+        {
             copier.symbol(symbol);
         }
     }

@@ -35,7 +35,13 @@ impl<'a> TypeLinker<'a> {
         let names = modules.flat_map(|module| module.types.iter().map(|(_, ty)| name_of(module, ty)));
         let count = parts.iter().map(|part| part.module.types.bound()).sum();
         let (by_name, latest, earlier) = (map_for(count), map_for(count), HashMap::default());
-        Self { by_name, latest, earlier, renamer: Renamer::avoiding(names), parts_left: parts.len() }
+        Self {
+            by_name,
+            latest,
+            earlier,
+            renamer: Renamer::avoiding(names),
+            parts_left: parts.len(),
+        }
     }
 
     /// Maps every named type of `from`. `prototypes` pairs its symbols' types with those that they have in `to`.
@@ -66,7 +72,11 @@ impl<'a> TypeLinker<'a> {
                 break;
             }
             let wasted_before = matcher.wasted_steps;
-            if let Some(&namesake) = to.pools.find_str(name_of(from, ty)).and_then(|name| self.by_name.get(&name)) {
+            if let Some(&namesake) = to
+                .pools
+                .find_str(name_of(from, ty))
+                .and_then(|name| self.by_name.get(&name))
+            {
                 matcher.try_match(Type::Named(id), Type::Named(namesake));
             }
             allowance += ALLOWANCE_PER_TYPE + matcher.wasted_steps - wasted_before;
@@ -91,8 +101,9 @@ impl<'a> TypeLinker<'a> {
         }
         defining.sort_unstable();
         let bodies = imports.import(from, to, |copier| {
-            let bodies =
-                defining.iter().map(|(own, _)| from.types[*own].body.map(|body| copier.copy(&body, Copier::ty)));
+            let bodies = defining
+                .iter()
+                .map(|(own, _)| from.types[*own].body.map(|body| copier.copy(&body, Copier::ty)));
             bodies.collect::<Vec<_>>()
         });
         self.parts_left -= 1;
@@ -113,8 +124,16 @@ impl<'a> TypeLinker<'a> {
                 (from.display(ty.name), format!("now {}", to.display(Name::Named(name))))
             });
         }
-        let own = if name.is_empty() { Name::Numbered(to.types.bound() as u32) } else { Name::Named(name) };
-        let id = to.types.push(NamedType { name: own, line: ty.line, body: None });
+        let own = if name.is_empty() {
+            Name::Numbered(to.types.bound() as u32)
+        } else {
+            Name::Named(name)
+        };
+        let id = to.types.push(NamedType {
+            name: own,
+            line: ty.line,
+            body: None,
+        });
         self.by_name.extend(own.as_str().map(|name| (name, id)));
         id
     }
@@ -126,8 +145,10 @@ fn name_of<'a>(module: &'a Module, ty: &NamedType) -> &'a [u8] {
 
 /// A name without the `.7` that LLVM adds to tell types apart.
 fn stem(mut name: &[u8]) -> &[u8] {
-    while let Some(dot) =
-        name.iter().rposition(|byte| !byte.is_ascii_digit()).filter(|&dot| name[dot] == b'.' && dot + 1 < name.len())
+    while let Some(dot) = name
+        .iter()
+        .rposition(|byte| !byte.is_ascii_digit())
+        .filter(|&dot| name[dot] == b'.' && dot + 1 < name.len())
     {
         name = &name[..dot];
     }
@@ -158,9 +179,17 @@ struct Level<'a> {
 
 impl<'a> Level<'a> {
     fn of(pools: &'a Pools, mut ty: Type) -> Self {
-        let mut level = Self { pools, form: None, texts: Vec::new(), members: Vec::new() };
+        let mut level = Self {
+            pools,
+            form: None,
+            texts: Vec::new(),
+            members: Vec::new(),
+        };
         level.type_parts(&mut ty);
-        Self { form: Some(ty).filter(|ty| !matches!(ty, Type::Named(_))), ..level }
+        Self {
+            form: Some(ty).filter(|ty| !matches!(ty, Type::Named(_))),
+            ..level
+        }
     }
 }
 
@@ -178,11 +207,18 @@ impl VisitMut for Level<'_> {
     }
 
     fn field_list(&mut self, list: &mut List<crate::ir::Field>) {
-        self.pools[std::mem::take(list)].to_vec().iter_mut().for_each(|param| self.field(param));
+        self.pools[std::mem::take(list)]
+            .to_vec()
+            .iter_mut()
+            .for_each(|param| self.field(param));
     }
 
     fn value(&mut self, value: &mut Value) {
-        self.texts.push(self.pools.as_int(*value).map_or(Vec::new(), |number| number.to_le_bytes().into()));
+        self.texts.push(
+            self.pools
+                .as_int(*value)
+                .map_or(Vec::new(), |number| number.to_le_bytes().into()),
+        );
     }
 }
 
@@ -227,7 +263,11 @@ impl Matcher<'_> {
                 self.wasted_steps += steps + work.len();
                 return self.retract(&assumed, cause);
             };
-            work.extend(members.into_iter().map(|(own, linked)| (self.from.pools[own], self.to.pools[linked], cause)));
+            work.extend(
+                members
+                    .into_iter()
+                    .map(|(own, linked)| (self.from.pools[own], self.to.pools[linked], cause)),
+            );
         }
     }
 
@@ -239,7 +279,8 @@ impl Matcher<'_> {
             own_type.name.as_str().is_some() && name_of(self.from, own_type) == name_of(self.to, linked_type);
         // An opaque type stands for a struct, and never for a mere alias, which could lead back to it.
         let is_struct = |module: &Module, ty: &NamedType| {
-            ty.body.is_none_or(|body| matches!(module.pools[body], Type::Struct { .. }))
+            ty.body
+                .is_none_or(|body| matches!(module.pools[body], Type::Struct { .. }))
         };
         let may_fit =
             bodies.is_some() || are_namesakes && is_struct(self.from, own_type) && is_struct(self.to, linked_type);
@@ -247,7 +288,8 @@ impl Matcher<'_> {
             return None;
         }
         self.mapped.insert(own, linked);
-        self.completed.extend((linked_type.body.is_none() && own_type.body.is_some()).then_some((linked, own)));
+        self.completed
+            .extend((linked_type.body.is_none() && own_type.body.is_some()).then_some((linked, own)));
         Some(Vec::from_iter(bodies))
     }
 

@@ -11,7 +11,11 @@ use crate::ir::{Module, SymbolId};
 pub fn require_defined(module: &Module, allowed: &[String], options: &Options) -> Result<(), Error> {
     const MOST_SYMBOLS: usize = 20;
     const LONGEST_PATH: usize = 24;
-    let (roots, uses, allowed) = (Roots::find(module, options)?, UseGraph::new(module), Globs::new(allowed));
+    let (roots, uses, allowed) = (
+        Roots::find(module, options)?,
+        UseGraph::new(module),
+        Globs::new(allowed),
+    );
     let mut missing = undefined(module, &uses.live(&roots));
     missing.retain(|&id| !allowed.is_match(module.name_of(id)));
     if missing.is_empty() {
@@ -23,8 +27,12 @@ pub fn require_defined(module: &Module, allowed: &[String], options: &Options) -
     paths.extend(&uses, roots.reasons.keys().copied());
     paths.extend(&uses, roots.pointer_targets.iter().copied());
     let describe = |&id: &SymbolId| {
-        let mut names: Vec<String> =
-            paths.path(&uses, id).unwrap_or_default().iter().map(|(step, _)| module.display_symbol(*step)).collect();
+        let mut names: Vec<String> = paths
+            .path(&uses, id)
+            .unwrap_or_default()
+            .iter()
+            .map(|(step, _)| module.display_symbol(*step))
+            .collect();
         if names.len() > LONGEST_PATH {
             names.splice(LONGEST_PATH / 2..names.len() - LONGEST_PATH / 2, ["...".to_owned()]);
         }
@@ -35,5 +43,9 @@ pub fn require_defined(module: &Module, allowed: &[String], options: &Options) -
         lines.push(format!("and {} more", missing.len() - MOST_SYMBOLS));
     }
     let symbols = if missing.len() == 1 { "a symbol" } else { "symbols" };
-    Err(Error::new(ErrorKind::Link, format!("live code needs {symbols} that nothing defines:")).listing(lines))
+    Err(Error::new(
+        ErrorKind::Link,
+        format!("live code needs {symbols} that nothing defines:"),
+    )
+    .listing(lines))
 }

@@ -35,7 +35,11 @@ pub struct OperationRow {
 }
 
 impl OperationRow {
-    const DEFAULT: Self = Self { code: NO_CODE, releases: ALL, is_on_floats: false };
+    const DEFAULT: Self = Self {
+        code: NO_CODE,
+        releases: ALL,
+        is_on_floats: false,
+    };
 }
 
 table! {

@@ -81,8 +81,14 @@ pub struct AttrRow {
 }
 
 impl AttrRow {
-    const DEFAULT: Self =
-        Self { code: NO_CODE, places: &[], argument: Argument::None, suits: Suits::Any, releases: ALL, is_hint: false };
+    const DEFAULT: Self = Self {
+        code: NO_CODE,
+        places: &[],
+        argument: Argument::None,
+        suits: Suits::Any,
+        releases: ALL,
+        is_hint: false,
+    };
 }
 
 table! {
@@ -303,37 +309,82 @@ impl NamedBits {
 
 pub const ALLOC_KINDS: &[NamedBits] = &[
     NamedBits { word: "alloc", bits: 1 },
-    NamedBits { word: "realloc", bits: 2 },
+    NamedBits {
+        word: "realloc",
+        bits: 2,
+    },
     NamedBits { word: "free", bits: 4 },
-    NamedBits { word: "uninitialized", bits: 8 },
-    NamedBits { word: "zeroed", bits: 16 },
-    NamedBits { word: "aligned", bits: 32 },
+    NamedBits {
+        word: "uninitialized",
+        bits: 8,
+    },
+    NamedBits {
+        word: "zeroed",
+        bits: 16,
+    },
+    NamedBits {
+        word: "aligned",
+        bits: 32,
+    },
 ];
 
 pub const CAPTURE_COMPONENTS: &[NamedBits] = &[
-    NamedBits { word: "address", bits: 3 },
-    NamedBits { word: "address_is_null", bits: 1 },
-    NamedBits { word: "provenance", bits: 12 },
-    NamedBits { word: "read_provenance", bits: 4 },
+    NamedBits {
+        word: "address",
+        bits: 3,
+    },
+    NamedBits {
+        word: "address_is_null",
+        bits: 1,
+    },
+    NamedBits {
+        word: "provenance",
+        bits: 12,
+    },
+    NamedBits {
+        word: "read_provenance",
+        bits: 4,
+    },
 ];
 
 pub const FP_CLASSES: &[NamedBits] = &[
-    NamedBits { word: "all", bits: 1023 },
+    NamedBits {
+        word: "all",
+        bits: 1023,
+    },
     NamedBits { word: "nan", bits: 3 },
     NamedBits { word: "snan", bits: 1 },
     NamedBits { word: "qnan", bits: 2 },
     NamedBits { word: "inf", bits: 516 },
     NamedBits { word: "ninf", bits: 4 },
-    NamedBits { word: "pinf", bits: 512 },
+    NamedBits {
+        word: "pinf",
+        bits: 512,
+    },
     NamedBits { word: "zero", bits: 96 },
-    NamedBits { word: "nzero", bits: 32 },
-    NamedBits { word: "pzero", bits: 64 },
+    NamedBits {
+        word: "nzero",
+        bits: 32,
+    },
+    NamedBits {
+        word: "pzero",
+        bits: 64,
+    },
     NamedBits { word: "sub", bits: 144 },
     NamedBits { word: "nsub", bits: 16 },
-    NamedBits { word: "psub", bits: 128 },
-    NamedBits { word: "norm", bits: 264 },
+    NamedBits {
+        word: "psub",
+        bits: 128,
+    },
+    NamedBits {
+        word: "norm",
+        bits: 264,
+    },
     NamedBits { word: "nnorm", bits: 8 },
-    NamedBits { word: "pnorm", bits: 256 },
+    NamedBits {
+        word: "pnorm",
+        bits: 256,
+    },
 ];
 
 /// The largest alignment in bytes, and the largest that the releases before [`LARGE_ALIGNMENTS`] have.

@@ -12,7 +12,11 @@ pub struct SpecifierRow {
 }
 
 impl SpecifierRow {
-    const DEFAULT: Self = Self { code: NO_CODE, releases: ALL, is_hint: false };
+    const DEFAULT: Self = Self {
+        code: NO_CODE,
+        releases: ALL,
+        is_hint: false,
+    };
 }
 
 table! {

@@ -71,7 +71,10 @@ impl DebugFieldRow {
     }
 
     pub(super) const fn always_printed(self) -> Self {
-        Self { is_always_printed: true, ..self }
+        Self {
+            is_always_printed: true,
+            ..self
+        }
     }
 
     pub(super) const fn absent(self, absent: u64) -> Self {
@@ -79,11 +82,17 @@ impl DebugFieldRow {
     }
 
     pub(super) const fn since(self, first: u8) -> Self {
-        Self { releases: Releases { first, ..self.releases }, ..self }
+        Self {
+            releases: Releases { first, ..self.releases },
+            ..self
+        }
     }
 
     pub(super) const fn until(self, last: u8) -> Self {
-        Self { releases: Releases { last, ..self.releases }, ..self }
+        Self {
+            releases: Releases { last, ..self.releases },
+            ..self
+        }
     }
 
     pub(super) const fn metadata_since(self, metadata_since: u8) -> Self {
@@ -96,12 +105,19 @@ impl DebugFieldRow {
 
     /// The old record has it too, at this position.
     pub(super) const fn old(self, operand: usize) -> Self {
-        Self { old_operand: Some(operand), ..self }
+        Self {
+            old_operand: Some(operand),
+            ..self
+        }
     }
 
     /// Its position is one in the old record, and the current record lacks it.
     pub(super) const fn only_old(self) -> Self {
-        Self { operand: None, old_operand: self.operand, ..self }
+        Self {
+            operand: None,
+            old_operand: self.operand,
+            ..self
+        }
     }
 }
 
@@ -123,7 +139,10 @@ pub(super) const fn irregular(name: &'static str, storage: Storage) -> DebugFiel
 }
 
 pub(super) const fn field(name: &'static str, operand: usize, storage: Storage) -> DebugFieldRow {
-    DebugFieldRow { operand: Some(operand), ..irregular(name, storage) }
+    DebugFieldRow {
+        operand: Some(operand),
+        ..irregular(name, storage)
+    }
 }
 
 pub(super) const fn node(name: &'static str, operand: usize) -> DebugFieldRow {

@@ -64,7 +64,13 @@ pub struct Record {
 const ALL_MARKS: u64 = !1;
 
 impl Record {
-    const PLAIN: Self = Self { releases: ALL, marks: 0, telling_marks: 0, min_length: 1, max_length: usize::MAX };
+    const PLAIN: Self = Self {
+        releases: ALL,
+        marks: 0,
+        telling_marks: 0,
+        min_length: 1,
+        max_length: usize::MAX,
+    };
 
     /// Whether a record with these operands is of this version.
     pub fn matches(&self, operands: &[u64]) -> bool {

@@ -19,15 +19,24 @@ pub struct Enumeration {
 
 impl Enumeration {
     pub fn name_of(&self, number: u64, release: u8) -> Option<String> {
-        let row = self.rows.iter().find(|row| row.number == number && row.releases.contains(release))?;
+        let row = self
+            .rows
+            .iter()
+            .find(|row| row.number == number && row.releases.contains(release))?;
         Some(format!("{}{}", self.prefix, row.name))
     }
 
     /// The names of some flags, joined by bars. Bits that have no name follow as a number.
     pub fn flag_names(&self, mut bits: u64, release: u8) -> Option<String> {
         let mut names = Vec::new();
-        for row in self.rows.iter().filter(|row| row.number != 0 && row.releases.contains(release)) {
-            let field = FLAG_FIELDS.into_iter().find(|field| self.prefix == FLAGS.prefix && row.number & !field == 0);
+        for row in self
+            .rows
+            .iter()
+            .filter(|row| row.number != 0 && row.releases.contains(release))
+        {
+            let field = FLAG_FIELDS
+                .into_iter()
+                .find(|field| self.prefix == FLAGS.prefix && row.number & !field == 0);
             if bits & field.unwrap_or(row.number) == row.number {
                 names.push(format!("{}{}", self.prefix, row.name));
                 bits &= !row.number;
@@ -53,15 +62,26 @@ impl Enumerator {
 
 /// An enumerator that all releases have.
 const fn old(number: u64, name: &'static str) -> Enumerator {
-    Enumerator { name, number, releases: Releases::ALL, is_hint: false }
+    Enumerator {
+        name,
+        number,
+        releases: Releases::ALL,
+        is_hint: false,
+    }
 }
 
 const fn from(first: u8, number: u64, name: &'static str) -> Enumerator {
-    Enumerator { releases: Releases::since(first), ..old(number, name) }
+    Enumerator {
+        releases: Releases::since(first),
+        ..old(number, name)
+    }
 }
 
 const fn until(last: u8, number: u64, name: &'static str) -> Enumerator {
-    Enumerator { releases: Releases::until(last), ..old(number, name) }
+    Enumerator {
+        releases: Releases::until(last),
+        ..old(number, name)
+    }
 }
 
 /// Every enumeration whose names have a prefix of their own.

@@ -22,12 +22,20 @@ pub struct FlagRow {
 }
 
 impl FlagRow {
-    const DEFAULT: Self = Self { code: NO_CODE, uses: &[], is_hint: true };
+    const DEFAULT: Self = Self {
+        code: NO_CODE,
+        uses: &[],
+        is_hint: true,
+    };
 }
 
 impl FlagUse {
     const fn on(opcodes: &'static [Opcode]) -> Self {
-        Self { opcodes, since: OLDEST_RELEASE, bit: None }
+        Self {
+            opcodes,
+            since: OLDEST_RELEASE,
+            bit: None,
+        }
     }
 
     const fn bit(self, bit: u8) -> Self {

@@ -23,7 +23,11 @@ pub struct LocationRow {
 }
 
 impl LocationRow {
-    const DEFAULT: Self = Self { code: NO_CODE, releases: since(16), part_of: None };
+    const DEFAULT: Self = Self {
+        code: NO_CODE,
+        releases: since(16),
+        part_of: None,
+    };
 }
 
 table! {

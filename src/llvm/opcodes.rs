@@ -194,7 +194,10 @@ impl Opcode {
             opcode.code() == code && row.syntax == syntax && row.is_on_floats == is_on_floats
         };
         // No row before the first of that number can be the one.
-        Self::ALL[Self::from_code(code)? as usize..].iter().copied().find(has_code)
+        Self::ALL[Self::from_code(code)? as usize..]
+            .iter()
+            .copied()
+            .find(has_code)
     }
 }
 
@@ -217,7 +220,11 @@ pub struct DebugRecordRow {
 }
 
 impl DebugRecordRow {
-    const DEFAULT: Self = Self { code: NO_CODE, releases: ALL, positions: &[3, 1, 2, 0] };
+    const DEFAULT: Self = Self {
+        code: NO_CODE,
+        releases: ALL,
+        positions: &[3, 1, 2, 0],
+    };
 }
 
 table! {

@@ -44,7 +44,12 @@ pub struct PredicateRow {
 }
 
 impl PredicateRow {
-    const DEFAULT: Self = Self { code: NO_CODE, relation: Never, is_signed: false, holds_for_nan: false };
+    const DEFAULT: Self = Self {
+        code: NO_CODE,
+        relation: Never,
+        is_signed: false,
+        holds_for_nan: false,
+    };
 }
 
 table! {
@@ -102,7 +107,9 @@ impl Predicate {
     }
 
     pub fn from_code(code: u64) -> Option<Self> {
-        IntPredicate::from_code(code).map(Self::Int).or_else(|| FloatPredicate::from_code(code).map(Self::Float))
+        IntPredicate::from_code(code)
+            .map(Self::Int)
+            .or_else(|| FloatPredicate::from_code(code).map(Self::Float))
     }
 
     pub fn opcode(self) -> Opcode {

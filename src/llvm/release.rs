@@ -12,7 +12,10 @@ pub struct Releases {
 }
 
 impl Releases {
-    pub const ALL: Self = Self { first: OLDEST_RELEASE, last: u8::MAX };
+    pub const ALL: Self = Self {
+        first: OLDEST_RELEASE,
+        last: u8::MAX,
+    };
 
     pub const fn since(first: u8) -> Self {
         Self { first, ..Self::ALL }
@@ -32,7 +35,10 @@ impl Releases {
 
     /// The releases that both have. If there is none, `first` is above `last`.
     pub fn and(self, other: Self) -> Self {
-        Self { first: self.first.max(other.first), last: self.last.min(other.last) }
+        Self {
+            first: self.first.max(other.first),
+            last: self.last.min(other.last),
+        }
     }
 
     /// The releases that all of `ranges` have.

@@ -10,7 +10,10 @@ pub struct LinkageRow {
 }
 
 impl LinkageRow {
-    const DEFAULT: Self = Self { code: NO_CODE, old_codes: &[] };
+    const DEFAULT: Self = Self {
+        code: NO_CODE,
+        old_codes: &[],
+    };
 }
 
 table! {
@@ -39,7 +42,10 @@ impl Linkage {
 
     /// Whether a later link may put a definition that behaves differently in its place.
     pub(crate) fn is_replaceable(self) -> bool {
-        matches!(self, Self::Weak | Self::Linkonce | Self::Common | Self::ExternWeak | Self::Appending)
+        matches!(
+            self,
+            Self::Weak | Self::Linkonce | Self::Common | Self::ExternWeak | Self::Appending
+        )
     }
 
     /// Whether LLVM may drop the definition when its module does not use it.
@@ -119,7 +125,11 @@ pub struct PropertyRow {
 }
 
 impl PropertyRow {
-    const DEFAULT: Self = Self { code: NO_CODE, releases: ALL, takes_constant: false };
+    const DEFAULT: Self = Self {
+        code: NO_CODE,
+        releases: ALL,
+        takes_constant: false,
+    };
 }
 
 table! {

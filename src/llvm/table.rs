@@ -13,7 +13,10 @@ pub struct Row {
 }
 
 impl Row {
-    pub const DEFAULT: Self = Self { code: NO_CODE, releases: Releases::ALL };
+    pub const DEFAULT: Self = Self {
+        code: NO_CODE,
+        releases: Releases::ALL,
+    };
 }
 
 /// Declares an enum with a variant for each row of a table:

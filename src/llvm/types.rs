@@ -14,7 +14,12 @@ pub struct PrimitiveRow {
 }
 
 impl PrimitiveRow {
-    const DEFAULT: Self = Self { code: NO_CODE, releases: ALL, float_bits: None, fraction_bits: None };
+    const DEFAULT: Self = Self {
+        code: NO_CODE,
+        releases: ALL,
+        float_bits: None,
+        fraction_bits: None,
+    };
 }
 
 table! {

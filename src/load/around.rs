@@ -12,7 +12,10 @@ use crate::report::Journal;
 /// What is live, `entries`, and the users of those that are dead. `None` if all of the input must be read for that.
 pub fn read_around(input: &dyn Input, entries: &[Entry], options: &Options) -> Option<Module> {
     // Stripping takes these away.
-    if entries.iter().any(|&entry| Namespace::resolve(&input.name_of(entry)) == Some(Namespace::Debug)) {
+    if entries
+        .iter()
+        .any(|&entry| Namespace::resolve(&input.name_of(entry)) == Some(Namespace::Debug))
+    {
         return None;
     }
     // No other use goes through debug info.

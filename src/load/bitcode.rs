@@ -72,7 +72,9 @@ impl Input for Bitcode<'_> {
             };
             let attributes = *by_list.entry(raw.attribute_list.into()).or_insert_with_key(|&list| {
                 let mut attributes = Attributes::default();
-                index.attribute_keys(list).for_each(|key| attributes |= Attributes::of_key(key));
+                index
+                    .attribute_keys(list)
+                    .for_each(|key| attributes |= Attributes::of_key(key));
                 attributes
             });
             let section = index.section_of(raw).map(Cow::Borrowed);
@@ -95,7 +97,9 @@ impl Input for Bitcode<'_> {
     fn associates(&self) -> HashMap<Entry, Vec<Entry>> {
         let (index, mut associates) = (index_of(self), HashMap::<Entry, Vec<Entry>>::default());
         let candidates = self.with_attachment(index, ties::ASSOCIATED);
-        let Some(&(mut last_read)) = candidates.first() else { return associates };
+        let Some(&(mut last_read)) = candidates.first() else {
+            return associates;
+        };
         let mut selector = Selector::new(self, index, |_, _| {});
         for &entry in &candidates {
             if !selector.has_fault() {
@@ -106,11 +110,17 @@ impl Input for Bitcode<'_> {
         }
         let Ok(module) = selector.read() else {
             // A damaged symbol could be tied to any other. So each brings it, and reading it reports the fault.
-            return self.entries().into_iter().map(|entry| (entry, vec![last_read])).collect();
+            return self
+                .entries()
+                .into_iter()
+                .map(|entry| (entry, vec![last_read]))
+                .collect();
         };
         for entry in candidates {
-            let attached =
-                module.attachment(&module.symbols[SymbolId::from_index(entry)].attachments, ties::ASSOCIATED);
+            let attached = module.attachment(
+                &module.symbols[SymbolId::from_index(entry)].attachments,
+                ties::ASSOCIATED,
+            );
             if let Some(named) = attached.and_then(|node| module.row_symbol(node)) {
                 associates.entry(named.index()).or_default().push(entry);
             }
@@ -128,7 +138,10 @@ impl Input for Bitcode<'_> {
 
     fn select(&self, _: usize) -> Box<dyn Selection + '_> {
         let selector = Selector::new(self, index_of(self), |text, found| gpu::asm::names(text, found));
-        Box::new(BitcodeSelection { selector, entries: self.entries() })
+        Box::new(BitcodeSelection {
+            selector,
+            entries: self.entries(),
+        })
     }
 
     fn read_all(&self, threads: usize) -> Result<Module, Error> {
@@ -173,6 +186,9 @@ impl Selection for BitcodeSelection<'_> {
     }
 
     fn read(&mut self) -> Result<PartialModule, Error> {
-        Ok(PartialModule { module: self.selector.read()?, entries: self.entries.clone() })
+        Ok(PartialModule {
+            module: self.selector.read()?,
+            entries: self.entries.clone(),
+        })
     }
 }

@@ -14,7 +14,10 @@ pub struct Catalog<'a> {
 
 impl<'a> Catalog<'a> {
     pub fn new(input: &'a dyn Input) -> Self {
-        Self { input, sections: OnceCell::new() }
+        Self {
+            input,
+            sections: OnceCell::new(),
+        }
     }
 
     pub fn find(&self, wanted: &Wanted) -> Vec<Entry> {
@@ -26,9 +29,12 @@ impl<'a> Catalog<'a> {
                 .into_iter()
                 .filter(|&entry| input.name_of(entry).starts_with(start.as_bytes()))
                 .collect(),
-            Wanted::Section(name) => {
-                self.sections.get_or_init(|| by_section(input)).get(name).cloned().unwrap_or_default()
-            }
+            Wanted::Section(name) => self
+                .sections
+                .get_or_init(|| by_section(input))
+                .get(name)
+                .cloned()
+                .unwrap_or_default(),
         };
         entries.retain(|&entry| input.linkage_of_definition(entry).is_some());
         entries
@@ -40,7 +46,10 @@ pub fn by_section(input: &dyn Input) -> HashMap<Vec<u8>, Vec<Entry>> {
     let mut members = HashMap::<Vec<u8>, Vec<Entry>>::default();
     input.headers(&input.entries(), &mut |entry, header| {
         if let Some(section) = header.section {
-            members.entry(sections::whole_of(&section).to_vec()).or_default().push(entry);
+            members
+                .entry(sections::whole_of(&section).to_vec())
+                .or_default()
+                .push(entry);
         }
     });
     members

@@ -24,7 +24,11 @@ pub fn read_excerpt(input: &dyn Input, entries: &[Entry], has_all_uses: bool, th
         let excerpt = Excerpt::new(&part.module, &named, has_all_uses);
         let mut needed: Vec<Entry> = excerpt.defined.iter().map(|id| part.entries[id.index()]).collect();
         if has_all_uses {
-            needed.extend(needed_unmentioned(&excerpt.uses.needs, |id| excerpt.defined.contains(id), &catalog));
+            needed.extend(needed_unmentioned(
+                &excerpt.uses.needs,
+                |id| excerpt.defined.contains(id),
+                &catalog,
+            ));
             needed.extend(super::live::named_in_strings(&part.module, input));
         }
         if !need_whole(&mut *selection, needed) {
@@ -51,8 +55,13 @@ pub fn matching<T>(
         }
         names.push(name);
     }
-    let Some(unmatched) = is_matched.iter().position(|is_matched| !is_matched) else { return Ok(found) };
+    let Some(unmatched) = is_matched.iter().position(|is_matched| !is_matched) else {
+        return Ok(found);
+    };
     let wanted = &globs[unmatched];
     let near = crate::error::suggestion(wanted, names.iter().map(|name| crate::ir::string::lossy(name.as_ref())));
-    Err(Error::new(crate::ErrorKind::Argument, format!("{file} defines no symbol `{wanted}`{near}")))
+    Err(Error::new(
+        crate::ErrorKind::Argument,
+        format!("{file} defines no symbol `{wanted}`{near}"),
+    ))
 }

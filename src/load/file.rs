@@ -58,12 +58,26 @@ pub fn is_packed(head: &[u8]) -> bool {
 impl<'a> Held<'a> {
     fn new(member: &Member, input: Option<Box<dyn Input + 'a>>) -> Self {
         let Member { name, target, unit, .. } = member;
-        Self { name: name.clone(), target: target.clone(), unit: *unit, input, embedded: OnceLock::new() }
+        Self {
+            name: name.clone(),
+            target: target.clone(),
+            unit: *unit,
+            input,
+            embedded: OnceLock::new(),
+        }
     }
 
     fn candidate(&self, host: Option<usize>) -> Candidate<'_> {
-        let unit = Unit { host, number: self.unit };
-        Candidate { name: &self.name, target: self.target.clone(), unit, input: self.input.as_deref() }
+        let unit = Unit {
+            host,
+            number: self.unit,
+        };
+        Candidate {
+            name: &self.name,
+            target: self.target.clone(),
+            unit,
+            input: self.input.as_deref(),
+        }
     }
 
     fn all(contents: Contents<'a>) -> Result<Vec<Self>, Error> {
@@ -83,8 +97,12 @@ impl<'a> Held<'a> {
     }
 
     fn embedded(&self, threads: usize) -> Result<&[Held<'static>], Error> {
-        let (Some(input), None) = (&self.input, &self.target) else { return Ok(&[]) };
-        let held = self.embedded.get_or_init(|| Held::all(embedded::contents(&**input, threads)?));
+        let (Some(input), None) = (&self.input, &self.target) else {
+            return Ok(&[]);
+        };
+        let held = self
+            .embedded
+            .get_or_init(|| Held::all(embedded::contents(&**input, threads)?));
         held.as_deref().map_err(Error::clone)
     }
 }
@@ -94,9 +112,21 @@ impl<'a> File<'a> {
         if bytes.as_ref().len() > MAX_INPUT_BYTES {
             return Err(Error::too_large(&name));
         } else if !containers::is_container(bytes.as_ref()) {
-            let modules = vec![Member { name: name.clone(), target: None, unit: 0, bytes }];
-            let held = Held::all(Contents { modules, machine_code: Vec::new() })?;
-            return Ok(Self { name, is_container: false, held });
+            let modules = vec![Member {
+                name: name.clone(),
+                target: None,
+                unit: 0,
+                bytes,
+            }];
+            let held = Held::all(Contents {
+                modules,
+                machine_code: Vec::new(),
+            })?;
+            return Ok(Self {
+                name,
+                is_container: false,
+                held,
+            });
         }
         let contents = containers::contents(&name, bytes.clone(), open)?;
         if contents.modules.is_empty() && bytes.as_ref() != b"!<arch>\n" {
@@ -110,22 +140,38 @@ impl<'a> File<'a> {
                 format!("{name} is {what}, not LLVM IR; compile its source with `clang -emit-llvm` instead"),
             ));
         }
-        Ok(Self { name, is_container: true, held: Held::all(contents)? })
+        Ok(Self {
+            name,
+            is_container: true,
+            held: Held::all(contents)?,
+        })
     }
 
     pub fn of_text(text: Text<'a>) -> Self {
         let name = text.name.clone();
-        let only =
-            Held { name: name.clone(), target: None, unit: 0, input: Some(Box::new(text)), embedded: OnceLock::new() };
-        Self { name, is_container: false, held: vec![only] }
+        let only = Held {
+            name: name.clone(),
+            target: None,
+            unit: 0,
+            input: Some(Box::new(text)),
+            embedded: OnceLock::new(),
+        };
+        Self {
+            name,
+            is_container: false,
+            held: vec![only],
+        }
     }
 
     /// The modules that serve the target which `options` choose, and those that name none.
     pub fn choose(&self, options: &Options) -> Result<Choice<'_>, Error> {
         let candidates = self.candidates(options)?;
         let all: IndexSet<&OffloadTarget> = candidates.iter().filter_map(|it| it.target.as_ref()).collect();
-        let target =
-            if all.is_empty() { None } else { Some(targets::choose(&self.name, &all, options.target.as_deref())?) };
+        let target = if all.is_empty() {
+            None
+        } else {
+            Some(targets::choose(&self.name, &all, options.target.as_deref())?)
+        };
 
         let (mut inputs, mut served, mut left_out) = (Vec::new(), HashSet::default(), Vec::new());
         for candidate in &candidates {
@@ -159,7 +205,9 @@ impl<'a> File<'a> {
         let mut candidates = Vec::new();
         for (position, held) in self.held.iter().enumerate() {
             let mut embedded = held.embedded(options.threads);
-            let has_modules = embedded.as_ref().is_ok_and(|all| all.iter().any(|inner| inner.input.is_some()));
+            let has_modules = embedded
+                .as_ref()
+                .is_ok_and(|all| all.iter().any(|inner| inner.input.is_some()));
             if !has_modules && !self.is_container && options.target.is_none() {
                 // Only the module itself can be meant, and its variables are data. Reading it reports any other fault.
                 embedded = Ok(&[]);

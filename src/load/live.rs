@@ -32,12 +32,18 @@ pub fn read_live(input: &dyn Input, also: &[Entry], detail: DebugDetail, options
     let mut selection = input.select(options.threads);
     selection.limit_debug_info(detail);
     select_possible_roots(input, options, false, &mut *selection);
-    let PartialModule { module: headers, entries } = selection.read().ok()?;
+    let PartialModule {
+        module: headers,
+        entries,
+    } = selection.read().ok()?;
     let roots = Roots::find(&headers, options).ok()?;
     if gpu::roots::is_openmp_device(&headers) {
         select_possible_roots(input, options, true, &mut *selection);
     }
-    for entry in named_in_strings(&headers, input).into_iter().chain(also.iter().copied()) {
+    for entry in named_in_strings(&headers, input)
+        .into_iter()
+        .chain(also.iter().copied())
+    {
         selection.need(entry, Depth::Whole);
     }
     if !roots.is_closed {
@@ -92,7 +98,9 @@ pub fn read_marked_and_variables(input: &dyn Input, options: &Options) -> Result
     let catalog = Catalog::new(input);
     for _ in 0..ROUNDS {
         selection.close();
-        let Ok(PartialModule { module, .. }) = selection.read() else { break };
+        let Ok(PartialModule { module, .. }) = selection.read() else {
+            break;
+        };
         let mut needed = needed_unmentioned(&Needs::of(&module), |_| true, &catalog);
         needed.extend(named_in_strings(&module, input));
         if !need_whole(&mut *selection, needed) {
@@ -110,18 +118,28 @@ pub fn need_whole(selection: &mut dyn Selection, mut entries: Vec<Entry>) -> boo
 }
 
 fn is_exported(input: &dyn Input, entry: Entry) -> bool {
-    input.linkage_of_definition(entry).is_some_and(|linkage| !linkage.is_discardable())
+    input
+        .linkage_of_definition(entry)
+        .is_some_and(|linkage| !linkage.is_discardable())
 }
 
 /// The definitions that the symbols which `counts` picks need without mentioning them.
 pub fn needed_unmentioned(needs: &Needs, counts: impl Fn(SymbolId) -> bool, catalog: &Catalog) -> Vec<Entry> {
-    needs.wanted_by(counts).into_iter().flat_map(|wanted| catalog.find(wanted)).collect()
+    needs
+        .wanted_by(counts)
+        .into_iter()
+        .flat_map(|wanted| catalog.find(wanted))
+        .collect()
 }
 
 /// The variables that the module's tables, and its kernels' attributes, give by name alone.
 pub fn named_in_strings(module: &Module, input: &dyn Input) -> Vec<Entry> {
     let mut names = gpu::tables::declare_target_names(module);
-    names.extend(gpu::kernels::find(module).iter().filter_map(|kernel| gpu::ties::handle_name(module, kernel)));
+    names.extend(
+        gpu::kernels::find(module)
+            .iter()
+            .filter_map(|kernel| gpu::ties::handle_name(module, kernel)),
+    );
     names.into_iter().filter_map(|name| input.find(&name)).collect()
 }
 
@@ -129,12 +147,18 @@ pub fn named_in_strings(module: &Module, input: &dyn Input) -> Vec<Entry> {
 fn select_possible_roots(input: &dyn Input, options: &Options, is_openmp_device: bool, selection: &mut dyn Selection) {
     const BATCH: usize = 2048;
     let (entries, keep) = (input.entries(), Globs::new(&options.keep));
-    let context = Context { is_openmp_device, sycl_external: options.sycl_external };
+    let context = Context {
+        is_openmp_device,
+        sycl_external: options.sycl_external,
+    };
     let possible = parallel::map(options.threads, entries.chunks(BATCH).collect(), |batch| {
         possible_roots(input, batch, &keep, context)
     });
     // One definition is enough for the warning that a module has definitions but no entry point.
-    let a_definition = entries.iter().copied().find(|&entry| input.linkage_of_definition(entry).is_some());
+    let a_definition = entries
+        .iter()
+        .copied()
+        .find(|&entry| input.linkage_of_definition(entry).is_some());
     for entry in possible.into_iter().flatten().chain(a_definition) {
         selection.need(entry, Depth::Header);
     }

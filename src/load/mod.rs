@@ -26,7 +26,12 @@ use crate::{Options, Report, Warning, WarningKind};
 /// Makes an input ready for questions, and warns if it is empty.
 pub fn open(input: &dyn Input, options: &Options) -> Result<Option<Warning>, Error> {
     input.index(options.threads)?;
-    let message = || format!("{} is empty; if it comes from a pipe, the command before may have failed", input.name());
+    let message = || {
+        format!(
+            "{} is empty; if it comes from a pipe, the command before may have failed",
+            input.name()
+        )
+    };
     Ok(input.is_empty().then(|| WarningKind::EmptyInput.saying(message())))
 }
 

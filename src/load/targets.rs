@@ -9,7 +9,9 @@ use crate::gpu::processor::Processor;
 pub fn choose(file: &str, all: &IndexSet<&OffloadTarget>, wanted: Option<&str>) -> Result<OffloadTarget, Error> {
     let meant = meant_by(wanted.unwrap_or_default(), all);
     if let Some((first, others)) = meant.split_first()
-        && let Some(joined) = others.iter().try_fold(first.clone(), |joined, other| joined.joined(other))
+        && let Some(joined) = others
+            .iter()
+            .try_fold(first.clone(), |joined, other| joined.joined(other))
     {
         return Ok(joined);
     }
@@ -19,7 +21,9 @@ pub fn choose(file: &str, all: &IndexSet<&OffloadTarget>, wanted: Option<&str>) 
         None => format!("{file} holds code for several targets"),
     };
     let names = all.iter().map(|target| target.name.clone());
-    Err(Error::new(ErrorKind::Argument, format!("{problem}; it has:")).listing(names).about("target"))
+    Err(Error::new(ErrorKind::Argument, format!("{problem}; it has:"))
+        .listing(names)
+        .about("target"))
 }
 
 /// Each target that `wanted` may mean, by the first rule that gives any.
@@ -36,17 +40,29 @@ fn meant_by(wanted: &str, all: &IndexSet<&OffloadTarget>) -> Vec<OffloadTarget> 
     }
     // `sm_90` is in `sm_90a` too, so a name that ends in the text comes first.
     if meant.is_empty() && !wanted.is_empty() {
-        meant.extend(all.iter().filter(|target| target.name.ends_with(wanted)).map(|&target| target.clone()));
+        meant.extend(
+            all.iter()
+                .filter(|target| target.name.ends_with(wanted))
+                .map(|&target| target.clone()),
+        );
     }
     if meant.is_empty() {
-        meant.extend(all.iter().filter(|target| target.name.contains(wanted)).map(|&target| target.clone()));
+        meant.extend(
+            all.iter()
+                .filter(|target| target.name.contains(wanted))
+                .map(|&target| target.clone()),
+        );
     }
     // Code that names no processor serves every GPU of its triple.
     if meant.is_empty()
         && let Ok(gpu) = Processor::parse(wanted)
     {
         let request = OffloadTarget::of_image(gpu.triple(), wanted);
-        meant.extend(all.iter().filter(|target| target.serves(&request)).map(|target| target.with_id(wanted)));
+        meant.extend(
+            all.iter()
+                .filter(|target| target.serves(&request))
+                .map(|target| target.with_id(wanted)),
+        );
     }
     meant
 }

@@ -90,12 +90,20 @@ impl Input for Text<'_> {
 
     fn select(&self, threads: usize) -> Box<dyn Selection + '_> {
         let outline = self.outline();
-        let mut selector =
-            Selector::new(outline, self.comdat_members(), |text, found| gpu::asm::names(text, found), threads);
+        let mut selector = Selector::new(
+            outline,
+            self.comdat_members(),
+            |text, found| gpu::asm::names(text, found),
+            threads,
+        );
         for item in outline.ids(|kind| matches!(kind, ItemKind::Header | ItemKind::ModuleAsm)) {
             selector.need(item, Depth::Whole);
         }
-        Box::new(TextSelection { text: self, selector, threads })
+        Box::new(TextSelection {
+            text: self,
+            selector,
+            threads,
+        })
     }
 
     fn read_all(&self, threads: usize) -> Result<Module, Error> {
@@ -144,7 +152,10 @@ impl Selection for TextSelection<'_, '_> {
 
     fn need_tables(&mut self, is_wanted: fn(&[u8]) -> bool) {
         let outline = self.text.outline();
-        for item in outline.ids(|kind| kind == ItemKind::NamedMetadata).filter(|&item| is_wanted(&outline.name(item))) {
+        for item in outline
+            .ids(|kind| kind == ItemKind::NamedMetadata)
+            .filter(|&item| is_wanted(&outline.name(item)))
+        {
             self.selector.need(item, Depth::Whole);
         }
     }
@@ -156,14 +167,18 @@ impl Selection for TextSelection<'_, '_> {
     fn read(&mut self) -> Result<PartialModule, Error> {
         let outline = self.text.outline();
         // These are dropped unless nothing else is.
-        if outline.ids(ItemKind::is_symbol).all(|item| self.depth(item) == Depth::Whole) {
+        if outline
+            .ids(ItemKind::is_symbol)
+            .all(|item| self.depth(item) == Depth::Whole)
+        {
             for item in outline.ids(|kind| matches!(kind, ItemKind::UseListOrder | ItemKind::Summary)) {
                 self.selector.need(item, Depth::Whole);
             }
             self.close();
         }
         let (module, entries) =
-            self.text.parse_selected(self.selector.depths(), self.selector.debug_detail, self.threads)?;
+            self.text
+                .parse_selected(self.selector.depths(), self.selector.debug_detail, self.threads)?;
         Ok(PartialModule { module, entries })
     }
 }

@@ -18,7 +18,10 @@ pub struct HeaderReader<'a> {
 
 impl<'a> HeaderReader<'a> {
     pub fn new(outline: Outline<'a>) -> Self {
-        Self { outline, groups: HashMap::default() }
+        Self {
+            outline,
+            groups: HashMap::default(),
+        }
     }
 
     /// The header of a symbol, if it is a definition. Its convention may be [`Role::Unknown`] where a parser would know.
@@ -99,9 +102,12 @@ pub fn associates(outline: Outline) -> HashMap<ItemId, Vec<ItemId>> {
     let mut found: HashMap<ItemId, Vec<ItemId>> = HashMap::default();
     for item in outline.ids(|kind| matches!(kind, ItemKind::Definition | ItemKind::Variable)) {
         let header = outline.items[item].header_span();
-        let Some(offset) = finder.find_iter(&outline.text[header.clone()]).last() else { continue };
-        let attached =
-            first_reference(header.start + offset..header.end, |kind| kind == ItemKind::Node || kind.is_symbol());
+        let Some(offset) = finder.find_iter(&outline.text[header.clone()]).last() else {
+            continue;
+        };
+        let attached = first_reference(header.start + offset..header.end, |kind| {
+            kind == ItemKind::Node || kind.is_symbol()
+        });
         // A node that is written in place names the symbol at once.
         let named = match attached {
             Some(node) if outline.items[node].kind == ItemKind::Node => {

@@ -19,10 +19,18 @@ pub fn find(outline: Outline, symbols: &[ItemId], threads: usize) -> Option<Vec<
     let items: Vec<ItemId> = (0..outline.items.len()).collect();
     let naming = parallel::map(threads, items.chunks(BATCH).collect(), |batch| {
         let may_name = |item: &ItemId| sieve.may_find_in(&outline.text[outline.items[*item].span()]);
-        batch.iter().copied().filter(may_name).filter(|&item| names_any(outline, item, &wanted)).collect::<Vec<_>>()
+        batch
+            .iter()
+            .copied()
+            .filter(may_name)
+            .filter(|&item| names_any(outline, item, &wanted))
+            .collect::<Vec<_>>()
     });
     let naming = naming.concat();
-    naming.iter().all(|&item| outline.items[item].kind.is_symbol()).then_some(naming)
+    naming
+        .iter()
+        .all(|&item| outline.items[item].kind.is_symbol())
+        .then_some(naming)
 }
 
 fn names_any(outline: Outline, item: ItemId, wanted: &HashSet<ItemId>) -> bool {
@@ -37,6 +45,10 @@ fn names_any(outline: Outline, item: ItemId, wanted: &HashSet<ItemId>) -> bool {
             gpu::asm::names(&text, look_up);
         }
     };
-    outline.references(outline.items[item].span(), |target| by_reference |= wanted.contains(&target), in_string);
+    outline.references(
+        outline.items[item].span(),
+        |target| by_reference |= wanted.contains(&target),
+        in_string,
+    );
     by_reference || by_string
 }

@@ -10,7 +10,11 @@ pub fn run(module: &mut Module, _: &Options, journal: &mut Journal) -> Result<bo
     for symbol in module.symbols.ids() {
         module.edit(symbol, |editor| {
             for id in editor.ids() {
-                if let View::Binary { opcode: Opcode::Add, left, right } = editor.view(id)
+                if let View::Binary {
+                    opcode: Opcode::Add,
+                    left,
+                    right,
+                } = editor.view(id)
                     && editor.module.pools.is_zero(right.value)
                     && let Some(sum) = editor.inst(id).result
                 {

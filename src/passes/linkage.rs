@@ -22,8 +22,9 @@ pub fn pin_entry_points(module: &mut Module, options: &Options, journal: &mut Jo
         };
         module.symbols[id].linkage = pinned;
         has_changed = true;
-        journal
-            .note(Action::Rewritten, "entry point", || (module.display_symbol(id), format!("now {}", pinned.word())));
+        journal.note(Action::Rewritten, "entry point", || {
+            (module.display_symbol(id), format!("now {}", pinned.word()))
+        });
     }
     Ok(has_changed)
 }
@@ -43,8 +44,16 @@ pub fn internalize_library(
     journal: &mut Journal,
 ) -> Result<bool, Error> {
     let mut roots = Roots::find(module, options)?;
-    roots.reasons.retain(|&id, reason| *reason != RootReason::Exported || !library.contains(id));
-    Ok(internalize_among(module, roots, uses, |id| library.contains(id), journal))
+    roots
+        .reasons
+        .retain(|&id, reason| *reason != RootReason::Exported || !library.contains(id));
+    Ok(internalize_among(
+        module,
+        roots,
+        uses,
+        |id| library.contains(id),
+        journal,
+    ))
 }
 
 fn internalize_among(
@@ -73,10 +82,22 @@ fn internalize_among(
         }
     };
     let comdat_of = |id: SymbolId| module.symbols[aliases.object(id)].comdat(&module.pools);
-    let definitions = || module.symbols.iter().filter(|(_, symbol)| symbol.is_definition()).map(|(id, _)| id);
-    let pinned: IdSet<ComdatId> = definitions().filter(|&id| own_reason(id).is_some()).filter_map(comdat_of).collect();
-    let in_pinned =
-        |id: SymbolId| comdat_of(id).filter(|&comdat| pinned.contains(comdat)).map(|_| "its comdat must stay whole");
+    let definitions = || {
+        module
+            .symbols
+            .iter()
+            .filter(|(_, symbol)| symbol.is_definition())
+            .map(|(id, _)| id)
+    };
+    let pinned: IdSet<ComdatId> = definitions()
+        .filter(|&id| own_reason(id).is_some())
+        .filter_map(comdat_of)
+        .collect();
+    let in_pinned = |id: SymbolId| {
+        comdat_of(id)
+            .filter(|&comdat| pinned.contains(comdat))
+            .map(|_| "its comdat must stay whole")
+    };
     let candidates = definitions().filter(|&id| is_chosen(id) && !roots.contains(id));
     let verdicts: Vec<_> = candidates.map(|id| (id, own_reason(id).or(in_pinned(id)))).collect();
 
@@ -85,14 +106,18 @@ fn internalize_among(
         let is_local = symbol.linkage.is_local();
         match reason {
             Some(_) if is_local => {}
-            Some(reason) => journal.note(Action::Kept, "symbol", || (module.display_symbol(id), reason.to_owned())),
+            Some(reason) => journal.note(Action::Kept, "symbol", || {
+                (module.display_symbol(id), reason.to_owned())
+            }),
             None if is_local && symbol.comdat(&module.pools).is_none() => {}
             None => {
                 // A later link could pick another module's copy of the comdat, and drop our local members with it.
                 symbol.leave_comdat(&mut module.pools);
                 has_changed = true;
                 symbol.set_linkage(if is_local { symbol.linkage } else { Linkage::Internal });
-                journal.note(Action::Rewritten, "symbol", || (module.display_symbol(id), "now local".to_owned()));
+                journal.note(Action::Rewritten, "symbol", || {
+                    (module.display_symbol(id), "now local".to_owned())
+                });
             }
         }
     }

@@ -34,15 +34,24 @@ pub fn run_to_line_tables(module: &mut Module, _: &Options, journal: &mut Journa
 }
 
 fn strip(module: &mut Module, detail: DebugDetail, journal: &mut Journal) -> bool {
-    let mut stripper = Stripper { module, detail, has_changed: false };
+    let mut stripper = Stripper {
+        module,
+        detail,
+        has_changed: false,
+    };
     let (ids, nodes) = (stripper.module.symbols.ids(), stripper.module.nodes.ids());
     for node in nodes {
         stripper.node(node);
     }
     for &id in &ids {
         let module = &*stripper.module;
-        if module.attachment(&module.symbols[id].attachments, MetadataKind::Dbg).is_some() {
-            journal.note(Action::Rewritten, "symbol", || (module.display_symbol(id), String::new()));
+        if module
+            .attachment(&module.symbols[id].attachments, MetadataKind::Dbg)
+            .is_some()
+        {
+            journal.note(Action::Rewritten, "symbol", || {
+                (module.display_symbol(id), String::new())
+            });
         }
         stripper.symbol(id);
     }
@@ -94,14 +103,20 @@ impl Stripper<'_> {
             fields.retain(|field| !self.goes(field.value));
         }
         for field in &mut fields {
-            field.value = if self.goes(field.value) { Value::NULL } else { self.in_place(field.value) };
+            field.value = if self.goes(field.value) {
+                Value::NULL
+            } else {
+                self.in_place(field.value)
+            };
         }
         fields
     }
 
     /// `value`, stripped if it is a tuple that is written in place.
     fn in_place(&mut self, value: Value) -> Value {
-        let Some(Constant::Node { kind: None, .. }) = self.module.pools.as_constant(value) else { return value };
+        let Some(Constant::Node { kind: None, .. }) = self.module.pools.as_constant(value) else {
+            return value;
+        };
         let fields = self.tuple_fields(value);
         let stripped = self.module.pools.inline_node(None, &fields);
         self.has_changed |= stripped != value;
@@ -141,7 +156,9 @@ impl Stripper<'_> {
         self.module.symbols[id].attachments = attachments;
         self.remove_records(id);
 
-        let Some(mut function) = self.module.symbols[id].function_mut().map(std::mem::take) else { return };
+        let Some(mut function) = self.module.symbols[id].function_mut().map(std::mem::take) else {
+            return;
+        };
         function.edit_attachments(|attached| self.keeps_attachment(attached));
         for inst in function.insts.iter().filter(|inst| inst.opcode.is_call()) {
             for operand in &mut function.operands[inst.operands.range()] {
@@ -170,7 +187,9 @@ impl Stripper<'_> {
     }
 
     fn remove_records(&mut self, id: SymbolId) {
-        let Some(body) = self.module.symbols[id].body() else { return };
+        let Some(body) = self.module.symbols[id].body() else {
+            return;
+        };
         let mut records: Vec<InstId> = Vec::new();
         for (position, inst) in body.iter() {
             if matches!(inst.opcode, Opcode::Call | Opcode::DebugRecord) && self.module.debug_kind(body, inst).is_some()
@@ -179,7 +198,8 @@ impl Stripper<'_> {
             }
         }
         if !records.is_empty() {
-            self.module.edit(id, |editor| records.iter().for_each(|&record| editor.remove(record)));
+            self.module
+                .edit(id, |editor| records.iter().for_each(|&record| editor.remove(record)));
             self.has_changed = true;
         }
     }

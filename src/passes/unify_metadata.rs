@@ -23,8 +23,9 @@ pub fn run(module: &mut Module, options: &Options, journal: &mut Journal) -> Res
     for list in records::ROW_SETS {
         let mut seen = HashSet::default();
         let is_first = |row: &&Value| {
-            let identity =
-                row.as_node().filter(|&id| module.nodes[id].kind.is_some() || module.nodes[id].has_identity(id));
+            let identity = row
+                .as_node()
+                .filter(|&id| module.nodes[id].kind.is_some() || module.nodes[id].has_identity(id));
             seen.insert((identity, module.fields(**row)))
         };
         let rows = module.rows(list).iter().filter(is_first).copied().collect();
@@ -44,10 +45,18 @@ pub fn run(module: &mut Module, options: &Options, journal: &mut Journal) -> Res
 
 /// Returns whether the list had other rows.
 fn set_rows(module: &mut Module, name: &str, rows: Vec<Value>, journal: &mut Journal) -> bool {
-    let list = module.pools.find_str(name).and_then(|name| module.named_metadata.get_mut(&name));
-    let Some(list) = list.filter(|list| list.rows != rows) else { return false };
+    let list = module
+        .pools
+        .find_str(name)
+        .and_then(|name| module.named_metadata.get_mut(&name));
+    let Some(list) = list.filter(|list| list.rows != rows) else {
+        return false;
+    };
     journal.note(Action::Merged, "named list", || {
-        (name.to_owned(), format!("from {} rows to {}", list.rows.len(), rows.len()))
+        (
+            name.to_owned(),
+            format!("from {} rows to {}", list.rows.len(), rows.len()),
+        )
     });
     list.rows = rows;
     true
@@ -55,8 +64,13 @@ fn set_rows(module: &mut Module, name: &str, rows: Vec<Value>, journal: &mut Jou
 
 fn chosen_version(module: &Module, list: &str, policy: VersionPolicy) -> Vec<Value> {
     let rows = module.rows(list);
-    let numbers =
-        |row: &&Value| module.fields(**row).iter().map(|field| module.pools.as_int(field.value)).collect::<Vec<_>>();
+    let numbers = |row: &&Value| {
+        module
+            .fields(**row)
+            .iter()
+            .map(|field| module.pools.as_int(field.value))
+            .collect::<Vec<_>>()
+    };
     let chosen = match policy {
         VersionPolicy::First => rows.first(),
         // Of equal ones, the last that is looked at wins.
@@ -68,7 +82,13 @@ fn chosen_version(module: &Module, list: &str, policy: VersionPolicy) -> Vec<Val
         |row: &&Value| numbers(row).len() > numbers(&chosen).len() && numbers(row).starts_with(&numbers(&chosen));
     let has_debug_versions =
         |row: &&Value| list == records::NVVM_VERSION && numbers(row).len() > numbers(&chosen).len();
-    vec![*rows.iter().find(is_longer_form).or_else(|| rows.iter().find(has_debug_versions)).unwrap_or(chosen)]
+    vec![
+        *rows
+            .iter()
+            .find(is_longer_form)
+            .or_else(|| rows.iter().find(has_debug_versions))
+            .unwrap_or(chosen),
+    ]
 }
 
 /// Each name once, unless the list is one such row already, or holds anything but names.

@@ -38,8 +38,15 @@ impl OwnNames {
                 && !matches!(symbol.linkage, Linkage::Appending | Linkage::AvailableExternally)
                 && (is_local(id) || !self.0.contains(linked.name_of(id)))
         };
-        let visible = linked.symbols.iter().map(|(id, _)| id).filter(|&id| !is_local(id) && is_given(id));
-        uses.reach_by_mentions(visible, |id| !is_given(id)).into_iter().filter(|&id| is_given(id)).collect()
+        let visible = linked
+            .symbols
+            .iter()
+            .map(|(id, _)| id)
+            .filter(|&id| !is_local(id) && is_given(id));
+        uses.reach_by_mentions(visible, |id| !is_given(id))
+            .into_iter()
+            .filter(|&id| is_given(id))
+            .collect()
     }
 }
 

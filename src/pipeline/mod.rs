@@ -74,10 +74,21 @@ impl FromStr for Pass {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        Self::ALL.iter().copied().find(|pass| pass.name() == name).ok_or_else(|| {
-            let known = Self::ALL.iter().map(|pass| pass.name()).chain([Pipeline::DEFAULT_NAME]).map(String::from);
-            Error::new(ErrorKind::Argument, format!("there is no pass `{name}`{}", suggestion(name, known)))
-        })
+        Self::ALL
+            .iter()
+            .copied()
+            .find(|pass| pass.name() == name)
+            .ok_or_else(|| {
+                let known = Self::ALL
+                    .iter()
+                    .map(|pass| pass.name())
+                    .chain([Pipeline::DEFAULT_NAME])
+                    .map(String::from);
+                Error::new(
+                    ErrorKind::Argument,
+                    format!("there is no pass `{name}`{}", suggestion(name, known)),
+                )
+            })
     }
 }
 
@@ -109,7 +120,14 @@ impl Pipeline {
 impl Default for Pipeline {
     fn default() -> Self {
         use Pass::*;
-        Self::new([Dce, CloneKernels, UnwrapEsimdVectors, PinEntryPoints, UnifyMetadata, Dce])
+        Self::new([
+            Dce,
+            CloneKernels,
+            UnwrapEsimdVectors,
+            PinEntryPoints,
+            UnifyMetadata,
+            Dce,
+        ])
     }
 }
 
@@ -119,7 +137,11 @@ impl FromStr for Pipeline {
     fn from_str(names: &str) -> Result<Self, Error> {
         let mut passes = Vec::new();
         for name in names.split(',').map(str::trim).filter(|name| !name.is_empty()) {
-            if name == Self::DEFAULT_NAME { passes.extend(Self::default().0) } else { passes.push(name.parse()?) }
+            if name == Self::DEFAULT_NAME {
+                passes.extend(Self::default().0)
+            } else {
+                passes.push(name.parse()?)
+            }
         }
         Ok(Self(passes))
     }

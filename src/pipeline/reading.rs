@@ -31,7 +31,12 @@ pub fn read_and_run(
         }
         _ => None,
     };
-    let Some(LivePart { part: PartialModule { mut module, entries }, roots, live }) = live_part else {
+    let Some(LivePart {
+        part: PartialModule { mut module, entries },
+        roots,
+        live,
+    }) = live_part
+    else {
         let mut module = report.timed("parse", |report| match read_for_stripping(input, &passes, options) {
             Some(module) => Ok(module),
             None => read_all(input, options, report),
@@ -45,7 +50,9 @@ pub fn read_and_run(
         for entry in input.entries() {
             if live_entries.next_if_eq(&entry).is_none() {
                 has_removed = true;
-                journal.note(Action::Removed, input.category(entry).name(), || (input.display(entry), String::new()));
+                journal.note(Action::Removed, input.category(entry).name(), || {
+                    (input.display(entry), String::new())
+                });
             }
         }
         let before = input.census().unwrap_or_else(|| Census::of(module));
@@ -71,7 +78,10 @@ fn read_for_stripping(input: &dyn Input, passes: &[Pass], options: &Options) -> 
     }
     let mut selection = input.select(options.threads);
     selection.limit_debug_info(detail);
-    input.entries().into_iter().for_each(|entry| selection.need(entry, Depth::Whole));
+    input
+        .entries()
+        .into_iter()
+        .for_each(|entry| selection.need(entry, Depth::Whole));
     selection.need_tables(|_| true);
     selection.close();
     selection.read().ok().map(|part| part.module)

@@ -16,17 +16,23 @@ pub struct Runner<'a> {
 
 impl<'a> Runner<'a> {
     pub fn new(options: &'a Options, report: &'a mut Report) -> Self {
-        Self { options, report, is_pruned: false }
+        Self {
+            options,
+            report,
+            is_pruned: false,
+        }
     }
 
     pub fn run(&mut self, module: &mut Module, passes: &[Pass]) -> Result<(), Error> {
         for &pass in passes {
             let (options, is_needless) = (self.options, pass == Pass::Dce && self.is_pruned);
-            self.step(
-                module,
-                pass,
-                |module, journal| if is_needless { Ok(false) } else { pass.function()(module, options, journal) },
-            )?;
+            self.step(module, pass, |module, journal| {
+                if is_needless {
+                    Ok(false)
+                } else {
+                    pass.function()(module, options, journal)
+                }
+            })?;
         }
         Ok(())
     }
@@ -46,7 +52,9 @@ impl<'a> Runner<'a> {
             module.forget_derived_tables();
         }
         if has_changed && self.options.verify {
-            self.report.timed("verify", |_| crate::verify::check(module, Some(pass.name()), self.options.threads))?;
+            self.report.timed("verify", |_| {
+                crate::verify::check(module, Some(pass.name()), self.options.threads)
+            })?;
         }
         Ok(())
     }

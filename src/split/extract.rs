@@ -20,7 +20,9 @@ impl RowIndex {
     fn new(owners: impl Iterator<Item = Option<SymbolId>>) -> Self {
         let mut index = Self::default();
         for (position, owner) in owners.enumerate() {
-            owner.map_or(&mut index.common, |owner| index.by_symbol.entry(owner).or_default()).push(position);
+            owner
+                .map_or(&mut index.common, |owner| index.by_symbol.entry(owner).or_default())
+                .push(position);
         }
         index
     }
@@ -73,7 +75,11 @@ impl<'a> Extractor<'a> {
         };
         Self {
             module,
-            named: module.named_metadata.iter().map(|(name, list)| index_rows((*name, list))).collect(),
+            named: module
+                .named_metadata
+                .iter()
+                .map(|(name, list)| index_rows((*name, list)))
+                .collect(),
             used: gpu::roots::USED_LISTS
                 .iter()
                 .filter_map(|list| index_list(module.find_symbol(list)?))
@@ -86,17 +92,24 @@ impl<'a> Extractor<'a> {
     /// The rows that the used list `list` has in the image of `entry_points`, unless it is the same in all.
     fn used_rows(&self, list: SymbolId, entry_points: &[SymbolId]) -> Option<Vec<Operand>> {
         let index = self.used.get(&list)?;
-        Some(index.select(self.module.pools.elements(self.module.symbols[list].initializer()?), entry_points))
+        Some(index.select(
+            self.module.pools.elements(self.module.symbols[list].initializer()?),
+            entry_points,
+        ))
     }
 
     /// The used lists that have rows for `entry_points`, and whatever those rows name.
     pub fn listed_with(&self, entry_points: &[SymbolId]) -> Vec<SymbolId> {
-        let rows = self
-            .used
-            .keys()
-            .filter_map(|&list| Some((list, self.used_rows(list, entry_points).filter(|rows| !rows.is_empty())?)));
+        let rows = self.used.keys().filter_map(|&list| {
+            Some((
+                list,
+                self.used_rows(list, entry_points).filter(|rows| !rows.is_empty())?,
+            ))
+        });
         rows.flat_map(|(list, rows)| {
-            rows.into_iter().flat_map(|row| self.module.pools.symbols_in(row.value)).chain([list])
+            rows.into_iter()
+                .flat_map(|row| self.module.pools.symbols_in(row.value))
+                .chain([list])
         })
         .collect()
     }
@@ -110,29 +123,65 @@ impl<'a> Extractor<'a> {
         is_declared: impl Fn(SymbolId) -> bool,
     ) -> Module {
         let from = self.module;
-        let mut image = Module { name: from.name.clone(), merged: from.merged, ..Module::default() };
+        let mut image = Module {
+            name: from.name.clone(),
+            merged: from.merged,
+            ..Module::default()
+        };
         image.dialect = from.dialect;
         let places: Vec<SymbolId> = symbols.iter().map(|_| image.symbols.reserve()).collect();
         let mut imports = Imports::default();
-        imports.symbols.extend(symbols.iter().zip(&places).map(|(id, place)| (*id, Value::Symbol(*place))));
+        imports.symbols.extend(
+            symbols
+                .iter()
+                .zip(&places)
+                .map(|(id, place)| (*id, Value::Symbol(*place))),
+        );
 
         let (header, asm, copies, lists) = imports.import_with(from, &mut image, &self.units.without_rows, |copier| {
-            let source_filename = from.header.source_filename.map(|name| copier.copy(&name, Copier::string));
-            let header = Header { source_filename, ..from.header.clone() };
-            let copies: Vec<_> =
-                symbols.iter().map(|&id| self.copy_symbol(copier, id, entry_points, is_declared(id))).collect();
-            let lists = from.named_metadata.iter().zip(&self.named).map(|((name, list), index)| {
-                let rows =
-                    index.select(&list.rows, symbols).iter().map(|row| copier.copy(row, Copier::value)).collect();
-                (copier.copy(name, Copier::string), NamedMetadata { line: list.line, rows })
-            });
+            let source_filename = from
+                .header
+                .source_filename
+                .map(|name| copier.copy(&name, Copier::string));
+            let header = Header {
+                source_filename,
+                ..from.header.clone()
+            };
+            let copies: Vec<_> = symbols
+                .iter()
+                .map(|&id| self.copy_symbol(copier, id, entry_points, is_declared(id)))
+                .collect();
+            let lists = from
+                .named_metadata
+                .iter()
+                .zip(&self.named)
+                .map(|((name, list), index)| {
+                    let rows = index
+                        .select(&list.rows, symbols)
+                        .iter()
+                        .map(|row| copier.copy(row, Copier::value))
+                        .collect();
+                    (
+                        copier.copy(name, Copier::string),
+                        NamedMetadata { line: list.line, rows },
+                    )
+                });
             let lists = lists.collect();
-            (header, from.asm.iter().map(|asm| copier.copy(asm, Copier::module_asm)).collect(), copies, lists)
+            (
+                header,
+                from.asm
+                    .iter()
+                    .map(|asm| copier.copy(asm, Copier::module_asm))
+                    .collect(),
+                copies,
+                lists,
+            )
         });
         (image.header, image.asm, image.named_metadata) = (header, asm, lists);
         for ((&id, &place), (copy, rows)) in symbols.iter().zip(&places).zip(copies) {
             image.fill_symbol(place, copy);
-            rows.into_iter().for_each(|rows| transform::set_rows(&mut image, place, &rows));
+            rows.into_iter()
+                .for_each(|rows| transform::set_rows(&mut image, place, &rows));
             if is_declared(id) {
                 image.make_declaration(place);
             }
@@ -155,8 +204,11 @@ impl<'a> Extractor<'a> {
     ) -> (Symbol, Option<Vec<Operand>>) {
         let (original, mut rows) = (&self.module.symbols[id], self.used_rows(id, entry_points));
         // A body that is going to be dropped may be far larger than the image.
-        let stub =
-            |body: &Function| Symbol { kind: SymbolKind::Function(body.stub()), attachments: Vec::new(), ..*original };
+        let stub = |body: &Function| Symbol {
+            kind: SymbolKind::Function(body.stub()),
+            attachments: Vec::new(),
+            ..*original
+        };
         let mut symbol = match original.body() {
             Some(body) if is_declared => stub(body),
             _ => original.clone(),

@@ -24,7 +24,10 @@ pub struct Group {
 impl Group {
     /// The group of a module that has no kernel.
     pub fn empty() -> Self {
-        Self { name: names::image_name(SplitBy::None, &[], false), ..Self::default() }
+        Self {
+            name: names::image_name(SplitBy::None, &[], false),
+            ..Self::default()
+        }
     }
 }
 
@@ -42,18 +45,27 @@ pub fn as_asked(module: &Module, roots: &Roots, how: &SplitOptions) -> Vec<Group
         let symbol = &module.symbols[kernel];
         let (key, identity) = match how.by {
             SplitBy::Kernel => (module.display_symbol(kernel).into_bytes(), Some(kernel)),
-            SplitBy::Source => (module.string_attr(symbol, sycl::MODULE_ID).unwrap_or_default().to_vec(), None),
+            SplitBy::Source => (
+                module.string_attr(symbol, sycl::MODULE_ID).unwrap_or_default().to_vec(),
+                None,
+            ),
             SplitBy::None => (Vec::new(), None),
         };
         let is_simd = how.esimd && sycl::is_explicit_simd(module, symbol);
-        let position = *positions.entry((key, is_simd, identity)).or_insert_with_key(|(key, ..)| {
-            let mut name = names::image_name(how.by, key, is_simd);
-            if !taken_names.insert(name.clone()) {
-                name = format!("{name}-{}", groups.len());
-            }
-            groups.push(Group { name, is_simd, ..Group::default() });
-            groups.len() - 1
-        });
+        let position = *positions
+            .entry((key, is_simd, identity))
+            .or_insert_with_key(|(key, ..)| {
+                let mut name = names::image_name(how.by, key, is_simd);
+                if !taken_names.insert(name.clone()) {
+                    name = format!("{name}-{}", groups.len());
+                }
+                groups.push(Group {
+                    name,
+                    is_simd,
+                    ..Group::default()
+                });
+                groups.len() - 1
+            });
         groups[position].kernels.push(id);
     }
     groups
@@ -62,7 +74,12 @@ pub fn as_asked(module: &Module, roots: &Roots, how: &SplitOptions) -> Vec<Group
 /// Makes one of the groups that are tied. It has the name and the position of the first of them.
 pub fn join(module: &Module, groups: Vec<Group>, ties: &[Tie]) -> Result<Vec<Group>, Error> {
     let mut sets = UnionFind::new(groups.len());
-    for &Tie { earlier, later, variable } in ties {
+    for &Tie {
+        earlier,
+        later,
+        variable,
+    } in ties
+    {
         if groups[earlier].is_simd != groups[later].is_simd {
             let message = format!(
                 "explicit-SIMD kernels cannot be parted from the others: both use `{}`, which may be written",
@@ -84,7 +101,9 @@ pub fn join(module: &Module, groups: Vec<Group>, ties: &[Tie]) -> Result<Vec<Gro
         }
     }
     for tie in ties {
-        joined[positions[&sets.find_mut(tie.later)]].tying_variables.insert(tie.variable);
+        joined[positions[&sets.find_mut(tie.later)]]
+            .tying_variables
+            .insert(tie.variable);
     }
     Ok(joined)
 }

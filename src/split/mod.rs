@@ -59,7 +59,11 @@ impl<'a> Plan<'a> {
     pub fn new(module: &'a Module, how: &SplitOptions, options: &Options) -> Result<Self, Error> {
         let (roots, uses) = (Roots::find(module, options)?, UseGraph::new(module));
         let mut groups = groups::as_asked(module, &roots, how);
-        let common = if groups.is_empty() { roots } else { Roots::without_kernels(module, options)? };
+        let common = if groups.is_empty() {
+            roots
+        } else {
+            Roots::without_kernels(module, options)?
+        };
         if groups.is_empty() {
             groups.push(Group::empty());
         }
@@ -78,9 +82,23 @@ impl<'a> Plan<'a> {
         let common_entry_points: Vec<SymbolId> = common.entry_points(module).collect();
         // The first image of each symbol, and of each that is in several.
         let (mut placed, mut repeated) = (HashMap::default(), HashMap::default());
-        for (position, Group { name, kernels, tying_variables, .. }) in groups.into_iter().enumerate() {
-            let starts: Vec<SymbolId> =
-                common.reasons.keys().chain(&kernels).copied().chain(plan.extractor.listed_with(&kernels)).collect();
+        for (
+            position,
+            Group {
+                name,
+                kernels,
+                tying_variables,
+                ..
+            },
+        ) in groups.into_iter().enumerate()
+        {
+            let starts: Vec<SymbolId> = common
+                .reasons
+                .keys()
+                .chain(&kernels)
+                .copied()
+                .chain(plan.extractor.listed_with(&kernels))
+                .collect();
             let symbols = uses.reach_with_pointer_targets(&starts, &common.pointer_targets);
             for &id in &symbols {
                 let first = *placed.entry(id).or_insert(position);
@@ -92,7 +110,13 @@ impl<'a> Plan<'a> {
             entry_points.sort_unstable();
             entry_points.dedup();
             let tying_variables = tying_variables.into_iter().collect();
-            plan.images.push(ImagePlan { name, entry_points, tying_variables, symbols, position });
+            plan.images.push(ImagePlan {
+                name,
+                entry_points,
+                tying_variables,
+                symbols,
+                position,
+            });
         }
         plan.repeats = Repeats::new(module, &common, &uses, &repeated);
         Ok(plan)

@@ -18,7 +18,13 @@ pub fn image_name(by: SplitBy, key: &[u8], is_simd: bool) -> String {
     let safe: String = readable
         .iter()
         .take(LONGEST)
-        .map(|&byte| if byte.is_ascii_alphanumeric() { char::from(byte) } else { '_' })
+        .map(|&byte| {
+            if byte.is_ascii_alphanumeric() {
+                char::from(byte)
+            } else {
+                '_'
+            }
+        })
         .collect();
     format!("{safe}-{}{suffix}", digest(key))
 }
@@ -26,7 +32,13 @@ pub fn image_name(by: SplitBy, key: &[u8], is_simd: bool) -> String {
 /// Some letters that tell a module from those that define other symbols.
 pub fn tag_of(module: &Module) -> String {
     let source = &module.pools[module.header.source_filename.unwrap_or_default()];
-    digest(module.symbols.iter().flat_map(|(id, _)| module.name_of(id).iter().chain(b" ")).chain(source))
+    digest(
+        module
+            .symbols
+            .iter()
+            .flat_map(|(id, _)| module.name_of(id).iter().chain(b" "))
+            .chain(source),
+    )
 }
 
 /// FNV-1a, since names must not change with a hashing crate's release.
@@ -48,7 +60,10 @@ mod tests {
         let keys = ["../x", "..\\x", "K", "k", "CON", "-rf", &long, &long[1..]];
         let names = keys.map(|key| image_name(SplitBy::Kernel, key.as_bytes(), false).to_lowercase());
         for (position, name) in names.iter().enumerate() {
-            assert!(name.len() < 64 && !name.starts_with('-') && !name.contains(['/', '\\', '.']), "{name}");
+            assert!(
+                name.len() < 64 && !name.starts_with('-') && !name.contains(['/', '\\', '.']),
+                "{name}"
+            );
             assert!(!names[..position].contains(name), "{name}");
         }
     }

@@ -38,8 +38,11 @@ impl Repeats {
     /// `repeated` has each symbol that is in several images, with the first of them.
     pub fn new(module: &Module, roots: &Roots, uses: &UseGraph, repeated: &HashMap<SymbolId, usize>) -> Self {
         let mut repeats = Self::default();
-        let in_aliases =
-            if Family::of(module).has_weak_aliases { IdSet::default() } else { aliases_and_targets(module) };
+        let in_aliases = if Family::of(module).has_weak_aliases {
+            IdSet::default()
+        } else {
+            aliases_and_targets(module)
+        };
         for (&id, &first_image) in repeated {
             let symbol = &module.symbols[id];
             if symbol.linkage != Linkage::External || !symbol.is_definition() {
@@ -59,7 +62,9 @@ impl Repeats {
             return repeats;
         }
         repeats.tag = super::names::tag_of(module);
-        repeats.treatments.extend(lists.iter().map(|&list| (list, Treatment::Keyed)));
+        repeats
+            .treatments
+            .extend(lists.iter().map(|&list| (list, Treatment::Keyed)));
         let hidden_uses = uses.hidden_uses(repeated.keys().copied());
         for id in uses.needed_by(module, lists.into_iter()) {
             let symbol = &module.symbols[id];
@@ -99,7 +104,13 @@ impl Repeats {
 
     /// A free name that every back end takes for a visible symbol.
     fn shared_name(&self, image: &Module, base: &[u8], number: usize) -> String {
-        let safe = |&byte: &u8| if byte.is_ascii_alphanumeric() { char::from(byte) } else { '_' };
+        let safe = |&byte: &u8| {
+            if byte.is_ascii_alphanumeric() {
+                char::from(byte)
+            } else {
+                '_'
+            }
+        };
         let mut name = format!("_{}_{number}_{}", base.iter().map(safe).collect::<String>(), self.tag);
         while image.find_symbol(&name).is_some() {
             name.push('_');
@@ -111,12 +122,27 @@ impl Repeats {
     /// that has no such field gets one variable that all the images define.
     fn give_keys(&self, image: &mut Module, list: SymbolId, key: &mut Option<SymbolId>) {
         add_key_field(image, list);
-        let Some(initializer) = image.symbols[list].initializer() else { return };
+        let Some(initializer) = image.symbols[list].initializer() else {
+            return;
+        };
         let mut rows = image.pools.elements(initializer).to_vec();
         for row in &mut rows {
             let mut fields = image.pools.elements(row.value).to_vec();
-            let [_, _, Operand { ty: Some(ty), value, .. }] = &mut fields[..] else { continue };
-            if image.pools.first_symbol(*value).is_some_and(|own| !image.symbols[own].linkage.is_local()) {
+            let [
+                _,
+                _,
+                Operand {
+                    ty: Some(ty), value, ..
+                },
+            ] = &mut fields[..]
+            else {
+                continue;
+            };
+            if image
+                .pools
+                .first_symbol(*value)
+                .is_some_and(|own| !image.symbols[own].linkage.is_local())
+            {
                 continue;
             }
             let key = *key.get_or_insert_with(|| self.add_key(image));
@@ -131,10 +157,19 @@ impl Repeats {
     fn add_key(&self, image: &mut Module) -> SymbolId {
         let name = self.shared_name(image, b"constructors", 0);
         let space = Family::of(image).global_space;
-        let variable = Variable { constant: true, initializer: Some(image.pools.int(0)), attrs: Attrs::EMPTY };
+        let variable = Variable {
+            constant: true,
+            initializer: Some(image.pools.int(0)),
+            attrs: Attrs::EMPTY,
+        };
         let name = Name::Named(image.pools.str(name));
-        let mut key =
-            Symbol::new(name, Module::LAST_LINE, Linkage::WeakOdr, TypeId::I8, SymbolKind::Variable(variable));
+        let mut key = Symbol::new(
+            name,
+            Module::LAST_LINE,
+            Linkage::WeakOdr,
+            TypeId::I8,
+            SymbolKind::Variable(variable),
+        );
         key.modifiers.visibility = Visibility::Hidden;
         key.modifiers.space = (space != AddrSpace::DEFAULT).then_some(space);
         image.add_symbol(key)
@@ -143,8 +178,12 @@ impl Repeats {
 
 /// Gives the rows of a list their third field, which LLVM before 9 lets them leave out.
 fn add_key_field(image: &mut Module, list: SymbolId) {
-    let Type::Array { len, element } = image.shape(image.symbols[list].ty) else { return };
-    let Type::Struct { fields, .. } = image.shape(element) else { return };
+    let Type::Array { len, element } = image.shape(image.symbols[list].ty) else {
+        return;
+    };
+    let Type::Struct { fields, .. } = image.shape(element) else {
+        return;
+    };
     let (&[priority, function], Some(initializer)) = (&image.pools[fields], image.symbols[list].initializer()) else {
         return;
     };
@@ -154,7 +193,10 @@ fn add_key_field(image: &mut Module, list: SymbolId) {
     let mut rows = Vec::new();
     for row in image.pools.elements(initializer).to_vec() {
         if let &[priority, function] = image.pools.elements(row.value) {
-            rows.push(Operand::typed(element, image.aggregate(element, &[priority, function, key])));
+            rows.push(Operand::typed(
+                element,
+                image.aggregate(element, &[priority, function, key]),
+            ));
         }
     }
     image.symbols[list].ty = image.pools.ty(Type::Array { len, element });
@@ -164,5 +206,10 @@ fn add_key_field(image: &mut Module, list: SymbolId) {
 fn aliases_and_targets(module: &Module) -> IdSet<SymbolId> {
     let aliases = Aliases::new(module);
     let is_alias = |(_, symbol): &(SymbolId, &Symbol)| matches!(symbol.kind, SymbolKind::Alias(_));
-    module.symbols.iter().filter(is_alias).flat_map(|(id, _)| [id, aliases.object(id)]).collect()
+    module
+        .symbols
+        .iter()
+        .filter(is_alias)
+        .flat_map(|(id, _)| [id, aliases.object(id)])
+        .collect()
 }

@@ -51,7 +51,12 @@ pub fn tying_variables(
     for id in maybe_written(module, uses, &up_to_the_code).iter() {
         tying.insert(id);
     }
-    for (pattern, _) in options.copied_variables.iter().zip(is_matched).filter(|(_, is_matched)| !is_matched) {
+    for (pattern, _) in options
+        .copied_variables
+        .iter()
+        .zip(is_matched)
+        .filter(|(_, is_matched)| !is_matched)
+    {
         let message = format!("the pattern `{pattern}` matches no variable");
         warnings.push(WarningKind::UnusedOption.saying(message).about("copied_variables"));
     }
@@ -73,9 +78,15 @@ pub fn ties(
     for (group, kernels) in groups.iter().enumerate() {
         let mut work: Vec<NodeIndex> = kernels.iter().map(|&kernel| UseGraph::node(kernel)).collect();
         while let Some(node) = work.pop() {
-            let Some(variable) = leads_to[node.index()] else { continue };
+            let Some(variable) = leads_to[node.index()] else {
+                continue;
+            };
             match owners[node.index()] {
-                Some(owner) if owner != group => ties.push(Tie { earlier: owner, later: group, variable }),
+                Some(owner) if owner != group => ties.push(Tie {
+                    earlier: owner,
+                    later: group,
+                    variable,
+                }),
                 Some(_) => {}
                 None => {
                     owners[node.index()] = Some(group);
@@ -104,7 +115,11 @@ impl<'a> Reachability<'a> {
                 pointer_targets.insert(id);
             }
         }
-        Self { uses, pointer_call: NodeIndex::new(uses.graph.node_count()), pointer_targets }
+        Self {
+            uses,
+            pointer_call: NodeIndex::new(uses.graph.node_count()),
+            pointer_targets,
+        }
     }
 
     fn add_neighbours(&self, node: NodeIndex, direction: Direction, found: &mut Vec<NodeIndex>) {

@@ -70,7 +70,11 @@ impl Units {
             if row_owners.iter().all(|owner| matches!(owner, Owner::Unit)) {
                 continue;
             }
-            self.without_rows.entry(id).or_insert_with(|| module.nodes[id].clone()).fields[field].value = Value::NULL;
+            self.without_rows
+                .entry(id)
+                .or_insert_with(|| module.nodes[id].clone())
+                .fields[field]
+                .value = Value::NULL;
             for (position, owner) in row_owners.into_iter().enumerate() {
                 let node = if let Owner::Node(node) = owner { node } else { id };
                 self.rows.entry(node).or_default().push(Row { unit, field, position });
@@ -96,8 +100,11 @@ impl Units {
         let rows = self.copy_rows(from, imports, image);
         self.fill_lists(from, imports, image, rows);
 
-        let mut copied: Vec<(usize, NodeId)> =
-            imports.nodes.iter().filter_map(|(old, new)| Some((*self.positions.get(old)?, *new))).collect();
+        let mut copied: Vec<(usize, NodeId)> = imports
+            .nodes
+            .iter()
+            .filter_map(|(old, new)| Some((*self.positions.get(old)?, *new)))
+            .collect();
         copied.sort_unstable();
         let name = image.pools.str(Module::COMPILE_UNITS);
         if let Some(list) = image.named_metadata.get_mut(&name) {
@@ -134,16 +141,27 @@ impl Units {
             lists.entry((row.unit, row.field)).or_default().push(copy);
         }
         for ((unit, field), rows) in lists {
-            let Some(&copy) = all[unit].as_node().and_then(|unit| imports.nodes.get(&unit)) else { continue };
+            let Some(&copy) = all[unit].as_node().and_then(|unit| imports.nodes.get(&unit)) else {
+                continue;
+            };
             let list = image.add_tuple(&rows);
             image.nodes[copy].fields[field].value = list;
         }
         // LLVM leaves out a list that is empty.
-        for (_, &copy) in imports.nodes.iter().filter(|(old, _)| self.without_rows.contains_key(*old)) {
+        for (_, &copy) in imports
+            .nodes
+            .iter()
+            .filter(|(old, _)| self.without_rows.contains_key(*old))
+        {
             let Module { nodes, pools, .. } = image;
             let is_empty_list =
                 |field: &Field| field.value == Value::NULL && field.name.is_some_and(|name| pools.is_any(name, &LISTS));
-            nodes[copy].fields = nodes[copy].fields.iter().copied().filter(|field| !is_empty_list(field)).collect();
+            nodes[copy].fields = nodes[copy]
+                .fields
+                .iter()
+                .copied()
+                .filter(|field| !is_empty_list(field))
+                .collect();
         }
     }
 }
@@ -160,8 +178,15 @@ struct Owners<'a> {
 impl<'a> Owners<'a> {
     fn new(module: &'a Module) -> Self {
         let variables = module.symbols.iter().filter(|(_, symbol)| symbol.variable().is_some());
-        let attached = variables.flat_map(|(_, symbol)| &symbol.attachments).map(|attached| attached.node).collect();
-        Self { module, attached, subprograms: HashMap::default() }
+        let attached = variables
+            .flat_map(|(_, symbol)| &symbol.attachments)
+            .map(|attached| attached.node)
+            .collect();
+        Self {
+            module,
+            attached,
+            subprograms: HashMap::default(),
+        }
     }
 
     fn of(&mut self, row: Value) -> Owner {
@@ -169,11 +194,14 @@ impl<'a> Owners<'a> {
         let Some(id) = row.as_node() else { return Owner::Unit };
         let variable = module.field(row, "var");
         // Without a variable, a record says something only if its expression gives a constant.
-        let has_expression = module.field(row, "expr").is_some_and(|expression| !module.fields(expression).is_empty());
+        let has_expression = module
+            .field(row, "expr")
+            .is_some_and(|expression| !module.fields(expression).is_empty());
         if self.attached.contains(&row) || variable.is_some() && !has_expression {
             return Owner::Node(id);
         }
-        self.subprogram_around(variable.unwrap_or(row)).map_or(Owner::Unit, Owner::Node)
+        self.subprogram_around(variable.unwrap_or(row))
+            .map_or(Owner::Unit, Owner::Node)
     }
 
     /// The definition of a function that a node's scopes lead to.

@@ -14,7 +14,12 @@ const fn family(
     aspects: &'static [&'static str],
     sub_group_sizes: &'static [i128],
 ) -> Family {
-    Family { prefix, names, aspects, sub_group_sizes }
+    Family {
+        prefix,
+        names,
+        aspects,
+        sub_group_sizes,
+    }
 }
 
 const GROUPS: &str = "ext_oneapi_ballot_group ext_oneapi_fixed_size_group ext_oneapi_opportunistic_group";
@@ -71,9 +76,16 @@ fn lists(list: &str, word: &str) -> bool {
 
 /// Whether a target has the named aspects and the sub-group size. One that we do not know is taken to have all.
 pub fn can_run(target: &str, aspects: &[String], sub_group_size: Option<i128>) -> bool {
-    let has_target =
-        |family: &&Family| target.strip_prefix(family.prefix).is_some_and(|name| lists(family.names, name));
-    let Some(family) = FAMILIES.iter().find(has_target) else { return true };
-    aspects.iter().all(|aspect| family.aspects.iter().any(|list| lists(list, aspect)))
+    let has_target = |family: &&Family| {
+        target
+            .strip_prefix(family.prefix)
+            .is_some_and(|name| lists(family.names, name))
+    };
+    let Some(family) = FAMILIES.iter().find(has_target) else {
+        return true;
+    };
+    aspects
+        .iter()
+        .all(|aspect| family.aspects.iter().any(|list| lists(list, aspect)))
         && sub_group_size.is_none_or(|size| family.sub_group_sizes.contains(&size))
 }

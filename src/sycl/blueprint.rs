@@ -44,14 +44,22 @@ impl Blueprint {
                 linkage if entry_points.binary_search(&id).is_ok() => Role::EntryPoint(linkage),
                 linkage => Role::Function(linkage),
             };
-            Self { roles: symbols.iter().map(role).collect(), symbols, is_esimd }
+            Self {
+                roles: symbols.iter().map(role).collect(),
+                symbols,
+                is_esimd,
+            }
         };
         planner.parts(group).into_iter().map(of_part).collect()
     }
 
     /// Copies the image's part of the input, at the cost of that part.
     pub fn extract(&self, extractor: &Extractor) -> Cutout {
-        let is_declared = |id| self.symbols.binary_search(&id).is_ok_and(|place| self.roles[place] == Role::Declared);
+        let is_declared = |id| {
+            self.symbols
+                .binary_search(&id)
+                .is_ok_and(|place| self.roles[place] == Role::Declared)
+        };
         let module = extractor.extract(&self.symbols, &self.symbols, is_declared);
         self.assign_roles(module, (0..self.symbols.len()).map(SymbolId::from_index))
     }
@@ -80,7 +88,9 @@ impl Blueprint {
     fn assign_roles(&self, mut module: Module, places: impl Iterator<Item = SymbolId>) -> Cutout {
         let mut entry_points = Vec::new();
         for (id, &role) in places.zip(&self.roles) {
-            let (Role::Function(linkage) | Role::EntryPoint(linkage)) = role else { continue };
+            let (Role::Function(linkage) | Role::EntryPoint(linkage)) = role else {
+                continue;
+            };
             module.symbols[id].set_linkage(linkage);
             if linkage == Linkage::Internal {
                 module.symbols[id].leave_comdat(&mut module.pools);
@@ -89,6 +99,10 @@ impl Blueprint {
                 entry_points.push(id);
             }
         }
-        Cutout { module, entry_points, is_esimd: self.is_esimd }
+        Cutout {
+            module,
+            entry_points,
+            is_esimd: self.is_esimd,
+        }
     }
 }

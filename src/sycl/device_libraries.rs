@@ -18,7 +18,9 @@ const COMPLEX: &str = "cabs cacos cacosh carg casin casinh catan catanh ccos cco
 
 /// The bit of the library that defines a declared function, or 0.
 pub fn library_bit(module: &Module, id: SymbolId) -> u32 {
-    let Some(name) = module.name_of(id).strip_prefix(PREFIX) else { return 0 };
+    let Some(name) = module.name_of(id).strip_prefix(PREFIX) else {
+        return 0;
+    };
     let is_in = |list: &str, name: &[u8]| list.split(' ').any(|listed| listed.as_bytes() == name);
     let is_float_of = |list: &str| name.strip_suffix(b"f").is_some_and(|stem| is_in(list, stem));
     let has = |part: &str| memchr::memmem::find(name, part.as_bytes()).is_some();

@@ -32,7 +32,10 @@ impl Flags {
     /// # Errors
     /// If a flag is unknown, or asks for something that llpost does not do.
     pub fn parse(flags: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self, Error> {
-        let wanted = Wanted { since_2025: true, ..Wanted::default() };
+        let wanted = Wanted {
+            since_2025: true,
+            ..Wanted::default()
+        };
         let mut parsed = Self {
             split: None,
             only_kernels: false,
@@ -82,7 +85,11 @@ impl Flags {
             ("split", "kernel", _) => self.split = Some(SplitMode::Kernel),
             ("split", "none", _) => self.split = None,
             ("spec-const", "native" | "rt" | "emulation" | "default", _) => {
-                self.spec_constants = Some(if matches!(value, "native" | "rt") { Native } else { Emulation });
+                self.spec_constants = Some(if matches!(value, "native" | "rt") {
+                    Native
+                } else {
+                    Emulation
+                });
                 self.wanted.since_2025 = matches!(value, "native" | "emulation");
             }
             _ if name.starts_with("ompoffload") => {
@@ -94,7 +101,10 @@ impl Flags {
                 ));
             }
             ("split" | "spec-const", ..) | (_, _, Some(_)) => {
-                return Err(Error::new(ErrorKind::Argument, format!("`{flag}` has no value that we know")));
+                return Err(Error::new(
+                    ErrorKind::Argument,
+                    format!("`{flag}` has no value that we know"),
+                ));
             }
             _ => {
                 return Err(Error::new(

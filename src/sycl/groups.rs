@@ -42,8 +42,10 @@ impl<'a> Planner<'a> {
         let uses = UseGraph::new(module);
         let (mut common, mut pointer_targets) = (Vec::new(), HashMap::<Signature, Vec<SymbolId>>::default());
         let mut used_lists = Vec::new();
-        for (id, symbol) in
-            module.symbols.iter().filter(|(_, symbol)| symbol.is_definition() && !symbol.linkage.is_discardable())
+        for (id, symbol) in module
+            .symbols
+            .iter()
+            .filter(|(_, symbol)| symbol.is_definition() && !symbol.linkage.is_discardable())
         {
             match module.signature(symbol.ty) {
                 _ if USED_LISTS.iter().any(|list| list.as_bytes() == module.name_of(id)) => used_lists.push(id),
@@ -67,14 +69,25 @@ impl<'a> Planner<'a> {
             let symbol = &module.symbols[id];
             let is_device_global =
                 properties::is_device_global(module, symbol) || module.has_string_attr(symbol, sycl::UNIQUE_ID);
-            if matches!(reason, HostVariable | Section | RuntimeKernel | Shader | UnknownConvention | ModuleAsm)
-                && !is_device_global
+            if matches!(
+                reason,
+                HostVariable | Section | RuntimeKernel | Shader | UnknownConvention | ModuleAsm
+            ) && !is_device_global
             {
                 common.push(id);
                 looked_up.insert(id);
             }
         }
-        let mut planner = Self { module, flags, roots, uses, looked_up, row_owners: guarded, common, pointer_targets };
+        let mut planner = Self {
+            module,
+            flags,
+            roots,
+            uses,
+            looked_up,
+            row_owners: guarded,
+            common,
+            pointer_targets,
+        };
         planner.add_annotated_row_owners();
         used_lists.into_iter().for_each(|list| planner.add_common_rows(list));
         planner
@@ -83,9 +96,14 @@ impl<'a> Planner<'a> {
     /// Puts a list into every image if one of its rows has no owner, and with it what those rows name.
     fn add_common_rows(&mut self, list: SymbolId) {
         let pools = &self.module.pools;
-        let rows = self.module.symbols[list].initializer().map_or(&[][..], |rows| pools.elements(rows));
+        let rows = self.module.symbols[list]
+            .initializer()
+            .map_or(&[][..], |rows| pools.elements(rows));
         for row in rows {
-            if pools.first_symbol(row.value).is_none_or(|id| !self.row_owners.contains(id)) {
+            if pools
+                .first_symbol(row.value)
+                .is_none_or(|id| !self.row_owners.contains(id))
+            {
                 self.common.push(list);
                 self.common.extend(pools.symbols_in(row.value));
             }
@@ -96,7 +114,9 @@ impl<'a> Planner<'a> {
     fn add_annotated_row_owners(&mut self) {
         let module = self.module;
         let listed_in = |list: &str| {
-            let rows = module.find_symbol(list).and_then(|list| module.symbols[list].initializer());
+            let rows = module
+                .find_symbol(list)
+                .and_then(|list| module.symbols[list].initializer());
             let rows: &[Operand] = rows.map_or(&[], |rows| module.pools.elements(rows));
             rows.iter().filter_map(|row| module.pools.first_symbol(row.value))
         };
@@ -129,7 +149,12 @@ impl<'a> Planner<'a> {
         let name = self.module.name_of(id);
         let is_exported = || self.has(id, sycl::MODULE_ID) && !(name.starts_with(b"_Z") && sycl::is_builtin(name));
         self.module.symbols[id].body().is_some()
-            && (self.is_kernel(id) || if self.flags.only_kernels { self.is_virtual(id) } else { is_exported() })
+            && (self.is_kernel(id)
+                || if self.flags.only_kernels {
+                    self.is_virtual(id)
+                } else {
+                    is_exported()
+                })
     }
 
     /// The entry points of each image, in the module's order. There is always an image.
@@ -149,20 +174,31 @@ impl<'a> Planner<'a> {
             };
             groups.entry(key).or_default().push(id);
         }
-        let groups: Vec<Vec<SymbolId>> =
-            if groups.is_empty() { vec![Vec::new()] } else { groups.into_values().collect() };
+        let groups: Vec<Vec<SymbolId>> = if groups.is_empty() {
+            vec![Vec::new()]
+        } else {
+            groups.into_values().collect()
+        };
         self.check_image_scopes(&groups).map(|()| groups)
     }
 
     /// DPC++ 2022 does not split a module in which a pointer could lead from one image to another.
     fn has_function_pointers(&self) -> bool {
-        let listed: HashSet<SymbolId> =
-            self.module.symbols.iter().flat_map(|(id, _)| UseGraph::list_members(self.module, id)).collect();
-        self.module.symbols.iter().filter(|(_, symbol)| symbol.function().is_some()).any(|(id, symbol)| {
-            self.uses.indirect_callers.contains(id)
-                || self.has(id, sycl::REFERENCED_INDIRECTLY)
-                || symbol.is_definition() && (self.uses.is_address_taken(id) || listed.contains(&id))
-        })
+        let listed: HashSet<SymbolId> = self
+            .module
+            .symbols
+            .iter()
+            .flat_map(|(id, _)| UseGraph::list_members(self.module, id))
+            .collect();
+        self.module
+            .symbols
+            .iter()
+            .filter(|(_, symbol)| symbol.function().is_some())
+            .any(|(id, symbol)| {
+                self.uses.indirect_callers.contains(id)
+                    || self.has(id, sycl::REFERENCED_INDIRECTLY)
+                    || symbol.is_definition() && (self.uses.is_address_taken(id) || listed.contains(&id))
+            })
     }
 
     fn check_image_scopes(&self, groups: &[Vec<SymbolId>]) -> Result<(), Error> {
@@ -185,11 +221,20 @@ impl<'a> Planner<'a> {
         let (esimd, ordinary): (Vec<SymbolId>, Vec<SymbolId>) = group.iter().partition(|&&id| self.is_esimd(id));
         if self.flags.split_esimd && !esimd.is_empty() && !ordinary.is_empty() {
             vec![
-                EntryGroup { entry_points: esimd, is_esimd: true },
-                EntryGroup { entry_points: ordinary, is_esimd: false },
+                EntryGroup {
+                    entry_points: esimd,
+                    is_esimd: true,
+                },
+                EntryGroup {
+                    entry_points: ordinary,
+                    is_esimd: false,
+                },
             ]
         } else {
-            vec![EntryGroup { entry_points: group.to_vec(), is_esimd: !esimd.is_empty() && ordinary.is_empty() }]
+            vec![EntryGroup {
+                entry_points: group.to_vec(),
+                is_esimd: !esimd.is_empty() && ordinary.is_empty(),
+            }]
         }
     }
 
@@ -235,7 +280,9 @@ impl<'a> Planner<'a> {
     /// The symbols of the image of `entry_points`, in order. Those are all of `group`, or its part of one kind of code.
     pub fn contents(&self, group: &[SymbolId], entry_points: &[SymbolId], extractor: &Extractor) -> Vec<SymbolId> {
         // An entry point that LLVM may discard stays only if something uses it.
-        let roots = entry_points.iter().filter(|&&id| !self.linkage(entry_points, id).is_discardable());
+        let roots = entry_points
+            .iter()
+            .filter(|&&id| !self.linkage(entry_points, id).is_discardable());
         let mut starts: Vec<SymbolId> = roots.chain(&self.common).copied().collect();
         if group.is_empty() {
             // Such a module can only be meant for a later link, whose code may call any of these.
@@ -257,12 +304,18 @@ impl<'a> Planner<'a> {
         let mut called_through_pointers = HashSet::default();
         loop {
             let reached = self.uses.reach_by_mentions(starts.iter().copied(), &is_end);
-            let callers = reached.iter().filter(|&&id| self.uses.indirect_callers.contains(id) && !is_end(id));
+            let callers = reached
+                .iter()
+                .filter(|&&id| self.uses.indirect_callers.contains(id) && !is_end(id));
             let signatures = callers
                 .flat_map(|&id| self.indirect_signatures(id))
                 .filter(|signature| called_through_pointers.insert(signature.clone()));
             let known = starts.len();
-            starts.extend(signatures.filter_map(|signature| self.pointer_targets.get(&signature)).flatten());
+            starts.extend(
+                signatures
+                    .filter_map(|signature| self.pointer_targets.get(&signature))
+                    .flatten(),
+            );
             if starts.len() == known {
                 return reached;
             }
@@ -270,10 +323,17 @@ impl<'a> Planner<'a> {
     }
 
     fn indirect_signatures(&self, id: SymbolId) -> Vec<Signature> {
-        let Some(body) = self.module.symbols[id].body() else { return Vec::new() };
+        let Some(body) = self.module.symbols[id].body() else {
+            return Vec::new();
+        };
         let indirect = body.calls().filter(|(_, call)| call.callee.as_symbol().is_none());
         indirect
-            .map(|(_, call)| (self.module.call_result(call), call.args.iter().flat_map(|arg| arg.ty).collect()))
+            .map(|(_, call)| {
+                (
+                    self.module.call_result(call),
+                    call.args.iter().flat_map(|arg| arg.ty).collect(),
+                )
+            })
             .collect()
     }
 }

@@ -20,26 +20,55 @@ pub fn unwrap_accesses(module: &mut Module) {
 
 fn unwrap_in(editor: &mut Editor, layout: &mut Layout) {
     let is_access = |call: &Call| editor.module.callee_name(call.callee).starts_with(MATRIX_ACCESS);
-    let accesses: Vec<InstId> =
-        editor.function().calls().filter(|(_, call)| is_access(call)).map(|(id, _)| id).collect();
+    let accesses: Vec<InstId> = editor
+        .function()
+        .calls()
+        .filter(|(_, call)| is_access(call))
+        .map(|(id, _)| id)
+        .collect();
     if accesses.is_empty() {
         return;
     }
-    let (origins, definitions) =
-        (Origins::new(editor.module, layout, editor.function()), editor.function().definitions());
+    let (origins, definitions) = (
+        Origins::new(editor.module, layout, editor.function()),
+        editor.function().definitions(),
+    );
     for id in accesses {
         let parts = editor.parts(id);
-        let Some(call @ Call { args: &[pointer, ref others @ ..], .. }) = parts.call() else { continue };
-        let Some(slot) = definitions.of(origins.of(editor.module, pointer.value).base) else { continue };
-        let View::Alloca { ty, count, space } = editor.view(slot) else { continue };
+        let Some(
+            call @ Call {
+                args: &[pointer, ref others @ ..],
+                ..
+            },
+        ) = parts.call()
+        else {
+            continue;
+        };
+        let Some(slot) = definitions.of(origins.of(editor.module, pointer.value).base) else {
+            continue;
+        };
+        let View::Alloca { ty, count, space } = editor.view(slot) else {
+            continue;
+        };
         if let Some(ty) = without_class(editor.module, ty) {
             editor.replace(slot, View::Alloca { ty, count, space });
         }
         // The instructions that pick a matrix from an array still speak of the class.
         if let Some(class) = class_picked_by(editor.module, editor.function(), &definitions, pointer.value) {
             let indices = &[Operand::typed(TypeId::I32, Value::Int(0)); 2];
-            let matrix = editor.before(id).insert(View::GetElementPtr { source: class, pointer, indices });
-            let args = &[&[Operand { value: matrix.value, ..pointer }], others].concat();
+            let matrix = editor.before(id).insert(View::GetElementPtr {
+                source: class,
+                pointer,
+                indices,
+            });
+            let args = &[
+                &[Operand {
+                    value: matrix.value,
+                    ..pointer
+                }],
+                others,
+            ]
+            .concat();
             editor.replace(id, View::Call(Call { args, ..call }));
         }
     }
@@ -47,13 +76,19 @@ fn unwrap_in(editor: &mut Editor, layout: &mut Layout) {
 
 /// The matrix in a class that holds nothing else.
 fn matrix_in(module: &Module, class: TypeId) -> Option<TypeId> {
-    let Type::Struct { fields, .. } = module.shape(class) else { return None };
+    let Type::Struct { fields, .. } = module.shape(class) else {
+        return None;
+    };
     let [only] = module.pools[fields] else { return None };
     matches!(module.shape(only), Type::Target { name, .. } if module.pools.is(name, COOPERATIVE_MATRIX)).then_some(only)
 }
 
 fn element_of(module: &Module, ty: TypeId) -> Option<(u64, TypeId)> {
-    if let Type::Array { len, element } = module.shape(ty) { Some((len, element)) } else { None }
+    if let Type::Array { len, element } = module.shape(ty) {
+        Some((len, element))
+    } else {
+        None
+    }
 }
 
 /// Such a class, or arrays of it, with the bare matrix in its place.
@@ -61,7 +96,9 @@ fn without_class(module: &mut Module, ty: TypeId) -> Option<TypeId> {
     let arrays = std::iter::successors(element_of(module, ty), |&(_, element)| element_of(module, element));
     let arrays: Vec<(u64, TypeId)> = arrays.take(MAX_NESTING as usize).collect();
     let matrix = matrix_in(module, arrays.last().map_or(ty, |&(_, class)| class))?;
-    Some(arrays.iter().rev().fold(matrix, |element, &(len, _)| module.pools.ty(Type::Array { len, element })))
+    Some(arrays.iter().rev().fold(matrix, |element, &(len, _)| {
+        module.pools.ty(Type::Array { len, element })
+    }))
 }
 
 /// The class that `pointer` is the address of, if it is a `getelementptr` that stops at one, or a cast of that.
@@ -69,7 +106,9 @@ fn class_picked_by(module: &Module, function: &Function, definitions: &Definitio
     let definition = |value: Value| Some(function.view(&function[definitions.of(value)?]));
     // Casts may form a cycle in unreachable code.
     let chain = std::iter::successors(definition(pointer), |cast| definition(cast.same_address()?.value));
-    let View::GetElementPtr { source, indices, .. } = chain.take(MAX_NESTING as usize).last()? else { return None };
+    let View::GetElementPtr { source, indices, .. } = chain.take(MAX_NESTING as usize).last()? else {
+        return None;
+    };
     let mut picked = source;
     for _ in indices.iter().skip(1) {
         picked = element_of(module, picked)?.1;

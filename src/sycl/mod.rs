@@ -66,17 +66,29 @@ pub struct Image {
 impl Image {
     /// Its code, unless a [device library](Self::device_library) stands for that.
     pub fn module(&self) -> Option<&Module> {
-        if let Code::Module(module) = &self.code { Some(module) } else { None }
+        if let Code::Module(module) = &self.code {
+            Some(module)
+        } else {
+            None
+        }
     }
 
     /// Like [`Self::module`], to own.
     pub fn into_module(self) -> Option<Module> {
-        if let Code::Module(module) = self.code { Some(*module) } else { None }
+        if let Code::Module(module) = self.code {
+            Some(*module)
+        } else {
+            None
+        }
     }
 
     /// If it has no module, the name of the bitcode file among the compiler's device libraries that is its code.
     pub fn device_library(&self) -> Option<&str> {
-        if let Code::DeviceLibrary(file) = self.code { Some(file) } else { None }
+        if let Code::DeviceLibrary(file) = self.code {
+            Some(file)
+        } else {
+            None
+        }
     }
 
     /// The lines of its `.sym` file.
@@ -98,9 +110,15 @@ impl Image {
         let mut for_target = target.map(|target| properties::entry(COMPILE_TARGET, Property::bytes(target)));
         let mut text = String::new();
         for (name, set) in &self.sets {
-            write_set(&mut text, name, set.iter().chain(&for_target.take_if(|_| *name == DEVICE_REQUIREMENTS)));
+            write_set(
+                &mut text,
+                name,
+                set.iter().chain(&for_target.take_if(|_| *name == DEVICE_REQUIREMENTS)),
+            );
         }
-        for_target.iter().for_each(|only| write_set(&mut text, DEVICE_REQUIREMENTS, [only]));
+        for_target
+            .iter()
+            .for_each(|only| write_set(&mut text, DEVICE_REQUIREMENTS, [only]));
         Some(text)
     }
 
@@ -166,7 +184,11 @@ pub fn post_link_each<T: Send, E: From<Error>>(
             crate::verify::check(&module.0, Some("sycl-post-link"), options.threads)?;
         }
         let (undefined, needs_bfloat16) = (std::mem::take(&mut image.undefined), image.needs_bfloat16);
-        Ok(Finished { prepared: prepare(image, options), undefined, needs_bfloat16 })
+        Ok(Finished {
+            prepared: prepare(image, options),
+            undefined,
+            needs_bfloat16,
+        })
     };
     let (mut undefined, mut needs_bfloat16) = (IndexSet::default(), false);
     make_images(module, flags, options, &mut report, finish, |finished: Finished<T>| {
@@ -180,8 +202,9 @@ pub fn post_link_each<T: Send, E: From<Error>>(
         }
     }
     report.warnings.extend(undefined.iter().map(|name| {
-        WarningKind::Undefined
-            .saying(format!("the function `{name}` is used but not defined, which may fail at run time"))
+        WarningKind::Undefined.saying(format!(
+            "the function `{name}` is used but not defined, which may fail at run time"
+        ))
     }));
     Ok(report)
 }
@@ -200,7 +223,11 @@ fn read(source: &Source, flags: &Flags, options: &Options, report: &mut Report) 
         };
         report.warnings.extend(load::open(input, options)?);
         // The 2022 rules look at dead code too.
-        let marked = Options { sycl_external: !flags.only_kernels, threads: options.threads, ..Options::default() };
+        let marked = Options {
+            sycl_external: !flags.only_kernels,
+            threads: options.threads,
+            ..Options::default()
+        };
         if flags.wanted.since_2025 && !options.verify {
             load::read_marked_and_variables(input, &marked)
         } else {
@@ -209,7 +236,10 @@ fn read(source: &Source, flags: &Flags, options: &Options, report: &mut Report) 
     })?;
     if flags.wanted.since_2025 {
         // Whatever is visible may be an entry point, with callers in other images.
-        let open = Options { library: true, ..Options::default() };
+        let open = Options {
+            library: true,
+            ..Options::default()
+        };
         if invoke_simd::run(&mut module, &open, &mut Journal::new("", &open))? {
             module.forget_derived_tables();
         }
@@ -239,11 +269,17 @@ fn make_images<T: Send, E: From<Error>>(
 
     let plan = |group: &Vec<_>| Blueprint::of_group(&planner, &extractor, group);
     let build = |cutout: Cutout, options: &Options| -> Result<Vec<T>, Error> {
-        image::build(cutout, &registry, flags)?.into_iter().map(|image| finish(image, options)).collect()
+        image::build(cutout, &registry, flags)?
+            .into_iter()
+            .map(|image| finish(image, options))
+            .collect()
     };
     let mut consume_all = |built: Result<Vec<T>, Error>| built?.into_iter().try_for_each(&mut consume);
     // Several images keep the threads busy by themselves.
-    let on_one_thread = Options { threads: 1, ..options.clone() };
+    let on_one_thread = Options {
+        threads: 1,
+        ..options.clone()
+    };
     if groups.len() > MOST_CARVED {
         let build_group = |position: usize| {
             let mut built = Vec::new();
@@ -259,5 +295,7 @@ fn make_images<T: Send, E: From<Error>>(
         return consume_all(build(only.carve(module), options));
     }
     let carve = |blueprint: Blueprint| build(blueprint.carve(module.clone()), &on_one_thread);
-    parallel::map(options.threads, blueprints, carve).into_iter().try_for_each(consume_all)
+    parallel::map(options.threads, blueprints, carve)
+        .into_iter()
+        .try_for_each(consume_all)
 }

@@ -13,7 +13,12 @@ impl Property {
     }
 
     pub fn u32s(numbers: impl IntoIterator<Item = i128>) -> Self {
-        Self::bytes(numbers.into_iter().flat_map(|number| (number as u32).to_le_bytes()).collect::<Vec<u8>>())
+        Self::bytes(
+            numbers
+                .into_iter()
+                .flat_map(|number| (number as u32).to_le_bytes())
+                .collect::<Vec<u8>>(),
+        )
     }
 
     pub fn flags(flags: &[bool]) -> Self {
@@ -50,7 +55,10 @@ pub fn write_set<'a>(out: &mut String, name: &str, properties: impl IntoIterator
         out.push_str(&match property {
             Property::Number(number) => format!("{key}=1|{number}\n"),
             Property::Bits(count, data) => {
-                format!("{key}=2|{}\n", base64(&[&(*count as u64).to_le_bytes()[..], data].concat()))
+                format!(
+                    "{key}=2|{}\n",
+                    base64(&[&(*count as u64).to_le_bytes()[..], data].concat())
+                )
             }
         });
     }
@@ -60,7 +68,10 @@ pub fn write_set<'a>(out: &mut String, name: &str, properties: impl IntoIterator
 fn base64(bytes: &[u8]) -> String {
     const DIGITS: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
     let encode = |three: &[u8]| {
-        let bits = three.iter().rev().fold(0usize, |bits, &byte| bits << 8 | usize::from(byte));
+        let bits = three
+            .iter()
+            .rev()
+            .fold(0usize, |bits, &byte| bits << 8 | usize::from(byte));
         (0..=three.len()).map(move |digit| char::from(DIGITS[bits >> (6 * digit) & 63]))
     };
     bytes.chunks(3).flat_map(encode).collect()
@@ -73,7 +84,10 @@ mod tests {
     #[test]
     fn bits_are_counted_and_packed_from_the_lowest() {
         let mut text = String::new();
-        let set = vec![("k".into(), Property::flags(&[false, true])), ("none".into(), Property::bytes([]))];
+        let set = vec![
+            ("k".into(), Property::flags(&[false, true])),
+            ("none".into(), Property::bytes([])),
+        ];
         write_set(&mut text, "kernel param opt", &set);
         assert_eq!(text, "[SYCL/kernel param opt]\nk=2|CAAAAAAAAAgA\nnone=2|AAAAAAAAAAA\n");
     }

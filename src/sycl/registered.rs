@@ -9,8 +9,13 @@ const LIST: &str = "sycl_registered_kernels";
 pub fn pairs(module: &Module) -> impl Iterator<Item = (&[u8], &[u8])> {
     let pairs = module.rows(LIST).iter().flat_map(|&row| module.fields(row));
     pairs.filter_map(|pair| {
-        let [name, kernel] = module.fields(pair.value) else { return None };
-        Some((module.metadata_string(name.value)?, module.metadata_string(kernel.value)?))
+        let [name, kernel] = module.fields(pair.value) else {
+            return None;
+        };
+        Some((
+            module.metadata_string(name.value)?,
+            module.metadata_string(kernel.value)?,
+        ))
     })
 }
 
@@ -34,14 +39,19 @@ impl Registry {
     pub fn add_to(&self, image: &mut Module, entry_points: &[SymbolId]) {
         let mut pairs = Vec::new();
         for &id in entry_points {
-            let Some((kernel, names)) = self.0.get_key_value(image.name_of(id)) else { continue };
+            let Some((kernel, names)) = self.0.get_key_value(image.name_of(id)) else {
+                continue;
+            };
             for name in names {
                 let fields = [name, kernel].map(|text| Field::bare(Value::MetadataString(image.pools.str(text))));
                 pairs.push(Field::bare(image.add_tuple(&fields)));
             }
         }
         if !pairs.is_empty() {
-            let list = NamedMetadata { line: Module::LAST_LINE, rows: vec![image.add_tuple(&pairs)] };
+            let list = NamedMetadata {
+                line: Module::LAST_LINE,
+                rows: vec![image.add_tuple(&pairs)],
+            };
             image.named_metadata.insert(image.pools.str(LIST), list);
         }
     }

@@ -9,13 +9,20 @@ pub const WORK_GROUP_DIMENSIONS: &str = "work_group_num_dim";
 pub const OPT_LEVEL: &str = "sycl-optlevel";
 pub const REGISTER_ATTRIBUTES: [&str; 2] = ["sycl-register-alloc-mode", "sycl-grf-size"];
 /// Each attachment, and its key among the device requirements.
-pub const MATRIX_USES: [(&str, &str); 2] =
-    [("sycl_joint_matrix", "joint_matrix"), ("sycl_joint_matrix_mad", "joint_matrix_mad")];
+pub const MATRIX_USES: [(&str, &str); 2] = [
+    ("sycl_joint_matrix", "joint_matrix"),
+    ("sycl_joint_matrix_mad", "joint_matrix_mad"),
+];
 
 /// The integers in an attachment, if the symbol has it.
 pub fn numbers(module: &Module, symbol: &Symbol, kind: &str) -> Option<Vec<i128>> {
     let fields = module.fields(module.attachment(&symbol.attachments, kind)?);
-    Some(fields.iter().filter_map(|field| module.pools.as_int(field.value)).collect())
+    Some(
+        fields
+            .iter()
+            .filter_map(|field| module.pools.as_int(field.value))
+            .collect(),
+    )
 }
 
 /// The string that an attachment starts with.
@@ -27,13 +34,17 @@ pub fn text(module: &Module, symbol: &Symbol, kind: &str) -> Option<Vec<u8>> {
 /// The optional features that a function uses: each one's number and, if it is given, its name.
 pub fn aspects(module: &Module, symbol: &Symbol) -> Vec<(i128, Option<String>)> {
     let aspect = |item: Value| match module.fields(item) {
-        [name, number] => {
-            Some((module.pools.as_int(number.value)?, module.metadata_string(name.value).map(string::lossy)))
-        }
+        [name, number] => Some((
+            module.pools.as_int(number.value)?,
+            module.metadata_string(name.value).map(string::lossy),
+        )),
         _ => Some((module.pools.as_int(item)?, None)),
     };
     let list = module.attachment(&symbol.attachments, "sycl_used_aspects");
-    list.into_iter().flat_map(|list| module.fields(list)).filter_map(|item| aspect(item.value)).collect()
+    list.into_iter()
+        .flat_map(|list| module.fields(list))
+        .filter_map(|item| aspect(item.value))
+        .collect()
 }
 
 /// Entry points share an image only if they have the same.
@@ -53,9 +64,13 @@ impl GroupKey {
 
     pub fn of_source_and_requirements(module: &Module, symbol: &Symbol) -> Self {
         let mut key = Self::of_source(module, symbol);
-        let attributes = [OPT_LEVEL, sycl::INDIRECTLY_CALLABLE].into_iter().chain(REGISTER_ATTRIBUTES);
-        key.texts.extend(attributes.map(|name| module.string_attr(symbol, name).map(Vec::from)));
-        key.texts.extend(MATRIX_USES.map(|(kind, _)| text(module, symbol, kind)));
+        let attributes = [OPT_LEVEL, sycl::INDIRECTLY_CALLABLE]
+            .into_iter()
+            .chain(REGISTER_ATTRIBUTES);
+        key.texts
+            .extend(attributes.map(|name| module.string_attr(symbol, name).map(Vec::from)));
+        key.texts
+            .extend(MATRIX_USES.map(|(kind, _)| text(module, symbol, kind)));
         key.numbers.extend(
             [WORK_GROUP_SIZE, WORK_GROUP_DIMENSIONS, SUB_GROUP_SIZE]
                 .map(|kind| numbers(module, symbol, kind).unwrap_or_default()),

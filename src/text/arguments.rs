@@ -58,7 +58,10 @@ fn read_number(pools: &Pools, argument: Argument, parts: &[Item]) -> Option<u64>
         (Argument::FpClasses, [_, ..]) => read_mask(FP_CLASSES, parts.iter().copied()),
         (Argument::Captures, [_, ..]) => {
             let mask = |parts: &[Item]| {
-                let components = parts.iter().copied().filter(|&part| part != COMMA && part != Item::Word(b"none"));
+                let components = parts
+                    .iter()
+                    .copied()
+                    .filter(|&part| part != COMMA && part != Item::Word(b"none"));
                 read_mask(CAPTURE_COMPONENTS, components)
             };
             let (other, returned) = match parts.iter().position(|&part| part == Item::Word(b"ret")) {
@@ -74,7 +77,10 @@ fn read_number(pools: &Pools, argument: Argument, parts: &[Item]) -> Option<u64>
 fn read_mask<'a>(table: &[NamedBits], words: impl Iterator<Item = Item<'a>>) -> Option<u64> {
     let mut mask = 0;
     for word in words {
-        mask |= table.iter().find(|known| word == Item::Word(known.word.as_bytes()))?.bits;
+        mask |= table
+            .iter()
+            .find(|known| word == Item::Word(known.word.as_bytes()))?
+            .bits;
     }
     Some(mask)
 }
@@ -96,12 +102,22 @@ fn read_memory(parts: &[Item]) -> Option<MemoryEffects> {
 /// `(0, 4), (8, 12)`, or for `inrange` just `0, 4`.
 fn read_bounds(kind: AttrKind, parts: &[Item]) -> Option<Vec<Operand>> {
     if kind == AttrKind::InRange {
-        let &[Item::Number(lower), COMMA, Item::Number(upper)] = parts else { return None };
+        let &[Item::Number(lower), COMMA, Item::Number(upper)] = parts else {
+            return None;
+        };
         return Some(vec![Operand::bare(lower), Operand::bare(upper)]);
     }
     let mut bounds = Vec::new();
     let mut rest = parts;
-    while let [Item::Word(b"("), Item::Number(lower), COMMA, Item::Number(upper), Item::Word(b")"), after @ ..] = rest {
+    while let [
+        Item::Word(b"("),
+        Item::Number(lower),
+        COMMA,
+        Item::Number(upper),
+        Item::Word(b")"),
+        after @ ..,
+    ] = rest
+    {
         bounds.extend([Operand::bare(*lower), Operand::bare(*upper)]);
         match after {
             [] => return Some(bounds),
@@ -115,7 +131,13 @@ fn read_bounds(kind: AttrKind, parts: &[Item]) -> Option<Vec<Operand>> {
 /// What stands between the parentheses of an attribute that is kept as a number.
 pub fn spell_number(argument: Argument, number: u64) -> String {
     let (high, low) = (number >> 32, number & u64::from(u32::MAX));
-    let components = |bits: u64| if bits == 0 { "none".to_owned() } else { spell_mask(CAPTURE_COMPONENTS, bits, ", ") };
+    let components = |bits: u64| {
+        if bits == 0 {
+            "none".to_owned()
+        } else {
+            spell_mask(CAPTURE_COMPONENTS, bits, ", ")
+        }
+    };
     match argument {
         Argument::AllocSize if low == NO_ELEMENT_COUNT => high.to_string(),
         Argument::AllocSize | Argument::VScaleRange => format!("{high},{low}"),

@@ -33,7 +33,9 @@ pub struct Faults(Vec<Fault>);
 
 impl Faults {
     pub fn add(&mut self, fault: Fault) {
-        let place = self.0.partition_point(|kept| (kept.rank, kept.span.start) <= (fault.rank, fault.span.start));
+        let place = self
+            .0
+            .partition_point(|kept| (kept.rank, kept.span.start) <= (fault.rank, fault.span.start));
         self.0.insert(place, fault);
         self.0.truncate(MOST_FAULTS);
     }
@@ -48,7 +50,9 @@ impl Faults {
 
     /// Whether no fault from `offset` on would be reported any more.
     pub fn is_full_before(&self, offset: u32) -> bool {
-        self.0.get(MOST_FAULTS - 1).is_some_and(|last| last.rank == Rank::Syntax && last.span.start < offset as usize)
+        self.0
+            .get(MOST_FAULTS - 1)
+            .is_some_and(|last| last.rank == Rank::Syntax && last.span.start < offset as usize)
     }
 
     pub fn has_syntax(&self) -> bool {
@@ -76,7 +80,14 @@ impl Faults {
     pub fn into_errors(self, file: &str, source: &[u8]) -> Vec<Error> {
         let locate = |span: Range<usize>| Location::of_span(file, source, span);
         let mut errors = Vec::new();
-        for Fault { kind, span, message, first, .. } in self.0 {
+        for Fault {
+            kind,
+            span,
+            message,
+            first,
+            ..
+        } in self.0
+        {
             let error = Error::new(kind, message).at(locate(span));
             errors.push(match first {
                 Some(first) => error.related_to("it is first defined here", locate(first)),
@@ -111,24 +122,36 @@ impl Fault {
 
     #[cold]
     fn cut_off(token: Token, message: impl Into<String>) -> Box<Self> {
-        Box::new(Self { is_cut: true, ..*Self::syntax(token, message) })
+        Box::new(Self {
+            is_cut: true,
+            ..*Self::syntax(token, message)
+        })
     }
 
     /// A name that is undefined or defined twice.
     #[cold]
     pub fn name(token: Token, source: &[u8], complaint: &str) -> Box<Self> {
         let message = format!("{} {complaint}", quote(token, source));
-        Box::new(Self { rank: Rank::Name, ..*Self::syntax(token, message) })
+        Box::new(Self {
+            rank: Rank::Name,
+            ..*Self::syntax(token, message)
+        })
     }
 
     #[cold]
     pub fn too_deep(token: Token) -> Box<Self> {
-        Self::past_limit(token, format!("nesting is deeper than the limit of {}", crate::ir::MAX_NESTING))
+        Self::past_limit(
+            token,
+            format!("nesting is deeper than the limit of {}", crate::ir::MAX_NESTING),
+        )
     }
 
     #[cold]
     pub fn past_limit(token: Token, message: String) -> Box<Self> {
-        Box::new(Self { kind: ErrorKind::Limit, ..*Self::syntax(token, message) })
+        Box::new(Self {
+            kind: ErrorKind::Limit,
+            ..*Self::syntax(token, message)
+        })
     }
 
     pub fn offset(&self) -> usize {
@@ -137,22 +160,28 @@ impl Fault {
 
     #[cold]
     pub fn defined_twice(token: Token, first: Option<Token>, source: &[u8]) -> Self {
-        Self { first: first.map(Token::span), ..*Self::name(token, source, "is defined twice") }
+        Self {
+            first: first.map(Token::span),
+            ..*Self::name(token, source, "is defined twice")
+        }
     }
 
     /// Explains what the parser refused, in the item that starts at `item_start`.
     pub fn from_parser(error: ParseError<(), Token, Box<Self>>, source: &[u8], item_start: usize) -> Box<Self> {
         let (token, expected) = match error {
             ParseError::User { error } => return error,
-            ParseError::UnrecognizedToken { token: (_, token, _), .. } if token.kind == Kind::TooDeep => {
+            ParseError::UnrecognizedToken {
+                token: (_, token, _), ..
+            } if token.kind == Kind::TooDeep => {
                 return Self::too_deep(token);
             }
             ParseError::UnrecognizedToken { token, expected } => (token.1, expected),
             ParseError::ExtraToken { token } => (token.1, Vec::new()),
             // The feed ends every item with a token of its own, and makes a token of any bytes.
-            ParseError::InvalidToken { .. } | ParseError::UnrecognizedEof { .. } => {
-                (Token::new(Kind::EndOfItem, item_start as u32, item_start as u32), Vec::new())
-            }
+            ParseError::InvalidToken { .. } | ParseError::UnrecognizedEof { .. } => (
+                Token::new(Kind::EndOfItem, item_start as u32, item_start as u32),
+                Vec::new(),
+            ),
         };
         let expected = describe(&expected);
         let text = token.text(source);
@@ -160,7 +189,10 @@ impl Fault {
         if let Some(word) = unknown_first_word(source, item_start, token) {
             return Self::syntax(
                 word,
-                format!("expected an instruction or a top-level item, found {}", quote(word, source)),
+                format!(
+                    "expected an instruction or a top-level item, found {}",
+                    quote(word, source)
+                ),
             );
         }
         let found = || format!("expected {expected}, found {}", quote(token, source));
@@ -171,9 +203,10 @@ impl Fault {
             Kind::Invalid if text.contains(&b'"') => {
                 Self::cut_off(token, "this string never ends; is the input cut off?")
             }
-            Kind::EndOfItem if is_last => {
-                Self::cut_off(token, format!("unexpected end of input, which seems cut off: expected {expected}"))
-            }
+            Kind::EndOfItem if is_last => Self::cut_off(
+                token,
+                format!("unexpected end of input, which seems cut off: expected {expected}"),
+            ),
             Kind::EndOfItem => Self::syntax(token, format!("expected {expected} before the next top-level item")),
             _ if is_last && !source[token.end() as usize..].contains(&b'\n') => {
                 Self::cut_off(token, format!("{} at the end of input, which seems cut off", found()))
@@ -188,7 +221,9 @@ fn unknown_first_word(source: &[u8], item_start: usize, refused: Token) -> Optio
     let line_start = memchr::memrchr(b'\n', &source[item_start..refused.start() as usize])? + item_start;
     let mut on_line =
         Lexer::new(source, item_start..refused.start() as usize).skip_while(|t| t.start() as usize <= line_start);
-    let first = on_line.next().filter(|first| first.kind == Kind::Word && refused.kind != Kind::EndOfItem)?;
+    let first = on_line
+        .next()
+        .filter(|first| first.kind == Kind::Word && refused.kind != Kind::EndOfItem)?;
     on_line.all(|token| token.kind == Kind::Word).then_some(first)
 }
 
@@ -229,9 +264,17 @@ fn describe(terminals: &[String]) -> String {
             "Binary Cast Plain Typed ConstantOpcode Marker Keyword Number Global Local asm c \
             [ { < <{ ( * addrspace",
         ),
-        ("SizedType", "a type", "CommonVector Primitive Local ptr void target metadata [ { < <{"),
+        (
+            "SizedType",
+            "a type",
+            "CommonVector Primitive Local ptr void target metadata [ { < <{",
+        ),
         ("NodeNumber", "metadata", "MetadataString MetadataName !{"),
-        ("GroupNumber", "an attribute", "Word String Titled Data align cc comdat addrspace"),
+        (
+            "GroupNumber",
+            "an attribute",
+            "Word String Titled Data align cc comdat addrspace",
+        ),
         ("*", "", "( addrspace"),
     ];
     let mut rest: Vec<&str> = terminals.iter().map(|terminal| terminal.trim_matches('"')).collect();
@@ -244,20 +287,24 @@ fn describe(terminals: &[String]) -> String {
             phrases.extend((!name.is_empty()).then(|| name.to_owned()));
         }
     }
-    phrases.extend(rest.iter().filter(|terminal| **terminal != "SkippedBody").map(|terminal| match *terminal {
-        "EndOfItem" => "the next top-level item".to_owned(),
-        "Global" => "an `@name`".to_owned(),
-        "Local" => "a `%name`".to_owned(),
-        "ComdatName" => "a `$name`".to_owned(),
-        "MetadataName" => "a `!name`".to_owned(),
-        "Label" => "a `name:`".to_owned(),
-        "Storage" => "`global`, `constant`".to_owned(),
-        "Indirection" => "`alias`, `ifunc`".to_owned(),
-        "Clause" => "`catch`, `filter`".to_owned(),
-        "Binary" | "Keyword" | "Word" => "a word".to_owned(),
-        class if class.starts_with(char::is_uppercase) => format!("a {}", class.to_lowercase()),
-        literal => format!("`{literal}`"),
-    }));
+    phrases.extend(
+        rest.iter()
+            .filter(|terminal| **terminal != "SkippedBody")
+            .map(|terminal| match *terminal {
+                "EndOfItem" => "the next top-level item".to_owned(),
+                "Global" => "an `@name`".to_owned(),
+                "Local" => "a `%name`".to_owned(),
+                "ComdatName" => "a `$name`".to_owned(),
+                "MetadataName" => "a `!name`".to_owned(),
+                "Label" => "a `name:`".to_owned(),
+                "Storage" => "`global`, `constant`".to_owned(),
+                "Indirection" => "`alias`, `ifunc`".to_owned(),
+                "Clause" => "`catch`, `filter`".to_owned(),
+                "Binary" | "Keyword" | "Word" => "a word".to_owned(),
+                class if class.starts_with(char::is_uppercase) => format!("a {}", class.to_lowercase()),
+                literal => format!("`{literal}`"),
+            }),
+    );
     phrases.dedup();
     match phrases.split_last() {
         Some((last, others)) if !others.is_empty() => format!("{} or {last}", others.join(", ")),

@@ -18,7 +18,10 @@ pub fn plain_text(bytes: &[u8]) -> Result<Cow<'_, [u8]>, Error> {
     let text: Result<String, _> = char::decode_utf16(pairs.iter().map(|pair| unit(*pair))).collect();
     match text {
         Ok(text) if odd.is_empty() => Ok(Cow::Owned(text.into_bytes())),
-        _ => Err(Error::new(ErrorKind::Format, "starts as UTF-16, but is broken or cut off")),
+        _ => Err(Error::new(
+            ErrorKind::Format,
+            "starts as UTF-16, but is broken or cut off",
+        )),
     }
 }
 
@@ -35,7 +38,9 @@ pub fn refuse_other_formats(bytes: &[u8]) -> Result<(), Error> {
         ),
         _ if is_ptx(bytes) => other("is PTX, not LLVM IR; compile its source with `clang -S -emit-llvm` instead"),
         _ if bytes.starts_with(b"; SPIR-V")
-            && Lexer::new(bytes, 0..bytes.len()).next().is_some_and(|token| token.text(bytes).starts_with(b"Op")) =>
+            && Lexer::new(bytes, 0..bytes.len())
+                .next()
+                .is_some_and(|token| token.text(bytes).starts_with(b"Op")) =>
         {
             other("is SPIR-V assembly, not LLVM IR; run `spirv-as`, `llvm-spirv -r` and `llvm-dis` on it first")
         }
@@ -54,5 +59,7 @@ fn is_offload_bundle(bytes: &[u8]) -> bool {
 fn is_ptx(bytes: &[u8]) -> bool {
     let head = &bytes[..bytes.len().min(4096)];
     let mut lines = head.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
-    lines.find(|line| !line.is_empty() && !line.starts_with(b"//")).is_some_and(|line| line.starts_with(b".version"))
+    lines
+        .find(|line| !line.is_empty() && !line.starts_with(b"//"))
+        .is_some_and(|line| line.starts_with(b".version"))
 }

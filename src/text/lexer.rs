@@ -258,7 +258,11 @@ fn classify(lexer: &mut Logo) -> Kind {
     } else if Tail::from_word(word).is_some() {
         Kind::Tail
     } else if let Some(property) = Property::from_word(word) {
-        if property.row().takes_constant { Kind::Data } else { Kind::Titled }
+        if property.row().takes_constant {
+            Kind::Data
+        } else {
+            Kind::Titled
+        }
     } else {
         Kind::Word
     }
@@ -288,7 +292,11 @@ fn comments(lexer: &mut Logo) -> FilterResult<(), ()> {
     let end = skim::skip_trivia(source, opening.start);
     let never_ends = end == opening.start;
     lexer.bump(if never_ends { source.len() } else { end } - opening.end);
-    if never_ends { FilterResult::Error(()) } else { FilterResult::Skip }
+    if never_ends {
+        FilterResult::Error(())
+    } else {
+        FilterResult::Skip
+    }
 }
 
 /// `!` is a token of its own to LLVM, so space may follow it.
@@ -303,7 +311,11 @@ fn spaced_bang(lexer: &mut Logo) -> Result<Kind, ()> {
         _ => return Err(()),
     };
     lexer.bump(next + length);
-    if kind == Kind::MetadataString { quoted(lexer).map(|()| kind) } else { Ok(kind) }
+    if kind == Kind::MetadataString {
+        quoted(lexer).map(|()| kind)
+    } else {
+        Ok(kind)
+    }
 }
 
 /// `<` before `{` always opens a packed struct.
@@ -335,7 +347,10 @@ pub enum Spelling<'a> {
 
 impl Token {
     pub fn new(kind: Kind, start: u32, end: u32) -> Self {
-        Self { bounds: u64::from(end) << 32 | u64::from(start), kind }
+        Self {
+            bounds: u64::from(end) << 32 | u64::from(start),
+            kind,
+        }
     }
 
     pub fn start(self) -> u32 {
@@ -370,7 +385,11 @@ impl Token {
         // Most are short numbers after a sigil, whose digits the lexer has checked.
         match self.text(source) {
             [b'%' | b'!' | b'#', digits @ ..] if (1..10).contains(&digits.len()) && digits[0].is_ascii_digit() => {
-                Spelling::Numbered(Some(digits.iter().fold(0, |number, digit| number * 10 + u32::from(digit - b'0'))))
+                Spelling::Numbered(Some(
+                    digits
+                        .iter()
+                        .fold(0, |number, digit| number * 10 + u32::from(digit - b'0')),
+                ))
             }
             text => self.any_spelling(text),
         }
@@ -396,7 +415,9 @@ impl Token {
 /// The value of a run of digits, if it is one and fits.
 pub fn decimal(digits: &[u8]) -> Option<u64> {
     digits.iter().try_fold(0u64, |number, digit| {
-        number.checked_mul(10)?.checked_add(digit.is_ascii_digit().then(|| u64::from(digit - b'0'))?)
+        number
+            .checked_mul(10)?
+            .checked_add(digit.is_ascii_digit().then(|| u64::from(digit - b'0'))?)
     })
 }
 
@@ -445,7 +466,9 @@ mod tests {
     use super::*;
 
     fn kinds(text: &str) -> Vec<Kind> {
-        Lexer::new(text.as_bytes(), 0..text.len()).map(|token| token.kind).collect()
+        Lexer::new(text.as_bytes(), 0..text.len())
+            .map(|token| token.kind)
+            .collect()
     }
 
     #[test]
@@ -457,17 +480,30 @@ mod tests {
     fn tokens_may_touch() {
         assert_eq!(
             kinds("i32-1 2x 0to"),
-            [Kind::SizedType, Kind::Number, Kind::Number, Kind::X, Kind::Number, Kind::To]
+            [
+                Kind::SizedType,
+                Kind::Number,
+                Kind::Number,
+                Kind::X,
+                Kind::Number,
+                Kind::To
+            ]
         );
     }
 
     #[test]
     fn later_float_literals_are_one_token_each() {
-        assert_eq!(kinds("f0x3F800000 -0x1.8p-3 +inf +qnan +nan(0xdead) -snan(0x1) 1. 0xK4000"), [Kind::Number; 8]);
+        assert_eq!(
+            kinds("f0x3F800000 -0x1.8p-3 +inf +qnan +nan(0xdead) -snan(0x1) 1. 0xK4000"),
+            [Kind::Number; 8]
+        );
     }
 
     #[test]
     fn a_bang_may_stand_apart() {
-        assert_eq!(kinds("! 0 ! ; no\n{ ! \"a\""), [Kind::NodeNumber, Kind::OpenTuple, Kind::MetadataString]);
+        assert_eq!(
+            kinds("! 0 ! ; no\n{ ! \"a\""),
+            [Kind::NodeNumber, Kind::OpenTuple, Kind::MetadataString]
+        );
     }
 }

@@ -20,7 +20,11 @@ pub fn integer(text: &[u8], pools: &mut Pools) -> Option<Value> {
         // The highest bit that is set is the sign.
         let unsigned = BigInt::parse_bytes(digits.as_bytes(), 16)?;
         let bits = unsigned.bits();
-        if bits == 0 { unsigned } else { unsigned - (BigInt::from(1) << bits) }
+        if bits == 0 {
+            unsigned
+        } else {
+            unsigned - (BigInt::from(1) << bits)
+        }
     } else if text.len() <= MOST_DIGITS {
         BigInt::parse_bytes(text.as_bytes(), 10)?
     } else {
@@ -51,7 +55,13 @@ pub fn is_later_float(text: &[u8]) -> bool {
 /// The value of a floating-point literal that is meant to have `format`. It has another if it does not fit that.
 pub fn float(text: &[u8], format: Primitive) -> Option<Float> {
     let text = std::str::from_utf8(text).ok()?;
-    let hex = |digits: &str| if digits.is_empty() { Some(0) } else { u128::from_str_radix(digits, 16).ok() };
+    let hex = |digits: &str| {
+        if digits.is_empty() {
+            Some(0)
+        } else {
+            u128::from_str_radix(digits, 16).ok()
+        }
+    };
     let of_width = |format: Primitive, bits: u128| {
         let fits = bits.checked_shr(format.float_width()?).unwrap_or(0) == 0;
         fits.then_some(Float { format, bits })
@@ -63,11 +73,18 @@ pub fn float(text: &[u8], format: Primitive) -> Option<Float> {
         [b'0', b'x', b'R', ..] => return of_width(Primitive::Bfloat, hex(&text[3..])?),
         [b'0', b'x', b'K', ..] => {
             let (high, low) = text[3..].split_at(4.min(text.len() - 3));
-            return of_width(Primitive::X86Fp80, hex(high)? << 64 | u128::from(u64::try_from(hex(low)?).ok()?));
+            return of_width(
+                Primitive::X86Fp80,
+                hex(high)? << 64 | u128::from(u64::try_from(hex(low)?).ok()?),
+            );
         }
         [b'0', b'x', letter @ (b'L' | b'M'), ..] => {
             let (low, high) = text[3..].split_at_checked(16).unwrap_or(("", &text[3..]));
-            let format = if *letter == b'L' { Primitive::Fp128 } else { Primitive::PpcFp128 };
+            let format = if *letter == b'L' {
+                Primitive::Fp128
+            } else {
+                Primitive::PpcFp128
+            };
             return of_width(format, u128::from(u64::try_from(hex(high)?).ok()?) << 64 | hex(low)?);
         }
         _ if text.contains(['p', 'P']) => return rounded(text, format),
@@ -148,7 +165,11 @@ fn spell_own_bits(float: Float) -> String {
             return word.to_owned();
         }
     }
-    format!("f0x{:0digits$X}", float.bits, digits = float.format.float_width().unwrap_or(0) as usize / 4)
+    format!(
+        "f0x{:0digits$X}",
+        float.bits,
+        digits = float.format.float_width().unwrap_or(0) as usize / 4
+    )
 }
 
 /// Six digits, if they give the number back.
@@ -174,7 +195,10 @@ fn short_decimal(number: f64) -> Option<String> {
 /// left. If just six are left, nothing is rounded up: that is why it prints 1e-6 in hexadecimal.
 fn llvm_cuts_instead_of_rounding(number: f64, decimal_exponent: i32) -> bool {
     const BITS_OF_SIX_DIGITS: i32 = 20;
-    let (biased, fraction) = ((number.to_bits() >> 52 & 0x7FF) as i32, number.to_bits() & ((1 << 52) - 1));
+    let (biased, fraction) = (
+        (number.to_bits() >> 52 & 0x7FF) as i32,
+        number.to_bits() & ((1 << 52) - 1),
+    );
     let significand = if biased == 0 { fraction } else { fraction | 1 << 52 };
     let odd = significand >> significand.trailing_zeros();
     let exponent = biased.max(1) - 1075 + significand.trailing_zeros() as i32;

@@ -11,7 +11,11 @@ pub struct NumberMap<T> {
 
 impl<T: Copy> NumberMap<T> {
     pub fn new(dense_limit: usize) -> Self {
-        Self { dense: Vec::new(), sparse: HashMap::default(), dense_limit }
+        Self {
+            dense: Vec::new(),
+            sparse: HashMap::default(),
+            dense_limit,
+        }
     }
 
     pub fn get(&self, number: u32) -> Option<T> {

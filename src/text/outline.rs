@@ -24,11 +24,18 @@ impl Namespace {
     fn new(items: &[Item], count: usize) -> Self {
         let mut names = ListPool::default();
         names.reserve(count);
-        Self { names, ..Self::empty(items) }
+        Self {
+            names,
+            ..Self::empty(items)
+        }
     }
 
     fn empty(items: &[Item]) -> Self {
-        Self { names: ListPool::default(), named: Vec::new(), numbered: NumberMap::new(2 * items.len()) }
+        Self {
+            names: ListPool::default(),
+            named: Vec::new(),
+            numbered: NumberMap::new(2 * items.len()),
+        }
     }
 
     #[inline(always)]
@@ -75,7 +82,9 @@ pub struct Names {
 
 impl Names {
     pub fn new(text: &[u8], items: &[Item]) -> Self {
-        let other_than_nodes: Vec<ItemId> = (0..items.len()).filter(|&id| items[id].kind != ItemKind::Node).collect();
+        let other_than_nodes: Vec<ItemId> = (0..items.len())
+            .filter(|&id| items[id].kind != ItemKind::Node)
+            .collect();
         let count =
             |belongs: fn(ItemKind) -> bool| other_than_nodes.iter().filter(|&&id| belongs(items[id].kind)).count();
         let symbols = Namespace::new(items, count(ItemKind::is_symbol));
@@ -143,7 +152,11 @@ impl<'a> Outline<'a> {
     /// The items of some kinds, which must not include nodes.
     pub fn ids(&self, wanted: impl Fn(ItemKind) -> bool) -> impl Iterator<Item = ItemId> {
         assert!(!wanted(ItemKind::Node), "nodes are not listed");
-        self.names.other_than_nodes.iter().copied().filter(move |&id| wanted(self.items[id].kind))
+        self.names
+            .other_than_nodes
+            .iter()
+            .copied()
+            .filter(move |&id| wanted(self.items[id].kind))
     }
 
     /// The name that an item defines; empty if it has only a number.
@@ -156,7 +169,10 @@ impl<'a> Outline<'a> {
 
     /// The name or the number that an item defines, as reports give it.
     pub fn display(&self, item: ItemId) -> String {
-        match (self.implicit_number(item), self.items[item].name.map(|name| name.spelling(self.text))) {
+        match (
+            self.implicit_number(item),
+            self.items[item].name.map(|name| name.spelling(self.text)),
+        ) {
             (Some(number), _) | (_, Some(Spelling::Numbered(Some(number)))) => number.to_string(),
             _ => string::lossy(&self.name(item)),
         }
@@ -198,8 +214,13 @@ impl<'a> Outline<'a> {
     pub fn header_words(&self, id: ItemId, found: impl FnMut(HeaderWord<'a>)) {
         let item = &self.items[id];
         let mut lexer = Lexer::new(self.text, item.header_span());
-        let tokens =
-            std::iter::from_fn(|| if item.kind == ItemKind::Group { lexer.next() } else { lexer.next_outermost() });
+        let tokens = std::iter::from_fn(|| {
+            if item.kind == ItemKind::Group {
+                lexer.next()
+            } else {
+                lexer.next_outermost()
+            }
+        });
         let word = |token: Token| match token.kind {
             Kind::Global => Some(HeaderWord::Name),
             Kind::Word | Kind::Cc | Kind::Titled => Some(HeaderWord::Word(token.text(self.text))),
@@ -214,7 +235,9 @@ impl<'a> Outline<'a> {
         let item = &self.items[symbol];
         let mut after_word = Lexer::new(self.text, item.comdat?.get() as usize..item.end as usize).skip(1);
         match after_word.next() {
-            Some(Token { kind: Kind::OpenParen, .. }) => self.resolve(after_word.next()?),
+            Some(Token {
+                kind: Kind::OpenParen, ..
+            }) => self.resolve(after_word.next()?),
             _ => self.find_comdat(&self.name(symbol)),
         }
     }

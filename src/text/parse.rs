@@ -14,7 +14,8 @@ use crate::parallel;
 impl Text<'_> {
     pub fn parse(&self, threads: usize) -> Result<Module, Error> {
         let everything = vec![Depth::Whole; self.scan(threads).items.len()];
-        self.parse_selected(&everything, DebugDetail::All, threads).map(|(module, _)| module)
+        self.parse_selected(&everything, DebugDetail::All, threads)
+            .map(|(module, _)| module)
     }
 
     /// The module of the selected items, and the item of each of its symbols. Whatever they refer to must be
@@ -25,7 +26,11 @@ impl Text<'_> {
         detail: DebugDetail,
         threads: usize,
     ) -> Result<(Module, Vec<ItemId>), Error> {
-        let items = self.outline().ids(ItemKind::is_symbol).filter(|&item| selection[item] != Depth::Skipped).collect();
+        let items = self
+            .outline()
+            .ids(ItemKind::is_symbol)
+            .filter(|&item| selection[item] != Depth::Skipped)
+            .collect();
         match self.try_parse(selection, detail, threads) {
             Ok(module) => Ok((module, items)),
             Err(faults) => Err(Error::gather(self.errors(faults)).expect_err("a parse fails for some fault")),
@@ -41,14 +46,22 @@ impl Text<'_> {
             Err(faults) => faults,
         };
         for offset in faults.offsets() {
-            let item = items.partition_point(|item| item.start as usize <= offset).saturating_sub(1);
+            let item = items
+                .partition_point(|item| item.start as usize <= offset)
+                .saturating_sub(1);
             if items[item].kind == ItemKind::Definition {
                 selection[item] = Depth::Header;
             }
         }
         // A skipped item is not checked again, since its fault is known.
         let module = parse_items(&mut Resolver::new(self.outline(), &selection), threads).ok();
-        (module.map(|module| Module { name: self.name.clone(), ..module }), self.errors(faults))
+        (
+            module.map(|module| Module {
+                name: self.name.clone(),
+                ..module
+            }),
+            self.errors(faults),
+        )
     }
 
     fn try_parse(&self, selection: &[Depth], detail: DebugDetail, threads: usize) -> Result<Module, Faults> {
@@ -58,7 +71,10 @@ impl Text<'_> {
         resolver.has_unread_nodes = detail != DebugDetail::All;
         let module = parse_items(&mut resolver, threads)?;
         super::cut::check_end(outline)?;
-        Ok(Module { name: self.name.clone(), ..module })
+        Ok(Module {
+            name: self.name.clone(),
+            ..module
+        })
     }
 }
 
@@ -66,8 +82,9 @@ impl Text<'_> {
 /// whether the input is cut off, and any that may have swallowed a live one.
 fn check_skipped(outline: Outline, selection: &[Depth]) -> Result<(), Faults> {
     let is_suspect = |id: &ItemId| outline.items[*id].irregular || id + 1 == outline.items.len();
-    let suspects: Vec<ItemId> =
-        (0..selection.len()).filter(|id| selection[*id] != Depth::Whole && is_suspect(id)).collect();
+    let suspects: Vec<ItemId> = (0..selection.len())
+        .filter(|id| selection[*id] != Depth::Whole && is_suspect(id))
+        .collect();
     if suspects.is_empty() {
         return Ok(());
     }
@@ -93,10 +110,14 @@ fn parse_items(resolver: &mut Resolver, threads: usize) -> Result<Module, Faults
     first.module.comdats = Arena::with_holes(resolver.counts.comdats);
     run_grammar(&mut first, resolver, &others);
 
-    let (mut symbols, mut nodes) =
-        (Arena::with_holes(resolver.counts.symbols), Arena::with_holes(resolver.counts.nodes));
+    let (mut symbols, mut nodes) = (
+        Arena::with_holes(resolver.counts.symbols),
+        Arena::with_holes(resolver.counts.nodes),
+    );
     let runs = runs(resolver, &bulk, symbols.slots_mut(), nodes.slots_mut());
-    let forks: Vec<Builder> = (1..parallel::thread_count(threads, runs.len())).map(|_| first.fork()).collect();
+    let forks: Vec<Builder> = (1..parallel::thread_count(threads, runs.len()))
+        .map(|_| first.fork())
+        .collect();
     first.module.pools.reserve(resolver.counts.symbols, 0);
     let mut builders: Vec<_> = [first].into_iter().chain(forks).enumerate().collect();
     let runs = parallel::map_with_states(&mut builders, runs, |(thread, builder), mut run| {
@@ -105,7 +126,11 @@ fn parse_items(resolver: &mut Resolver, threads: usize) -> Result<Module, Faults
     });
 
     let has_typed_pointers = builders.iter().any(|(_, builder)| builder.has_typed_pointers);
-    if has_typed_pointers && builders.iter().any(|(_, builder)| builder.module.dialect.has_opaque_pointers()) {
+    if has_typed_pointers
+        && builders
+            .iter()
+            .any(|(_, builder)| builder.module.dialect.has_opaque_pointers())
+    {
         resolver.forgets_pointees = true;
         return parse_items(resolver, threads);
     }
@@ -144,7 +169,10 @@ impl Run<'_> {
             .iter_mut()
             .zip(builder.symbols.drain(..))
             .for_each(|(slot, symbol)| *slot = Some(Box::new(symbol)));
-        self.nodes.iter_mut().zip(builder.nodes.drain(..)).for_each(|(slot, node)| *slot = Some(node));
+        self.nodes
+            .iter_mut()
+            .zip(builder.nodes.drain(..))
+            .for_each(|(slot, node)| *slot = Some(node));
     }
 }
 
@@ -163,7 +191,10 @@ fn runs<'a>(
         bytes >= BYTES
     };
     let with_places = |items: &'a [ItemId]| {
-        let symbol_count = items.iter().filter(|&&item| outline.items[item].kind.is_symbol()).count();
+        let symbol_count = items
+            .iter()
+            .filter(|&&item| outline.items[item].kind.is_symbol())
+            .count();
         Run {
             items,
             symbols: symbols.split_off_mut(..symbol_count).expect(HAS_PLACES),
@@ -174,7 +205,11 @@ fn runs<'a>(
 }
 
 fn parsed_span(outline: Outline, selection: &[Depth], item: ItemId) -> Range<usize> {
-    if selection[item] == Depth::Whole { outline.items[item].span() } else { outline.items[item].header_span() }
+    if selection[item] == Depth::Whole {
+        outline.items[item].span()
+    } else {
+        outline.items[item].header_span()
+    }
 }
 
 /// Moves what the other threads have built, each with pools of its own, to the pools of the first.
@@ -189,7 +224,10 @@ fn join(mut parts: Vec<Module>, mut runs: Vec<(usize, Run)>, threads: usize) -> 
     runs.retain(|(thread, _)| *thread > 0);
     parallel::map(threads, runs, |(thread, run)| {
         let mut translation = &translations[thread - 1];
-        run.symbols.iter_mut().flatten().for_each(|symbol| translation.symbol(symbol));
+        run.symbols
+            .iter_mut()
+            .flatten()
+            .for_each(|symbol| translation.symbol(symbol));
         run.nodes.iter_mut().flatten().for_each(|node| translation.node(node));
     });
     module
@@ -211,12 +249,17 @@ fn run_grammar(builder: &mut Builder, resolver: &Resolver, items: &[ItemId]) {
             in_summary: false,
         };
         let mut actions = builder.actions(resolver, &items[next..]);
-        let Err(error) = ItemsParser::new().parse(&mut actions, feed) else { return };
+        let Err(error) = ItemsParser::new().parse(&mut actions, feed) else {
+            return;
+        };
         let fault = Fault::from_parser(error, resolver.outline.text, actions.item_start());
         // The parser may refuse an item's first token before it has closed the item before.
         let offset = fault.offset();
         next = items.len() - actions.later_items().len();
-        next += items[next..].iter().take_while(|&&item| resolver.outline.items[item].start as usize <= offset).count();
+        next += items[next..]
+            .iter()
+            .take_while(|&&item| resolver.outline.items[item].start as usize <= offset)
+            .count();
         builder.faults.add(*fault);
     }
 }
@@ -246,7 +289,8 @@ impl Feed<'_> {
         let (item, span) = (&outline.items[id], parsed_span(outline, selection, id));
         let at_end = |kind| Token::new(kind, span.end as u32, span.end as u32);
         self.ending.push(at_end(Kind::EndOfItem));
-        self.ending.extend((span.end < item.end as usize).then(|| at_end(Kind::SkippedBody)));
+        self.ending
+            .extend((span.end < item.end as usize).then(|| at_end(Kind::SkippedBody)));
         (self.depth, self.body) = (0, item.body);
         self.in_summary = item.kind == ItemKind::Summary;
         self.lexer = Lexer::new(outline.text, span);
@@ -260,7 +304,9 @@ impl Iterator for Feed<'_> {
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
         use Kind::*;
-        let Some(mut token) = self.lexer.next() else { return self.between_items() };
+        let Some(mut token) = self.lexer.next() else {
+            return self.between_items();
+        };
         self.depth += match token.kind {
             OpenParen | OpenBracket | OpenBrace | OpenAngle | OpenTuple | OpenPacked => 1,
             // `}>` closes one level, and no vector ends in a brace.

@@ -31,7 +31,10 @@ pub enum ItemKind {
 
 impl ItemKind {
     pub fn is_symbol(self) -> bool {
-        matches!(self, Self::Variable | Self::Alias | Self::Declaration | Self::Definition)
+        matches!(
+            self,
+            Self::Variable | Self::Alias | Self::Declaration | Self::Definition
+        )
     }
 }
 
@@ -71,7 +74,10 @@ impl Scanner {
     /// The offset from which [`Self::scan`] reads again. A cut-off word may have looked like the start of an item,
     /// so the last two items are provisional.
     pub fn settled(&self) -> usize {
-        self.items.len().checked_sub(2).map_or(0, |index| self.items[index].start as usize)
+        self.items
+            .len()
+            .checked_sub(2)
+            .map_or(0, |index| self.items[index].start as usize)
     }
 
     /// Scans `text`, which extends whatever was scanned before.
@@ -80,8 +86,13 @@ impl Scanner {
     /// be inside a string, and it counts only if the scan of the text before arrives at the same place.
     pub fn scan(&mut self, text: &[u8], threads: usize) {
         const SMALLEST_PART: usize = 1 << 20;
-        let (mut at, mut line) =
-            (self.settled(), self.items.len().checked_sub(2).map_or(1, |index| self.items[index].line));
+        let (mut at, mut line) = (
+            self.settled(),
+            self.items
+                .len()
+                .checked_sub(2)
+                .map_or(1, |index| self.items[index].line),
+        );
         self.items.truncate(self.items.len().saturating_sub(2));
         let most_parts = (text.len() - at) / SMALLEST_PART;
         let threads = parallel::thread_count(threads, most_parts);
@@ -89,15 +100,19 @@ impl Scanner {
         let parts = if threads == 1 { 1 } else { most_parts.min(4 * threads) };
         let guesses = (1..parts).filter_map(|part| likely_start(text, at + (text.len() - at) / parts * part));
         let bounds: Vec<usize> = [at].into_iter().chain(guesses).chain([text.len()]).collect();
-        for mut part in
-            parallel::map(threads, bounds.windows(2).collect(), |bounds| ScannedRun::scan(text, bounds[0]..bounds[1]))
-        {
+        for mut part in parallel::map(threads, bounds.windows(2).collect(), |bounds| {
+            ScannedRun::scan(text, bounds[0]..bounds[1])
+        }) {
             if part.start != at {
                 part = ScannedRun::scan(text, at..part.end.max(at));
             }
             part.items.iter_mut().for_each(|item| item.line += line);
             (at, line) = (part.end, line + part.lines);
-            if self.items.is_empty() { self.items = part.items } else { self.items.append(&mut part.items) }
+            if self.items.is_empty() {
+                self.items = part.items
+            } else {
+                self.items.append(&mut part.items)
+            }
         }
     }
 }
@@ -119,7 +134,12 @@ struct ScannedRun {
 impl ScannedRun {
     /// Scans the items that start in `range`.
     fn scan(text: &[u8], range: Range<usize>) -> Self {
-        let mut part = Self { items: Vec::new(), start: range.start, end: range.start, lines: 0 };
+        let mut part = Self {
+            items: Vec::new(),
+            start: range.start,
+            end: range.start,
+            lines: 0,
+        };
         let mut lexer = Lexer::new(text, range.start..text.len());
         let mut current: Option<Draft> = None;
         let mut previous = Token::new(Kind::EndOfItem, range.start as u32, range.start as u32);
@@ -132,8 +152,11 @@ impl ScannedRun {
             };
             if let Some((kind, first, end)) = opening {
                 // A draft that holds only this item's first token was no item.
-                part.items
-                    .extend(current.filter(|draft| draft.item.start < first.start()).map(|draft| draft.finish(end)));
+                part.items.extend(
+                    current
+                        .filter(|draft| draft.item.start < first.start())
+                        .map(|draft| draft.finish(end)),
+                );
                 part.lines += skim::count_lines(text, part.end..first.start() as usize);
                 part.end = first.start() as usize;
                 if part.end >= range.end {
@@ -146,7 +169,10 @@ impl ScannedRun {
             (end_before_previous, previous) = (previous.end(), token);
         }
         part.items.extend(current.map(|draft| draft.finish(previous.end())));
-        Self { end: text.len(), ..part }
+        Self {
+            end: text.len(),
+            ..part
+        }
     }
 }
 
@@ -187,11 +213,26 @@ struct Draft {
 
 impl Draft {
     fn new(kind: ItemKind, first: Token, line: u32) -> Self {
-        let names =
-            matches!(first.kind, Kind::Global | Kind::Local | Kind::ComdatName | Kind::MetadataName | Kind::NodeNumber);
+        let names = matches!(
+            first.kind,
+            Kind::Global | Kind::Local | Kind::ComdatName | Kind::MetadataName | Kind::NodeNumber
+        );
         let name = (names && kind != ItemKind::Header).then_some(first);
-        let item = Item { kind, irregular: false, line, start: first.start(), end: 0, name, body: 0, comdat: None };
-        Self { item, stray: u32::MAX, last_brace: None }
+        let item = Item {
+            kind,
+            irregular: false,
+            line,
+            start: first.start(),
+            end: 0,
+            name,
+            body: 0,
+            comdat: None,
+        };
+        Self {
+            item,
+            stray: u32::MAX,
+            last_brace: None,
+        }
     }
 
     fn note(&mut self, token: Token, starts_line: bool) {
@@ -224,7 +265,13 @@ impl Draft {
         let irregular = self.item.irregular || self.stray < end || lacks_body;
         // The name may have been the next item's.
         let name = self.item.name.filter(|name| name.end() <= end);
-        Item { end, body: body.map_or(end, |brace| brace.start()), irregular, name, ..self.item }
+        Item {
+            end,
+            body: body.map_or(end, |brace| brace.start()),
+            irregular,
+            name,
+            ..self.item
+        }
     }
 }
 
@@ -236,7 +283,11 @@ mod tests {
         define {i8} @f() defined { \"}\" }\nmodule asm \"x\" !0 = !{}\n!n = !{!0}";
 
     fn outline(scanner: &Scanner) -> Vec<(ItemKind, u32, &'static str)> {
-        scanner.items.iter().map(|item| (item.kind, item.line, &TEXT[item.span()])).collect()
+        scanner
+            .items
+            .iter()
+            .map(|item| (item.kind, item.line, &TEXT[item.span()]))
+            .collect()
     }
 
     #[test]
@@ -262,7 +313,11 @@ mod tests {
         let scanned = |threads| {
             let mut scanner = Scanner::default();
             scanner.scan(text.as_bytes(), threads);
-            scanner.items.iter().map(|item| (item.line, item.span())).collect::<Vec<_>>()
+            scanner
+                .items
+                .iter()
+                .map(|item| (item.line, item.span()))
+                .collect::<Vec<_>>()
         };
         let alone = scanned(1);
         assert_eq!(alone.len(), 400_001);

@@ -16,7 +16,10 @@ pub type ComdatMembers = HashMap<ItemId, Vec<ItemId>>;
 pub fn comdat_members(outline: Outline) -> ComdatMembers {
     let mut members = ComdatMembers::default();
     for item in outline.ids(ItemKind::is_symbol) {
-        outline.comdat_of(item).into_iter().for_each(|comdat| members.entry(comdat).or_default().push(item));
+        outline
+            .comdat_of(item)
+            .into_iter()
+            .for_each(|comdat| members.entry(comdat).or_default().push(item));
     }
     members
 }
@@ -105,7 +108,11 @@ impl<'a> Selector<'a> {
                     _ => needs.push((target, Some(Depth::Whole))),
                 }
             };
-            let span = if depth == Depth::Whole { item.span() } else { item.header_span() };
+            let span = if depth == Depth::Whole {
+                item.span()
+            } else {
+                item.header_span()
+            };
             // Any string counts as assembly in an item that has the word.
             let (mut has_asm, mut in_asm) = (None, Vec::new());
             outline.references(span.clone(), &mut refer_to, |string| {
@@ -119,9 +126,17 @@ impl<'a> Selector<'a> {
                     });
                 }
             });
-            let members =
-                (item.kind == ItemKind::Comdat).then(|| self.members.get(&id)).flatten().into_iter().flatten().copied();
-            in_asm.into_iter().chain(members).chain(outline.comdat_of(id)).for_each(refer_to);
+            let members = (item.kind == ItemKind::Comdat)
+                .then(|| self.members.get(&id))
+                .flatten()
+                .into_iter()
+                .flatten()
+                .copied();
+            in_asm
+                .into_iter()
+                .chain(members)
+                .chain(outline.comdat_of(id))
+                .for_each(refer_to);
         }
         needs
     }
@@ -133,7 +148,9 @@ impl Outline<'_> {
         // It follows `!7 =`, and perhaps `distinct`.
         let mut tokens = Lexer::new(self.text, self.items[node].span()).skip(2).take(2);
         let first = tokens.find(|token| token.text(self.text) != b"distinct");
-        first.filter(|token| token.kind == Kind::MetadataName).map(|token| &token.text(self.text)[1..])
+        first
+            .filter(|token| token.kind == Kind::MetadataName)
+            .map(|token| &token.text(self.text)[1..])
     }
 
     /// A symbol's linkage, if it is a definition.
@@ -143,7 +160,10 @@ impl Outline<'_> {
         // It follows `define`, or `@name =`.
         let position = if item.kind == ItemKind::Definition { 1 } else { 2 };
         let word = Lexer::new(self.text, item.span()).nth(position);
-        match (item.kind, word.and_then(|word| Linkage::from_word(word.text(self.text)))) {
+        match (
+            item.kind,
+            word.and_then(|word| Linkage::from_word(word.text(self.text))),
+        ) {
             (ItemKind::Declaration, _) | (ItemKind::Variable, Some(Linkage::External | Linkage::ExternWeak)) => None,
             (_, written) => Some(written.unwrap_or(Linkage::External)),
         }

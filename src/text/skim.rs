@@ -26,10 +26,16 @@ pub fn group_end(text: &[u8], mut from: usize, open: u8, close: u8) -> Option<us
 /// The offset of the first of `needles` from `from` on. `memchr` stops at three needles, hence our own loop.
 #[inline]
 fn find_any<const N: usize>(text: &[u8], from: usize, needles: &[u8x16; N]) -> Option<usize> {
-    let hits =
-        |bytes: u8x16| needles.iter().fold(u8x16::splat(0), |hits, needle| hits | bytes.simd_eq(*needle)).to_bitmask();
+    let hits = |bytes: u8x16| {
+        needles
+            .iter()
+            .fold(u8x16::splat(0), |hits, needle| hits | bytes.simd_eq(*needle))
+            .to_bitmask()
+    };
     let found = |at: usize, mask: u32| (mask != 0).then(|| at + mask.trailing_zeros() as usize);
-    (from..text.len()).step_by(16).find_map(|at| found(at, hits(window(text, at))))
+    (from..text.len())
+        .step_by(16)
+        .find_map(|at| found(at, hits(window(text, at))))
 }
 
 fn line_comment_end(text: &[u8], from: usize) -> usize {
@@ -70,8 +76,12 @@ pub fn count_lines(text: &[u8], part: Range<usize>) -> u32 {
     }
     let breaks = |at: usize| window(text, at).simd_eq(u8x16::splat(b'\n')).to_bitmask();
     let whole_end = part.end - part.len() % 16;
-    let in_whole: u32 =
-        (part.start..whole_end).step_by(16).map(breaks).filter(|&mask| mask != 0).map(u32::count_ones).sum();
+    let in_whole: u32 = (part.start..whole_end)
+        .step_by(16)
+        .map(breaks)
+        .filter(|&mask| mask != 0)
+        .map(u32::count_ones)
+        .sum();
     in_whole + (breaks(whole_end) & ((1 << (part.len() % 16)) - 1)).count_ones()
 }
 
@@ -140,7 +150,9 @@ mod tests {
     fn lines_and_names_are_measured_at_every_length() {
         let text = b"ab\nA-z.$_09\n\n0123456789abcdefghijklmnopqrstuvwxyz@\n`{[/:x";
         for start in 0..text.len() {
-            let name = text[start..].iter().take_while(|byte| byte.is_ascii_alphanumeric() || b"-.$_".contains(byte));
+            let name = text[start..]
+                .iter()
+                .take_while(|byte| byte.is_ascii_alphanumeric() || b"-.$_".contains(byte));
             assert_eq!(name_length(&text[start..]), name.count());
             for end in start..=text.len() {
                 assert_eq!(

@@ -66,7 +66,13 @@ impl<'a> Text<'a> {
         let text = &(*bytes).as_ref()[skipped..];
         within_limit(text)?;
         format::refuse_other_formats(text).map_err(about_input)?;
-        Ok(Self { name, bytes, skipped, scanned: OnceLock::new(), comdat_members: OnceLock::new() })
+        Ok(Self {
+            name,
+            bytes,
+            skipped,
+            scanned: OnceLock::new(),
+            comdat_members: OnceLock::new(),
+        })
     }
 
     fn text(&self) -> &[u8] {
@@ -84,7 +90,11 @@ impl<'a> Text<'a> {
     /// The outline, made with up to `threads` threads if there is none yet.
     pub fn scan(&self, threads: usize) -> Outline<'_> {
         let (scanner, names) = self.finish_scan(Scanner::default(), threads);
-        Outline { text: self.text(), items: &scanner.items, names }
+        Outline {
+            text: self.text(),
+            items: &scanner.items,
+            names,
+        }
     }
 
     /// The outline, for code that runs after [`Self::scan`].

@@ -28,21 +28,49 @@ pub fn clone_function(module: &mut Module, original: SymbolId, name: Str, common
     let mut fresh: HashMap<Value, Value> = HashMap::default();
     let node_copies: Vec<NodeId> = own_nodes.iter().map(|_| module.nodes.reserve()).collect();
     let table_copies: Vec<SymbolId> = tables.iter().map(|_| module.symbols.reserve()).collect();
-    fresh.extend(own_nodes.iter().zip(&node_copies).map(|(old, new)| (Value::Node(*old), Value::Node(*new))));
-    fresh.extend(tables.iter().zip(&table_copies).map(|(old, new)| (Value::Symbol(*old), Value::Symbol(*new))));
+    fresh.extend(
+        own_nodes
+            .iter()
+            .zip(&node_copies)
+            .map(|(old, new)| (Value::Node(*old), Value::Node(*new))),
+    );
+    fresh.extend(
+        tables
+            .iter()
+            .zip(&table_copies)
+            .map(|(old, new)| (Value::Symbol(*old), Value::Symbol(*new))),
+    );
 
     let mut copier = Copier::within(&mut module.pools, Cloning { original, clone, fresh });
     for (old, new) in own_nodes.into_iter().zip(node_copies) {
         let copy = copier.copy(&module.nodes[old], Copier::node);
-        module.nodes.fill(new, Node { number: None, line: Module::LAST_LINE, ..copy });
+        module.nodes.fill(
+            new,
+            Node {
+                number: None,
+                line: Module::LAST_LINE,
+                ..copy
+            },
+        );
     }
     let function = copier.copy(&module.symbols[original], Copier::symbol);
-    let copies: Vec<Symbol> = tables.iter().map(|&table| copier.copy(&module.symbols[table], Copier::symbol)).collect();
+    let copies: Vec<Symbol> = tables
+        .iter()
+        .map(|&table| copier.copy(&module.symbols[table], Copier::symbol))
+        .collect();
 
     add_internal(module, clone, name, function);
     for ((table, new), copy) in tables.into_iter().zip(table_copies).zip(copies) {
         let name = module.free_name(table, "_clone");
-        add_internal(module, new, name, Symbol { attachments: Vec::new(), ..copy });
+        add_internal(
+            module,
+            new,
+            name,
+            Symbol {
+                attachments: Vec::new(),
+                ..copy
+            },
+        );
     }
     rename_subprogram(module, clone);
     clone
@@ -69,7 +97,10 @@ impl Mapping for Cloning {
     fn constant(&mut self, constant: Constant, pools: &mut Pools) -> Value {
         pools.constant(match constant {
             Constant::BlockAddress { function, block } if function == Value::Symbol(self.original) => {
-                Constant::BlockAddress { function: Value::Symbol(self.clone), block }
+                Constant::BlockAddress {
+                    function: Value::Symbol(self.clone),
+                    block,
+                }
             }
             other => other,
         })
@@ -87,14 +118,24 @@ fn block_tables(module: &Module, function: SymbolId) -> Vec<SymbolId> {
             _ => false,
         }
     }
-    let jumps = |body: &crate::ir::Function| body.insts.iter().any(|inst| inst.opcode == crate::ir::Opcode::IndirectBr);
-    let Some(body) = module.symbols[function].body().filter(|body| jumps(body)) else { return Vec::new() };
+    let jumps = |body: &crate::ir::Function| {
+        body.insts
+            .iter()
+            .any(|inst| inst.opcode == crate::ir::Opcode::IndirectBr)
+    };
+    let Some(body) = module.symbols[function].body().filter(|body| jumps(body)) else {
+        return Vec::new();
+    };
     let operands = body.insts.iter().flat_map(|inst| body.operands(inst));
-    let mut used: Vec<SymbolId> = operands.flat_map(|operand| module.pools.symbols_in(operand.value)).collect();
+    let mut used: Vec<SymbolId> = operands
+        .flat_map(|operand| module.pools.symbols_in(operand.value))
+        .collect();
     used.sort_unstable();
     used.dedup();
     used.retain(|&id| {
-        module.symbols[id].initializer().is_some_and(|value| holds_block(&module.pools, value, Value::Symbol(function)))
+        module.symbols[id]
+            .initializer()
+            .is_some_and(|value| holds_block(&module.pools, value, Value::Symbol(function)))
     });
     used
 }
@@ -113,7 +154,9 @@ fn nodes_in(pools: &Pools, visit: impl FnOnce(&mut Mentions<&mut dyn FnMut(Menti
 /// The nodes that a copy of the function cannot share: its subprogram, its local identities, and whatever leads
 /// to those.
 fn own_nodes(module: &Module, symbol: &Symbol, CommonNodes(common): &mut CommonNodes) -> Vec<NodeId> {
-    let subprogram = module.attachment(&symbol.attachments, MetadataKind::Dbg).and_then(Value::as_node);
+    let subprogram = module
+        .attachment(&symbol.attachments, MetadataKind::Dbg)
+        .and_then(Value::as_node);
     let is_local = |id: &NodeId| {
         Some(*id) == subprogram || !common.contains(*id) && !is_shared_kind(&module.pools, &module.nodes[*id])
     };
@@ -128,15 +171,24 @@ fn own_nodes(module: &Module, symbol: &Symbol, CommonNodes(common): &mut CommonN
     });
     let leading_to = |nodes: Vec<NodeId>| closure(nodes, |id| users.get(&id).cloned().unwrap_or_default());
 
-    let attached =
-        symbol.function().into_iter().flat_map(|body| body.insts.iter().flat_map(|inst| body.attachments(inst)));
+    let attached = symbol
+        .function()
+        .into_iter()
+        .flat_map(|body| body.insts.iter().flat_map(|inst| body.attachments(inst)));
     let identifying = attached.filter(|attached| is_local_identity(&module.pools, attached));
     let starts = identifying.flat_map(|attached| nodes_in(&module.pools, |mentions| mentions.attachment(attached)));
     let is_tuple = |id: &NodeId| module.nodes[*id].kind.is_none();
-    let mut seeds = closure(starts, |id| children(id).into_iter().filter(is_tuple).filter(is_local).collect());
+    let mut seeds = closure(starts, |id| {
+        children(id).into_iter().filter(is_tuple).filter(is_local).collect()
+    });
     seeds.retain(|&id| module.nodes[id].has_identity(id) && is_tuple(&id));
     // A record may hold an assignment id that no instruction carries any more.
-    seeds.extend(mentioned.into_iter().filter(|&id| module.node_is(id, DebugNode::AssignId)).chain(subprogram));
+    seeds.extend(
+        mentioned
+            .into_iter()
+            .filter(|&id| module.node_is(id, DebugNode::AssignId))
+            .chain(subprogram),
+    );
 
     let may_be_owned = |id: NodeId| {
         module.nodes[id].has_identity(id)
@@ -181,7 +233,10 @@ fn rename_subprogram(module: &mut Module, clone: SymbolId) {
     let Some(Value::Node(subprogram)) = module.attachment(&module.symbols[clone].attachments, MetadataKind::Dbg) else {
         return;
     };
-    let (key, name) = (module.pools.str("linkageName"), module.symbols[clone].name.as_str().unwrap_or_default());
+    let (key, name) = (
+        module.pools.str("linkageName"),
+        module.symbols[clone].name.as_str().unwrap_or_default(),
+    );
     for field in &mut module.nodes[subprogram].fields {
         if field.name == Some(key) {
             field.value = Value::Text(name);

@@ -29,9 +29,16 @@ impl Excerpt {
             }
             // LLVM has no alias of a declaration, and no address of a block in one.
             let is_alias = matches!(module.symbols[id].kind, SymbolKind::Alias(_) | SymbolKind::Ifunc(_));
-            BlockOwners { pools: &module.pools, found: &mut work }.symbol(&module.symbols[id]);
+            BlockOwners {
+                pools: &module.pools,
+                found: &mut work,
+            }
+            .symbol(&module.symbols[id]);
             let neighbours = uses.neighbours(id, petgraph::Direction::Outgoing);
-            let mentioned = neighbours.iter().filter(|(_, by)| !by.kind.is_hidden()).map(|(used, _)| *used);
+            let mentioned = neighbours
+                .iter()
+                .filter(|(_, by)| !by.kind.is_hidden())
+                .map(|(used, _)| *used);
             for used in mentioned.chain(UseGraph::list_members(module, id)) {
                 if is_alias {
                     work.push(used);
@@ -40,7 +47,12 @@ impl Excerpt {
                 }
             }
         }
-        Self { uses, named: named.to_vec(), defined, declared }
+        Self {
+            uses,
+            named: named.to_vec(),
+            defined,
+            declared,
+        }
     }
 
     pub fn cut_out(mut self, module: &mut Module) {

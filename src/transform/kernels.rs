@@ -26,7 +26,12 @@ pub fn clone_called_kernels(module: &mut Module, journal: &mut Journal) -> bool 
 
     // A callee may be an alias of its kernel.
     let (mut callees, mut called_kernels) = (IdSet::default(), IdSet::default());
-    for (_, call) in module.symbols.iter().filter_map(|(_, symbol)| symbol.body()).flat_map(Function::calls) {
+    for (_, call) in module
+        .symbols
+        .iter()
+        .filter_map(|(_, symbol)| symbol.body())
+        .flat_map(Function::calls)
+    {
         if let Value::Symbol(callee) = module.pools.strip_casts(call.callee)
             && let Some(kernel) = kernel_behind(callee)
         {
@@ -41,12 +46,16 @@ pub fn clone_called_kernels(module: &mut Module, journal: &mut Journal) -> bool 
         if module.symbols[kernel].is_definition() {
             let clone = clone_kernel(module, kernel, &mut common);
             clones.insert(kernel, clone);
-            journal
-                .note(Action::Cloned, "kernel", || (name, format!("calls now go to {}", module.display_symbol(clone))));
+            journal.note(Action::Cloned, "kernel", || {
+                (name, format!("calls now go to {}", module.display_symbol(clone)))
+            });
         } else {
-            journal.warn([WarningKind::Undefined
-                .saying(format!("the kernel `{name}` is called, but only declared, so it cannot be cloned"))]);
-            journal.note(Action::Kept, "kernel", || (name, "it is called, but only declared".to_owned()));
+            journal.warn([WarningKind::Undefined.saying(format!(
+                "the kernel `{name}` is called, but only declared, so it cannot be cloned"
+            ))]);
+            journal.note(Action::Kept, "kernel", || {
+                (name, "it is called, but only declared".to_owned())
+            });
         }
     }
     if clones.is_empty() {
@@ -57,11 +66,17 @@ pub fn clone_called_kernels(module: &mut Module, journal: &mut Journal) -> bool 
 
     let mut redirection = Redirection::default();
     for callee in callees.iter() {
-        let Some(&clone) = clones.get(&aliases.object(callee)) else { continue };
+        let Some(&clone) = clones.get(&aliases.object(callee)) else {
+            continue;
+        };
         // An alias may have another type than its kernel.
         let ty = module.address_type(callee);
-        redirection.callees.insert(Value::Symbol(callee), module.address_as(clone, ty));
-        redirection.conventions.insert(Value::Symbol(callee), module.symbols[clone].modifiers.convention);
+        redirection
+            .callees
+            .insert(Value::Symbol(callee), module.address_as(clone, ty));
+        redirection
+            .conventions
+            .insert(Value::Symbol(callee), module.symbols[clone].modifiers.convention);
     }
     for caller in module.symbols.ids() {
         redirection.apply(module, caller);
@@ -78,18 +93,29 @@ struct CastCallee {
 
 /// Where a call reaches a kernel through cast instructions, makes its callee the same casts as a constant.
 fn fold_callee_casts(module: &mut Module, caller: SymbolId, is_kernel: impl Fn(&Module, SymbolId) -> bool) {
-    let Some(function) = module.symbols[caller].body() else { return };
+    let Some(function) = module.symbols[caller].body() else {
+        return;
+    };
     let (mut definitions, mut found) = (None, Vec::new());
     for (id, call) in function.calls().filter(|(_, call)| call.callee.as_local().is_some()) {
         let definitions = definitions.get_or_insert_with(|| function.definitions());
         if let Some(cast) = cast_callee(function, definitions, id, call.callee)
-            && module.pools.strip_casts(cast.constant.value).as_symbol().is_some_and(|callee| is_kernel(module, callee))
+            && module
+                .pools
+                .strip_casts(cast.constant.value)
+                .as_symbol()
+                .is_some_and(|callee| is_kernel(module, callee))
         {
             found.push(cast);
         }
     }
     module.edit(caller, |editor| {
-        for CastCallee { call, constant, cast_to } in found {
+        for CastCallee {
+            call,
+            constant,
+            cast_to,
+        } in found
+        {
             let callee = editor.module.pools.pointer_cast(constant, cast_to);
             editor.set_callee(call, callee);
         }
@@ -98,10 +124,18 @@ fn fold_callee_casts(module: &mut Module, caller: SymbolId, is_kernel: impl Fn(&
 
 fn cast_callee(function: &Function, definitions: &Definitions, call: InstId, callee: Value) -> Option<CastCallee> {
     let definition = |value: Value| Some(function.view(&function[definitions.of(value)?]));
-    let last_cast @ View::Cast { to: cast_to, .. } = definition(callee)? else { return None };
+    let last_cast @ View::Cast { to: cast_to, .. } = definition(callee)? else {
+        return None;
+    };
     // Casts may form a cycle in unreachable code.
-    let sources = std::iter::successors(last_cast.same_address(), |source| definition(source.value)?.same_address());
-    Some(CastCallee { call, constant: sources.take(MAX_NESTING as usize).last()?, cast_to })
+    let sources = std::iter::successors(last_cast.same_address(), |source| {
+        definition(source.value)?.same_address()
+    });
+    Some(CastCallee {
+        call,
+        constant: sources.take(MAX_NESTING as usize).last()?,
+        cast_to,
+    })
 }
 
 fn clone_kernel(module: &mut Module, kernel: SymbolId, common: &mut CommonNodes) -> SymbolId {
@@ -111,11 +145,17 @@ fn clone_kernel(module: &mut Module, kernel: SymbolId, common: &mut CommonNodes)
     let convention = kernels::ordinary_convention(module, module.symbols[clone].modifiers.convention);
     let symbol = &mut module.symbols[clone];
     symbol.modifiers.convention = convention;
-    symbol.attachments.retain(|attached| !kernels::is_launch_metadata(&module.pools[attached.kind], in_explicit_simd));
-    for param in symbol.function_mut().into_iter().flat_map(|function| &mut function.params) {
-        param.attrs = module
-            .pools
-            .edited(param.attrs, |attrs, pools| attrs.retain(|&attr| !kernels::is_launch_attribute(pools, attr)));
+    symbol
+        .attachments
+        .retain(|attached| !kernels::is_launch_metadata(&module.pools[attached.kind], in_explicit_simd));
+    for param in symbol
+        .function_mut()
+        .into_iter()
+        .flat_map(|function| &mut function.params)
+    {
+        param.attrs = module.pools.edited(param.attrs, |attrs, pools| {
+            attrs.retain(|&attr| !kernels::is_launch_attribute(pools, attr))
+        });
     }
     module.edit(clone, |editor| {
         for id in editor.ids() {
@@ -128,8 +168,10 @@ fn clone_kernel(module: &mut Module, kernel: SymbolId, common: &mut CommonNodes)
             // The clone runs under its caller's launch, so bounds that came from the kernel's no longer hold.
             if is_query {
                 editor.detach(id, &[MetadataKind::Range]);
-                let result_attrs =
-                    editor.module.pools.without_attrs(editor.inst(id).result_attrs(), &[AttrKind::Range]);
+                let result_attrs = editor
+                    .module
+                    .pools
+                    .without_attrs(editor.inst(id).result_attrs(), &[AttrKind::Range]);
                 editor.inst_mut(id).set_result_attrs(result_attrs);
             }
         }

@@ -19,7 +19,10 @@ impl Repair<'_> {
     }
 
     fn names_removed_symbol(&self, module: &Module, node: Value) -> bool {
-        module.fields(node).iter().any(|field| field.ty.is_some() && self.dangles(&module.pools, field.value))
+        module
+            .fields(node)
+            .iter()
+            .any(|field| field.ty.is_some() && self.dangles(&module.pools, field.value))
     }
 
     /// Drops the rows that name a removed symbol. A module flag must stay, and gets a `null` instead.
@@ -31,7 +34,9 @@ impl Repair<'_> {
                 list.rows.retain(|&row| !self.names_removed_symbol(module, row));
             }
             self.dropped_rows += before - list.rows.len();
-            list.rows.iter_mut().for_each(|row| *row = self.metadata(*row, Keyword::Undef, &mut module.pools));
+            list.rows
+                .iter_mut()
+                .for_each(|row| *row = self.metadata(*row, Keyword::Undef, &mut module.pools));
         }
         module.named_metadata = lists;
     }
@@ -39,8 +44,11 @@ impl Repair<'_> {
     /// Repairs what is attached to symbols and instructions, and the operands of debug records and intrinsics.
     pub fn symbols(&self, module: &mut Module) {
         // Releases that have records all have `poison`; older ones may not.
-        let no_value =
-            if module.dialect.debug_style == Some(DebugStyle::Records) { Keyword::Poison } else { Keyword::Undef };
+        let no_value = if module.dialect.debug_style == Some(DebugStyle::Records) {
+            Keyword::Poison
+        } else {
+            Keyword::Undef
+        };
         let kinds = MetadataKind::ALL.iter().filter(|kind| kind.row().needs_its_symbols);
         let fragile: Vec<_> = kinds.filter_map(|kind| module.pools.find_str(kind)).collect();
         let mut symbols = std::mem::take(&mut module.symbols);
@@ -55,11 +63,24 @@ impl Repair<'_> {
                 function.retain_attachments(holds);
             }
             let mut repair = |value: &mut Value| *value = self.metadata(*value, no_value, &mut module.pools);
-            symbol.attachments.iter_mut().for_each(|attached| repair(&mut attached.node));
-            if let Some(Function { insts, operands, attachments, .. }) = symbol.function_mut() {
+            symbol
+                .attachments
+                .iter_mut()
+                .for_each(|attached| repair(&mut attached.node));
+            if let Some(Function {
+                insts,
+                operands,
+                attachments,
+                ..
+            }) = symbol.function_mut()
+            {
                 for inst in insts {
-                    attachments[inst.attachments.range()].iter_mut().for_each(|attached| repair(&mut attached.node));
-                    operands[inst.operands.range()].iter_mut().for_each(|operand| repair(&mut operand.value));
+                    attachments[inst.attachments.range()]
+                        .iter_mut()
+                        .for_each(|attached| repair(&mut attached.node));
+                    operands[inst.operands.range()]
+                        .iter_mut()
+                        .for_each(|operand| repair(&mut operand.value));
                 }
             }
         }
@@ -70,7 +91,11 @@ impl Repair<'_> {
     pub fn fields(&self, fields: &mut [Field], pools: &mut Pools) {
         for field in fields {
             if field.ty.is_some() && self.dangles(pools, field.value) {
-                *field = Field { ty: None, value: Value::NULL, ..*field };
+                *field = Field {
+                    ty: None,
+                    value: Value::NULL,
+                    ..*field
+                };
             } else {
                 field.value = self.metadata(field.value, Keyword::Undef, pools);
             }
@@ -81,28 +106,38 @@ impl Repair<'_> {
     /// a removed symbol becomes `no_value`.
     #[inline]
     fn metadata(&self, value: Value, no_value: Keyword, pools: &mut Pools) -> Value {
-        if let Value::Constant(_) = value { self.constant(value, no_value, pools) } else { value }
+        if let Value::Constant(_) = value {
+            self.constant(value, no_value, pools)
+        } else {
+            value
+        }
     }
 
     #[inline(never)]
     fn constant(&self, value: Value, no_value: Keyword, pools: &mut Pools) -> Value {
-        let Some(constant) = pools.as_constant(value) else { return value };
+        let Some(constant) = pools.as_constant(value) else {
+            return value;
+        };
         let repaired = match constant {
-            Constant::AsMetadata(operand) if self.dangles(pools, operand.value) => {
-                Constant::AsMetadata(Operand { value: Value::Keyword(no_value), ..operand })
-            }
+            Constant::AsMetadata(operand) if self.dangles(pools, operand.value) => Constant::AsMetadata(Operand {
+                value: Value::Keyword(no_value),
+                ..operand
+            }),
             Constant::Node { kind, fields } if !fields.is_empty() => {
                 let is_arg_list = kind == Some(NodeKind::Known(DebugNode::ArgList));
                 let fields = pools.edited(fields, |fields, pools| {
-                    let lost = fields.iter_mut().filter(|field| is_arg_list && self.dangles(pools, field.value));
+                    let lost = fields
+                        .iter_mut()
+                        .filter(|field| is_arg_list && self.dangles(pools, field.value));
                     lost.for_each(|field| field.value = Value::Keyword(no_value));
                     self.fields(fields, pools);
                 });
                 Constant::Node { kind, fields }
             }
-            Constant::Operator { name, fields } => {
-                Constant::Operator { name, fields: pools.edited(fields, |fields, pools| self.fields(fields, pools)) }
-            }
+            Constant::Operator { name, fields } => Constant::Operator {
+                name,
+                fields: pools.edited(fields, |fields, pools| self.fields(fields, pools)),
+            },
             Constant::Bundle { tag, operands } => {
                 let operands = pools.edited(operands, |operands, pools| {
                     operands

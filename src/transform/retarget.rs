@@ -11,7 +11,11 @@ use crate::gpu::statements::{FINITE_ATTRIBUTES, UNSAFE_ATTRIBUTES};
 use crate::ir::{Attr, AttrIndex, IdSet, Module, Pools, SymbolId};
 
 pub fn retarget(module: &mut Module, choices: &Choices, library: &IdSet<SymbolId>) {
-    let functions = module.symbols.iter().filter(|(_, symbol)| symbol.body().is_some()).map(|(id, _)| id);
+    let functions = module
+        .symbols
+        .iter()
+        .filter(|(_, symbol)| symbol.body().is_some())
+        .map(|(id, _)| id);
     let (in_library, in_program): (Vec<SymbolId>, Vec<SymbolId>) = functions.partition(|&id| library.contains(id));
     let (name, required) = (choices.processor.name.as_bytes(), choices.features());
     let vendor = choices.processor.vendor;
@@ -35,16 +39,24 @@ pub fn retarget(module: &mut Module, choices: &Choices, library: &IdSet<SymbolId
     module.edit_attrs(&in_library, |attrs, pools| {
         let mut attrs = AttrList { attrs, pools };
         attrs.set(PROCESSOR, name);
-        attrs.add_features(shared.features.iter().map(Vec::as_slice).chain(required.iter().map(String::as_bytes)));
+        attrs.add_features(
+            shared
+                .features
+                .iter()
+                .map(Vec::as_slice)
+                .chain(required.iter().map(String::as_bytes)),
+        );
         for &(key, attr) in &shared.attrs {
             attrs.replace(key, attr);
         }
         let switches = choices.switches;
-        for (switch, keys) in
-            [(switches.finite_math, &FINITE_ATTRIBUTES[..]), (switches.unsafe_math, &UNSAFE_ATTRIBUTES)]
-        {
+        for (switch, keys) in [
+            (switches.finite_math, &FINITE_ATTRIBUTES[..]),
+            (switches.unsafe_math, &UNSAFE_ATTRIBUTES),
+        ] {
             let Some(is_on) = switch else { continue };
-            keys.iter().for_each(|key| attrs.set(key, if is_on { b"true" } else { b"false" }));
+            keys.iter()
+                .for_each(|key| attrs.set(key, if is_on { b"true" } else { b"false" }));
         }
     });
     if let Some(flag) = (vendor.missing_flag)(module, choices) {
@@ -63,10 +75,17 @@ struct Shared {
 impl Shared {
     fn of(module: &Module, functions: &[SymbolId]) -> Self {
         let mut seen = HashSet::default();
-        let mut kinds = functions.iter().map(|&id| &module.symbols[id]).filter(|symbol| seen.insert(symbol.attrs()));
-        let Some(first) = kinds.next() else { return Self::default() };
+        let mut kinds = functions
+            .iter()
+            .map(|&id| &module.symbols[id])
+            .filter(|symbol| seen.insert(symbol.attrs()));
+        let Some(first) = kinds.next() else {
+            return Self::default();
+        };
         let find = |symbol, key: &str| {
-            module.attrs_at(symbol, AttrIndex::Function).find(|&it| has_key(&module.pools, it, key))
+            module
+                .attrs_at(symbol, AttrIndex::Function)
+                .find(|&it| has_key(&module.pools, it, key))
         };
         let features_of = |symbol| features(module.string_attr(symbol, FEATURES).unwrap_or_default());
         let keys = [DENORMALS, FLOAT_DENORMALS, DENORMAL_ENVIRONMENT].into_iter();

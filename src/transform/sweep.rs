@@ -19,13 +19,16 @@ pub fn sweep(module: &mut Module, live: &IdSet<SymbolId>) -> usize {
     module.symbols.iter().for_each(|(_, symbol)| mentions.symbol(symbol));
     module.asm.iter().for_each(|asm| mentions.module_asm(asm));
     let other_lists = module.named_metadata.iter().filter(|(name, _)| Some(**name) != units);
-    other_lists.flat_map(|(_, list)| &list.rows).for_each(|row| mentions.value(row));
+    other_lists
+        .flat_map(|(_, list)| &list.rows)
+        .for_each(|row| mentions.value(row));
     units_of_variables(module).for_each(|unit| mentions.value(&unit));
     used.close(module, &repair);
 
     if let Some(list) = units.and_then(|units| module.named_metadata.get_mut(&units)) {
         let before = list.rows.len();
-        list.rows.retain(|row| row.as_node().is_some_and(|unit| used.nodes.contains(unit)));
+        list.rows
+            .retain(|row| row.as_node().is_some_and(|unit| used.nodes.contains(unit)));
         repair.dropped_rows += before - list.rows.len();
     }
     module.nodes.retain(&used.nodes);
@@ -38,10 +41,14 @@ pub fn sweep(module: &mut Module, live: &IdSet<SymbolId>) -> usize {
 /// The compile units that list a variable of the module. The variable's own record need not lead to its unit.
 fn units_of_variables(module: &Module) -> impl Iterator<Item = Value> {
     let variables = module.symbols.iter().filter(|(_, symbol)| symbol.variable().is_some());
-    let records: HashSet<Value> =
-        variables.flat_map(|(_, symbol)| &symbol.attachments).map(|attached| attached.node).collect();
+    let records: HashSet<Value> = variables
+        .flat_map(|(_, symbol)| &symbol.attachments)
+        .map(|attached| attached.node)
+        .collect();
     module.rows(Module::COMPILE_UNITS).iter().copied().filter(move |&unit| {
-        let globals = module.field(unit, "globals").map_or(&[][..], |list| module.fields(list));
+        let globals = module
+            .field(unit, "globals")
+            .map_or(&[][..], |list| module.fields(list));
         !records.is_empty() && globals.iter().any(|record| records.contains(&record.value))
     })
 }
@@ -81,9 +88,11 @@ impl Used {
             match mention {
                 Mention::Node(id) => mentions.node(&module.nodes[id]),
                 Mention::Type(id) => mentions.type_definition(&module.types[id]),
-                Mention::Group(number) => {
-                    module.groups.get(&number).iter().for_each(|group| mentions.attrs(&group.attrs))
-                }
+                Mention::Group(number) => module
+                    .groups
+                    .get(&number)
+                    .iter()
+                    .for_each(|group| mentions.attrs(&group.attrs)),
                 _ => {}
             }
         }

@@ -15,7 +15,9 @@ impl Verifier<'_> {
             self.attribute(attr, place)?;
             if !self.suits(attr, ty) {
                 let (attr, ty) = (crate::text::spell_attr(self.module, attr), self.spell_type(ty));
-                return Err(Problem::new(format!("the attribute `{attr}` does not suit the type `{ty}`")));
+                return Err(Problem::new(format!(
+                    "the attribute `{attr}` does not suit the type `{ty}`"
+                )));
             }
         }
         self.good_attrs.insert((attrs, place, ty));
@@ -28,14 +30,18 @@ impl Verifier<'_> {
         if attrs.is_empty() || self.good_attrs.contains(&(attrs, place, TypeId::VOID)) {
             return Ok(());
         }
-        self.module.expanded(attrs).try_for_each(|attr| self.attribute(attr, place))?;
+        self.module
+            .expanded(attrs)
+            .try_for_each(|attr| self.attribute(attr, place))?;
         self.good_attrs.insert((attrs, place, TypeId::VOID));
         Ok(())
     }
 
     /// Checks that an attribute has the argument of its row, and stands in one of the row's places.
     fn attribute(&self, attr: Attr, place: Place) -> Checked {
-        let Some(kind) = self.module.pools.named_kind(attr) else { return Ok(()) };
+        let Some(kind) = self.module.pools.named_kind(attr) else {
+            return Ok(());
+        };
         let problem = match (attr, kind.row().argument) {
             (Attr::Int(AttrKind::Alignment, bytes), _) => return check_alignment(bytes),
             (Attr::Enum(_), Argument::None | Argument::Type | Argument::UnwindTable) => None,
@@ -51,7 +57,9 @@ impl Verifier<'_> {
             Place::Result => Some("cannot stand on a result"),
             Place::Variable | Place::Operand => Some("cannot stand here"),
         };
-        problem.map_or(Ok(()), |problem| Err(Problem::new(format!("the attribute `{}` {problem}", kind.word()))))
+        problem.map_or(Ok(()), |problem| {
+            Err(Problem::new(format!("the attribute `{}` {problem}", kind.word())))
+        })
     }
 
     fn suits(&self, attr: Attr, ty: TypeId) -> bool {
@@ -64,7 +72,12 @@ impl Verifier<'_> {
             Suits::Floats => self.holds_floats(ty),
             Suits::Pointers => pools.pointer_space(ty).is_some(),
             Suits::Pointee => match (pools[ty], attr.ty()) {
-                (Type::Pointer { pointee: Some(pointee), .. }, Some(stated)) => pointee == stated,
+                (
+                    Type::Pointer {
+                        pointee: Some(pointee), ..
+                    },
+                    Some(stated),
+                ) => pointee == stated,
                 (pointer, _) => matches!(pointer, Type::Pointer { .. }),
             },
             Suits::RangeType => {
@@ -82,12 +95,17 @@ impl Verifier<'_> {
         }
         if let Some(&attr) = pools[unknown].iter().find(|attr| !attr.is(AttrKind::InRange)) {
             let word = pools.attr_name(attr);
-            return Err(Problem::new(format!("`{opcode_word}` has no flag `{word}` in any release that llpost knows")));
+            return Err(Problem::new(format!(
+                "`{opcode_word}` has no flag `{word}` in any release that llpost knows"
+            )));
         }
         Ok(())
     }
 }
 
 pub(super) fn check_alignment(bytes: u64) -> Checked {
-    require(bytes.is_power_of_two() && bytes <= LARGEST_ALIGNMENT, "an alignment must be a power of two, up to 2^32")
+    require(
+        bytes.is_power_of_two() && bytes <= LARGEST_ALIGNMENT,
+        "an alignment must be a power of two, up to 2^32",
+    )
 }

@@ -35,16 +35,19 @@ impl<'a> Verifier<'a> {
     pub(super) fn body(&mut self, symbol: &'a Symbol, function: &'a Function) {
         let module = self.module;
         let mut types = vec![LocalType::Undefined; function.locals.len()];
-        for (param, &ty) in
-            function.params.iter().zip(module.signature(symbol.ty).map_or(&[][..], |(_, types, _)| types))
+        for (param, &ty) in function
+            .params
+            .iter()
+            .zip(module.signature(symbol.ty).map_or(&[][..], |(_, types, _)| types))
         {
             types[param.local.index()] = LocalType::Is(ty);
         }
         for inst in &function.insts {
             let Some(result) = inst.result else { continue };
             let ty = module.result_type(function.view(inst));
-            let ty =
-                ty.map_or(LocalType::Unknown, |ty| ty.find(&module.pools).map_or(LocalType::Unwritten, LocalType::Is));
+            let ty = ty.map_or(LocalType::Unknown, |ty| {
+                ty.find(&module.pools).map_or(LocalType::Unwritten, LocalType::Is)
+            });
             if std::mem::replace(&mut types[result.index()], ty) != LocalType::Undefined {
                 let problem = Problem::new(format!("`{}` is defined twice", self.spell(Value::Local(result))));
                 self.report(Err(problem.at(Value::Local(result))), inst.line, |_| String::new());
@@ -79,8 +82,15 @@ impl<'a> Verifier<'a> {
 
     /// Where a local is defined.
     pub(super) fn definition_place(&self, body: &Body, local: Value) -> Position {
-        let line = body.definitions.of(local).map_or(body.symbol.line, |id| body.function[id].line);
-        Position { line, symbol: self.current, near: self.spell(local) }
+        let line = body
+            .definitions
+            .of(local)
+            .map_or(body.symbol.line, |id| body.function[id].line);
+        Position {
+            line,
+            symbol: self.current,
+            near: self.spell(local),
+        }
     }
 
     fn instruction(&mut self, body: &Body, block: usize, id: InstId) -> Checked {
@@ -93,12 +103,24 @@ impl<'a> Verifier<'a> {
             }
         }
         if inst.opcode.is_instruction() {
-            self.flags(inst.opcode, inst.flags, if inst.opcode.is_call() { Attrs::EMPTY } else { inst.attrs })?;
+            self.flags(
+                inst.opcode,
+                inst.flags,
+                if inst.opcode.is_call() {
+                    Attrs::EMPTY
+                } else {
+                    inst.attrs
+                },
+            )?;
         }
         match view {
             View::Return { value } => self.returns(body, value)?,
             View::Jump { target } => self.expect(target, TypeId::LABEL, "the target")?,
-            View::Branch { condition, then, otherwise } => {
+            View::Branch {
+                condition,
+                then,
+                otherwise,
+            } => {
                 self.expect(condition, TypeId::I1, "the condition")?;
                 self.expect(then, TypeId::LABEL, "a target")?;
                 self.expect(otherwise, TypeId::LABEL, "a target")?;
@@ -130,7 +152,9 @@ impl<'a> Verifier<'a> {
                     Err(Problem::new(format!("`{}` is not defined", self.spell(operand.value))).at(operand.value))
                 }
                 LocalType::Is(_) | LocalType::Unwritten if operand.ty.is_some() => {
-                    let own = self.local_type(body, operand.value).unwrap_or(ValueType::Known(TypeId::VOID));
+                    let own = self
+                        .local_type(body, operand.value)
+                        .unwrap_or(ValueType::Known(TypeId::VOID));
                     Err(self
                         .mismatch(operand, own)
                         .with("it is defined here", self.definition_place(body, operand.value)))
@@ -152,7 +176,9 @@ impl<'a> Verifier<'a> {
                 pools[operands].iter().try_for_each(|&inner| self.operand(body, inner))
             }
             Constant::Node { fields, .. } => {
-                let values = pools[fields].iter().filter_map(|field| Some(Operand::typed(field.ty?, field.value)));
+                let values = pools[fields]
+                    .iter()
+                    .filter_map(|field| Some(Operand::typed(field.ty?, field.value)));
                 { values }.try_for_each(|inner| self.operand(body, inner))
             }
             _ => Ok(()),
@@ -168,7 +194,10 @@ impl<'a> Verifier<'a> {
     }
 
     fn returns(&self, body: &Body, value: Option<Operand>) -> Checked {
-        let expected = self.module.signature(body.symbol.ty).map_or(TypeId::VOID, |(result, ..)| result);
+        let expected = self
+            .module
+            .signature(body.symbol.ty)
+            .map_or(TypeId::VOID, |(result, ..)| result);
         let given = value.map_or(TypeId::VOID, Operand::value_type);
         if given == expected {
             return Ok(());
@@ -186,17 +215,28 @@ impl<'a> Verifier<'a> {
 
     fn switch(&self, value: Operand, default: Operand, cases: &[[Operand; 2]]) -> Checked {
         let pools = &self.module.pools;
-        self.expect_class(value, matches!(pools[value.value_type()], Type::Int(_)), "the value", "an integer")?;
+        self.expect_class(
+            value,
+            matches!(pools[value.value_type()], Type::Int(_)),
+            "the value",
+            "an integer",
+        )?;
         self.expect(default, TypeId::LABEL, "the default")?;
         let mut seen = HashSet::default();
         for &[case, target] in cases {
             self.expect(case, value.value_type(), "a case")?;
             self.expect(target, TypeId::LABEL, "a case's target")?;
             // LLVM's reader works an expression out.
-            require(pools.is_number(case) || pools.view(case.value).is_some(), "a case must be a constant integer")
-                .map_err(|problem| problem.at(case.value))?;
+            require(
+                pools.is_number(case) || pools.view(case.value).is_some(),
+                "a case must be a constant integer",
+            )
+            .map_err(|problem| problem.at(case.value))?;
             if !seen.insert(case.value) {
-                return Err(Problem::new(format!("the case `{}` is there twice", self.spell(case.value))));
+                return Err(Problem::new(format!(
+                    "the case `{}` is there twice",
+                    self.spell(case.value)
+                )));
             }
         }
         Ok(())
@@ -234,7 +274,8 @@ impl<'a> Verifier<'a> {
         )?;
         self.points_at(pointer, ty)?;
         self.require_size(ty, "what is loaded or stored")?;
-        inst.atomic().map_or(Ok(()), |atomic| self.atomic_access(inst, atomic, ty))
+        inst.atomic()
+            .map_or(Ok(()), |atomic| self.atomic_access(inst, atomic, ty))
     }
 
     fn atomic_access(&self, inst: &Inst, atomic: Atomic, ty: TypeId) -> Checked {
@@ -254,7 +295,10 @@ impl<'a> Verifier<'a> {
             Type::Array { .. } | Type::Struct { .. } | Type::Named(_) => false,
             _ => true,
         };
-        require(fits, "an atomic access needs a scalar whose size in bytes is a power of two")?;
+        require(
+            fits,
+            "an atomic access needs a scalar whose size in bytes is a power of two",
+        )?;
         match atomic.operation {
             None => require(inst.opcode != Opcode::AtomicRmw, "an `atomicrmw` needs an operation"),
             Some(AtomicOperation::Xchg) => Ok(()),
@@ -276,7 +320,9 @@ impl<'a> Verifier<'a> {
                 "a pointer",
             ),
             (LandingPad | CatchPad | CleanupPad | CatchSwitch | Resume, _) => require(
-                pools.property_data(body.symbol.properties, Property::Personality).is_some(),
+                pools
+                    .property_data(body.symbol.properties, Property::Personality)
+                    .is_some(),
                 "a function that handles exceptions needs a personality",
             ),
             _ => Ok(()),
@@ -288,7 +334,12 @@ impl<'a> Verifier<'a> {
         let (module, pools) = (self.module, &self.module.pools);
         for attached in body.function.attachments(inst) {
             self.require_node(attached.node)?;
-            let result = || module.result_type(view).and_then(|ty| ty.find(pools)).unwrap_or(TypeId::VOID);
+            let result = || {
+                module
+                    .result_type(view)
+                    .and_then(|ty| ty.find(pools))
+                    .unwrap_or(TypeId::VOID)
+            };
             match attached.known_kind(pools) {
                 Some(MetadataKind::Dbg) => self.require_location(attached.node)?,
                 Some(MetadataKind::Range) => {
@@ -302,7 +353,10 @@ impl<'a> Verifier<'a> {
                     require(self.holds_floats(result()), "`!fpmath` needs a floating-point result")?
                 }
                 Some(MetadataKind::NonNull | MetadataKind::Dereferenceable | MetadataKind::DereferenceableOrNull) => {
-                    require(pools.pointer_space(result()).is_some(), "this metadata needs a result that is a pointer")?;
+                    require(
+                        pools.pointer_space(result()).is_some(),
+                        "this metadata needs a result that is a pointer",
+                    )?;
                 }
                 _ => {}
             }

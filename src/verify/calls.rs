@@ -24,7 +24,10 @@ impl Verifier<'_> {
         }
         self.callee(body, inst, call)?;
         for destination in call.destinations() {
-            require(body.blocks.named(destination.value).is_some(), "a destination must be a block")?;
+            require(
+                body.blocks.named(destination.value).is_some(),
+                "a destination must be a block",
+            )?;
         }
         if let (Opcode::Invoke, [_, unwinding]) = (call.opcode, call.destinations()) {
             let first = body.blocks.named(unwinding.value).and_then(|block| {
@@ -33,20 +36,29 @@ impl Verifier<'_> {
                     .map(|id| body.function[id].opcode)
                     .find(|&opcode| opcode.is_instruction() && opcode != Opcode::Phi)
             });
-            let is_pad =
-                matches!(first, Some(Opcode::LandingPad | Opcode::CatchSwitch | Opcode::CleanupPad | Opcode::CatchPad));
+            let is_pad = matches!(
+                first,
+                Some(Opcode::LandingPad | Opcode::CatchSwitch | Opcode::CleanupPad | Opcode::CatchPad)
+            );
             require(is_pad, "an `invoke` must unwind to a block that starts with a pad")
                 .map_err(|problem| problem.at(unwinding.value))?;
         }
         if inst.tail == Some(Tail::Required) {
-            let own_result = module.signature(body.symbol.ty).map_or(TypeId::VOID, |(result, ..)| result);
+            let own_result = module
+                .signature(body.symbol.ty)
+                .map_or(TypeId::VOID, |(result, ..)| result);
             let are_pointers = [own_result, result].iter().all(|&ty| pools.pointer_space(ty).is_some());
-            require(own_result == result || are_pointers, "a `musttail` call must return what its function does")?;
+            require(
+                own_result == result || are_pointers,
+                "a `musttail` call must return what its function does",
+            )?;
         }
         if gpu::kernels::forbids_calls(inst.convention()) {
-            return Err(Problem::new("a kernel cannot be called; the pass `clone-kernels` gives it a copy that can")
-                .at(call.callee)
-                .only_in(21..=u8::MAX));
+            return Err(
+                Problem::new("a kernel cannot be called; the pass `clone-kernels` gives it a copy that can")
+                    .at(call.callee)
+                    .only_in(21..=u8::MAX),
+            );
         }
         Ok(())
     }
@@ -87,10 +99,14 @@ impl Verifier<'_> {
         };
         let (pointee, space) = match own {
             None => return Ok(()),
-            Some(ValueType::Built { scalar: Type::Pointer { pointee, space }, lanes: None }) => (pointee, space),
-            Some(ValueType::Known(ty)) if matches!(pools[ty], Type::Pointer { .. }) => {
-                (pools.pointee(ty), pools.pointer_space(ty).unwrap_or(crate::ir::AddrSpace::DEFAULT))
-            }
+            Some(ValueType::Built {
+                scalar: Type::Pointer { pointee, space },
+                lanes: None,
+            }) => (pointee, space),
+            Some(ValueType::Known(ty)) if matches!(pools[ty], Type::Pointer { .. }) => (
+                pools.pointee(ty),
+                pools.pointer_space(ty).unwrap_or(crate::ir::AddrSpace::DEFAULT),
+            ),
             Some(_) => return Err(Problem::new("the callee must be a pointer").at(call.callee)),
         };
         require(
@@ -109,7 +125,8 @@ impl Verifier<'_> {
         } else if let Some(signature) = pointee
             && module.dialect.has_typed_pointers()
         {
-            self.signature(call, signature).map_err(|problem| self.of_pointees(problem))
+            self.signature(call, signature)
+                .map_err(|problem| self.of_pointees(problem))
         } else {
             // With opaque pointers, a call may disagree with its callee. That is only undefined when it runs.
             Ok(())
@@ -149,7 +166,7 @@ impl Verifier<'_> {
                 )
             {
                 return Err(
-                    Problem::new(format!("argument {} is `immarg`, so it must be a constant", index + 1)).at(arg.value)
+                    Problem::new(format!("argument {} is `immarg`, so it must be a constant", index + 1)).at(arg.value),
                 );
             }
         }
@@ -169,7 +186,10 @@ impl Verifier<'_> {
                 _ => args += 1,
             }
         }
-        require(args == call.args.len(), "the constraints of the assembly do not match its arguments")?;
+        require(
+            args == call.args.len(),
+            "the constraints of the assembly do not match its arguments",
+        )?;
         require(
             (results == 0) == (self.module.call_result(call) == TypeId::VOID),
             "the constraints of the assembly do not match its result",

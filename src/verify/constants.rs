@@ -30,8 +30,10 @@ impl Verifier<'_> {
             Value::Symbol(id) => {
                 let own = self.address_type(id);
                 if own.find(&module.pools) != Some(ty) {
-                    return Err(self
-                        .of_pointees(self.mismatch(operand, own).with("it is declared here", self.symbol_place(id))));
+                    return Err(self.of_pointees(
+                        self.mismatch(operand, own)
+                            .with("it is declared here", self.symbol_place(id)),
+                    ));
                 }
                 true
             }
@@ -65,22 +67,44 @@ impl Verifier<'_> {
                     && matches!(shape, Type::Primitive(_)) =>
             {
                 let (value, ty) = (self.spell(operand.value), self.spell_type(operand.value_type()));
-                let problem =
-                    Problem::new(format!("`{ty}` cannot hold `{value}` exactly; give its bits in hexadecimal"));
+                let problem = Problem::new(format!(
+                    "`{ty}` cannot hold `{value}` exactly; give its bits in hexadecimal"
+                ));
                 // Later releases round.
-                return if module.dialect.own_float_bits { Ok(()) } else { Err(problem) };
+                return if module.dialect.own_float_bits {
+                    Ok(())
+                } else {
+                    Err(problem)
+                };
             }
             Constant::Float(_) => false,
             Constant::Bytes(bytes) => {
                 matches!(shape, Type::Array { len, element } if len == pools[bytes].len() as u64 && matches!(pools[element], Type::Int(8) | Type::Byte(8)))
             }
             Constant::Splat { len, element } => {
-                shape == Type::Vector { len, element: element.value_type(), scalable: false }
+                shape
+                    == Type::Vector {
+                        len,
+                        element: element.value_type(),
+                        scalable: false,
+                    }
             }
             Constant::Aggregate { kind, elements } => return self.aggregate(operand, kind, &pools[elements]),
-            Constant::Expr { opcode, flags, predicate, attrs, ty, operands } => {
+            Constant::Expr {
+                opcode,
+                flags,
+                predicate,
+                attrs,
+                ty,
+                operands,
+            } => {
                 self.flags(opcode, flags, attrs)?;
-                let view = View::new(opcode, predicate.map_or(Detail::None, Detail::Compare), ty, &pools[operands]);
+                let view = View::new(
+                    opcode,
+                    predicate.map_or(Detail::None, Detail::Compare),
+                    ty,
+                    &pools[operands],
+                );
                 return self.expression(operand, flags, view, &pools[operands]);
             }
             Constant::BlockAddress { .. } | Constant::Marked { .. } | Constant::Asm { .. } => {
@@ -97,7 +121,12 @@ impl Verifier<'_> {
         let (module, ty) = (self.module, whole.value_type());
         let len = match (module.shape(ty), kind) {
             (Type::Array { len, .. }, Aggregate::Array)
-            | (Type::Vector { len, scalable: false, .. }, Aggregate::Vector) => len,
+            | (
+                Type::Vector {
+                    len, scalable: false, ..
+                },
+                Aggregate::Vector,
+            ) => len,
             (Type::Struct { fields, packed: false }, Aggregate::Struct)
             | (Type::Struct { fields, packed: true }, Aggregate::PackedStruct) => module.pools[fields].len() as u64,
             _ => return self.require_fit(whole, false),
@@ -113,7 +142,11 @@ impl Verifier<'_> {
         for (index, &element) in elements.iter().enumerate() {
             let expected = module.member_type(ty, index as u64).unwrap_or(TypeId::VOID);
             if element.ty != Some(expected) {
-                return self.expect(element, expected, &format!("element {index} of `{}`", self.spell_type(ty)));
+                return self.expect(
+                    element,
+                    expected,
+                    &format!("element {index} of `{}`", self.spell_type(ty)),
+                );
             }
             self.constant(element)?;
         }
@@ -126,10 +159,18 @@ impl Verifier<'_> {
             self.well_formed(operand.value_type())?;
             self.constant(operand)?;
         }
-        if let View::Other { opcode: Opcode::Splat, operands: [element], .. } = view {
+        if let View::Other {
+            opcode: Opcode::Splat,
+            operands: [element],
+            ..
+        } = view
+        {
             let pools = &self.module.pools;
             let ty = whole.value_type();
-            return self.require_fit(whole, pools.lanes(ty).is_some() && element.ty == Some(pools.scalar_of(ty)));
+            return self.require_fit(
+                whole,
+                pools.lanes(ty).is_some() && element.ty == Some(pools.scalar_of(ty)),
+            );
         }
         self.operation(view, flags)?;
         match self.module.result_type(view) {
@@ -186,6 +227,9 @@ impl Verifier<'_> {
             self.module.pools.as_int(rule.value).is_some_and(|rule| rule > 0),
             "a module flag must start with its merge rule",
         )?;
-        require(self.module.metadata_string(key.value).is_some(), "a module flag's key must be a string")
+        require(
+            self.module.metadata_string(key.value).is_some(),
+            "a module flag's key must be a string",
+        )
     }
 }

@@ -10,18 +10,30 @@ use crate::llvm::{DebugNode, MetadataKind};
 impl Verifier<'_> {
     pub(super) fn debug_info(&mut self, body: &Body, inst: &Inst, view: View) -> Checked {
         let module = self.module;
-        if let View::Other { opcode: Opcode::DebugRecord, operands: [.., location], .. } = view {
+        if let View::Other {
+            opcode: Opcode::DebugRecord,
+            operands: [.., location],
+            ..
+        } = view
+        {
             self.require_location(location.value)?;
         }
         if body.symbol.attachments.is_empty() || !self.shared.with_debug_info {
             return Ok(());
         }
-        let Some(own) = module.attachment(&body.symbol.attachments, MetadataKind::Dbg).and_then(Value::as_node) else {
+        let Some(own) = module
+            .attachment(&body.symbol.attachments, MetadataKind::Dbg)
+            .and_then(Value::as_node)
+        else {
             return Ok(());
         };
         let mut location = module.attachment(body.function.attachments(inst), MetadataKind::Dbg);
         let described: &[Operand] = match view {
-            View::Other { opcode: Opcode::DebugRecord, operands: [described @ .., last], .. } => {
+            View::Other {
+                opcode: Opcode::DebugRecord,
+                operands: [described @ .., last],
+                ..
+            } => {
                 location = Some(last.value);
                 described
             }
@@ -38,18 +50,24 @@ impl Verifier<'_> {
             let problem = Problem::new(format!(
                 "this debug location lies in the subprogram `{found_name}`, but the function's is `{own_name}`"
             ));
-            return Err(problem.at(location).with("the subprogram is here", self.node_place(found)));
+            return Err(problem
+                .at(location)
+                .with("the subprogram is here", self.node_place(found)));
         }
-        let variable = described
-            .iter()
-            .map(|operand| operand.value)
-            .find(|&node| matches!(module.debug_node(node), Some(DebugNode::LocalVariable | DebugNode::Label)));
+        let variable = described.iter().map(|operand| operand.value).find(|&node| {
+            matches!(
+                module.debug_node(node),
+                Some(DebugNode::LocalVariable | DebugNode::Label)
+            )
+        });
         if let Some(variable) = variable
             && let (Some(of_variable), Some(of_location)) = (self.subprogram_of(variable), self.subprogram_of(location))
             && of_variable != of_location
         {
             let problem = Problem::new("this variable and its debug location lie in different subprograms");
-            return Err(problem.at(variable).with("the variable's is here", self.node_place(of_variable)));
+            return Err(problem
+                .at(variable)
+                .with("the variable's is here", self.node_place(of_variable)));
         }
         Ok(())
     }
@@ -75,13 +93,21 @@ impl Verifier<'_> {
     }
 
     fn node_place(&self, id: NodeId) -> Position {
-        Position { line: self.module.nodes[id].line, symbol: None, near: self.spell(Value::Node(id)) }
+        Position {
+            line: self.module.nodes[id].line,
+            symbol: None,
+            near: self.spell(Value::Node(id)),
+        }
     }
 
     /// The place in the function itself that a location was inlined at.
     fn outermost_location(&mut self, mut location: Value) -> Value {
         let mut passed = Vec::new();
-        while let Some(outer) = self.module.field(location, "inlinedAt").filter(|&outer| outer != Value::NULL) {
+        while let Some(outer) = self
+            .module
+            .field(location, "inlinedAt")
+            .filter(|&outer| outer != Value::NULL)
+        {
             if let Value::Node(id) = location {
                 // An entry that is made on the way also ends a cycle.
                 if let Some(&known) = self.outermost_locations.get(&id) {
@@ -93,7 +119,8 @@ impl Verifier<'_> {
             }
             location = outer;
         }
-        self.outermost_locations.extend(passed.into_iter().map(|id| (id, location)));
+        self.outermost_locations
+            .extend(passed.into_iter().map(|id| (id, location)));
         location
     }
 
@@ -135,7 +162,9 @@ impl Verifier<'_> {
                 .field(subprogram, "unit")
                 .is_some_and(|unit| unit.as_node().is_some() && !units.contains(&unit))
             {
-                Err(Problem::new("the compile unit of this subprogram is not in `!llvm.dbg.cu`"))
+                Err(Problem::new(
+                    "the compile unit of this subprogram is not in `!llvm.dbg.cu`",
+                ))
             } else {
                 Ok(())
             };

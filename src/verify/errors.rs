@@ -13,7 +13,12 @@ pub fn check(module: &Module, after: Option<&str>, threads: usize) -> Result<Vec
 
 /// Like [`check`], but lets faults of debug info pass, which LLVM survives.
 pub fn check_types(module: &Module, threads: usize) -> Result<(), Error> {
-    Error::gather(explain(module, verify(module, false, threads), None, &|line, _| line_of(module, line)).0)
+    Error::gather(
+        explain(module, verify(module, false, threads), None, &|line, _| {
+            line_of(module, line)
+        })
+        .0,
+    )
 }
 
 fn line_of(module: &Module, line: u32) -> Option<Location> {
@@ -30,21 +35,37 @@ pub fn check_with(module: &Module, after: Option<&str>, threads: usize, locate: 
 
 fn explain(module: &Module, faults: Vec<Fault>, after: Option<&str>, locate: Locate) -> (Vec<Error>, Vec<Warning>) {
     let location = |place: &Position| {
-        if place.line == 0 || place.line == Module::LAST_LINE { None } else { locate(place.line, &place.near) }
+        if place.line == 0 || place.line == Module::LAST_LINE {
+            None
+        } else {
+            locate(place.line, &place.near)
+        }
     };
     let meant = module.dialect.releases();
     let (mut errors, mut warnings) = (Vec::new(), Vec::new());
-    for Fault { mut message, place, other, releases } in faults {
+    for Fault {
+        mut message,
+        place,
+        other,
+        releases,
+    } in faults
+    {
         let only_some =
             releases.filter(|refusing| !refusing.contains(meant.start()) || !refusing.contains(meant.end()));
         // Finding a place reads the text up to it, so only the faults that are shown get one.
-        let shown = if only_some.is_some() { warnings.len() } else { errors.len() };
+        let shown = if only_some.is_some() {
+            warnings.len()
+        } else {
+            errors.len()
+        };
         if shown >= MOST_FAULTS {
             continue;
         }
         let found = location(&place);
         if found.is_none() {
-            let symbol = place.symbol.map_or(String::new(), |id| format!(", in `{}`", module.display_symbol(id)));
+            let symbol = place
+                .symbol
+                .map_or(String::new(), |id| format!(", in `{}`", module.display_symbol(id)));
             message = format!("{}{symbol}: {message}", module.name);
         }
         if let Some(step) = after {

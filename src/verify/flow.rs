@@ -9,16 +9,22 @@ impl Verifier<'_> {
     pub(super) fn block_shape(&mut self, body: &Body, block: usize) {
         let function = body.function;
         let mut previous: Option<Opcode> = None;
-        for inst in body.blocks.insts(block).map(|id| &function[id]).filter(|inst| inst.opcode.is_instruction()) {
+        for inst in body
+            .blocks
+            .insts(block)
+            .map(|id| &function[id])
+            .filter(|inst| inst.opcode.is_instruction())
+        {
             let is_first = previous.is_none_or(|previous| previous == Opcode::Phi);
             let outcome = match inst.opcode {
                 _ if previous.is_some_and(Opcode::is_terminator) => {
                     require(false, "nothing can follow a terminator in its block")
                 }
                 Opcode::Phi => require(is_first, "the phis of a block must come before its other instructions"),
-                Opcode::LandingPad | Opcode::CatchPad | Opcode::CleanupPad | Opcode::CatchSwitch => {
-                    require(is_first, "a pad must be the first instruction of its block, after the phis")
-                }
+                Opcode::LandingPad | Opcode::CatchPad | Opcode::CleanupPad | Opcode::CatchSwitch => require(
+                    is_first,
+                    "a pad must be the first instruction of its block, after the phis",
+                ),
                 _ => Ok(()),
             };
             self.report_inst(outcome, inst);
@@ -26,7 +32,10 @@ impl Verifier<'_> {
         }
         let label = &function[body.blocks.label(block)];
         self.report_inst(
-            require(previous.is_some_and(Opcode::is_terminator), "a block must end in a terminator"),
+            require(
+                previous.is_some_and(Opcode::is_terminator),
+                "a block must end in a terminator",
+            ),
             label,
         );
         if block == 0
@@ -47,7 +56,9 @@ impl Verifier<'_> {
                 .iter()
                 .try_for_each(|inner| self.dominance(body, inner.value, block, user));
         }
-        let Some(definition) = body.definitions.of(value) else { return Ok(()) };
+        let Some(definition) = body.definitions.of(value) else {
+            return Ok(());
+        };
         let is_just_before = body.blocks.label(block) < definition && definition < user;
         if is_just_before || body.function[definition].opcode.is_label() || !body.dominators.is_reachable(block) {
             return Ok(());
@@ -65,8 +76,10 @@ impl Verifier<'_> {
             return body.dominators.dominates(home, block);
         };
         // The result of an `invoke` exists only on its edge to the normal block.
-        let is_only_way_in =
-            body.blocks.predecessors(normal).all(|from| from == home || body.dominators.dominates(normal, from));
+        let is_only_way_in = body
+            .blocks
+            .predecessors(normal)
+            .all(|from| from == home || body.dominators.dominates(normal, from));
         is_only_way_in && body.dominators.dominates(normal, block)
     }
 
@@ -75,7 +88,8 @@ impl Verifier<'_> {
         if inst.opcode != Opcode::Invoke {
             return None;
         }
-        body.blocks.named(body.function.call(inst)?.destinations().first()?.value)
+        body.blocks
+            .named(body.function.call(inst)?.destinations().first()?.value)
     }
 
     #[cold]
@@ -84,12 +98,17 @@ impl Verifier<'_> {
             "`{}` is used where it may not be defined yet: its definition does not dominate this use",
             self.spell(value)
         );
-        Problem::new(message).at(value).with("it is defined here", self.definition_place(body, value))
+        Problem::new(message)
+            .at(value)
+            .with("it is defined here", self.definition_place(body, value))
     }
 
     pub(super) fn phi(&self, body: &Body, block: usize, incoming: &[[Operand; 2]]) -> Checked {
-        let label_of =
-            |block: usize| body.function[body.blocks.label(block)].result.map_or(Value::Nothing, Value::Local);
+        let label_of = |block: usize| {
+            body.function[body.blocks.label(block)]
+                .result
+                .map_or(Value::Nothing, Value::Local)
+        };
         let mut entries: Vec<(usize, Value)> = Vec::with_capacity(incoming.len());
         for &[value, from] in incoming {
             let Some(source) = body.blocks.named(from.value) else {
@@ -104,8 +123,10 @@ impl Verifier<'_> {
             let listed = entries.get(position).map_or(usize::MAX, |(source, _)| *source);
             let real = predecessors.get(position).copied().unwrap_or(usize::MAX);
             if real < listed {
-                let problem =
-                    Problem::new(format!("this phi lacks an entry for the edge from `{}`", self.spell(label_of(real))));
+                let problem = Problem::new(format!(
+                    "this phi lacks an entry for the edge from `{}`",
+                    self.spell(label_of(real))
+                ));
                 let jump = body.blocks.insts(real).next_back().map(|id| &body.function[id]);
                 let place = jump.map(|jump| super::Position {
                     line: jump.line,
@@ -126,12 +147,18 @@ impl Verifier<'_> {
             }
         }
         for pair in entries.windows(2) {
-            require(pair[0].0 != pair[1].0 || pair[0].1 == pair[1].1, "this phi has different values for one block")?;
+            require(
+                pair[0].0 != pair[1].0 || pair[0].1 == pair[1].1,
+                "this phi has different values for one block",
+            )?;
         }
         for (source, value) in entries {
-            let Some(definition) = body.definitions.of(value) else { continue };
+            let Some(definition) = body.definitions.of(value) else {
+                continue;
+            };
             let is_defined = if body.blocks.containing(definition) == source {
-                self.normal_destination(body, definition).is_none_or(|normal| normal == block)
+                self.normal_destination(body, definition)
+                    .is_none_or(|normal| normal == block)
             } else {
                 self.is_available(body, definition, source)
             };

@@ -9,7 +9,9 @@ impl Verifier<'_> {
     /// Checks the type of an intrinsic that is called. Older releases take any type for one that is only declared.
     pub(super) fn intrinsic_declaration(&mut self, id: SymbolId) -> Checked {
         let module = self.module;
-        let Some(intrinsic) = module.intrinsic_of(id) else { return Ok(()) };
+        let Some(intrinsic) = module.intrinsic_of(id) else {
+            return Ok(());
+        };
         if self.good_intrinsics.contains(&id) {
             return Ok(());
         }
@@ -18,10 +20,12 @@ impl Verifier<'_> {
             return Ok(());
         };
         let releases = intrinsic.releases();
-        Err(Problem::new(format!("`{}` is declared wrongly: {mismatch}", intrinsic.name()))
-            .at(Value::Symbol(id))
-            .with("it is declared here", self.symbol_place(id))
-            .only_in(releases.first..=releases.last))
+        Err(
+            Problem::new(format!("`{}` is declared wrongly: {mismatch}", intrinsic.name()))
+                .at(Value::Symbol(id))
+                .with("it is declared here", self.symbol_place(id))
+                .only_in(releases.first..=releases.last),
+        )
     }
 }
 
@@ -45,8 +49,10 @@ fn certain_mismatch(module: &Module, intrinsic: Intrinsic, ty: TypeId) -> Option
 
 /// Whether the result and all parameters have one type of numbers.
 fn is_plain_arithmetic(signature: &Signature) -> bool {
-    matches!(signature.overloads[..], [Constraint::Any(_, Element::Int | Element::Float)])
-        && signature.result == Pattern::Overload(0)
+    matches!(
+        signature.overloads[..],
+        [Constraint::Any(_, Element::Int | Element::Float)]
+    ) && signature.result == Pattern::Overload(0)
         && !signature.params.is_empty()
         && signature.params.iter().all(|param| param.pattern == Pattern::Match(0))
 }

@@ -60,7 +60,12 @@ type Checked<T = ()> = Result<T, Box<Problem>>;
 impl Problem {
     #[cold]
     fn new(message: impl Into<String>) -> Box<Self> {
-        Box::new(Self { message: message.into(), culprit: None, other: None, releases: None })
+        Box::new(Self {
+            message: message.into(),
+            culprit: None,
+            other: None,
+            releases: None,
+        })
     }
 
     fn at(mut self: Box<Self>, culprit: Value) -> Box<Self> {
@@ -96,8 +101,9 @@ fn verify(module: &Module, with_debug_info: bool, threads: usize) -> Vec<Fault> 
         has_pointers_in_code: OnceLock::new(),
     };
     let batches: Vec<&[SymbolId]> = ids.chunks(BATCH).collect();
-    let mut verifiers: Vec<Verifier> =
-        (0..parallel::thread_count(threads, batches.len())).map(|_| Verifier::new(module, &shared)).collect();
+    let mut verifiers: Vec<Verifier> = (0..parallel::thread_count(threads, batches.len()))
+        .map(|_| Verifier::new(module, &shared))
+        .collect();
     let found = parallel::map_with_states(&mut verifiers, batches, |verifier, batch| {
         batch.iter().for_each(|&id| verifier.symbol(id));
         std::mem::take(&mut verifier.faults)
@@ -171,11 +177,31 @@ impl<'a> Verifier<'a> {
     /// Notes the outcome of checking something on `line`, where `near` is what to point at if nothing else is.
     fn report(&mut self, outcome: Checked, line: u32, near: impl FnOnce(&Self) -> String) {
         let Err(problem) = outcome else { return };
-        let Problem { message, culprit, other, releases } = *problem;
+        let Problem {
+            message,
+            culprit,
+            other,
+            releases,
+        } = *problem;
         // Faults that depend on the release may turn out to be none, so they must not crowd out the others.
-        if self.faults.iter().filter(|fault| fault.releases.is_some() == releases.is_some()).count() < MOST_FAULTS {
+        if self
+            .faults
+            .iter()
+            .filter(|fault| fault.releases.is_some() == releases.is_some())
+            .count()
+            < MOST_FAULTS
+        {
             let near = culprit.map_or_else(|| near(self), |value| self.spell(value));
-            self.faults.push(Fault { message, place: Position { line, symbol: self.current, near }, other, releases });
+            self.faults.push(Fault {
+                message,
+                place: Position {
+                    line,
+                    symbol: self.current,
+                    near,
+                },
+                other,
+                releases,
+            });
         }
     }
 
@@ -190,7 +216,11 @@ impl<'a> Verifier<'a> {
 
     fn spell(&self, value: Value) -> String {
         let function = self.current.and_then(|id| self.module.symbols[id].function());
-        shortened(spell_value(self.module, function.map_or(&[], |function| &function.locals), value))
+        shortened(spell_value(
+            self.module,
+            function.map_or(&[], |function| &function.locals),
+            value,
+        ))
     }
 
     fn spell_type(&self, ty: TypeId) -> String {
@@ -198,7 +228,11 @@ impl<'a> Verifier<'a> {
     }
 
     fn symbol_place(&self, id: SymbolId) -> Position {
-        Position { line: self.module.symbols[id].line, symbol: Some(id), near: self.spell(Value::Symbol(id)) }
+        Position {
+            line: self.module.symbols[id].line,
+            symbol: Some(id),
+            near: self.spell(Value::Symbol(id)),
+        }
     }
 
     /// The problem of a value that is used with another type than its own.
@@ -224,7 +258,11 @@ impl<'a> Verifier<'a> {
                     || operands.any(|operand| is_pointer(operand.value_type()))
             })
         });
-        if *has_pointers || !self.module.dialect.has_typed_pointers() { problem } else { problem.only_in(7..=15) }
+        if *has_pointers || !self.module.dialect.has_typed_pointers() {
+            problem
+        } else {
+            problem.only_in(7..=15)
+        }
     }
 
     /// Requires that an operand have the type that its place demands.
@@ -237,13 +275,20 @@ impl<'a> Verifier<'a> {
 
     /// Requires that an operand be of some class, such as "a pointer".
     fn expect_class(&self, operand: Operand, fits: bool, role: &str, class: &str) -> Checked {
-        if fits { Ok(()) } else { Err(self.unfit(operand, role, class)) }
+        if fits {
+            Ok(())
+        } else {
+            Err(self.unfit(operand, role, class))
+        }
     }
 
     #[cold]
     fn unfit(&self, operand: Operand, role: &str, class: &str) -> Box<Problem> {
-        Problem::new(format!("{role} must be {class}, not `{}`", self.spell_type(operand.value_type())))
-            .at(operand.value)
+        Problem::new(format!(
+            "{role} must be {class}, not `{}`",
+            self.spell_type(operand.value_type())
+        ))
+        .at(operand.value)
     }
 }
 

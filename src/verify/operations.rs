@@ -7,7 +7,10 @@ impl Verifier<'_> {
     pub(super) fn operation(&self, view: View, flags: Flags) -> Checked {
         let (module, pools) = (self.module, &self.module.pools);
         match view {
-            View::Unary { opcode: Opcode::FNeg, value } => self.floats(value, "the operand"),
+            View::Unary {
+                opcode: Opcode::FNeg,
+                value,
+            } => self.floats(value, "the operand"),
             View::Binary { opcode, left, right } => {
                 self.expect(right, left.value_type(), "the second operand")?;
                 if opcode.is_float_arithmetic() {
@@ -21,7 +24,11 @@ impl Verifier<'_> {
                 self.comparison(predicate, left)
             }
             View::Cast { opcode, value, to } => self.cast(opcode, value, to),
-            View::Select { condition, then, otherwise } => {
+            View::Select {
+                condition,
+                then,
+                otherwise,
+            } => {
                 self.expect(otherwise, then.value_type(), "the second choice")?;
                 self.fast_math(flags, then.value_type())?;
                 let lanes = pools.lanes(condition.value_type());
@@ -29,7 +36,11 @@ impl Verifier<'_> {
                     && (lanes.is_none() || lanes == pools.lanes(then.value_type()));
                 self.expect_class(condition, fits, "the condition", "an `i1`, or one for each lane")
             }
-            View::GetElementPtr { source, pointer, indices } => self.address(source, pointer, indices),
+            View::GetElementPtr {
+                source,
+                pointer,
+                indices,
+            } => self.address(source, pointer, indices),
             View::ExtractElement { vector, index } => self.lane(vector, index),
             View::InsertElement { vector, element, index } => {
                 self.lane(vector, index)?;
@@ -76,7 +87,10 @@ impl Verifier<'_> {
         if flags.is_empty() || self.holds_floats(result) {
             return Ok(());
         }
-        require(flags.only(Flags::FAST_MATH).is_empty(), "fast-math flags need a floating-point result")
+        require(
+            flags.only(Flags::FAST_MATH).is_empty(),
+            "fast-math flags need a floating-point result",
+        )
     }
 
     pub(super) fn holds_floats(&self, ty: TypeId) -> bool {
@@ -93,7 +107,10 @@ impl Verifier<'_> {
         if let Predicate::Float(_) = predicate {
             return self.floats(left, "the operands");
         }
-        let fits = matches!(pools[pools.scalar_of(left.value_type())], Type::Int(_) | Type::Pointer { .. });
+        let fits = matches!(
+            pools[pools.scalar_of(left.value_type())],
+            Type::Int(_) | Type::Pointer { .. }
+        );
         self.expect_class(left, fits, "the operands", "integers or pointers")
     }
 
@@ -152,16 +169,23 @@ impl Verifier<'_> {
     /// With typed pointers, an access must state the type that its pointer has.
     pub(super) fn points_at(&self, pointer: Operand, ty: TypeId) -> Checked {
         match self.module.pools.pointee(pointer.value_type()) {
-            Some(pointee) if pointee != ty => {
-                Err(self.unfit(pointer, "the address", &format!("a pointer to `{}`", self.spell_type(ty))))
-            }
+            Some(pointee) if pointee != ty => Err(self.unfit(
+                pointer,
+                "the address",
+                &format!("a pointer to `{}`", self.spell_type(ty)),
+            )),
             _ => Ok(()),
         }
     }
 
     fn address(&self, source: TypeId, pointer: Operand, indices: &[Operand]) -> Checked {
         let pools = &self.module.pools;
-        self.expect_class(pointer, pools.pointer_space(pointer.value_type()).is_some(), "the base", "a pointer")?;
+        self.expect_class(
+            pointer,
+            pools.pointer_space(pointer.value_type()).is_some(),
+            "the base",
+            "a pointer",
+        )?;
         self.points_at(pointer, source)?;
         let mut lanes = pools.lanes(pointer.value_type());
         for &index in indices {
@@ -187,8 +211,18 @@ impl Verifier<'_> {
 
     fn lane(&self, vector: Operand, index: Operand) -> Checked {
         let pools = &self.module.pools;
-        self.expect_class(vector, pools.lanes(vector.value_type()).is_some(), "the first operand", "a vector")?;
-        self.expect_class(index, matches!(pools[index.value_type()], Type::Int(_)), "the index", "an integer")
+        self.expect_class(
+            vector,
+            pools.lanes(vector.value_type()).is_some(),
+            "the first operand",
+            "a vector",
+        )?;
+        self.expect_class(
+            index,
+            matches!(pools[index.value_type()], Type::Int(_)),
+            "the index",
+            "an integer",
+        )
     }
 
     fn shuffle(&self, left: Operand, right: Operand, mask: Operand) -> Checked {
@@ -202,8 +236,16 @@ impl Verifier<'_> {
         if mask.value.as_local().is_some() {
             return Err(Problem::new("the mask must be a constant").at(mask.value));
         }
-        for chosen in pools.elements(mask.value).iter().map(|lane| lane.value).chain([pools.splat_value(mask.value)]) {
-            if pools.as_int(chosen).is_some_and(|lane| !(0..2 * i128::from(lanes.len)).contains(&lane)) {
+        for chosen in pools
+            .elements(mask.value)
+            .iter()
+            .map(|lane| lane.value)
+            .chain([pools.splat_value(mask.value)])
+        {
+            if pools
+                .as_int(chosen)
+                .is_some_and(|lane| !(0..2 * i128::from(lanes.len)).contains(&lane))
+            {
                 return Err(Problem::new(format!(
                     "the mask picks a lane that two vectors of {} do not have",
                     lanes.len

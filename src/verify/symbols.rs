@@ -27,10 +27,17 @@ impl Verifier<'_> {
         self.linkage(symbol)?;
         // LLVM replaces the attributes of an intrinsic by its own.
         if !gpu::roots::is_reserved(self.module.name_of(id)) {
-            let place = if symbol.function().is_some() { Place::Function } else { Place::Variable };
+            let place = if symbol.function().is_some() {
+                Place::Function
+            } else {
+                Place::Variable
+            };
             self.own_attributes(symbol.properties, place)?;
         }
-        symbol.attachments.iter().try_for_each(|attached| self.require_node(attached.node))?;
+        symbol
+            .attachments
+            .iter()
+            .try_for_each(|attached| self.require_node(attached.node))?;
         match &symbol.kind {
             SymbolKind::Variable(variable) => self.variable(id, symbol, variable),
             SymbolKind::Function(function) => self.function_header(id, symbol, function),
@@ -43,7 +50,10 @@ impl Verifier<'_> {
         let pools = &self.module.pools;
         let is_in_comdat = symbol.comdat(pools).is_some();
         if symbol.is_definition() {
-            require(symbol.linkage != Linkage::ExternWeak, "only a declaration can be `extern_weak`")?;
+            require(
+                symbol.linkage != Linkage::ExternWeak,
+                "only a declaration can be `extern_weak`",
+            )?;
         } else {
             require(
                 matches!(symbol.linkage, Linkage::External | Linkage::ExternWeak),
@@ -87,17 +97,24 @@ impl Verifier<'_> {
 
     fn variable(&mut self, id: SymbolId, symbol: &Symbol, variable: &Variable) -> Checked {
         let (module, pools) = (self.module, &self.module.pools);
-        let holds_data =
-            !matches!(pools[symbol.ty], Type::Function { .. } | Type::Primitive(Primitive::Label | Primitive::Token));
+        let holds_data = !matches!(
+            pools[symbol.ty],
+            Type::Function { .. } | Type::Primitive(Primitive::Label | Primitive::Token)
+        );
         require(holds_data, "a variable cannot have this type")?;
-        let Some(initializer) = variable.initializer else { return Ok(()) };
+        let Some(initializer) = variable.initializer else {
+            return Ok(());
+        };
         self.constant(Operand::typed(symbol.ty, initializer))?;
         let name = module.name_of(id);
         if name == gpu::roots::USED.as_bytes() || name == gpu::roots::COMPILER_USED.as_bytes() {
             require(symbol.linkage == Linkage::Appending, "this list must be `appending`")?;
             let rows = pools.elements(initializer);
             let is_named = |row: &Operand| {
-                pools.strip_casts(row.value).as_symbol().is_some_and(|member| !module.name_of(member).is_empty())
+                pools
+                    .strip_casts(row.value)
+                    .as_symbol()
+                    .is_some_and(|member| !module.name_of(member).is_empty())
             };
             require(
                 !rows.is_empty() && rows.iter().all(is_named),
@@ -109,12 +126,23 @@ impl Verifier<'_> {
 
     fn function_header(&mut self, id: SymbolId, symbol: &Symbol, function: &Function) -> Checked {
         let (module, pools) = (self.module, &self.module.pools);
-        let Some((result, params, variadic)) = module.signature(symbol.ty) else { return Ok(()) };
+        let Some((result, params, variadic)) = module.signature(symbol.ty) else {
+            return Ok(());
+        };
         let is_intrinsic = gpu::roots::is_reserved(module.name_of(id));
-        require(!is_intrinsic || !symbol.is_definition(), "an `llvm.` function cannot be defined")?;
-        require(is_intrinsic || !params.contains(&TypeId::METADATA), "only an intrinsic can take metadata")?;
+        require(
+            !is_intrinsic || !symbol.is_definition(),
+            "an `llvm.` function cannot be defined",
+        )?;
+        require(
+            is_intrinsic || !params.contains(&TypeId::METADATA),
+            "only an intrinsic can take metadata",
+        )?;
         if gpu::kernels::forbids_calls(symbol.modifiers.convention) {
-            require(result == TypeId::VOID && !variadic, "a kernel must return `void`, and cannot be variadic")?;
+            require(
+                result == TypeId::VOID && !variadic,
+                "a kernel must return `void`, and cannot be variadic",
+            )?;
         }
         if !is_intrinsic {
             self.attributes(symbol.result_attrs, Place::Result, result)?;
@@ -138,7 +166,9 @@ impl Verifier<'_> {
         let module = self.module;
         self.constant(target)?;
         self.points_at(target, symbol.ty)?;
-        let Some(first) = module.pools.first_symbol(target.value) else { return Ok(()) };
+        let Some(first) = module.pools.first_symbol(target.value) else {
+            return Ok(());
+        };
         let pointee = &module.symbols[first];
         let is_alias = |id: SymbolId| matches!(module.symbols[id].kind, SymbolKind::Alias(_));
         let problem = if symbol.linkage == Linkage::AvailableExternally {
@@ -161,6 +191,8 @@ impl Verifier<'_> {
             SymbolKind::Alias(target) => self.module.pools.first_symbol(target.value),
             _ => None,
         };
-        std::iter::successors(next(&start), next).take(crate::ir::MAX_NESTING as usize).any(|id| id == start)
+        std::iter::successors(next(&start), next)
+            .take(crate::ir::MAX_NESTING as usize)
+            .any(|id| id == start)
     }
 }

@@ -18,7 +18,10 @@ impl TypeTable {
             let inner = pools.members(pools[ty]).find_map(|member| flaws[member.index()]);
             flaws.push(inner.or_else(|| flaw(module, pools[ty])));
         }
-        Self { flaws, sized: sized_types(module) }
+        Self {
+            flaws,
+            sized: sized_types(module),
+        }
     }
 }
 
@@ -35,21 +38,27 @@ fn flaw(module: &Module, ty: Type) -> Option<&'static str> {
         Type::Vector { len: 0, .. } => Some("a vector must have an element"),
         Type::Vector { len, .. } if len > u32::MAX.into() => Some("a vector's length must fit 32 bits"),
         Type::Vector { element, .. } => {
-            let is_scalar =
-                matches!(pools[element], Type::Int(_) | Type::Byte(_) | Type::Pointer { .. } | Type::Target { .. })
-                    || matches!(pools[element], Type::Primitive(format) if format.float_width().is_some());
+            let is_scalar = matches!(
+                pools[element],
+                Type::Int(_) | Type::Byte(_) | Type::Pointer { .. } | Type::Target { .. }
+            ) || matches!(pools[element], Type::Primitive(format) if format.float_width().is_some());
             (!is_scalar).then_some("a vector can only hold integers, floats or pointers")
         }
         Type::Array { element, .. } if holds_no_data(element) => Some("an array cannot have such elements"),
         Type::Struct { fields, .. } if pools[fields].iter().any(|&field| holds_no_data(field)) => {
             Some("a struct cannot have such a field")
         }
-        Type::Pointer { pointee: Some(TypeId::LABEL), .. } => Some("nothing can point at a label"),
+        Type::Pointer {
+            pointee: Some(TypeId::LABEL),
+            ..
+        } => Some("nothing can point at a label"),
         Type::Function { result, .. } if result == TypeId::LABEL || matches!(pools[result], Type::Function { .. }) => {
             Some("a function cannot return that")
         }
         Type::Function { params, .. }
-            if pools[params].iter().any(|&param| matches!(pools[param], Type::Function { .. })) =>
+            if pools[params]
+                .iter()
+                .any(|&param| matches!(pools[param], Type::Function { .. })) =>
         {
             Some("a parameter cannot be a function, only a pointer to one")
         }
@@ -97,7 +106,10 @@ impl Verifier<'_> {
     pub(super) fn well_formed(&self, ty: TypeId) -> Checked {
         match self.shared.types.flaws[ty.index()] {
             None => Ok(()),
-            Some(flaw) => Err(Problem::new(format!("`{}` is no valid type: {flaw}", self.spell_type(ty)))),
+            Some(flaw) => Err(Problem::new(format!(
+                "`{}` is no valid type: {flaw}",
+                self.spell_type(ty)
+            ))),
         }
     }
 
@@ -106,7 +118,10 @@ impl Verifier<'_> {
         if self.shared.types.sized.contains(ty) {
             return Ok(());
         }
-        Err(Problem::new(format!("{role} must have a size, and `{}` has none", self.spell_type(ty))))
+        Err(Problem::new(format!(
+            "{role} must have a size, and `{}` has none",
+            self.spell_type(ty)
+        )))
     }
 
     pub(super) fn named_types(&mut self) {

@@ -44,7 +44,9 @@ impl Folder {
 
     pub fn names(&self) -> Vec<String> {
         let entries = fs::read_dir(self.0.path()).unwrap();
-        let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        let mut names: Vec<_> = entries
+            .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+            .collect();
         names.sort();
         names
     }
@@ -52,7 +54,10 @@ impl Folder {
     pub fn program(&self, program: &str, args: &[&str]) -> Command {
         let mut command = Command::new(program);
         command.args(args).current_dir(self.0.path()).env("NO_COLOR", "1");
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         command
     }
 
@@ -79,12 +84,23 @@ impl Outcome {
             child.wait_with_output().unwrap()
         });
         let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Self { status: output.status.code(), stdout, stderr }
+        Self {
+            status: output.status.code(),
+            stdout,
+            stderr,
+        }
     }
 
     #[track_caller]
     pub fn prints(self, stdout: &str) {
-        assert_eq!(self, Self { status: Some(0), stdout: stdout.to_owned(), stderr: String::new() });
+        assert_eq!(
+            self,
+            Self {
+                status: Some(0),
+                stdout: stdout.to_owned(),
+                stderr: String::new()
+            }
+        );
     }
 
     #[track_caller]
@@ -95,6 +111,9 @@ impl Outcome {
 
     #[track_caller]
     pub fn fails(self, status: i32, words: &str) {
-        assert!(self.status == Some(status) && self.stdout.is_empty() && self.stderr.contains(words), "{self:?}");
+        assert!(
+            self.status == Some(status) && self.stdout.is_empty() && self.stderr.contains(words),
+            "{self:?}"
+        );
     }
 }

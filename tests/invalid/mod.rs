@@ -257,7 +257,12 @@ const MODULES: &[Row] = &[
         culprit: "@k",
         llvm_words: "Calling convention requires void return type",
     },
-    Row { code: "!a = !{!1, !\"s\"}", words: "found a string", culprit: "!\"s\"", llvm_words: "expected integer" },
+    Row {
+        code: "!a = !{!1, !\"s\"}",
+        words: "found a string",
+        culprit: "!\"s\"",
+        llvm_words: "expected integer",
+    },
     Row {
         code: "!a = !{!DIArgList()}",
         words: "found a `DIArgList`",
@@ -322,12 +327,34 @@ const MODULES: &[Row] = &[
 
 pub fn cases() -> Vec<Case> {
     let mut cases = Vec::new();
-    for &Row { code, words, culprit, llvm_words } in INSTRUCTIONS {
+    for &Row {
+        code,
+        words,
+        culprit,
+        llvm_words,
+    } in INSTRUCTIONS
+    {
         let head = "declare i32 @llvm.ctpop.i32(i32)\ndefine void @f(i32 %i, float %x, ptr %p, <2 x i32> %v) {\nentry:";
-        cases.push(Case { text: format!("{head}\n{code}\nret void\n}}"), words, culprit, llvm_words });
+        cases.push(Case {
+            text: format!("{head}\n{code}\nret void\n}}"),
+            words,
+            culprit,
+            llvm_words,
+        });
     }
-    for &Row { code, words, culprit, llvm_words } in MODULES {
-        cases.push(Case { text: format!("{code}{DEBUG_INFO}"), words, culprit, llvm_words });
+    for &Row {
+        code,
+        words,
+        culprit,
+        llvm_words,
+    } in MODULES
+    {
+        cases.push(Case {
+            text: format!("{code}{DEBUG_INFO}"),
+            words,
+            culprit,
+            llvm_words,
+        });
     }
     cases
 }

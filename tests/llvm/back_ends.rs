@@ -9,7 +9,11 @@ use crate::tools::{assemble, corpus_file, llpost, run, silently, text};
 fn amdgcn_compiles_a_kernel_that_called_a_kernel() {
     let result = llpost(&[], &corpus_file("opencl-calls-debug.19.ll"));
     let assembly = text(silently("llc-19", &["-mcpu=gfx900"], &result));
-    for expected in [".amdhsa_kernel fill\n", ".amdhsa_kernel fill_both\n", "\nfill_callable:"] {
+    for expected in [
+        ".amdhsa_kernel fill\n",
+        ".amdhsa_kernel fill_both\n",
+        "\nfill_callable:",
+    ] {
         assert!(assembly.contains(expected), "no {expected:?} in:\n{assembly}");
     }
     // LLVM 22 refuses any call of a kernel. It has also renamed an enumerator in this file's debug info.
@@ -19,7 +23,11 @@ fn amdgcn_compiles_a_kernel_that_called_a_kernel() {
 #[test]
 fn nvptx_compiles_both_cuda_kernels() {
     for (llc, name) in [("llc-14", "cuda-options.14.ll"), ("llc-22", "cuda-options-debug.22.ll")] {
-        let ptx = text(silently(llc, &["-mcpu=sm_70", "-mattr=+ptx70"], &llpost(&[], &corpus_file(name))));
+        let ptx = text(silently(
+            llc,
+            &["-mcpu=sm_70", "-mattr=+ptx70"],
+            &llpost(&[], &corpus_file(name)),
+        ));
         assert_eq!(ptx.matches(".entry ").count(), 2, "{name} gives:\n{ptx}");
     }
 }
@@ -32,7 +40,10 @@ fn oclgrind_computes_the_same_buffer() {
         let folder = tempfile::tempdir().unwrap();
         fs::write(folder.path().join("signal.bc"), assemble(14, module)).unwrap();
         fs::write(folder.path().join("launch.sim"), LAUNCH).unwrap();
-        let output = run(Command::new("oclgrind-kernel").arg("launch.sim").current_dir(&folder), b"");
+        let output = run(
+            Command::new("oclgrind-kernel").arg("launch.sim").current_dir(&folder),
+            b"",
+        );
         // Oclgrind reports a bad access there, and carries on.
         assert_eq!(text(output.stderr), "");
         text(output.stdout)

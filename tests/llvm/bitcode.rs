@@ -15,7 +15,12 @@ fn samples() -> Vec<(std::path::PathBuf, u32)> {
         .concat()
         .into_iter()
         .map(|path| (path.clone(), release_of(&path)));
-    own.chain(RELEASES[1..].iter().map(|&release| (project_path("tests/bitcode/records.7.ll"), release))).collect()
+    own.chain(
+        RELEASES[1..]
+            .iter()
+            .map(|&release| (project_path("tests/bitcode/records.7.ll"), release)),
+    )
+    .collect()
 }
 
 fn disassembled(release: u32, bitcode: &[u8]) -> String {
@@ -40,9 +45,17 @@ fn llvm_reads_what_we_write() {
         let (expected, dialect) = (disassembled(*release, &bitcode), format!("--dialect=llvm-{release}"));
         let copied = llpost(&["--passes=", "--emit=bc"], &bitcode);
         assert_eq!(disassembled(*release, &copied), expected);
-        assert!(copied.len() <= bitcode.len() + bitcode.len() / 10, "{} bytes against {}", copied.len(), bitcode.len());
+        assert!(
+            copied.len() <= bitcode.len() + bitcode.len() / 10,
+            "{} bytes against {}",
+            copied.len(),
+            bitcode.len()
+        );
         assert_eq!(
-            disassembled(*release, &llpost(&["--passes=", "--emit=bc", &dialect], expected.as_bytes())),
+            disassembled(
+                *release,
+                &llpost(&["--passes=", "--emit=bc", &dialect], expected.as_bytes())
+            ),
             expected
         );
     });
@@ -71,21 +84,39 @@ fn any_text_is_written_as_llvm_would_assemble_it() {
 fn llvm_loads_our_bitcode_lazily() {
     let folder = tempfile::tempdir().unwrap();
     let [app, library] = ["opencl-app.22.ll", "opencl-library.22.ll"].map(corpus_file);
-    let linked =
-        [llpost(&["--passes=", "--emit=bc", "--dialect=llvm-22"], &library), assemble(22, &library)].map(|bitcode| {
-            let path = folder.path().join("library.bc");
-            fs::write(&path, bitcode).unwrap();
-            text(silently("llvm-link-22", &["--only-needed", "-S", "-", path.to_str().unwrap()], &app))
-        });
+    let linked = [
+        llpost(&["--passes=", "--emit=bc", "--dialect=llvm-22"], &library),
+        assemble(22, &library),
+    ]
+    .map(|bitcode| {
+        let path = folder.path().join("library.bc");
+        fs::write(&path, bitcode).unwrap();
+        text(silently(
+            "llvm-link-22",
+            &["--only-needed", "-S", "-", path.to_str().unwrap()],
+            &app,
+        ))
+    });
     assert_eq!(linked[0], linked[1]);
-    let dump = text(silently("llvm-bcanalyzer-22", &["--dump"], &llpost(&["--passes=", "--emit=bc"], &library)));
-    assert!(["<VSTOFFSET", "<FNENTRY", "<STRTAB_BLOCK"].iter().all(|part| dump.contains(part)), "{dump}");
+    let dump = text(silently(
+        "llvm-bcanalyzer-22",
+        &["--dump"],
+        &llpost(&["--passes=", "--emit=bc"], &library),
+    ));
+    assert!(
+        ["<VSTOFFSET", "<FNENTRY", "<STRTAB_BLOCK"]
+            .iter()
+            .all(|part| dump.contains(part)),
+        "{dump}"
+    );
 }
 
 #[test]
 fn damaged_bitcode_of_llvm_does_no_harm() {
-    let files: Vec<Vec<u8>> =
-        samples().iter().map(|(path, release)| assemble(*release, &fs::read(path).unwrap())).collect();
+    let files: Vec<Vec<u8>> = samples()
+        .iter()
+        .map(|(path, release)| assemble(*release, &fs::read(path).unwrap()))
+        .collect();
     check_damaged_copies(&files, 2000, checks::bitcode);
 }
 

@@ -27,12 +27,23 @@ fn every_case_passes() {
     check_each(&cases, |path| {
         let content = fs::read(path).unwrap();
         let content = String::from_utf8_lossy(&content);
-        let lines: Vec<&str> = content.lines().filter_map(|line| Some(line.split_once("RUN: ")?.1)).collect();
+        let lines: Vec<&str> = content
+            .lines()
+            .filter_map(|line| Some(line.split_once("RUN: ")?.1))
+            .collect();
         assert!(!lines.is_empty(), "{} has no RUN line", path.display());
-        let script = lines.join("\n").replace("%s", "\"$CASE_FILE\"").replace("%t", "\"$SCRATCH\"/t");
+        let script = lines
+            .join("\n")
+            .replace("%s", "\"$CASE_FILE\"")
+            .replace("%t", "\"$SCRATCH\"/t");
         let scratch = tempfile::tempdir().unwrap();
         let mut bash = Command::new("bash");
         bash.args(["-eo", "pipefail", "-c", &format!("{STRICT_ASSEMBLERS}{script}")]);
-        run(bash.env("PATH", &search_path).env("CASE_FILE", path).env("SCRATCH", scratch.path()), b"");
+        run(
+            bash.env("PATH", &search_path)
+                .env("CASE_FILE", path)
+                .env("SCRATCH", scratch.path()),
+            b"",
+        );
     });
 }

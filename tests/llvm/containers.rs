@@ -20,9 +20,12 @@ struct Folder(TempDir);
 impl Folder {
     fn new() -> Self {
         let folder = TempDir::new().unwrap();
-        for (name, source) in
-            [("kernel.hip", KERNEL), ("helper.hip", HELPER), ("unused.hip", UNUSED), ("launch.h", LAUNCH)]
-        {
+        for (name, source) in [
+            ("kernel.hip", KERNEL),
+            ("helper.hip", HELPER),
+            ("unused.hip", UNUSED),
+            ("launch.h", LAUNCH),
+        ] {
             fs::write(folder.path().join(name), source).unwrap();
         }
         Self(folder)
@@ -31,7 +34,15 @@ impl Folder {
     /// The output of a script, in which `llpost` is ours.
     fn script(&self, script: &str) -> String {
         let script = format!("llpost() {{ '{LLPOST}' \"$@\"; }}; {script}");
-        text(run(Command::new("bash").args(["-eo", "pipefail", "-c", &script]).current_dir(self.0.path()), b"").stdout)
+        text(
+            run(
+                Command::new("bash")
+                    .args(["-eo", "pipefail", "-c", &script])
+                    .current_dir(self.0.path()),
+                b"",
+            )
+            .stdout,
+        )
     }
 }
 
@@ -46,7 +57,11 @@ fn code_for_two_targets_goes_through_link_to_llc() {
     ];
     check_each(&forms, |form| {
         let folder = Folder::new();
-        let driver = if form.contains("new-driver") { "" } else { "--no-offload-new-driver --gpu-bundle-output" };
+        let driver = if form.contains("new-driver") {
+            ""
+        } else {
+            "--no-offload-new-driver --gpu-bundle-output"
+        };
         folder.script(&format!("for unit in kernel helper; do {HIP} {driver} --offload-arch=gfx900,gfx90a {form} $unit.hip -o $unit.o; done"));
         for gpu in ["gfx900", "gfx90a"] {
             let code = folder.script(&format!(
@@ -60,7 +75,12 @@ fn code_for_two_targets_goes_through_link_to_llc() {
             );
         }
         let refusal = folder.script("! llpost kernel.o 2>&1");
-        assert!(["gfx900\n", "gfx90a\n", "--target"].iter().all(|part| refusal.contains(part)), "{refusal}");
+        assert!(
+            ["gfx900\n", "gfx90a\n", "--target"]
+                .iter()
+                .all(|part| refusal.contains(part)),
+            "{refusal}"
+        );
     });
 }
 
@@ -72,9 +92,13 @@ fn an_archive_is_linked_whole_or_gives_what_is_needed() {
          mkdir lib; llvm-ar-22 rc lib/plain.a helper.o unused.o; llvm-ar-22 rc --thin lib/thin.a helper.o unused.o"
     ));
     for archive in ["lib/plain.a", "lib/thin.a"] {
-        let whole = folder.script(&format!("llpost link kernel.o {archive} --emit bc | llc-22 -mcpu=gfx90a"));
+        let whole = folder.script(&format!(
+            "llpost link kernel.o {archive} --emit bc | llc-22 -mcpu=gfx90a"
+        ));
         assert!(whole.contains("\ntwice:") && whole.contains("\nthrice:"), "{whole}");
-        let needed = folder.script(&format!("llpost link kernel.o --lib {archive} --emit bc | llc-22 -mcpu=gfx90a"));
+        let needed = folder.script(&format!(
+            "llpost link kernel.o --lib {archive} --emit bc | llc-22 -mcpu=gfx90a"
+        ));
         assert!(needed.contains("\ntwice:") && !needed.contains("thrice"), "{needed}");
     }
 }
@@ -91,7 +115,12 @@ fn objects_wrappers_and_joined_files_give_their_modules() {
         "clang-22 -c -emit-llvm one.c two.c; llvm-cat-22 two.bc one.bc -o input",
     ];
     for maker in makers {
-        let names = folder.script(&format!("{maker}; llpost --passes= < input | llvm-as-22 | llvm-nm-22 -j -"));
-        assert!(names.contains("one\n") && names.contains("two\n") == maker.contains("two"), "{maker}: {names}");
+        let names = folder.script(&format!(
+            "{maker}; llpost --passes= < input | llvm-as-22 | llvm-nm-22 -j -"
+        ));
+        assert!(
+            names.contains("one\n") && names.contains("two\n") == maker.contains("two"),
+            "{maker}: {names}"
+        );
     }
 }

@@ -28,7 +28,12 @@ struct Job {
 }
 
 const fn job(source: &'static str, gpu: &'static str, flags: &'static str, switches: &'static str) -> Job {
-    Job { source, gpu, flags, switches }
+    Job {
+        source,
+        gpu,
+        flags,
+        switches,
+    }
 }
 
 impl Job {
@@ -43,12 +48,22 @@ impl Job {
     fn clang(&self, flags: &str) -> Command {
         let device = match self.source.rsplit('.').next() {
             Some("cl") => format!("--target=amdgcn-amd-amdhsa -mcpu={} -mcode-object-version=5", self.gpu),
-            Some("hip") => format!("--cuda-device-only -nogpuinc --offload-arch={} -mcode-object-version=5", self.gpu),
-            _ => format!("--cuda-device-only -nogpuinc -nogpulib --offload-arch={} --cuda-feature=+ptx70", self.gpu),
+            Some("hip") => format!(
+                "--cuda-device-only -nogpuinc --offload-arch={} -mcode-object-version=5",
+                self.gpu
+            ),
+            _ => format!(
+                "--cuda-device-only -nogpuinc -nogpulib --offload-arch={} --cuda-feature=+ptx70",
+                self.gpu
+            ),
         };
         let mut clang = Command::new(self.tool("clang"));
-        clang.args(device.split(' ')).args("-O1 -Xclang -disable-llvm-passes -S -emit-llvm -o -".split(' '));
-        clang.args(flags.split_whitespace()).arg(project_path("tests/device-libs").join(self.source));
+        clang
+            .args(device.split(' '))
+            .args("-O1 -Xclang -disable-llvm-passes -S -emit-llvm -o -".split(' '));
+        clang
+            .args(flags.split_whitespace())
+            .arg(project_path("tests/device-libs").join(self.source));
         clang
     }
 
@@ -77,20 +92,38 @@ impl Job {
         let scratch = tempfile::tempdir().unwrap();
         let report = scratch.path().join("report.json");
         let mut llpost = Command::new(LLPOST);
-        llpost.args(["link", "-", "-v", "--verify", "--gpu", self.gpu, "--report"]).arg(&report);
-        llpost.arg("--device-libs").arg(if self.is_cuda() { libdevice() } else { rocm() });
+        llpost
+            .args(["link", "-", "-v", "--verify", "--gpu", self.gpu, "--report"])
+            .arg(&report);
+        llpost
+            .arg("--device-libs")
+            .arg(if self.is_cuda() { libdevice() } else { rocm() });
         let output = run(llpost.args(switches.split_whitespace()), &program);
         let (module, messages) = (text(output.stdout), text(output.stderr));
         assert!(!messages.contains("warning"), "{messages}");
 
         let report: serde_json::Value = serde_json::from_slice(&fs::read(report).unwrap()).unwrap();
-        let inline = report["passes"].as_array().unwrap().iter().find(|pass| pass["pass"] == "inline").unwrap();
+        let inline = report["passes"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .find(|pass| pass["pass"] == "inline")
+            .unwrap();
         let mut live = library_functions(&module);
         for change in inline["changes"].as_array().unwrap() {
             assert_ne!(change["action"], "kept", "{change}");
-            live.extend(change["name"].as_str().filter(|name| name.starts_with('_')).map(String::from));
+            live.extend(
+                change["name"]
+                    .as_str()
+                    .filter(|name| name.starts_with('_'))
+                    .map(String::from),
+            );
         }
-        Linked { module, files: library_names(&messages), live }
+        Linked {
+            module,
+            files: library_names(&messages),
+            live,
+        }
     }
 }
 
@@ -110,7 +143,10 @@ fn library_names(messages: &str) -> Vec<String> {
 fn names(module: &str, start: &str, prefix: &str) -> BTreeSet<String> {
     let headers = module.lines().filter(|line| line.starts_with(start));
     let names = headers.filter_map(|line| line.split_once('@')?.1.split('(').next());
-    names.filter(|name| name.starts_with(prefix)).map(String::from).collect()
+    names
+        .filter(|name| name.starts_with(prefix))
+        .map(String::from)
+        .collect()
 }
 
 fn library_functions(module: &str) -> BTreeSet<String> {
@@ -124,9 +160,19 @@ fn each_switch_leaves_the_functions_of_clangs_link() {
         job("math.hip", "gfx90a:xnack-", "-ffast-math", "--fast-math"),
         job("math.hip", "gfx906", "-ffinite-math-only", "--finite-math"),
         job("math.hip", "gfx908", "-funsafe-math-optimizations", "--unsafe-math"),
-        job("math.hip", "gfx90a", "-fgpu-flush-denormals-to-zero", "--flush-denormals"),
+        job(
+            "math.hip",
+            "gfx90a",
+            "-fgpu-flush-denormals-to-zero",
+            "--flush-denormals",
+        ),
         job("math.hip", "gfx803", "", ""),
-        job("math.hip", "gfx803", "-fno-gpu-flush-denormals-to-zero", "--flush-denormals=false"),
+        job(
+            "math.hip",
+            "gfx803",
+            "-fno-gpu-flush-denormals-to-zero",
+            "--flush-denormals=false",
+        ),
         job(
             "math.hip",
             "gfx900",
@@ -137,7 +183,12 @@ fn each_switch_leaves_the_functions_of_clangs_link() {
         job("math.hip", "gfx1030", "-mwavefrontsize64", ""),
         job("math.hip", "gfx90a", "-mcode-object-version=4", ""),
         job("math.cl", "gfx900", "", ""),
-        job("math.cl", "gfx701", "-cl-fp32-correctly-rounded-divide-sqrt", "--correctly-rounded-divide-sqrt"),
+        job(
+            "math.cl",
+            "gfx701",
+            "-cl-fp32-correctly-rounded-divide-sqrt",
+            "--correctly-rounded-divide-sqrt",
+        ),
         job("math.cu", "sm_80", "", ""),
         job("math.cu", "sm_52", "-ffast-math", "--fast-math"),
         job("math.cu", "sm_80", "-fgpu-flush-denormals-to-zero", "--flush-denormals"),
@@ -154,26 +205,41 @@ fn each_switch_leaves_the_functions_of_clangs_link() {
             assert!(!linked.module.contains("@__oclc_") && !linked.module.contains("reflect("));
             // On NVIDIA's GPUs the choices are between intrinsics, of which LLVM replaces some as it reads them.
             let read = text(silently(&job.tool("opt"), &["-S"], linked.module.as_bytes()));
-            assert_eq!(names(&read, "declare", "llvm.nvvm."), names(&reference, "declare", "llvm.nvvm."));
+            assert_eq!(
+                names(&read, "declare", "llvm.nvvm."),
+                names(&reference, "declare", "llvm.nvvm.")
+            );
         }
         let last = by_switch.unwrap_or(by_module).module;
-        silently(&job.tool("llc"), &[&format!("-mcpu={}", job.processor()), "-mattr=", "-o", "-"], last.as_bytes());
+        silently(
+            &job.tool("llc"),
+            &[&format!("-mcpu={}", job.processor()), "-mattr=", "-o", "-"],
+            last.as_bytes(),
+        );
     });
 }
 
 #[test]
 fn a_module_that_says_nothing_gets_clangs_defaults_but_keeps_its_denormals() {
     let program = b"define amdgpu_kernel void @k() { ret void }";
-    check_each(&["gfx600", "gfx701", "gfx801", "gfx803", "gfx900", "gfx90a", "gfx1010", "gfx1036"], |gpu| {
-        let mut clang = job("math.hip", gpu, "", "").clang("-###");
-        clang.arg("-fno-gpu-flush-denormals-to-zero");
-        let mut expected =
-            library_names(&text(run(clang.arg(format!("--rocm-device-lib-path={}", rocm())), b"").stderr));
-        expected.retain(|name| name != "hip.bc");
-        let output =
-            run(Command::new(LLPOST).args(["link", "-", "-v", "--gpu", gpu, "--device-libs", &rocm()]), program);
-        assert_eq!(library_names(&text(output.stderr)), expected);
-    });
+    check_each(
+        &[
+            "gfx600", "gfx701", "gfx801", "gfx803", "gfx900", "gfx90a", "gfx1010", "gfx1036",
+        ],
+        |gpu| {
+            let mut clang = job("math.hip", gpu, "", "").clang("-###");
+            clang.arg("-fno-gpu-flush-denormals-to-zero");
+            let mut expected = library_names(&text(
+                run(clang.arg(format!("--rocm-device-lib-path={}", rocm())), b"").stderr,
+            ));
+            expected.retain(|name| name != "hip.bc");
+            let output = run(
+                Command::new(LLPOST).args(["link", "-", "-v", "--gpu", gpu, "--device-libs", &rocm()]),
+                program,
+            );
+            assert_eq!(library_names(&text(output.stderr)), expected);
+        },
+    );
 }
 
 #[test]
@@ -186,6 +252,10 @@ fn unoptimized_code_compiles_without_the_branches_of_other_gpus() {
     check_each(&jobs, |job| {
         let linked = job.link(job.flags, "").module;
         assert!(linked.contains("optnone") && !linked.contains("@__oclc_") && !linked.contains("reflect("));
-        silently(&job.tool("llc"), &["-O0", &format!("-mcpu={}", job.gpu), "-o", "-"], linked.as_bytes());
+        silently(
+            &job.tool("llc"),
+            &["-O0", &format!("-mcpu={}", job.gpu), "-o", "-"],
+            linked.as_bytes(),
+        );
     });
 }

@@ -33,8 +33,10 @@ fn compile(clang: &str, flags: &str, source: &str) -> Vec<u8> {
 
 #[test]
 fn every_release_takes_the_corpus_as_text_and_as_bitcode() {
-    let jobs: Vec<_> =
-        modules_under("corpus").into_iter().flat_map(|path| RELEASES.map(|release| (path.clone(), release))).collect();
+    let jobs: Vec<_> = modules_under("corpus")
+        .into_iter()
+        .flat_map(|path| RELEASES.map(|release| (path.clone(), release)))
+        .collect();
     check_each(&jobs, |(path, release)| {
         let (input, dialect) = (fs::read(path).unwrap(), format!("llvm-{release}"));
         let expected = canonical(*release, &convert(&dialect, &input));
@@ -57,7 +59,11 @@ fn a_module_is_already_in_its_own_dialect() {
 #[test]
 fn generated_programs_keep_their_results() {
     let execute = |release: u32, program: &[u8]| {
-        text(silently(if release <= 14 { "lli-14" } else { "lli-22" }, &["-O0"], &assemble(release, program)))
+        text(silently(
+            if release <= 14 { "lli-14" } else { "lli-22" },
+            &["-O0"],
+            &assemble(release, program),
+        ))
     };
     check_each(&seeds(8), |&seed| {
         for (pointers, own, others) in [(Pointers::Typed, 14, [7, 22]), (Pointers::Opaque, 22, [7, 14])] {
@@ -83,7 +89,15 @@ fn assert_same_output(before: &str, after: &[u8]) {
     assert!(expected.lines().count() > 500 && expected.lines().count() == got.lines().count());
     for (expected, got) in expected.lines().zip(got.lines()) {
         let function = format!("define void @f{}(", expected.split(' ').next().unwrap());
-        assert_eq!(got, expected, "in {}", before[before.find(&function).unwrap()..].split("ret void").next().unwrap());
+        assert_eq!(
+            got,
+            expected,
+            "in {}",
+            before[before.find(&function).unwrap()..]
+                .split("ret void")
+                .next()
+                .unwrap()
+        );
     }
 }
 
@@ -93,8 +107,16 @@ fn expanded_operations_keep_their_results() {
         let program = operations::generate(seed, NEWER);
         let converted = text(convert("llvm-7", program.as_bytes()));
         // LLVM would take an intrinsic that it does not know, and `lli` would run it.
-        for line in converted.lines().filter(|line| line.starts_with("declare") && line.contains("@llvm.")) {
-            assert!(["@llvm.rint.", "@llvm.round.", "@llvm.trunc."].iter().any(|old| line.contains(old)), "{line}");
+        for line in converted
+            .lines()
+            .filter(|line| line.starts_with("declare") && line.contains("@llvm."))
+        {
+            assert!(
+                ["@llvm.rint.", "@llvm.round.", "@llvm.trunc."]
+                    .iter()
+                    .any(|old| line.contains(old)),
+                "{line}"
+            );
         }
         assert_same_output(&program, &assemble(7, converted.as_bytes()));
     });
@@ -114,7 +136,11 @@ fn a_pointer_mask_of_another_width_keeps_its_result() {
             }}"
         );
         let [old, new] = ["llvm-7", "llvm-22"].map(|dialect| convert(dialect, program.as_bytes()));
-        for (lli, module) in [("lli-14", program.into_bytes()), ("lli-14", assemble(7, &old)), ("lli-22", new)] {
+        for (lli, module) in [
+            ("lli-14", program.into_bytes()),
+            ("lli-14", assemble(7, &old)),
+            ("lli-22", new),
+        ] {
             assert_eq!(text(silently(lli, &["-O0"], &module)), masked);
         }
     });
@@ -130,7 +156,10 @@ fn what_stands_in_for_libnvvm_keeps_its_results() {
                 .replace(&format!("llvm.nvvm.{own}.f"), &format!("{in_c}f"))
                 .replace(&format!("llvm.nvvm.{own}.d"), in_c);
         }
-        assert!(!converted.contains("@llvm.") && !converted.contains("atomicrmw"), "{converted}");
+        assert!(
+            !converted.contains("@llvm.") && !converted.contains("atomicrmw"),
+            "{converted}"
+        );
         let for_the_host: Vec<&str> = converted.lines().filter(|line| !line.starts_with("target ")).collect();
         assert_same_output(&program, &assemble(7, for_the_host.join("\n").as_bytes()));
     });
@@ -143,11 +172,19 @@ fn clang_14_builds_what_clang_22_wrote() {
         let converted = llpost(&["--keep=main", "--verify", "--dialect=llvm-14"], &program);
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("host");
-        silently("clang++-14", &["-x", "ir", "-", "-Wno-override-module", "-o", path.to_str().unwrap()], &converted);
+        silently(
+            "clang++-14",
+            &["-x", "ir", "-", "-Wno-override-module", "-o", path.to_str().unwrap()],
+            &converted,
+        );
         assert_eq!(text(run(&mut Command::new(&path), b"").stdout), "14\n");
         assert!(
-            text(silently("llvm-dwarfdump-14", &["--name=totals", path.to_str().unwrap()], b""))
-                .contains("DW_AT_location")
+            text(silently(
+                "llvm-dwarfdump-14",
+                &["--name=totals", path.to_str().unwrap()],
+                b""
+            ))
+            .contains("DW_AT_location")
         );
     });
 }
@@ -157,7 +194,10 @@ fn simulate(module: &[u8], launch: &str) -> String {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("module.bc"), assemble(14, module)).unwrap();
     fs::write(folder.path().join("launch.sim"), format!("module.bc\n{launch}")).unwrap();
-    let output = run(Command::new("oclgrind-kernel").arg("launch.sim").current_dir(&folder), b"");
+    let output = run(
+        Command::new("oclgrind-kernel").arg("launch.sim").current_dir(&folder),
+        b"",
+    );
     assert_eq!(text(output.stderr), "");
     text(output.stdout)
 }
@@ -176,15 +216,22 @@ fn oclgrind_computes_the_same_buffer_after_the_way_up_and_down() {
 fn opencl_objects_and_built_ins_get_the_types_that_clang_gives_them() {
     const LAUNCH: &str =
         "gather\n8 1 1\n8 1 1\n\n<size=32 range=3:1:10 float>\n<size=32 fill=0 float dump>\n<size=4 fill=0 int dump>\n";
-    let [old, new] = ["clang-14", "clang-22"]
-        .map(|clang| compile(clang, "-target spir64 -cl-std=CL1.2 -cl-no-stdinc -include opencl-c.h -O1", "images.cl"));
+    let [old, new] = ["clang-14", "clang-22"].map(|clang| {
+        compile(
+            clang,
+            "-target spir64 -cl-std=CL1.2 -cl-no-stdinc -include opencl-c.h -O1",
+            "images.cl",
+        )
+    });
     // The types of the built-ins' parameters and results, without their attributes.
     let declarations = |release: u32, module: &[u8]| {
         let printed = canonical(release, module);
         let is_type = |word: &&str| {
             word.starts_with(['%', '<', '@']) || word.contains(['*', '"']) || ["float", "i32", "ptr"].contains(word)
         };
-        let built_ins = printed.lines().filter(|line| line.starts_with("declare") && !line.contains("@llvm."));
+        let built_ins = printed
+            .lines()
+            .filter(|line| line.starts_with("declare") && !line.contains("@llvm."));
         let mut types: Vec<String> = built_ins
             .map(|line| {
                 line.split([' ', '(', ','])
@@ -201,7 +248,10 @@ fn opencl_objects_and_built_ins_get_the_types_that_clang_gives_them() {
     assert_eq!(declarations(14, &down), declarations(14, &old));
     assert_eq!(declarations(22, &convert("llvm-22", &old)), declarations(22, &new));
     let expected = simulate(&old, LAUNCH);
-    assert!(expected.contains("[2] = 106.25") && expected.contains("[0] = 16"), "{expected}");
+    assert!(
+        expected.contains("[2] = 106.25") && expected.contains("[0] = 16"),
+        "{expected}"
+    );
     assert_eq!(simulate(&down, LAUNCH), expected);
 }
 
@@ -214,12 +264,16 @@ fn through_libnvvm(module: &[u8], architecture: u32, has_debug_info: bool) -> St
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("module"), module).unwrap();
     let mut compile = Command::new(project_path("scripts/nvvm-compile"));
-    compile.args(["module", &format!("--arch=compute_{architecture}")]).args(has_debug_info.then_some("-g"));
+    compile
+        .args(["module", &format!("--arch=compute_{architecture}")])
+        .args(has_debug_info.then_some("-g"));
     let output = run(compile.current_dir(&folder), b"");
     assert_eq!(text(output.stderr), "");
     fs::write(folder.path().join("module.ptx"), &output.stdout).unwrap();
     run(
-        Command::new(path_in("PTXAS")).args(["module.ptx", &format!("-arch=sm_{architecture}")]).current_dir(&folder),
+        Command::new(path_in("PTXAS"))
+            .args(["module.ptx", &format!("-arch=sm_{architecture}")])
+            .current_dir(&folder),
         b"",
     );
     text(output.stdout)
@@ -231,15 +285,35 @@ const READERS: [(&str, u32); 2] = [("nvvm-7", 80), ("nvvm-20", 100)];
 fn libnvvm_compiles_clang_22s_kernels_with_libdevice() {
     const CUDA: &str = "-x cuda --cuda-device-only --cuda-gpu-arch=sm_80 -nocudainc -nocudalib --cuda-feature=+ptx70";
     check_each(&["-O0 -g", "-O3"], |flags| {
-        let (kernels, libdevice) =
-            (compile("clang-22", &format!("{CUDA} {flags}"), "kernels.cu"), path_in("LIBDEVICE"));
+        let (kernels, libdevice) = (
+            compile("clang-22", &format!("{CUDA} {flags}"), "kernels.cu"),
+            path_in("LIBDEVICE"),
+        );
         assemble(22, &llpost(&["link", "-", &libdevice], &kernels));
         for (dialect, architecture) in READERS {
             for format in ["ll", "bc"] {
-                let args = ["link", "-", "--lib", &libdevice, "--verify", "--dialect", dialect, "--emit", format];
+                let args = [
+                    "link",
+                    "-",
+                    "--lib",
+                    &libdevice,
+                    "--verify",
+                    "--dialect",
+                    dialect,
+                    "--emit",
+                    format,
+                ];
                 let ptx = through_libnvvm(&llpost(&args, &kernels), architecture, flags.contains("-g"));
-                assert_eq!((ptx.matches(".entry ").count(), ptx.matches(".maxntid ").count()), (7, 2), "{ptx}");
-                assert_eq!(ptx.matches(".extern .func").count(), 1, "only `vprintf` is missing:\n{ptx}");
+                assert_eq!(
+                    (ptx.matches(".entry ").count(), ptx.matches(".maxntid ").count()),
+                    (7, 2),
+                    "{ptx}"
+                );
+                assert_eq!(
+                    ptx.matches(".extern .func").count(),
+                    1,
+                    "only `vprintf` is missing:\n{ptx}"
+                );
                 assert_eq!(ptx.contains(".debug_info"), flags.contains("-g"));
             }
         }
@@ -254,12 +328,23 @@ fn libnvvm_compiles_every_expansion_and_two_compile_units() {
     let declare = |family| {
         operations::generate(0, family)
             .replace("declare i32 @printf(ptr, ...)", "")
-            .replace("call i32 (ptr, ...) @printf(ptr @format, i32 %n, i64 %x)", "store volatile i64 %x, ptr @memory")
+            .replace(
+                "call i32 (ptr, ...) @printf(ptr @format, i32 %n, i64 %x)",
+                "store volatile i64 %x, ptr @memory",
+            )
     };
     check_each(&Vec::from_iter(0..families.len()), |&index| {
         for (dialect, architecture) in READERS {
-            let ptx = through_libnvvm(&convert(dialect, declare(families[index]).as_bytes()), architecture, false);
-            assert!(!ptx.contains(".extern .func"), "{} for {dialect}", families[index][0].names);
+            let ptx = through_libnvvm(
+                &convert(dialect, declare(families[index]).as_bytes()),
+                architecture,
+                false,
+            );
+            assert!(
+                !ptx.contains(".extern .func"),
+                "{} for {dialect}",
+                families[index][0].names
+            );
         }
     });
     let folder = tempfile::tempdir().unwrap();
@@ -268,9 +353,20 @@ fn libnvvm_compiles_every_expansion_and_two_compile_units() {
     fs::write(&second, compile("clang-19", cuda, "kernels.cu")).unwrap();
     for (dialect, architecture) in READERS {
         let linked = llpost(
-            &["link", "-", second.to_str().unwrap(), "--lib", &path_in("LIBDEVICE"), "--dialect", dialect],
+            &[
+                "link",
+                "-",
+                second.to_str().unwrap(),
+                "--lib",
+                &path_in("LIBDEVICE"),
+                "--dialect",
+                dialect,
+            ],
             &first,
         );
-        assert_eq!(through_libnvvm(&linked, architecture, true).matches(".entry ").count(), 9);
+        assert_eq!(
+            through_libnvvm(&linked, architecture, true).matches(".entry ").count(),
+            9
+        );
     }
 }

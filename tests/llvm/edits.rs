@@ -50,9 +50,18 @@ type Edit = Box<dyn Fn(&mut Module, SymbolId) -> Result<(), Error> + Sync>;
 /// The edits of one symbol, each with its name.
 fn edits() -> Vec<(String, Edit)> {
     let mut edits: Vec<(String, Edit)> = vec![
-        ("rename".into(), Box::new(|module, id| module.rename(id, format!("new {}", module.get(id).unwrap().name())))),
-        ("add".into(), Box::new(|module, id| module.add_attribute(id, r#""key"="value""#))),
-        ("take".into(), Box::new(|module, id| module.remove_attribute(id, "nounwind").map(drop))),
+        (
+            "rename".into(),
+            Box::new(|module, id| module.rename(id, format!("new {}", module.get(id).unwrap().name()))),
+        ),
+        (
+            "add".into(),
+            Box::new(|module, id| module.add_attribute(id, r#""key"="value""#)),
+        ),
+        (
+            "take".into(),
+            Box::new(|module, id| module.remove_attribute(id, "nounwind").map(drop)),
+        ),
         ("remove".into(), Box::new(|module, id| module.remove(&[id]))),
     ];
     for word in LINKAGES {
@@ -72,7 +81,10 @@ fn each_edit_of_all_symbols_of_the_corpus_assembles() {
         let original = Module::parse(fs::read(path).unwrap()).unwrap();
         for (name, edit) in edits() {
             let mut module = original.clone();
-            let accepted = ids(&original).into_iter().filter(|&id| edit(&mut module, id).is_ok()).count();
+            let accepted = ids(&original)
+                .into_iter()
+                .filter(|&id| edit(&mut module, id).is_ok())
+                .count();
             assert!(accepted > 0 || name != "rename");
             assemble(release_of(path), &module.to_bytes());
         }
@@ -85,10 +97,15 @@ fn each_edit_of_each_awkward_symbol_assembles() {
     let mut edits = edits();
     for new in original.symbols() {
         let id = new.id();
-        edits.push((format!("replace by {}", new.name()), Box::new(move |module, old| module.replace_uses(old, id))));
+        edits.push((
+            format!("replace by {}", new.name()),
+            Box::new(move |module, old| module.replace_uses(old, id)),
+        ));
     }
-    let cases: Vec<(String, &String)> =
-        original.symbols().flat_map(|symbol| edits.iter().map(move |(name, _)| (symbol.name(), name))).collect();
+    let cases: Vec<(String, &String)> = original
+        .symbols()
+        .flat_map(|symbol| edits.iter().map(move |(name, _)| (symbol.name(), name)))
+        .collect();
     check_each(&cases, |(symbol, wanted)| {
         let (_, edit) = edits.iter().find(|(name, _)| name == *wanted).unwrap();
         let mut module = original.clone();

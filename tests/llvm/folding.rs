@@ -24,7 +24,13 @@ fn opaque_pointers_keep_their_results() {
 fn check_programs(pointers: Pointers, release: u32) {
     let seeds: Vec<u64> = (0..env::var("SEEDS").map_or(10, |count| count.parse().unwrap())).collect();
     let (lli, opt) = (format!("lli-{release}"), format!("opt-{release}"));
-    let execute = |program: &str| text(silently(&lli, &["-O0"], with_run_time_answers(program, pointers).as_bytes()));
+    let execute = |program: &str| {
+        text(silently(
+            &lli,
+            &["-O0"],
+            with_run_time_answers(program, pointers).as_bytes(),
+        ))
+    };
     let [first_key, second_key] = KEYS.map(|(key, answer)| format!("--define={key}={answer}"));
     let apply = |passes: &str, program: &str| {
         let mut args = vec!["--keep=main", "--verify", "--passes", passes];
@@ -50,13 +56,31 @@ fn check_programs(pointers: Pointers, release: u32) {
             (&with_phis, "fold-constants,inline,fold-constants,default"),
         ] {
             let result = apply(passes, program);
-            assert_eq!(execute(&result), expected, "{passes} changes what {} prints", path.display());
+            assert_eq!(
+                execute(&result),
+                expected,
+                "{passes} changes what {} prints",
+                path.display()
+            );
             if passes.contains("fold-constants") {
-                assert!(!result.contains("call i32 @__nvvm_reflect"), "{passes} leaves a query in {}", path.display());
-                assert!(!result.contains("br i1 true") && !result.contains("br i1 false"), "{}", path.display());
+                assert!(
+                    !result.contains("call i32 @__nvvm_reflect"),
+                    "{passes} leaves a query in {}",
+                    path.display()
+                );
+                assert!(
+                    !result.contains("br i1 true") && !result.contains("br i1 false"),
+                    "{}",
+                    path.display()
+                );
             }
             if !passes.contains(',') {
-                assert_eq!(apply(passes, &result), result, "{passes} changes {} again", path.display());
+                assert_eq!(
+                    apply(passes, &result),
+                    result,
+                    "{passes} changes {} again",
+                    path.display()
+                );
             }
         }
         fs::remove_file(path).unwrap();
@@ -89,7 +113,11 @@ fn left_unfolded(instructions: &[(String, String)]) -> Vec<&str> {
 /// The numbers at which arithmetic of a width changes its ways.
 fn edges(width: u32) -> Vec<i128> {
     let least = i128::MIN >> (128 - width);
-    if width == 1 { vec![0, 1] } else { vec![0, 1, -1, 3, -6, i128::from(width) - 1, width.into(), least, !least] }
+    if width == 1 {
+        vec![0, 1]
+    } else {
+        vec![0, 1, -1, 3, -6, i128::from(width) - 1, width.into(), least, !least]
+    }
 }
 
 #[test]
@@ -97,8 +125,9 @@ fn integers_fold_as_in_llvm_unless_the_result_is_undefined() {
     let (mut instructions, mut undefined) = (Vec::new(), Vec::new());
     for width in [1, 8, 33, 64, 128] {
         let ty = format!("i{width}");
-        for (left, right) in
-            edges(width).into_iter().flat_map(|left| edges(width).into_iter().map(move |it| (left, it)))
+        for (left, right) in edges(width)
+            .into_iter()
+            .flat_map(|left| edges(width).into_iter().map(move |it| (left, it)))
         {
             let operands = format!("{ty} {left}, {right}");
             let overflows = width == 1 && left == 1 || left == i128::MIN >> (128 - width) && right == -1;
@@ -116,11 +145,21 @@ fn integers_fold_as_in_llvm_unless_the_result_is_undefined() {
                 instructions.push(("i1".to_owned(), format!("icmp {predicate} {operands}")));
             }
             for name in ["smax", "smin", "umax", "umin"] {
-                instructions.push((ty.clone(), format!("call {ty} @llvm.{name}.{ty}({ty} {left}, {ty} {right})")));
+                instructions.push((
+                    ty.clone(),
+                    format!("call {ty} @llvm.{name}.{ty}({ty} {left}, {ty} {right})"),
+                ));
             }
         }
         for value in edges(width) {
-            for (opcode, to) in [("trunc", 1), ("trunc", 7), ("zext", 65), ("sext", 65), ("zext", 128), ("sext", 128)] {
+            for (opcode, to) in [
+                ("trunc", 1),
+                ("trunc", 7),
+                ("zext", 65),
+                ("sext", 65),
+                ("zext", 128),
+                ("sext", 128),
+            ] {
                 if to != width && (opcode == "trunc") == (to < width) {
                     instructions.push((format!("i{to}"), format!("{opcode} {ty} {value} to i{to}")));
                 }
@@ -152,7 +191,10 @@ fn floats_fold_only_where_every_target_agrees() {
     }
     let with_type = |instruction: &str| {
         let ty = instruction.rsplit_once(" to ").map_or("float", |(_, ty)| ty);
-        (if instruction.starts_with("fcmp") { "i1" } else { ty }.to_owned(), instruction.to_owned())
+        (
+            if instruction.starts_with("fcmp") { "i1" } else { ty }.to_owned(),
+            instruction.to_owned(),
+        )
     };
     exact.extend(
         [

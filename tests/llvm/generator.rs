@@ -81,10 +81,24 @@ macro_rules! define {
 
 pub fn generate(seed: u64, pointers: Pointers) -> String {
     let (lanes, bits) = SHAPES[seed as usize % SHAPES.len()];
-    let (lane, vector, depth) = (format!("i{bits}"), format!("<{lanes} x i{bits}>"), 1 + seed as usize % 3);
+    let (lane, vector, depth) = (
+        format!("i{bits}"),
+        format!("<{lanes} x i{bits}>"),
+        1 + seed as usize % 3,
+    );
     let (text, locals, functions, places) = Default::default();
-    let mut generator =
-        Generator { state: seed, pointers, lanes, lane, vector, depth, text, locals, functions, places };
+    let mut generator = Generator {
+        state: seed,
+        pointers,
+        lanes,
+        lane,
+        vector,
+        depth,
+        text,
+        locals,
+        functions,
+        places,
+    };
     generator.prelude();
     (0..FUNCTIONS).for_each(|_| generator.function());
     generator.main();
@@ -118,24 +132,39 @@ impl Generator {
     }
 
     fn pointer(&self, pointee: &str) -> String {
-        if self.pointers == Pointers::Typed { format!("{pointee}*") } else { "ptr".to_owned() }
+        if self.pointers == Pointers::Typed {
+            format!("{pointee}*")
+        } else {
+            "ptr".to_owned()
+        }
     }
 
     fn generic_pointer(&self) -> &'static str {
-        if self.pointers == Pointers::Typed { "%W addrspace(4)*" } else { "ptr addrspace(4)" }
+        if self.pointers == Pointers::Typed {
+            "%W addrspace(4)*"
+        } else {
+            "ptr addrspace(4)"
+        }
     }
 
     /// The name of the struct that is `level` steps inside the outermost.
     fn wrapper(&self, level: usize) -> String {
-        if level == self.depth { self.vector.clone() } else { format!("%W{}", ".inner".repeat(level)) }
+        if level == self.depth {
+            self.vector.clone()
+        } else {
+            format!("%W{}", ".inner".repeat(level))
+        }
     }
 
     fn constant(&mut self) -> String {
-        let lanes: Vec<String> =
-            (0..self.lanes).map(|_| format!("{} {}", self.lane.clone(), self.below(100))).collect();
+        let lanes: Vec<String> = (0..self.lanes)
+            .map(|_| format!("{} {}", self.lane.clone(), self.below(100)))
+            .collect();
         (1..=self.depth)
             .rev()
-            .fold(format!("<{}>", lanes.join(", ")), |inner, level| format!("{{ {} {inner} }}", self.wrapper(level)))
+            .fold(format!("<{}>", lanes.join(", ")), |inner, level| {
+                format!("{{ {} {inner} }}", self.wrapper(level))
+            })
     }
 
     fn prelude(&mut self) {
@@ -147,13 +176,27 @@ impl Generator {
             emit!(self, "@global{global} = global %W {initializer}");
         }
         let bytes = self.pointer("i8");
-        emit!(self, "@unused = global i8 0\n@format = constant [6 x i8] c\"%llu\\0A\\00\"");
-        emit!(self, "declare i32 @printf({bytes}, ...)\ndeclare void @{}({bytes}, {bytes}, i64, i1)", self.memmove());
-        emit!(self, "!llvm.ident = !{{!1, !2}}\n!0 = !{{}}\n!1 = !{{!\"generator\"}}\n!2 = !{{!\"generator\"}}");
+        emit!(
+            self,
+            "@unused = global i8 0\n@format = constant [6 x i8] c\"%llu\\0A\\00\""
+        );
+        emit!(
+            self,
+            "declare i32 @printf({bytes}, ...)\ndeclare void @{}({bytes}, {bytes}, i64, i1)",
+            self.memmove()
+        );
+        emit!(
+            self,
+            "!llvm.ident = !{{!1, !2}}\n!0 = !{{}}\n!1 = !{{!\"generator\"}}\n!2 = !{{!\"generator\"}}"
+        );
     }
 
     fn memmove(&self) -> &'static str {
-        if self.pointers == Pointers::Typed { "llvm.memmove.p0i8.p0i8.i64" } else { "llvm.memmove.p0.p0.i64" }
+        if self.pointers == Pointers::Typed {
+            "llvm.memmove.p0i8.p0i8.i64"
+        } else {
+            "llvm.memmove.p0.p0.i64"
+        }
     }
 
     fn param_type(&self, role: Role) -> String {
@@ -179,29 +222,59 @@ impl Generator {
         let is_kernel = self.one_in(6);
         let mut params = Vec::new();
         if !is_kernel && self.one_in(3) {
-            params.push(Param { role: self.pick(&[Sret, Sret, UnaliasedSret]), writable: true });
+            params.push(Param {
+                role: self.pick(&[Sret, Sret, UnaliasedSret]),
+                writable: true,
+            });
         }
         let returns_wrapper = !is_kernel && params.is_empty() && self.one_in(3);
         for _ in 0..1 + self.below(3) {
             let role = self.pick(&[Plain, Plain, Dereferenceable, NoAlias, Generic, Optional, ByVal, Value]);
-            params.push(Param { role, writable: self.one_in(3) });
+            params.push(Param {
+                role,
+                writable: self.one_in(3),
+            });
         }
-        Signature { params, returns_wrapper, is_kernel }
+        Signature {
+            params,
+            returns_wrapper,
+            is_kernel,
+        }
     }
 
     fn function(&mut self) {
         let signature = self.signature();
         let name = |(index, param): (usize, &Param)| {
-            format!("%{}{index}", if param.role == Role::Value { "value" } else { "pointer" })
+            format!(
+                "%{}{index}",
+                if param.role == Role::Value { "value" } else { "pointer" }
+            )
         };
-        let params: Vec<(Param, String)> =
-            signature.params.iter().copied().zip(signature.params.iter().enumerate().map(name)).collect();
-        let list: Vec<String> =
-            params.iter().map(|(param, name)| format!("{} {name}", self.param_type(param.role))).collect();
-        let linkage = if signature.is_kernel { "linkonce_odr" } else { self.pick(&["internal", "linkonce_odr", ""]) };
+        let params: Vec<(Param, String)> = signature
+            .params
+            .iter()
+            .copied()
+            .zip(signature.params.iter().enumerate().map(name))
+            .collect();
+        let list: Vec<String> = params
+            .iter()
+            .map(|(param, name)| format!("{} {name}", self.param_type(param.role)))
+            .collect();
+        let linkage = if signature.is_kernel {
+            "linkonce_odr"
+        } else {
+            self.pick(&["internal", "linkonce_odr", ""])
+        };
         let mark = if self.one_in(4) { "!sycl_explicit_simd !0" } else { "" };
-        let (number, result) = (self.functions.len(), if signature.returns_wrapper { "%W" } else { "void" });
-        emit!(self, "define {linkage} {result} @f{number}({}, i64 %seed) {mark} {{", list.join(", "));
+        let (number, result) = (
+            self.functions.len(),
+            if signature.returns_wrapper { "%W" } else { "void" },
+        );
+        emit!(
+            self,
+            "define {linkage} {result} @f{number}({}, i64 %seed) {mark} {{",
+            list.join(", ")
+        );
 
         self.begin_body("%seed");
         for (param, name) in &params {
@@ -209,12 +282,20 @@ impl Generator {
                 Role::Optional | Role::Sret | Role::UnaliasedSret => continue,
                 Role::Value => self.slot(name),
                 Role::Generic => {
-                    define!(self, "addrspacecast {} {name} to {}", self.generic_pointer(), self.pointer("%W"))
+                    define!(
+                        self,
+                        "addrspacecast {} {name} to {}",
+                        self.generic_pointer(),
+                        self.pointer("%W")
+                    )
                 }
                 _ => name.clone(),
             };
             // Twice, so that parameters are picked more often than globals.
-            self.places.extend([0; 2].map(|_| Place { name: name.clone(), writable: param.writable }));
+            self.places.extend([0; 2].map(|_| Place {
+                name: name.clone(),
+                writable: param.writable,
+            }));
         }
         for (param, name) in params {
             let place = Place { name, writable: true };
@@ -274,8 +355,17 @@ impl Generator {
     }
 
     fn begin_body(&mut self, seed: &str) {
-        emit!(self, "  %sum = alloca i64\n  store i64 {seed}, {} %sum", self.pointer("i64"));
-        self.places = (0..GLOBALS).map(|global| Place { name: format!("@global{global}"), writable: true }).collect();
+        emit!(
+            self,
+            "  %sum = alloca i64\n  store i64 {seed}, {} %sum",
+            self.pointer("i64")
+        );
+        self.places = (0..GLOBALS)
+            .map(|global| Place {
+                name: format!("@global{global}"),
+                writable: true,
+            })
+            .collect();
     }
 
     fn slot(&mut self, initializer: &str) -> String {
@@ -295,7 +385,12 @@ impl Generator {
     }
 
     fn place(&mut self, writable: bool) -> Place {
-        let fitting: Vec<Place> = self.places.iter().filter(|place| place.writable || !writable).cloned().collect();
+        let fitting: Vec<Place> = self
+            .places
+            .iter()
+            .filter(|place| place.writable || !writable)
+            .cloned()
+            .collect();
         self.pick(&fitting)
     }
 
@@ -318,7 +413,12 @@ impl Generator {
             0 | 1 => self.write_whole(&target),
             2 => {
                 let (value, address) = (self.new_lane(), self.lane_address(&target));
-                emit!(self, "  store {} {value}, {} {address}", self.lane, self.pointer(&self.lane));
+                emit!(
+                    self,
+                    "  store {} {value}, {} {address}",
+                    self.lane,
+                    self.pointer(&self.lane)
+                );
             }
             3 => {
                 let bytes = self.pointer("i8");
@@ -342,7 +442,11 @@ impl Generator {
             }
             10 => {
                 let (condition, pointer) = (self.coin(), self.pointer("%W"));
-                let name = define!(self, "select i1 {condition}, {pointer} {}, {pointer} @global0", target.name);
+                let name = define!(
+                    self,
+                    "select i1 {condition}, {pointer} {}, {pointer} @global0",
+                    target.name
+                );
                 self.write_whole(&Place { name, writable: true });
             }
             _ => self.read(&source),
@@ -355,20 +459,38 @@ impl Generator {
         emit!(self, "  br label %{before}\n{before}:\n  br label %{head}\n{head}:");
         let again = define!(self, "phi i1 [ true, %{before} ], [ false, %{latch} ]");
         (0..2).for_each(|_| self.statement(nesting));
-        emit!(self, "  br label %{latch}\n{latch}:\n  br i1 {again}, label %{head}, label %{after}\n{after}:");
+        emit!(
+            self,
+            "  br label %{latch}\n{latch}:\n  br i1 {again}, label %{head}, label %{after}\n{after}:"
+        );
     }
 
     fn vector_address(&mut self, place: &Place) -> String {
         let pointer = self.pointer("%W");
         match self.below(2) {
-            0 => define!(self, "bitcast {pointer} {} to {}", place.name, self.pointer(&self.vector)),
-            _ => define!(self, "getelementptr %W, {pointer} {}{}", place.name, ", i32 0".repeat(1 + self.depth)),
+            0 => define!(
+                self,
+                "bitcast {pointer} {} to {}",
+                place.name,
+                self.pointer(&self.vector)
+            ),
+            _ => define!(
+                self,
+                "getelementptr %W, {pointer} {}{}",
+                place.name,
+                ", i32 0".repeat(1 + self.depth)
+            ),
         }
     }
 
     fn lane_address(&mut self, place: &Place) -> String {
         let (zeros, lane) = (", i32 0".repeat(1 + self.depth), self.below(self.lanes));
-        define!(self, "getelementptr %W, {} {}{zeros}, i32 {lane}", self.pointer("%W"), place.name)
+        define!(
+            self,
+            "getelementptr %W, {} {}{zeros}, i32 {lane}",
+            self.pointer("%W"),
+            place.name
+        )
     }
 
     fn read(&mut self, place: &Place) {
@@ -396,7 +518,12 @@ impl Generator {
             return emit!(self, "  store %W {value}, {} {}", self.pointer("%W"), place.name);
         }
         let (vector, address) = (self.new_vector(), self.vector_address(place));
-        emit!(self, "  store {} {vector}, {} {address}", self.vector, self.pointer(&self.vector));
+        emit!(
+            self,
+            "  store {} {vector}, {} {address}",
+            self.vector,
+            self.pointer(&self.vector)
+        );
     }
 
     fn absorb_wrapper(&mut self, value: &str) {
@@ -428,12 +555,22 @@ impl Generator {
     fn new_vector(&mut self) -> String {
         let (constant, lane) = (self.constant(), self.new_lane());
         let vector = define!(self, "extractvalue %W {constant}{}", ", 0".repeat(self.depth));
-        define!(self, "insertelement {} {vector}, {} {lane}, i32 0", self.vector, self.lane)
+        define!(
+            self,
+            "insertelement {} {vector}, {} {lane}, i32 0",
+            self.vector,
+            self.lane
+        )
     }
 
     fn new_wrapper(&mut self) -> String {
         let vector = self.new_vector();
-        define!(self, "insertvalue %W undef, {} {vector}{}", self.vector, ", 0".repeat(self.depth))
+        define!(
+            self,
+            "insertvalue %W undef, {} {vector}{}",
+            self.vector,
+            ", 0".repeat(self.depth)
+        )
     }
 
     fn call(&mut self, callee: usize) {
@@ -445,12 +582,21 @@ impl Generator {
                 Role::Value => self.new_wrapper(),
                 Role::Optional if self.one_in(2) => "null".to_owned(),
                 Role::Generic => {
-                    define!(self, "addrspacecast {} {} to {}", self.pointer("%W"), place.name, self.generic_pointer())
+                    define!(
+                        self,
+                        "addrspacecast {} {} to {}",
+                        self.pointer("%W"),
+                        place.name,
+                        self.generic_pointer()
+                    )
                 }
                 Role::NoAlias | Role::UnaliasedSret => {
                     let initializer = self.new_wrapper();
                     let name = self.slot(&initializer);
-                    private.push(Place { name: name.clone(), writable: true });
+                    private.push(Place {
+                        name: name.clone(),
+                        writable: true,
+                    });
                     name
                 }
                 _ => place.name,

@@ -26,7 +26,12 @@ const fn family(
     result: &'static str,
     code: &'static str,
 ) -> Family {
-    Family { names, types, result, code }
+    Family {
+        names,
+        types,
+        result,
+        code,
+    }
 }
 
 const UNARY: &str = "%r = call TY @llvm.OP(TY %a)";
@@ -104,7 +109,11 @@ fn shape(ty: &str) -> (u32, &str, u32) {
 }
 
 fn like(ty: &str, element: &str) -> String {
-    if ty.starts_with('<') { format!("<{} x {element}>", shape(ty).0) } else { element.to_owned() }
+    if ty.starts_with('<') {
+        format!("<{} x {element}>", shape(ty).0)
+    } else {
+        element.to_owned()
+    }
 }
 
 /// The bits of a value: in each lane, an edge case or anything.
@@ -150,7 +159,11 @@ fn printer(name: &str, ty: &str) -> String {
         }
         _ => format!("%v = bitcast {ty} %x to {ty}"),
     };
-    let plain = if lanes == 1 { plain.replace(&format!("splat ({element} 12345.0)"), "12345.0") } else { plain };
+    let plain = if lanes == 1 {
+        plain.replace(&format!("splat ({element} 12345.0)"), "12345.0")
+    } else {
+        plain
+    };
     format!(
         "define void @{name}({ty} %x) {{ {plain}  %n = bitcast {ty} %v to {integer}  %w = zext {integer} %n to i128
             %t = trunc i128 %w to i64  call void @print(i64 %t)  ret void }}\n"
@@ -166,7 +179,13 @@ pub fn generate(seed: u64, families: &[Family]) -> String {
         define void @print(i64 %x) { %n = load i32, ptr @current  call i32 (ptr, ...) @printf(ptr @format, i32 %n, i64 %x)  ret void }\n",
     );
     let (mut main, mut state, mut number) = (String::new(), seed, 0);
-    for Family { names, types, result, code } in families {
+    for Family {
+        names,
+        types,
+        result,
+        code,
+    } in families
+    {
         for (name, &ty) in names.split(' ').flat_map(|name| types.iter().map(move |ty| (name, ty))) {
             number += 1;
             let (lanes, element, width) = shape(ty);
@@ -179,7 +198,9 @@ pub fn generate(seed: u64, families: &[Family]) -> String {
                     ("BOOL", &like(ty, "i1")),
                     ("SHOW", &format!("own{number}")),
                 ];
-                words.into_iter().fold(template.to_owned(), |text, (word, value)| text.replace(word, value))
+                words
+                    .into_iter()
+                    .fold(template.to_owned(), |text, (word, value)| text.replace(word, value))
             };
             let (result, code, integer) = (filled(result), filled(code), format!("i{}", lanes * width));
             text += &(printer(&format!("own{number}"), ty) + &printer(&format!("show{number}"), &result));

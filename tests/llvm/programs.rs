@@ -32,7 +32,12 @@ fn typed_pointers_keep_their_results() {
 
 #[test]
 fn opaque_pointers_keep_their_results() {
-    check_programs(Pointers::Opaque, "lli-22", &[&PIPELINES[..], &["lower-esimd"]].concat(), &["passed", "returned"]);
+    check_programs(
+        Pointers::Opaque,
+        "lli-22",
+        &[&PIPELINES[..], &["lower-esimd"]].concat(),
+        &["passed", "returned"],
+    );
 }
 
 fn check_programs(pointers: Pointers, lli: &str, pipelines: &[&'static str], expected_rewrites: &[&str]) {
@@ -55,8 +60,18 @@ fn check_programs(pointers: Pointers, lli: &str, pipelines: &[&'static str], exp
                 continue;
             }
             note(passes);
-            assert_eq!(execute(&result), expected, "{passes} changes what {} prints", path.display());
-            assert_eq!(apply(passes, &result), result, "{passes} changes {} again", path.display());
+            assert_eq!(
+                execute(&result),
+                expected,
+                "{passes} changes what {} prints",
+                path.display()
+            );
+            assert_eq!(
+                apply(passes, &result),
+                result,
+                "{passes} changes {} again",
+                path.display()
+            );
             if passes == "unwrap-vectors" {
                 signature_changes(&program, &result).for_each(note);
             }
@@ -67,19 +82,28 @@ fn check_programs(pointers: Pointers, lli: &str, pipelines: &[&'static str], exp
     let fired = fired.into_inner().unwrap();
     for what in pipelines.iter().chain(expected_rewrites).chain(&["unwrapped"]) {
         let count = fired.get(what).copied().unwrap_or(0);
-        assert!(count * 4 >= seeds.len(), "`{what}` is rare among {} programs: {fired:?}", seeds.len());
+        assert!(
+            count * 4 >= seeds.len(),
+            "`{what}` is rare among {} programs: {fired:?}",
+            seeds.len()
+        );
     }
 }
 
 /// The kinds of rewrite that the function headers show. The generator names each parameter after its role.
 fn signature_changes(before: &str, after: &str) -> impl Iterator<Item = &'static str> {
     let count = |program: &str, part: &str| {
-        program.lines().filter(|line| line.starts_with("define") && line.contains(part)).count()
+        program
+            .lines()
+            .filter(|line| line.starts_with("define") && line.contains(part))
+            .count()
     };
     let kinds = [
         ("passed", count(after, "> %pointer") > 0),
         ("returned", count(after, "sret(") < count(before, "sret(")),
         ("unwrapped", count(after, "> %value") > 0),
     ];
-    kinds.into_iter().filter_map(|(kind, happened)| happened.then_some(kind))
+    kinds
+        .into_iter()
+        .filter_map(|(kind, happened)| happened.then_some(kind))
 }

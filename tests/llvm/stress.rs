@@ -21,7 +21,11 @@ fn random_modules_round_trip() {
     check_each(&Vec::from_iter(0..MODULES), |seed| {
         // One release with typed pointers, and one with opaque ones.
         let release = if seed % 2 == 0 { 14 } else { 22 };
-        let generated = silently(&format!("llvm-stress-{release}"), &[&format!("-seed={seed}"), "-size=100"], &[]);
+        let generated = silently(
+            &format!("llvm-stress-{release}"),
+            &[&format!("-seed={seed}"), "-size=100"],
+            &[],
+        );
         let printed = Module::parse(&generated).unwrap().to_bytes();
         if seed % 25 == 0 {
             assert_eq!(canonical(release, &printed), canonical(release, &generated));

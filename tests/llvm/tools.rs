@@ -12,8 +12,16 @@ pub const LLPOST: &str = env!("CARGO_BIN_EXE_llpost");
 /// Runs a command on `input`, and requires that it exits 0.
 pub fn run(command: &mut Command, input: &[u8]) -> Output {
     // The environment would drown the message.
-    let name = format!("{:?} {:?}", command.get_program(), command.get_args().collect::<Vec<_>>());
-    let spawned = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
+    let name = format!(
+        "{:?} {:?}",
+        command.get_program(),
+        command.get_args().collect::<Vec<_>>()
+    );
+    let spawned = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn();
     let mut child = spawned.unwrap_or_else(|error| panic!("cannot run {name}; is it installed? {error}"));
     let mut stdin = child.stdin.take().unwrap();
     let output = thread::scope(|scope| {
@@ -21,15 +29,26 @@ pub fn run(command: &mut Command, input: &[u8]) -> Output {
         scope.spawn(move || stdin.write_all(input).ok());
         child.wait_with_output().unwrap()
     });
-    let (stdout, stderr) = (String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
-    assert!(output.status.success(), "{name}: {}\n{stdout:.2000}\n{stderr}", output.status);
+    let (stdout, stderr) = (
+        String::from_utf8_lossy(&output.stdout),
+        String::from_utf8_lossy(&output.stderr),
+    );
+    assert!(
+        output.status.success(),
+        "{name}: {}\n{stdout:.2000}\n{stderr}",
+        output.status
+    );
     output
 }
 
 /// The output of a tool that must print nothing else: `llvm-as` only warns when it throws debug info away.
 pub fn silently(tool: &str, args: &[&str], input: &[u8]) -> Vec<u8> {
     let output = run(Command::new(tool).args(args), input);
-    assert!(output.stderr.is_empty(), "{tool} {args:?} printed: {}", String::from_utf8_lossy(&output.stderr));
+    assert!(
+        output.stderr.is_empty(),
+        "{tool} {args:?} printed: {}",
+        String::from_utf8_lossy(&output.stderr)
+    );
     output.stdout
 }
 
@@ -47,7 +66,11 @@ pub fn assemble(release: u32, text: &[u8]) -> Vec<u8> {
 
 /// A module as LLVM itself prints it.
 pub fn canonical(release: u32, module: &[u8]) -> String {
-    text(silently(&format!("llvm-dis-{release}"), &[], &assemble(release, module)))
+    text(silently(
+        &format!("llvm-dis-{release}"),
+        &[],
+        &assemble(release, module),
+    ))
 }
 
 pub fn text(bytes: Vec<u8>) -> String {
@@ -84,5 +107,10 @@ pub fn check_each<T: std::fmt::Debug + Sync>(items: &[T], check: impl Fn(&T) + S
         }
     });
     let failed = failed.into_inner().unwrap();
-    assert!(failed.is_empty(), "{} of {} failed: {failed:#?}", failed.len(), items.len());
+    assert!(
+        failed.is_empty(),
+        "{} of {} failed: {failed:#?}",
+        failed.len(),
+        items.len()
+    );
 }

@@ -58,7 +58,9 @@ fn a_data_layout_is_refused_if_no_release_takes_it() {
         let path = folder.path().join("layout.ll");
         std::fs::write(&path, format!("target datalayout = \"{layout}\"\n")).unwrap();
         let succeeds = |command: &mut Command| command.arg(&path).output().unwrap().status.success();
-        let llvm_takes = ["llvm-as-22", "llvm-as-15"].iter().any(|tool| succeeds(&mut Command::new(tool)));
+        let llvm_takes = ["llvm-as-22", "llvm-as-15"]
+            .iter()
+            .any(|tool| succeeds(&mut Command::new(tool)));
         assert_eq!(succeeds(Command::new(LLPOST).arg("check")), llvm_takes, "{layout}");
     });
 }

@@ -19,14 +19,19 @@ pub fn all(text: &[u8]) {
 
 /// Bitcode is refused with its place, or gives a module that is safe to print, prune, verify and write.
 pub fn bitcode(bytes: &[u8]) {
-    let Ok(source) = Source::new("<input>", bytes) else { return };
+    let Ok(source) = Source::new("<input>", bytes) else {
+        return;
+    };
     let mut options = Options::default();
     options.library = bytes.len().is_multiple_of(8);
     let skipping = source.run(&Pipeline::new([Pass::Dce]), &options);
     let mut whole = match Module::parse(bytes) {
         Ok(whole) => whole,
         Err(error) => {
-            return assert!(error.kind() != ErrorKind::Bitcode || error.message().contains(" at byte "), "{error}");
+            return assert!(
+                error.kind() != ErrorKind::Bitcode || error.message().contains(" at byte "),
+                "{error}"
+            );
         }
     };
     whole.to_bytes();
@@ -50,7 +55,11 @@ fn write_and_read_back(module: &Module) {
                 module.symbols().filter(|symbol| symbol.is_definition()).count()
             ),
             Err(error) => {
-                assert!(error.kind() == ErrorKind::Limit, "{error}\n{}", String::from_utf8_lossy(&module.to_bytes()))
+                assert!(
+                    error.kind() == ErrorKind::Limit,
+                    "{error}\n{}",
+                    String::from_utf8_lossy(&module.to_bytes())
+                )
             }
         },
         Err(error) => assert_eq!(error.kind(), ErrorKind::Unsupported, "{error}"),
@@ -62,7 +71,11 @@ pub fn reader(text: &[u8]) {
     match Module::parse(text) {
         Ok(module) => {
             let printed = module.to_bytes();
-            assert_same(&read_back(&module, "printing").to_bytes(), &printed, "printing a second time");
+            assert_same(
+                &read_back(&module, "printing").to_bytes(),
+                &printed,
+                "printing a second time",
+            );
         }
         Err(error) => assert_well_placed(&error, text),
     }
@@ -76,7 +89,9 @@ pub fn reader(text: &[u8]) {
 /// Skipping dead items equals a full parse, and what every pass and every split gives can be read again.
 /// `variant` chooses the options.
 pub fn pipeline(text: &[u8], variant: usize) {
-    let Ok(source) = Source::new("<input>", text) else { return };
+    let Ok(source) = Source::new("<input>", text) else {
+        return;
+    };
     let options = options(text, variant);
     let skipping = outcome(&source.run(&Pipeline::new([Pass::Dce]), &options));
     let mut verifying = options.clone();
@@ -89,7 +104,9 @@ pub fn pipeline(text: &[u8], variant: usize) {
     if skipping != outcome_of_pruning(whole.clone(), &options) {
         // If a text mixes the spellings of two releases, what is read of it decides. Nothing else may differ.
         let settled = with_settled_spellings(text, &whole);
-        let skipping = Source::new("<input>", &settled[..]).unwrap().run(&Pipeline::new([Pass::Dce]), &options);
+        let skipping = Source::new("<input>", &settled[..])
+            .unwrap()
+            .run(&Pipeline::new([Pass::Dce]), &options);
         let full = outcome_of_pruning(Module::parse(&settled).unwrap(), &options);
         assert_same(&outcome(&skipping), &full, "skipping dead items");
     }
@@ -141,8 +158,18 @@ fn convert(mut module: Module, variant: usize) {
 
 /// An extract of a valid module is valid.
 fn extract(source: &Source, whole: &Module, variant: usize) {
-    let Some(symbol) = whole.symbols().filter(|symbol| symbol.is_definition()).nth(variant % VARIANTS) else { return };
-    let used = if variant.is_multiple_of(2) { Used::Declared } else { Used::Defined };
+    let Some(symbol) = whole
+        .symbols()
+        .filter(|symbol| symbol.is_definition())
+        .nth(variant % VARIANTS)
+    else {
+        return;
+    };
+    let used = if variant.is_multiple_of(2) {
+        Used::Declared
+    } else {
+        Used::Defined
+    };
     if let Ok((part, _)) = source.extract(&[symbol.name()], used, &Options::default()) {
         assert_valid(&read_back(&part, "extracting"), "extracting");
     }
@@ -162,12 +189,17 @@ pub fn linker(text: &[u8]) {
         parts.push(text.to_vec());
     }
     let (last, others) = parts.split_last().unwrap();
-    let Ok(programs) = others.iter().map(Module::parse).collect::<Result<Vec<_>, _>>() else { return };
-    let are_valid =
-        parts.iter().all(|part| Module::parse(part).is_ok_and(|module| module.verify(&Options::default()).is_ok()));
+    let Ok(programs) = others.iter().map(Module::parse).collect::<Result<Vec<_>, _>>() else {
+        return;
+    };
+    let are_valid = parts
+        .iter()
+        .all(|part| Module::parse(part).is_ok_and(|module| module.verify(&Options::default()).is_ok()));
     let check = |programs: Vec<Module>, libraries: &[&Source]| {
         let options = Options::default();
-        let Ok((mut linked, _)) = llpost::link(programs, libraries, &options) else { return };
+        let Ok((mut linked, _)) = llpost::link(programs, libraries, &options) else {
+            return;
+        };
         if are_valid {
             assert_valid(&linked, "linking");
         }
@@ -194,7 +226,9 @@ fn options(text: &[u8], variant: usize) -> Options {
         1 => options.library = true,
         2 => options.sycl_external = true,
         3 => options.keep.extend(definitions.next_back().and_then(name)),
-        4 => options.entries.extend(definitions.find(|line| line.contains("_kernel ")).and_then(name)),
+        4 => options
+            .entries
+            .extend(definitions.find(|line| line.contains("_kernel ")).and_then(name)),
         _ => options.spec_constant_mode = llpost::SpecConstantMode::Emulation,
     }
     options
@@ -206,8 +240,11 @@ fn outcome(result: &Result<(Module, Report), Error>) -> Vec<u8> {
         Ok((module, report)) => {
             let counts: Vec<String> = report.passes.iter().map(ToString::to_string).collect();
             // Only a `Source` knows that it was empty.
-            let warnings: Vec<_> =
-                report.warnings.iter().filter(|warning| warning.kind != llpost::WarningKind::EmptyInput).collect();
+            let warnings: Vec<_> = report
+                .warnings
+                .iter()
+                .filter(|warning| warning.kind != llpost::WarningKind::EmptyInput)
+                .collect();
             [module.to_bytes(), format!("{counts:?}\n{warnings:?}").into_bytes()].concat()
         }
         Err(error) => error.to_string().into_bytes(),
@@ -215,7 +252,11 @@ fn outcome(result: &Result<(Module, Report), Error>) -> Vec<u8> {
 }
 
 fn outcome_of_pruning(mut module: Module, options: &Options) -> Vec<u8> {
-    outcome(&module.run(&Pipeline::new([Pass::Dce]), options).map(|report| (module, report)))
+    outcome(
+        &module
+            .run(&Pipeline::new([Pass::Dce]), options)
+            .map(|report| (module, report)),
+    )
 }
 
 /// The text of `whole` with a live node that has each spelling that prevails in a mix, so that dead code has no say.
@@ -224,29 +265,51 @@ fn with_settled_spellings(text: &[u8], whole: &Module) -> Vec<u8> {
     let has_opaque_pointers = whole.to_bytes().split(ends_word).any(|word| word == b"ptr");
     let pointer = if has_opaque_pointers { ", ptr null" } else { "" };
     let spellings = format!(r#"!"\5C", <2 x i8> splat (i8 1), float f0x3F800000{pointer}"#);
-    [text, format!("\n!spellings = !{{!987654321}}\n!987654321 = !{{{spellings}}}\n").as_bytes()].concat()
+    [
+        text,
+        format!("\n!spellings = !{{!987654321}}\n!987654321 = !{{{spellings}}}\n").as_bytes(),
+    ]
+    .concat()
 }
 
 fn assert_valid(module: &Module, step: &str) {
     if let Err(error) = module.verify(&Options::default()) {
-        panic!("{step} made a valid module invalid: {error}\n{}", String::from_utf8_lossy(&module.to_bytes()));
+        panic!(
+            "{step} made a valid module invalid: {error}\n{}",
+            String::from_utf8_lossy(&module.to_bytes())
+        );
     }
 }
 
 fn read_back(module: &Module, step: &str) -> Module {
     let text = module.to_bytes();
-    Module::parse(&text)
-        .unwrap_or_else(|error| panic!("{step} gave unreadable text: {error}\n{}", String::from_utf8_lossy(&text)))
+    Module::parse(&text).unwrap_or_else(|error| {
+        panic!(
+            "{step} gave unreadable text: {error}\n{}",
+            String::from_utf8_lossy(&text)
+        )
+    })
 }
 
 fn assert_same(found: &[u8], expected: &[u8], step: &str) {
     let show = String::from_utf8_lossy;
-    assert!(found == expected, "{step} gave other text:\n{}\ninstead of:\n{}", show(found), show(expected));
+    assert!(
+        found == expected,
+        "{step} gave other text:\n{}\ninstead of:\n{}",
+        show(found),
+        show(expected)
+    );
 }
 
 fn assert_well_placed(error: &Error, text: &[u8]) {
     let Some(place) = error.location() else { return };
     let lines = text.iter().filter(|&&byte| byte == b'\n').count() + 1;
-    assert!((1..=lines).contains(&(place.line as usize)) && place.column >= 1, "misplaced: {error}");
-    assert!(place.excerpt.get(place.highlight.clone()).is_some(), "the highlight is outside the excerpt: {error}");
+    assert!(
+        (1..=lines).contains(&(place.line as usize)) && place.column >= 1,
+        "misplaced: {error}"
+    );
+    assert!(
+        place.excerpt.get(place.highlight.clone()).is_some(),
+        "the highlight is outside the excerpt: {error}"
+    );
 }

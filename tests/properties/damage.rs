@@ -38,7 +38,12 @@ pub fn check_damaged_copies(files: &[Vec<u8>], copies: u32, check: fn(&[u8])) {
         1 => place().prop_map(Damage::Cut),
     ];
     let cases = std::env::var("COPIES").map_or(copies, |count| count.parse().unwrap());
-    let config = Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() };
+    let config = Config {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Config::default()
+    };
     let refused = std::cell::Cell::new(0);
     let inputs = (0..files.len(), prop::collection::vec(damage, 1..4));
     let result = TestRunner::new(config).run(&inputs, |(file, damages)| {
@@ -50,5 +55,9 @@ pub fn check_damaged_copies(files: &[Vec<u8>], copies: u32, check: fn(&[u8])) {
     });
     result.unwrap_or_else(|failure| panic!("{failure}"));
     // Both outcomes must be met, or the damage is too light or too heavy to show anything.
-    assert!((cases / 10..cases * 9 / 10).contains(&refused.get()), "{} of {cases} are refused", refused.get());
+    assert!(
+        (cases / 10..cases * 9 / 10).contains(&refused.get()),
+        "{} of {cases} are refused",
+        refused.get()
+    );
 }

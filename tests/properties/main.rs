@@ -16,8 +16,16 @@ use self::files::modules_under;
 /// Runs `check` on files of the project with a few edits each. It gets the edited text, and then the original.
 fn check_edited_files(cases: u32, check: impl Fn(&[u8], &[u8])) {
     let files = [modules_under("corpus"), modules_under("tests/cases")].concat();
-    let inputs = (prop::sample::select(files), prop::collection::vec(edits::any_edit(), 1..4));
-    let config = Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() };
+    let inputs = (
+        prop::sample::select(files),
+        prop::collection::vec(edits::any_edit(), 1..4),
+    );
+    let config = Config {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Config::default()
+    };
     let accepted = std::cell::Cell::new(0);
     let result = TestRunner::new(config).run(&inputs, |(path, edits)| {
         let original = fs::read(path).unwrap();
@@ -28,7 +36,11 @@ fn check_edited_files(cases: u32, check: impl Fn(&[u8], &[u8])) {
     });
     result.unwrap_or_else(|failure| panic!("{failure}"));
     // Most properties say nothing of text that is refused.
-    assert!(accepted.get() > cases / 5, "only {} of {cases} edited files parse", accepted.get());
+    assert!(
+        accepted.get() > cases / 5,
+        "only {} of {cases} edited files parse",
+        accepted.get()
+    );
 }
 
 #[test]
@@ -52,8 +64,12 @@ fn the_linker_holds_up() {
 
 #[test]
 fn the_bitcode_reader_holds_up() {
-    let write =
-        |path| llpost::Module::parse(fs::read(path).unwrap()).unwrap().to_bitcode(&llpost::Options::default()).unwrap();
+    let write = |path| {
+        llpost::Module::parse(fs::read(path).unwrap())
+            .unwrap()
+            .to_bitcode(&llpost::Options::default())
+            .unwrap()
+    };
     let files: Vec<Vec<u8>> = modules_under("corpus").into_iter().map(write).collect();
     damage::check_damaged_copies(&files, 1500, checks::bitcode);
 }

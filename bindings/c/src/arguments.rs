@@ -14,7 +14,8 @@ impl Text {
     pub fn optional(&self, name: &str) -> Result<Option<&str>, Failure> {
         // SAFETY: only C can make this type, and it promises a terminated string that outlives the call.
         let text = (!self.0.is_null()).then(|| unsafe { CStr::from_ptr(self.0) }.to_str());
-        text.transpose().map_err(|_| Failure::Argument(format!("`{name}` is not UTF-8")))
+        text.transpose()
+            .map_err(|_| Failure::Argument(format!("`{name}` is not UTF-8")))
     }
 
     pub fn get(&self, name: &str) -> Result<&str, Failure> {
@@ -24,7 +25,9 @@ impl Text {
     /// The symbol that it names.
     pub fn symbol_in<'m>(&self, module: &'m llpost::Module, name: &str) -> Result<llpost::Symbol<'m>, Failure> {
         let wanted = self.get(name)?;
-        module.symbol(wanted).ok_or_else(|| Failure::Argument(format!("there is no symbol `{wanted}`")))
+        module
+            .symbol(wanted)
+            .ok_or_else(|| Failure::Argument(format!("there is no symbol `{wanted}`")))
     }
 }
 

@@ -29,7 +29,9 @@ pub extern "C" fn llpost_module_rename(module: Option<&mut Module>, symbol: Text
 /// Sets a symbol's linkage, written as in IR.
 #[unsafe(no_mangle)]
 pub extern "C" fn llpost_module_set_linkage(module: Option<&mut Module>, symbol: Text, linkage: Text) -> *mut Error {
-    edit(module, &symbol, |module, id| Ok(module.set_linkage(id, linkage.get("linkage")?.parse()?)?))
+    edit(module, &symbol, |module, id| {
+        Ok(module.set_linkage(id, linkage.get("linkage")?.parse()?)?)
+    })
 }
 
 /// Gives a symbol an attribute, written as in IR, in place of any with the same key. It is not checked that LLVM
@@ -40,7 +42,9 @@ pub extern "C" fn llpost_module_add_attribute(
     symbol: Text,
     attribute: Text,
 ) -> *mut Error {
-    edit(module, &symbol, |module, id| Ok(module.add_attribute(id, attribute.get("attribute")?)?))
+    edit(module, &symbol, |module, id| {
+        Ok(module.add_attribute(id, attribute.get("attribute")?)?)
+    })
 }
 
 /// Takes from a symbol the attribute with this key. `had_one` may be NULL.

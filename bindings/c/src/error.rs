@@ -74,8 +74,14 @@ impl From<llpost::Error> for Failure {
 /// Runs the body of an exported function.
 pub fn guarded(body: impl FnOnce() -> Result<(), Failure>) -> *mut Error {
     let result = catch_unwind(AssertUnwindSafe(body)).unwrap_or_else(|panic| {
-        let reason = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-        Err(Failure::Panic(format!("a bug in llpost: {}", reason.unwrap_or("a panic"))))
+        let reason = panic
+            .downcast_ref::<String>()
+            .map(String::as_str)
+            .or(panic.downcast_ref::<&str>().copied());
+        Err(Failure::Panic(format!(
+            "a bug in llpost: {}",
+            reason.unwrap_or("a panic")
+        )))
     });
     let Err(failure) = result else { return ptr::null_mut() };
     give(|store| match &failure {

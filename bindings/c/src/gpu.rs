@@ -106,7 +106,9 @@ pub unsafe extern "C" fn llpost_gpu_library_files(
         let result = required(cleared(result), "result")?;
         // SAFETY: the caller promises an array of this length.
         let modules = unsafe { objects(modules, module_count, "modules") }?;
-        let files = required(gpu, "gpu")?.0.library_files(modules.into_iter().map(Module::get))?;
+        let files = required(gpu, "gpu")?
+            .0
+            .library_files(modules.into_iter().map(Module::get))?;
         *result = give(|store| LibraryFiles {
             items: store.list(&files, |file, store| LibraryFile {
                 name: store.string(&file.name),
@@ -134,11 +136,17 @@ pub unsafe extern "C" fn llpost_gpu_link(
     guarded(|| {
         let (report, result) = (cleared(report), required(cleared(result), "result")?);
         // SAFETY: the caller promises arrays of these lengths.
-        let (modules, libraries) =
-            unsafe { (objects(modules, module_count, "modules")?, objects(libraries, library_count, "libraries")?) };
+        let (modules, libraries) = unsafe {
+            (
+                objects(modules, module_count, "modules")?,
+                objects(libraries, library_count, "libraries")?,
+            )
+        };
         let libraries: Vec<_> = libraries.into_iter().map(|library| &library.0).collect();
         let copies = modules.into_iter().map(|module| module.get().clone());
-        let (linked, done) = required(gpu, "gpu")?.0.link(copies, &libraries, &or_default(options).job)?;
+        let (linked, done) = required(gpu, "gpu")?
+            .0
+            .link(copies, &libraries, &or_default(options).job)?;
         deliver(&done, report);
         *result = give(|_| Module::new(linked));
         Ok(())

@@ -90,13 +90,20 @@ pub unsafe extern "C" fn llpost_sycl_post_link(
         let (result, target) = (required(cleared(result), "result")?, target.optional("target")?);
         // SAFETY: the caller promises an array of this length.
         let flags = unsafe { array(flags, flag_count, "flags") }?;
-        let flags = sycl::Flags::parse(flags.iter().map(|flag| flag.get("flags[i]")).collect::<Result<Vec<_>, _>>()?)?;
+        let flags = sycl::Flags::parse(
+            flags
+                .iter()
+                .map(|flag| flag.get("flags[i]"))
+                .collect::<Result<Vec<_>, _>>()?,
+        )?;
         let (images, report) = sycl::post_link(&required(source, "source")?.0, &flags, &or_default(options).job)?;
         let convert = |image: sycl::Image, store: &mut Store| {
             let mut converted = Image::of(image.entry_points(), store);
             converted.properties = store.optional_string(image.properties(target));
             converted.device_library = store.optional_string(image.device_library());
-            converted.module = image.into_module().map_or(ptr::null(), |module| store.one(Module::new(module)));
+            converted.module = image
+                .into_module()
+                .map_or(ptr::null(), |module| store.one(Module::new(module)));
             converted
         };
         *result = give(|store| Images {

@@ -45,7 +45,10 @@ pub struct Bytes {
 pub fn give_bytes(mut bytes: Vec<u8>) -> *mut Bytes {
     let size = bytes.len();
     bytes.push(0);
-    give(|store| Bytes { data: store.array(bytes), size })
+    give(|store| Bytes {
+        data: store.array(bytes),
+        size,
+    })
 }
 
 /// The release of the library, such as `0.1.0`. It is not to be freed.
@@ -109,8 +112,14 @@ pub unsafe extern "C" fn llpost_source_extract(
         let (report, result) = (cleared(report), required(cleared(result), "result")?);
         // SAFETY: the caller promises an array of this length.
         let globs = unsafe { strings(globs, glob_count, "globs") }?;
-        let used = if recursive { llpost::Used::Defined } else { llpost::Used::Declared };
-        let (module, done) = required(source, "source")?.0.extract(&globs, used, &or_default(options).job)?;
+        let used = if recursive {
+            llpost::Used::Defined
+        } else {
+            llpost::Used::Declared
+        };
+        let (module, done) = required(source, "source")?
+            .0
+            .extract(&globs, used, &or_default(options).job)?;
         deliver(&done, report);
         *result = give(|_| Module::new(module));
         Ok(())
@@ -127,7 +136,12 @@ pub extern "C" fn llpost_module_run(
 ) -> *mut Error {
     guarded(|| {
         let (report, pipeline) = (cleared(report), passes.get("passes")?.parse()?);
-        deliver(&required(module, "module")?.get_mut().run(&pipeline, &or_default(options).job)?, report);
+        deliver(
+            &required(module, "module")?
+                .get_mut()
+                .run(&pipeline, &or_default(options).job)?,
+            report,
+        );
         Ok(())
     })
 }
@@ -230,8 +244,12 @@ pub unsafe extern "C" fn llpost_link(
     guarded(|| {
         let (report, result) = (cleared(report), required(cleared(result), "result")?);
         // SAFETY: the caller promises arrays of these lengths.
-        let (modules, libraries) =
-            unsafe { (objects(modules, module_count, "modules")?, objects(libraries, library_count, "libraries")?) };
+        let (modules, libraries) = unsafe {
+            (
+                objects(modules, module_count, "modules")?,
+                objects(libraries, library_count, "libraries")?,
+            )
+        };
         let libraries: Vec<_> = libraries.into_iter().map(|library| &library.0).collect();
         let copies = modules.into_iter().map(|module| module.get().clone());
         let (linked, done) = llpost::link(copies, &libraries, &or_default(options).job)?;

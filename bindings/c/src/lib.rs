@@ -3,7 +3,10 @@
 //! A pointer from C arrives as an `Option` of a reference, so only strings, arrays and freeing need `unsafe` blocks.
 //! `no_mangle` is sound because every exported name starts with `llpost_`.
 
-#![allow(clippy::missing_safety_doc, reason = "the header states one contract for all functions")]
+#![allow(
+    clippy::missing_safety_doc,
+    reason = "the header states one contract for all functions"
+)]
 
 mod arguments;
 mod edits;

@@ -49,7 +49,10 @@ impl Store {
     ) -> (*const *const C, usize) {
         let converted: Vec<C> = items.into_iter().map(|item| convert(item, self)).collect();
         let (count, first) = (converted.len(), self.array(converted).cast_const());
-        (self.array((0..count).map(|index| first.wrapping_add(index)).collect()), count)
+        (
+            self.array((0..count).map(|index| first.wrapping_add(index)).collect()),
+            count,
+        )
     }
 }
 
@@ -71,7 +74,13 @@ pub fn give<T>(make: impl FnOnce(&mut Store) -> T) -> *mut T {
     const { assert!(offset_of!(Allocation<T>, object) == size_of::<Header>()) };
     let mut store = Store::default();
     let object = make(&mut store);
-    let allocation = Box::into_raw(Box::new(Allocation { header: Header { release: release::<T>, store }, object }));
+    let allocation = Box::into_raw(Box::new(Allocation {
+        header: Header {
+            release: release::<T>,
+            store,
+        },
+        object,
+    }));
     allocation.wrapping_byte_add(size_of::<Header>()).cast()
 }
 

@@ -94,7 +94,10 @@ pub extern "C" fn llpost_options_add_spec_constant(
     value: Text,
 ) -> *mut Error {
     set(target, |options| {
-        options.job.spec_constants.push((name.get("name")?.into(), value.get("value")?.into()));
+        options
+            .job
+            .spec_constants
+            .push((name.get("name")?.into(), value.get("value")?.into()));
         Ok(())
     })
 }
@@ -112,7 +115,10 @@ pub extern "C" fn llpost_options_set_spec_constant_mode(target: Option<&mut Opti
 #[unsafe(no_mangle)]
 pub extern "C" fn llpost_options_add_definition(target: Option<&mut Options>, name: Text, value: Text) -> *mut Error {
     set(target, |options| {
-        options.job.definitions.push((name.get("name")?.into(), value.get("value")?.into()));
+        options
+            .job
+            .definitions
+            .push((name.get("name")?.into(), value.get("value")?.into()));
         Ok(())
     })
 }

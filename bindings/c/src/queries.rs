@@ -88,7 +88,11 @@ pub struct Difference {
 
 impl Use {
     fn of(found: &llpost::Use, store: &mut Store) -> Self {
-        Self { symbol: store.string(found.symbol.name()), kind: store.string(found.kind.name()), line: found.line }
+        Self {
+            symbol: store.string(found.symbol.name()),
+            kind: store.string(found.kind.name()),
+            line: found.line,
+        }
     }
 }
 
@@ -137,7 +141,9 @@ pub extern "C" fn llpost_module_why(
     guarded(|| {
         let (result, module) = (required(cleared(result), "result")?, required(module, "module")?.get());
         let symbol = name.symbol_in(module, "name")?;
-        let Some(path) = module.analyze(&or_default(options).job)?.why(symbol) else { return Ok(()) };
+        let Some(path) = module.analyze(&or_default(options).job)?.why(symbol) else {
+            return Ok(());
+        };
         *result = give(|store| Path {
             root: store.string(path.root.name()),
             reason: store.string(path.reason.name()),
@@ -157,8 +163,13 @@ pub extern "C" fn llpost_module_users(
 ) -> *mut Error {
     guarded(|| {
         let (result, module) = (required(cleared(result), "result")?, required(module, "module")?.get());
-        let users = module.analyze(&llpost::Options::default())?.users(name.symbol_in(module, "name")?);
-        *result = give(|store| Users { items: store.list(&users, Use::of), count: users.len() });
+        let users = module
+            .analyze(&llpost::Options::default())?
+            .users(name.symbol_in(module, "name")?);
+        *result = give(|store| Users {
+            items: store.list(&users, Use::of),
+            count: users.len(),
+        });
         Ok(())
     })
 }
@@ -174,7 +185,9 @@ pub unsafe extern "C" fn llpost_module_require_defined(
     guarded(|| {
         // SAFETY: the caller promises an array of this length.
         let allowed = unsafe { strings(allowed, allowed_count, "allowed") }?;
-        Ok(required(module, "module")?.get().require_defined(&allowed, &or_default(options).job)?)
+        Ok(required(module, "module")?
+            .get()
+            .require_defined(&allowed, &or_default(options).job)?)
     })
 }
 
@@ -187,7 +200,9 @@ pub extern "C" fn llpost_module_differences(
 ) -> *mut Error {
     guarded(|| {
         let result = required(cleared(result), "result")?;
-        let found = required(module, "module")?.get().differences(required(newer, "newer")?.get());
+        let found = required(module, "module")?
+            .get()
+            .differences(required(newer, "newer")?.get());
         *result = give(|store| Differences {
             items: store.list(&found, |difference, store| Difference {
                 subject: store.string(&difference.subject),

@@ -71,7 +71,10 @@ pub fn deliver_warnings(warnings: Vec<llpost::Warning>, place: Option<&mut *mut 
 }
 
 pub fn warning(warning: &llpost::Warning, store: &mut Store) -> Warning {
-    Warning { kind: store.string(warning.kind.name()), message: store.string(&warning.message) }
+    Warning {
+        kind: store.string(warning.kind.name()),
+        message: store.string(&warning.message),
+    }
 }
 
 fn pass(pass: &llpost::PassReport, store: &mut Store) -> PassReport {

@@ -128,7 +128,10 @@ impl Viewed<'_> {
     fn value(self, view: llpost::Value) -> Value {
         // SAFETY: only the lifetime changes. The `Arc` beside the view keeps the module alive, in place and unchanged.
         let view = unsafe { std::mem::transmute::<llpost::Value<'_>, llpost::Value<'static>>(view) };
-        Value { view, module: Arc::clone(self.0) }
+        Value {
+            view,
+            module: Arc::clone(self.0),
+        }
     }
 
     fn optional(self, view: Option<llpost::Value>, store: &mut Store) -> *const Value {
@@ -175,9 +178,14 @@ impl Viewed<'_> {
     }
 
     fn block(self, block: llpost::Block, store: &mut Store) -> Block {
-        let (instructions, instruction_count) =
-            store.counted(block.instructions(), |instruction, store| self.instruction(instruction, store));
-        Block { name: store.string(block.name()), instructions, instruction_count }
+        let (instructions, instruction_count) = store.counted(block.instructions(), |instruction, store| {
+            self.instruction(instruction, store)
+        });
+        Block {
+            name: store.string(block.name()),
+            instructions,
+            instruction_count,
+        }
     }
 
     fn instruction(self, instruction: llpost::Instruction, store: &mut Store) -> Instruction {
@@ -207,14 +215,25 @@ pub extern "C" fn llpost_module_view(
     result: Option<&mut MaybeUninit<*mut ModuleView>>,
 ) -> *mut Error {
     guarded(|| {
-        let (result, module) = (required(cleared(result), "result")?, required(module, "module")?.shared());
+        let (result, module) = (
+            required(cleared(result), "result")?,
+            required(module, "module")?.shared(),
+        );
         *result = give(|store| {
             let (named_metadata, named_metadata_count) =
                 store.counted(module.named_metadata(), |(name, rows), store| {
                     let (rows, row_count) = Viewed(module).values(rows, store);
-                    NamedMetadata { name: store.string(name), rows, row_count }
+                    NamedMetadata {
+                        name: store.string(name),
+                        rows,
+                        row_count,
+                    }
                 });
-            ModuleView { triple: store.optional_string(module.triple()), named_metadata, named_metadata_count }
+            ModuleView {
+                triple: store.optional_string(module.triple()),
+                named_metadata,
+                named_metadata_count,
+            }
         });
         Ok(())
     })
@@ -228,7 +247,10 @@ pub extern "C" fn llpost_module_view_symbol(
     result: Option<&mut MaybeUninit<*mut SymbolView>>,
 ) -> *mut Error {
     guarded(|| {
-        let (result, module) = (required(cleared(result), "result")?, required(module, "module")?.shared());
+        let (result, module) = (
+            required(cleared(result), "result")?,
+            required(module, "module")?.shared(),
+        );
         let symbol = name.symbol_in(module, "name")?;
         *result = give(|store| Viewed(module).symbol(symbol, store));
         Ok(())
@@ -243,7 +265,10 @@ pub extern "C" fn llpost_value_view(
 ) -> *mut Error {
     guarded(|| {
         let (result, Value { view, module }) = (required(cleared(result), "result")?, required(value, "value")?);
-        let (string, integer) = (view.string(), view.integer().and_then(|number| i64::try_from(number).ok()));
+        let (string, integer) = (
+            view.string(),
+            view.integer().and_then(|number| i64::try_from(number).ok()),
+        );
         *result = give(|store| {
             let (parts, part_count) = Viewed(module).values(view.parts(), store);
             ValueView {

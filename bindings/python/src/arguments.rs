@@ -34,7 +34,11 @@ pub fn read_options(given: Option<Bound<PyAny>>) -> PyResult<llpost::Options> {
     options.library = given.getattr("library")?.extract()?;
     options.sycl_external = given.getattr("sycl_external")?.extract()?;
     options.version_policy = word("version_policy")?.parse().map_err(exception)?;
-    options.spec_constants = given.getattr("spec_constants")?.cast_into::<PyDict>()?.items().extract()?;
+    options.spec_constants = given
+        .getattr("spec_constants")?
+        .cast_into::<PyDict>()?
+        .items()
+        .extract()?;
     options.spec_constant_mode = word("spec_constant_mode")?.parse().map_err(exception)?;
     options.definitions = given.getattr("definitions")?.cast_into::<PyDict>()?.items().extract()?;
     options.copied_variables = given.getattr("copied_variables")?.extract()?;

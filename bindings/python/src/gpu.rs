@@ -50,7 +50,9 @@ impl Gpu {
 
     fn library_files(&self, py: Python, modules: Vec<Py<Module>>) -> PyResult<Vec<Py<PyAny>>> {
         let modules = Module::snapshots(py, &modules)?;
-        let files = detached(py, || self.0.library_files(modules.iter().map(Arc::as_ref)).map_err(exception))?;
+        let files = detached(py, || {
+            self.0.library_files(modules.iter().map(Arc::as_ref)).map_err(exception)
+        })?;
         list(files, |file| record(py, "LibraryFile", (file.name, file.constant)))
     }
 

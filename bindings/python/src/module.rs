@@ -41,11 +41,15 @@ impl Module {
     }
 
     fn write<T: Send>(&self, py: Python, work: impl FnOnce(&mut llpost::Module) -> PyResult<T> + Send) -> PyResult<T> {
-        detached(py, || work(Arc::make_mut(&mut *self.0.write().map_err(|_| internal(BROKEN))?)))
+        detached(py, || {
+            work(Arc::make_mut(&mut *self.0.write().map_err(|_| internal(BROKEN))?))
+        })
     }
 
     fn view<T: Send>(&self, py: Python, name: Text, look: impl FnOnce(SymbolView) -> T + Send) -> PyResult<T> {
-        self.read(py, |module| SymbolView::new(module, |module| find(module, &name)).map(look))
+        self.read(py, |module| {
+            SymbolView::new(module, |module| find(module, &name)).map(look)
+        })
     }
 
     fn edit<T: Send>(
@@ -55,14 +59,19 @@ impl Module {
         edit: impl FnOnce(&mut llpost::Module, &[SymbolId]) -> Result<T, llpost::Error> + Send,
     ) -> PyResult<T> {
         self.write(py, |module| {
-            let ids: PyResult<Vec<_>> = names.iter().map(|name| find(module, name).map(|symbol| symbol.id())).collect();
+            let ids: PyResult<Vec<_>> = names
+                .iter()
+                .map(|name| find(module, name).map(|symbol| symbol.id()))
+                .collect();
             edit(module, &ids?).map_err(exception)
         })
     }
 }
 
 fn find<'a>(module: &'a llpost::Module, name: &Text) -> PyResult<llpost::Symbol<'a>> {
-    module.symbol(name).ok_or_else(|| PyKeyError::new_err(String::from_utf8_lossy(name.as_ref()).into_owned()))
+    module
+        .symbol(name)
+        .ok_or_else(|| PyKeyError::new_err(String::from_utf8_lossy(name.as_ref()).into_owned()))
 }
 
 #[pymethods]
@@ -70,7 +79,9 @@ impl Module {
     #[new]
     #[pyo3(signature = (text, *, name = "<input>", options = None))]
     fn new(py: Python, text: Text, name: &str, options: Option<Bound<PyAny>>) -> PyResult<Self> {
-        Source::new(py, text, name)?.run(py, "", options).map(|(module, _)| module)
+        Source::new(py, text, name)?
+            .run(py, "", options)
+            .map(|(module, _)| module)
     }
 
     fn __bytes__(&self, py: Python) -> PyResult<Vec<u8>> {
@@ -110,7 +121,10 @@ impl Module {
     #[pyo3(signature = (passes = "default", *, options = None))]
     fn run(&self, py: Python, passes: &str, options: Option<Bound<PyAny>>) -> Object {
         let (pipeline, options) = (passes.parse().map_err(exception)?, read_options(options)?);
-        records::report(py, &self.write(py, |module| module.run(&pipeline, &options).map_err(exception))?)
+        records::report(
+            py,
+            &self.write(py, |module| module.run(&pipeline, &options).map_err(exception))?,
+        )
     }
 
     #[pyo3(signature = (by = "kernel", *, esimd = false, options = None))]
@@ -119,10 +133,23 @@ impl Module {
         (how.by, how.esimd) = (by.parse().map_err(exception)?, esimd);
         let (images, warnings) = self.read(py, |module| {
             let split = module.split(&how, &options).map_err(exception)?;
-            let images = split.map(|image| (image.name().to_owned(), image.entry_points(), Self::from(image.module())));
+            let images = split.map(|image| {
+                (
+                    image.name().to_owned(),
+                    image.entry_points(),
+                    Self::from(image.module()),
+                )
+            });
             Ok((images, split.warnings().to_vec()))
         })?;
-        record(py, "Split", (list(images, |fields| record(py, "Image", fields))?, records::warnings(py, &warnings)?))
+        record(
+            py,
+            "Split",
+            (
+                list(images, |fields| record(py, "Image", fields))?,
+                records::warnings(py, &warnings)?,
+            ),
+        )
     }
 
     #[pyo3(signature = (*, options = None))]
@@ -130,10 +157,20 @@ impl Module {
         let options = read_options(options)?;
         let (symbols, warnings) = self.read(py, |module| {
             let analysis = module.analyze(&options).map_err(exception)?;
-            let symbols: Vec<_> = module.symbols().map(|symbol| SymbolFacts::new(symbol, &analysis)).collect();
+            let symbols: Vec<_> = module
+                .symbols()
+                .map(|symbol| SymbolFacts::new(symbol, &analysis))
+                .collect();
             Ok((symbols, analysis.warnings().to_vec()))
         })?;
-        record(py, "Analysis", (list(symbols, |facts| facts.record(py))?, records::warnings(py, &warnings)?))
+        record(
+            py,
+            "Analysis",
+            (
+                list(symbols, |facts| facts.record(py))?,
+                records::warnings(py, &warnings)?,
+            ),
+        )
     }
 
     #[pyo3(signature = (symbol, *, options = None))]
@@ -141,16 +178,32 @@ impl Module {
         let options = read_options(options)?;
         let path = self.read(py, |module| {
             let path = module.analyze(&options).map_err(exception)?.why(find(module, &symbol)?);
-            Ok(path.map(|path| (path.root.name(), path.reason, path.steps.iter().map(use_fields).collect::<Vec<_>>())))
+            Ok(path.map(|path| {
+                (
+                    path.root.name(),
+                    path.reason,
+                    path.steps.iter().map(use_fields).collect::<Vec<_>>(),
+                )
+            }))
         })?;
-        let Some((root, reason, steps)) = path else { return Ok(py.None()) };
-        record(py, "Path", (root, reason.name(), list(steps, |fields| record(py, "Use", fields))?))
+        let Some((root, reason, steps)) = path else {
+            return Ok(py.None());
+        };
+        record(
+            py,
+            "Path",
+            (root, reason.name(), list(steps, |fields| record(py, "Use", fields))?),
+        )
     }
 
     fn users(&self, py: Python, symbol: Text) -> PyResult<Vec<Py<PyAny>>> {
         let users = self.read(py, |module| {
             let analysis = module.analyze(&llpost::Options::default()).map_err(exception)?;
-            Ok(analysis.users(find(module, &symbol)?).iter().map(use_fields).collect::<Vec<_>>())
+            Ok(analysis
+                .users(find(module, &symbol)?)
+                .iter()
+                .map(use_fields)
+                .collect::<Vec<_>>())
         })?;
         list(users, |fields| record(py, "Use", fields))
     }
@@ -158,13 +211,17 @@ impl Module {
     #[pyo3(signature = (allowed = Vec::new(), *, options = None))]
     fn require_defined(&self, py: Python, allowed: Vec<String>, options: Option<Bound<PyAny>>) -> PyResult<()> {
         let options = read_options(options)?;
-        self.read(py, |module| module.require_defined(&allowed, &options).map_err(exception))
+        self.read(py, |module| {
+            module.require_defined(&allowed, &options).map_err(exception)
+        })
     }
 
     fn differences(&self, py: Python, newer: &Self) -> PyResult<Vec<Py<PyAny>>> {
         let (old, new) = (self.snapshot(py)?, newer.snapshot(py)?);
         let found = detached(py, || Ok(old.differences(&new)))?;
-        list(found, |it| record(py, "Difference", (it.subject, it.is_in_old, it.is_in_new, it.lines)))
+        list(found, |it| {
+            record(py, "Difference", (it.subject, it.is_in_old, it.is_in_new, it.lines))
+        })
     }
 
     fn override_others(&self, py: Python) -> PyResult<()> {
@@ -180,7 +237,8 @@ impl Module {
     }
 
     fn named_metadata<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
-        self.read(py, |module| Ok(views::named_metadata(module)))?.into_py_dict(py)
+        self.read(py, |module| Ok(views::named_metadata(module)))?
+            .into_py_dict(py)
     }
 
     fn blocks(&self, py: Python, symbol: Text) -> PyResult<Vec<Block>> {
@@ -204,7 +262,9 @@ impl Module {
     }
 
     fn set_linkage(&self, py: Python, symbol: Text, linkage: &str) -> PyResult<()> {
-        self.edit(py, &[symbol], |module, ids| module.set_linkage(ids[0], linkage.parse()?))
+        self.edit(py, &[symbol], |module, ids| {
+            module.set_linkage(ids[0], linkage.parse()?)
+        })
     }
 
     fn add_attribute(&self, py: Python, symbol: Text, attribute: &str) -> PyResult<()> {

@@ -7,7 +7,10 @@ use pyo3::types::PyTuple;
 pub type Object = PyResult<Py<PyAny>>;
 
 pub fn record<'py>(py: Python<'py>, class: &str, fields: impl PyCallArgs<'py>) -> Object {
-    py.import("llpost._records")?.getattr(class)?.call1(fields).map(Bound::unbind)
+    py.import("llpost._records")?
+        .getattr(class)?
+        .call1(fields)
+        .map(Bound::unbind)
 }
 
 pub fn list<T>(items: impl IntoIterator<Item = T>, convert: impl FnMut(T) -> Object) -> PyResult<Vec<Py<PyAny>>> {
@@ -15,14 +18,22 @@ pub fn list<T>(items: impl IntoIterator<Item = T>, convert: impl FnMut(T) -> Obj
 }
 
 pub fn warnings(py: Python, warnings: &[llpost::Warning]) -> PyResult<Vec<Py<PyAny>>> {
-    list(warnings, |warning| record(py, "JobWarning", (warning.kind.name(), &warning.message)))
+    list(warnings, |warning| {
+        record(py, "JobWarning", (warning.kind.name(), &warning.message))
+    })
 }
 
 pub fn report(py: Python, report: &llpost::Report) -> Object {
     let passes = list(&report.passes, |pass| {
-        let counts = list(&pass.counts, |count| record(py, "Count", (count.action.name(), count.kind, count.count)))?;
+        let counts = list(&pass.counts, |count| {
+            record(py, "Count", (count.action.name(), count.kind, count.count))
+        })?;
         let changes = list(&pass.changes, |change| {
-            record(py, "Change", (change.action.name(), change.kind, &change.name, &change.detail))
+            record(
+                py,
+                "Change",
+                (change.action.name(), change.kind, &change.name, &change.detail),
+            )
         })?;
         record(py, "PassReport", (pass.pass, pass.to_string(), counts, changes))
     })?;
@@ -77,9 +88,27 @@ impl SymbolFacts {
     pub fn record(self, py: Python) -> Object {
         let size = |size: llpost::Size| record(py, "Size", (size.instructions, size.bytes));
         // PyO3 makes a tuple of twelve at most.
-        let own = (self.name, self.name_bytes, self.kind, self.linkage, self.ty, self.calling_convention, self.line);
-        let marks = (self.attributes, self.root_reason, self.is_definition, self.is_kernel, self.is_live);
+        let own = (
+            self.name,
+            self.name_bytes,
+            self.kind,
+            self.linkage,
+            self.ty,
+            self.calling_convention,
+            self.line,
+        );
+        let marks = (
+            self.attributes,
+            self.root_reason,
+            self.is_definition,
+            self.is_kernel,
+            self.is_live,
+        );
         let rest = (self.is_undefined, size(self.own_size)?, size(self.retained_size)?);
-        record(py, "Symbol", own.into_pyobject(py)?.add(marks)?.add(rest)?.cast_into::<PyTuple>()?)
+        record(
+            py,
+            "Symbol",
+            own.into_pyobject(py)?.add(marks)?.add(rest)?.cast_into::<PyTuple>()?,
+        )
     }
 }

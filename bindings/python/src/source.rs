@@ -41,7 +41,10 @@ impl Source {
         recursive: bool,
         options: Option<Bound<PyAny>>,
     ) -> PyResult<(Module, Py<PyAny>)> {
-        let (options, used) = (read_options(options)?, if recursive { Used::Defined } else { Used::Declared });
+        let (options, used) = (
+            read_options(options)?,
+            if recursive { Used::Defined } else { Used::Declared },
+        );
         let (module, report) = detached(py, || self.0.extract(&globs, used, &options).map_err(exception))?;
         Ok((module.into(), records::report(py, &report)?))
     }
@@ -60,7 +63,16 @@ impl Source {
         let images = list(images, |image| {
             let (entry_points, properties) = (image.entry_points().to_vec(), image.properties(target));
             let device_library = image.device_library().map(str::to_owned);
-            record(py, "SyclImage", (entry_points, image.into_module().map(Module::from), device_library, properties))
+            record(
+                py,
+                "SyclImage",
+                (
+                    entry_points,
+                    image.into_module().map(Module::from),
+                    device_library,
+                    properties,
+                ),
+            )
         })?;
         record(py, "SyclImages", (images, records::warnings(py, &report.warnings)?))
     }

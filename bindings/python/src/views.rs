@@ -47,7 +47,10 @@ macro_rules! attachments {
 pub fn named_metadata(module: &Arc<llpost::Module>) -> Vec<(String, Vec<Value>)> {
     let held: Held<borrowed::Module<'static>> = Yoke::attach_to_cart(Arc::clone(module), |own| borrowed::Module(own));
     let mut all_rows = each!(Value of held, |module| module.named_metadata().flat_map(|(_, rows)| rows)).into_iter();
-    module.named_metadata().map(|(name, rows)| (name, all_rows.by_ref().take(rows.len()).collect())).collect()
+    module
+        .named_metadata()
+        .map(|(name, rows)| (name, all_rows.by_ref().take(rows.len()).collect()))
+        .collect()
 }
 
 /// Python names a symbol, so this is no class.

@@ -182,7 +182,9 @@ where
 }
 
 fn name_and_value(text: &str) -> Result<(String, String), &'static str> {
-    text.rsplit_once('=').map(|(name, value)| (name.to_owned(), value.to_owned())).ok_or("expected NAME=VALUE")
+    text.rsplit_once('=')
+        .map(|(name, value)| (name.to_owned(), value.to_owned()))
+        .ok_or("expected NAME=VALUE")
 }
 
 impl Reading {
@@ -214,10 +216,14 @@ impl Job {
     pub fn options(&self, passes: &Pipeline) -> Result<Options, Failure> {
         // The result would compute with other values than the user gave.
         if !self.spec_const.is_empty() && !passes.passes().contains(&Pass::LowerSpecConstants) {
-            return Err(Failure::Usage("--spec-const needs lower-spec-constants in --passes".to_owned()));
+            return Err(Failure::Usage(
+                "--spec-const needs lower-spec-constants in --passes".to_owned(),
+            ));
         }
         if !self.define.is_empty() && !passes.passes().contains(&Pass::FoldConstants) {
-            return Err(Failure::Usage("--define needs --gpu, or fold-constants in --passes".to_owned()));
+            return Err(Failure::Usage(
+                "--define needs --gpu, or fold-constants in --passes".to_owned(),
+            ));
         }
         let mut options = self.roots.options(&self.reading)?;
         options.list_changes = self.report.is_some();

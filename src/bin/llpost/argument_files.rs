@@ -12,7 +12,10 @@ pub fn expand(arguments: impl DoubleEndedIterator<Item = OsString>) -> Result<Ve
     const MOST_FILES: usize = 1000;
     let (mut waiting, mut expanded, mut files) = (Vec::from_iter(arguments.rev()), Vec::new(), 0);
     while let Some(argument) = waiting.pop() {
-        let path = argument.strip_prefix("@").map(Path::new).filter(|path| path.exists() && !path.is_dir());
+        let path = argument
+            .strip_prefix("@")
+            .map(Path::new)
+            .filter(|path| path.exists() && !path.is_dir());
         let Some(path) = path else {
             expanded.push(argument);
             continue;
@@ -24,7 +27,12 @@ pub fn expand(arguments: impl DoubleEndedIterator<Item = OsString>) -> Result<Ve
                 path.display()
             )));
         }
-        waiting.extend(split(&crate::input::read_text(path)?).into_iter().rev().map(OsString::from));
+        waiting.extend(
+            split(&crate::input::read_text(path)?)
+                .into_iter()
+                .rev()
+                .map(OsString::from),
+        );
     }
     Ok(expanded)
 }

@@ -30,13 +30,17 @@ fn any_path() -> impl clap::builder::TypedValueParser<Value = PathBuf> {
 }
 
 fn named(program: Option<&PathBuf>) -> Option<&Path> {
-    program.map(PathBuf::as_path).filter(|program| !program.as_os_str().is_empty())
+    program
+        .map(PathBuf::as_path)
+        .filter(|program| !program.as_os_str().is_empty())
 }
 
 impl Disassembler {
     /// For the one command whose arguments clap does not read.
     pub fn new(program: Option<OsString>) -> Self {
-        Self { llvm_dis: program.map(PathBuf::from) }
+        Self {
+            llvm_dis: program.map(PathBuf::from),
+        }
     }
 
     pub fn program(&self) -> Option<&Path> {
@@ -48,8 +52,15 @@ pub fn disassemble(program: &Path, name: String, mut bitcode: impl Read + Send) 
     let feed = |mut stdin: ChildStdin| io::copy(&mut bitcode, &mut stdin).map(drop);
     let drain = |stdout: ChildStdout| {
         let mut text = BufReader::new(stdout);
-        if text.fill_buf().map_err(|cause| Failure::io("read from", program, &cause))?.is_empty() {
-            return Err(Failure::Message(format!("{} gave no text for {name}", program.display())));
+        if text
+            .fill_buf()
+            .map_err(|cause| Failure::io("read from", program, &cause))?
+            .is_empty()
+        {
+            return Err(Failure::Message(format!(
+                "{} gave no text for {name}",
+                program.display()
+            )));
         }
         Ok(Source::read(name.clone(), text)?)
     };
@@ -58,12 +69,16 @@ pub fn disassemble(program: &Path, name: String, mut bitcode: impl Read + Send) 
 
 impl Assembler {
     pub fn new(program: Option<OsString>) -> Self {
-        Self { llvm_as: program.map(PathBuf::from) }
+        Self {
+            llvm_as: program.map(PathBuf::from),
+        }
     }
 
     /// The module as bitcode, which is our own unless a program is named.
     pub fn assemble(&self, module: &Module, options: &Options) -> Result<Vec<u8>, Failure> {
-        let Some(program) = named(self.llvm_as.as_ref()) else { return Ok(module.to_bitcode(options)?) };
+        let Some(program) = named(self.llvm_as.as_ref()) else {
+            return Ok(module.to_bitcode(options)?);
+        };
         let collect = |mut stdout: ChildStdout| {
             let mut bitcode = Vec::new();
             stdout.read_to_end(&mut bitcode).map(|_| bitcode)
@@ -71,7 +86,10 @@ impl Assembler {
         let bitcode = filter(program, "the result", |stdin| module.write(stdin, options), collect)?;
         let bitcode = bitcode.map_err(|cause| Failure::io("read from", program, &cause))?;
         if !starts_as_bitcode(&bitcode) {
-            return Err(Failure::Message(format!("{} gave no bitcode for the result", program.display())));
+            return Err(Failure::Message(format!(
+                "{} gave no bitcode for the result",
+                program.display()
+            )));
         }
         Ok(bitcode)
     }
@@ -91,9 +109,16 @@ fn filter<T>(
     drain: impl FnOnce(ChildStdout) -> T,
 ) -> Result<T, Failure> {
     let failed = |cause: io::Error| Failure::Message(format!("cannot run {}: {cause}", program.display()));
-    let mut child: Child =
-        Command::new(program).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().map_err(failed)?;
-    let (stdin, stdout) = child.stdin.take().zip(child.stdout.take()).expect("both ends are piped");
+    let mut child: Child = Command::new(program)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .map_err(failed)?;
+    let (stdin, stdout) = child
+        .stdin
+        .take()
+        .zip(child.stdout.take())
+        .expect("both ends are piped");
     crate::input::widen_pipe(&stdout);
     let (fed, drained) = std::thread::scope(|scope| {
         let feeder = scope.spawn(|| feed(stdin));
@@ -102,7 +127,10 @@ fn filter<T>(
     });
     let status = child.wait().map_err(failed)?;
     if !status.success() {
-        return Err(Failure::Message(format!("{} failed on {subject} ({status})", program.display())));
+        return Err(Failure::Message(format!(
+            "{} failed on {subject} ({status})",
+            program.display()
+        )));
     }
     fed.map_err(failed).map(|()| drained)
 }

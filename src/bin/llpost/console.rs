@@ -59,7 +59,10 @@ fn say_fault(fault: &llpost::Error) {
         None => say_error("llpost", &message),
     }
     if let Some((note, location)) = fault.related() {
-        say(&with_excerpt(format!("{BOLD}{location}: note:{BOLD:#} {note}"), location));
+        say(&with_excerpt(
+            format!("{BOLD}{location}: note:{BOLD:#} {note}"),
+            location,
+        ));
     }
 }
 

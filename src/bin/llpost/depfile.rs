@@ -11,7 +11,10 @@ static INPUTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 pub fn note_input(path: &Path) {
     // A pipe has no age to compare.
     if path.is_file() {
-        INPUTS.lock().unwrap_or_else(PoisonError::into_inner).push(path.to_owned());
+        INPUTS
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .push(path.to_owned());
     }
 }
 
@@ -67,5 +70,8 @@ fn escaped(path: &Path) -> Result<Vec<u8>, Failure> {
 }
 
 fn refusal(path: &Path, what: &str) -> Failure {
-    Failure::Message(format!("--depfile cannot name {}: Make or Ninja would misread {what}", path.display()))
+    Failure::Message(format!(
+        "--depfile cannot name {}: Make or Ninja would misread {what}",
+        path.display()
+    ))
 }

@@ -13,8 +13,14 @@ fn is_flag(argument: &OsString) -> bool {
 
 /// What the user probably meant by arguments that the parser refuses.
 pub fn instead_of(error: &clap::Error, arguments: &[OsString]) -> Option<String> {
-    let culprit = error.get(ContextKind::InvalidArg).or(error.get(ContextKind::InvalidSubcommand))?.to_string();
-    let has_command = arguments.get(1).and_then(|first| first.to_str()).is_some_and(is_command);
+    let culprit = error
+        .get(ContextKind::InvalidArg)
+        .or(error.get(ContextKind::InvalidSubcommand))?
+        .to_string();
+    let has_command = arguments
+        .get(1)
+        .and_then(|first| first.to_str())
+        .is_some_and(is_command);
     match error.kind() {
         ErrorKind::TooManyValues if culprit == "--library" => Some(LIBRARY_HINT.to_owned()),
         _ if has_command => None,
@@ -24,7 +30,9 @@ pub fn instead_of(error: &clap::Error, arguments: &[OsString]) -> Option<String>
         ErrorKind::UnknownArgument | ErrorKind::ArgumentConflict | ErrorKind::InvalidSubcommand
             if !is_flag(&OsString::from(&culprit)) && !culprit.starts_with(['[', '<']) && !is_command(&culprit) =>
         {
-            Some(format!("`{culprit}` is a second input; to join several modules, use `llpost link INPUT...`"))
+            Some(format!(
+                "`{culprit}` is a second input; to join several modules, use `llpost link INPUT...`"
+            ))
         }
         _ => None,
     }

@@ -24,7 +24,9 @@ pub fn open(path: Option<&Path>, disassembler: &Disassembler) -> Result<Source<'
     let mut head = Vec::new();
     file.by_ref().take(4).read_to_end(&mut head).map_err(failed)?;
     if head.is_empty() && (path.is_none() || is_pipe(&file)) {
-        return Err(Failure::Message(format!("{name} is empty; the command that should fill it may have failed")));
+        return Err(Failure::Message(format!(
+            "{name} is empty; the command that should fill it may have failed"
+        )));
     }
     let is_bitcode = starts_as_bitcode(&head);
     let is_thin_archive = head == b"!<th";
@@ -59,7 +61,9 @@ fn is_pipe(_: &File) -> bool {
 /// Refuses to wait for a module that nobody is going to type.
 pub fn require_input(path: Option<&Path>) -> Result<(), Failure> {
     if path.is_none() && io::stdin().is_terminal() {
-        return Err(Failure::Usage("no input: name a file, pipe a module in, or see --help".to_owned()));
+        return Err(Failure::Usage(
+            "no input: name a file, pipe a module in, or see --help".to_owned(),
+        ));
     }
     Ok(())
 }
@@ -112,5 +116,8 @@ pub fn read_text(path: &Path) -> Result<String, Failure> {
 pub fn read_list(path: &Path) -> Result<Vec<String>, Failure> {
     let text = read_text(path)?;
     let lines = text.split(['\n', '\r']).map(str::trim);
-    Ok(lines.filter(|line| !line.is_empty() && !line.starts_with('#')).map(String::from).collect())
+    Ok(lines
+        .filter(|line| !line.is_empty() && !line.starts_with('#'))
+        .map(String::from)
+        .collect())
 }

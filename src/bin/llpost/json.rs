@@ -19,7 +19,9 @@ pub fn joined(mut first: Value, second: Value) -> Value {
 }
 
 pub fn report(report: &Report) -> String {
-    let pass = |PassReport { pass, counts, changes, .. }: &PassReport| {
+    let pass = |PassReport {
+                    pass, counts, changes, ..
+                }: &PassReport| {
         let counts = counts
             .iter()
             .map(|count| json!({ "action": count.action.name(), "kind": count.kind, "count": count.count }));

@@ -30,7 +30,11 @@ fn main() -> ExitCode {
     };
     // A link to this binary under the name of Intel's tool is that command.
     let command = commands::sycl_post_link::NAME;
-    if arguments.first().and_then(|program| Path::new(program).file_stem()).is_some_and(|name| name == command) {
+    if arguments
+        .first()
+        .and_then(|program| Path::new(program).file_stem())
+        .is_some_and(|name| name == command)
+    {
         arguments.insert(1, command.into());
     }
     let cli = match Cli::try_parse_from(&arguments) {

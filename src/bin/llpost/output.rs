@@ -81,7 +81,11 @@ impl Batch {
         let mut replaced: Vec<(PathBuf, Previous)> = Vec::new();
         for (position, StagedFile { temporary, target }) in self.files.into_iter().enumerate() {
             let is_last = position + 1 == count;
-            let previous = if is_last { Previous::NotSaved } else { Previous::save(&target) };
+            let previous = if is_last {
+                Previous::NotSaved
+            } else {
+                Previous::save(&target)
+            };
             if let Err(failed) = temporary.persist(&target) {
                 for (earlier, previous) in replaced {
                     previous.restore(&earlier);
@@ -148,7 +152,10 @@ fn write_stream(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>
         let written = fill(&mut stdout).and_then(|()| stdout.flush());
         return judge_stream(Path::new("standard output"), written);
     }
-    let written = OpenOptions::new().append(true).open(path).and_then(|mut stream| fill(&mut stream));
+    let written = OpenOptions::new()
+        .append(true)
+        .open(path)
+        .and_then(|mut stream| fill(&mut stream));
     judge_stream(path, written)
 }
 
@@ -174,7 +181,11 @@ fn replaceable(path: &Path) -> Option<PathBuf> {
         }
         match fs::read_link(&path) {
             Ok(target) => path = path.parent().unwrap_or(Path::new("")).join(target),
-            Err(_) => return fs::metadata(&path).map_or(true, |found| found.is_file()).then_some(path),
+            Err(_) => {
+                return fs::metadata(&path)
+                    .map_or(true, |found| found.is_file())
+                    .then_some(path);
+            }
         }
     }
     None

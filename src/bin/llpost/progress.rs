@@ -20,7 +20,11 @@ pub struct Progress {
 
 impl Progress {
     pub fn new() -> Self {
-        Self { start: Instant::now(), on_terminal: io::stderr().is_terminal(), times: Mutex::default() }
+        Self {
+            start: Instant::now(),
+            on_terminal: io::stderr().is_terminal(),
+            times: Mutex::default(),
+        }
     }
 
     /// Does `work`, which prints nothing, and shows `label` meanwhile.
@@ -67,7 +71,10 @@ impl Progress {
     /// Notes a time. Each input is read and parsed in turn, and those times add up.
     pub fn record(&self, name: &'static str, time: Duration) {
         let mut times = self.times.lock().unwrap_or_else(PoisonError::into_inner);
-        match times.iter_mut().find(|(known, _)| *known == name && ["read", "scan", "parse"].contains(&name)) {
+        match times
+            .iter_mut()
+            .find(|(known, _)| *known == name && ["read", "scan", "parse"].contains(&name))
+        {
             Some((_, sum)) => *sum += time,
             None => times.push((name, time)),
         }

@@ -27,11 +27,16 @@ pub fn resolve(options: &mut Options, sources: &[&Source]) {
     if open.is_empty() {
         return;
     }
-    let open: HashSet<String> = open.into_iter().map(|name| String::from_utf8_lossy(name).into_owned()).collect();
+    let open: HashSet<String> = open
+        .into_iter()
+        .map(|name| String::from_utf8_lossy(name).into_owned())
+        .collect();
     let spellings = Spellings::new(all.iter().filter_map(|name| std::str::from_utf8(name).ok()), &open);
-    for (list, takes_globs) in
-        [(&mut options.keep, true), (&mut options.copied_variables, true), (&mut options.entries, false)]
-    {
+    for (list, takes_globs) in [
+        (&mut options.keep, true),
+        (&mut options.copied_variables, true),
+        (&mut options.entries, false),
+    ] {
         let wishes = std::mem::take(list);
         let meanings = spellings.find(&wishes, |wanted| open.contains(wanted), takes_globs);
         for (wanted, found) in wishes.into_iter().zip(meanings) {
@@ -57,7 +62,11 @@ impl<'a> Spellings<'a> {
         let words: Vec<Vec<&str>> = wanted.iter().map(|name| spelled_out_words(name)).collect();
         let mut spellings: BTreeMap<String, Vec<&str>> = BTreeMap::new();
         for mangled in mangled_names {
-            if words.len() > MOST_SIFTED || words.iter().any(|words| words.iter().all(|word| mangled.contains(word))) {
+            if words.len() > MOST_SIFTED
+                || words
+                    .iter()
+                    .any(|words| words.iter().all(|word| mangled.contains(word)))
+            {
                 for spelling in names::spellings(mangled) {
                     spellings.entry(spelling).or_default().push(mangled);
                 }

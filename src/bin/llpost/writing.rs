@@ -35,8 +35,11 @@ enum Format {
 
 impl Writing {
     fn format(&self, path: Option<&Path>) -> Format {
-        let by_name =
-            if path.and_then(Path::extension).is_some_and(|own| own == "bc") { Format::Bc } else { Format::Ll };
+        let by_name = if path.and_then(Path::extension).is_some_and(|own| own == "bc") {
+            Format::Bc
+        } else {
+            Format::Ll
+        };
         self.emit.unwrap_or(by_name)
     }
 
@@ -49,14 +52,18 @@ impl Writing {
     pub fn refuse_terminal(&self, path: Option<&Path>) -> Result<(), Failure> {
         let is_standard_output = path.is_none_or(|path| path == Path::new("-"));
         if self.format(path) == Format::Bc && is_standard_output && io::stdout().is_terminal() {
-            return Err(Failure::Usage("bitcode would garble the terminal; give -o FILE, or pipe it on".to_owned()));
+            return Err(Failure::Usage(
+                "bitcode would garble the terminal; give -o FILE, or pipe it on".to_owned(),
+            ));
         }
         Ok(())
     }
 
     /// Brings a result to the dialect that the user names.
     pub fn convert(&self, module: Module, options: &Options) -> Result<(Module, Vec<Warning>), Failure> {
-        let Some(dialect) = self.dialect else { return Ok((module, Vec::new())) };
+        let Some(dialect) = self.dialect else {
+            return Ok((module, Vec::new()));
+        };
         let (module, warnings) = module.into_dialect(dialect, options)?;
         if options.verify {
             module.verify(options)?;

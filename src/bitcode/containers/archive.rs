@@ -12,8 +12,15 @@ pub const MAGIC: &[u8] = b"!<arch>\n";
 pub const THIN_MAGIC: &[u8] = b"!<thin>\n";
 
 /// Mach-O, COFF for x86-64, x86 and ARM64, large COFF, and WebAssembly.
-const OTHER_OBJECTS: [&[u8]; 7] =
-    [b"\xCF\xFA\xED\xFE", b"\xCE\xFA\xED\xFE", b"\x64\x86", b"\x4C\x01", b"\x64\xAA", b"\0\0\xFF\xFF", b"\0asm"];
+const OTHER_OBJECTS: [&[u8]; 7] = [
+    b"\xCF\xFA\xED\xFE",
+    b"\xCE\xFA\xED\xFE",
+    b"\x64\x86",
+    b"\x4C\x01",
+    b"\x64\xAA",
+    b"\0\0\xFF\xFF",
+    b"\0asm",
+];
 
 /// How the name of a member ends if it is meant to be code.
 const HOST_OR_DEVICE_CODE: [&str; 4] = [".bc)", ".o)", ".obj)", ".a)"];
@@ -30,7 +37,10 @@ impl<'a> Search<'a, '_> {
                 let cannot_read = |cause| {
                     Error::new(
                         ErrorKind::Io,
-                        format!("cannot read {name}, a member of the thin archive {}: {cause}", outer.name),
+                        format!(
+                            "cannot read {name}, a member of the thin archive {}: {cause}",
+                            outer.name
+                        ),
                     )
                 };
                 Bytes::new((self.open)(&name).map_err(cannot_read)?)
@@ -39,7 +49,10 @@ impl<'a> Search<'a, '_> {
                 outer.bytes.part(offset, length).ok_or_else(cut_off)?
             };
             let unit = self.new_unit();
-            self.member(Member { unit, ..outer.inner(&name, bytes) })?;
+            self.member(Member {
+                unit,
+                ..outer.inner(&name, bytes)
+            })?;
         }
         // Only the symbol table shows a cut between two members.
         for symbol in archive.symbols().map_err(damaged)?.into_iter().flatten() {
@@ -54,7 +67,10 @@ impl<'a> Search<'a, '_> {
     pub(super) fn other_file(&mut self, member: Member<'a>) -> Result<(), Error> {
         let bytes = member.bytes.as_ref();
         if OTHER_OBJECTS.iter().any(|magic| bytes.starts_with(magic)) {
-            if [bundle::MAGIC, package::SECTION].iter().any(|section| memmem::find(bytes, section).is_some()) {
+            if [bundle::MAGIC, package::SECTION]
+                .iter()
+                .any(|section| memmem::find(bytes, section).is_some())
+            {
                 return Err(member.error("has device code, which llpost reads only from objects in the ELF format"));
             }
         } else if DEVICE_CODE.iter().any(|end| member.name.ends_with(end)) {

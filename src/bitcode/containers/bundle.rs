@@ -12,7 +12,11 @@ const PART_END: &[u8] = b"\n; __CLANG_OFFLOAD_BUNDLE____END__ ";
 const WHAT: &str = "offload bundle";
 
 pub fn is_text(bytes: &[u8]) -> bool {
-    bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes).trim_ascii_start().starts_with(PART_START)
+    bytes
+        .strip_prefix(b"\xEF\xBB\xBF")
+        .unwrap_or(bytes)
+        .trim_ascii_start()
+        .starts_with(PART_START)
 }
 
 /// Whether so many zeros after a bundle only end a string and align what follows. Otherwise they were a bundle.
@@ -27,7 +31,10 @@ impl<'a> Search<'a, '_> {
     pub(super) fn bundles(&mut self, outer: &Member<'a>) -> Result<(), Error> {
         let (bytes, mut start) = (outer.bytes.as_ref(), 0);
         while start < bytes.len() {
-            let rest = Member { unit: self.new_unit(), ..outer.inner("", outer.bytes.from(start)) };
+            let rest = Member {
+                unit: self.new_unit(),
+                ..outer.inner("", outer.bytes.from(start))
+            };
             start += if bytes[start..].starts_with(MAGIC) {
                 self.bundle(&rest)?
             } else if bytes[start..].starts_with(compressed::MAGIC) {
@@ -54,7 +61,10 @@ impl<'a> Search<'a, '_> {
         let (mut entry, mut end) = (MAGIC.len() as u64 + 8, 0);
         for _ in 0..count {
             let (offset, length, id_length) = (field(entry)?, field(entry + 8)?, field(entry + 16)?);
-            let id = outer.bytes.part(entry + 24, id_length).ok_or_else(|| outer.cut_off(WHAT))?;
+            let id = outer
+                .bytes
+                .part(entry + 24, id_length)
+                .ok_or_else(|| outer.cut_off(WHAT))?;
             entry += 24 + id_length;
             if offset < entry || id_length == 0 || id.as_ref().contains(&0) {
                 return Err(outer.damaged(WHAT, "its list of parts is malformed"));
@@ -92,7 +102,10 @@ impl<'a> Search<'a, '_> {
                 return Err(no_end());
             }
             let text_start = (start + 1).min(end);
-            let text = outer.bytes.part(text_start as u64, (end - text_start) as u64).ok_or_else(no_end)?;
+            let text = outer
+                .bytes
+                .part(text_start as u64, (end - text_start) as u64)
+                .ok_or_else(no_end)?;
             let part = outer.part(target, text);
             if !part.bytes.as_ref().trim_ascii().is_empty() {
                 part.check_start()?;

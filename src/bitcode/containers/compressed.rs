@@ -49,7 +49,11 @@ impl<'a> Search<'a, '_> {
         }
         self.room -= unpacked.len();
         self.container(&outer.inner("", Bytes::new(unpacked)))?;
-        Ok(if stated_length.is_some() { end } else { end - packed.len() })
+        Ok(if stated_length.is_some() {
+            end
+        } else {
+            end - packed.len()
+        })
     }
 }
 
@@ -72,6 +76,9 @@ fn from_zlib(packed: &mut &[u8], size: usize) -> Result<Vec<u8>, String> {
 fn from_zstd(packed: &mut &[u8], size: usize) -> Result<Vec<u8>, String> {
     let decoder = ruzstd::decoding::StreamingDecoder::new(packed).map_err(|cause| cause.to_string())?;
     let mut unpacked = Vec::new();
-    decoder.take(size as u64 + 1).read_to_end(&mut unpacked).map_err(|cause| cause.to_string())?;
+    decoder
+        .take(size as u64 + 1)
+        .read_to_end(&mut unpacked)
+        .map_err(|cause| cause.to_string())?;
     Ok(unpacked)
 }

@@ -30,9 +30,18 @@ impl<'a> Search<'a, '_> {
         let (first_module, first_machine_code) = (self.found.modules.len(), self.found.machine_code.len());
         for section in file.sections() {
             let name = section.name_bytes().map_err(damaged)?;
-            let Some((offset, length)) = section.file_range() else { continue };
+            let Some((offset, length)) = section.file_range() else {
+                continue;
+            };
             if DEVICE_SECTIONS.contains(&name) || BITCODE_SECTIONS.contains(&name) || name.starts_with(bundle::MAGIC) {
-                self.section(outer, name, outer.bytes.part(offset, length).ok_or_else(|| outer.cut_off("object"))?)?;
+                self.section(
+                    outer,
+                    name,
+                    outer
+                        .bytes
+                        .part(offset, length)
+                        .ok_or_else(|| outer.cut_off("object"))?,
+                )?;
             }
         }
         let modules = &mut self.found.modules[first_module..];
@@ -56,12 +65,17 @@ impl<'a> Search<'a, '_> {
             self.packages(&outer.inner("", bytes), package::Origin::Linker)
         } else if name == CUDA_SECTION || name == RELOCATABLE_CUDA_SECTION {
             // These hold PTX and machine code, and do not say for which GPU without being taken apart.
-            self.found.machine_code.push(outer.part(OffloadTarget::of_image("nvptx64-nvidia-cuda", ""), bytes));
+            self.found
+                .machine_code
+                .push(outer.part(OffloadTarget::of_image("nvptx64-nvidia-cuda", ""), bytes));
             Ok(())
         } else if is_bitcode(bytes.as_ref()) || is_container(bytes.as_ref()) {
             self.member(outer.inner("", bytes))
         } else {
-            Err(outer.damaged("object", format_args!("its section {} holds no code", string::lossy(name))))
+            Err(outer.damaged(
+                "object",
+                format_args!("its section {} holds no code", string::lossy(name)),
+            ))
         }
     }
 }

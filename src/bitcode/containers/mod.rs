@@ -38,8 +38,14 @@ pub struct Contents<'a> {
 /// Reads a member of a thin archive, given the path that the archive has for it.
 pub type OpenMember<'o> = &'o mut dyn FnMut(&str) -> io::Result<Vec<u8>>;
 
-const BINARY_MAGICS: [&[u8]; 6] =
-    [bundle::MAGIC, compressed::MAGIC, package::MAGIC, elf::MAGIC, archive::MAGIC, archive::THIN_MAGIC];
+const BINARY_MAGICS: [&[u8]; 6] = [
+    bundle::MAGIC,
+    compressed::MAGIC,
+    package::MAGIC,
+    elf::MAGIC,
+    archive::MAGIC,
+    archive::THIN_MAGIC,
+];
 
 /// Whether the first bytes are those of something that holds modules.
 pub fn is_container(bytes: &[u8]) -> bool {
@@ -49,15 +55,27 @@ pub fn is_container(bytes: &[u8]) -> bool {
 /// The code in a container, however deep it lies. A damaged member is an error, whatever its target.
 pub fn contents<'a>(name: &str, bytes: Bytes<'a>, open: OpenMember) -> Result<Contents<'a>, Error> {
     let mut search = Search::new(open);
-    search.member(Member { name: name.to_owned(), target: None, unit: 0, bytes })?;
+    search.member(Member {
+        name: name.to_owned(),
+        target: None,
+        unit: 0,
+        bytes,
+    })?;
     Ok(search.found)
 }
 
 /// Like [`contents`], for variables of the module `name`, each with its section of [`DEVICE_SECTIONS`].
 pub fn contents_of_variables(name: &str, variables: Vec<(&[u8], Vec<u8>)>) -> Result<Contents<'static>, Error> {
     let open = &mut |_: &str| Err(io::Error::other("the archive lies in a variable"));
-    let (mut search, module) =
-        (Search::new(open), Member { name: name.to_owned(), target: None, unit: 0, bytes: Bytes::new([]) });
+    let (mut search, module) = (
+        Search::new(open),
+        Member {
+            name: name.to_owned(),
+            target: None,
+            unit: 0,
+            bytes: Bytes::new([]),
+        },
+    );
     for (section, bytes) in variables {
         search.section(&module, section, Bytes::new(bytes))?;
     }
@@ -77,7 +95,12 @@ struct Search<'a, 'o> {
 /// The little-endian number of `width` bytes at `offset`.
 fn number(bytes: &[u8], offset: u64, width: usize) -> Option<u64> {
     let digits = bytes.get(usize::try_from(offset).ok()?..)?.get(..width)?;
-    Some(digits.iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte)))
+    Some(
+        digits
+            .iter()
+            .rev()
+            .fold(0, |number, &byte| number << 8 | u64::from(byte)),
+    )
 }
 
 fn leading_zeros(bytes: &[u8]) -> usize {
@@ -114,14 +137,26 @@ impl<'a> Member<'a> {
     /// A member inside this one, for the same target.
     fn inner(&self, label: &str, bytes: Bytes<'a>) -> Self {
         let label = label.replace(char::is_control, "?");
-        let name = if label.is_empty() { self.name.clone() } else { format!("{}({label})", self.name) };
-        Self { name, target: self.target.clone(), unit: self.unit, bytes }
+        let name = if label.is_empty() {
+            self.name.clone()
+        } else {
+            format!("{}({label})", self.name)
+        };
+        Self {
+            name,
+            target: self.target.clone(),
+            unit: self.unit,
+            bytes,
+        }
     }
 
     /// A member inside this one that has a target of its own.
     fn part(&self, target: OffloadTarget, bytes: Bytes<'a>) -> Self {
         let inner = self.inner(&target.name, bytes);
-        Self { target: Some(target), ..inner }
+        Self {
+            target: Some(target),
+            ..inner
+        }
     }
 
     fn is_for_host(&self) -> bool {
@@ -149,7 +184,9 @@ impl<'a> Member<'a> {
         // A large COFF object starts with two zeros.
         const ZEROED: usize = 4;
         let bytes = self.bytes.as_ref();
-        let mut magics = BINARY_MAGICS.into_iter().chain([&codes::MAGIC[..], &codes::WRAPPER_MAGIC]);
+        let mut magics = BINARY_MAGICS
+            .into_iter()
+            .chain([&codes::MAGIC[..], &codes::WRAPPER_MAGIC]);
         if bytes.is_empty() {
             Err(self.error("is empty"))
         } else if leading_zeros(bytes) >= ZEROED.min(bytes.len()) {
@@ -164,7 +201,13 @@ impl<'a> Member<'a> {
 
 impl<'a, 'o> Search<'a, 'o> {
     fn new(open: OpenMember<'o>) -> Self {
-        Self { found: Contents::default(), open, room: MAX_INPUT_BYTES, depth: 0, units: 0 }
+        Self {
+            found: Contents::default(),
+            open,
+            room: MAX_INPUT_BYTES,
+            depth: 0,
+            units: 0,
+        }
     }
 
     /// Takes a member that is code, and looks into one that is a container.
@@ -196,7 +239,10 @@ impl<'a, 'o> Search<'a, 'o> {
         // Members may overlap, so a small file could hold more of them than it has bytes.
         self.room = self.room.saturating_sub(bytes.len().min(4096));
         if self.depth > DEEPEST || self.room == 0 {
-            return Err(Error::new(ErrorKind::Limit, format!("{} lies in too many containers", outer.name)));
+            return Err(Error::new(
+                ErrorKind::Limit,
+                format!("{} lies in too many containers", outer.name),
+            ));
         }
         self.depth += 1;
         if bytes.starts_with(elf::MAGIC) {

@@ -28,7 +28,10 @@ impl<'a> Search<'a, '_> {
         let (bytes, mut start) = (outer.bytes.as_ref(), 0);
         loop {
             if !bytes[start..].starts_with(MAGIC) {
-                return Err(outer.damaged(WHAT, format_args!("no package starts at byte {start} of its device code")));
+                return Err(outer.damaged(
+                    WHAT,
+                    format_args!("no package starts at byte {start} of its device code"),
+                ));
             }
             let length = number(bytes, start as u64 + 8, 8).filter(|&length| length >= HEADER_BYTES + ENTRY_BYTES);
             let package = length.and_then(|length| outer.bytes.part(start as u64, length));

@@ -28,7 +28,11 @@ impl OffloadTarget {
         let name = entry.replace(char::is_control, "?");
         let (kind, rest) = name.split_once('-').unwrap_or((&name, ""));
         if kind == HOST {
-            return Self { kind: HOST.to_owned(), name, ..Self::default() };
+            return Self {
+                kind: HOST.to_owned(),
+                name,
+                ..Self::default()
+            };
         }
         let id = match rest.splitn(4, '-').nth(3).unwrap_or_default() {
             id if id.starts_with("gfx") || id.starts_with("sm_") => id,
@@ -42,9 +46,17 @@ impl OffloadTarget {
 
     /// `id` is a processor and its features, such as `gfx90a:xnack+`.
     pub fn of_image(triple: &str, id: &str) -> Self {
-        let name = if id.is_empty() { triple.to_owned() } else { format!("{triple}-{id}") };
+        let name = if id.is_empty() {
+            triple.to_owned()
+        } else {
+            format!("{triple}-{id}")
+        };
         let mut words = id.split(':');
-        let processor = words.next().filter(|&processor| processor != "generic").unwrap_or_default().to_owned();
+        let processor = words
+            .next()
+            .filter(|&processor| processor != "generic")
+            .unwrap_or_default()
+            .to_owned();
         let mut features: Vec<String> = words.map(String::from).collect();
         features.sort();
         Self {
@@ -68,7 +80,10 @@ impl OffloadTarget {
 
     /// The same kind and triple, with another processor and other features.
     pub fn with_id(&self, id: &str) -> Self {
-        Self { kind: self.kind.clone(), ..Self::of_image(&self.triple, id) }
+        Self {
+            kind: self.kind.clone(),
+            ..Self::of_image(&self.triple, id)
+        }
     }
 
     /// Whether code for this target runs on `wanted`. Every feature that the code sets must be set alike there.
@@ -88,7 +103,10 @@ impl OffloadTarget {
             && agree(&self.kind, &other.kind)
             && agree(&self.triple, &other.triple)
             && agree(&self.processor, &other.processor)
-            && !self.features.iter().any(|one| other.features.iter().any(|other| are_opposite(one, other)))
+            && !self
+                .features
+                .iter()
+                .any(|one| other.features.iter().any(|other| are_opposite(one, other)))
     }
 
     /// The least that both serve, if they agree.

@@ -22,14 +22,27 @@ impl Bitcode<'_> {
     /// The symbols that have an attachment of `kind`, and those that are too damaged to tell, in their order.
     pub fn with_attachment(&self, index: &Index, kind: &str) -> Vec<usize> {
         let mut found = Vec::new();
-        for (number, _) in index.metadata_kinds.iter().filter(|(_, name)| index.base.pools.is(**name, kind)) {
+        for (number, _) in index
+            .metadata_kinds
+            .iter()
+            .filter(|(_, name)| index.base.pools.is(**name, kind))
+        {
             for (&entry, pairs) in &index.metadata.attached {
                 if entry < index.symbols.len() && pairs.iter().step_by(2).any(|own| own == number) {
                     found.push(entry);
                 }
             }
-            let in_bodies = index.attached_in_bodies.get_or_init(|| AttachedInBodies::find(self.bytes(), index));
-            found.extend(in_bodies.by_kind.get(number).into_iter().flatten().chain(&in_bodies.damaged));
+            let in_bodies = index
+                .attached_in_bodies
+                .get_or_init(|| AttachedInBodies::find(self.bytes(), index));
+            found.extend(
+                in_bodies
+                    .by_kind
+                    .get(number)
+                    .into_iter()
+                    .flatten()
+                    .chain(&in_bodies.damaged),
+            );
         }
         found.sort_unstable();
         found.dedup();
@@ -97,13 +110,17 @@ fn find_from_end(bytes: &[u8], body: &Block) -> Option<Block> {
     let (header, last) = body.inner_ending_at(
         bytes,
         last_word,
-        &[codes::VALUE_SYMTAB_BLOCK_ID, codes::METADATA_ATTACHMENT_ID, codes::USELIST_BLOCK_ID],
+        &[
+            codes::VALUE_SYMTAB_BLOCK_ID,
+            codes::METADATA_ATTACHMENT_ID,
+            codes::USELIST_BLOCK_ID,
+        ],
     )?;
     match last.id {
         codes::METADATA_ATTACHMENT_ID => Some(last),
-        codes::USELIST_BLOCK_ID if header.is_multiple_of(32) => {
-            body.inner_ending_at(bytes, header, &[codes::METADATA_ATTACHMENT_ID]).map(|(_, attachments)| attachments)
-        }
+        codes::USELIST_BLOCK_ID if header.is_multiple_of(32) => body
+            .inner_ending_at(bytes, header, &[codes::METADATA_ATTACHMENT_ID])
+            .map(|(_, attachments)| attachments),
         _ => None,
     }
 }

@@ -46,7 +46,12 @@ pub fn read(
         let mut cursor = Cursor::new(bytes, block.start);
         while cursor.next_record(&mut block, &mut record)? {
             let (number, slot) = (record.get_or_zero(0), record.get_or_zero(1));
-            let mut group = GroupReader { rest: record.from(2), pools: &mut module.pools, types, producer };
+            let mut group = GroupReader {
+                rest: record.from(2),
+                pools: &mut module.pools,
+                types,
+                producer,
+            };
             let mut attrs = group.all(record.code).map_err(|fault| fault.at(record.start))?;
             if slot == FUNCTION_INDEX && !attrs.is_empty() {
                 module.groups.insert(number as u32, AttrGroup { line: 0, attrs });
@@ -84,7 +89,12 @@ fn list(record: &Record, groups: &HashMap<u64, (u64, Attrs)>, pools: &mut Pools)
     for of_slot in members.chunk_by(|first, second| first.0 == second.0) {
         let attrs = match of_slot {
             [(_, only)] => *only,
-            _ => pools.list(&of_slot.iter().flat_map(|(_, attrs)| pools[*attrs].to_vec()).collect::<Vec<Attr>>()),
+            _ => pools.list(
+                &of_slot
+                    .iter()
+                    .flat_map(|(_, attrs)| pools[*attrs].to_vec())
+                    .collect::<Vec<Attr>>(),
+            ),
         };
         match of_slot[0].0 {
             FUNCTION_INDEX => list.function = attrs,
@@ -115,7 +125,10 @@ impl GroupReader<'_> {
     }
 
     fn next(&mut self) -> Fallible<u64> {
-        self.rest.split_off_first().copied().ok_or_else(|| damaged("an attribute is cut off"))
+        self.rest
+            .split_off_first()
+            .copied()
+            .ok_or_else(|| damaged("an attribute is cut off"))
     }
 
     fn string(&mut self) -> Fallible<crate::ir::Str> {
@@ -141,12 +154,24 @@ impl GroupReader<'_> {
     fn attribute(&mut self) -> Fallible<Option<Attr>> {
         const ABSENT_IF_ZERO: [AttrKind; 7] = {
             use AttrKind::*;
-            [Alignment, StackAlignment, Dereferenceable, DereferenceableOrNull, NoFpClass, UwTable, VScaleRange]
+            [
+                Alignment,
+                StackAlignment,
+                Dereferenceable,
+                DereferenceableOrNull,
+                NoFpClass,
+                UwTable,
+                VScaleRange,
+            ]
         };
         let form = self.next()?;
         if matches!(form, STRING_ATTRIBUTE | STRING_ATTRIBUTE_WITH_VALUE) {
             let key = self.string()?;
-            let value = if form == STRING_ATTRIBUTE { None } else { Some(self.string()?) };
+            let value = if form == STRING_ATTRIBUTE {
+                None
+            } else {
+                Some(self.string()?)
+            };
             return Ok(Some(Attr::String(key, value.filter(|value| !value.is_empty()))));
         }
         let kind = self.kind()?;
@@ -200,9 +225,9 @@ impl GroupReader<'_> {
             Argument::UnwindTable => number == UWTABLE_SYNC,
             Argument::Int | Argument::AllocSize | Argument::VScaleRange | Argument::FpClasses => true,
             Argument::AllocKinds => NamedBits::spell(ALLOC_KINDS, number).is_some(),
-            Argument::Captures => {
-                [number >> 4, number & 15].iter().all(|&bits| NamedBits::spell(CAPTURE_COMPONENTS, bits).is_some())
-            }
+            Argument::Captures => [number >> 4, number & 15]
+                .iter()
+                .all(|&bits| NamedBits::spell(CAPTURE_COMPONENTS, bits).is_some()),
             Argument::None | Argument::Type | Argument::Range | Argument::RangeList | Argument::Words => false,
         };
         is_known.then_some(Attr::Int(kind, number))
@@ -211,7 +236,10 @@ impl GroupReader<'_> {
 
 /// Takes the two bounds of a range from the start of `rest`.
 pub fn range(pools: &mut Pools, width: u64, rest: &mut &[u64]) -> Fallible<[Value; 2]> {
-    let mut take = |count: u64| rest.split_off(..count as usize).ok_or_else(|| damaged("a range is cut off"));
+    let mut take = |count: u64| {
+        rest.split_off(..count as usize)
+            .ok_or_else(|| damaged("a range is cut off"))
+    };
     match width {
         1..=64 => Ok([take(1)?, take(1)?].map(|bound| pools.int(decode_signed(bound[0]).into()))),
         65..0x100_0000 => {

@@ -25,7 +25,10 @@ impl Body<'_, '_> {
             _ => body.value_and_type(rest),
         })?;
         let pools = self.reader.pools();
-        let bundle = Constant::Bundle { tag, operands: pools.list(&operands) };
+        let bundle = Constant::Bundle {
+            tag,
+            operands: pools.list(&operands),
+        };
         self.bundles.push(Operand::bare(pools.constant(bundle)));
         Ok(())
     }
@@ -34,7 +37,10 @@ impl Body<'_, '_> {
     fn argument(&mut self, ty: TypeId, rest: &mut Rest) -> Fallible<Operand> {
         match ty {
             TypeId::LABEL => Ok(Operand::typed(ty, self.block(rest.next()?)?)),
-            TypeId::METADATA => Ok(Operand::typed(ty, self.reader.metadata_operand(self.absolute(rest.next()?))?)),
+            TypeId::METADATA => Ok(Operand::typed(
+                ty,
+                self.reader.metadata_operand(self.absolute(rest.next()?))?,
+            )),
             _ => self.value_of(ty, rest),
         }
     }
@@ -60,7 +66,11 @@ impl Body<'_, '_> {
                     fast_math = rest.next()?;
                 }
                 // A `musttail` call has the bit of `tail` too.
-                tail = Tail::ALL.iter().rev().copied().find(|tail| marks >> tail.code() & 1 == 1);
+                tail = Tail::ALL
+                    .iter()
+                    .rev()
+                    .copied()
+                    .find(|tail| marks >> tail.code() & 1 == 1);
                 (Opcode::Call, marks >> 1, marks & 1 << codes::CALL_EXPLICIT_TYPE)
             }
         };
@@ -75,17 +85,27 @@ impl Body<'_, '_> {
         let list = self.reader.index.attribute_list(attributes)?;
 
         while let Some(&ty) = self.reader.module.pools[params].get(args.len()) {
-            args.push(Operand { attrs: list.param(args.len()), ..self.argument(ty, rest)? });
+            args.push(Operand {
+                attrs: list.param(args.len()),
+                ..self.argument(ty, rest)?
+            });
         }
         while !rest.is_empty() && variadic {
-            args.push(Operand { attrs: list.param(args.len()), ..self.value_and_type(rest)? });
+            args.push(Operand {
+                attrs: list.param(args.len()),
+                ..self.value_and_type(rest)?
+            });
         }
         if !rest.is_empty() {
             return Err(damaged("a call has more arguments than its signature"));
         }
         if args.first().is_some_and(|first| first.ty == Some(TypeId::METADATA)) && self.is_debug_intrinsic(callee.value)
         {
-            self.reader.module.dialect.debug_style.get_or_insert(DebugStyle::Intrinsics);
+            self.reader
+                .module
+                .dialect
+                .debug_style
+                .get_or_insert(DebugStyle::Intrinsics);
         }
 
         let mut others = std::mem::take(&mut self.bundles);
@@ -93,15 +113,26 @@ impl Body<'_, '_> {
             others.insert(0, Operand::bare(Value::Keyword(Keyword::Ellipsis)));
         }
         others.append(&mut destinations);
-        let space = self.reader.module.pools.pointer_space(callee.value_type()).unwrap_or(AddrSpace::DEFAULT);
+        let space = self
+            .reader
+            .module
+            .pools
+            .pointer_space(callee.value_type())
+            .unwrap_or(AddrSpace::DEFAULT);
         let mut result_attrs = list.result;
         if let Some(space) = self.reader.stated_code_space(space) {
-            result_attrs = self.reader.pools().edited(result_attrs, |attrs, _| attrs.push(Attr::AddrSpace(space)));
+            result_attrs = self
+                .reader
+                .pools()
+                .edited(result_attrs, |attrs, _| attrs.push(Attr::AddrSpace(space)));
         }
         let qualifiers = Qualifiers {
             align: None,
             flags: self.reader.flags(Opcode::Call, fast_math)?,
-            detail: Detail::Call { convention: self.reader.convention(convention), result_attrs },
+            detail: Detail::Call {
+                convention: self.reader.convention(convention),
+                result_attrs,
+            },
             attrs: list.function,
         };
         let call = Call {
@@ -118,7 +149,10 @@ impl Body<'_, '_> {
 
     fn is_debug_intrinsic(&self, callee: Value) -> bool {
         callee.as_symbol().is_some_and(|id| {
-            self.reader.index.name_of(self.reader.bytes, crate::ir::Id::index(id)).starts_with(b"llvm.dbg.")
+            self.reader
+                .index
+                .name_of(self.reader.bytes, crate::ir::Id::index(id))
+                .starts_with(b"llvm.dbg.")
         })
     }
 }

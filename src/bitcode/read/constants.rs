@@ -51,9 +51,16 @@ impl ConstantTable {
         let (mut cursor, mut record, mut ty) = (Cursor::new(bytes, block.start), Record::default(), TypeId::I32);
         while cursor.skim(&mut block, &mut record, |code| code == codes::CST_CODE_SETTYPE)? {
             if record.code == codes::CST_CODE_SETTYPE {
-                ty = record.get(0).and_then(|number| types.get(number)).map_err(|fault| fault.at(record.start))?;
+                ty = record
+                    .get(0)
+                    .and_then(|number| types.get(number))
+                    .map_err(|fault| fault.at(record.start))?;
             } else {
-                self.entries.push(Entry { start: record.start, block: self.blocks.len() as u32, ty });
+                self.entries.push(Entry {
+                    start: record.start,
+                    block: self.blocks.len() as u32,
+                    ty,
+                });
             }
         }
         self.blocks.push(block);
@@ -77,33 +84,57 @@ impl Reader<'_> {
         let number = usize::try_from(number).unwrap_or(usize::MAX);
         let Some(position) = number.checked_sub(self.index.symbols.len()) else {
             let address = Operand::typed(self.address_type(number)?, Value::Symbol(SymbolId::from_index(number)));
-            return Ok(Built { operand: address, extent: Extent::default() });
+            return Ok(Built {
+                operand: address,
+                extent: Extent::default(),
+            });
         };
-        let (position, is_local) =
-            match number.checked_sub(self.first_local_value()).map(|local| self.local.values.get(local)) {
-                None => (position, false),
-                Some(Some(&LocalValue::Constant(position))) => (position, true),
-                Some(_) => return Err(damaged("a value that must be a constant is none")),
-            };
+        let (position, is_local) = match number
+            .checked_sub(self.first_local_value())
+            .map(|local| self.local.values.get(local))
+        {
+            None => (position, false),
+            Some(Some(&LocalValue::Constant(position))) => (position, true),
+            Some(_) => return Err(damaged("a value that must be a constant is none")),
+        };
         if let Some(built) = *self.slot(position, is_local) {
             return Ok(built);
         } else if depth > MAX_NESTING {
-            return Err(past_limit(format!("constants nest deeper than {MAX_NESTING}, or hold themselves")));
+            return Err(past_limit(format!(
+                "constants nest deeper than {MAX_NESTING}, or hold themselves"
+            )));
         }
         let built = self.with_record(|reader, record| {
-            let table = if is_local { &reader.local.constants } else { &reader.index.constants };
+            let table = if is_local {
+                &reader.local.constants
+            } else {
+                &reader.index.constants
+            };
             let Entry { start, block, ty } = table.entries[position];
             Cursor::new(reader.bytes, start).record_again(&table.blocks[block as usize], record)?;
-            let mut builder = ConstantBuilder { reader, record, ty, depth, inner: Vec::new() };
+            let mut builder = ConstantBuilder {
+                reader,
+                record,
+                ty,
+                depth,
+                inner: Vec::new(),
+            };
             let operand = Operand::typed(ty, builder.build()?);
-            Ok(Built { operand, extent: Extent::around(builder.inner, MOST_PARTS)? })
+            Ok(Built {
+                operand,
+                extent: Extent::around(builder.inner, MOST_PARTS)?,
+            })
         })?;
         *self.slot(position, is_local) = Some(built);
         Ok(built)
     }
 
     fn slot(&mut self, position: usize, is_local: bool) -> &mut Option<Built> {
-        if is_local { &mut self.local.built_constants[position] } else { &mut self.constants[position] }
+        if is_local {
+            &mut self.local.built_constants[position]
+        } else {
+            &mut self.constants[position]
+        }
     }
 }
 
@@ -162,8 +193,11 @@ impl ConstantBuilder<'_, '_> {
                 Ok(self.reader.module.aggregate(ty, &elements))
             }
             codes::CST_CODE_AGGREGATE => {
-                let elements =
-                    record.operands.iter().map(|&number| self.part(number)).collect::<Fallible<Vec<Operand>>>()?;
+                let elements = record
+                    .operands
+                    .iter()
+                    .map(|&number| self.part(number))
+                    .collect::<Fallible<Vec<Operand>>>()?;
                 Ok(self.reader.module.aggregate(ty, &elements))
             }
             codes::CST_CODE_BLOCKADDRESS => {
@@ -215,14 +249,20 @@ impl ConstantBuilder<'_, '_> {
         module.dialect.splats = true;
         let splat = pools.expr(
             Flags::NONE,
-            View::Other { opcode: Opcode::Splat, ty: None, operands: &[Operand::typed(scalar, number)] },
+            View::Other {
+                opcode: Opcode::Splat,
+                ty: None,
+                operands: &[Operand::typed(scalar, number)],
+            },
         );
         Ok(pools.canonical(pools[self.ty], splat))
     }
 
     fn asm(&mut self, mut rest: &[u64]) -> Fallible<Value> {
-        let mut take =
-            |count: u64| rest.split_off(..count as usize).ok_or_else(|| damaged("inline assembly is cut off"));
+        let mut take = |count: u64| {
+            rest.split_off(..count as usize)
+                .ok_or_else(|| damaged("inline assembly is cut off"))
+        };
         let flags = self.reader.flags(Opcode::Asm, take(1)?[0])?;
         let pools = self.reader.pools();
         let mut string = || -> Fallible<_> {
@@ -230,7 +270,12 @@ impl ConstantBuilder<'_, '_> {
             Ok(pools.str(take(length)?.iter().map(|&byte| byte as u8).collect::<Vec<u8>>()))
         };
         let (text, constraints) = (string()?, string()?);
-        Ok(pools.constant(Constant::Asm { flags, attrs: Attrs::EMPTY, text, constraints }))
+        Ok(pools.constant(Constant::Asm {
+            flags,
+            attrs: Attrs::EMPTY,
+            text,
+            constraints,
+        }))
     }
 
     fn address(&mut self) -> Fallible<Value> {
@@ -247,14 +292,24 @@ impl ConstantBuilder<'_, '_> {
             codes::CST_CODE_CE_GEP => (bits, rest) = (record.get(1)?, record.from(2)),
             codes::CST_CODE_CE_GEP_WITH_INRANGE => {
                 (bits, rest) = (record.get(1)?, record.from(3));
-                inrange = Some(super::attributes::range(self.reader.pools(), record.get(2)?, &mut rest)?);
+                inrange = Some(super::attributes::range(
+                    self.reader.pools(),
+                    record.get(2)?,
+                    &mut rest,
+                )?);
             }
             _ => {}
         }
-        let mut operands =
-            rest.as_chunks().0.iter().map(|&[_, number]| self.part(number)).collect::<Fallible<Vec<Operand>>>()?;
-        let (source, flags) =
-            (self.reader.index.types.get(record.get(0)?)?, self.reader.flags(Opcode::GetElementPtr, bits)?);
+        let mut operands = rest
+            .as_chunks()
+            .0
+            .iter()
+            .map(|&[_, number]| self.part(number))
+            .collect::<Fallible<Vec<Operand>>>()?;
+        let (source, flags) = (
+            self.reader.index.types.get(record.get(0)?)?,
+            self.reader.flags(Opcode::GetElementPtr, bits)?,
+        );
         let pools = self.reader.pools();
         let [pointer, indices @ ..] = &mut operands[..] else {
             return Err(damaged("a `getelementptr` has no pointer"));
@@ -264,7 +319,15 @@ impl ConstantBuilder<'_, '_> {
         }
         let inrange = inrange.map(|bounds| Attr::Ranges(AttrKind::InRange, pools.list(&bounds.map(Operand::bare))));
         let attrs = pools.list(inrange.as_slice());
-        Ok(pools.expr_with(flags, attrs, View::GetElementPtr { source, pointer: *pointer, indices }))
+        Ok(pools.expr_with(
+            flags,
+            attrs,
+            View::GetElementPtr {
+                source,
+                pointer: *pointer,
+                indices,
+            },
+        ))
     }
 
     fn expression(&mut self) -> Fallible<Value> {
@@ -274,44 +337,71 @@ impl ConstantBuilder<'_, '_> {
             codes::CST_CODE_CE_BINOP => {
                 let opcode = self.reader.binary_opcode(record.get(0)?, self.ty)?;
                 flags = self.reader.flags(opcode, record.get_or_zero(3))?;
-                View::Binary { opcode, left: self.at(1)?, right: self.at(2)? }
+                View::Binary {
+                    opcode,
+                    left: self.at(1)?,
+                    right: self.at(2)?,
+                }
             }
             codes::CST_CODE_CE_CAST => View::Cast {
                 opcode: super::instructions::cast_opcode(record.get(0)?)?,
                 value: self.at(2)?,
                 to: self.ty,
             },
-            codes::CST_CODE_CE_UNOP => View::Unary { opcode: Opcode::FNeg, value: self.at(1)? },
-            codes::CST_CODE_CE_SELECT => {
-                View::Select { condition: self.at(0)?, then: self.at(1)?, otherwise: self.at(2)? }
-            }
-            codes::CST_CODE_CE_EXTRACTELT => {
-                View::ExtractElement { vector: self.at(1)?, index: self.at(record.operands.len().max(3) - 1)? }
-            }
+            codes::CST_CODE_CE_UNOP => View::Unary {
+                opcode: Opcode::FNeg,
+                value: self.at(1)?,
+            },
+            codes::CST_CODE_CE_SELECT => View::Select {
+                condition: self.at(0)?,
+                then: self.at(1)?,
+                otherwise: self.at(2)?,
+            },
+            codes::CST_CODE_CE_EXTRACTELT => View::ExtractElement {
+                vector: self.at(1)?,
+                index: self.at(record.operands.len().max(3) - 1)?,
+            },
             codes::CST_CODE_CE_INSERTELT => View::InsertElement {
                 vector: self.at(0)?,
                 element: self.at(1)?,
                 index: self.at(record.operands.len().max(3) - 1)?,
             },
-            codes::CST_CODE_CE_SHUFFLEVEC => {
-                View::ShuffleVector { left: self.at(0)?, right: self.at(1)?, mask: self.at(2)? }
-            }
-            codes::CST_CODE_CE_SHUFVEC_EX => {
-                View::ShuffleVector { left: self.at(1)?, right: self.at(2)?, mask: self.at(3)? }
-            }
+            codes::CST_CODE_CE_SHUFFLEVEC => View::ShuffleVector {
+                left: self.at(0)?,
+                right: self.at(1)?,
+                mask: self.at(2)?,
+            },
+            codes::CST_CODE_CE_SHUFVEC_EX => View::ShuffleVector {
+                left: self.at(1)?,
+                right: self.at(2)?,
+                mask: self.at(3)?,
+            },
             codes::CST_CODE_CE_CMP => {
                 let predicate = super::instructions::predicate(record.get(3)?)?;
-                View::Compare { predicate, left: self.at(1)?, right: self.at(2)? }
+                View::Compare {
+                    predicate,
+                    left: self.at(1)?,
+                    right: self.at(2)?,
+                }
             }
             codes::CST_CODE_PTRAUTH | codes::CST_CODE_PTRAUTH2 => {
-                let mut operands =
-                    record.operands.iter().map(|&number| self.part(number)).collect::<Fallible<Vec<Operand>>>()?;
+                let mut operands = record
+                    .operands
+                    .iter()
+                    .map(|&number| self.part(number))
+                    .collect::<Fallible<Vec<Operand>>>()?;
                 // The pointer and the key are always written.
                 while operands.len() > 2
-                    && operands.pop_if(|last| self.reader.module.pools.is_zero(last.value)).is_some()
+                    && operands
+                        .pop_if(|last| self.reader.module.pools.is_zero(last.value))
+                        .is_some()
                 {}
                 listed = operands;
-                View::Other { opcode: Opcode::PtrAuth, ty: None, operands: &listed }
+                View::Other {
+                    opcode: Opcode::PtrAuth,
+                    ty: None,
+                    operands: &listed,
+                }
             }
             code => return Err(unknown(format!("the constant record {code}"))),
         };

@@ -38,7 +38,9 @@ fn unrotated(stored: u64) -> i64 {
 #[cold]
 fn unknown_layout(code: u32, operands: &[u64]) -> Box<Fault> {
     let (flags, count) = (operands[0], operands.len());
-    unknown(format!("a layout of the metadata record {code} with the flags {flags} and {count} operands"))
+    unknown(format!(
+        "a layout of the metadata record {code} with the flags {flags} and {count} operands"
+    ))
 }
 
 impl Reader<'_> {
@@ -50,10 +52,21 @@ impl Reader<'_> {
             Some(version) => self.regular_fields(kind, version, operands)?,
             None => {
                 let fields = self.irregular_fields(kind, operands)?.into_iter();
-                fields.map(|(name, field)| Field { name: Some(self.pools().str(name)), ..field }).collect()
+                fields
+                    .map(|(name, field)| Field {
+                        name: Some(self.pools().str(name)),
+                        ..field
+                    })
+                    .collect()
             }
         };
-        Ok(Node { number: None, line: 0, distinct: flags & 1 != 0, kind: Some(NodeKind::Known(kind)), fields })
+        Ok(Node {
+            number: None,
+            line: 0,
+            distinct: flags & 1 != 0,
+            kind: Some(NodeKind::Known(kind)),
+            fields,
+        })
     }
 
     #[cold]
@@ -61,15 +74,24 @@ impl Reader<'_> {
         // An old record shows that its producer is no later than the last release that writes it.
         let latest = kind.record(version).map_or(u8::MAX, |record| record.releases.last);
         let release = self.index.release().min(latest);
-        let mut layout = Layout { fields: Vec::new(), covered: 1 };
+        let mut layout = Layout {
+            fields: Vec::new(),
+            covered: 1,
+        };
         for &row in kind.row().fields {
-            let Some(operand) = row.operand_in(version) else { continue };
+            let Some(operand) = row.operand_in(version) else {
+                continue;
+            };
             // Two fields of different releases may share an operand.
             let is_taken =
                 layout.covered & 1 << operand != 0 && matches!(row.storage, Storage::Enum(_) | Storage::Text);
             if release <= row.releases.last && !is_taken {
                 layout.covered |= 1 << operand;
-                layout.fields.push(PlacedField { name: self.pools().str(row.name), operand, row });
+                layout.fields.push(PlacedField {
+                    name: self.pools().str(row.name),
+                    operand,
+                    row,
+                });
             }
         }
         Box::new(layout)
@@ -95,7 +117,10 @@ impl Reader<'_> {
                 continue;
             }
             if let Some(field) = self.debug_field(row, operand, operands)? {
-                fields.push(Field { name: Some(name), ..field });
+                fields.push(Field {
+                    name: Some(name),
+                    ..field
+                });
             }
         }
         let covered = layout.covered;
@@ -109,8 +134,9 @@ impl Reader<'_> {
         if kind == DebugNode::FixedPointType && operands.get(7) == Some(&dwarf::FIXED_POINT_RATIONAL) {
             for name in ["numerator", "denominator"] {
                 let header = fraction.split_off_first().copied().unwrap_or(0);
-                let words =
-                    fraction.split_off(..(header >> 32) as usize).ok_or_else(|| damaged("a fraction is cut off"))?;
+                let words = fraction
+                    .split_off(..(header >> 32) as usize)
+                    .ok_or_else(|| damaged("a fraction is cut off"))?;
                 fields.push(Field::named(
                     self.pools().str(name),
                     self.wide_number(header as u32, words, operands[5] != dwarf::DW_ATE_SIGNED_FIXED),
@@ -178,7 +204,11 @@ impl Reader<'_> {
 
     fn bound(&mut self, stored: u64) -> Fallible<Field> {
         let bound = self.field_or_null(stored)?;
-        Ok(if matches!(bound.value, Value::Int(_) | Value::WideInt(_)) { Field::bare(bound.value) } else { bound })
+        Ok(if matches!(bound.value, Value::Int(_) | Value::WideInt(_)) {
+            Field::bare(bound.value)
+        } else {
+            bound
+        })
     }
 
     fn expression_bound(&mut self, stored: u64) -> Fallible<Value> {
@@ -196,13 +226,16 @@ impl Reader<'_> {
 
     /// Remembers what `spell` makes of a number of an enumeration. A number that has no name stays a number.
     fn spelled(&mut self, enumeration: &Enumeration, number: u64, spell: impl FnOnce(u8) -> Option<String>) -> Value {
-        let Self { words, module, index, .. } = self;
-        *words.enumerators.entry((enumeration.rows.as_ptr().addr(), number)).or_insert_with(|| {
-            match spell(index.release()) {
+        let Self {
+            words, module, index, ..
+        } = self;
+        *words
+            .enumerators
+            .entry((enumeration.rows.as_ptr().addr(), number))
+            .or_insert_with(|| match spell(index.release()) {
                 Some(word) => Value::Word(module.pools.str(word)),
                 None => module.pools.int(number.into()),
-            }
-        })
+            })
     }
 
     fn enumerator(&mut self, enumeration: &Enumeration, number: u64) -> Value {
@@ -261,9 +294,14 @@ impl Reader<'_> {
                     fields.push(("header", Field::bare(self.text(header)?)));
                 }
                 if !others.is_empty() {
-                    let others =
-                        others.iter().map(|&stored| self.field_or_null(stored)).collect::<Fallible<Vec<Field>>>()?;
-                    let list = Constant::Operator { name: Str::EMPTY, fields: self.pools().list(&others) };
+                    let others = others
+                        .iter()
+                        .map(|&stored| self.field_or_null(stored))
+                        .collect::<Fallible<Vec<Field>>>()?;
+                    let list = Constant::Operator {
+                        name: Str::EMPTY,
+                        fields: self.pools().list(&others),
+                    };
                     fields.push(("operands", Field::bare(self.pools().constant(list))));
                 }
             }

@@ -47,30 +47,65 @@ struct IntelRelease {
 
 impl Producer {
     const INTEL_RELEASES: [IntelRelease; 8] = [
-        IntelRelease { since: [2021, 0], llvm: 13 },
-        IntelRelease { since: [2022, 0], llvm: 14 },
-        IntelRelease { since: [2022, 2], llvm: 15 },
-        IntelRelease { since: [2023, 0], llvm: 16 },
-        IntelRelease { since: [2023, 2], llvm: 17 },
-        IntelRelease { since: [2024, 1], llvm: 18 },
-        IntelRelease { since: [2024, 2], llvm: 19 },
-        IntelRelease { since: [2025, 2], llvm: 21 },
+        IntelRelease {
+            since: [2021, 0],
+            llvm: 13,
+        },
+        IntelRelease {
+            since: [2022, 0],
+            llvm: 14,
+        },
+        IntelRelease {
+            since: [2022, 2],
+            llvm: 15,
+        },
+        IntelRelease {
+            since: [2023, 0],
+            llvm: 16,
+        },
+        IntelRelease {
+            since: [2023, 2],
+            llvm: 17,
+        },
+        IntelRelease {
+            since: [2024, 1],
+            llvm: 18,
+        },
+        IntelRelease {
+            since: [2024, 2],
+            llvm: 19,
+        },
+        IntelRelease {
+            since: [2025, 2],
+            llvm: 21,
+        },
     ];
 
     fn new(name: String) -> Self {
         let version = |text: &str| {
-            let mut numbers = text.split(|c: char| !c.is_ascii_digit()).map(|digits| digits.parse::<u32>().ok());
+            let mut numbers = text
+                .split(|c: char| !c.is_ascii_digit())
+                .map(|digits| digits.parse::<u32>().ok());
             Some([numbers.next()??, numbers.next().flatten().unwrap_or(0)])
         };
         let is_intel = name.starts_with("Intel");
         let release = if is_intel {
             let own = name.rsplit_once('_').and_then(|(_, rest)| version(rest));
-            Self::INTEL_RELEASES.iter().rfind(|row| own >= Some(row.since)).map(|row| row.llvm)
+            Self::INTEL_RELEASES
+                .iter()
+                .rfind(|row| own >= Some(row.since))
+                .map(|row| row.llvm)
         } else {
             let major = name.split_once("LLVM").and_then(|(_, rest)| version(rest.trim_start()));
-            major.and_then(|[major, _]| u8::try_from(major).ok()).map(|release| release.max(OLDEST_RELEASE))
+            major
+                .and_then(|[major, _]| u8::try_from(major).ok())
+                .map(|release| release.max(OLDEST_RELEASE))
         };
-        Self { name, release, is_intel }
+        Self {
+            name,
+            release,
+            is_intel,
+        }
     }
 
     /// Whether the writer is LLVM's, a vendor's build of it, or ours. Zig, for one, has a writer of its own.
@@ -92,8 +127,17 @@ impl<'a> Bitcode<'a> {
         let (places, bytes) = places.map_err(|fault| fault.into_error(name, ""))?;
         let count = places.len();
         let module = |(number, place): (usize, Place)| {
-            let name = if count == 1 { name.to_owned() } else { format!("{name}({})", number + 1) };
-            Self { name, bytes: bytes.clone(), place, index: OnceLock::new() }
+            let name = if count == 1 {
+                name.to_owned()
+            } else {
+                format!("{name}({})", number + 1)
+            };
+            Self {
+                name,
+                bytes: bytes.clone(),
+                place,
+                index: OnceLock::new(),
+            }
         };
         Ok(places.into_iter().enumerate().map(module).collect())
     }
@@ -107,8 +151,9 @@ impl<'a> Bitcode<'a> {
     }
 
     pub fn index(&self) -> Result<&Index, Error> {
-        let index =
-            self.index.get_or_init(|| Index::new(self.bytes(), &self.place).map_err(|fault| self.error(*fault)));
+        let index = self
+            .index
+            .get_or_init(|| Index::new(self.bytes(), &self.place).map_err(|fault| self.error(*fault)));
         index.as_ref().map_err(Error::clone)
     }
 }
@@ -119,7 +164,9 @@ fn unwrapped(bytes: Bytes) -> Fallible<Bytes> {
         return Ok(bytes);
     }
     let mut header = Cursor::new(bytes.as_ref(), 64);
-    let inner = bytes.part(header.fixed(32), header.fixed(32)).filter(|inner| inner.as_ref().starts_with(&MAGIC));
+    let inner = bytes
+        .part(header.fixed(32), header.fixed(32))
+        .filter(|inner| inner.as_ref().starts_with(&MAGIC));
     inner.ok_or_else(|| damaged("its wrapper points at no bitcode, so the file seems cut off").at(64))
 }
 
@@ -155,7 +202,11 @@ fn find_modules(bytes: &[u8]) -> Fallible<Vec<Place>> {
         match inner.id {
             codes::MODULE_BLOCK_ID => {
                 awaits_module = false;
-                places.push(Place { block: inner, strings: None, producer: std::mem::take(&mut producer) })
+                places.push(Place {
+                    block: inner,
+                    strings: None,
+                    producer: std::mem::take(&mut producer),
+                })
             }
             codes::IDENTIFICATION_BLOCK_ID => {
                 awaits_module = true;
@@ -167,8 +218,10 @@ fn find_modules(bytes: &[u8]) -> Fallible<Vec<Place>> {
                         }
                         codes::IDENTIFICATION_CODE_EPOCH if record.get_or_zero(0) == 0 => {}
                         _ => {
-                            return Err(unknown(format!("a new version of the format, from `{}`,", producer.name))
-                                .at(record.start));
+                            return Err(
+                                unknown(format!("a new version of the format, from `{}`,", producer.name))
+                                    .at(record.start),
+                            );
                         }
                     }
                 }

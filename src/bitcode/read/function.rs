@@ -56,16 +56,23 @@ impl Reader<'_> {
         mut declared: Function,
         attachments: &mut Vec<Attachment>,
     ) -> Fallible<Function> {
-        let (_, types, is_variadic) =
-            self.module.signature(signature).ok_or_else(|| damaged("a function has no signature"))?;
+        let (_, types, is_variadic) = self
+            .module
+            .signature(signature)
+            .ok_or_else(|| damaged("a function has no signature"))?;
         for (param, &ty) in declared.params.iter_mut().zip(types) {
             param.written = self.index.release() >= 10;
-            self.local.values.push(LocalValue::Known(Operand::typed(ty, Value::Local(param.local))));
+            self.local
+                .values
+                .push(LocalValue::Known(Operand::typed(ty, Value::Local(param.local))));
         }
         self.local.names.clone_from(&declared.locals);
         let dbg = self.pools().str(MetadataKind::Dbg);
         // The tables are filled in buffers that have grown already, and then copied at their exact sizes.
-        let function = Function { params: declared.params, ..std::mem::take(&mut self.local.buffers) };
+        let function = Function {
+            params: declared.params,
+            ..std::mem::take(&mut self.local.buffers)
+        };
         let (block, positions) = (
             Block::at(codes::FUNCTION_BLOCK_ID, extent).informed(&self.index.info),
             std::mem::take(&mut self.local.positions),
@@ -103,8 +110,10 @@ fn new_local(names: &mut Vec<Name>) -> LocalId {
 
 impl Body<'_, '_> {
     fn read(&mut self, mut outer: Block, attachments: &mut Vec<Attachment>) -> Fallible {
-        let (mut cursor, mut record) =
-            (Cursor::new(self.reader.bytes, outer.start), self.reader.spare_records.pop().unwrap_or_default());
+        let (mut cursor, mut record) = (
+            Cursor::new(self.reader.bytes, outer.start),
+            self.reader.spare_records.pop().unwrap_or_default(),
+        );
         loop {
             let outcome = match cursor.next(&mut outer, &mut record)? {
                 Next::End => break,
@@ -118,11 +127,15 @@ impl Body<'_, '_> {
     }
 
     fn inner_block(&mut self, mut inner: Block, attachments: &mut Vec<Attachment>) -> Fallible {
-        let Reader { bytes, index, local, .. } = &mut *self.reader;
+        let Reader {
+            bytes, index, local, ..
+        } = &mut *self.reader;
         match inner.id {
             codes::CONSTANTS_BLOCK_ID => {
                 local.constants.scan(bytes, inner, &index.types)?;
-                local.values.extend((local.built_constants.len()..local.constants.len()).map(LocalValue::Constant));
+                local
+                    .values
+                    .extend((local.built_constants.len()..local.constants.len()).map(LocalValue::Constant));
                 local.built_constants.resize(local.constants.len(), None);
             }
             codes::METADATA_BLOCK_ID => {
@@ -195,13 +208,18 @@ impl Body<'_, '_> {
                     return Err(damaged("a function claims more blocks than it can have"));
                 }
                 self.blocks = count as usize;
-                self.reader.local.names.resize(self.function.params.len() + self.blocks, Name::Unnamed);
+                self.reader
+                    .local
+                    .names
+                    .resize(self.function.params.len() + self.blocks, Name::Unnamed);
                 Ok(())
             }
             codes::FUNC_CODE_DEBUG_LOC if self.reader.debug_detail == DebugDetail::Nothing => Ok(()),
             codes::FUNC_CODE_DEBUG_LOC => {
                 let mut key = std::array::from_fn(|position| record.get_or_zero(position));
-                let Some(scope) = key[2].checked_sub(1) else { return Ok(()) };
+                let Some(scope) = key[2].checked_sub(1) else {
+                    return Ok(());
+                };
                 key[2] = scope;
                 self.last_location = Some(self.reader.location(key)?);
                 self.locate()
@@ -232,7 +250,11 @@ impl Body<'_, '_> {
     /// A debug record comes after the instruction that it stands before.
     fn debug_record(&mut self, record: &Record) -> Fallible {
         let is_plain = record.code == codes::FUNC_CODE_DEBUG_RECORD_VALUE_SIMPLE;
-        let code = if is_plain { codes::FUNC_CODE_DEBUG_RECORD_VALUE } else { record.code };
+        let code = if is_plain {
+            codes::FUNC_CODE_DEBUG_RECORD_VALUE
+        } else {
+            record.code
+        };
         let kind = super::symbols::required(code.into(), DebugRecordKind::from_code, "debug record")?;
         let start = self.function.operands.len();
         for (position, &place) in kind.row().positions.iter().enumerate() {
@@ -244,11 +266,18 @@ impl Body<'_, '_> {
             };
             self.function.operands.push(Operand::bare(value));
         }
-        let position = self.positions.last_mut().ok_or_else(|| damaged("a debug record belongs to no instruction"))?;
+        let position = self
+            .positions
+            .last_mut()
+            .ok_or_else(|| damaged("a debug record belongs to no instruction"))?;
         let operands = Span::new(start..self.function.operands.len());
         self.function.insts.insert(
             *position as usize,
-            Inst { detail: Detail::DebugRecord(kind), operands, ..Inst::new(Opcode::DebugRecord, 0) },
+            Inst {
+                detail: Detail::DebugRecord(kind),
+                operands,
+                ..Inst::new(Opcode::DebugRecord, 0)
+            },
         );
         *position += 1;
         self.reader.module.dialect.debug_style = Some(DebugStyle::Records);
@@ -270,59 +299,115 @@ impl Body<'_, '_> {
         if number >= self.blocks as u64 {
             return Err(damaged("a block is not defined"));
         }
-        Ok(Value::Local(LocalId::from_index(self.function.params.len() + number as usize)))
+        Ok(Value::Local(LocalId::from_index(
+            self.function.params.len() + number as usize,
+        )))
     }
 
     /// Appends an instruction, and gives its result the next id.
     #[inline]
     pub fn emit(&mut self, view: View, qualifiers: Qualifiers) -> Fallible<&mut Inst> {
-        if self.function.insts.last().is_none_or(|last| last.opcode.is_terminator()) {
+        if self
+            .function
+            .insts
+            .last()
+            .is_none_or(|last| last.opcode.is_terminator())
+        {
             let result = self.block(self.begun as u64)?.as_local();
-            self.function.insts.push(Inst { result, ..Inst::new(Opcode::Label, 0) });
+            self.function.insts.push(Inst {
+                result,
+                ..Inst::new(Opcode::Label, 0)
+            });
             self.begun += 1;
         }
         let Reader { module, local, .. } = &mut *self.reader;
-        let result_type =
-            module.result_type(view).ok_or_else(|| damaged("the operands of an instruction do not fit it"))?;
+        let result_type = module
+            .result_type(view)
+            .ok_or_else(|| damaged("the operands of an instruction do not fit it"))?;
         let mut result = None;
         if let result_type = result_type.intern(&mut module.pools)
             && result_type != TypeId::VOID
         {
-            let awaited = if local.awaited.is_empty() { None } else { local.awaited.remove(&local.values.len()) };
+            let awaited = if local.awaited.is_empty() {
+                None
+            } else {
+                local.awaited.remove(&local.values.len())
+            };
             let id = *result.insert(awaited.unwrap_or_else(|| new_local(&mut local.names)));
-            local.values.push(LocalValue::Known(Operand::typed(result_type, Value::Local(id))));
+            local
+                .values
+                .push(LocalValue::Known(Operand::typed(result_type, Value::Local(id))));
         }
         let start = self.function.operands.len();
         let (opcode, ty) = view.flatten(&mut self.function.operands);
         let operands = Span::new(start..self.function.operands.len());
         let position = self.function.insts.len();
         self.positions.push(position as u32);
-        let Qualifiers { align, flags, detail, attrs } = qualifiers;
+        let Qualifiers {
+            align,
+            flags,
+            detail,
+            attrs,
+        } = qualifiers;
         let detail = view.detail().unwrap_or(detail);
-        self.function.insts.push(Inst { result, ty, align, flags, detail, attrs, operands, ..Inst::new(opcode, 0) });
+        self.function.insts.push(Inst {
+            result,
+            ty,
+            align,
+            flags,
+            detail,
+            attrs,
+            operands,
+            ..Inst::new(opcode, 0)
+        });
         Ok(&mut self.function.insts[position])
     }
 
     fn finish(mut self) -> Fallible<Function> {
         // The numbers of this function's metadata are about to mean something else.
         self.reader.build_nodes()?;
-        let is_complete =
-            self.begun == self.blocks && self.function.insts.last().is_some_and(|last| last.opcode.is_terminator());
+        let is_complete = self.begun == self.blocks
+            && self
+                .function
+                .insts
+                .last()
+                .is_some_and(|last| last.opcode.is_terminator());
         if !is_complete || !self.reader.local.awaited.is_empty() || !self.bundles.is_empty() {
             return Err(damaged("a function lacks a block or a value that it uses"));
         }
-        let Function { params, insts, operands, attachments, .. } = &mut self.function;
+        let Function {
+            params,
+            insts,
+            operands,
+            attachments,
+            ..
+        } = &mut self.function;
         let mut locals = self.reader.local.names.clone();
         let mut numbers = 0..;
-        for local in params.iter().map(|param| param.local).chain(insts.iter().filter_map(|inst| inst.result)) {
+        for local in params
+            .iter()
+            .map(|param| param.local)
+            .chain(insts.iter().filter_map(|inst| inst.result))
+        {
             if locals[local.index()] == Name::Unnamed {
                 locals[local.index()] = Name::Numbered(numbers.next().unwrap_or_default());
             }
         }
         // LLVM writes no number before the entry block, and before 9 none at all.
-        let unlabelled = if self.reader.index.release() < 9 { insts.len() } else { 1 };
-        for label in insts.iter_mut().take(unlabelled).filter(|inst| inst.opcode == Opcode::Label) {
-            if label.result.is_some_and(|label| locals[label.index()].as_str().is_none()) {
+        let unlabelled = if self.reader.index.release() < 9 {
+            insts.len()
+        } else {
+            1
+        };
+        for label in insts
+            .iter_mut()
+            .take(unlabelled)
+            .filter(|inst| inst.opcode == Opcode::Label)
+        {
+            if label
+                .result
+                .is_some_and(|label| locals[label.index()].as_str().is_none())
+            {
                 label.opcode = Opcode::ImplicitLabel;
             }
         }

@@ -84,8 +84,11 @@ impl Index {
         if let Some(release) = place.producer.release {
             index.base.dialect.set_release(release);
         }
-        let (mut cursor, mut outer, mut record) =
-            (Cursor::new(bytes, place.block.start), place.block.clone(), Record::default());
+        let (mut cursor, mut outer, mut record) = (
+            Cursor::new(bytes, place.block.start),
+            place.block.clone(),
+            Record::default(),
+        );
         let (mut waiting, mut has_version) = (Waiting::default(), false);
         loop {
             let outcome = match cursor.next(&mut outer, &mut record)? {
@@ -107,17 +110,31 @@ impl Index {
             outcome.map_err(|fault| fault.at(record.start))?;
         }
         index.block = outer;
-        index.attribute_lists =
-            attributes::read(bytes, waiting.groups, waiting.lists, &mut index.base, &index.types, &index.producer)?;
+        index.attribute_lists = attributes::read(
+            bytes,
+            waiting.groups,
+            waiting.lists,
+            &mut index.base,
+            &index.types,
+            &index.producer,
+        )?;
         let unless_default = |space: AddrSpace| (space != AddrSpace::DEFAULT).then_some(space);
         index.code_space = unless_default(index.base.data_layout().program_space);
         index.stack_space = unless_default(index.base.data_layout().alloca_space);
-        index.finish_symbols(bytes, waiting.bodies).map_err(|fault| fault.at(record.start))?;
+        index
+            .finish_symbols(bytes, waiting.bodies)
+            .map_err(|fault| fault.at(record.start))?;
         Ok(index)
     }
 
     fn record(&mut self, record: &Record) -> Fallible {
-        let Module { pools, header, asm, dependent_libraries, .. } = &mut self.base;
+        let Module {
+            pools,
+            header,
+            asm,
+            dependent_libraries,
+            ..
+        } = &mut self.base;
         let mut text = || pools.str(record.bytes_from(0));
         match record.code {
             codes::MODULE_CODE_VERSION => match record.get(0)? {
@@ -134,7 +151,12 @@ impl Index {
             codes::MODULE_CODE_ASM => {
                 for line in record.bytes_from(0).split_inclusive(|&byte| byte == b'\n') {
                     let texts = vec![pools.str(line.strip_suffix(b"\n").unwrap_or(line))];
-                    asm.push(ModuleAsm { line: 0, arguments: None, texts, indented: false });
+                    asm.push(ModuleAsm {
+                        line: 0,
+                        arguments: None,
+                        texts,
+                        indented: false,
+                    });
                 }
             }
             codes::MODULE_CODE_COMDAT => {
@@ -142,7 +164,11 @@ impl Index {
                     true => (self.name_in_table(record)?, record.get(2)?),
                     false => (self.add_old_name(record.from(2)), record.get(0)?),
                 };
-                self.comdats.push(RawComdat { name, kind, members: Vec::new() });
+                self.comdats.push(RawComdat {
+                    name,
+                    kind,
+                    members: Vec::new(),
+                });
             }
             codes::MODULE_CODE_GLOBALVAR
             | codes::MODULE_CODE_FUNCTION
@@ -160,7 +186,9 @@ impl Index {
             Some(end) if end <= self.strings.len() as u64 => {
                 Ok(self.strings.start + offset as usize..self.strings.start + end as usize)
             }
-            _ => Err(damaged("a name lies outside the string table, so the file may be cut off")),
+            _ => Err(damaged(
+                "a name lies outside the string table, so the file may be cut off",
+            )),
         }
     }
 
@@ -180,8 +208,13 @@ impl Index {
         if !self.constants.is_empty() {
             return Err(unknown("a symbol after the constants"));
         }
-        let name = if self.has_string_table { self.name_in_table(record)? } else { 0..0 };
-        self.symbols.push(self.symbol_record(record)?.summary(record.start, name)?);
+        let name = if self.has_string_table {
+            self.name_in_table(record)?
+        } else {
+            0..0
+        };
+        self.symbols
+            .push(self.symbol_record(record)?.summary(record.start, name)?);
         Ok(())
     }
 
@@ -224,7 +257,8 @@ impl Index {
     fn listed(&mut self, block: u32, record: &Record) -> Fallible {
         match (block, record.code) {
             (codes::METADATA_KIND_BLOCK_ID, codes::METADATA_KIND) => {
-                self.metadata_kinds.insert(record.get(0)?, self.base.pools.str(record.bytes_from(1)));
+                self.metadata_kinds
+                    .insert(record.get(0)?, self.base.pools.str(record.bytes_from(1)));
             }
             (codes::OPERAND_BUNDLE_TAGS_BLOCK_ID, codes::OPERAND_BUNDLE_TAG) => {
                 self.bundle_tags.push(self.base.pools.str(record.bytes_from(0)))
@@ -263,16 +297,32 @@ impl Index {
         if bodies.next().is_some() {
             return Err(damaged("a body has no function"));
         }
-        if self.metadata.attached.keys().any(|&entry| entry >= self.symbols.len() + self.constants.len()) {
+        if self
+            .metadata
+            .attached
+            .keys()
+            .any(|&entry| entry >= self.symbols.len() + self.constants.len())
+        {
             return Err(damaged("metadata is attached to no symbol"));
         }
         let mut by_name = HashTable::with_capacity(self.symbols.len());
-        for (entry, symbol) in self.symbols.iter().enumerate().filter(|(_, symbol)| !symbol.name.is_empty()) {
-            let (name, name_of) = (self.name_of(bytes, entry), |&other: &u32| self.name_of(bytes, other as usize));
+        for (entry, symbol) in self
+            .symbols
+            .iter()
+            .enumerate()
+            .filter(|(_, symbol)| !symbol.name.is_empty())
+        {
+            let (name, name_of) = (self.name_of(bytes, entry), |&other: &u32| {
+                self.name_of(bytes, other as usize)
+            });
             if name.contains(&0) {
                 return Err(damaged("a name holds a zero byte").at(symbol.start));
             }
-            match by_name.entry(hash_of(name), |other| name_of(other) == name, |other| hash_of(name_of(other))) {
+            match by_name.entry(
+                hash_of(name),
+                |other| name_of(other) == name,
+                |other| hash_of(name_of(other)),
+            ) {
                 hashbrown::hash_table::Entry::Vacant(free) => free.insert(entry as u32),
                 _ => return Err(damaged(format!("`{}` is defined twice", string::lossy(name))).at(symbol.start)),
             };
@@ -309,7 +359,11 @@ impl Index {
 
     /// The release whose spellings the text gets. If the producer does not say, the records decide what there is.
     pub(super) fn release(&self) -> u8 {
-        let by_pointers = if self.base.dialect.has_typed_pointers() { 14 } else { crate::ir::NEWEST_RELEASE };
+        let by_pointers = if self.base.dialect.has_typed_pointers() {
+            14
+        } else {
+            crate::ir::NEWEST_RELEASE
+        };
         self.producer.release.unwrap_or(by_pointers)
     }
 }

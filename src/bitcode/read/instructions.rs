@@ -34,7 +34,10 @@ pub(super) struct Rest<'a>(pub &'a [u64]);
 impl Rest<'_> {
     #[inline]
     pub fn next(&mut self) -> Fallible<u64> {
-        self.0.split_off_first().copied().ok_or_else(|| damaged("the record of an instruction is too short"))
+        self.0
+            .split_off_first()
+            .copied()
+            .ok_or_else(|| damaged("the record of an instruction is too short"))
     }
 
     /// An operand that is left out when it is zero, or that older releases do not have.
@@ -57,7 +60,11 @@ impl Body<'_, '_> {
     #[inline]
     pub fn value_and_type(&mut self, rest: &mut Rest) -> Fallible<Operand> {
         let number = self.absolute(rest.next()?);
-        let ty = if number < self.next_value() { None } else { Some(self.ty(rest)?) };
+        let ty = if number < self.next_value() {
+            None
+        } else {
+            Some(self.ty(rest)?)
+        };
         self.reader.value(number, ty)
     }
 
@@ -109,11 +116,17 @@ impl Body<'_, '_> {
             codes::FUNC_CODE_OPERAND_BUNDLE => return self.bundle(rest),
             codes::FUNC_CODE_INST_LOAD | codes::FUNC_CODE_INST_LOADATOMIC => {
                 let (pointer, ty) = (self.value_and_type(rest)?, self.ty(rest)?);
-                (View::Load { ty, pointer }, self.access(record.code == codes::FUNC_CODE_INST_LOADATOMIC, rest)?)
+                (
+                    View::Load { ty, pointer },
+                    self.access(record.code == codes::FUNC_CODE_INST_LOADATOMIC, rest)?,
+                )
             }
             codes::FUNC_CODE_INST_STORE | codes::FUNC_CODE_INST_STOREATOMIC => {
                 let (pointer, value) = (self.value_and_type(rest)?, self.value_and_type(rest)?);
-                (View::Store { value, pointer }, self.access(record.code == codes::FUNC_CODE_INST_STOREATOMIC, rest)?)
+                (
+                    View::Store { value, pointer },
+                    self.access(record.code == codes::FUNC_CODE_INST_STOREATOMIC, rest)?,
+                )
             }
             codes::FUNC_CODE_INST_BINOP => {
                 let left = self.value_and_type(rest)?;
@@ -128,36 +141,76 @@ impl Body<'_, '_> {
             codes::FUNC_CODE_INST_CMP2 => {
                 let left = self.value_and_type(rest)?;
                 let (right, predicate) = (self.value_of(left.value_type(), rest)?, predicate(rest.next()?)?);
-                (View::Compare { predicate, left, right }, self.flagged(predicate.opcode(), rest)?)
+                (
+                    View::Compare { predicate, left, right },
+                    self.flagged(predicate.opcode(), rest)?,
+                )
             }
             codes::FUNC_CODE_INST_GEP => {
-                let (qualifiers, source, pointer) =
-                    (self.flagged(Opcode::GetElementPtr, rest)?, self.ty(rest)?, self.value_and_type(rest)?);
+                let (qualifiers, source, pointer) = (
+                    self.flagged(Opcode::GetElementPtr, rest)?,
+                    self.ty(rest)?,
+                    self.value_and_type(rest)?,
+                );
                 while !rest.is_empty() {
                     list.push(self.value_and_type(rest)?);
                 }
-                (View::GetElementPtr { source, pointer, indices: &list }, qualifiers)
+                (
+                    View::GetElementPtr {
+                        source,
+                        pointer,
+                        indices: &list,
+                    },
+                    qualifiers,
+                )
             }
             codes::FUNC_CODE_INST_VSELECT => {
                 let then = self.value_and_type(rest)?;
                 let (otherwise, condition) = (self.value_of(then.value_type(), rest)?, self.value_and_type(rest)?);
-                (View::Select { condition, then, otherwise }, self.fast_math(Opcode::Select, then.value_type(), rest)?)
+                (
+                    View::Select {
+                        condition,
+                        then,
+                        otherwise,
+                    },
+                    self.fast_math(Opcode::Select, then.value_type(), rest)?,
+                )
             }
             codes::FUNC_CODE_INST_UNOP => match (self.value_and_type(rest)?, rest.next()?) {
-                (value, 0) => (View::Unary { opcode: Opcode::FNeg, value }, self.flagged(Opcode::FNeg, rest)?),
+                (value, 0) => (
+                    View::Unary {
+                        opcode: Opcode::FNeg,
+                        value,
+                    },
+                    self.flagged(Opcode::FNeg, rest)?,
+                ),
                 (_, number) => return Err(unknown(format!("the unary operation {number}"))),
             },
-            codes::FUNC_CODE_INST_FREEZE => {
-                (View::Unary { opcode: Opcode::Freeze, value: self.value_and_type(rest)? }, Qualifiers::default())
-            }
+            codes::FUNC_CODE_INST_FREEZE => (
+                View::Unary {
+                    opcode: Opcode::Freeze,
+                    value: self.value_and_type(rest)?,
+                },
+                Qualifiers::default(),
+            ),
             codes::FUNC_CODE_INST_EXTRACTELT => (
-                View::ExtractElement { vector: self.value_and_type(rest)?, index: self.value_and_type(rest)? },
+                View::ExtractElement {
+                    vector: self.value_and_type(rest)?,
+                    index: self.value_and_type(rest)?,
+                },
                 Qualifiers::default(),
             ),
             codes::FUNC_CODE_INST_INSERTELT => {
                 let vector = self.value_and_type(rest)?;
                 let element = self.value_of(self.reader.module.pools.scalar_of(vector.value_type()), rest)?;
-                (View::InsertElement { vector, element, index: self.value_and_type(rest)? }, Qualifiers::default())
+                (
+                    View::InsertElement {
+                        vector,
+                        element,
+                        index: self.value_and_type(rest)?,
+                    },
+                    Qualifiers::default(),
+                )
             }
             codes::FUNC_CODE_INST_SHUFFLEVEC => {
                 let left = self.value_and_type(rest)?;
@@ -173,29 +226,61 @@ impl Body<'_, '_> {
             codes::FUNC_CODE_INST_EXTRACTVAL => {
                 let aggregate = self.value_and_type(rest)?;
                 list = self.indices(rest)?;
-                (View::ExtractValue { aggregate, indices: &list }, Qualifiers::default())
+                (
+                    View::ExtractValue {
+                        aggregate,
+                        indices: &list,
+                    },
+                    Qualifiers::default(),
+                )
             }
             codes::FUNC_CODE_INST_INSERTVAL => {
                 let (aggregate, element) = (self.value_and_type(rest)?, self.value_and_type(rest)?);
                 list = self.indices(rest)?;
-                (View::InsertValue { aggregate, element, indices: &list }, Qualifiers::default())
+                (
+                    View::InsertValue {
+                        aggregate,
+                        element,
+                        indices: &list,
+                    },
+                    Qualifiers::default(),
+                )
             }
             codes::FUNC_CODE_INST_RET => (
-                View::Return { value: if rest.is_empty() { None } else { Some(self.value_and_type(rest)?) } },
+                View::Return {
+                    value: if rest.is_empty() {
+                        None
+                    } else {
+                        Some(self.value_and_type(rest)?)
+                    },
+                },
                 Qualifiers::default(),
             ),
             codes::FUNC_CODE_INST_BR => match self.target(rest)? {
                 target if rest.is_empty() => (View::Jump { target }, Qualifiers::default()),
                 then => (
-                    View::Branch { then, otherwise: self.target(rest)?, condition: self.value_of(TypeId::I1, rest)? },
+                    View::Branch {
+                        then,
+                        otherwise: self.target(rest)?,
+                        condition: self.value_of(TypeId::I1, rest)?,
+                    },
                     Qualifiers::default(),
                 ),
             },
             codes::FUNC_CODE_INST_SWITCH => {
                 let ty = self.ty(rest)?;
                 let (value, default) = (self.value_of(ty, rest)?, self.target(rest)?);
-                pairs = self.all(rest, |body, rest| Ok([body.reader.constant(rest.next()?)?, body.target(rest)?]))?;
-                (View::Switch { value, default, cases: &pairs }, Qualifiers::default())
+                pairs = self.all(rest, |body, rest| {
+                    Ok([body.reader.constant(rest.next()?)?, body.target(rest)?])
+                })?;
+                (
+                    View::Switch {
+                        value,
+                        default,
+                        cases: &pairs,
+                    },
+                    Qualifiers::default(),
+                )
             }
             codes::FUNC_CODE_INST_PHI => {
                 let ty = self.ty(rest)?;
@@ -204,7 +289,10 @@ impl Body<'_, '_> {
                     let number = body.absolute(decode_signed(rest.next()?) as u64);
                     Ok([body.reader.value(number, Some(ty))?, body.destination(rest)?])
                 })?;
-                (View::Phi { ty, incoming: &pairs }, self.fast_math(Opcode::Phi, ty, rest)?)
+                (
+                    View::Phi { ty, incoming: &pairs },
+                    self.fast_math(Opcode::Phi, ty, rest)?,
+                )
             }
             codes::FUNC_CODE_INST_ALLOCA => self.alloca(rest)?,
             codes::FUNC_CODE_INST_CMPXCHG => self.exchange(rest)?,
@@ -214,11 +302,21 @@ impl Body<'_, '_> {
             code => {
                 let (opcode, ty, qualifiers);
                 (opcode, ty, list, qualifiers) = self.other(code, rest)?;
-                (View::Other { opcode, ty, operands: &list }, qualifiers)
+                (
+                    View::Other {
+                        opcode,
+                        ty,
+                        operands: &list,
+                    },
+                    qualifiers,
+                )
             }
         };
         if !rest.is_empty() {
-            return Err(unknown(format!("more operands in the instruction record {}", record.code)));
+            return Err(unknown(format!(
+                "more operands in the instruction record {}",
+                record.code
+            )));
         }
         self.emit(view, qualifiers)?;
         self.reader.local.list = list;
@@ -242,7 +340,9 @@ impl Body<'_, '_> {
         if rest.is_empty() {
             return Err(damaged("an index is missing"));
         }
-        self.all(rest, |body, rest| Ok(Operand::bare(body.reader.pools().int(rest.next()?.into()))))
+        self.all(rest, |body, rest| {
+            Ok(Operand::bare(body.reader.pools().int(rest.next()?.into())))
+        })
     }
 
     fn atomic(&mut self, ordering: u64, scope: u64) -> Fallible<Atomic> {
@@ -257,8 +357,17 @@ impl Body<'_, '_> {
     #[inline]
     fn access(&mut self, is_atomic: bool, rest: &mut Rest) -> Fallible<Qualifiers> {
         let (align, flags) = (alignment(rest.next()?)?, flag_if(Flag::Volatile, rest.next()?));
-        let detail = if is_atomic { Detail::from(self.atomic(rest.next()?, rest.next()?)?) } else { Detail::None };
-        Ok(Qualifiers { align, flags, detail, attrs: Attrs::EMPTY })
+        let detail = if is_atomic {
+            Detail::from(self.atomic(rest.next()?, rest.next()?)?)
+        } else {
+            Detail::None
+        };
+        Ok(Qualifiers {
+            align,
+            flags,
+            detail,
+            attrs: Attrs::EMPTY,
+        })
     }
 
     fn alloca(&mut self, rest: &mut Rest) -> Fallible<(View<'static>, Qualifiers)> {
@@ -268,20 +377,42 @@ impl Body<'_, '_> {
             return Err(unknown("an `alloca` without its type"));
         }
         let align = alignment(packed & 31 | packed >> 8 << 5)?;
-        let space = if rest.is_empty() { self.reader.index.stack_space } else { Some(AddrSpace(rest.next()? as u32)) };
-        let flags = self.reader.flags(Opcode::Alloca, packed & 0xE0 & !codes::ALLOCA_HAS_TYPE)?;
+        let space = if rest.is_empty() {
+            self.reader.index.stack_space
+        } else {
+            Some(AddrSpace(rest.next()? as u32))
+        };
+        let flags = self
+            .reader
+            .flags(Opcode::Alloca, packed & 0xE0 & !codes::ALLOCA_HAS_TYPE)?;
         let count = (count != Operand::typed(TypeId::I32, Value::Int(1))).then_some(count);
-        let view = View::Alloca { ty, count, space: space.unwrap_or(AddrSpace::DEFAULT) };
-        Ok((view, Qualifiers { align, ..Qualifiers::with_flags(flags) }))
+        let view = View::Alloca {
+            ty,
+            count,
+            space: space.unwrap_or(AddrSpace::DEFAULT),
+        };
+        Ok((
+            view,
+            Qualifiers {
+                align,
+                ..Qualifiers::with_flags(flags)
+            },
+        ))
     }
 
     fn exchange(&mut self, rest: &mut Rest) -> Fallible<(View<'static>, Qualifiers)> {
         let (pointer, expected) = (self.value_and_type(rest)?, self.value_and_type(rest)?);
         let new = self.value_of(expected.value_type(), rest)?;
-        let (volatile, mut atomic) = (flag_if(Flag::Volatile, rest.next()?), self.atomic(rest.next()?, rest.next()?)?);
+        let (volatile, mut atomic) = (
+            flag_if(Flag::Volatile, rest.next()?),
+            self.atomic(rest.next()?, rest.next()?)?,
+        );
         atomic.failure_ordering = Some(required(rest.next()?, Ordering::from_code, "ordering")?);
         let flags = volatile | flag_if(Flag::Weak, rest.next()?);
-        let qualifiers = Qualifiers { flags, ..Qualifiers::atomic(atomic, alignment(rest.next_or_zero())?) };
+        let qualifiers = Qualifiers {
+            flags,
+            ..Qualifiers::atomic(atomic, alignment(rest.next_or_zero())?)
+        };
         Ok((View::CmpXchg { pointer, expected, new }, qualifiers))
     }
 
@@ -294,19 +425,32 @@ impl Body<'_, '_> {
         };
         let operation = required(rest.next()?, AtomicOperation::from_code, "atomic operation")?;
         let flags = flag_if(Flag::Volatile, rest.next()?);
-        let atomic = Atomic { operation: Some(operation), ..self.atomic(rest.next()?, rest.next()?)? };
-        let qualifiers = Qualifiers { flags, ..Qualifiers::atomic(atomic, alignment(rest.next_or_zero())?) };
+        let atomic = Atomic {
+            operation: Some(operation),
+            ..self.atomic(rest.next()?, rest.next()?)?
+        };
+        let qualifiers = Qualifiers {
+            flags,
+            ..Qualifiers::atomic(atomic, alignment(rest.next_or_zero())?)
+        };
         Ok((View::AtomicRmw { pointer, value }, qualifiers))
     }
 
     /// The pad that a pad or a return belongs to.
     fn pad(&mut self, rest: &mut Rest) -> Fallible<Operand> {
-        let token = self.reader.pools().ty(crate::ir::Type::Primitive(crate::ir::Primitive::Token));
+        let token = self
+            .reader
+            .pools()
+            .ty(crate::ir::Type::Primitive(crate::ir::Primitive::Token));
         Ok(Operand::bare(self.value_of(token, rest)?.value))
     }
 
     fn unwinding(&self, rest: &mut Rest) -> Fallible<Operand> {
-        if rest.is_empty() { Ok(Operand::bare(Value::Nothing)) } else { self.destination(rest) }
+        if rest.is_empty() {
+            Ok(Operand::bare(Value::Nothing))
+        } else {
+            self.destination(rest)
+        }
     }
 
     /// The instructions that have no named parts: their opcode, type and operands.
@@ -336,9 +480,16 @@ impl Body<'_, '_> {
                 ty = Some(self.ty(rest)?);
                 qualifiers.flags = flag_if(Flag::Cleanup, rest.next()?);
                 for _ in 0..rest.next()? {
-                    let clause = if rest.next()? == 0 { AttrKind::Catch } else { AttrKind::Filter };
+                    let clause = if rest.next()? == 0 {
+                        AttrKind::Catch
+                    } else {
+                        AttrKind::Filter
+                    };
                     let attrs = self.reader.pools().list(&[Attr::Enum(clause)]);
-                    operands.push(Operand { attrs, ..self.value_and_type(rest)? });
+                    operands.push(Operand {
+                        attrs,
+                        ..self.value_and_type(rest)?
+                    });
                 }
                 Opcode::LandingPad
             }
@@ -347,7 +498,11 @@ impl Body<'_, '_> {
                 for _ in 0..rest.next()? {
                     operands.push(self.value_and_type(rest)?);
                 }
-                if code == codes::FUNC_CODE_INST_CATCHPAD { Opcode::CatchPad } else { Opcode::CleanupPad }
+                if code == codes::FUNC_CODE_INST_CATCHPAD {
+                    Opcode::CatchPad
+                } else {
+                    Opcode::CleanupPad
+                }
             }
             codes::FUNC_CODE_INST_CATCHSWITCH => {
                 operands.push(self.pad(rest)?);
@@ -359,7 +514,11 @@ impl Body<'_, '_> {
             }
             codes::FUNC_CODE_INST_CATCHRET | codes::FUNC_CODE_INST_CLEANUPRET => {
                 operands.extend([self.pad(rest)?, self.unwinding(rest)?]);
-                if code == codes::FUNC_CODE_INST_CATCHRET { Opcode::CatchRet } else { Opcode::CleanupRet }
+                if code == codes::FUNC_CODE_INST_CATCHRET {
+                    Opcode::CatchRet
+                } else {
+                    Opcode::CleanupRet
+                }
             }
             _ => return Err(unknown(format!("the instruction record {code}"))),
         };

@@ -35,7 +35,12 @@ enum Entry {
     /// These bytes of the file.
     String(Range<u32>),
     /// `node` is its position among the nodes, if it is one.
-    Record { start: usize, block: u16, code: u8, node: u32 },
+    Record {
+        start: usize,
+        block: u16,
+        code: u8,
+        node: u32,
+    },
 }
 
 /// The operands of a `DILocation` after its flags.
@@ -53,7 +58,11 @@ impl MetadataTable {
     /// The number of each node.
     pub fn nodes(&self) -> impl Iterator<Item = usize> {
         let is_node = |entry: &Entry| matches!(*entry, Entry::Record { code, .. } if is_node(code.into()));
-        self.entries.iter().enumerate().filter(move |(_, entry)| is_node(entry)).map(|(number, _)| number)
+        self.entries
+            .iter()
+            .enumerate()
+            .filter(move |(_, entry)| is_node(entry))
+            .map(|(number, _)| number)
     }
 
     pub fn len(&self) -> usize {
@@ -74,22 +83,30 @@ impl MetadataTable {
             u16::try_from(self.blocks.len()).map_err(|_| damaged("there are too many blocks of metadata"))?;
         while cursor.skim(&mut block, &mut record, |code| !super::debug::is_known(code))? {
             match record.code {
-                codes::METADATA_STRINGS => self.add_strings(bytes, &record).map_err(|fault| fault.at(record.start))?,
+                codes::METADATA_STRINGS => self
+                    .add_strings(bytes, &record)
+                    .map_err(|fault| fault.at(record.start))?,
                 codes::METADATA_NAME => {
                     let name = record.bytes_from(0);
                     if !cursor.next_record(&mut block, &mut record)? || record.code != codes::METADATA_NAMED_NODE {
                         return Err(damaged("the name of a list of metadata has no list").at(record.start));
                     }
-                    self.named.push(NamedList { name, rows: record.operands.clone(), start: record.start });
+                    self.named.push(NamedList {
+                        name,
+                        rows: record.operands.clone(),
+                        start: record.start,
+                    });
                 }
                 codes::METADATA_NAMED_NODE => return Err(damaged("a list of metadata has no name").at(record.start)),
                 codes::METADATA_GLOBAL_DECL_ATTACHMENT if record.operands.len().is_multiple_of(2) => {
                     return Err(damaged("an attachment is cut off").at(record.start));
                 }
                 codes::METADATA_KIND => kinds.push((record.get_or_zero(0), record.bytes_from(1))),
-                codes::METADATA_GLOBAL_DECL_ATTACHMENT => {
-                    self.attached.entry(record.get_or_zero(0) as usize).or_default().extend(record.from(1))
-                }
+                codes::METADATA_GLOBAL_DECL_ATTACHMENT => self
+                    .attached
+                    .entry(record.get_or_zero(0) as usize)
+                    .or_default()
+                    .extend(record.from(1)),
                 codes::METADATA_INDEX | codes::METADATA_INDEX_OFFSET => {}
                 // A record that we do not know may or may not take a number, so all later numbers are in doubt.
                 code if !super::debug::is_known(code) => {
@@ -116,7 +133,10 @@ impl MetadataTable {
         if offset > record.blob.len() as u64 || count > offset * 8 / 6 {
             return Err(damaged("there are fewer strings than are claimed"));
         }
-        let (mut lengths, mut start) = (Cursor::new(bytes, 8 * record.blob.start), record.blob.start as u64 + offset);
+        let (mut lengths, mut start) = (
+            Cursor::new(bytes, 8 * record.blob.start),
+            record.blob.start as u64 + offset,
+        );
         for _ in 0..count {
             let end = start.saturating_add(lengths.vbr(6));
             if end > record.blob.end as u64 {
@@ -135,7 +155,13 @@ impl Reader<'_> {
             None => (&self.index.metadata, number),
             Some(position) => (&self.local.metadata, position),
         };
-        Ok((table, table.entries.get(position).ok_or_else(|| damaged("metadata is not defined"))?))
+        Ok((
+            table,
+            table
+                .entries
+                .get(position)
+                .ok_or_else(|| damaged("metadata is not defined"))?,
+        ))
     }
 
     fn built(&mut self, number: usize) -> Option<&mut Option<Field>> {
@@ -166,7 +192,9 @@ impl Reader<'_> {
         }
         let built = match self.entry(number)?.1.clone() {
             Entry::String(range) => Field::bare(Value::MetadataString(
-                self.module.pools.str(&self.bytes[range.start as usize..range.end as usize]),
+                self.module
+                    .pools
+                    .str(&self.bytes[range.start as usize..range.end as usize]),
             )),
             Entry::Record { code, .. } if !self.wants(code.into()) => Field::bare(self.pools().unread_node()),
             Entry::Record { code, .. } => {
@@ -201,7 +229,11 @@ impl Reader<'_> {
 
     /// The id of a node in this reader's own arena follows those of the fixed ones.
     fn first_own_node(&self) -> usize {
-        if self.has_fixed_nodes { self.index.metadata.node_count as usize } else { 0 }
+        if self.has_fixed_nodes {
+            self.index.metadata.node_count as usize
+        } else {
+            0
+        }
     }
 
     fn new_node(&mut self) -> NodeId {
@@ -209,7 +241,9 @@ impl Reader<'_> {
     }
 
     fn fill_node(&mut self, id: NodeId, node: Node) {
-        self.module.nodes.fill(NodeId::from_index(id.index() - self.first_own_node()), node);
+        self.module
+            .nodes
+            .fill(NodeId::from_index(id.index() - self.first_own_node()), node);
     }
 
     fn await_node(&mut self, number: usize) -> NodeId {
@@ -224,8 +258,11 @@ impl Reader<'_> {
             codes::METADATA_VALUE => {
                 let ty = self.index.types.get(record.get(0)?)?;
                 let is_local = number >= self.index.metadata.len();
-                let Operand { value, .. } =
-                    if is_local { self.value(record.get(1)?, Some(ty))? } else { self.constant(record.get(1)?)? };
+                let Operand { value, .. } = if is_local {
+                    self.value(record.get(1)?, Some(ty))?
+                } else {
+                    self.constant(record.get(1)?)?
+                };
                 if matches!(value, Value::Symbol(_) | Value::Constant(_)) {
                     self.named_in_metadata.extend(self.module.pools.symbols_in(value));
                 }
@@ -266,7 +303,11 @@ impl Reader<'_> {
         let mut operands = [0; 8];
         operands[1..].copy_from_slice(&key);
         let node = self.debug_node(codes::METADATA_LOCATION, &operands)?;
-        if node.fields.iter().any(|field| field.ty.is_some() || matches!(field.value, Value::MetadataString(_))) {
+        if node
+            .fields
+            .iter()
+            .any(|field| field.ty.is_some() || matches!(field.value, Value::MetadataString(_)))
+        {
             return Err(damaged("the scope of a location is no node"));
         }
         self.fill_node(id, node);
@@ -279,17 +320,27 @@ impl Reader<'_> {
         let holds_local = field.value.as_local().is_some()
             || matches!(field.value, Value::Constant(_))
                 && self.module.debug_node(field.value) == Some(DebugNode::ArgList);
-        if holds_local { Err(damaged("a node holds a local value")) } else { Ok(field) }
+        if holds_local {
+            Err(damaged("a node holds a local value"))
+        } else {
+            Ok(field)
+        }
     }
 
     /// Like [`Self::field`], for a number that is stored plus one.
     pub fn field_or_null(&mut self, stored: u64) -> Fallible<Field> {
-        stored.checked_sub(1).map_or(Ok(Field::bare(Value::NULL)), |number| self.field(number))
+        stored
+            .checked_sub(1)
+            .map_or(Ok(Field::bare(Value::NULL)), |number| self.field(number))
     }
 
     pub fn node(&mut self, number: u64) -> Fallible<Value> {
         match self.field(number)? {
-            Field { ty: None, value: node @ (Value::Node(_) | Value::Constant(_)), .. } => Ok(node),
+            Field {
+                ty: None,
+                value: node @ (Value::Node(_) | Value::Constant(_)),
+                ..
+            } => Ok(node),
             _ => Err(damaged("something that must be a node is none")),
         }
     }
@@ -297,15 +348,23 @@ impl Reader<'_> {
     /// Metadata as an operand of a call or a debug record.
     pub fn metadata_operand(&mut self, number: u64) -> Fallible<Value> {
         let Field { ty, value, .. } = self.any_metadata(number)?;
-        Ok(ty.map_or(value, |ty| self.pools().constant(Constant::AsMetadata(Operand::typed(ty, value)))))
+        Ok(ty.map_or(value, |ty| {
+            self.pools().constant(Constant::AsMetadata(Operand::typed(ty, value)))
+        }))
     }
 
     /// Appends the attachments that are given as pairs of a kind and a node.
     pub fn attachments(&mut self, pairs: &[u64], attachments: &mut Vec<Attachment>) -> Fallible {
         for &[kind, node] in pairs.as_chunks().0 {
-            let kind =
-                *self.index.metadata_kinds.get(&kind).ok_or_else(|| damaged("a kind of metadata is not defined"))?;
-            attachments.push(Attachment { kind, node: self.node(node)? });
+            let kind = *self
+                .index
+                .metadata_kinds
+                .get(&kind)
+                .ok_or_else(|| damaged("a kind of metadata is not defined"))?;
+            attachments.push(Attachment {
+                kind,
+                node: self.node(node)?,
+            });
         }
         Ok(())
     }
@@ -331,6 +390,12 @@ impl Reader<'_> {
             fields.push(self.field_or_null(stored)?);
         }
         let distinct = record.code == codes::METADATA_DISTINCT_NODE;
-        Ok(Node { number: None, line: 0, distinct, kind: None, fields: fields.into() })
+        Ok(Node {
+            number: None,
+            line: 0,
+            distinct,
+            kind: None,
+            fields: fields.into(),
+        })
     }
 }

@@ -38,9 +38,14 @@ impl Extent {
             whole.parts = whole.parts.saturating_add(part.parts).saturating_add(1);
         }
         if whole.depth > crate::ir::MAX_NESTING {
-            return Err(super::fault::past_limit(format!("nesting is deeper than {}", crate::ir::MAX_NESTING)));
+            return Err(super::fault::past_limit(format!(
+                "nesting is deeper than {}",
+                crate::ir::MAX_NESTING
+            )));
         } else if whole.parts > most_parts {
-            return Err(super::fault::past_limit(format!("a type or a constant has more than {most_parts} parts")));
+            return Err(super::fault::past_limit(format!(
+                "a type or a constant has more than {most_parts} parts"
+            )));
         }
         Ok(whole)
     }

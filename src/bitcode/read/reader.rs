@@ -79,7 +79,11 @@ pub(super) struct Words {
 
 impl<'a> Reader<'a> {
     pub fn new(bytes: &'a [u8], index: &'a Index, has_fixed_nodes: bool) -> Self {
-        let first_node = if has_fixed_nodes { index.metadata.nodes().next() } else { None };
+        let first_node = if has_fixed_nodes {
+            index.metadata.nodes().next()
+        } else {
+            None
+        };
         let mut module = index.base.clone();
         module.comdats = Arena::with_holes(index.comdats.len());
         Self {
@@ -95,7 +99,10 @@ impl<'a> Reader<'a> {
             debug_detail: DebugDetail::All,
             address_types: vec![None; index.symbols.len()],
             local: Local::default(),
-            words: Words { layouts: DebugNode::ALL.iter().map(|_| [None, None]).collect(), ..Words::default() },
+            words: Words {
+                layouts: DebugNode::ALL.iter().map(|_| [None, None]).collect(),
+                ..Words::default()
+            },
             block_address: None,
             spare_records: Vec::new(),
         }
@@ -138,9 +145,16 @@ impl<'a> Reader<'a> {
     }
 
     pub fn finish(mut self) -> Fallible<Module> {
-        let names = self.index.metadata.named.iter().filter_map(|list| self.module.pools.find_str(&list.name));
+        let names = self
+            .index
+            .metadata
+            .named
+            .iter()
+            .filter_map(|list| self.module.pools.find_str(&list.name));
         let order: HashMap<Str, usize> = names.zip(0..).collect();
-        self.module.named_metadata.sort_by_cached_key(|name, _| order.get(name).copied());
+        self.module
+            .named_metadata
+            .sort_by_cached_key(|name, _| order.get(name).copied());
         if let Some(start) = self.block_address {
             self.name_addressed_blocks().map_err(|fault| fault.at(start))?;
         }
@@ -149,19 +163,32 @@ impl<'a> Reader<'a> {
 
     /// Until all bodies are read, a block address has the position of its block for a name.
     fn name_addressed_blocks(&mut self) -> Fallible {
-        let mut mapping = BlockNames { labels: HashMap::default(), has_failed: false };
+        let mut mapping = BlockNames {
+            labels: HashMap::default(),
+            has_failed: false,
+        };
         for id in self.module.pools.all_constants() {
-            if let Constant::BlockAddress { function: Value::Symbol(owner), .. } = self.module.pools[id]
+            if let Constant::BlockAddress {
+                function: Value::Symbol(owner),
+                ..
+            } = self.module.pools[id]
                 && let Some(body) = self.module.symbols.get(owner).and_then(|symbol| symbol.body())
             {
                 let labels = || {
-                    body.blocks().filter_map(|block| block[0].result).map(|label| body.locals[label.index()]).collect()
+                    body.blocks()
+                        .filter_map(|block| block[0].result)
+                        .map(|label| body.locals[label.index()])
+                        .collect()
                 };
                 mapping.labels.entry(owner).or_insert_with(labels);
             }
         }
         self.module.rewrite(&mut mapping);
-        if mapping.has_failed { Err(damaged("a block address names no block")) } else { Ok(()) }
+        if mapping.has_failed {
+            Err(damaged("a block address names no block"))
+        } else {
+            Ok(())
+        }
     }
 }
 
@@ -175,7 +202,11 @@ impl Mapping for &mut BlockNames {
         if let Constant::BlockAddress { function, block } = &mut constant
             && let Name::Numbered(position) = *block
         {
-            match function.as_symbol().and_then(|owner| self.labels.get(&owner)).map(Vec::as_slice) {
+            match function
+                .as_symbol()
+                .and_then(|owner| self.labels.get(&owner))
+                .map(Vec::as_slice)
+            {
                 // This is a stub. The entry block has no address, so no real body is that short.
                 Some([Name::Unnamed]) => {}
                 Some(labels) if (position as usize) < labels.len() => *block = labels[position as usize],

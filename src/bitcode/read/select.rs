@@ -52,7 +52,10 @@ impl<'a> Bitcode<'a> {
     pub fn read_all(&self, threads: usize) -> Result<Module, Error> {
         // Where that gives up, one thread reads it, so a message never depends on which fault was met first.
         if let Ok(module) = super::whole::read(self.bytes(), self.index()?, threads) {
-            return Ok(Module { name: self.name.clone(), ..module });
+            return Ok(Module {
+                name: self.name.clone(),
+                ..module
+            });
         }
         let mut selector = Selector::new(self, self.index()?, |_, _| {});
         selector.depths.fill(Depth::Whole);
@@ -65,7 +68,9 @@ impl<'a> Selector<'a> {
     pub fn new(bitcode: &'a Bitcode<'a>, index: &'a Index, asm_names: AsmNames) -> Self {
         let mut used = Vec::new();
         for &text in index.base.asm.iter().flat_map(|asm| &asm.texts) {
-            asm_names(&index.base.pools[text], &mut |name| used.extend(bitcode.find(index, name)));
+            asm_names(&index.base.pools[text], &mut |name| {
+                used.extend(bitcode.find(index, name))
+            });
         }
         Self {
             bitcode,
@@ -163,7 +168,12 @@ impl<'a> Selector<'a> {
             self.comdat_depths[comdat] = depth;
             self.note_uses(depth, self.index.comdats[comdat].members.clone());
         }
-        let Self { bitcode, index, asm_names, .. } = *self;
+        let Self {
+            bitcode,
+            index,
+            asm_names,
+            ..
+        } = *self;
         let (module, mut used) = (&self.work().reader.module, Vec::new());
         let mut mentions = Mentions::new(&module.pools, |mention| match mention {
             Mention::Symbol(id) => used.push(id.index()),
@@ -242,6 +252,10 @@ impl Work<'_> {
     }
 
     fn table(&mut self, position: usize) -> Fallible {
-        if std::mem::replace(&mut self.tables[position], true) { Ok(()) } else { self.reader.table(position) }
+        if std::mem::replace(&mut self.tables[position], true) {
+            Ok(())
+        } else {
+            self.reader.table(position)
+        }
     }
 }

@@ -60,8 +60,10 @@ impl RawSymbol {
 
     /// The modifiers that decide who can see it. LLVM passes over those of a local symbol.
     pub fn modifiers(&self) -> Modifiers {
-        let mut modifiers =
-            Modifiers { is_externally_initialized: self.is_externally_initialized, ..Modifiers::default() };
+        let mut modifiers = Modifiers {
+            is_externally_initialized: self.is_externally_initialized,
+            ..Modifiers::default()
+        };
         if !self.linkage.is_local() {
             modifiers.visibility = Visibility::from_code(self.visibility.into()).unwrap_or_default();
             modifiers.dll_storage = DllStorage::from_code(self.storage_class.into());
@@ -71,7 +73,12 @@ impl RawSymbol {
 }
 
 fn linkage(number: u64) -> Option<Linkage> {
-    Linkage::from_code(number).or_else(|| Linkage::ALL.iter().copied().find(|it| it.row().old_codes.contains(&number)))
+    Linkage::from_code(number).or_else(|| {
+        Linkage::ALL
+            .iter()
+            .copied()
+            .find(|it| it.row().old_codes.contains(&number))
+    })
 }
 
 impl SymbolRecord {
@@ -94,7 +101,11 @@ impl SymbolRecord {
             number: 0,
             linkage: linkage(number).ok_or_else(|| unknown(format!("the linkage {number}")))?,
             body: None,
-            convention: if layout.code == codes::MODULE_CODE_FUNCTION { operands[function::CONVENTION] } else { 0 },
+            convention: if layout.code == codes::MODULE_CODE_FUNCTION {
+                operands[function::CONVENTION]
+            } else {
+                0
+            },
             attribute_list: operands[layout.attributes],
             section: operands[layout.section],
             comdat: operands[layout.comdat],
@@ -135,7 +146,11 @@ impl Index {
         for (slot, &operand) in operands.iter_mut().zip(given) {
             *slot = operand as u32;
         }
-        Ok(SymbolRecord { layout, operands, length: given.len() })
+        Ok(SymbolRecord {
+            layout,
+            operands,
+            length: given.len(),
+        })
     }
 
     /// `record` is only a buffer.

@@ -14,7 +14,11 @@ use crate::llvm::{CodeModel, Releases};
 
 /// The row that a table has for a number, where zero stands for none.
 fn optional<T>(number: u64, from_code: fn(u64) -> Option<T>, what: &str) -> Fallible<Option<T>> {
-    if number == 0 { Ok(None) } else { required(number, from_code, what).map(Some) }
+    if number == 0 {
+        Ok(None)
+    } else {
+        required(number, from_code, what).map(Some)
+    }
 }
 
 /// The row that a table has for a number.
@@ -23,7 +27,9 @@ pub(super) fn required<T>(number: u64, from_code: fn(u64) -> Option<T>, what: &s
 }
 
 fn listed(list: &[Str], position: usize) -> Fallible<Str> {
-    list.get(position).copied().ok_or_else(|| damaged("a section or a collector is not defined"))
+    list.get(position)
+        .copied()
+        .ok_or_else(|| damaged("a section or a collector is not defined"))
 }
 
 impl Index {
@@ -45,7 +51,9 @@ impl Index {
     }
 
     pub(super) fn attribute_list(&self, number: u64) -> Fallible<&super::attributes::AttributeList> {
-        self.attribute_lists.get(number as usize).ok_or_else(|| damaged("a list of attributes is not defined"))
+        self.attribute_lists
+            .get(number as usize)
+            .ok_or_else(|| damaged("a list of attributes is not defined"))
     }
 
     pub fn section_of(&self, raw: &RawSymbol) -> Option<&[u8]> {
@@ -54,8 +62,16 @@ impl Index {
 
     /// The keys of the string attributes that a list gives to a function or a variable.
     pub fn attribute_keys(&self, list: u64) -> impl Iterator<Item = &[u8]> {
-        let attrs = self.base.expanded(self.attribute_list(list).map_or(Attrs::EMPTY, |list| list.function));
-        attrs.filter_map(|attr| if let Attr::String(key, _) = attr { Some(&self.base.pools[key]) } else { None })
+        let attrs = self
+            .base
+            .expanded(self.attribute_list(list).map_or(Attrs::EMPTY, |list| list.function));
+        attrs.filter_map(|attr| {
+            if let Attr::String(key, _) = attr {
+                Some(&self.base.pools[key])
+            } else {
+                None
+            }
+        })
     }
 }
 
@@ -77,7 +93,9 @@ impl Reader<'_> {
     /// Builds a symbol, and the nodes that it leads to.
     pub fn symbol(&mut self, entry: usize, depth: Depth) -> Fallible<Symbol> {
         let (index, bytes) = (self.index, self.bytes);
-        let built = self.build_symbol(entry, depth).and_then(|symbol| self.build_nodes().map(|()| symbol));
+        let built = self
+            .build_symbol(entry, depth)
+            .and_then(|symbol| self.build_nodes().map(|()| symbol));
         built.map_err(|fault| fault.at(index.symbols[entry].start).within(index.display(bytes, entry)))
     }
 
@@ -88,8 +106,11 @@ impl Reader<'_> {
             name => Name::Named(self.pools().str(name)),
         };
         let (ty, space) = index.value_type(raw)?;
-        let mut header =
-            Header { modifiers: modifiers(summary, raw)?, result_attrs: Attrs::EMPTY, properties: Vec::new() };
+        let mut header = Header {
+            modifiers: modifiers(summary, raw)?,
+            result_attrs: Attrs::EMPTY,
+            properties: Vec::new(),
+        };
         let mut attachments = Vec::new();
         if depth == Depth::Whole
             && let Some(pairs) = index.metadata.attached.get(&entry)
@@ -101,7 +122,12 @@ impl Reader<'_> {
             codes::MODULE_CODE_FUNCTION => {
                 self.function_header(raw, space, &mut header)?;
                 let list = index.attribute_list(raw.get(raw.layout.attributes))?;
-                let params = self.module.signature(ty).ok_or_else(|| damaged("a function has no signature"))?.1.len();
+                let params = self
+                    .module
+                    .signature(ty)
+                    .ok_or_else(|| damaged("a function has no signature"))?
+                    .1
+                    .len();
                 let declared = Function::declared((0..params).map(|position| list.param(position)));
                 SymbolKind::Function(match summary.body {
                     Some(block) if depth == Depth::Whole => self.body(block, ty, declared, &mut attachments)?,
@@ -111,7 +137,11 @@ impl Reader<'_> {
             }
             _ => self.alias(raw, &mut header)?,
         };
-        let Header { modifiers, result_attrs, properties } = header;
+        let Header {
+            modifiers,
+            result_attrs,
+            properties,
+        } = header;
         let properties = self.pools().list(&properties);
         Ok(Symbol {
             modifiers,
@@ -136,13 +166,20 @@ impl Reader<'_> {
 
     fn comdat_and_alignment(&mut self, raw: &SymbolRecord, properties: &mut Vec<Attr>) -> Fallible {
         if let Some(position) = raw.optional(raw.layout.comdat) {
-            let selection = match required(self.index.comdats[position].kind, SelectionKind::from_code, "comdat kind")?
-            {
+            let selection = match required(
+                self.index.comdats[position].kind,
+                SelectionKind::from_code,
+                "comdat kind",
+            )? {
                 kind if !kind.row().releases.contains(self.index.release()) => SelectionKind::NoDuplicates,
                 kind => kind,
             };
             let (id, pools) = (ComdatId::from_index(position), &mut self.module.pools);
-            let comdat = Comdat { name: pools.str(self.index.comdat_name(self.bytes, position)), line: 0, selection };
+            let comdat = Comdat {
+                name: pools.str(self.index.comdat_name(self.bytes, position)),
+                line: 0,
+                selection,
+            };
             self.module.comdats.fill(id, comdat);
             properties.push(Attr::Comdat(id));
         }
@@ -154,7 +191,11 @@ impl Reader<'_> {
         &mut self,
         raw: &SymbolRecord,
         space: AddrSpace,
-        Header { modifiers, result_attrs, properties }: &mut Header,
+        Header {
+            modifiers,
+            result_attrs,
+            properties,
+        }: &mut Header,
     ) -> Fallible<Variable> {
         let index = self.index;
         modifiers.space = (space != AddrSpace::DEFAULT).then_some(space);
@@ -166,7 +207,10 @@ impl Reader<'_> {
             codes::NOWHERE
         };
         let own = |place: usize| if place < first_of_intel { raw.get(place) } else { 0 };
-        for (word, place) in [("thread_private", first_of_intel), ("target_declare", first_of_intel + 1)] {
+        for (word, place) in [
+            ("thread_private", first_of_intel),
+            ("target_declare", first_of_intel + 1),
+        ] {
             if raw.get(place) != 0 {
                 let word = Attr::Unknown(self.pools().str(word), UnknownArguments::None);
                 *result_attrs = self.pools().edited(*result_attrs, |words, _| words.push(word));
@@ -200,8 +244,15 @@ impl Reader<'_> {
     /// A convention as the producer's release spells it.
     pub fn convention(&self, number: u64) -> CallingConv {
         // The numbers of Intel's own conventions have other names in later releases of LLVM.
-        let release = if self.index.producer.is_intel { self.index.release().min(15) } else { self.index.release() };
-        CallingConv::numbered((number & codes::CONVENTION_MASK) as u16, Releases::between(release, release))
+        let release = if self.index.producer.is_intel {
+            self.index.release().min(15)
+        } else {
+            self.index.release()
+        };
+        CallingConv::numbered(
+            (number & codes::CONVENTION_MASK) as u16,
+            Releases::between(release, release),
+        )
     }
 
     /// What a function or a call says of its address space: nothing only if that and the program's are both 0.
@@ -213,7 +264,11 @@ impl Reader<'_> {
         &mut self,
         raw: &SymbolRecord,
         space: AddrSpace,
-        Header { modifiers, result_attrs, properties }: &mut Header,
+        Header {
+            modifiers,
+            result_attrs,
+            properties,
+        }: &mut Header,
     ) -> Fallible {
         let list = self.index.attribute_list(raw.get(raw.layout.attributes))?;
         modifiers.convention = self.convention(raw.get(function::CONVENTION));
@@ -239,7 +294,10 @@ impl Reader<'_> {
         // The text has no type before these.
         if let Some(
             View::GetElementPtr { .. }
-            | View::Cast { opcode: Opcode::BitCast | Opcode::AddrSpaceCast | Opcode::IntToPtr, .. },
+            | View::Cast {
+                opcode: Opcode::BitCast | Opcode::AddrSpaceCast | Opcode::IntToPtr,
+                ..
+            },
         ) = self.module.pools.view(target.value)
         {
             target = Operand::bare(target.value);
@@ -269,7 +327,11 @@ fn modifiers(summary: &RawSymbol, raw: &SymbolRecord) -> Fallible<Modifiers> {
         linkage.is_local() || modifiers.visibility != Visibility::Default && linkage != Linkage::ExternWeak;
     modifiers.is_dso_local = raw.get(layout.dso_local) != 0 && !is_local_anyway;
     modifiers.thread_local = optional(raw.get(layout.thread_model), ThreadLocalMode::from_code, "thread model")?;
-    modifiers.unnamed_addr = optional(raw.get(layout.unnamed_address), UnnamedAddr::from_code, "kind of address")?;
+    modifiers.unnamed_addr = optional(
+        raw.get(layout.unnamed_address),
+        UnnamedAddr::from_code,
+        "kind of address",
+    )?;
     Ok(modifiers)
 }
 

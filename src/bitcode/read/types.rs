@@ -22,7 +22,10 @@ impl Types {
 
     #[inline]
     pub fn get(&self, number: u64) -> Fallible<TypeId> {
-        self.0.get(number as usize).copied().ok_or_else(|| damaged("a type is not defined"))
+        self.0
+            .get(number as usize)
+            .copied()
+            .ok_or_else(|| damaged("a type is not defined"))
     }
 }
 
@@ -94,7 +97,10 @@ impl TypeReader<'_> {
             }
             name => Name::Named(self.free_name(name)),
         };
-        let id = self.awaited.remove(&(self.types.len() as u64)).unwrap_or_else(|| self.module.types.reserve());
+        let id = self
+            .awaited
+            .remove(&(self.types.len() as u64))
+            .unwrap_or_else(|| self.module.types.reserve());
         self.module.types.fill(id, NamedType { name, line: 0, body });
         id
     }
@@ -119,7 +125,10 @@ impl TypeReader<'_> {
         if let Some(&known) = self.types.get(number as usize) {
             return known;
         }
-        let id = *self.awaited.entry(number).or_insert_with(|| self.module.types.reserve());
+        let id = *self
+            .awaited
+            .entry(number)
+            .or_insert_with(|| self.module.types.reserve());
         self.module.pools.ty(Type::Named(id))
     }
 
@@ -143,17 +152,24 @@ impl TypeReader<'_> {
             }
             codes::TYPE_CODE_OPAQUE_POINTER => {
                 self.module.dialect.pointers = Some(PointerStyle::Opaque);
-                Type::Pointer { pointee: None, space: AddrSpace(record.get(0)? as u32) }
+                Type::Pointer {
+                    pointee: None,
+                    space: AddrSpace(record.get(0)? as u32),
+                }
             }
-            codes::TYPE_CODE_ARRAY => Type::Array { len: record.get(0)?, element: self.member(record.get(1)?, inner) },
+            codes::TYPE_CODE_ARRAY => Type::Array {
+                len: record.get(0)?,
+                element: self.member(record.get(1)?, inner),
+            },
             codes::TYPE_CODE_VECTOR => Type::Vector {
                 len: record.get(0)?,
                 element: self.member(record.get(1)?, inner),
                 scalable: record.get_or_zero(2) != 0,
             },
-            codes::TYPE_CODE_STRUCT_ANON | codes::TYPE_CODE_STRUCT_NAMED | codes::TYPE_CODE_OPAQUE => {
-                Type::Struct { packed: record.get_or_zero(0) != 0, fields: self.members(record.from(1), inner) }
-            }
+            codes::TYPE_CODE_STRUCT_ANON | codes::TYPE_CODE_STRUCT_NAMED | codes::TYPE_CODE_OPAQUE => Type::Struct {
+                packed: record.get_or_zero(0) != 0,
+                fields: self.members(record.from(1), inner),
+            },
             codes::TYPE_CODE_FUNCTION => Type::Function {
                 variadic: record.get(0)? != 0,
                 result: self.member(record.get(1)?, inner),
@@ -164,9 +180,15 @@ impl TypeReader<'_> {
                     .from(1)
                     .split_at_checked(record.get(0)? as usize)
                     .ok_or_else(|| damaged("a record is too short"))?;
-                let mut params: Vec<Field> =
-                    types.iter().map(|&number| Field::typed(self.member(number, inner), Value::Nothing)).collect();
-                params.extend(numbers.iter().map(|&number| Field::bare(self.module.pools.int(number.into()))));
+                let mut params: Vec<Field> = types
+                    .iter()
+                    .map(|&number| Field::typed(self.member(number, inner), Value::Nothing))
+                    .collect();
+                params.extend(
+                    numbers
+                        .iter()
+                        .map(|&number| Field::bare(self.module.pools.int(number.into()))),
+                );
                 Type::Target {
                     name: self.module.pools.str(std::mem::take(&mut self.name)),
                     params: self.module.pools.list(&params),

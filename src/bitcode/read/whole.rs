@@ -26,19 +26,29 @@ struct Run<'a> {
 
 pub fn read(bytes: &[u8], index: &Index, threads: usize) -> Fallible<Module> {
     let node_numbers: Vec<usize> = index.metadata.nodes().collect();
-    let (mut symbols, mut nodes) = (Arena::with_holes(index.symbols.len()), Arena::with_holes(node_numbers.len()));
+    let (mut symbols, mut nodes) = (
+        Arena::with_holes(index.symbols.len()),
+        Arena::with_holes(node_numbers.len()),
+    );
     let runs = runs(index, symbols.slots_mut(), &node_numbers, nodes.slots_mut());
     let new_reader = |thread| (thread, Reader::new(bytes, index, true));
-    let mut readers: Vec<(usize, Reader)> = (0..parallel::thread_count(threads, runs.len())).map(new_reader).collect();
+    let mut readers: Vec<(usize, Reader)> = (0..parallel::thread_count(threads, runs.len()))
+        .map(new_reader)
+        .collect();
     let runs = parallel::map_with_states(&mut readers, runs, |(thread, reader), mut run| {
         run.thread = *thread;
         // A reader that has met a fault is left in the middle of something.
-        run.read(reader).inspect_err(|_| *reader = new_reader(0).1).map(|()| run)
+        run.read(reader)
+            .inspect_err(|_| *reader = new_reader(0).1)
+            .map(|()| run)
     });
     let runs = runs.into_iter().collect::<Fallible<Vec<Run>>>()?;
 
     let mut reader = readers.remove(0).1;
-    let translations: Vec<Translation> = readers.into_iter().map(|(_, other)| absorb(&mut reader, other)).collect();
+    let translations: Vec<Translation> = readers
+        .into_iter()
+        .map(|(_, other)| absorb(&mut reader, other))
+        .collect();
     let own_nodes = move_runs(runs, &translations, node_numbers.len(), threads);
     for mut of_run in own_nodes {
         for node in of_run.slots_mut().iter_mut().filter_map(Option::take) {
@@ -68,7 +78,11 @@ fn runs<'a>(
         size += raw.body.map_or(0, |body| body.bytes());
         if size >= BODY_BYTES || entry + 1 == index.symbols.len() {
             let symbols = symbols.split_off_mut(..entry + 1 - first_symbol).unwrap_or_default();
-            runs.push(Run { first_symbol, symbols, ..Run::default() });
+            runs.push(Run {
+                first_symbol,
+                symbols,
+                ..Run::default()
+            });
             (first_symbol, size) = (entry + 1, 0);
         }
     }
@@ -78,7 +92,11 @@ fn runs<'a>(
             Some(only) if first_symbol == only.symbols.len() && index.metadata.node_count as usize <= NODES => {
                 (only.node_numbers, only.nodes) = (node_numbers, nodes)
             }
-            _ => runs.push(Run { node_numbers, nodes, ..Run::default() }),
+            _ => runs.push(Run {
+                node_numbers,
+                nodes,
+                ..Run::default()
+            }),
         }
     }
     runs
@@ -121,13 +139,24 @@ fn move_runs(
     for run in runs {
         let translation = run.thread.checked_sub(1).map(|other| &translations[other]);
         let count = run.own_nodes.bound();
-        jobs.push((run, Move { translation, fixed_nodes, shift: if count == 0 { 0 } else { shift } }));
+        jobs.push((
+            run,
+            Move {
+                translation,
+                fixed_nodes,
+                shift: if count == 0 { 0 } else { shift },
+            },
+        ));
         shift += count;
     }
     parallel::map(threads, jobs, |(mut run, mut how)| {
         if how.translation.is_some() || how.shift > 0 {
             run.symbols.iter_mut().flatten().for_each(|symbol| how.symbol(symbol));
-            run.nodes.iter_mut().chain(run.own_nodes.slots_mut()).flatten().for_each(|node| how.node(node));
+            run.nodes
+                .iter_mut()
+                .chain(run.own_nodes.slots_mut())
+                .flatten()
+                .for_each(|node| how.node(node));
         }
         run.own_nodes
     })

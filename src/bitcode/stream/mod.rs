@@ -43,8 +43,13 @@ mod tests {
 
     #[test]
     fn numbers_of_every_length_come_back_from_every_position() {
-        const KIND: Kind =
-            Kind { id: 8, abbreviations: &[Abbreviation { code: 2, ops: &[Op::Vbr(8), Op::Array, Op::Vbr(6)] }] };
+        const KIND: Kind = Kind {
+            id: 8,
+            abbreviations: &[Abbreviation {
+                code: 2,
+                ops: &[Op::Vbr(8), Op::Array, Op::Vbr(6)],
+            }],
+        };
         let edges = (0..64).flat_map(|bits| [(1 << bits) - 1, 1 << bits]).chain([u64::MAX]);
         let mut records = Vec::new();
         for edge in edges {
@@ -55,7 +60,9 @@ mod tests {
         }
         let mut stream = Stream::new();
         stream.enter_and_define(KIND);
-        records.iter().for_each(|(code, operands)| stream.record(*code, operands));
+        records
+            .iter()
+            .for_each(|(code, operands)| stream.record(*code, operands));
         stream.leave();
         let bytes = stream.finish();
 

@@ -62,16 +62,41 @@ pub struct Cursor<'a> {
 impl Block {
     /// The outside of all blocks, up to the byte `end`.
     pub fn outermost(end: usize) -> Self {
-        Self { id: u32::MAX, start: 0, end: 8 * end, width: OUTER_WIDTH, shared: None, own: Vec::new() }
+        Self {
+            id: u32::MAX,
+            start: 0,
+            end: 8 * end,
+            width: OUTER_WIDTH,
+            shared: None,
+            own: Vec::new(),
+        }
     }
 
     /// Where the block is, in few bytes.
     pub fn extent(&self) -> BlockExtent {
-        BlockExtent { first_word: (self.start / 32) as u32, end_word: (self.end / 32) as u32, width: self.width }
+        BlockExtent {
+            first_word: (self.start / 32) as u32,
+            end_word: (self.end / 32) as u32,
+            width: self.width,
+        }
     }
 
-    pub fn at(id: u32, BlockExtent { first_word, end_word, width }: BlockExtent) -> Self {
-        Self { id, start: 32 * first_word as usize, end: 32 * end_word as usize, width, shared: None, own: Vec::new() }
+    pub fn at(
+        id: u32,
+        BlockExtent {
+            first_word,
+            end_word,
+            width,
+        }: BlockExtent,
+    ) -> Self {
+        Self {
+            id,
+            start: 32 * first_word as usize,
+            end: 32 * end_word as usize,
+            width,
+            shared: None,
+            own: Vec::new(),
+        }
     }
 
     /// The block inside this one that ends at the bit `end`, if it has one of `ids`. This reads no records: it looks
@@ -112,7 +137,10 @@ impl Block {
 
     #[inline]
     fn abbreviation(&self, id: u64) -> Fallible<&[Op]> {
-        let (index, shared) = ((id - FIRST_APPLICATION_ABBREV) as usize, self.shared.as_deref().unwrap_or_default());
+        let (index, shared) = (
+            (id - FIRST_APPLICATION_ABBREV) as usize,
+            self.shared.as_deref().unwrap_or_default(),
+        );
         match shared.get(index).or_else(|| self.own.get(index - shared.len())) {
             Some(ops) if !ops.is_empty() => Ok(ops),
             Some(_) => Err(damaged("a record has an abbreviation that is malformed")),
@@ -130,7 +158,10 @@ impl BlockExtent {
 impl Record {
     #[inline]
     pub fn get(&self, index: usize) -> Fallible<u64> {
-        self.operands.get(index).copied().ok_or_else(|| damaged("a record is too short"))
+        self.operands
+            .get(index)
+            .copied()
+            .ok_or_else(|| damaged("a record is too short"))
     }
 
     /// An operand that older releases do not write.
@@ -262,7 +293,9 @@ impl<'a> Cursor<'a> {
                 END_BLOCK => Ok(Next::End),
                 ENTER_SUBBLOCK => self.pass_block(block).map(Next::Block),
                 DEFINE_ABBREV => {
-                    block.own.push(self.abbreviation(block).map_err(|fault| fault.at(record.start))?);
+                    block
+                        .own
+                        .push(self.abbreviation(block).map_err(|fault| fault.at(record.start))?);
                     continue;
                 }
                 id => self.record(id, block, record, is_wanted).map(|()| Next::Record),
@@ -351,9 +384,15 @@ impl<'a> Cursor<'a> {
         if self.position > block.end {
             return Err(damaged("an abbreviation is longer than its block"));
         } else if ops.iter().filter(|op| matches!(op, Op::Literal(_))).count() > MOST_LITERALS {
-            return Err(past_limit(format!("an abbreviation has more than {MOST_LITERALS} literals")));
+            return Err(past_limit(format!(
+                "an abbreviation has more than {MOST_LITERALS} literals"
+            )));
         }
-        Ok(if is_usable(&ops) { ops.into() } else { Abbreviation::default() })
+        Ok(if is_usable(&ops) {
+            ops.into()
+        } else {
+            Abbreviation::default()
+        })
     }
 
     #[inline(always)]
@@ -385,7 +424,13 @@ impl<'a> Cursor<'a> {
         if matches!(block.id, codes::METADATA_BLOCK_ID | codes::STRTAB_BLOCK_ID) {
             record.blob = blob;
         } else {
-            record.operands.extend(self.bytes.get(blob).unwrap_or_default().iter().map(|&byte| u64::from(byte)));
+            record.operands.extend(
+                self.bytes
+                    .get(blob)
+                    .unwrap_or_default()
+                    .iter()
+                    .map(|&byte| u64::from(byte)),
+            );
         }
         self.position += 8 * length;
         self.align();
@@ -421,7 +466,11 @@ impl<'a> Cursor<'a> {
             }
         }
         record.code = code.try_into().unwrap_or(u32::MAX);
-        if self.position > block.end { Err(damaged("a record is longer than its block")) } else { Ok(()) }
+        if self.position > block.end {
+            Err(damaged("a record is longer than its block"))
+        } else {
+            Ok(())
+        }
     }
 }
 

@@ -59,7 +59,9 @@ impl Op {
             Self::Literal(own) => own == number,
             Self::Fixed(width) => number >> width == 0,
             Self::Vbr(_) => true,
-            Self::Char6 => CHAR6_POSITIONS.get(number as usize).is_some_and(|&position| position != NO_CHAR6),
+            Self::Char6 => CHAR6_POSITIONS
+                .get(number as usize)
+                .is_some_and(|&position| position != NO_CHAR6),
             Self::Array | Self::Blob => false,
         }
     }
@@ -78,7 +80,9 @@ impl Abbreviation {
     #[inline]
     fn can_hold(&self, operands: &[u64]) -> bool {
         let (scalars, element) = self.parts();
-        let Some((first, others)) = operands.split_at_checked(scalars.len()) else { return false };
+        let Some((first, others)) = operands.split_at_checked(scalars.len()) else {
+            return false;
+        };
         scalars.iter().zip(first).all(|(op, &number)| op.can_hold(number))
             && element.map_or(others.is_empty(), |op| others.iter().all(|&number| op.can_hold(number)))
     }
@@ -99,7 +103,11 @@ impl Stream {
 
     /// A piece of the inside of a block, for [`Self::append`].
     pub fn inside(kind: Kind) -> Self {
-        Self { width: kind.width(), abbreviations: kind.abbreviations, ..Self::new() }
+        Self {
+            width: kind.width(),
+            abbreviations: kind.abbreviations,
+            ..Self::new()
+        }
     }
 
     /// In bits.
@@ -170,19 +178,27 @@ impl Stream {
     /// Starts a block, and defines its abbreviations in it.
     pub fn enter_and_define(&mut self, kind: Kind) {
         self.enter(kind);
-        kind.abbreviations.iter().for_each(|abbreviation| self.define(abbreviation));
+        kind.abbreviations
+            .iter()
+            .for_each(|abbreviation| self.define(abbreviation));
     }
 
     /// In the block-info block, defines the abbreviations of all blocks of a kind.
     pub fn share(&mut self, kind: Kind) {
         self.record(BLOCKINFO_CODE_SETBID, &[kind.id.into()]);
-        kind.abbreviations.iter().for_each(|abbreviation| self.define(abbreviation));
+        kind.abbreviations
+            .iter()
+            .for_each(|abbreviation| self.define(abbreviation));
     }
 
     pub fn leave(&mut self) {
         self.fixed(END_BLOCK, self.width);
         self.align();
-        let OpenBlock { start, outer_width, outer_abbreviations } = self.open.pop().expect("a block is open");
+        let OpenBlock {
+            start,
+            outer_width,
+            outer_abbreviations,
+        } = self.open.pop().expect("a block is open");
         self.patch(8 * start - 32, ((self.bytes.len() - start) / 4) as u32);
         (self.width, self.abbreviations) = (outer_width, outer_abbreviations);
     }
@@ -214,7 +230,10 @@ impl Stream {
     /// Writes a record with the first abbreviation that can hold it, or with none.
     pub fn record(&mut self, code: u32, operands: &[u64]) {
         let abbreviations = self.abbreviations;
-        let Some(position) = abbreviations.iter().position(|own| own.code == code && own.can_hold(operands)) else {
+        let Some(position) = abbreviations
+            .iter()
+            .position(|own| own.code == code && own.can_hold(operands))
+        else {
             let mut burst = Burst::new(self, UNABBREV_RECORD);
             burst.vbr6(code.into());
             burst.array(Op::Vbr(6), operands);
@@ -233,7 +252,11 @@ impl Stream {
 
     /// A record of some numbers, and then one operand for each byte of a text.
     pub fn text_record(&mut self, code: u32, first: &[u64], text: &[u8]) {
-        let operands: Vec<u64> = first.iter().copied().chain(text.iter().map(|&byte| u64::from(byte))).collect();
+        let operands: Vec<u64> = first
+            .iter()
+            .copied()
+            .chain(text.iter().map(|&byte| u64::from(byte)))
+            .collect();
         self.record(code, &operands);
     }
 
@@ -265,7 +288,11 @@ struct Burst<'s> {
 impl<'s> Burst<'s> {
     #[inline(always)]
     fn new(stream: &'s mut Stream, abbreviation: u64) -> Self {
-        Self { bits: abbreviation, width: stream.width, stream }
+        Self {
+            bits: abbreviation,
+            width: stream.width,
+            stream,
+        }
     }
 
     #[inline(always)]

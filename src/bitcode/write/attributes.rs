@@ -35,7 +35,9 @@ impl AttributeTable {
         }
         stream.leave();
         stream.enter(blocks::plain(codes::PARAMATTR_BLOCK_ID));
-        self.lists.iter().for_each(|list| stream.record(codes::PARAMATTR_CODE_ENTRY, list));
+        self.lists
+            .iter()
+            .for_each(|list| stream.record(codes::PARAMATTR_CODE_ENTRY, list));
         stream.leave();
     }
 }
@@ -59,7 +61,11 @@ impl Writer<'_> {
         for (slot, &attrs) in [FUNCTION_INDEX].into_iter().chain(0..).zip(&key) {
             list.extend(self.attribute_group(slot, attrs)?);
         }
-        let number = if list.is_empty() { 0 } else { self.attributes.lists.insert_full(list).0 as u64 + 1 };
+        let number = if list.is_empty() {
+            0
+        } else {
+            self.attributes.lists.insert_full(list).0 as u64 + 1
+        };
         self.attributes.list_numbers.insert(key, number);
         Ok(number)
     }
@@ -79,7 +85,10 @@ impl Writer<'_> {
                 continue;
             }
             if self.attribute(attr, &mut record).is_none() {
-                return Err(refused(format!("the attribute `{}`", self.module.pools.attr_name(attr))));
+                return Err(refused(format!(
+                    "the attribute `{}`",
+                    self.module.pools.attr_name(attr)
+                )));
             }
         }
         let number = (record.len() > 1).then(|| self.attributes.groups.insert_full(record).0 as u64 + 1);
@@ -92,7 +101,11 @@ impl Writer<'_> {
         let pools = &self.module.pools;
         if let Attr::String(key, value) = attr {
             let value = value.filter(|value| !value.is_empty());
-            record.push(if value.is_some() { STRING_ATTRIBUTE_WITH_VALUE } else { STRING_ATTRIBUTE });
+            record.push(if value.is_some() {
+                STRING_ATTRIBUTE_WITH_VALUE
+            } else {
+                STRING_ATTRIBUTE
+            });
             for text in [key].into_iter().chain(value) {
                 // A zero ends the string.
                 if pools[text].contains(&0) {
@@ -123,7 +136,9 @@ impl Writer<'_> {
             }
             Attr::Ranges(AttrKind::Range, bounds) => {
                 let [lower, upper] = pools[bounds] else { return None };
-                let Type::Int(width) = pools[lower.value_type()] else { return None };
+                let Type::Int(width) = pools[lower.value_type()] else {
+                    return None;
+                };
                 record.extend([CONSTANT_RANGE_ATTRIBUTE, code]);
                 record.extend(self.range(width, [lower.value, upper.value])?);
             }
@@ -142,11 +157,21 @@ impl Writer<'_> {
     pub fn range(&self, width: u32, [lower, upper]: [Value; 2]) -> Option<Vec<u64>> {
         let pools = &self.module.pools;
         if width <= 64 {
-            let signed =
-                |bound: Value| Some(encode_signed((pools.as_int(bound)? as i64) << (64 - width) >> (64 - width)));
+            let signed = |bound: Value| {
+                Some(encode_signed(
+                    (pools.as_int(bound)? as i64) << (64 - width) >> (64 - width),
+                ))
+            };
             return Some(vec![width.into(), signed(lower)?, signed(upper)?]);
         }
         let (lower, upper) = (wide_words(pools, lower, width)?, wide_words(pools, upper, width)?);
-        Some([vec![width.into(), lower.len() as u64 | (upper.len() as u64) << 32], lower, upper].concat())
+        Some(
+            [
+                vec![width.into(), lower.len() as u64 | (upper.len() as u64) << 32],
+                lower,
+                upper,
+            ]
+            .concat(),
+        )
     }
 }

@@ -19,9 +19,14 @@ pub const fn plain(id: u32) -> Kind {
 const ID: Op = Vbr(6);
 const BYTES: &[Op] = &[Array, Fixed(8)];
 
-pub const IDENTIFICATION: Kind =
-    Kind { id: codes::IDENTIFICATION_BLOCK_ID, abbreviations: &[short(codes::IDENTIFICATION_CODE_STRING, BYTES)] };
-pub const STRINGS: Kind = Kind { id: codes::STRTAB_BLOCK_ID, abbreviations: &[short(codes::STRTAB_BLOB, &[Blob])] };
+pub const IDENTIFICATION: Kind = Kind {
+    id: codes::IDENTIFICATION_BLOCK_ID,
+    abbreviations: &[short(codes::IDENTIFICATION_CODE_STRING, BYTES)],
+};
+pub const STRINGS: Kind = Kind {
+    id: codes::STRTAB_BLOCK_ID,
+    abbreviations: &[short(codes::STRTAB_BLOB, &[Blob])],
+};
 pub const MODULE: Kind = Kind {
     id: codes::MODULE_BLOCK_ID,
     abbreviations: &[
@@ -84,7 +89,10 @@ pub const FUNCTION: Kind = Kind {
     abbreviations: &[
         short(codes::FUNC_CODE_INST_CALL, &[ID, Fixed(18), Array, ID]),
         short(codes::FUNC_CODE_DEBUG_LOC, &[Vbr(6), Vbr(6), ID, ID, Literal(0)]),
-        short(codes::FUNC_CODE_DEBUG_LOC, &[Vbr(6), Vbr(6), ID, ID, Literal(0), Literal(0), Literal(0)]),
+        short(
+            codes::FUNC_CODE_DEBUG_LOC,
+            &[Vbr(6), Vbr(6), ID, ID, Literal(0), Literal(0), Literal(0)],
+        ),
         short(codes::FUNC_CODE_DEBUG_LOC_AGAIN, &[]),
         short(codes::FUNC_CODE_INST_LOAD, &[ID, ID, Vbr(4), Literal(0)]),
         short(codes::FUNC_CODE_INST_STORE, &[ID, ID, Vbr(4), Literal(0)]),
@@ -104,6 +112,9 @@ pub const FUNCTION: Kind = Kind {
         short(codes::FUNC_CODE_INST_RET, &[ID]),
         short(codes::FUNC_CODE_INST_UNOP, &[ID, Literal(0)]),
         short(codes::FUNC_CODE_INST_UNREACHABLE, &[]),
-        short(codes::FUNC_CODE_DEBUG_RECORD_VALUE_SIMPLE, &[Vbr(7), Vbr(7), Vbr(7), ID]),
+        short(
+            codes::FUNC_CODE_DEBUG_RECORD_VALUE_SIMPLE,
+            &[Vbr(7), Vbr(7), Vbr(7), ID],
+        ),
     ],
 };

@@ -26,7 +26,8 @@ impl Body<'_, '_> {
         }
 
         let attributes =
-            self.writer.attribute_list(inst.attrs, inst.result_attrs(), call.args.iter().map(|arg| arg.attrs))?;
+            self.writer
+                .attribute_list(inst.attrs, inst.result_attrs(), call.args.iter().map(|arg| arg.attrs))?;
         let convention = self.writer.convention(inst.convention(), inst.result_attrs())?;
         let marks = convention << 1 | 1 << codes::CALL_EXPLICIT_TYPE | inst.tail.map_or(0, |tail| 1 << tail.code());
         let code = match (call.opcode, call.destinations()) {
@@ -53,9 +54,15 @@ impl Body<'_, '_> {
             }
         };
         self.callee(inst, call)?;
-        let fixed = module.signature(call.ty).map_or(call.args.len(), |(_, params, _)| params.len());
+        let fixed = module
+            .signature(call.ty)
+            .map_or(call.args.len(), |(_, params, _)| params.len());
         for (position, &arg) in call.args.iter().enumerate() {
-            if position < fixed { self.argument(arg) } else { self.value_and_type(arg) }?;
+            if position < fixed {
+                self.argument(arg)
+            } else {
+                self.value_and_type(arg)
+            }?;
         }
         Ok(code)
     }
@@ -78,16 +85,28 @@ impl Body<'_, '_> {
         let (module, signature) = (self.writer.module, self.writer.types.signature(call));
         let pointer = |body: &mut Self| {
             let is_asm = matches!(module.pools.as_constant(call.callee), Some(Constant::Asm { .. }));
-            let space = module.pools.addr_space(inst.result_attrs()).unwrap_or(module.data_layout().program_space);
-            body.writer.types.pointer(signature, if is_asm { AddrSpace::DEFAULT } else { space })
+            let space = module
+                .pools
+                .addr_space(inst.result_attrs())
+                .unwrap_or(module.data_layout().program_space);
+            body.writer
+                .types
+                .pointer(signature, if is_asm { AddrSpace::DEFAULT } else { space })
         };
         let target = match call.callee {
             Value::Symbol(_) | Value::Local(_) => self.target(Operand::bare(call.callee))?,
             Value::Undeclared(name) => Target::Numbered(
-                self.writer.symbols.intrinsic_number(name, signature).ok_or_else(|| refused("this call"))?,
+                self.writer
+                    .symbols
+                    .intrinsic_number(name, signature)
+                    .ok_or_else(|| refused("this call"))?,
             ),
             value => {
-                let key = Key { ty: pointer(self), value, signature };
+                let key = Key {
+                    ty: pointer(self),
+                    value,
+                    signature,
+                };
                 self.writer.keyed_constant(&mut self.constants, key, TypeId::VOID)?
             }
         };

@@ -72,7 +72,11 @@ impl ConstantTable {
         order.clear();
         order.extend(0..entries.len() as u32);
         order.sort_unstable_by_key(|&position| {
-            (entries[position as usize].depth, entries[position as usize].ty, position)
+            (
+                entries[position as usize].depth,
+                entries[position as usize].ty,
+                position,
+            )
         });
         for (number, &position) in (first..).zip(order.iter()) {
             entries[position as usize].number = number;
@@ -105,10 +109,14 @@ impl ConstantTable {
                 stream.record(codes::CST_CODE_SETTYPE, &[entry.ty.into()]);
             }
             record.clear();
-            record.extend(self.operands[entry.operands.clone()].iter().map(|&operand| match operand {
-                ConstantOperand::Number(number) => number,
-                ConstantOperand::Id(target) => self.id(target).into(),
-            }));
+            record.extend(
+                self.operands[entry.operands.clone()]
+                    .iter()
+                    .map(|&operand| match operand {
+                        ConstantOperand::Number(number) => number,
+                        ConstantOperand::Id(target) => self.id(target).into(),
+                    }),
+            );
             record.extend(pools[entry.bytes].iter().map(|&byte| u64::from(byte)));
             if entry.code == codes::CST_CODE_CSTRING {
                 record.pop();
@@ -129,11 +137,24 @@ impl Writer<'_> {
         let ty = match operand.ty {
             Some(ty) => self.types.number(ty),
             None => {
-                let ty = self.module.pools.view(operand.value).and_then(|view| self.module.result_type(view));
-                self.types.number_of_result(ty.ok_or_else(|| refused("a constant without a type"))?)
+                let ty = self
+                    .module
+                    .pools
+                    .view(operand.value)
+                    .and_then(|view| self.module.result_type(view));
+                self.types
+                    .number_of_result(ty.ok_or_else(|| refused("a constant without a type"))?)
             }
         };
-        self.keyed_constant(table, Key { ty, value: operand.value, signature: 0 }, operand.value_type())
+        self.keyed_constant(
+            table,
+            Key {
+                ty,
+                value: operand.value,
+                signature: 0,
+            },
+            operand.value_type(),
+        )
     }
 
     /// `ty` is the key's type if the pools have it, and else `void`.
@@ -142,13 +163,29 @@ impl Writer<'_> {
         if let Some(&known) = table.positions.get(&key) {
             return Ok(Target::Constant(known));
         }
-        let mut builder =
-            RecordBuilder { writer: self, table, key, ty, operands: Vec::new(), depth: 0, bytes: Str::EMPTY };
+        let mut builder = RecordBuilder {
+            writer: self,
+            table,
+            key,
+            ty,
+            operands: Vec::new(),
+            depth: 0,
+            bytes: Str::EMPTY,
+        };
         let code = builder.build()?;
-        let RecordBuilder { operands, depth, bytes, .. } = builder;
+        let RecordBuilder {
+            operands, depth, bytes, ..
+        } = builder;
         let (position, start) = (table.entries.len() as u32, table.operands.len());
         table.operands.extend(operands);
-        table.entries.push(Entry { ty: key.ty, depth, code, operands: start..table.operands.len(), bytes, number: 0 });
+        table.entries.push(Entry {
+            ty: key.ty,
+            depth,
+            code,
+            operands: start..table.operands.len(),
+            bytes,
+            number: 0,
+        });
         table.positions.insert(key, position);
         Ok(Target::Constant(position))
     }
@@ -189,8 +226,13 @@ impl RecordBuilder<'_, '_> {
 
     /// The type of a symbol's address, and the symbol.
     fn symbol(&mut self, value: Value) -> Written<crate::ir::SymbolId> {
-        let id = value.as_symbol().ok_or_else(|| refused("the address of an intrinsic that is not declared"))?;
-        let ty = self.writer.types.number_of_result(self.writer.module.address_value_type(id));
+        let id = value
+            .as_symbol()
+            .ok_or_else(|| refused("the address of an intrinsic that is not declared"))?;
+        let ty = self
+            .writer
+            .types
+            .number_of_result(self.writer.module.address_value_type(id));
         self.numbers([ty.into(), self.writer.symbols.number(id).into()]);
         Ok(id)
     }
@@ -222,8 +264,20 @@ impl RecordBuilder<'_, '_> {
             Constant::Splat { len, element } => self.splat(len, element),
             Constant::Aggregate { elements, .. } if elements.is_empty() => Ok(codes::CST_CODE_NULL),
             Constant::Aggregate { elements, .. } => self.aggregate(pools[elements].iter().copied()),
-            Constant::Expr { opcode, flags, predicate, attrs, ty, operands } => {
-                let view = View::new(opcode, predicate.map_or(Detail::None, Detail::Compare), ty, &pools[operands]);
+            Constant::Expr {
+                opcode,
+                flags,
+                predicate,
+                attrs,
+                ty,
+                operands,
+            } => {
+                let view = View::new(
+                    opcode,
+                    predicate.map_or(Detail::None, Detail::Compare),
+                    ty,
+                    &pools[operands],
+                );
                 let flags = self.writer.flags(opcode, flags, attrs)?;
                 self.expression(view, opcode, flags, attrs)
             }
@@ -241,7 +295,12 @@ impl RecordBuilder<'_, '_> {
                     codes::CST_CODE_DSO_LOCAL_EQUIVALENT
                 })
             }
-            Constant::Asm { flags, attrs, text, constraints } => {
+            Constant::Asm {
+                flags,
+                attrs,
+                text,
+                constraints,
+            } => {
                 let flags = self.writer.flags(Opcode::Asm, flags, attrs)?;
                 self.asm(flags, [text, constraints])
             }
@@ -329,7 +388,11 @@ impl RecordBuilder<'_, '_> {
     fn expression(&mut self, view: View, opcode: Opcode, flags: u64, attrs: Attrs) -> Written<u32> {
         let pools = &self.writer.module.pools;
         Ok(match view {
-            View::GetElementPtr { source, pointer, indices } => self.address(source, pointer, indices, flags, attrs)?,
+            View::GetElementPtr {
+                source,
+                pointer,
+                indices,
+            } => self.address(source, pointer, indices, flags, attrs)?,
             View::Cast { value, .. } => {
                 self.numbers([opcode.code()]);
                 self.type_and_id(value)?;
@@ -352,7 +415,11 @@ impl RecordBuilder<'_, '_> {
                 self.numbers([predicate.code()]);
                 codes::CST_CODE_CE_CMP
             }
-            View::Select { condition, then, otherwise } => {
+            View::Select {
+                condition,
+                then,
+                otherwise,
+            } => {
                 self.ids([condition, then, otherwise])?;
                 codes::CST_CODE_CE_SELECT
             }
@@ -375,16 +442,36 @@ impl RecordBuilder<'_, '_> {
                 self.ids([right, mask])?;
                 codes::CST_CODE_CE_SHUFVEC_EX
             }
-            View::Other { opcode: Opcode::Splat, operands: &[element], .. } => match pools.lanes(self.ty) {
+            View::Other {
+                opcode: Opcode::Splat,
+                operands: &[element],
+                ..
+            } => match pools.lanes(self.ty) {
                 Some(lanes) if !lanes.scalable => self.splat(lanes.len, element)?,
                 _ if pools.is_zero(element.value) => codes::CST_CODE_NULL,
                 _ if pools.is_number(element) && self.writer.release >= 19 => self.number(element)?,
                 _ => return Err(refused("this `splat` of a scalable vector")),
             },
-            View::Other { opcode: Opcode::PtrAuth, operands, .. } => {
-                let defaults = [Operand::typed(TypeId::I64, Value::Int(0)), Operand::typed(TypeId::PTR, Value::NULL)];
-                self.ids(operands.iter().copied().chain(defaults.into_iter().skip(operands.len().saturating_sub(2))))?;
-                if operands.len() > 4 { codes::CST_CODE_PTRAUTH2 } else { codes::CST_CODE_PTRAUTH }
+            View::Other {
+                opcode: Opcode::PtrAuth,
+                operands,
+                ..
+            } => {
+                let defaults = [
+                    Operand::typed(TypeId::I64, Value::Int(0)),
+                    Operand::typed(TypeId::PTR, Value::NULL),
+                ];
+                self.ids(
+                    operands
+                        .iter()
+                        .copied()
+                        .chain(defaults.into_iter().skip(operands.len().saturating_sub(2))),
+                )?;
+                if operands.len() > 4 {
+                    codes::CST_CODE_PTRAUTH2
+                } else {
+                    codes::CST_CODE_PTRAUTH
+                }
             }
             _ => return Err(refused(format!("`{}` as a constant", opcode.word()))),
         })
@@ -407,7 +494,10 @@ impl RecordBuilder<'_, '_> {
         } else if let Some(Attr::Ranges(_, bounds)) = module.pools.find_attr(attrs, AttrKind::InRange)
             && let [lower, upper] = module.pools[bounds]
         {
-            let space = module.pools.pointer_space(pointer.value_type()).unwrap_or(AddrSpace::DEFAULT);
+            let space = module
+                .pools
+                .pointer_space(pointer.value_type())
+                .unwrap_or(AddrSpace::DEFAULT);
             let width = module.data_layout().pointer(space).index_bits;
             let range = self.writer.range(width, [lower.value, upper.value]);
             self.numbers([bits]);
@@ -421,7 +511,10 @@ impl RecordBuilder<'_, '_> {
         } else {
             codes::CST_CODE_CE_INBOUNDS_GEP
         };
-        [pointer].iter().chain(indices).try_for_each(|&operand| self.type_and_id(operand))?;
+        [pointer]
+            .iter()
+            .chain(indices)
+            .try_for_each(|&operand| self.type_and_id(operand))?;
         Ok(code)
     }
 }
@@ -434,9 +527,18 @@ pub fn wide_words(pools: &Pools, value: Value, width: u32) -> Option<Vec<u64>> {
     };
     let (count, is_negative) = (width.div_ceil(64) as usize, bytes.last()? & 0x80 != 0);
     // Zeros above the highest word are left out.
-    let kept = if is_negative { count } else { count.min(bytes.len().div_ceil(8)) };
+    let kept = if is_negative {
+        count
+    } else {
+        count.min(bytes.len().div_ceil(8))
+    };
     bytes.resize(8 * kept, if is_negative { u8::MAX } else { 0 });
-    let mut words: Vec<u64> = bytes.as_chunks().0.iter().map(|&word| u64::from_le_bytes(word)).collect();
+    let mut words: Vec<u64> = bytes
+        .as_chunks()
+        .0
+        .iter()
+        .map(|&word| u64::from_le_bytes(word))
+        .collect();
     if kept == count {
         *words.last_mut()? &= u64::MAX >> (64 * count as u32 - width);
     }

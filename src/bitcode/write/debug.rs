@@ -37,11 +37,17 @@ struct PlacedField {
 impl Layout {
     #[cold]
     fn new(pools: &Pools, release: u8, kind: DebugNode, version: RecordVersion) -> Self {
-        let mut layout =
-            Self { fields: Vec::new(), empty: vec![kind.record(version).map_or(0, |record| record.marks)] };
+        let mut layout = Self {
+            fields: Vec::new(),
+            empty: vec![kind.record(version).map_or(0, |record| record.marks)],
+        };
         for row in kind.row().fields {
-            let Some(operand) = row.operand_in(version) else { continue };
-            layout.fields.extend(pools.find_str(row.name).map(|name| PlacedField { name, operand, row }));
+            let Some(operand) = row.operand_in(version) else {
+                continue;
+            };
+            layout
+                .fields
+                .extend(pools.find_str(row.name).map(|name| PlacedField { name, operand, row }));
             if row.releases.contains(release) {
                 layout.empty.resize(layout.empty.len().max(operand + 1), 0);
                 layout.empty[operand] |= row.absent;
@@ -76,7 +82,10 @@ impl Vocabulary {
     pub fn location(&self, module: &Module, node: Value) -> Written<Location> {
         let mut values = [Value::NULL; 7];
         for field in module.fields(node) {
-            let place = self.location_fields.iter().position(|&name| name.is_some() && name == field.name);
+            let place = self
+                .location_fields
+                .iter()
+                .position(|&name| name.is_some() && name == field.name);
             values[place.ok_or_else(|| unknown_field(&module.pools, module.node_kind(node), field))?] = field.value;
         }
         let [line, column, scope, inlined_at, is_implicit, atom_group, atom_rank] = values;
@@ -106,20 +115,32 @@ impl Vocabulary {
             }
             Metadata::Pushed(number) => {
                 record.code = codes::METADATA_EXPRESSION;
-                record.operands.extend([EXPRESSION_VERSION << 1, dwarf::DW_OP_CONSTS, number as u64]);
+                record
+                    .operands
+                    .extend([EXPRESSION_VERSION << 1, dwarf::DW_OP_CONSTS, number as u64]);
                 return Ok(());
             }
             _ => return Err(refused("something else in place of a node")),
         };
-        let mut builder = RecordBuilder { module, release, enumerators: &mut self.enumerators, record, kind, fields };
+        let mut builder = RecordBuilder {
+            module,
+            release,
+            enumerators: &mut self.enumerators,
+            record,
+            kind,
+            fields,
+        };
         builder.node(&mut self.layouts).map_err(|refusal| refusal.on(line))
     }
 }
 
 #[cold]
 fn unknown_field(pools: &Pools, kind: Option<NodeKind>, field: &Field) -> Box<Refusal> {
-    let value =
-        if let Value::Word(word) = field.value { format!(": {}", string::lossy(&pools[word])) } else { String::new() };
+    let value = if let Value::Word(word) = field.value {
+        format!(": {}", string::lossy(&pools[word]))
+    } else {
+        String::new()
+    };
     refused(format!(
         "the field `{}{value}` of `{}`",
         string::lossy(&pools[field.name.unwrap_or_default()]),
@@ -152,8 +173,11 @@ impl<'r> RecordBuilder<'r> {
                 return Err(refused(format!("the node `{}`", string::lossy(&pools[word]))));
             }
             None => {
-                self.record.code =
-                    if self.record.is_distinct { codes::METADATA_DISTINCT_NODE } else { codes::METADATA_NODE };
+                self.record.code = if self.record.is_distinct {
+                    codes::METADATA_DISTINCT_NODE
+                } else {
+                    codes::METADATA_NODE
+                };
                 return self.fields.iter().try_for_each(|&field| self.push_reference(field));
             }
         };
@@ -162,7 +186,10 @@ impl<'r> RecordBuilder<'r> {
         match (self.record_version(kind), kind) {
             (Some(version), _) => {
                 let layout = &mut layouts[kind as usize][version as usize];
-                self.regular(kind, layout.get_or_insert_with(|| Layout::new(pools, self.release, kind, version)))
+                self.regular(
+                    kind,
+                    layout.get_or_insert_with(|| Layout::new(pools, self.release, kind, version)),
+                )
             }
             (None, DebugNode::Expression) => self.expression(),
             (None, DebugNode::Enumerator) => self.enumerator(),
@@ -179,13 +206,18 @@ impl<'r> RecordBuilder<'r> {
             return Some(RecordVersion::Old);
         }
         let is_written = |&version: &RecordVersion| {
-            kind.record(version).is_some_and(|record| record.releases.contains(self.release))
+            kind.record(version)
+                .is_some_and(|record| record.releases.contains(self.release))
         };
-        [RecordVersion::Current, RecordVersion::Old].into_iter().find(is_written)
+        [RecordVersion::Current, RecordVersion::Old]
+            .into_iter()
+            .find(is_written)
     }
 
     fn named(&self, name: &str) -> Option<&'r Field> {
-        self.fields.iter().find(|field| field.name.is_some_and(|own| self.module.pools.is(own, name)))
+        self.fields
+            .iter()
+            .find(|field| field.name.is_some_and(|own| self.module.pools.is(own, name)))
     }
 
     fn unknown(&self, field: &Field) -> Box<Refusal> {
@@ -194,7 +226,11 @@ impl<'r> RecordBuilder<'r> {
 
     /// The fields of a kind whose record has no fixed places, in the order of `names`.
     fn only<const N: usize>(&self, names: [&str; N]) -> Written<[Option<&'r Field>; N]> {
-        match self.fields.iter().find(|field| !field.name.is_some_and(|name| self.module.pools.is_any(name, &names))) {
+        match self
+            .fields
+            .iter()
+            .find(|field| !field.name.is_some_and(|name| self.module.pools.is_any(name, &names)))
+        {
             Some(other) => Err(self.unknown(other)),
             None => Ok(names.map(|name| self.named(name))),
         }
@@ -218,13 +254,19 @@ impl<'r> RecordBuilder<'r> {
 
     /// An empty string is stored as none.
     fn text(&self, field: &Field) -> Written<Option<Metadata>> {
-        let Value::Text(text) = field.value else { return Err(self.unknown(field)) };
+        let Value::Text(text) = field.value else {
+            return Err(self.unknown(field));
+        };
         Ok((!text.is_empty()).then_some(Metadata::String(text)))
     }
 
     /// A number or a truth value that stands there without a type.
     fn bare_number(&self, field: &Field) -> Option<u64> {
-        if field.ty.is_some() { None } else { self.module.pools.as_int(field.value).map(|number| number as u64) }
+        if field.ty.is_some() {
+            None
+        } else {
+            self.module.pools.as_int(field.value).map(|number| number as u64)
+        }
     }
 
     fn number(&self, field: &Field) -> Written<u64> {
@@ -242,15 +284,22 @@ impl<'r> RecordBuilder<'r> {
 
     /// A number, an enumerator, or several of those joined by bars.
     fn enumerated(&mut self, enumeration: &Enumeration, field: &Field) -> Written<u64> {
-        let Value::Word(word) = field.value else { return self.number(field) };
+        let Value::Word(word) = field.value else {
+            return self.number(field);
+        };
         let key = (enumeration.rows.as_ptr().addr(), word);
         if let Some(&known) = self.enumerators.get(&key) {
             return Ok(known);
         }
         let mut bits = 0;
-        for part in self.module.pools[word].split(|&byte| byte == b'|').map(<[u8]>::trim_ascii) {
-            let number =
-                enumeration.find(part).map(|row| row.number).or_else(|| std::str::from_utf8(part).ok()?.parse().ok());
+        for part in self.module.pools[word]
+            .split(|&byte| byte == b'|')
+            .map(<[u8]>::trim_ascii)
+        {
+            let number = enumeration
+                .find(part)
+                .map(|row| row.number)
+                .or_else(|| std::str::from_utf8(part).ok()?.parse().ok());
             bits |= number.ok_or_else(|| self.unknown(field))?;
         }
         self.enumerators.insert(key, bits);
@@ -263,7 +312,9 @@ impl<'r> RecordBuilder<'r> {
         // Fields mostly come in the order of their rows, so each search starts where the last ended.
         let mut last = 0;
         let mut place_of = |field: &Field| {
-            last = (last..layout.fields.len()).chain(0..last).find(|&at| Some(layout.fields[at].name) == field.name)?;
+            last = (last..layout.fields.len())
+                .chain(0..last)
+                .find(|&at| Some(layout.fields[at].name) == field.name)?;
             Some(&layout.fields[last])
         };
         let mut sizes = [None; 2];
@@ -276,8 +327,9 @@ impl<'r> RecordBuilder<'r> {
                 // A field that only has its default says nothing.
                 Some(place) if self.bare_number(field) == Some(place.row.absent) || field.value == Value::NULL => {}
                 None if kind == DebugNode::FixedPointType
-                    && field.name.is_some_and(|name| self.module.pools.is_any(name, &["numerator", "denominator"])) => {
-                }
+                    && field
+                        .name
+                        .is_some_and(|name| self.module.pools.is_any(name, &["numerator", "denominator"])) => {}
                 _ => return Err(self.unknown(field)),
             }
         }
@@ -310,7 +362,9 @@ impl<'r> RecordBuilder<'r> {
                 return Ok(());
             }
             Storage::RequiredNode => {
-                self.record.references.push((operand, Metadata::of_operand(self.module, field.value)?));
+                self.record
+                    .references
+                    .push((operand, Metadata::of_operand(self.module, field.value)?));
                 0
             }
             Storage::Unsigned | Storage::VirtualIndex | Storage::Signed | Storage::Bool | Storage::Size(_) => {
@@ -330,7 +384,10 @@ impl<'r> RecordBuilder<'r> {
 
     /// A size and an offset are both numbers, or both metadata.
     fn sizes(&mut self, sizes: [Option<(&PlacedField, &Field)>; 2]) -> Written {
-        let are_numbers = sizes.iter().flatten().all(|(_, field)| self.bare_number(field).is_some());
+        let are_numbers = sizes
+            .iter()
+            .flatten()
+            .all(|(_, field)| self.bare_number(field).is_some());
         for (place, field) in sizes.into_iter().flatten() {
             match place.row.storage {
                 Storage::Size(bit) if !are_numbers && self.release >= place.row.metadata_since => {
@@ -346,8 +403,15 @@ impl<'r> RecordBuilder<'r> {
     /// The width that holds an integer with its sign, and its words.
     fn wide(&self, field: &Field) -> Written<(u64, Vec<u64>)> {
         let pools = &self.module.pools;
-        let width = if let Value::WideInt(bytes) = field.value { 8 * pools[bytes].len() as u32 } else { 32 };
-        Ok((width.into(), wide_words(pools, field.value, width).ok_or_else(|| self.unknown(field))?))
+        let width = if let Value::WideInt(bytes) = field.value {
+            8 * pools[bytes].len() as u32
+        } else {
+            32
+        };
+        Ok((
+            width.into(),
+            wide_words(pools, field.value, width).ok_or_else(|| self.unknown(field))?,
+        ))
     }
 
     fn fraction(&mut self) -> Written {
@@ -363,7 +427,14 @@ impl<'r> RecordBuilder<'r> {
         self.record.operands[0] |= EXPRESSION_VERSION << 1;
         for field in self.fields {
             let is_encoding = matches!(field.value, Value::Word(word) if self.module.pools[word].starts_with(dwarf::ENCODINGS.prefix.as_bytes()));
-            let number = self.enumerated(if is_encoding { &dwarf::ENCODINGS } else { &dwarf::OPERATORS }, field)?;
+            let number = self.enumerated(
+                if is_encoding {
+                    &dwarf::ENCODINGS
+                } else {
+                    &dwarf::OPERATORS
+                },
+                field,
+            )?;
             self.record.operands.push(number);
         }
         Ok(())
@@ -376,10 +447,14 @@ impl<'r> RecordBuilder<'r> {
             return Err(refused("a `DIEnumerator` without a name or a value"));
         };
         let is_unsigned = is_unsigned.is_some_and(|field| field.value == Value::boolean(true));
-        let narrow = self.module.pools.as_int(value.value).and_then(|number| match is_unsigned {
-            true => u64::try_from(number).ok().map(|bits| bits as i64),
-            false => i64::try_from(number).ok(),
-        });
+        let narrow = self
+            .module
+            .pools
+            .as_int(value.value)
+            .and_then(|number| match is_unsigned {
+                true => u64::try_from(number).ok().map(|bits| bits as i64),
+                false => i64::try_from(number).ok(),
+            });
         let (flags, first, words) = match narrow {
             Some(number) => (0, rotated(number), Vec::new()),
             None if self.release >= 11 => self.wide(value).map(|(width, words)| (IS_WIDE, width, words))?,
@@ -397,7 +472,9 @@ impl<'r> RecordBuilder<'r> {
         let [count, lower] = self.only(["count", "lowerBound"])?;
         self.record.operands[0] |= COUNT_IS_METADATA;
         self.push(count.map_or(Ok(None), |count| self.bound(count))?);
-        self.record.operands.push(rotated(lower.map_or(Ok(0), |lower| self.number(lower))? as i64));
+        self.record
+            .operands
+            .push(rotated(lower.map_or(Ok(0), |lower| self.number(lower))? as i64));
         Ok(())
     }
 
@@ -409,7 +486,9 @@ impl<'r> RecordBuilder<'r> {
         if let Some(Constant::Operator { fields, .. }) =
             others.and_then(|others| self.module.pools.as_constant(others.value))
         {
-            self.module.pools[fields].iter().try_for_each(|&field| self.push_reference(field))?;
+            self.module.pools[fields]
+                .iter()
+                .try_for_each(|&field| self.push_reference(field))?;
         }
         Ok(())
     }

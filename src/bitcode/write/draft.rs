@@ -53,7 +53,13 @@ pub struct Packer<'a> {
 
 impl<'a> Packer<'a> {
     pub fn new(module: &'a Module, metadata: &'a MetadataTable<'a>) -> Self {
-        Self { module, metadata, stream: Stream::inside(blocks::MODULE), offsets: Vec::new(), record: Vec::new() }
+        Self {
+            module,
+            metadata,
+            stream: Stream::inside(blocks::MODULE),
+            offsets: Vec::new(),
+            record: Vec::new(),
+        }
     }
 
     pub fn pack(&mut self, id: SymbolId, function: &Function, draft: &Draft) -> Written {
@@ -65,7 +71,10 @@ impl<'a> Packer<'a> {
         if !self.metadata.owned_by(owner).is_empty() || !draft.local_metadata.is_empty() {
             stream.enter(blocks::METADATA);
             self.metadata.write(owner, stream);
-            draft.local_metadata.iter().for_each(|(code, operands)| stream.record(*code, operands));
+            draft
+                .local_metadata
+                .iter()
+                .for_each(|(code, operands)| stream.record(*code, operands));
             stream.leave();
         }
         self.instructions(draft);
@@ -75,17 +84,26 @@ impl<'a> Packer<'a> {
         Ok(())
     }
 
-    fn instructions(&mut self, Draft { constants, pending, records, .. }: &Draft) {
+    fn instructions(
+        &mut self,
+        Draft {
+            constants,
+            pending,
+            records,
+            ..
+        }: &Draft,
+    ) {
         let mut start = 0;
         for &Waiting { code, end, results } in records {
             let next = constants.end() + results;
             self.record.clear();
-            self.record.extend(pending[start..end as usize].iter().map(|&operand| match operand {
-                PendingOperand::Number(number) => number,
-                PendingOperand::Absolute(target) => constants.id(target).into(),
-                PendingOperand::Relative(target) => next.wrapping_sub(constants.id(target)).into(),
-                PendingOperand::Signed(target) => encode_signed(i64::from(next) - i64::from(constants.id(target))),
-            }));
+            self.record
+                .extend(pending[start..end as usize].iter().map(|&operand| match operand {
+                    PendingOperand::Number(number) => number,
+                    PendingOperand::Absolute(target) => constants.id(target).into(),
+                    PendingOperand::Relative(target) => next.wrapping_sub(constants.id(target)).into(),
+                    PendingOperand::Signed(target) => encode_signed(i64::from(next) - i64::from(constants.id(target))),
+                }));
             self.stream.record(code, &self.record);
             start = end as usize;
         }
@@ -94,17 +112,27 @@ impl<'a> Packer<'a> {
     fn names(&mut self, function: &Function, draft: &Draft) {
         let params = function.params.iter().map(|param| (param.local, codes::VST_CODE_ENTRY));
         let results = function.insts.iter().filter_map(|inst| {
-            Some((inst.result?, if inst.opcode.is_label() { codes::VST_CODE_BBENTRY } else { codes::VST_CODE_ENTRY }))
+            Some((
+                inst.result?,
+                if inst.opcode.is_label() {
+                    codes::VST_CODE_BBENTRY
+                } else {
+                    codes::VST_CODE_ENTRY
+                },
+            ))
         });
         let mut has_block = false;
         for (local, code) in params.chain(results) {
-            let Some(name) = function.locals[local.index()].as_str() else { continue };
+            let Some(name) = function.locals[local.index()].as_str() else {
+                continue;
+            };
             if !std::mem::replace(&mut has_block, true) {
                 self.stream.enter(blocks::NAMES);
             }
             self.record.clear();
             self.record.push(draft.constants.id(draft.locals[local.index()]).into());
-            self.record.extend(self.module.pools[name].iter().map(|&byte| u64::from(byte)));
+            self.record
+                .extend(self.module.pools[name].iter().map(|&byte| u64::from(byte)));
             self.stream.record(code, &self.record);
         }
         if has_block {
@@ -113,7 +141,12 @@ impl<'a> Packer<'a> {
     }
 
     fn attachments(&mut self, symbol: &Symbol, function: &Function) -> Written {
-        let Self { metadata: table, stream, record, .. } = self;
+        let Self {
+            metadata: table,
+            stream,
+            record,
+            ..
+        } = self;
         let dbg = table.vocabulary.dbg;
         let mut attachments = function.insts.iter().flat_map(|inst| function.attachments(inst));
         if symbol.attachments.is_empty() && attachments.all(|attached| Some(attached.kind) == dbg) {
@@ -129,7 +162,10 @@ impl<'a> Packer<'a> {
             record.clear();
             record.push(number);
             table.attachment_pairs(
-                function.attachments(inst).iter().filter(|attached| Some(attached.kind) != dbg),
+                function
+                    .attachments(inst)
+                    .iter()
+                    .filter(|attached| Some(attached.kind) != dbg),
                 record,
             )?;
             if record.len() > 1 {

@@ -57,7 +57,8 @@ impl<'r, 'a> Body<'r, 'a> {
         self.first_local_metadata = self.first_metadata + self.metadata.owned_by(owner).len() as u32;
         draft.block_count = self.number_locals(function);
         self.instructions(function)?;
-        self.constants.number_from(self.first_value + function.params.len() as u32);
+        self.constants
+            .number_from(self.first_value + function.params.len() as u32);
 
         draft.local_metadata = self.local_metadata_records();
         std::mem::swap(&mut draft.constants, &mut self.constants);
@@ -99,7 +100,10 @@ impl<'r, 'a> Body<'r, 'a> {
             let code = self.instruction(function, inst).map_err(on_line)?;
             self.end_record(code);
             self.results += u32::from(inst.result.is_some());
-            match function.attachments(inst).iter().find(|attached| Some(attached.kind) == self.metadata.vocabulary.dbg)
+            match function
+                .attachments(inst)
+                .iter()
+                .find(|attached| Some(attached.kind) == self.metadata.vocabulary.dbg)
             {
                 Some(location) if location.node == last_location => self.end_record(codes::FUNC_CODE_DEBUG_LOC_AGAIN),
                 Some(location) => {
@@ -109,10 +113,12 @@ impl<'r, 'a> Body<'r, 'a> {
                 None => {}
             }
             // A debug record comes after the instruction that it stands before.
-            for record in
-                function.insts[first_debug_record..position].iter().filter(|inst| inst.opcode == Opcode::DebugRecord)
+            for record in function.insts[first_debug_record..position]
+                .iter()
+                .filter(|inst| inst.opcode == Opcode::DebugRecord)
             {
-                self.debug_record(function, record).map_err(|refusal| refusal.on(record.line))?;
+                self.debug_record(function, record)
+                    .map_err(|refusal| refusal.on(record.line))?;
             }
             first_debug_record = position + 1;
         }
@@ -121,7 +127,11 @@ impl<'r, 'a> Body<'r, 'a> {
 
     #[inline]
     pub fn end_record(&mut self, code: u32) {
-        self.records.push(Waiting { code, end: self.pending.len() as u32, results: self.results });
+        self.records.push(Waiting {
+            code,
+            end: self.pending.len() as u32,
+            results: self.results,
+        });
     }
 
     #[inline]
@@ -146,7 +156,12 @@ impl<'r, 'a> Body<'r, 'a> {
     fn location(&mut self, node: Value) -> Written {
         let location = self.metadata.vocabulary.location(self.writer.module, node)?;
         let stored = |node: Metadata| u64::from(self.metadata.id(node)) + 1;
-        self.numbers([location.line, location.column, stored(location.scope), location.inlined_at.map_or(0, stored)]);
+        self.numbers([
+            location.line,
+            location.column,
+            stored(location.scope),
+            location.inlined_at.map_or(0, stored),
+        ]);
         if self.writer.release >= 8 {
             self.numbers([location.is_implicit]);
         }
@@ -193,7 +208,9 @@ impl<'r, 'a> Body<'r, 'a> {
     }
 
     fn argument_ids(&mut self, arguments: &[crate::ir::Field]) -> Vec<u64> {
-        let values = arguments.iter().filter_map(|argument| Some(Metadata::Value(argument.ty?, argument.value)));
+        let values = arguments
+            .iter()
+            .filter_map(|argument| Some(Metadata::Value(argument.ty?, argument.value)));
         values.map(|value| self.metadata_id(value).into()).collect()
     }
 
@@ -204,7 +221,10 @@ impl<'r, 'a> Body<'r, 'a> {
             records.push(match self.local_metadata[position] {
                 Metadata::Value(ty, Value::Local(local)) => {
                     let id = self.constants.id(self.locals[local.index()]);
-                    (codes::METADATA_VALUE, vec![self.writer.types.number(ty).into(), id.into()])
+                    (
+                        codes::METADATA_VALUE,
+                        vec![self.writer.types.number(ty).into(), id.into()],
+                    )
                 }
                 list => (
                     codes::METADATA_ARG_LIST,

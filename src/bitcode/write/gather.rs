@@ -15,14 +15,29 @@ struct Gatherer<'g, 'a> {
 impl<'a> Writer<'a> {
     pub fn gather_metadata(&mut self, table: &mut MetadataTable<'a>, constants: &mut ConstantTable) -> Written {
         let (module, order) = (self.module, self.symbols.order.clone());
-        let mut gatherer = Gatherer { writer: self, table, constants, owner: Owner::MODULE };
+        let mut gatherer = Gatherer {
+            writer: self,
+            table,
+            constants,
+            owner: Owner::MODULE,
+        };
         for list in module.named_metadata.values() {
-            list.rows.iter().try_for_each(|&row| gatherer.operand(row)).map_err(|refusal| refusal.on(list.line))?;
+            list.rows
+                .iter()
+                .try_for_each(|&row| gatherer.operand(row))
+                .map_err(|refusal| refusal.on(list.line))?;
         }
         for id in order {
             let symbol = &module.symbols[id];
-            gatherer.owner = if symbol.body().is_some() { Owner::function(id) } else { Owner::MODULE };
-            let of_header = symbol.attachments.iter().try_for_each(|&attached| gatherer.attachment(attached));
+            gatherer.owner = if symbol.body().is_some() {
+                Owner::function(id)
+            } else {
+                Owner::MODULE
+            };
+            let of_header = symbol
+                .attachments
+                .iter()
+                .try_for_each(|&attached| gatherer.attachment(attached));
             of_header
                 .and_then(|()| symbol.body().map_or(Ok(()), |body| gatherer.body(body)))
                 .map_err(|refusal| refusal.within(module, id))?;
@@ -37,11 +52,17 @@ impl Gatherer<'_, '_> {
         for inst in &body.insts {
             let on_line = |refusal: Box<super::Refusal>| refusal.on(inst.line);
             if inst.opcode == Opcode::DebugRecord {
-                body.operands(inst).iter().try_for_each(|operand| self.operand(operand.value)).map_err(on_line)?;
+                body.operands(inst)
+                    .iter()
+                    .try_for_each(|operand| self.operand(operand.value))
+                    .map_err(on_line)?;
             } else if let Some(call) = body.call(inst) {
                 let in_bundles = call.bundles(pools).flat_map(|(_, operands)| operands);
-                let mut arguments =
-                    call.args.iter().chain(in_bundles).filter(|arg: &&Operand| arg.ty == Some(TypeId::METADATA));
+                let mut arguments = call
+                    .args
+                    .iter()
+                    .chain(in_bundles)
+                    .filter(|arg: &&Operand| arg.ty == Some(TypeId::METADATA));
                 arguments.try_for_each(|arg| self.operand(arg.value)).map_err(on_line)?;
             }
             for &attached in body.attachments(inst) {
@@ -49,8 +70,11 @@ impl Gatherer<'_, '_> {
                     self.attachment(attached).map_err(on_line)?;
                 } else if std::mem::replace(&mut last_location, attached.node) != attached.node {
                     // An instruction's location has a record of its own kind, and no number.
-                    let location =
-                        self.table.vocabulary.location(self.writer.module, attached.node).map_err(on_line)?;
+                    let location = self
+                        .table
+                        .vocabulary
+                        .location(self.writer.module, attached.node)
+                        .map_err(on_line)?;
                     [location.scope]
                         .into_iter()
                         .chain(location.inlined_at)

@@ -55,7 +55,11 @@ impl Body<'_, '_> {
     /// Appends the operands of an instruction's record, and returns its code.
     #[inline]
     pub fn instruction(&mut self, function: &Function, inst: &Inst) -> Written<u32> {
-        let unknown = if inst.opcode.is_call() { Attrs::EMPTY } else { inst.attrs };
+        let unknown = if inst.opcode.is_call() {
+            Attrs::EMPTY
+        } else {
+            inst.attrs
+        };
         let flags = self.writer.flags(inst.opcode, inst.flags, unknown)?;
         Ok(match function.view(inst) {
             View::Call(call) => self.call(inst, call, flags)?,
@@ -63,13 +67,21 @@ impl Body<'_, '_> {
                 self.value_and_type(pointer)?;
                 self.ty(ty);
                 self.access(inst)?;
-                if inst.atomic().is_some() { codes::FUNC_CODE_INST_LOADATOMIC } else { codes::FUNC_CODE_INST_LOAD }
+                if inst.atomic().is_some() {
+                    codes::FUNC_CODE_INST_LOADATOMIC
+                } else {
+                    codes::FUNC_CODE_INST_LOAD
+                }
             }
             View::Store { value, pointer } => {
                 self.value_and_type(pointer)?;
                 self.value_and_type(value)?;
                 self.access(inst)?;
-                if inst.atomic().is_some() { codes::FUNC_CODE_INST_STOREATOMIC } else { codes::FUNC_CODE_INST_STORE }
+                if inst.atomic().is_some() {
+                    codes::FUNC_CODE_INST_STOREATOMIC
+                } else {
+                    codes::FUNC_CODE_INST_STORE
+                }
             }
             View::Binary { opcode, left, right } => {
                 self.value_and_type(left)?;
@@ -92,20 +104,34 @@ impl Body<'_, '_> {
                 self.last_flags(flags);
                 codes::FUNC_CODE_INST_CAST
             }
-            View::GetElementPtr { source, pointer, indices } => {
+            View::GetElementPtr {
+                source,
+                pointer,
+                indices,
+            } => {
                 self.numbers([flags]);
                 self.ty(source);
-                [pointer].iter().chain(indices).try_for_each(|&operand| self.value_and_type(operand))?;
+                [pointer]
+                    .iter()
+                    .chain(indices)
+                    .try_for_each(|&operand| self.value_and_type(operand))?;
                 codes::FUNC_CODE_INST_GEP
             }
-            View::Select { condition, then, otherwise } => {
+            View::Select {
+                condition,
+                then,
+                otherwise,
+            } => {
                 self.value_and_type(then)?;
                 self.value(otherwise)?;
                 self.value_and_type(condition)?;
                 self.last_flags(flags);
                 codes::FUNC_CODE_INST_VSELECT
             }
-            View::Unary { opcode: Opcode::Freeze, value } => {
+            View::Unary {
+                opcode: Opcode::Freeze,
+                value,
+            } => {
                 self.value_and_type(value)?;
                 codes::FUNC_CODE_INST_FREEZE
             }
@@ -137,7 +163,11 @@ impl Body<'_, '_> {
                 self.indices(indices);
                 codes::FUNC_CODE_INST_EXTRACTVAL
             }
-            View::InsertValue { aggregate, element, indices } => {
+            View::InsertValue {
+                aggregate,
+                element,
+                indices,
+            } => {
                 self.value_and_type(aggregate)?;
                 self.value_and_type(element)?;
                 self.indices(indices);
@@ -151,7 +181,11 @@ impl Body<'_, '_> {
                 self.absolute(target)?;
                 codes::FUNC_CODE_INST_BR
             }
-            View::Branch { condition, then, otherwise } => {
+            View::Branch {
+                condition,
+                then,
+                otherwise,
+            } => {
                 self.absolute(then)?;
                 self.absolute(otherwise)?;
                 self.value(condition)?;
@@ -160,7 +194,10 @@ impl Body<'_, '_> {
             View::Switch { value, default, cases } => {
                 self.ty(value.value_type());
                 self.value(value)?;
-                [default].iter().chain(cases.as_flattened()).try_for_each(|&operand| self.absolute(operand))?;
+                [default]
+                    .iter()
+                    .chain(cases.as_flattened())
+                    .try_for_each(|&operand| self.absolute(operand))?;
                 codes::FUNC_CODE_INST_SWITCH
             }
             View::Phi { ty, incoming } => {
@@ -176,8 +213,10 @@ impl Body<'_, '_> {
             View::Alloca { ty, count, space } => self.alloca(inst, ty, count, space, flags)?,
             View::CmpXchg { pointer, expected, new } => {
                 let [ordering, scope] = self.writer.ordering_and_scope(inst)?;
-                let failure_ordering =
-                    inst.atomic().and_then(|atomic| atomic.failure_ordering).map_or(0, |it| it.code());
+                let failure_ordering = inst
+                    .atomic()
+                    .and_then(|atomic| atomic.failure_ordering)
+                    .map_or(0, |it| it.code());
                 self.value_and_type(pointer)?;
                 self.value_and_type(expected)?;
                 self.value(new)?;
@@ -200,7 +239,11 @@ impl Body<'_, '_> {
 
     fn indices(&mut self, indices: &[Operand]) {
         let pools = &self.writer.module.pools;
-        self.pending.extend(indices.iter().map(|index| PendingOperand::Number(pools.as_u64(index.value).unwrap_or(0))));
+        self.pending.extend(
+            indices
+                .iter()
+                .map(|index| PendingOperand::Number(pools.as_u64(index.value).unwrap_or(0))),
+        );
     }
 
     #[inline]
@@ -221,15 +264,19 @@ impl Body<'_, '_> {
         space: AddrSpace,
         flags: u64,
     ) -> Written<u32> {
-        let (alignment, count) =
-            (encode_alignment(inst.align), count.unwrap_or(Operand::typed(TypeId::I32, Value::Int(1))));
+        let (alignment, count) = (
+            encode_alignment(inst.align),
+            count.unwrap_or(Operand::typed(TypeId::I32, Value::Int(1))),
+        );
         self.ty(ty);
         self.ty(count.value_type());
         self.absolute(count)?;
         self.numbers([alignment & 31 | alignment >> 5 << 8 | codes::ALLOCA_HAS_TYPE | flags]);
         if space != self.writer.stack_space {
             if self.writer.release < 14 {
-                return Err(refused("an `alloca` outside the address space that the data layout has for the stack"));
+                return Err(refused(
+                    "an `alloca` outside the address space that the data layout has for the stack",
+                ));
             }
             self.numbers([space.0.into()]);
         }
@@ -240,10 +287,17 @@ impl Body<'_, '_> {
         let ([ordering, scope], is_old) = (self.writer.ordering_and_scope(inst)?, self.writer.release < 13);
         let operation = inst.atomic().and_then(|atomic| atomic.operation);
         let Some(operation) = operation.filter(|operation| operation.row().releases.first <= NEWEST_RELEASE) else {
-            return Err(refused(format!("the operation `{}`", operation.map_or("", |operation| operation.word()))));
+            return Err(refused(format!(
+                "the operation `{}`",
+                operation.map_or("", |operation| operation.word())
+            )));
         };
         self.value_and_type(pointer)?;
-        if is_old { self.value(value) } else { self.value_and_type(value) }?;
+        if is_old {
+            self.value(value)
+        } else {
+            self.value_and_type(value)
+        }?;
         self.numbers([operation.code(), inst.flags.has(Flag::Volatile).into(), ordering, scope]);
         if is_old {
             return Ok(codes::FUNC_CODE_INST_ATOMICRMW_OLD);
@@ -260,7 +314,11 @@ impl Body<'_, '_> {
                 let ty = self.writer.types.number_built(Type::Primitive(Primitive::Token));
                 self.writer.keyed_constant(
                     &mut self.constants,
-                    super::constants::Key { ty, value, signature: 0 },
+                    super::constants::Key {
+                        ty,
+                        value,
+                        signature: 0,
+                    },
                     TypeId::VOID,
                 )?
             }
@@ -271,7 +329,10 @@ impl Body<'_, '_> {
 
     /// Blocks, of which the last may be the caller.
     fn destinations(&mut self, blocks: &[Operand]) -> Written {
-        blocks.iter().filter(|block| block.value != Value::Nothing).try_for_each(|&block| self.absolute(block))
+        blocks
+            .iter()
+            .filter(|block| block.value != Value::Nothing)
+            .try_for_each(|&block| self.absolute(block))
     }
 
     /// The instructions that have no named parts.

@@ -27,15 +27,17 @@ pub enum Metadata {
 impl Metadata {
     /// What a field holds; `None` for `null`.
     pub fn of(module: &Module, field: Field) -> Written<Option<Self>> {
-        Ok(Some(match (field.ty, field.value, module.pools.as_constant(field.value)) {
-            (Some(ty), value, _) => Self::Value(ty, value),
-            (None, Value::NULL, _) => return Ok(None),
-            (None, Value::MetadataString(text), _) => Self::String(text),
-            (None, Value::Node(id), _) => Self::Node(id),
-            (None, Value::Constant(id), Some(Constant::Node { .. })) => Self::Inline(id),
-            (None, _, Some(Constant::AsMetadata(inner))) => Self::Value(inner.value_type(), inner.value),
-            _ => return Err(refused("something else in place of metadata")),
-        }))
+        Ok(Some(
+            match (field.ty, field.value, module.pools.as_constant(field.value)) {
+                (Some(ty), value, _) => Self::Value(ty, value),
+                (None, Value::NULL, _) => return Ok(None),
+                (None, Value::MetadataString(text), _) => Self::String(text),
+                (None, Value::Node(id), _) => Self::Node(id),
+                (None, Value::Constant(id), Some(Constant::Node { .. })) => Self::Inline(id),
+                (None, _, Some(Constant::AsMetadata(inner))) => Self::Value(inner.value_type(), inner.value),
+                _ => return Err(refused("something else in place of metadata")),
+            },
+        ))
     }
 
     pub fn of_operand(module: &Module, value: Value) -> Written<Self> {
@@ -177,7 +179,8 @@ impl<'a> MetadataTable<'a> {
 
     fn push_operands(&mut self, operands: &[u64]) {
         let start = self.operands.len();
-        self.operands.extend(operands.iter().map(|&operand| operand.min(WIDE.into()) as u32));
+        self.operands
+            .extend(operands.iter().map(|&operand| operand.min(WIDE.into()) as u32));
         for (position, &operand) in (start..).zip(operands).filter(|&(_, &operand)| operand >= WIDE.into()) {
             self.wide_operands.insert(position, operand);
         }
@@ -213,21 +216,33 @@ impl<'a> MetadataTable<'a> {
                 (Class::String, codes::METADATA_STRING_OLD)
             }
             Metadata::Value(ty, value) => {
-                self.values.push((start + 1, writer.constant(constants, Operand::typed(ty, value))?));
+                self.values
+                    .push((start + 1, writer.constant(constants, Operand::typed(ty, value))?));
                 self.operands.extend([writer.types.number(ty), 0]);
                 (Class::Value, codes::METADATA_VALUE)
             }
             node => {
                 let mut record = std::mem::take(&mut self.scratch);
-                self.vocabulary.node_record(self.module, writer.release, node, &mut record)?;
+                self.vocabulary
+                    .node_record(self.module, writer.release, node, &mut record)?;
                 self.push_operands(&record.operands);
                 record.operands.clear();
                 for (operand, metadata) in record.references.drain(..) {
-                    let child = Child { operand: (start + operand) as u32, item: self.item(metadata) };
+                    let child = Child {
+                        operand: (start + operand) as u32,
+                        item: self.item(metadata),
+                    };
                     self.children.push(child);
                 }
                 self.scratch = record;
-                (if self.scratch.is_distinct { Class::Distinct } else { Class::Uniqued }, self.scratch.code)
+                (
+                    if self.scratch.is_distinct {
+                        Class::Distinct
+                    } else {
+                        Class::Uniqued
+                    },
+                    self.scratch.code,
+                )
             }
         };
         let item = &mut self.items[position];
@@ -246,8 +261,16 @@ impl<'a> MetadataTable<'a> {
         while let Some((item, claimant)) = self.claims.pop() {
             let item = &mut self.items[item as usize];
             if item.owner != claimant && item.owner != Owner::MODULE {
-                item.owner = if item.owner == Owner::NOBODY { claimant } else { Owner::MODULE };
-                self.claims.extend(self.children[indices(&item.children)].iter().map(|child| (child.item, item.owner)));
+                item.owner = if item.owner == Owner::NOBODY {
+                    claimant
+                } else {
+                    Owner::MODULE
+                };
+                self.claims.extend(
+                    self.children[indices(&item.children)]
+                        .iter()
+                        .map(|child| (child.item, item.owner)),
+                );
             }
         }
     }
@@ -263,8 +286,14 @@ impl<'a> MetadataTable<'a> {
         let mut stack = Vec::new();
         let of_module = sorted.partition_point(|&key| owner_in(key) == Owner::MODULE) as u32;
         for block in sorted.chunk_by(|&first, &second| owner_in(first) == owner_in(second)) {
-            let mut next = if owner_in(block[0]) == Owner::MODULE { 0 } else { of_module };
-            block.iter().for_each(|&key| self.number_after_children(item_in(key), &mut next, &mut stack));
+            let mut next = if owner_in(block[0]) == Owner::MODULE {
+                0
+            } else {
+                of_module
+            };
+            block
+                .iter()
+                .for_each(|&key| self.number_after_children(item_in(key), &mut next, &mut stack));
         }
         for child in std::mem::take(&mut self.children) {
             self.operands[child.operand as usize] += self.numbers[child.item as usize];
@@ -303,7 +332,10 @@ impl<'a> MetadataTable<'a> {
             Metadata::String(text) => self.of_strings[text.index()],
             _ => self.of_others.get(&metadata).copied().unwrap_or(NO_ITEM),
         };
-        *self.numbers.get(item as usize).expect("all metadata is gathered before any is written")
+        *self
+            .numbers
+            .get(item as usize)
+            .expect("all metadata is gathered before any is written")
     }
 
     pub fn id_of_operand(&self, value: Value) -> Written<u64> {
@@ -318,7 +350,11 @@ impl<'a> MetadataTable<'a> {
 
     /// Writes an owner's records into a block that is open.
     pub fn write(&self, owner: Owner, stream: &mut Stream) {
-        let mut items = self.owned_by(owner).iter().map(|&item| &self.items[item as usize]).peekable();
+        let mut items = self
+            .owned_by(owner)
+            .iter()
+            .map(|&item| &self.items[item as usize])
+            .peekable();
         let (mut lengths, mut texts, mut count) = (Stream::new(), Vec::new(), 0);
         while let Some(item) = items.next_if(|item| item.class == Class::String) {
             let text = &self.module.pools[Str::from_index(self.operands[item.operands.start as usize] as usize)];
@@ -363,7 +399,11 @@ impl Writer<'_> {
             stream.text_record(codes::METADATA_NAME, &[], &module.pools[name]);
             stream.record(
                 codes::METADATA_NAMED_NODE,
-                &list.rows.iter().map(|&row| table.id_of_operand(row)).collect::<Written<Vec<u64>>>()?,
+                &list
+                    .rows
+                    .iter()
+                    .map(|&row| table.id_of_operand(row))
+                    .collect::<Written<Vec<u64>>>()?,
             );
         }
         for &id in &self.symbols.order {

@@ -44,7 +44,11 @@ type Written<T = ()> = Result<T, Box<Refusal>>;
 
 #[cold]
 fn refused(what: impl Into<String>) -> Box<Refusal> {
-    Box::new(Refusal { what: what.into(), line: 0, symbol: None })
+    Box::new(Refusal {
+        what: what.into(),
+        line: 0,
+        symbol: None,
+    })
 }
 
 impl Refusal {
@@ -88,12 +92,16 @@ pub fn write(module: &Module, release: u8, threads: usize) -> Result<Vec<u8>, Er
         bundle_tags: IndexSet::default(),
     };
     writer.file(threads).map_err(|refusal| {
-        let place = refusal.symbol.map_or(String::new(), |id| format!(" in `{}`", module.display_symbol(id)));
+        let place = refusal
+            .symbol
+            .map_or(String::new(), |id| format!(" in `{}`", module.display_symbol(id)));
         let message = format!(
             "llpost cannot write {}{place} as bitcode of LLVM {release}, but an `llvm-as` that knows it can",
             refusal.what
         );
-        module.error_at(refusal.line, ErrorKind::Unsupported, message).about("assembler")
+        module
+            .error_at(refusal.line, ErrorKind::Unsupported, message)
+            .about("assembler")
     })
 }
 
@@ -113,7 +121,11 @@ impl<'a> Writer<'a> {
         constants.number_from(self.symbols.len());
         metadata.number(&constants);
 
-        let Packer { stream: bodies, offsets, .. } = self.bodies(&metadata, constants.end(), threads)?;
+        let Packer {
+            stream: bodies,
+            offsets,
+            ..
+        } = self.bodies(&metadata, constants.end(), threads)?;
 
         let mut middle = Stream::inside(blocks::MODULE);
         self.header(&mut middle)?;
@@ -131,7 +143,10 @@ impl<'a> Writer<'a> {
         file.patch(names_offset, word_offset(&file) as u32);
         file.enter(blocks::NAMES);
         for (id, offset) in offsets {
-            file.record(codes::VST_CODE_FNENTRY, &[self.symbols.number(id).into(), first_body + offset]);
+            file.record(
+                codes::VST_CODE_FNENTRY,
+                &[self.symbols.number(id).into(), first_body + offset],
+            );
         }
         file.leave();
         file.leave();
@@ -151,7 +166,11 @@ impl<'a> Writer<'a> {
         let threads = parallel::thread_count(threads, size / BATCH_INSTRUCTIONS);
         let mut batch_size = 0;
         let ends_batch = |(_, function): &(SymbolId, &Function)| {
-            batch_size = if batch_size >= BATCH_INSTRUCTIONS { 0 } else { batch_size } + function.insts.len();
+            batch_size = if batch_size >= BATCH_INSTRUCTIONS {
+                0
+            } else {
+                batch_size
+            } + function.insts.len();
             threads == 1 || batch_size >= BATCH_INSTRUCTIONS
         };
 
@@ -162,13 +181,16 @@ impl<'a> Writer<'a> {
             drafts.resize_with(drafts.len().max(batch.len()), Draft::default);
             let pack = || -> Written {
                 for (&(id, function), draft) in earlier_batch.iter().zip(&earlier_drafts) {
-                    packer.pack(id, function, draft).map_err(|refusal| refusal.within(module, id))?;
+                    packer
+                        .pack(id, function, draft)
+                        .map_err(|refusal| refusal.within(module, id))?;
                 }
                 Ok(())
             };
             let draft = || -> Written {
                 for (&(id, function), draft) in batch.iter().zip(&mut drafts) {
-                    body.draft(id, function, draft).map_err(|refusal| refusal.within(module, id))?;
+                    body.draft(id, function, draft)
+                        .map_err(|refusal| refusal.within(module, id))?;
                 }
                 Ok(())
             };
@@ -186,7 +208,11 @@ impl<'a> Writer<'a> {
         let mut file = Stream::new();
         file.fixed(u32::from_le_bytes(MAGIC).into(), 32);
         file.enter_and_define(blocks::IDENTIFICATION);
-        file.text_record(codes::IDENTIFICATION_CODE_STRING, &[], format!("LLVM{}.0.0-llpost", self.release).as_bytes());
+        file.text_record(
+            codes::IDENTIFICATION_CODE_STRING,
+            &[],
+            format!("LLVM{}.0.0-llpost", self.release).as_bytes(),
+        );
         file.record(codes::IDENTIFICATION_CODE_EPOCH, &[0]);
         file.leave();
         file.enter_and_define(blocks::MODULE);
@@ -200,11 +226,26 @@ impl<'a> Writer<'a> {
     }
 
     fn header(&self, stream: &mut Stream) -> Written {
-        let Module { pools, header, asm, dependent_libraries, .. } = self.module;
+        let Module {
+            pools,
+            header,
+            asm,
+            dependent_libraries,
+            ..
+        } = self.module;
         let texts = [
-            (codes::MODULE_CODE_TRIPLE, header.triple.as_ref().map(|triple| triple.text())),
-            (codes::MODULE_CODE_DATALAYOUT, header.data_layout.as_ref().map(|layout| layout.text())),
-            (codes::MODULE_CODE_SOURCE_FILENAME, header.source_filename.map(|name| &pools[name])),
+            (
+                codes::MODULE_CODE_TRIPLE,
+                header.triple.as_ref().map(|triple| triple.text()),
+            ),
+            (
+                codes::MODULE_CODE_DATALAYOUT,
+                header.data_layout.as_ref().map(|layout| layout.text()),
+            ),
+            (
+                codes::MODULE_CODE_SOURCE_FILENAME,
+                header.source_filename.map(|name| &pools[name]),
+            ),
         ];
         for (code, text) in texts {
             if let Some(text) = text {
@@ -248,11 +289,16 @@ impl<'a> Writer<'a> {
         stream.leave();
         if !self.bundle_tags.is_empty() {
             stream.enter(blocks::plain(codes::OPERAND_BUNDLE_TAGS_BLOCK_ID));
-            self.bundle_tags.iter().for_each(|&tag| stream.text_record(codes::OPERAND_BUNDLE_TAG, &[], &pools[tag]));
+            self.bundle_tags
+                .iter()
+                .for_each(|&tag| stream.text_record(codes::OPERAND_BUNDLE_TAG, &[], &pools[tag]));
             stream.leave();
         }
         stream.enter(blocks::plain(codes::SYNC_SCOPE_NAMES_BLOCK_ID));
-        self.numbers.scopes.iter().for_each(|scope| stream.text_record(codes::SYNC_SCOPE_NAME, &[], scope));
+        self.numbers
+            .scopes
+            .iter()
+            .for_each(|scope| stream.text_record(codes::SYNC_SCOPE_NAME, &[], scope));
         stream.leave();
         Ok(())
     }

@@ -14,8 +14,14 @@ pub struct Numbers {
 
 impl Default for Numbers {
     fn default() -> Self {
-        let scopes = codes::FIXED_SCOPES.iter().map(|scope| scope.as_bytes().to_vec()).collect();
-        Self { flags: HashMap::default(), scopes }
+        let scopes = codes::FIXED_SCOPES
+            .iter()
+            .map(|scope| scope.as_bytes().to_vec())
+            .collect();
+        Self {
+            flags: HashMap::default(),
+            scopes,
+        }
     }
 }
 
@@ -23,12 +29,19 @@ impl Writer<'_> {
     /// The operand of flags. `others` holds what the tables do not know, which has no bit.
     #[inline]
     pub fn flags(&mut self, opcode: Opcode, flags: Flags, others: Attrs) -> Written<u64> {
-        if flags.is_empty() && others.is_empty() { Ok(0) } else { self.some_flags(opcode, flags, others) }
+        if flags.is_empty() && others.is_empty() {
+            Ok(0)
+        } else {
+            self.some_flags(opcode, flags, others)
+        }
     }
 
     fn some_flags(&mut self, opcode: Opcode, flags: Flags, others: Attrs) -> Written<u64> {
         let refusal = |word: &str| refused(format!("`{word}` on `{}`", opcode.word()));
-        if let Some(&unknown) = self.module.pools[others].iter().find(|attr| !attr.is(AttrKind::InRange)) {
+        if let Some(&unknown) = self.module.pools[others]
+            .iter()
+            .find(|attr| !attr.is(AttrKind::InRange))
+        {
             return Err(refusal(&self.module.pools.attr_name(unknown)));
         } else if let Some(&known) = self.numbers.flags.get(&(opcode, flags)) {
             return Ok(known);
@@ -40,17 +53,28 @@ impl Writer<'_> {
 
     /// The operands for the ordering and the scope, which most records have side by side.
     pub fn ordering_and_scope(&mut self, inst: &Inst) -> Written<[u64; 2]> {
-        let Some(Atomic { ordering, scope: SyncScope(name), .. }) = inst.atomic() else {
+        let Some(Atomic {
+            ordering,
+            scope: SyncScope(name),
+            ..
+        }) = inst.atomic()
+        else {
             return Err(refused(format!("`{}` without an ordering", inst.opcode.word())));
         };
-        Ok([ordering.code(), self.numbers.scopes.insert_full(self.module.pools[name].to_vec()).0 as u64])
+        Ok([
+            ordering.code(),
+            self.numbers.scopes.insert_full(self.module.pools[name].to_vec()).0 as u64,
+        ])
     }
 
     /// The number of a convention. One that the tables do not know stands among `result_attrs`, and has none.
     #[inline]
     pub fn convention(&self, convention: CallingConv, result_attrs: Attrs) -> Written<u64> {
         match self.module.pools.unknown_convention(result_attrs) {
-            Some(word) => Err(refused(format!("the convention `{}`", self.module.pools.attr_name(word)))),
+            Some(word) => Err(refused(format!(
+                "the convention `{}`",
+                self.module.pools.attr_name(word)
+            ))),
             None if convention.number() > CallingConv::LARGEST => {
                 Err(refused(format!("the convention `{convention}`")))
             }

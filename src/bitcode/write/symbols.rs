@@ -39,7 +39,12 @@ impl SymbolTable {
         for (number, id) in (0..).zip(&order) {
             numbers[id.index()] = number;
         }
-        Self { order, numbers, intrinsics: IndexSet::default(), block_numbers: HashMap::default() }
+        Self {
+            order,
+            numbers,
+            intrinsics: IndexSet::default(),
+            block_numbers: HashMap::default(),
+        }
     }
 
     pub fn len(&self) -> u32 {
@@ -58,9 +63,17 @@ impl SymbolTable {
     pub fn block_number(&mut self, module: &Module, function: SymbolId, block: Name) -> Option<u64> {
         let body = module.symbols[function].body()?;
         let names = || {
-            body.blocks().filter_map(|block| block[0].result).map(|label| body.locals[label.index()]).zip(0..).collect()
+            body.blocks()
+                .filter_map(|block| block[0].result)
+                .map(|label| body.locals[label.index()])
+                .zip(0..)
+                .collect()
         };
-        self.block_numbers.entry(function).or_insert_with(names).get(&block).copied()
+        self.block_numbers
+            .entry(function)
+            .or_insert_with(names)
+            .get(&block)
+            .copied()
     }
 }
 
@@ -100,7 +113,11 @@ impl SymbolRecord {
             codes::MODULE_CODE_FUNCTION => function::COLLECTOR + 1,
             _ => layout.visibility + 1,
         };
-        Self { layout, operands: [0; _], shortest }
+        Self {
+            layout,
+            operands: [0; _],
+            shortest,
+        }
     }
 
     fn set_modifiers(&mut self, modifiers: Modifiers, linkage: Linkage) {
@@ -118,9 +135,14 @@ impl SymbolRecord {
     }
 
     fn write(&self, name: [u64; 2], stream: &mut Stream) {
-        let used =
-            self.operands[..self.layout.length].iter().rposition(|&operand| operand != 0).map_or(0, |last| last + 1);
-        stream.record(self.layout.code, &[&name, &self.operands[..used.max(self.shortest)]].concat());
+        let used = self.operands[..self.layout.length]
+            .iter()
+            .rposition(|&operand| operand != 0)
+            .map_or(0, |last| last + 1);
+        stream.record(
+            self.layout.code,
+            &[&name, &self.operands[..used.max(self.shortest)]].concat(),
+        );
     }
 }
 
@@ -133,8 +155,13 @@ fn data_of(pools: &Pools, symbol: &Symbol) -> Vec<(usize, Operand)> {
         SymbolKind::Alias(target) | SymbolKind::Ifunc(target) => vec![(alias::TARGET, target)],
         SymbolKind::Function(_) => {
             let placed = |&attr: &Attr| {
-                let Attr::Data(property, operand) = attr else { return None };
-                Some((function::DATA.iter().find(|data| data.property == property)?.place, operand))
+                let Attr::Data(property, operand) = attr else {
+                    return None;
+                };
+                Some((
+                    function::DATA.iter().find(|data| data.property == property)?.place,
+                    operand,
+                ))
             };
             pools[symbol.properties].iter().filter_map(placed).collect()
         }
@@ -145,7 +172,11 @@ impl Writer<'_> {
     pub fn declare_intrinsics(&mut self) {
         let module = self.module;
         for body in self.symbols.order.iter().filter_map(|&id| module.symbols[id].body()) {
-            if !body.operands.iter().any(|operand| matches!(operand.value, Value::Undeclared(_))) {
+            if !body
+                .operands
+                .iter()
+                .any(|operand| matches!(operand.value, Value::Undeclared(_)))
+            {
                 continue;
             }
             for (_, call) in body.calls() {
@@ -160,7 +191,8 @@ impl Writer<'_> {
         let module = self.module;
         for id in self.symbols.order.clone() {
             for (_, operand) in data_of(&module.pools, &module.symbols[id]) {
-                self.constant(constants, operand).map_err(|refusal| refusal.within(module, id))?;
+                self.constant(constants, operand)
+                    .map_err(|refusal| refusal.within(module, id))?;
             }
         }
         Ok(())
@@ -172,8 +204,9 @@ impl Writer<'_> {
         let pools = &module.pools;
         for id in self.symbols.order.clone() {
             let symbol = &module.symbols[id];
-            let record =
-                self.symbol_record(symbol, constants, &mut names).map_err(|refusal| refusal.within(module, id))?;
+            let record = self
+                .symbol_record(symbol, constants, &mut names)
+                .map_err(|refusal| refusal.within(module, id))?;
             records.push((names.string(pools, symbol.name.as_str().unwrap_or_default()), record));
         }
         names
@@ -235,7 +268,11 @@ impl Writer<'_> {
         record.set_modifiers(symbol.modifiers, symbol.linkage);
         // A function's own attributes and those of its result are in its attribute list.
         let is_function = symbol.function().is_some();
-        let mut unplaced = if is_function { None } else { pools[symbol.result_attrs].first().copied() };
+        let mut unplaced = if is_function {
+            None
+        } else {
+            pools[symbol.result_attrs].first().copied()
+        };
         for attr in module.expanded(symbol.properties) {
             if !(self.set_property(attr, &mut record, names) || is_function && attr.is_function_attribute()) {
                 unplaced = Some(attr);
@@ -283,9 +320,10 @@ impl Writer<'_> {
             Attr::Text(Property::Gc, text) if layout.code == codes::MODULE_CODE_FUNCTION => {
                 (function::COLLECTOR, numbered(names.collectors.insert_full(text).0))
             }
-            Attr::Text(Property::CodeModel, text) if is_variable => {
-                (variable::CODE_MODEL, CodeModel::from_word(&pools[text]).map(CodeModel::code))
-            }
+            Attr::Text(Property::CodeModel, text) if is_variable => (
+                variable::CODE_MODEL,
+                CodeModel::from_word(&pools[text]).map(CodeModel::code),
+            ),
             Attr::Text(Property::Partition, text) => {
                 let [offset, length] = names.string(pools, text);
                 record.operands[layout.partition] = offset;
@@ -293,7 +331,10 @@ impl Writer<'_> {
             }
             Attr::Enum(kind) if is_variable => {
                 let bit = codes::SANITIZER_BITS.iter().position(|&known| known == kind);
-                (variable::SANITIZERS, bit.map(|bit| 1 << bit | record.operands[variable::SANITIZERS]))
+                (
+                    variable::SANITIZERS,
+                    bit.map(|bit| 1 << bit | record.operands[variable::SANITIZERS]),
+                )
             }
             _ => return false,
         };

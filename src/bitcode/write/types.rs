@@ -44,7 +44,10 @@ impl<'a> TypeTable<'a> {
         };
         // A reader tells the kind of pointers by this record, and the addresses of symbols alone would need none.
         if dialect.has_opaque_pointers() {
-            table.number_built(Type::Pointer { pointee: None, space: AddrSpace::DEFAULT });
+            table.number_built(Type::Pointer {
+                pointee: None,
+                space: AddrSpace::DEFAULT,
+            });
         }
         table
     }
@@ -65,7 +68,10 @@ impl<'a> TypeTable<'a> {
             if self.numbers[ty.index()].is_some() {
                 continue;
             } else if has_members {
-                let record = TypeRecord { identity: is_named.then_some(ty), ..self.record(self.module.pools[ty]) };
+                let record = TypeRecord {
+                    identity: is_named.then_some(ty),
+                    ..self.record(self.module.pools[ty])
+                };
                 self.numbers[ty.index()] = Some(self.intern(record));
             } else if !is_named || self.begun_names.insert(ty) {
                 stack.push((ty, true));
@@ -77,7 +83,10 @@ impl<'a> TypeTable<'a> {
 
     fn members(&self, ty: Type) -> impl Iterator<Item = TypeId> + use<'a> {
         let is_hidden = self.has_opaque_pointers && matches!(ty, Type::Pointer { .. });
-        self.module.pools.members(ty).take(if is_hidden { 0 } else { usize::MAX })
+        self.module
+            .pools
+            .members(ty)
+            .take(if is_hidden { 0 } else { usize::MAX })
     }
 
     fn intern(&mut self, record: TypeRecord) -> u32 {
@@ -85,7 +94,12 @@ impl<'a> TypeTable<'a> {
     }
 
     fn unnamed(&mut self, code: u32, operands: Vec<u64>) -> u32 {
-        self.intern(TypeRecord { code, operands, name: None, identity: None })
+        self.intern(TypeRecord {
+            code,
+            operands,
+            name: None,
+            identity: None,
+        })
     }
 
     /// The number of a type that need not be in the pools, though its members are.
@@ -104,11 +118,17 @@ impl<'a> TypeTable<'a> {
         match ty {
             ValueType::Known(ty) => self.number(ty),
             ValueType::Built { scalar, lanes: None } => self.number_built(scalar),
-            ValueType::Built { scalar, lanes: Some(lanes) } => {
+            ValueType::Built {
+                scalar,
+                lanes: Some(lanes),
+            } => {
                 let element = self.number_built(scalar).into();
                 self.unnamed(
                     codes::TYPE_CODE_VECTOR,
-                    [lanes.len, element].into_iter().chain(lanes.scalable.then_some(1)).collect(),
+                    [lanes.len, element]
+                        .into_iter()
+                        .chain(lanes.scalable.then_some(1))
+                        .collect(),
                 )
             }
             ValueType::Exchanged(old) => {
@@ -145,16 +165,26 @@ impl<'a> TypeTable<'a> {
     fn record(&mut self, ty: Type) -> TypeRecord {
         let pools = &self.module.pools;
         let member = |id: TypeId| self.numbers[id.index()].map_or(AWAITED | id.index() as u64, u64::from);
-        let with_members = |first: u64| [first].into_iter().chain(pools.members(ty).map(member)).collect::<Vec<u64>>();
+        let with_members = |first: u64| {
+            [first]
+                .into_iter()
+                .chain(pools.members(ty).map(member))
+                .collect::<Vec<u64>>()
+        };
         let mut name = None;
         let (code, operands) = match ty {
             Type::Primitive(primitive) => (primitive.row().code, Vec::new()),
             Type::Int(width) | Type::Byte(width) => (codes::TYPE_CODE_INTEGER, vec![width.into()]),
-            Type::Pointer { pointee: Some(pointee), space } if !self.has_opaque_pointers => {
-                (codes::TYPE_CODE_POINTER, vec![member(pointee), space.0.into()])
-            }
+            Type::Pointer {
+                pointee: Some(pointee),
+                space,
+            } if !self.has_opaque_pointers => (codes::TYPE_CODE_POINTER, vec![member(pointee), space.0.into()]),
             Type::Pointer { space, .. } => (codes::TYPE_CODE_OPAQUE_POINTER, vec![space.0.into()]),
-            Type::Vector { len, element, scalable: true } => (codes::TYPE_CODE_VECTOR, vec![len, member(element), 1]),
+            Type::Vector {
+                len,
+                element,
+                scalable: true,
+            } => (codes::TYPE_CODE_VECTOR, vec![len, member(element), 1]),
             Type::Vector { len, .. } => (codes::TYPE_CODE_VECTOR, with_members(len)),
             Type::Array { len, .. } => (codes::TYPE_CODE_ARRAY, with_members(len)),
             Type::Struct { packed, .. } => (codes::TYPE_CODE_STRUCT_ANON, with_members(packed.into())),
@@ -174,7 +204,12 @@ impl<'a> TypeTable<'a> {
             }
         };
         self.has_byte_type |= matches!(ty, Type::Byte(_));
-        TypeRecord { code, operands, name, identity: None }
+        TypeRecord {
+            code,
+            operands,
+            name,
+            identity: None,
+        }
     }
 
     pub fn write(&self, stream: &mut Stream) -> Written {
@@ -183,7 +218,10 @@ impl<'a> TypeTable<'a> {
         }
         stream.enter_and_define(blocks::TYPES);
         stream.record(codes::TYPE_CODE_NUMENTRY, &[self.records.len() as u64]);
-        for TypeRecord { code, operands, name, .. } in &self.records {
+        for TypeRecord {
+            code, operands, name, ..
+        } in &self.records
+        {
             if let Some(name) = name {
                 stream.text_record(codes::TYPE_CODE_STRUCT_NAME, &[], &self.module.pools[*name]);
             }
@@ -194,8 +232,12 @@ impl<'a> TypeTable<'a> {
                 .skip(usize::from(*code == codes::TYPE_CODE_ARRAY))
                 .filter(|operand| **operand & AWAITED != 0)
             {
-                *operand =
-                    self.numbers.get((*operand & !AWAITED) as usize).copied().flatten().map_or(*operand, u64::from);
+                *operand = self
+                    .numbers
+                    .get((*operand & !AWAITED) as usize)
+                    .copied()
+                    .flatten()
+                    .map_or(*operand, u64::from);
             }
             stream.record(*code, &operands);
         }

@@ -42,8 +42,16 @@ fn operation_since(atomic: Atomic) -> u8 {
 
 pub fn releases(module: &Module, survey: &Survey) -> Releases {
     let mut first = 0;
-    for &AtomicAccess { opcode, ty, atomic, is_aligned } in &survey.atomics {
-        first = first.max(type_since(&module.pools, opcode, ty)).max(operation_since(atomic));
+    for &AtomicAccess {
+        opcode,
+        ty,
+        atomic,
+        is_aligned,
+    } in &survey.atomics
+    {
+        first = first
+            .max(type_since(&module.pools, opcode, ty))
+            .max(operation_since(atomic));
         if is_aligned && matches!(opcode, Opcode::AtomicRmw | Opcode::CmpXchg) {
             first = first.max(ALIGNMENT_SINCE);
         }
@@ -76,7 +84,10 @@ pub fn convert(conversion: &mut Conversion) -> Outcome {
             let Some(atomic) = inst.atomic() else { return Ok(()) };
             if release < ALIGNMENT_SINCE && matches!(inst.opcode, Opcode::AtomicRmw | Opcode::CmpXchg) {
                 if inst.alignment().is_some_and(|align| align < size) {
-                    return Err(Unsupported::since(ALIGNMENT_SINCE, format!("a misaligned `{}`", inst.opcode.word())));
+                    return Err(Unsupported::since(
+                        ALIGNMENT_SINCE,
+                        format!("a misaligned `{}`", inst.opcode.word()),
+                    ));
                 }
                 builder.editor.inst_mut(id).align = None;
                 builder.editor.inst_mut(id).detail = Detail::from(with_stronger_success(atomic));
@@ -101,7 +112,10 @@ pub fn expand(builder: &mut Builder, id: InstId, size: u64) -> Option<()> {
     let integer = builder.pools().ty(Type::Int(width));
     let result = match builder.editor.parts(id).view() {
         View::Store { value, pointer } => {
-            let (value, pointer) = (as_integer(builder, value, integer)?, builder.pointer_to(integer, pointer, None)?);
+            let (value, pointer) = (
+                as_integer(builder, value, integer)?,
+                builder.pointer_to(integer, pointer, None)?,
+            );
             builder.editor.replace(id, View::Store { value, pointer });
             return Some(());
         }
@@ -113,8 +127,10 @@ pub fn expand(builder: &mut Builder, id: InstId, size: u64) -> Option<()> {
         View::AtomicRmw { pointer, value } => {
             let operation = inst.atomic()?.operation?;
             if operation == AtomicOperation::Xchg && (size >= 4 || builder.family != &NVPTX) {
-                let (new, pointer) =
-                    (as_integer(builder, value, integer)?, builder.pointer_to(integer, pointer, None)?);
+                let (new, pointer) = (
+                    as_integer(builder, value, integer)?,
+                    builder.pointer_to(integer, pointer, None)?,
+                );
                 let old = builder.insert_with(View::AtomicRmw { pointer, value: new }, inst.qualifiers());
                 from_integer(builder, old, value.value_type())?
             } else if let Some(intrinsic) = nvvm_intrinsic(builder, inst.atomic()?, value) {
@@ -122,15 +138,31 @@ pub fn expand(builder: &mut Builder, id: InstId, size: u64) -> Option<()> {
                 builder.call(intrinsic, &[pointer.value_type()], ty, &[pointer, value])?
             } else {
                 let pointer = builder.pointer_to(integer, pointer, None)?;
-                exchange_loop(builder, id, Update { operation, pointer, value, integer, size })?
+                exchange_loop(
+                    builder,
+                    id,
+                    Update {
+                        operation,
+                        pointer,
+                        value,
+                        integer,
+                        size,
+                    },
+                )?
             }
         }
         View::CmpXchg { pointer, expected, new } => {
             let (ty, pointer) = (new.value_type(), builder.pointer_to(integer, pointer, None)?);
-            let (expected, new) = (as_integer(builder, expected, integer)?, as_integer(builder, new, integer)?);
+            let (expected, new) = (
+                as_integer(builder, expected, integer)?,
+                as_integer(builder, new, integer)?,
+            );
             let outcome = builder.insert_with(View::CmpXchg { pointer, expected, new }, inst.qualifiers());
             let (old, has_succeeded) = (builder.member(outcome, 0), builder.member(outcome, 1));
-            let (old, result) = (from_integer(builder, old, ty)?, ValueType::Exchanged(ty).intern(builder.pools()));
+            let (old, result) = (
+                from_integer(builder, old, ty)?,
+                ValueType::Exchanged(ty).intern(builder.pools()),
+            );
             builder.pair(result, [old, has_succeeded])
         }
         _ => return None,
@@ -181,13 +213,25 @@ struct Update {
 
 /// Puts a loop ahead of the `atomicrmw` at `id` that does its work, and returns the old value.
 fn exchange_loop(builder: &mut Builder, id: InstId, update: Update) -> Option<Operand> {
-    let Update { operation, pointer, value, integer, size } = update;
+    let Update {
+        operation,
+        pointer,
+        value,
+        integer,
+        size,
+    } = update;
     let inst = builder.editor.inst(id);
     let Atomic { ordering, scope, .. } = inst.atomic()?;
     let flags = inst.flags.only(Flag::Volatile.into());
     let load = Qualifiers::atomic(Atomic::new(Ordering::Monotonic, scope), inst.align.or(Align::new(size)));
-    let exchange = Atomic { failure_ordering: Some(Ordering::Monotonic), ..Atomic::new(ordering, scope) };
-    let exchange = Qualifiers { flags, ..Qualifiers::atomic(exchange, inst.align) };
+    let exchange = Atomic {
+        failure_ordering: Some(Ordering::Monotonic),
+        ..Atomic::new(ordering, scope)
+    };
+    let exchange = Qualifiers {
+        flags,
+        ..Qualifiers::atomic(exchange, inst.align)
+    };
 
     let first = builder.insert_with(View::Load { ty: integer, pointer }, Qualifiers { flags, ..load });
     let retry = Loop::start(builder, id, first);
@@ -220,11 +264,22 @@ impl Loop {
         let (editor, ty) = (&mut *builder.editor, first.value_type());
         let (entry, body, next) = (editor.block_of(follower), editor.new_local(), editor.new_local());
         let exit = editor.split_block(follower);
-        editor.insert(View::Jump { target: Operand::block(body) });
+        editor.insert(View::Jump {
+            target: Operand::block(body),
+        });
         editor.start_block(body);
         let from = |block| Operand::bare(Value::Local(block));
-        let incoming = &[[first, from(entry)], [Operand::typed(ty, Value::Local(next)), from(body)]];
-        Self { carried: editor.insert(View::Phi { ty, incoming }), next, body, exit, follower }
+        let incoming = &[
+            [first, from(entry)],
+            [Operand::typed(ty, Value::Local(next)), from(body)],
+        ];
+        Self {
+            carried: editor.insert(View::Phi { ty, incoming }),
+            next,
+            body,
+            exit,
+            follower,
+        }
     }
 
     pub fn end(self, builder: &mut Builder, is_done: Operand) {
@@ -264,8 +319,10 @@ fn updated(builder: &mut Builder, operation: AtomicOperation, old: Operand, valu
             builder.with_number(Opcode::Xor, both, -1)
         }
         UIncWrap => {
-            let (wraps, next) =
-                (builder.compare(IntPredicate::Uge, old, value), builder.with_number(Opcode::Add, old, 1));
+            let (wraps, next) = (
+                builder.compare(IntPredicate::Uge, old, value),
+                builder.with_number(Opcode::Add, old, 1),
+            );
             let zero = builder.int(old.value_type(), 0);
             builder.select(wraps, zero, next)
         }
@@ -275,9 +332,15 @@ fn updated(builder: &mut Builder, operation: AtomicOperation, old: Operand, valu
             builder.pick(IntPredicate::Ult, previous, value)
         }
         USubCond | USubSat => {
-            let (fits, difference) =
-                (builder.compare(IntPredicate::Uge, old, value), builder.binary(Opcode::Sub, old, value));
-            let otherwise = if operation == USubCond { old } else { builder.int(old.value_type(), 0) };
+            let (fits, difference) = (
+                builder.compare(IntPredicate::Uge, old, value),
+                builder.binary(Opcode::Sub, old, value),
+            );
+            let otherwise = if operation == USubCond {
+                old
+            } else {
+                builder.int(old.value_type(), 0)
+            };
             builder.select(fits, difference, otherwise)
         }
     })

@@ -33,9 +33,13 @@ impl Sieve {
         let is_unsafe_fact = || {
             self.loses_load_facts
                 && inst.opcode == Opcode::Load
-                && module.attachment(function.attachments(inst), MetadataKind::NoUndef).is_none()
+                && module
+                    .attachment(function.attachments(inst), MetadataKind::NoUndef)
+                    .is_none()
         };
-        let Some(kind) = attached.known_kind(&module.pools) else { return false };
+        let Some(kind) = attached.known_kind(&module.pools) else {
+            return false;
+        };
         if kind.row().is_fact_of_load && is_unsafe_fact() {
             return true;
         }
@@ -44,7 +48,9 @@ impl Sieve {
             MetadataKind::Annotation => {
                 self.release < 17 && fields().any(|field| module.metadata_string(field).is_none())
             }
-            MetadataKind::Prof => fields().next().is_some_and(|first| module.is_metadata_string(first, "unknown")),
+            MetadataKind::Prof => fields()
+                .next()
+                .is_some_and(|first| module.is_metadata_string(first, "unknown")),
             MetadataKind::AliasScope | MetadataKind::NoAlias => self.loses_scopes,
             _ => false,
         }
@@ -65,7 +71,9 @@ pub fn lower(conversion: &mut Conversion) -> Outcome {
         forget_origins_of_weights(module);
     }
     if conversion.source_release <= release
-        || !KINDS.iter().any(|&kind| conversion.survey.has_attachment(&module.pools, kind))
+        || !KINDS
+            .iter()
+            .any(|&kind| conversion.survey.has_attachment(&module.pools, kind))
     {
         return Ok(());
     }
@@ -73,17 +81,24 @@ pub fn lower(conversion: &mut Conversion) -> Outcome {
         release,
         loses_load_facts: release < POISON_SINCE && conversion.source_release >= POISON_SINCE,
         loses_scopes: release < SCOPE_DECLARATIONS_SINCE
-            && module.find_symbol(Intrinsic::ExperimentalNoaliasScopeDecl.name()).is_some(),
+            && module
+                .find_symbol(Intrinsic::ExperimentalNoaliasScopeDecl.name())
+                .is_some(),
     };
     conversion.edit_each(
         |module, function, inst| {
-            function.attachments(inst).iter().any(|attached| sieve.drops(module, function, inst, attached))
+            function
+                .attachments(inst)
+                .iter()
+                .any(|attached| sieve.drops(module, function, inst, attached))
         },
         |builder, id| {
             let (module, function) = (&*builder.editor.module, builder.editor.function());
             let attachments = function.attachments(&function[id]).iter();
             let dropped = attachments.filter(|attached| sieve.drops(module, function, &function[id], attached));
-            let kinds: Vec<MetadataKind> = dropped.filter_map(|attached| attached.known_kind(&module.pools)).collect();
+            let kinds: Vec<MetadataKind> = dropped
+                .filter_map(|attached| attached.known_kind(&module.pools))
+                .collect();
             builder.editor.detach(id, &kinds);
             Ok(())
         },

@@ -38,7 +38,11 @@ fn releases_of(pools: &Pools, place: Place, attr: Attr) -> Releases {
 }
 
 pub fn releases(module: &Module, survey: &Survey) -> Releases {
-    Releases::common(survey.words(&module.pools).map(|(place, attr)| releases_of(&module.pools, place, attr)))
+    Releases::common(
+        survey
+            .words(&module.pools)
+            .map(|(place, attr)| releases_of(&module.pools, place, attr)),
+    )
 }
 
 /// What `release` has in place of an attribute of `list` that it lacks: nothing, if that is only a hint.
@@ -52,7 +56,11 @@ fn replacement(
     if place == Place::Function && MemoryEffects::stated_by(attr).is_some() {
         // Several of the old attributes become one.
         let is_first = list.iter().find(|&&other| MemoryEffects::stated_by(other).is_some()) == Some(&attr);
-        return Ok(if is_first { MemoryEffects::of(list.iter().copied()).attrs_for(release) } else { Vec::new() });
+        return Ok(if is_first {
+            MemoryEffects::of(list.iter().copied()).attrs_for(release)
+        } else {
+            Vec::new()
+        });
     }
     let new = match attr {
         Attr::String(_, Some(value)) if pools.is(value, "true") => Some(Attr::Enum(AttrKind::NullPointerIsValid)),
@@ -63,7 +71,12 @@ fn replacement(
         Attr::Enum(AttrKind::NoCapture) => Some(Attr::Int(AttrKind::Captures, 0)),
         Attr::Int(AttrKind::Captures, 0) => Some(Attr::Enum(AttrKind::NoCapture)),
         Attr::Int(AttrKind::UwTable, _) => Some(Attr::Enum(AttrKind::UwTable)),
-        _ if pools.named_kind(attr).is_some_and(|kind| kind.row().is_hint && kind != AttrKind::Alignment) => None,
+        _ if pools
+            .named_kind(attr)
+            .is_some_and(|kind| kind.row().is_hint && kind != AttrKind::Alignment) =>
+        {
+            None
+        }
         _ => {
             let what = match attr {
                 Attr::AddrSpace(space) => format!("code in address space {}", space.0),
@@ -123,14 +136,19 @@ impl Changes {
             self.apply(Place::Param, symbol.attrs_mut());
         }
         let Some(function) = symbol.function_mut() else { return };
-        function.params.iter_mut().for_each(|param| self.apply(Place::Param, &mut param.attrs));
+        function
+            .params
+            .iter_mut()
+            .for_each(|param| self.apply(Place::Param, &mut param.attrs));
         for inst in function.insts.iter_mut().filter(|inst| inst.opcode.is_call()) {
             if let Detail::Call { result_attrs, .. } = &mut inst.detail {
                 self.apply(Place::Result, result_attrs);
             }
             self.apply(Place::Function, &mut inst.attrs);
             let operands = &mut function.operands[inst.operands.range()];
-            operands.iter_mut().for_each(|operand| self.apply(Place::Param, &mut operand.attrs));
+            operands
+                .iter_mut()
+                .for_each(|operand| self.apply(Place::Param, &mut operand.attrs));
         }
     }
 }
@@ -144,7 +162,12 @@ pub fn convert(conversion: &mut Conversion) -> Outcome {
         changes.set(place, list, new);
     }
     let mut emptied = HashSet::default();
-    for (&number, group) in conversion.module.groups.iter_mut().filter(|(_, group)| !group.attrs.is_empty()) {
+    for (&number, group) in conversion
+        .module
+        .groups
+        .iter_mut()
+        .filter(|(_, group)| !group.attrs.is_empty())
+    {
         changes.apply(Place::Function, &mut group.attrs);
         if group.attrs.is_empty() {
             emptied.insert(Attr::Group(number));
@@ -154,12 +177,20 @@ pub fn convert(conversion: &mut Conversion) -> Outcome {
         for &((place, list), _) in &lists {
             let mut new = list;
             changes.apply(place, &mut new);
-            new = conversion.module.pools.edited(new, |attrs, _| attrs.retain(|attr| !emptied.contains(attr)));
+            new = conversion
+                .module
+                .pools
+                .edited(new, |attrs, _| attrs.retain(|attr| !emptied.contains(attr)));
             changes.set(place, list, new);
         }
-        conversion.module.groups.retain(|&number, _| !emptied.contains(&Attr::Group(number)));
+        conversion
+            .module
+            .groups
+            .retain(|&number, _| !emptied.contains(&Attr::Group(number)));
     }
-    for_each_symbol(conversion.module, conversion.threads, |symbol| changes.apply_to_symbol(symbol));
+    for_each_symbol(conversion.module, conversion.threads, |symbol| {
+        changes.apply_to_symbol(symbol)
+    });
     Ok(())
 }
 
@@ -170,18 +201,27 @@ fn user_of_group(conversion: &Conversion, attrs: Attrs) -> crate::dialect::surve
         Attr::Group(number) => module.groups.get(number).is_some_and(|group| group.attrs == attrs),
         _ => false,
     };
-    *conversion.survey.lists.iter().find(|((_, list), _)| module.pools[*list].iter().any(is_the_group))?.1
+    *conversion
+        .survey
+        .lists
+        .iter()
+        .find(|((_, list), _)| module.pools[*list].iter().any(is_the_group))?
+        .1
 }
 
 /// Whether a parameter, an argument or a result has `alignstack`.
 pub fn has_stack_alignments(module: &Module, survey: &Survey) -> bool {
     let pools = &module.pools;
-    survey.words(pools).any(|(place, attr)| place != Place::Function && attr.is(AttrKind::StackAlignment))
+    survey
+        .words(pools)
+        .any(|(place, attr)| place != Place::Function && attr.is(AttrKind::StackAlignment))
 }
 
 /// Whether a result has `alignstack`, which came later there.
 pub fn has_aligned_results(module: &Module, survey: &Survey) -> bool {
-    survey.words(&module.pools).any(|(place, attr)| place == Place::Result && attr.is(AttrKind::StackAlignment))
+    survey
+        .words(&module.pools)
+        .any(|(place, attr)| place == Place::Result && attr.is(AttrKind::StackAlignment))
 }
 
 /// Refuses those that have not become NVVM annotations.

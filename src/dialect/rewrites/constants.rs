@@ -19,23 +19,36 @@ const LAST_MARKED_INDEX: u8 = 18;
 /// The word and the first release of a constant that older ones have nothing like.
 fn essential(pools: &Pools, constant: Constant) -> Option<(String, u8)> {
     match constant {
-        Constant::Marked { word, .. } => {
-            Some((string::lossy(&pools[word]), if pools.is(word, "no_cfi") { 14 } else { 13 }))
-        }
-        Constant::Expr { opcode: Opcode::PtrAuth, operands, .. } if pools[operands].len() > 4 => {
-            Some(("ptrauth".to_owned(), 22))
-        }
-        Constant::Expr { opcode: opcode @ (Opcode::Splat | Opcode::PtrAuth), .. } => {
-            Some((opcode.word().to_owned(), releases_in_constants(opcode).first))
-        }
+        Constant::Marked { word, .. } => Some((
+            string::lossy(&pools[word]),
+            if pools.is(word, "no_cfi") { 14 } else { 13 },
+        )),
+        Constant::Expr {
+            opcode: Opcode::PtrAuth,
+            operands,
+            ..
+        } if pools[operands].len() > 4 => Some(("ptrauth".to_owned(), 22)),
+        Constant::Expr {
+            opcode: opcode @ (Opcode::Splat | Opcode::PtrAuth),
+            ..
+        } => Some((opcode.word().to_owned(), releases_in_constants(opcode).first)),
         _ => None,
     }
 }
 
 fn releases_of(pools: &Pools, constant: Constant) -> Releases {
     let mut releases = essential(pools, constant).map_or(Releases::ALL, |(_, since)| Releases::since(since));
-    if let Constant::Expr { opcode, flags, attrs, operands, .. } = constant {
-        releases = releases.and(releases_in_constants(opcode)).and(flags.releases_on(opcode));
+    if let Constant::Expr {
+        opcode,
+        flags,
+        attrs,
+        operands,
+        ..
+    } = constant
+    {
+        releases = releases
+            .and(releases_in_constants(opcode))
+            .and(flags.releases_on(opcode));
         if pools.has_attr(attrs, &[AttrKind::InRange]) {
             releases = releases.and(Releases::since(LAST_MARKED_INDEX + 1));
         }
@@ -47,8 +60,17 @@ fn releases_of(pools: &Pools, constant: Constant) -> Releases {
 }
 
 pub fn releases(module: &Module, survey: &Survey) -> Releases {
-    let releases = Releases::common(survey.constants.keys().map(|&id| releases_of(&module.pools, module.pools[id])));
-    if survey.has_poison { releases.and(Releases::since(POISON_SINCE)) } else { releases }
+    let releases = Releases::common(
+        survey
+            .constants
+            .keys()
+            .map(|&id| releases_of(&module.pools, module.pools[id])),
+    );
+    if survey.has_poison {
+        releases.and(Releases::since(POISON_SINCE))
+    } else {
+        releases
+    }
 }
 
 pub fn convert(conversion: &mut Conversion) -> Outcome {
@@ -61,7 +83,10 @@ pub fn convert(conversion: &mut Conversion) -> Outcome {
     let has_removed = releases(conversion.module, &conversion.survey).last < release;
     substitute(
         conversion.module,
-        Respelling { release, keeps_marks: release <= LAST_MARKED_INDEX },
+        Respelling {
+            release,
+            keeps_marks: release <= LAST_MARKED_INDEX,
+        },
         conversion.threads,
     );
     if !has_removed {
@@ -86,7 +111,14 @@ pub fn expand_for_every_release(conversion: &mut Conversion) -> Outcome {
     if releases(conversion.module, &conversion.survey).last >= NEWEST_RELEASE {
         return Ok(());
     }
-    substitute(conversion.module, Respelling { release: u8::MAX, keeps_marks: false }, conversion.threads);
+    substitute(
+        conversion.module,
+        Respelling {
+            release: u8::MAX,
+            keeps_marks: false,
+        },
+        conversion.threads,
+    );
     fold_numbers(conversion);
     let removed = Removed::new(&conversion.module.pools, NEWEST_RELEASE);
     // The target itself takes what cannot be expanded.
@@ -99,15 +131,36 @@ fn fold_numbers(conversion: &mut Conversion) {
     let (mut folder, mut by_id, mut folded) = (Folder::new(module), HashMap::default(), Folded::default());
     // A constant is interned after its parts.
     for id in module.pools.all_constants() {
-        let Constant::Expr { opcode, flags, predicate, attrs, ty, operands } = module.pools[id] else { continue };
+        let Constant::Expr {
+            opcode,
+            flags,
+            predicate,
+            attrs,
+            ty,
+            operands,
+        } = module.pools[id]
+        else {
+            continue;
+        };
         let mut parts = module.pools[operands].to_vec();
-        parts.iter_mut().for_each(|part| part.value = by_id.get(&part.value).copied().unwrap_or(part.value));
-        let is_on_numbers = parts.iter().all(|part| module.pools.pointer_space(part.value_type()).is_none());
+        parts
+            .iter_mut()
+            .for_each(|part| part.value = by_id.get(&part.value).copied().unwrap_or(part.value));
+        let is_on_numbers = parts
+            .iter()
+            .all(|part| module.pools.pointer_space(part.value_type()).is_none());
         let view = View::new(opcode, predicate.map_or(Detail::None, Detail::Compare), ty, &parts);
         if is_on_numbers && let Some(value) = folder.expression(module, view) {
             by_id.insert(Value::Constant(id), value);
             folded.0.insert(
-                Constant::Expr { opcode, flags, predicate, attrs, ty, operands: module.pools.list(&parts) },
+                Constant::Expr {
+                    opcode,
+                    flags,
+                    predicate,
+                    attrs,
+                    ty,
+                    operands: module.pools.list(&parts),
+                },
                 value,
             );
         }
@@ -122,7 +175,10 @@ struct Folded(HashMap<Constant, Value>);
 
 impl Mapping for Folded {
     fn constant(&mut self, constant: Constant, pools: &mut Pools) -> Value {
-        self.0.get(&constant).copied().unwrap_or_else(|| pools.constant(constant))
+        self.0
+            .get(&constant)
+            .copied()
+            .unwrap_or_else(|| pools.constant(constant))
     }
 }
 
@@ -133,11 +189,23 @@ struct Respelling {
 
 impl Mapping for Respelling {
     fn poison(&self) -> Keyword {
-        if self.release < POISON_SINCE { Keyword::Undef } else { Keyword::Poison }
+        if self.release < POISON_SINCE {
+            Keyword::Undef
+        } else {
+            Keyword::Poison
+        }
     }
 
     fn constant(&mut self, constant: Constant, pools: &mut Pools) -> Value {
-        let Constant::Expr { mut opcode, flags, predicate, mut attrs, ty, operands } = constant else {
+        let Constant::Expr {
+            mut opcode,
+            flags,
+            predicate,
+            mut attrs,
+            ty,
+            operands,
+        } = constant
+        else {
             return pools.constant(constant);
         };
         let mut operands = pools[operands].to_vec();
@@ -159,7 +227,14 @@ impl Mapping for Respelling {
             _ => {}
         }
         let operands = pools.list(&operands);
-        pools.constant(Constant::Expr { opcode, flags, predicate, attrs, ty, operands })
+        pools.constant(Constant::Expr {
+            opcode,
+            flags,
+            predicate,
+            attrs,
+            ty,
+            operands,
+        })
     }
 }
 
@@ -167,11 +242,22 @@ impl Mapping for Respelling {
 pub fn negative_zero(pools: &mut Pools, like: Operand) -> Option<Operand> {
     let ty = like.value_type();
     let scalar = pools.scalar_of(ty);
-    let Type::Primitive(format) = pools[scalar] else { return None };
+    let Type::Primitive(format) = pools[scalar] else {
+        return None;
+    };
     // A pair of doubles has the greater one in its low half.
-    let sign = if format == Primitive::PpcFp128 { 63 } else { format.float_width()? - 1 };
-    let zero = pools.float(Float { format, bits: 1 << sign });
-    let lanes = pools.lanes(ty).and_then(|lanes| pools.repeated(lanes.len, Operand::typed(scalar, zero)));
+    let sign = if format == Primitive::PpcFp128 {
+        63
+    } else {
+        format.float_width()? - 1
+    };
+    let zero = pools.float(Float {
+        format,
+        bits: 1 << sign,
+    });
+    let lanes = pools
+        .lanes(ty)
+        .and_then(|lanes| pools.repeated(lanes.len, Operand::typed(scalar, zero)));
     Some(Operand::typed(ty, lanes.unwrap_or(zero)))
 }
 

@@ -21,7 +21,10 @@ pub struct Removed {
 
 impl Removed {
     pub fn new(pools: &Pools, release: u8) -> Self {
-        let mut removed = Self { opcodes: HashMap::default(), trapping: IdSet::default() };
+        let mut removed = Self {
+            opcodes: HashMap::default(),
+            trapping: IdSet::default(),
+        };
         // A constant is interned after its parts.
         for id in pools.all_constants() {
             let (own, parts) = match pools[id] {
@@ -36,7 +39,16 @@ impl Removed {
                 removed.opcodes.insert(id, opcode);
             }
             let divides = matches!(own, Some(Opcode::UDiv | Opcode::SDiv | Opcode::URem | Opcode::SRem));
-            let has_safe_divisor = matches!(parts, [_, Operand { value: Value::Int(1..), .. }]);
+            let has_safe_divisor = matches!(
+                parts,
+                [
+                    _,
+                    Operand {
+                        value: Value::Int(1..),
+                        ..
+                    }
+                ]
+            );
             if divides && !has_safe_divisor || parts.iter().any(|part| removed.may_trap(part.value)) {
                 removed.trapping.insert(id);
             }
@@ -45,7 +57,11 @@ impl Removed {
     }
 
     fn opcode_in(&self, value: Value) -> Option<Opcode> {
-        if let Value::Constant(id) = value { self.opcodes.get(&id).copied() } else { None }
+        if let Value::Constant(id) = value {
+            self.opcodes.get(&id).copied()
+        } else {
+            None
+        }
     }
 
     fn may_trap(&self, value: Value) -> bool {
@@ -81,7 +97,14 @@ impl Expander<'_> {
             return Operand { value, ..operand };
         }
         let value = match builder.pools()[id] {
-            Constant::Expr { opcode, flags, predicate, ty, operands, .. } => {
+            Constant::Expr {
+                opcode,
+                flags,
+                predicate,
+                ty,
+                operands,
+                ..
+            } => {
                 let parts = self.expand_all(builder, operands);
                 let view = View::new(opcode, predicate.map_or(Detail::None, Detail::Compare), ty, &parts);
                 builder.insert_with(view, Qualifiers::with_flags(flags)).value
@@ -103,7 +126,10 @@ impl Expander<'_> {
 
     fn expand_all(&mut self, builder: &mut Builder, parts: crate::ir::List<Operand>) -> Vec<Operand> {
         let parts = builder.pools()[parts].to_vec();
-        parts.into_iter().map(|part| self.expand(builder, part.plain())).collect()
+        parts
+            .into_iter()
+            .map(|part| self.expand(builder, part.plain()))
+            .collect()
     }
 
     fn expand_aggregate(
@@ -117,15 +143,32 @@ impl Expander<'_> {
         let stays = |element: &Operand| removed.opcode_in(element.value).is_none();
         let rest: Vec<Operand> = elements
             .iter()
-            .map(|element| if stays(element) { *element } else { undefined(element.value_type()) })
+            .map(|element| {
+                if stays(element) {
+                    *element
+                } else {
+                    undefined(element.value_type())
+                }
+            })
             .collect();
-        let mut built = Operand::typed(whole.value_type(), builder.module().aggregate(whole.value_type(), &rest));
+        let mut built = Operand::typed(
+            whole.value_type(),
+            builder.module().aggregate(whole.value_type(), &rest),
+        );
         for (index, &element) in (0..).zip(elements).filter(|(_, element)| !stays(element)) {
             let element = self.expand(builder, element);
             let indices = &[Operand::bare(Value::Int(index))];
             built = builder.insert(match kind {
-                Aggregate::Vector => View::InsertElement { vector: built, element, index: int32(index) },
-                _ => View::InsertValue { aggregate: built, element, indices },
+                Aggregate::Vector => View::InsertElement {
+                    vector: built,
+                    element,
+                    index: int32(index),
+                },
+                _ => View::InsertValue {
+                    aggregate: built,
+                    element,
+                    indices,
+                },
             });
         }
         built.value
@@ -174,16 +217,29 @@ pub fn expand_in_code(
                 let Some(incoming) = expand_incoming(builder, removed, &mut terminators, incoming) else {
                     return if_impossible(unsupported);
                 };
-                builder.editor.replace(id, View::Phi { ty, incoming: &incoming });
+                builder.editor.replace(
+                    id,
+                    View::Phi {
+                        ty,
+                        incoming: &incoming,
+                    },
+                );
                 return Ok(());
             }
             // Nothing may come before these in their block.
             if matches!(inst.opcode, Opcode::LandingPad | Opcode::CatchPad | Opcode::CleanupPad) {
                 return if_impossible(unsupported);
             }
-            let mut expander = Expander { removed, made: HashMap::default() };
-            operands.iter_mut().for_each(|operand| *operand = expander.expand(builder, *operand));
-            builder.editor.replace(id, View::new(inst.opcode, inst.detail, inst.ty, &operands));
+            let mut expander = Expander {
+                removed,
+                made: HashMap::default(),
+            };
+            operands
+                .iter_mut()
+                .for_each(|operand| *operand = expander.expand(builder, *operand));
+            builder
+                .editor
+                .replace(id, View::new(inst.opcode, inst.detail, inst.ty, &operands));
             Ok(())
         },
     )
@@ -208,7 +264,10 @@ fn expand_incoming(
             }
             builder.move_before(end);
         }
-        let expander = expanders.entry(block.value).or_insert(Expander { removed, made: HashMap::default() });
+        let expander = expanders.entry(block.value).or_insert(Expander {
+            removed,
+            made: HashMap::default(),
+        });
         expanded.push([expander.expand(builder, value), block]);
     }
     Some(expanded)
@@ -219,7 +278,9 @@ pub fn initialize_at_start(conversion: &mut Conversion, removed: &Removed) {
     let module = &mut *conversion.module;
     let is_computed = |&id: &SymbolId| {
         let symbol = &module.symbols[id];
-        symbol.initializer().is_some_and(|value| removed.opcode_in(value).is_some())
+        symbol
+            .initializer()
+            .is_some_and(|value| removed.opcode_in(value).is_some())
             && symbol.modifiers.thread_local.is_none()
             && !matches!(symbol.linkage, Linkage::Appending | Linkage::AvailableExternally)
     };
@@ -241,7 +302,10 @@ pub fn initialize_at_start(conversion: &mut Conversion, removed: &Removed) {
     }
     let mut constructors = Vec::new();
     for (key, variables) in by_key {
-        constructors.push(Constructor { function: store_initializers(module, &variables), key });
+        constructors.push(Constructor {
+            function: store_initializers(module, &variables),
+            key,
+        });
     }
     add_first_constructors(module, &constructors);
     let names = Vec::from_iter(variables.iter().map(|&id| format!("`@{}`", module.display_symbol(id)))).join(", ");
@@ -260,10 +324,16 @@ fn store_initializers(module: &mut Module, variables: &[SymbolId]) -> SymbolId {
         let end = editor.ids()[1];
         editor.replace(end, View::Return { value: None });
         for &id in variables {
-            let (ty, pointer) =
-                (editor.module.symbols[id].ty, Operand::typed(editor.module.address_type(id), Value::Symbol(id)));
+            let (ty, pointer) = (
+                editor.module.symbols[id].ty,
+                Operand::typed(editor.module.address_type(id), Value::Symbol(id)),
+            );
             let zero = editor.module.pools.zero(editor.module.shape(ty));
-            let align = editor.module.pools.alignment(editor.module.symbols[id].properties).unwrap_or(1);
+            let align = editor
+                .module
+                .pools
+                .alignment(editor.module.symbols[id].properties)
+                .unwrap_or(1);
             if let SymbolKind::Variable(variable) = &mut editor.module.symbols[id].kind {
                 variable.constant = false;
                 let value = Operand::typed(ty, variable.initializer.replace(zero).unwrap_or(zero));
@@ -282,29 +352,53 @@ struct Constructor {
 fn add_first_constructors(module: &mut Module, constructors: &[Constructor]) {
     const LIST: &str = CONSTRUCTOR_LISTS[0];
     let function_pointer = module.address_type(constructors[0].function);
-    let fields = [TypeId::I32, function_pointer, module.pointer_to(TypeId::I8, AddrSpace::DEFAULT)];
+    let fields = [
+        TypeId::I32,
+        function_pointer,
+        module.pointer_to(TypeId::I8, AddrSpace::DEFAULT),
+    ];
     let list = module.find_symbol(LIST).unwrap_or_else(|| {
         let fields = module.pools.list(&fields);
         let element = module.pools.ty(Type::Struct { fields, packed: false });
         let ty = module.pools.ty(Type::Array { len: 0, element });
         let id = module.declare(LIST.as_bytes(), ty, CallingConv::C, Module::LAST_LINE);
-        module.symbols[id].kind =
-            SymbolKind::Variable(Variable { constant: false, initializer: None, attrs: Attrs::EMPTY });
+        module.symbols[id].kind = SymbolKind::Variable(Variable {
+            constant: false,
+            initializer: None,
+            attrs: Attrs::EMPTY,
+        });
         module.symbols[id].linkage = Linkage::Appending;
         id
     });
-    let Type::Array { element, .. } = module.shape(module.symbols[list].ty) else { return };
+    let Type::Array { element, .. } = module.shape(module.symbols[list].ty) else {
+        return;
+    };
     let mut rows = Vec::new();
     for &Constructor { function, key } in constructors {
         let mut parts = Vec::new();
-        parts.extend(module.member_type(element, 0).map(|ty| Operand::typed(ty, Value::Int(0))));
-        parts.extend(module.member_type(element, 1).map(|ty| Operand::typed(ty, Value::Symbol(function))));
+        parts.extend(
+            module
+                .member_type(element, 0)
+                .map(|ty| Operand::typed(ty, Value::Int(0))),
+        );
+        parts.extend(
+            module
+                .member_type(element, 1)
+                .map(|ty| Operand::typed(ty, Value::Symbol(function))),
+        );
         if let Some(ty) = module.member_type(element, 2) {
-            parts.push(Operand::typed(ty, key.map_or(Value::NULL, |key| module.address_as(key, ty))));
+            parts.push(Operand::typed(
+                ty,
+                key.map_or(Value::NULL, |key| module.address_as(key, ty)),
+            ));
         }
         rows.push(Operand::typed(element, module.aggregate(element, &parts)));
     }
-    rows.extend(module.pools.elements(module.symbols[list].initializer().unwrap_or(Value::NULL)));
+    rows.extend(
+        module
+            .pools
+            .elements(module.symbols[list].initializer().unwrap_or(Value::NULL)),
+    );
     set_rows(module, list, &rows);
 }
 
@@ -314,5 +408,8 @@ pub fn releases_in_constants(opcode: Opcode) -> Releases {
 }
 
 pub fn removed_from_constants(opcode: Opcode) -> Unsupported {
-    Unsupported::until(releases_in_constants(opcode).last, format!("`{}` in a constant", opcode.word()))
+    Unsupported::until(
+        releases_in_constants(opcode).last,
+        format!("`{}` in a constant", opcode.word()),
+    )
 }

@@ -32,7 +32,9 @@ pub fn convert_layout(conversion: &mut Conversion) -> Outcome {
             return Err(conversion.refusal(None, reason));
         }
     }
-    conversion.module.set_data_layout(DataLayout::from_entries(kept.iter().map(String::as_str)));
+    conversion
+        .module
+        .set_data_layout(DataLayout::from_entries(kept.iter().map(String::as_str)));
     Ok(())
 }
 
@@ -44,12 +46,36 @@ struct LaterEntries {
 }
 
 const LATER_ENTRIES: [LaterEntries; 6] = [
-    LaterEntries { architecture: Architecture::X86, since: 10, entries: MIXED_POINTERS },
-    LaterEntries { architecture: Architecture::X86, since: 18, entries: &["i128:128"] },
-    LaterEntries { architecture: Architecture::AArch64, since: 19, entries: &["Fn32"] },
-    LaterEntries { architecture: Architecture::AArch64, since: 20, entries: MIXED_POINTERS },
-    LaterEntries { architecture: Architecture::Nvptx, since: 21, entries: &["p6:32:32"] },
-    LaterEntries { architecture: Architecture::Nvptx, since: 22, entries: &["i256:256"] },
+    LaterEntries {
+        architecture: Architecture::X86,
+        since: 10,
+        entries: MIXED_POINTERS,
+    },
+    LaterEntries {
+        architecture: Architecture::X86,
+        since: 18,
+        entries: &["i128:128"],
+    },
+    LaterEntries {
+        architecture: Architecture::AArch64,
+        since: 19,
+        entries: &["Fn32"],
+    },
+    LaterEntries {
+        architecture: Architecture::AArch64,
+        since: 20,
+        entries: MIXED_POINTERS,
+    },
+    LaterEntries {
+        architecture: Architecture::Nvptx,
+        since: 21,
+        entries: &["p6:32:32"],
+    },
+    LaterEntries {
+        architecture: Architecture::Nvptx,
+        since: 22,
+        entries: &["i256:256"],
+    },
 ];
 const MIXED_POINTERS: &[&str] = &["p270:32:32", "p271:32:32", "p272:64:64"];
 
@@ -58,7 +84,12 @@ pub fn drop_later_entries(conversion: &mut Conversion) -> Outcome {
         return Ok(());
     }
     let module = &*conversion.module;
-    let mut entries: Vec<&str> = module.data_layout().entries().iter().map(|entry| entry.text.as_str()).collect();
+    let mut entries: Vec<&str> = module
+        .data_layout()
+        .entries()
+        .iter()
+        .map(|entry| entry.text.as_str())
+        .collect();
     for later in LATER_ENTRIES {
         if conversion.release < later.since && later.architecture == module.triple().architecture {
             entries.retain(|entry| !later.entries.contains(entry));
@@ -86,8 +117,10 @@ pub fn change_layout(conversion: &mut Conversion, data_layout: DataLayout) -> Ou
         let moves = matches!(module.shape(ty), Type::Struct { .. }) && old.fields(module, ty) != new.fields(module, ty);
         if moves || old.of(module, ty).map(|shape| shape.size) != new.of(module, ty).map(|shape| shape.size) {
             let what = format!("the layout of the type `{}`", spell_type(module, ty));
-            return Err(conversion
-                .refusal(user, Unsupported::because(what, "its own data layout gives another size or offset")));
+            return Err(conversion.refusal(
+                user,
+                Unsupported::because(what, "its own data layout gives another size or offset"),
+            ));
         }
     }
     Ok(())
@@ -108,13 +141,48 @@ struct RuleChange {
 }
 
 const RULE_CHANGES: [RuleChange; 7] = [
-    RuleChange { key: "PIC Level", since: 7, old: ERROR, new: MAX },
-    RuleChange { key: "PIE Level", since: 7, old: ERROR, new: MAX },
-    RuleChange { key: "PIC Level", since: 16, old: MAX, new: MIN },
-    RuleChange { key: "branch-target-enforcement", since: 15, old: ERROR, new: MIN },
-    RuleChange { key: "sign-return-address", since: 15, old: ERROR, new: MIN },
-    RuleChange { key: "sign-return-address-all", since: 15, old: ERROR, new: MIN },
-    RuleChange { key: "sign-return-address-with-bkey", since: 15, old: ERROR, new: MIN },
+    RuleChange {
+        key: "PIC Level",
+        since: 7,
+        old: ERROR,
+        new: MAX,
+    },
+    RuleChange {
+        key: "PIE Level",
+        since: 7,
+        old: ERROR,
+        new: MAX,
+    },
+    RuleChange {
+        key: "PIC Level",
+        since: 16,
+        old: MAX,
+        new: MIN,
+    },
+    RuleChange {
+        key: "branch-target-enforcement",
+        since: 15,
+        old: ERROR,
+        new: MIN,
+    },
+    RuleChange {
+        key: "sign-return-address",
+        since: 15,
+        old: ERROR,
+        new: MIN,
+    },
+    RuleChange {
+        key: "sign-return-address-all",
+        since: 15,
+        old: ERROR,
+        new: MIN,
+    },
+    RuleChange {
+        key: "sign-return-address-with-bkey",
+        since: 15,
+        old: ERROR,
+        new: MIN,
+    },
 ];
 
 /// A module flag whose key a release changed.
@@ -124,8 +192,11 @@ struct KeyChange {
     new: &'static str,
 }
 
-const KEY_CHANGES: [KeyChange; 1] =
-    [KeyChange { since: 19, old: "amdgpu_code_object_version", new: "amdhsa_code_object_version" }];
+const KEY_CHANGES: [KeyChange; 1] = [KeyChange {
+    since: 19,
+    old: "amdgpu_code_object_version",
+    new: "amdhsa_code_object_version",
+}];
 
 #[derive(Clone, Copy, PartialEq)]
 struct Flag<'a> {
@@ -135,12 +206,29 @@ struct Flag<'a> {
 
 impl<'a> Flag<'a> {
     fn read(module: &'a Module, row: Value) -> Option<Self> {
-        let [Field { value: Value::Int(rule), .. }, key, _] = *module.fields(row) else { return None };
-        Some(Self { rule, key: std::str::from_utf8(module.metadata_string(key.value)?).ok()? })
+        let [
+            Field {
+                value: Value::Int(rule),
+                ..
+            },
+            key,
+            _,
+        ] = *module.fields(row)
+        else {
+            return None;
+        };
+        Some(Self {
+            rule,
+            key: std::str::from_utf8(module.metadata_string(key.value)?).ok()?,
+        })
     }
 
     fn releases(self) -> Releases {
-        let mut releases = if self.rule == MIN { Releases::since(MIN_SINCE) } else { Releases::ALL };
+        let mut releases = if self.rule == MIN {
+            Releases::since(MIN_SINCE)
+        } else {
+            Releases::ALL
+        };
         for RuleChange { since, old, new, .. } in RULE_CHANGES.into_iter().filter(|change| change.key == self.key) {
             if self.rule == old {
                 releases = releases.and(Releases::until(since - 1));
@@ -178,7 +266,13 @@ impl<'a> Flag<'a> {
 }
 
 pub fn flag_releases(module: &Module, _: &Survey) -> Releases {
-    Releases::common(module.rows(Module::FLAGS).iter().filter_map(|&row| Flag::read(module, row)).map(Flag::releases))
+    Releases::common(
+        module
+            .rows(Module::FLAGS)
+            .iter()
+            .filter_map(|&row| Flag::read(module, row))
+            .map(Flag::releases),
+    )
 }
 
 pub fn convert_flags(conversion: &mut Conversion) -> Outcome {
@@ -186,7 +280,9 @@ pub fn convert_flags(conversion: &mut Conversion) -> Outcome {
     let mut rows = Vec::new();
     for row in module.rows(Module::FLAGS).to_vec() {
         let old = Flag::read(module, row);
-        let new = old.map(|flag| flag.in_release(conversion.release)).filter(|&new| Some(new) != old);
+        let new = old
+            .map(|flag| flag.in_release(conversion.release))
+            .filter(|&new| Some(new) != old);
         let (Some(new), &[rule, _, value]) = (new, module.fields(row)) else {
             rows.push(row);
             continue;
@@ -195,7 +291,13 @@ pub fn convert_flags(conversion: &mut Conversion) -> Outcome {
         if old.is_some_and(|old| old.key != new.key) && module.flag(new.key).is_some() {
             continue;
         }
-        let (rule, key) = (Field { value: Value::Int(new.rule), ..rule }, new.key.to_owned());
+        let (rule, key) = (
+            Field {
+                value: Value::Int(new.rule),
+                ..rule
+            },
+            new.key.to_owned(),
+        );
         let fields = [rule, Field::bare(Value::MetadataString(module.pools.str(key))), value];
         match row {
             Value::Node(id) => module.nodes[id].fields = fields.into(),
@@ -227,7 +329,11 @@ pub fn has_old_words(module: &Module, _: &Survey) -> bool {
 
 pub fn upgrade_words(conversion: &mut Conversion) -> Outcome {
     conversion.module.dependent_libraries = None;
-    respell_selection(conversion.module, SelectionKind::NoDuplicates, SelectionKind::NoDeduplicate);
+    respell_selection(
+        conversion.module,
+        SelectionKind::NoDuplicates,
+        SelectionKind::NoDeduplicate,
+    );
     Ok(())
 }
 
@@ -236,6 +342,10 @@ pub fn has_new_selection(module: &Module, _: &Survey) -> bool {
 }
 
 pub fn lower_selection(conversion: &mut Conversion) -> Outcome {
-    respell_selection(conversion.module, SelectionKind::NoDeduplicate, SelectionKind::NoDuplicates);
+    respell_selection(
+        conversion.module,
+        SelectionKind::NoDeduplicate,
+        SelectionKind::NoDuplicates,
+    );
     Ok(())
 }

@@ -75,12 +75,26 @@ impl Object {
     /// Each object that OpenCL has, with its name there.
     fn of_opencl() -> impl Iterator<Item = (String, Self)> {
         let others = OBJECTS.into_iter().map(|(opencl, _, name, numbers, _)| {
-            (opencl.to_owned(), Self { name: name.to_owned(), element: None, numbers: numbers.to_vec() })
+            (
+                opencl.to_owned(),
+                Self {
+                    name: name.to_owned(),
+                    element: None,
+                    numbers: numbers.to_vec(),
+                },
+            )
         });
         let images = IMAGES.into_iter().flat_map(|(shape, numbers)| {
             (0..).zip(ACCESSES).map(move |(number, (access, _))| {
                 let numbers = [&numbers[..], &[0, 0, number]].concat();
-                (format!("{shape}_{access}"), Self { name: "Image".to_owned(), element: Some(ELEMENTS[0].1), numbers })
+                (
+                    format!("{shape}_{access}"),
+                    Self {
+                        name: "Image".to_owned(),
+                        element: Some(ELEMENTS[0].1),
+                        numbers,
+                    },
+                )
             })
         });
         others.chain(images)
@@ -88,7 +102,10 @@ impl Object {
 
     /// The object that a struct of this name stands for. A link may have added a number.
     fn of_struct(name: &str) -> Option<Self> {
-        let name = name.trim_end_matches(|end: char| end.is_ascii_digit()).strip_suffix('.').unwrap_or(name);
+        let name = name
+            .trim_end_matches(|end: char| end.is_ascii_digit())
+            .strip_suffix('.')
+            .unwrap_or(name);
         if let Some(own) = name.strip_prefix("opencl.") {
             return Self::of_opencl()
                 .find(|(known, _)| own.strip_suffix("_t") == Some(known))
@@ -97,41 +114,81 @@ impl Object {
         let own = name.strip_prefix("spirv.")?;
         let (name, parameters) = own.split_once("._").unwrap_or((own, ""));
         let mut parameters = parameters.split_terminator('_').peekable();
-        let element = ELEMENTS.into_iter().find(|(known, _)| parameters.next_if_eq(known).is_some());
+        let element = ELEMENTS
+            .into_iter()
+            .find(|(known, _)| parameters.next_if_eq(known).is_some());
         let numbers: Vec<u64> = parameters.map(|number| number.parse().ok()).collect::<Option<_>>()?;
         let is_complete = match name {
             "Image" | "SampledImage" => element.is_some() && numbers.len() == 7,
-            _ => OBJECTS.iter().any(|&(_, _, known, own, _)| (known, own.len()) == (name, numbers.len())),
+            _ => OBJECTS
+                .iter()
+                .any(|&(_, _, known, own, _)| (known, own.len()) == (name, numbers.len())),
         };
-        is_complete.then(|| Self { name: name.to_owned(), element: element.map(|(_, ty)| ty), numbers })
+        is_complete.then(|| Self {
+            name: name.to_owned(),
+            element: element.map(|(_, ty)| ty),
+            numbers,
+        })
     }
 
     fn of_target(pools: &Pools, ty: TypeId) -> Option<Self> {
-        let Type::Target { name, params } = pools[ty] else { return None };
-        let element = pools[params].iter().find_map(|param| param.ty).map(|element| pools[element]);
-        let numbers = pools[params].iter().filter_map(|param| pools.as_u64(param.value)).collect();
-        Some(Self { name: string::lossy(pools[name].strip_prefix(b"spirv.")?), element, numbers })
+        let Type::Target { name, params } = pools[ty] else {
+            return None;
+        };
+        let element = pools[params]
+            .iter()
+            .find_map(|param| param.ty)
+            .map(|element| pools[element]);
+        let numbers = pools[params]
+            .iter()
+            .filter_map(|param| pools.as_u64(param.value))
+            .collect();
+        Some(Self {
+            name: string::lossy(pools[name].strip_prefix(b"spirv.")?),
+            element,
+            numbers,
+        })
     }
 
     fn target_type(&self, pools: &mut Pools) -> Type {
-        let mut params = Vec::from_iter(self.element.map(|element| Field::typed(pools.ty(element), Value::Nothing)));
+        let mut params = Vec::from_iter(
+            self.element
+                .map(|element| Field::typed(pools.ty(element), Value::Nothing)),
+        );
         params.extend(self.numbers.iter().map(|&number| Field::bare(pools.int(number.into()))));
-        Type::Target { name: pools.str(format!("spirv.{}", self.name)), params: pools.list(&params) }
+        Type::Target {
+            name: pools.str(format!("spirv.{}", self.name)),
+            params: pools.list(&params),
+        }
     }
 
     fn struct_name(&self, in_opencl: bool) -> String {
         if in_opencl && let Some((name, _)) = Self::of_opencl().find(|(_, object)| object == self) {
             return format!("opencl.{name}_t");
         }
-        let element =
-            self.element.map(|own| ELEMENTS.into_iter().find(|(_, ty)| *ty == own).map_or("type", |(name, _)| name));
-        let parameters = element.map(str::to_owned).into_iter().chain(self.numbers.iter().map(u64::to_string));
+        let element = self.element.map(|own| {
+            ELEMENTS
+                .into_iter()
+                .find(|(_, ty)| *ty == own)
+                .map_or("type", |(name, _)| name)
+        });
+        let parameters = element
+            .map(str::to_owned)
+            .into_iter()
+            .chain(self.numbers.iter().map(u64::to_string));
         let parameters: String = parameters.map(|parameter| format!("_{parameter}")).collect();
-        format!("spirv.{}{}{parameters}", self.name, if parameters.is_empty() { "" } else { "." })
+        format!(
+            "spirv.{}{}{parameters}",
+            self.name,
+            if parameters.is_empty() { "" } else { "." }
+        )
     }
 
     fn space(&self) -> AddrSpace {
-        let listed = OBJECTS.into_iter().find(|(_, _, name, ..)| *name == self.name).map(|(.., space)| space);
+        let listed = OBJECTS
+            .into_iter()
+            .find(|(_, _, name, ..)| *name == self.name)
+            .map(|(.., space)| space);
         AddrSpace(listed.unwrap_or(u32::from(!self.name.starts_with("Avc"))))
     }
 }
@@ -140,33 +197,55 @@ impl Object {
 fn opaque_struct(module: &mut Module, name: &str) -> TypeId {
     let name = Name::Named(module.pools.str(name));
     // Searching the newest first finds what was made here at once.
-    let known = module.types.ids().into_iter().rev().find(|&id| module.types[id].name == name);
-    let id = known.unwrap_or_else(|| module.types.push(NamedType { name, line: 0, body: None }));
+    let known = module
+        .types
+        .ids()
+        .into_iter()
+        .rev()
+        .find(|&id| module.types[id].name == name);
+    let id = known.unwrap_or_else(|| {
+        module.types.push(NamedType {
+            name,
+            line: 0,
+            body: None,
+        })
+    });
     module.pools.ty(Type::Named(id))
 }
 
 /// The typed pointer for the object that has this name in the name of a built-in.
 pub fn mangled_as(module: &mut Module, mangled: &str) -> Option<TypeId> {
-    let listed = OBJECTS.into_iter().find(|(_, known, ..)| *known == mangled).map(|(name, ..)| name);
+    let listed = OBJECTS
+        .into_iter()
+        .find(|(_, known, ..)| *known == mangled)
+        .map(|(name, ..)| name);
     let name = listed.or(mangled.strip_prefix("ocl_"))?;
     let (_, object) = Object::of_opencl().find(|(known, _)| known == name)?;
     let pointee = Some(opaque_struct(module, &format!("opencl.{name}_t")));
-    Some(module.pools.ty(Type::Pointer { pointee, space: object.space() }))
+    Some(module.pools.ty(Type::Pointer {
+        pointee,
+        space: object.space(),
+    }))
 }
 
 /// Fills in the structs behind the parameters that a kernel's metadata calls images and samplers.
 pub fn kernel_objects(module: &mut Module, kernel: SymbolId, pointees: &mut [Option<TypeId>]) {
     let words = |kind: &str| -> Vec<String> {
-        let list =
-            module.attachment(&module.symbols[kernel].attachments, kind).map_or(&[][..], |list| module.fields(list));
-        list.iter().map(|word| string::lossy(module.metadata_string(word.value).unwrap_or_default())).collect()
+        let list = module
+            .attachment(&module.symbols[kernel].attachments, kind)
+            .map_or(&[][..], |list| module.fields(list));
+        list.iter()
+            .map(|word| string::lossy(module.metadata_string(word.value).unwrap_or_default()))
+            .collect()
     };
     let (types, accesses) = (words("kernel_arg_base_type"), words("kernel_arg_access_qual"));
     for ((pointee, ty), access) in pointees.iter_mut().zip(types).zip(accesses) {
         let Some(name) = ty.strip_suffix("_t") else { continue };
         let access = ACCESSES.into_iter().find(|(_, long)| *long == access);
-        let pointer =
-            mangled_as(module, &access.map_or(format!("ocl_{name}"), |(short, _)| format!("ocl_{name}_{short}")));
+        let pointer = mangled_as(
+            module,
+            &access.map_or(format!("ocl_{name}"), |(short, _)| format!("ocl_{name}_{short}")),
+        );
         *pointee = pointer.and_then(|pointer| module.pools.pointee(pointer));
     }
 }
@@ -178,7 +257,12 @@ fn old_objects(module: &Module, survey: &Survey) -> HashMap<TypeId, Object> {
         return HashMap::default();
     }
     let object = |ty: TypeId| {
-        let Type::Pointer { pointee: Some(pointee), .. } = pools[ty] else { return None };
+        let Type::Pointer {
+            pointee: Some(pointee), ..
+        } = pools[ty]
+        else {
+            return None;
+        };
         let Type::Named(id) = pools[pointee] else { return None };
         let named = module.types.get(id).filter(|named| named.body.is_none())?;
         Object::of_struct(std::str::from_utf8(&pools[named.name.as_str()?]).ok()?)
@@ -187,7 +271,11 @@ fn old_objects(module: &Module, survey: &Survey) -> HashMap<TypeId, Object> {
 }
 
 pub fn releases(module: &Module, survey: &Survey) -> Releases {
-    if survey.types.keys().any(|&ty| Object::of_target(&module.pools, ty).is_some()) {
+    if survey
+        .types
+        .keys()
+        .any(|&ty| Object::of_target(&module.pools, ty).is_some())
+    {
         Releases::since(TARGET_TYPES_SINCE)
     } else if old_objects(module, survey).is_empty() {
         Releases::ALL
@@ -218,7 +306,10 @@ impl Mapping for Swap {
 fn make_pointers(conversion: &mut Conversion) {
     let module = &mut *conversion.module;
     let mentions = |part: &str| {
-        module.symbols.iter().any(|(id, _)| memchr::memmem::find(module.name_of(id), part.as_bytes()).is_some())
+        module
+            .symbols
+            .iter()
+            .any(|(id, _)| memchr::memmem::find(module.name_of(id), part.as_bytes()).is_some())
     };
     let in_opencl = mentions("ocl_") || !mentions("__spirv_");
     let is_typed = conversion.release < OPAQUE_POINTERS.first;
@@ -226,7 +317,13 @@ fn make_pointers(conversion: &mut Conversion) {
     for &ty in conversion.survey.types.keys() {
         if let Some(object) = Object::of_target(&module.pools, ty) {
             let pointee = is_typed.then(|| opaque_struct(module, &object.struct_name(in_opencl)));
-            swap.insert(module.pools[ty], Type::Pointer { pointee, space: object.space() });
+            swap.insert(
+                module.pools[ty],
+                Type::Pointer {
+                    pointee,
+                    space: object.space(),
+                },
+            );
         }
     }
     substitute(module, Swap(swap), conversion.threads);
@@ -237,7 +334,9 @@ fn make_target_types(conversion: &mut Conversion) {
     let objects = old_objects(conversion.module, &conversion.survey);
     let uses = Uses { objects: &objects };
     if uses.in_constants(conversion.module, &conversion.survey)
-        || !conversion.find(|module, function, inst| uses.in_code(module, function, inst)).is_empty()
+        || !conversion
+            .find(|module, function, inst| uses.in_code(module, function, inst))
+            .is_empty()
     {
         return;
     }
@@ -264,11 +363,13 @@ impl Uses<'_> {
 
     /// An object can be a local, or undefined. Any but an image can be zero.
     fn is_address(&self, operand: &Operand) -> bool {
-        self.objects.get(&operand.value_type()).is_some_and(|object| match operand.value {
-            Value::Local(_) => false,
-            Value::NULL => object.name == "Image",
-            other => !other.is_undefined(),
-        })
+        self.objects
+            .get(&operand.value_type())
+            .is_some_and(|object| match operand.value {
+                Value::Local(_) => false,
+                Value::NULL => object.name == "Image",
+                other => !other.is_undefined(),
+            })
     }
 
     fn in_constants(&self, module: &Module, survey: &Survey) -> bool {
@@ -276,16 +377,26 @@ impl Uses<'_> {
         let in_constant = |id| match pools[id] {
             Constant::Expr { operands, .. } => pools[operands].iter().any(|operand| self.is_object(operand)),
             Constant::AsMetadata(operand) => self.is_address(&operand),
-            _ => pools.elements(Value::Constant(id)).iter().any(|element| self.is_address(element)),
+            _ => pools
+                .elements(Value::Constant(id))
+                .iter()
+                .any(|element| self.is_address(element)),
         };
         let in_vector = |&ty: &TypeId| pools.lanes(ty).is_some() && self.objects.contains_key(&pools.scalar_of(ty));
         let mut fields = module.nodes.iter().flat_map(|(_, node)| &node.fields);
         let mut symbols = module.symbols.iter().map(|(_, symbol)| symbol);
         pools.all_constants().any(in_constant)
             || survey.types.keys().any(in_vector)
-            || fields.any(|field| self.is_address(&Operand { ty: field.ty, ..Operand::bare(field.value) }))
+            || fields.any(|field| {
+                self.is_address(&Operand {
+                    ty: field.ty,
+                    ..Operand::bare(field.value)
+                })
+            })
             || symbols.any(|symbol| {
-                symbol.initializer().is_some_and(|value| self.is_address(&Operand::typed(symbol.ty, value)))
+                symbol
+                    .initializer()
+                    .is_some_and(|value| self.is_address(&Operand::typed(symbol.ty, value)))
             })
     }
 
@@ -303,8 +414,12 @@ impl Uses<'_> {
             }
             _ => inst.atomic().is_some(),
         };
-        operands.iter().any(|operand| self.is_address(operand) || needs_pointers && self.is_object(operand))
-            || view.dereferenced().is_some_and(|(pointer, _)| self.is_object(&operands[pointer]))
+        operands
+            .iter()
+            .any(|operand| self.is_address(operand) || needs_pointers && self.is_object(operand))
+            || view
+                .dereferenced()
+                .is_some_and(|(pointer, _)| self.is_object(&operands[pointer]))
             || module.debug_kind(function, inst) == Some(DebugKind::Declare) && operands.iter().any(is_described)
     }
 }
@@ -335,12 +450,16 @@ fn drop_pointer_attributes(module: &mut Module, objects: &HashMap<TypeId, Object
         }
     };
     for id in module.symbols.ids() {
-        let Some((result, params, _)) = module.signature(module.symbols[id].ty) else { continue };
+        let Some((result, params, _)) = module.signature(module.symbols[id].ty) else {
+            continue;
+        };
         let params = params.to_vec();
         clean(&mut module.pools, &mut module.symbols[id].result_attrs, result);
         module.edit(id, |editor| {
             let mut own = std::mem::take(editor.params_mut());
-            own.iter_mut().zip(params).for_each(|(param, ty)| clean(&mut editor.module.pools, &mut param.attrs, ty));
+            own.iter_mut()
+                .zip(params)
+                .for_each(|(param, ty)| clean(&mut editor.module.pools, &mut param.attrs, ty));
             *editor.params_mut() = own;
             for id in editor.ids() {
                 match editor.parts(id).view() {
@@ -348,7 +467,8 @@ fn drop_pointer_attributes(module: &mut Module, objects: &HashMap<TypeId, Object
                     View::Call(call) => {
                         let (mut args, mut result_attrs) = (call.args.to_vec(), editor.inst(id).result_attrs());
                         let (result, pools) = (editor.module.call_result(call), &mut editor.module.pools);
-                        args.iter_mut().for_each(|arg| clean(pools, &mut arg.attrs, arg.ty.unwrap_or(TypeId::VOID)));
+                        args.iter_mut()
+                            .for_each(|arg| clean(pools, &mut arg.attrs, arg.ty.unwrap_or(TypeId::VOID)));
                         clean(pools, &mut result_attrs, result);
                         editor.inst_mut(id).set_result_attrs(result_attrs);
                         editor.replace(id, View::Call(crate::ir::Call { args: &args, ..call }));

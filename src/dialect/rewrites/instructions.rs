@@ -16,9 +16,18 @@ pub fn lower_negations(conversion: &mut Conversion) -> Outcome {
     conversion.edit_each(
         |_, _, inst| inst.opcode == Opcode::FNeg,
         |builder, id| {
-            let View::Unary { value, .. } = builder.editor.view(id) else { return Ok(()) };
+            let View::Unary { value, .. } = builder.editor.view(id) else {
+                return Ok(());
+            };
             let zero = negative_zero(builder.pools(), value).ok_or_else(|| Unsupported::since(8, "this `fneg`"))?;
-            builder.editor.replace(id, View::Binary { opcode: Opcode::FSub, left: zero, right: value });
+            builder.editor.replace(
+                id,
+                View::Binary {
+                    opcode: Opcode::FSub,
+                    left: zero,
+                    right: value,
+                },
+            );
             Ok(())
         },
     )
@@ -46,7 +55,9 @@ fn defined(module: &mut Module, operand: Operand) -> Operand {
     } else if elements.is_empty() {
         operand
     } else {
-        elements.iter_mut().for_each(|element| *element = defined(module, *element));
+        elements
+            .iter_mut()
+            .for_each(|element| *element = defined(module, *element));
         Operand::typed(ty, module.aggregate(ty, &elements))
     }
 }
@@ -74,7 +85,9 @@ pub fn remove_empty_phis(conversion: &mut Conversion) -> Outcome {
 }
 
 fn constraints_of(pools: &Pools, call: Call) -> Option<String> {
-    let Constant::Asm { constraints, .. } = pools.as_constant(call.callee)? else { return None };
+    let Constant::Asm { constraints, .. } = pools.as_constant(call.callee)? else {
+        return None;
+    };
     Some(string::lossy(&pools[constraints]))
 }
 
@@ -91,7 +104,11 @@ pub fn branching_call_releases(module: &Module, survey: &Survey) -> Releases {
     if !survey.has(Opcode::CallBr) {
         return Releases::ALL;
     }
-    let calls = module.symbols.iter().filter_map(|(_, symbol)| symbol.body()).flat_map(Function::calls);
+    let calls = module
+        .symbols
+        .iter()
+        .filter_map(|(_, symbol)| symbol.body())
+        .flat_map(Function::calls);
     let branching = calls.filter(|(_, call)| call.opcode == Opcode::CallBr);
     Releases::common(branching.map(|(_, call)| branching_releases(&module.pools, call)))
 }
@@ -119,25 +136,52 @@ fn with_label_constraints<'a>(builder: &mut Builder, call: Call<'a>) -> Option<C
     let labels = call.destinations().len() - 1;
     let (args, addresses) = call.args.split_at(call.args.len().checked_sub(labels)?);
     let pools = builder.pools();
-    if !addresses.iter().all(|arg| matches!(pools.as_constant(arg.value), Some(Constant::BlockAddress { .. }))) {
+    if !addresses
+        .iter()
+        .all(|arg| matches!(pools.as_constant(arg.value), Some(Constant::BlockAddress { .. })))
+    {
         return None;
     }
     let mut constraints: Vec<String> = constraints_of(pools, call)?.split(',').map(str::to_owned).collect();
-    let inputs = constraints.iter_mut().rev().filter(|constraint| !constraint.starts_with(['~', '=']));
+    let inputs = constraints
+        .iter_mut()
+        .rev()
+        .filter(|constraint| !constraint.starts_with(['~', '=']));
     inputs.take(labels).for_each(|constraint| constraint.insert(0, '!'));
-    let Constant::Asm { flags, attrs, text, .. } = pools.as_constant(call.callee)? else { return None };
+    let Constant::Asm { flags, attrs, text, .. } = pools.as_constant(call.callee)? else {
+        return None;
+    };
     let constraints = pools.str(constraints.join(","));
-    let callee = pools.constant(Constant::Asm { flags, attrs, text, constraints });
-    Some(Call { ty: builder.module().call_result(call), callee, args, ..call })
+    let callee = pools.constant(Constant::Asm {
+        flags,
+        attrs,
+        text,
+        constraints,
+    });
+    Some(Call {
+        ty: builder.module().call_result(call),
+        callee,
+        args,
+        ..call
+    })
 }
 
 /// The first release that lets what gives an aggregate have fast-math flags.
 fn aggregate_math_since(module: &Module, ty: TypeId) -> u8 {
-    if matches!(module.pools[ty], Type::Array { .. }) { 10 } else { 20 }
+    if matches!(module.pools[ty], Type::Array { .. }) {
+        10
+    } else {
+        20
+    }
 }
 
 pub fn aggregate_math_releases(module: &Module, survey: &Survey) -> Releases {
-    Releases::common(survey.flagged_results.iter().map(|&ty| Releases::since(aggregate_math_since(module, ty))))
+    Releases::common(
+        survey
+            .flagged_results
+            .iter()
+            .map(|&ty| Releases::since(aggregate_math_since(module, ty))),
+    )
 }
 
 pub fn convert_aggregate_math(conversion: &mut Conversion) -> Outcome {
@@ -157,13 +201,24 @@ pub fn convert_aggregate_math(conversion: &mut Conversion) -> Outcome {
 /// The text of a call that states its signature could have no fast-math flags.
 pub fn lower_variadic_math(conversion: &mut Conversion) -> Outcome {
     let is_such_a_signature = |module: &Module, ty: TypeId| {
-        module.signature(ty).is_some_and(|(result, _, variadic)| variadic && module.pools.float_width(result).is_some())
+        module
+            .signature(ty)
+            .is_some_and(|(result, _, variadic)| variadic && module.pools.float_width(result).is_some())
     };
-    if !conversion.survey.types.keys().any(|&ty| is_such_a_signature(conversion.module, ty)) {
+    if !conversion
+        .survey
+        .types
+        .keys()
+        .any(|&ty| is_such_a_signature(conversion.module, ty))
+    {
         return Ok(());
     }
     conversion.edit_each(
-        |module, function, inst| function.call(inst).is_some_and(|call| is_such_a_signature(module, call.ty)),
+        |module, function, inst| {
+            function
+                .call(inst)
+                .is_some_and(|call| is_such_a_signature(module, call.ty))
+        },
         drop_fast_math,
     )
 }
@@ -179,25 +234,38 @@ pub fn lower_single_lanes(conversion: &mut Conversion) -> Outcome {
     let is_single = |pools: &Pools, ty: TypeId| {
         pools.lanes(ty).is_some_and(|lanes| lanes.len == 1) && pools.pointer_space(ty).is_some()
     };
-    if !conversion.survey.types.keys().any(|&ty| is_single(&conversion.module.pools, ty)) {
+    if !conversion
+        .survey
+        .types
+        .keys()
+        .any(|&ty| is_single(&conversion.module.pools, ty))
+    {
         return Ok(());
     }
     conversion.edit_each(
         |module, function, inst| match function.view(inst) {
-            View::Cast { opcode: Opcode::BitCast, value, to } => {
-                is_single(&module.pools, value.value_type()) != is_single(&module.pools, to)
-            }
+            View::Cast {
+                opcode: Opcode::BitCast,
+                value,
+                to,
+            } => is_single(&module.pools, value.value_type()) != is_single(&module.pools, to),
             _ => false,
         },
         |builder, id| {
-            let View::Cast { mut value, to, .. } = builder.editor.view(id) else { return Ok(()) };
+            let View::Cast { mut value, to, .. } = builder.editor.view(id) else {
+                return Ok(());
+            };
             let scalar = builder.pools().scalar_of(to);
             if scalar == to {
                 value = builder.lane(value, 0);
             }
             value = builder.cast(Opcode::BitCast, value, scalar);
             if scalar != to {
-                value = builder.insert(View::InsertElement { vector: undefined(to), element: value, index: int32(0) });
+                value = builder.insert(View::InsertElement {
+                    vector: undefined(to),
+                    element: value,
+                    index: int32(0),
+                });
             }
             builder.replace_with(id, value);
             Ok(())
@@ -226,13 +294,20 @@ pub fn convert_allocas(conversion: &mut Conversion) -> Outcome {
     }
     conversion.edit_each(
         |_, function, inst| matches!(function.view(inst), View::Alloca { space, .. } if space != own),
-        |_, _| Err(Unsupported::since(13, "an `alloca` outside the data layout's address space for the stack")),
+        |_, _| {
+            Err(Unsupported::since(
+                13,
+                "an `alloca` outside the data layout's address space for the stack",
+            ))
+        },
     )
 }
 
 /// What some inline assembly has that LLVM 7 does not, and the first release that has it.
 fn new_in_assembly(pools: &Pools, callee: Value) -> Option<(u8, &'static str)> {
-    let Constant::Asm { flags, constraints, .. } = pools.as_constant(callee)? else { return None };
+    let Constant::Asm { flags, constraints, .. } = pools.as_constant(callee)? else {
+        return None;
+    };
     if flags.has(Flag::Unwind) {
         return Some((13, "inline assembly that may unwind"));
     }
@@ -244,7 +319,10 @@ fn new_in_assembly(pools: &Pools, callee: Value) -> Option<(u8, &'static str)> {
 }
 
 pub fn assembly_releases(module: &Module, survey: &Survey) -> Releases {
-    let new = survey.constants.keys().filter_map(|&id| new_in_assembly(&module.pools, Value::Constant(id)));
+    let new = survey
+        .constants
+        .keys()
+        .filter_map(|&id| new_in_assembly(&module.pools, Value::Constant(id)));
     Releases::common(new.map(|(since, _)| Releases::since(since)))
 }
 
@@ -263,9 +341,16 @@ pub fn refuse_assembly(conversion: &mut Conversion) -> Outcome {
 pub fn hide_numbers(conversion: &mut Conversion) -> Outcome {
     let hides_blocks = conversion.release < 9;
     for_each_symbol(conversion.module, conversion.threads, |symbol| {
-        let Some(Function { params, locals, insts, .. }) = symbol.function_mut() else { return };
+        let Some(Function {
+            params, locals, insts, ..
+        }) = symbol.function_mut()
+        else {
+            return;
+        };
         let is_named = |local: crate::ir::LocalId| locals[local.index()].as_str().is_some();
-        params.iter_mut().for_each(|param| param.written &= is_named(param.local));
+        params
+            .iter_mut()
+            .for_each(|param| param.written &= is_named(param.local));
         for inst in insts {
             if hides_blocks && inst.opcode == Opcode::Label && !inst.result.is_some_and(is_named) {
                 inst.opcode = Opcode::ImplicitLabel;

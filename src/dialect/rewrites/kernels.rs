@@ -19,7 +19,11 @@ fn forbids_calls(convention: CallingConv) -> bool {
 
 pub fn releases(_: &Module, survey: &Survey) -> Releases {
     let is_such_a_call = |used: &Qualifier| matches!(*used, Qualifier::Call(convention) if forbids_calls(convention));
-    if survey.qualifiers.keys().any(is_such_a_call) { Releases::until(NO_CALLS_SINCE - 1) } else { Releases::ALL }
+    if survey.qualifiers.keys().any(is_such_a_call) {
+        Releases::until(NO_CALLS_SINCE - 1)
+    } else {
+        Releases::ALL
+    }
 }
 
 /// Gives each kernel that is called, and defined, an ordinary copy to be called instead.
@@ -43,14 +47,22 @@ pub fn remove_calls(conversion: &mut Conversion) -> Outcome {
             }
             let own = builder.editor.inst(id).convention();
             let is_kernel = kernels::is_kernel_convention(own);
-            let ordinary = if is_kernel { kernels::ordinary_convention(builder.module(), own) } else { CallingConv::C };
+            let ordinary = if is_kernel {
+                kernels::ordinary_convention(builder.module(), own)
+            } else {
+                CallingConv::C
+            };
             builder.editor.inst_mut(id).set_convention(ordinary);
             builder.editor.inst_mut(id).tail.take_if(|tail| *tail == Tail::Required);
             Ok(())
         },
     )?;
     for callee in callees {
-        let callee = if callee.is_empty() { "a pointer".to_owned() } else { format!("`@{callee}`") };
+        let callee = if callee.is_empty() {
+            "a pointer".to_owned()
+        } else {
+            format!("`@{callee}`")
+        };
         conversion.warn(format!(
             "from LLVM {NO_CALLS_SINCE} no call may have the convention of a kernel or a shader, and {callee} cannot \
              be cloned; its calls now have an ordinary convention, which the callee must have too"

@@ -32,7 +32,9 @@ pub fn convert(conversion: &mut Conversion) -> Outcome {
             Qualifier::Flags(opcode, flags) => {
                 let kept = flags.for_release(opcode, release);
                 let is_newer = |flag| crate::ir::Flags::from(flag).releases_on(opcode).first > release;
-                let Some(flag) = kept.iter().find(|&flag| is_newer(flag)) else { continue };
+                let Some(flag) = kept.iter().find(|&flag| is_newer(flag)) else {
+                    continue;
+                };
                 format!("`{}`", flag.word())
             }
             Qualifier::CodeSpace(AddrSpace::DEFAULT) | Qualifier::Call(_) | Qualifier::DebugRecord(_) => continue,
@@ -42,7 +44,9 @@ pub fn convert(conversion: &mut Conversion) -> Outcome {
         };
         return Err(conversion.refusal(user, Unsupported::since(since, what)));
     }
-    for_each_symbol(conversion.module, conversion.threads, |symbol| convert_symbol(symbol, release));
+    for_each_symbol(conversion.module, conversion.threads, |symbol| {
+        convert_symbol(symbol, release)
+    });
     Ok(())
 }
 

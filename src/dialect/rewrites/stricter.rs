@@ -34,7 +34,9 @@ pub fn attachments(conversion: &mut Conversion) -> Outcome {
             && let [only] = module.fields(node)
             && (only.ty.is_none() || module.row_symbol(node) == Some(id))
         {
-            module.symbols[id].attachments.retain(|attached| !attached.is(&module.pools, MetadataKind::Associated));
+            module.symbols[id]
+                .attachments
+                .retain(|attached| !attached.is(&module.pools, MetadataKind::Associated));
         }
     }
     if !conversion.survey.has_attachment(&module.pools, MetadataKind::NonNull) {
@@ -44,7 +46,12 @@ pub fn attachments(conversion: &mut Conversion) -> Outcome {
         attached.is(&module.pools, MetadataKind::NonNull) && !module.fields(attached.node).is_empty()
     };
     conversion.edit_each(
-        |module, function, inst| function.attachments(inst).iter().any(|attached| is_full(module, attached)),
+        |module, function, inst| {
+            function
+                .attachments(inst)
+                .iter()
+                .any(|attached| is_full(module, attached))
+        },
         |builder, id| {
             builder.editor.detach(id, &[MetadataKind::NonNull]);
             builder.mark(id, MetadataKind::NonNull);
@@ -61,7 +68,18 @@ pub fn prefetches(conversion: &mut Conversion) -> Outcome {
     let is_odd = |module: &Module, function: &Function, inst: &Inst| {
         function.call(inst).is_some_and(|call| {
             module.callee_intrinsic(call.callee) == Some(Intrinsic::Prefetch)
-                && matches!(call.args, [_, _, _, Operand { value: Value::Int(2..), .. }])
+                && matches!(
+                    call.args,
+                    [
+                        _,
+                        _,
+                        _,
+                        Operand {
+                            value: Value::Int(2..),
+                            ..
+                        }
+                    ]
+                )
         })
     };
     conversion.edit_each(is_odd, |builder, id| {
@@ -89,11 +107,16 @@ pub fn pointer_masks(conversion: &mut Conversion) -> Outcome {
     let refused: Vec<SymbolId> = right_widths.keys().copied().collect();
     rewrite_calls(conversion, &refused, |builder, call| {
         let mut args = builder.args_of(call.id);
-        let [pointer, mask] = &mut args[..] else { return Ok(false) };
+        let [pointer, mask] = &mut args[..] else {
+            return Ok(false);
+        };
         let right_type = builder.with_scalar(mask.value_type(), Type::Int(right_widths[&call.callee]));
         *mask = builder.resize(Opcode::ZExt, mask.plain(), right_type);
         let name =
-            builder.editor.module.intrinsic_name(call.intrinsic, &[pointer.value_type(), right_type], builder.release);
+            builder
+                .editor
+                .module
+                .intrinsic_name(call.intrinsic, &[pointer.value_type(), right_type], builder.release);
         Ok(builder.redirect(call.id, &name, call.result, &args).is_some())
     })?;
     Ok(())
@@ -106,7 +129,10 @@ pub fn new_function(module: &mut Module, beside: SymbolId, suffix: &str, signatu
     let id = module.declare(&name, signature, CallingConv::C, Module::LAST_LINE);
     let symbol = &mut module.symbols[id];
     symbol.linkage = Linkage::Internal;
-    symbol.function_mut().into_iter().for_each(|function| *function = function.stub());
+    symbol
+        .function_mut()
+        .into_iter()
+        .for_each(|function| *function = function.stub());
     id
 }
 
@@ -114,8 +140,12 @@ pub fn new_function(module: &mut Module, beside: SymbolId, suffix: &str, signatu
 pub fn resolvers(conversion: &mut Conversion) -> Outcome {
     let module = &mut *conversion.module;
     for id in module.symbols.ids() {
-        let SymbolKind::Ifunc(target) = module.symbols[id].kind else { continue };
-        let Some(old) = module.pools.strip_casts(target.value).as_symbol() else { continue };
+        let SymbolKind::Ifunc(target) = module.symbols[id].kind else {
+            continue;
+        };
+        let Some(old) = module.pools.strip_casts(target.value).as_symbol() else {
+            continue;
+        };
         let (Some(_), Some((result, params, _))) =
             (module.symbols[old].function(), module.signature(module.symbols[old].ty))
         else {
@@ -131,7 +161,9 @@ pub fn resolvers(conversion: &mut Conversion) -> Outcome {
         let callee = module.address_as(old, address);
         module.edit(new, |editor| {
             let own = editor.function().params.iter().zip(&params);
-            let args: Vec<Operand> = own.map(|(param, &ty)| Operand::typed(ty, Value::Local(param.local))).collect();
+            let args: Vec<Operand> = own
+                .map(|(param, &ty)| Operand::typed(ty, Value::Local(param.local)))
+                .collect();
             let end = editor.ids()[1];
             let value = editor.before(end).insert(View::Call(Call::new(result, callee, &args)));
             editor.replace(end, View::Return { value: Some(value) });
@@ -151,7 +183,10 @@ pub fn opaque_values(conversion: &mut Conversion) -> Outcome {
     for id in module.symbols.ids() {
         let symbol = &module.symbols[id];
         if symbol.initializer().is_some_and(Value::is_undefined) && matches!(module.shape(symbol.ty), Type::Named(_)) {
-            module.symbols[id].ty = module.pools.ty(Type::Struct { fields: Default::default(), packed: false });
+            module.symbols[id].ty = module.pools.ty(Type::Struct {
+                fields: Default::default(),
+                packed: false,
+            });
         }
     }
     Ok(())
@@ -163,7 +198,12 @@ pub fn zero_images(conversion: &mut Conversion) -> Outcome {
         Type::Target { name, .. } => module.pools.is(name, "spirv.Image"),
         _ => false,
     };
-    if !conversion.survey.types.keys().any(|&ty| is_image(conversion.module, ty)) {
+    if !conversion
+        .survey
+        .types
+        .keys()
+        .any(|&ty| is_image(conversion.module, ty))
+    {
         return Ok(());
     }
     let is_zero = |module: &Module, operand: &Operand| {
@@ -181,8 +221,16 @@ pub fn zero_images(conversion: &mut Conversion) -> Outcome {
                         count: None,
                         space: AddrSpace::DEFAULT,
                     });
-                    editor.insert(View::Store { value: Operand::typed(TypeId::I64, Value::Int(0)), pointer });
-                    operand.value = editor.insert(View::Load { ty: operand.value_type(), pointer }).value;
+                    editor.insert(View::Store {
+                        value: Operand::typed(TypeId::I64, Value::Int(0)),
+                        pointer,
+                    });
+                    operand.value = editor
+                        .insert(View::Load {
+                            ty: operand.value_type(),
+                            pointer,
+                        })
+                        .value;
                 }
             }
             editor.replace(id, View::new(inst.opcode, inst.detail, inst.ty, &operands));

@@ -40,6 +40,14 @@ struct MmxAsVector;
 
 impl Mapping for MmxAsVector {
     fn ty(&mut self, ty: Type, _: &mut Pools) -> Type {
-        if ty == MMX { Type::Vector { len: 1, element: TypeId::I64, scalable: false } } else { ty }
+        if ty == MMX {
+            Type::Vector {
+                len: 1,
+                element: TypeId::I64,
+                scalable: false,
+            }
+        } else {
+            ty
+        }
     }
 }

@@ -23,7 +23,11 @@ impl AmdVersion {
             return None;
         }
         let mut digits = rest.chars().filter_map(|digit| digit.to_digit(16));
-        Some(Self { major, minor: digits.next(), stepping: digits.next() })
+        Some(Self {
+            major,
+            minor: digits.next(),
+            stepping: digits.next(),
+        })
     }
 
     pub fn is_generic(self) -> bool {
@@ -39,8 +43,14 @@ impl AmdVersion {
 
     /// Whether ROCm's number for a processor, such as 9010 for `gfx90a`, is one of those that it covers.
     pub fn has_isa_number(self, number: i128) -> bool {
-        let Ok(number) = u32::try_from(number) else { return false };
-        self.covers(Self { major: number / 1000, minor: Some(number / 100 % 10), stepping: Some(number % 100) })
+        let Ok(number) = u32::try_from(number) else {
+            return false;
+        };
+        self.covers(Self {
+            major: number / 1000,
+            minor: Some(number / 100 % 10),
+            stepping: Some(number % 100),
+        })
     }
 }
 

@@ -63,12 +63,24 @@ fn machine_of(module: &Module) -> Option<Machine> {
     }
     let mut processor = Processor::parse(&string::lossy(name)).ok()?;
     for (_, feature) in statements.features() {
-        let is_in_target_id = AMD.target_id_features.iter().any(|name| feature.get(1..) == Some(name.as_bytes()));
-        if is_in_target_id && !processor.features.iter().any(|own| decide_the_same(own.as_bytes(), feature)) {
+        let is_in_target_id = AMD
+            .target_id_features
+            .iter()
+            .any(|name| feature.get(1..) == Some(name.as_bytes()));
+        if is_in_target_id
+            && !processor
+                .features
+                .iter()
+                .any(|own| decide_the_same(own.as_bytes(), feature))
+        {
             processor.features.push(string::lossy(feature));
         }
     }
-    Some(Machine { processor, wavefront_size: statements.compiled_wavefront_size(), code_object_version: None })
+    Some(Machine {
+        processor,
+        wavefront_size: statements.compiled_wavefront_size(),
+        code_object_version: None,
+    })
 }
 
 fn library_files(choices: &Choices) -> Vec<LibraryFile> {
@@ -82,8 +94,14 @@ fn library_files(choices: &Choices) -> Vec<LibraryFile> {
         WAVE_64.file(choices.wavefront_size == 64),
     ]);
     let version = choices.processor.name.trim_start_matches("gfx");
-    files.push(LibraryFile::new(&format!("oclc_isa_version_{version}"), Some(ISA_CONSTANT)));
-    files.push(LibraryFile::new(&format!("oclc_abi_version_{}00", choices.code_object_version), Some(ABI_CONSTANT)));
+    files.push(LibraryFile::new(
+        &format!("oclc_isa_version_{version}"),
+        Some(ISA_CONSTANT),
+    ));
+    files.push(LibraryFile::new(
+        &format!("oclc_abi_version_{}00", choices.code_object_version),
+        Some(ABI_CONSTANT),
+    ));
     files
 }
 
@@ -93,7 +111,15 @@ fn code_object_flag(module: &Module, choices: &Choices) -> Option<ModuleFlag> {
     if module.flag(old_key).is_some() || module.flag(new_key).is_some() {
         return None;
     }
-    let key = if *module.dialect.releases().start() >= 19 { new_key } else { old_key };
+    let key = if *module.dialect.releases().start() >= 19 {
+        new_key
+    } else {
+        old_key
+    };
     let hundreds = choices.code_object_version.saturating_mul(100);
-    Some(ModuleFlag { behavior: MUST_AGREE, key, value: hundreds.try_into().unwrap_or(i32::MAX) })
+    Some(ModuleFlag {
+        behavior: MUST_AGREE,
+        key,
+        value: hundreds.try_into().unwrap_or(i32::MAX),
+    })
 }

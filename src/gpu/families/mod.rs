@@ -85,7 +85,9 @@ impl Family {
 
     /// Whether the back end or the driver answers a call of the function `name`.
     pub fn supplies(&self, name: &[u8]) -> bool {
-        self.supplied_functions.iter().any(|supplied| supplied.as_bytes() == name)
+        self.supplied_functions
+            .iter()
+            .any(|supplied| supplied.as_bytes() == name)
     }
 }
 
@@ -132,7 +134,9 @@ pub struct ModuleFlag {
 
 impl Vendor {
     pub fn of_processor(name: &str) -> Option<&'static Self> {
-        [&nvptx::NVIDIA, &amdgpu::AMD].into_iter().find(|vendor| (vendor.is_processor)(name.as_bytes()))
+        [&nvptx::NVIDIA, &amdgpu::AMD]
+            .into_iter()
+            .find(|vendor| (vendor.is_processor)(name.as_bytes()))
     }
 }
 

@@ -15,7 +15,14 @@ pub static NVPTX: Family = Family {
     has_features_of: |_, _, _| true,
     // The code runs on later GPUs too.
     machine_of: |_| None,
-    supplied_functions: &["__nvvm_reflect", "__nvvm_reflect_ocl", "vprintf", "malloc", "free", "__assertfail"],
+    supplied_functions: &[
+        "__nvvm_reflect",
+        "__nvvm_reflect_ocl",
+        "vprintf",
+        "malloc",
+        "free",
+        "__assertfail",
+    ],
     has_c_runtime: false,
     math_function: |function| format!("__nv_{}", function.name_in_c()),
     has_weak_aliases: false,
@@ -51,5 +58,9 @@ fn rounds_correctly(program: &Statements, unsafe_math: bool) -> bool {
 fn flush_flag(_: &Module, choices: &Choices) -> Option<ModuleFlag> {
     const OVERRIDES: i32 = 4;
     let flushes = choices.switches.flush_denormals?;
-    Some(ModuleFlag { behavior: OVERRIDES, key: reflect::FLUSH_FLAG, value: flushes.into() })
+    Some(ModuleFlag {
+        behavior: OVERRIDES,
+        key: reflect::FLUSH_FLAG,
+        value: flushes.into(),
+    })
 }

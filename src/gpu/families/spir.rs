@@ -20,7 +20,13 @@ pub static SPIR: Family = Family {
 };
 
 /// The mangled name of OpenCL's built-in function, such as `_Z3powff`.
-fn opencl_name(MathFunction { name, is_float, argument_count }: MathFunction) -> String {
+fn opencl_name(
+    MathFunction {
+        name,
+        is_float,
+        argument_count,
+    }: MathFunction,
+) -> String {
     let parameter = if is_float { "f" } else { "d" };
     format!("_Z{}{name}{}", name.len(), parameter.repeat(argument_count))
 }

@@ -57,13 +57,21 @@ pub struct Entry {
 
 impl Entry {
     pub(super) fn parse(text: &str) -> Self {
-        let mut entry =
-            Self { text: text.to_owned(), specifier: None, content: Content::Nothing, validity: Ok(Releases::ALL) };
+        let mut entry = Self {
+            text: text.to_owned(),
+            specifier: None,
+            content: Content::Nothing,
+            validity: Ok(Releases::ALL),
+        };
         let head = text.split(':').next().unwrap_or_default();
         let first_letter = head.as_bytes().get(..1).unwrap_or_default();
         entry.specifier = Specifier::from_word(head.as_bytes()).or_else(|| Specifier::from_word(first_letter));
         let Some(specifier) = entry.specifier else {
-            let reason = if text.is_empty() { "it is empty" } else { "it is of no kind that LLVM has" };
+            let reason = if text.is_empty() {
+                "it is empty"
+            } else {
+                "it is of no kind that LLVM has"
+            };
             entry.validity = Err(reason.to_owned());
             return entry;
         };
@@ -89,7 +97,9 @@ impl Entry {
 
     /// The same entry without the name that it gives an address space, if it gives one.
     pub fn without_name(&self) -> Option<Self> {
-        let Content::Pointer { name: Some(name), .. } = &self.content else { return None };
+        let Content::Pointer { name: Some(name), .. } = &self.content else {
+            return None;
+        };
         Some(Self::parse(&self.text.replacen(&format!("({name})"), "", 1)))
     }
 }
@@ -134,7 +144,10 @@ impl<'a> Reader<'a> {
                 return Ok(self.releases);
             }
             Specifier::FunctionPointerAlignment => {
-                self.lone_alignment(head.strip_prefix(['i', 'n']).ok_or("`F` must be followed by `i` or `n`")?)?;
+                self.lone_alignment(
+                    head.strip_prefix(['i', 'n'])
+                        .ok_or("`F` must be followed by `i` or `n`")?,
+                )?;
             }
             Specifier::ProgramSpace | Specifier::AllocaSpace | Specifier::GlobalsSpace => {
                 self.content = Content::Space(address_space(head)?);
@@ -175,7 +188,11 @@ impl<'a> Reader<'a> {
         self.restrict_if(name.is_some(), NAMED_SPACES);
         let digits = head.trim_start_matches(|letter: char| letter.is_ascii_alphabetic());
         let flags = &head[..head.len() - digits.len()];
-        let space = if digits.is_empty() { AddrSpace::DEFAULT } else { address_space(digits)? };
+        let space = if digits.is_empty() {
+            AddrSpace::DEFAULT
+        } else {
+            address_space(digits)?
+        };
 
         let width = self.field("the width of a pointer")?;
         let bits = self.width(width, "the width of a pointer")?;
@@ -194,7 +211,11 @@ impl<'a> Reader<'a> {
         }
         self.restrict_if(bits % 8 != 0 || index_bits % 8 != 0, ODD_POINTER_WIDTHS);
         self.restrict_if(index_bits > bits, INDICES_WIDER_THAN_POINTERS);
-        let spec = PointerSpec { bits, alignments: alignments(abi, preferred)?, index_bits };
+        let spec = PointerSpec {
+            bits,
+            alignments: alignments(abi, preferred)?,
+            index_bits,
+        };
         self.content = Content::Pointer { space, name, spec };
         // Forks have flags of their own. These come last, so that the sizes are known in spite of them.
         self.pointer_flags(flags, space)
@@ -242,8 +263,14 @@ impl<'a> Reader<'a> {
         if abi.max(preferred) >= ALIGNMENT_LIMIT {
             return Err("an alignment is too large".to_owned());
         }
-        self.restrict_if(specifier == Specifier::Integer && bits == 8 && abi != 1, OVERALIGNED_BYTES);
-        self.content = Content::Type { bits, alignments: alignments(abi.max(1), preferred.max(1))? };
+        self.restrict_if(
+            specifier == Specifier::Integer && bits == 8 && abi != 1,
+            OVERALIGNED_BYTES,
+        );
+        self.content = Content::Type {
+            bits,
+            alignments: alignments(abi.max(1), preferred.max(1))?,
+        };
         Ok(())
     }
 
@@ -260,7 +287,11 @@ impl<'a> Reader<'a> {
     fn width(&mut self, field: &str, what: &str) -> Result<u32, String> {
         let bits = number(field)?;
         self.restrict_if(bits >= NUMBER_LIMIT, LOOSE_ENTRIES);
-        if bits == 0 { Err(format!("{what} cannot be zero")) } else { Ok(bits) }
+        if bits == 0 {
+            Err(format!("{what} cannot be zero"))
+        } else {
+            Ok(bits)
+        }
     }
 
     /// An alignment in bytes, which is zero or a power of two.
@@ -275,7 +306,10 @@ impl<'a> Reader<'a> {
     /// The alignment of the stack or of function pointers.
     fn lone_alignment(&mut self, field: &str) -> Result<(), String> {
         let bytes = self.bytes(field)?;
-        self.restrict_if(!bytes.is_power_of_two(), if bytes == 0 { LOOSE_ENTRIES } else { ODD_ALIGNMENTS });
+        self.restrict_if(
+            !bytes.is_power_of_two(),
+            if bytes == 0 { LOOSE_ENTRIES } else { ODD_ALIGNMENTS },
+        );
         Ok(())
     }
 
@@ -283,7 +317,11 @@ impl<'a> Reader<'a> {
     fn bytes(&mut self, field: &str) -> Result<u32, String> {
         let bits = number(field)?;
         self.restrict_if(bits >= ALIGNMENT_LIMIT, LOOSE_ENTRIES);
-        if bits % 8 == 0 { Ok(bits / 8) } else { Err(format!("the alignment {bits} is no whole number of bytes")) }
+        if bits % 8 == 0 {
+            Ok(bits / 8)
+        } else {
+            Err(format!("the alignment {bits} is no whole number of bytes"))
+        }
     }
 }
 
@@ -299,7 +337,11 @@ fn number(field: &str) -> Result<u32, String> {
 
 fn address_space(field: &str) -> Result<AddrSpace, String> {
     let space = number(field)?;
-    if space < NUMBER_LIMIT { Ok(AddrSpace(space)) } else { Err(format!("the address space {space} is too large")) }
+    if space < NUMBER_LIMIT {
+        Ok(AddrSpace(space))
+    } else {
+        Err(format!("the address space {space} is too large"))
+    }
 }
 
 /// `rest` is what follows the opening parenthesis.
@@ -315,5 +357,8 @@ fn alignments(abi: u32, preferred: u32) -> Result<Alignments, String> {
     if preferred < abi {
         return Err("its preferred alignment is below the required one".to_owned());
     }
-    Ok(Alignments { abi: abi.into(), preferred: preferred.into() })
+    Ok(Alignments {
+        abi: abi.into(),
+        preferred: preferred.into(),
+    })
 }

@@ -125,7 +125,10 @@ impl DataLayout {
     }
 
     fn refuse(&mut self, entry: &Entry, reason: &str) {
-        self.first_fault.get_or_insert_with(|| Malformed { entry: entry.text.clone(), reason: reason.to_owned() });
+        self.first_fault.get_or_insert_with(|| Malformed {
+            entry: entry.text.clone(),
+            reason: reason.to_owned(),
+        });
     }
 
     /// Fails if no release of LLVM reads it.
@@ -154,7 +157,10 @@ impl DataLayout {
 
     /// The same data layout with another address space for stack slots.
     pub fn with_alloca_space(&self, AddrSpace(space): AddrSpace) -> Self {
-        let others = self.entries.iter().filter(|entry| entry.specifier != Some(Specifier::AllocaSpace));
+        let others = self
+            .entries
+            .iter()
+            .filter(|entry| entry.specifier != Some(Specifier::AllocaSpace));
         let new = format!("A{space}");
         Self::from_entries(others.map(|entry| entry.text.as_str()).chain([new.as_str()]))
     }
@@ -171,7 +177,8 @@ impl DataLayout {
 
     /// The pointers of an address space. One without an entry has those of the default space.
     pub fn pointer(&self, space: AddrSpace) -> PointerSpec {
-        self.own_pointer(space).unwrap_or_else(|| self.pointers[&AddrSpace::DEFAULT])
+        self.own_pointer(space)
+            .unwrap_or_else(|| self.pointers[&AddrSpace::DEFAULT])
     }
 
     /// The pointers of an address space that has an entry.

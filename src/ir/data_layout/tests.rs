@@ -6,7 +6,10 @@ fn parse(text: &str) -> DataLayout {
 
 #[test]
 fn each_entry_knows_its_releases() {
-    assert_eq!(parse("e-m:e-p:32:32-i64:64-a:0:32-s0:64:64-n8:16-ni:7-S128-P1-A5").releases(), Releases::ALL);
+    assert_eq!(
+        parse("e-m:e-p:32:32-i64:64-a:0:32-s0:64:64-n8:16-ni:7-S128-P1-A5").releases(),
+        Releases::ALL
+    );
     assert_eq!(parse("e-G1").releases(), Releases::since(12));
     assert_eq!(parse("p:64:64:64:20").releases(), Releases::since(14));
     assert_eq!(parse("p3(shared):32:32").releases(), Releases::since(22));
@@ -18,7 +21,10 @@ fn each_entry_knows_its_releases() {
 #[test]
 fn a_malformed_layout_says_why() {
     let fault = |text| parse(text).check().unwrap_err().to_string();
-    assert_eq!(fault("e-i64:6t"), "the data layout's entry `i64:6t` is malformed: `6t` is no number");
+    assert_eq!(
+        fault("e-i64:6t"),
+        "the data layout's entry `i64:6t` is malformed: `6t` is no number"
+    );
     assert_eq!(fault("e-"), "the data layout has an empty entry");
     assert!(fault("i32:24").ends_with("is no power of two"));
     assert!(fault("p1(x):8:8-p2(x):8:8").ends_with("has the same name"));

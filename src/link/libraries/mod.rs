@@ -44,7 +44,9 @@ pub fn needed_parts(
             break;
         }
         for library in grown {
-            let Some(selection) = search.selection(library) else { continue };
+            let Some(selection) = search.selection(library) else {
+                continue;
+            };
             let part = read(libraries[library], selection, options)?;
             search.want_needs_of(&part);
             parts[library] = Some(part);
@@ -68,8 +70,11 @@ fn read(library: &dyn Input, selection: &mut dyn Selection, options: &Options) -
     let first_fault = |in_part: Error| library.read_all(options.threads).err().unwrap_or(in_part);
     let PartialModule { mut module, entries } = selection.read().map_err(first_fault)?;
     // What is not whole is either given by another input, or only named by metadata.
-    let (whole, stubs): (Vec<SymbolId>, Vec<SymbolId>) =
-        module.symbols.ids().into_iter().partition(|id| selection.depth(entries[id.index()]) == Depth::Whole);
+    let (whole, stubs): (Vec<SymbolId>, Vec<SymbolId>) = module
+        .symbols
+        .ids()
+        .into_iter()
+        .partition(|id| selection.depth(entries[id.index()]) == Depth::Whole);
     let mut kept: IdSet<SymbolId> = whole.iter().copied().collect();
     let found = |mention: Mention| {
         if let Mention::Symbol(id) = mention {

@@ -16,8 +16,14 @@ struct Offer {
 
 impl Offer {
     fn of(input: &dyn Input, library: usize, entry: Entry) -> Option<Self> {
-        let linkage = input.linkage_of_definition(entry).filter(|linkage| !linkage.is_local())?;
-        Some(Self { is_copy: linkage == Linkage::AvailableExternally, library, entry })
+        let linkage = input
+            .linkage_of_definition(entry)
+            .filter(|linkage| !linkage.is_local())?;
+        Some(Self {
+            is_copy: linkage == Linkage::AvailableExternally,
+            library,
+            entry,
+        })
     }
 }
 
@@ -35,20 +41,29 @@ impl<'a> Providers<'a> {
         const MOST_ASKED: usize = 32;
         let defined = |program: &'a Module| {
             let is_real = |linkage: Linkage| !linkage.is_local() && linkage != Linkage::AvailableExternally;
-            let definitions =
-                program.symbols.iter().filter(move |(_, symbol)| symbol.is_definition() && is_real(symbol.linkage));
+            let definitions = program
+                .symbols
+                .iter()
+                .filter(move |(_, symbol)| symbol.is_definition() && is_real(symbol.linkage));
             definitions.map(|(id, _)| program.name_of(id))
         };
         let mut in_other_libraries = HashMap::default();
         for (library, &input) in libraries.iter().enumerate().skip(MOST_ASKED) {
-            let named = input.entries().into_iter().filter(|&entry| !input.name_of(entry).is_empty());
+            let named = input
+                .entries()
+                .into_iter()
+                .filter(|&entry| !input.name_of(entry).is_empty());
             for offer in named.filter_map(|entry| Offer::of(input, library, entry)) {
                 let best = in_other_libraries.entry(input.name_of(offer.entry)).or_insert(offer);
                 *best = offer.min(*best);
             }
         }
         let first_libraries = &libraries[..libraries.len().min(MOST_ASKED)];
-        Self { in_programs: programs.iter().flat_map(defined).collect(), first_libraries, in_other_libraries }
+        Self {
+            in_programs: programs.iter().flat_map(defined).collect(),
+            first_libraries,
+            in_other_libraries,
+        }
     }
 
     /// The library, and its symbol, that gives a name: the first to define it, unless a program does.

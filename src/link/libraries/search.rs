@@ -107,7 +107,9 @@ impl<'a> Search<'a> {
             let mut all: HashMap<Vec<u8>, Vec<LibraryItem>> = HashMap::default();
             for (library, &input) in self.libraries.iter().enumerate() {
                 for (section, members) in load::by_section(input) {
-                    let own = members.into_iter().filter(|&item| self.providers.may_give(input, library, item));
+                    let own = members
+                        .into_iter()
+                        .filter(|&item| self.providers.may_give(input, library, item));
                     all.entry(section).or_default().extend(own.map(|item| (library, item)));
                 }
             }
@@ -118,20 +120,42 @@ impl<'a> Search<'a> {
     /// Selects what is wanted and all that it uses. Returns the libraries that now give more.
     pub fn select(&mut self) -> BTreeSet<usize> {
         let mut grown = BTreeSet::new();
-        let Self { libraries, options, providers, wanted, opened, .. } = self;
+        let Self {
+            libraries,
+            options,
+            providers,
+            wanted,
+            opened,
+            ..
+        } = self;
         while let Some((library, item)) = wanted.pop() {
             let input = libraries[library];
             let own = |item: &Entry| providers.may_give(input, library, *item);
             let is_new = opened[library].is_none();
             let Opened { selection, associates } = opened[library].get_or_insert_with(|| {
-                wanted.extend(found_by_runtime(input).into_iter().filter(own).map(|item| (library, item)));
-                Opened { selection: open(input, options), associates: input.associates() }
+                wanted.extend(
+                    found_by_runtime(input)
+                        .into_iter()
+                        .filter(own)
+                        .map(|item| (library, item)),
+                );
+                Opened {
+                    selection: open(input, options),
+                    associates: input.associates(),
+                }
             });
             if is_new || selection.depth(item) != Depth::Whole {
                 grown.insert(library);
             }
             let mut want_associates = |of: Entry, wanted: &mut Vec<LibraryItem>| {
-                wanted.extend(associates.remove(&of).into_iter().flatten().filter(own).map(|item| (library, item)));
+                wanted.extend(
+                    associates
+                        .remove(&of)
+                        .into_iter()
+                        .flatten()
+                        .filter(own)
+                        .map(|item| (library, item)),
+                );
             };
             want_associates(item, wanted);
             selection.need(item, Depth::Whole);
@@ -144,7 +168,11 @@ impl<'a> Search<'a> {
                 }
                 let provider = providers.of(&name);
                 wanted.extend(provider.filter(|&(other, _)| other != library));
-                if linkage.is_none() || provider == Some((library, used)) { Depth::Whole } else { Depth::Header }
+                if linkage.is_none() || provider == Some((library, used)) {
+                    Depth::Whole
+                } else {
+                    Depth::Header
+                }
             });
         }
         grown
@@ -158,7 +186,10 @@ fn found_by_runtime(input: &dyn Input) -> Vec<Entry> {
     let mut found = Vec::new();
     input.headers(&candidates, &mut |entry, header| {
         let reason = header.mark(Context::default()).map(|mark| mark.reason);
-        if matches!(reason, Some(RootReason::HostVariable | RootReason::Section | RootReason::RuntimeKernel)) {
+        if matches!(
+            reason,
+            Some(RootReason::HostVariable | RootReason::Section | RootReason::RuntimeKernel)
+        ) {
             found.push(entry);
         }
     });
@@ -166,7 +197,11 @@ fn found_by_runtime(input: &dyn Input) -> Vec<Entry> {
 }
 
 fn variables(input: &dyn Input) -> Vec<Entry> {
-    input.entries().into_iter().filter(|&entry| input.category(entry) == Category::Variable).collect()
+    input
+        .entries()
+        .into_iter()
+        .filter(|&entry| input.category(entry) == Category::Variable)
+        .collect()
 }
 
 /// The symbols that a module's code and data mention, and the texts of its assembly.
@@ -187,7 +222,9 @@ fn mentioned(module: &Module) -> (IdSet<SymbolId>, Vec<Str>) {
 fn external_uses(module: &Module, mut needed: impl FnMut(&[u8])) {
     let (used, asm) = mentioned(module);
     let is_local = |id: SymbolId| module.symbols[id].linkage.is_local();
-    used.iter().filter(|&id| !is_local(id)).for_each(|id| needed(module.name_of(id)));
+    used.iter()
+        .filter(|&id| !is_local(id))
+        .for_each(|id| needed(module.name_of(id)));
     for text in asm {
         gpu::asm::names(&module.pools[text], |name| {
             if !module.find_symbol(name).is_some_and(is_local) {

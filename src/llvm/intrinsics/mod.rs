@@ -40,7 +40,8 @@ impl Intrinsic {
     /// Every intrinsic, in the order of their names.
     #[cfg(test)]
     pub fn all() -> impl Iterator<Item = Self> {
-        ROWS.chunk_by(|a, b| a.intrinsic == b.intrinsic).map(|rows| rows[0].intrinsic)
+        ROWS.chunk_by(|a, b| a.intrinsic == b.intrinsic)
+            .map(|rows| rows[0].intrinsic)
     }
 
     /// The name without any types, such as `llvm.memcpy`.
@@ -107,7 +108,9 @@ impl Intrinsic {
         let mut longest_overloaded = None;
         for dot in memchr::memrchr_iter(b'.', symbol_name) {
             let (base, suffix) = (&symbol_name[..dot], &symbol_name[dot + 1..]);
-            let Some(row) = rows_named(base).filter(|row| row.is_overloaded()).last() else { continue };
+            let Some(row) = rows_named(base).filter(|row| row.is_overloaded()).last() else {
+                continue;
+            };
             if suffix::is_type_list(suffix, row.releases.last >= FIRST_RELEASE_WITH_BYTE_TYPE) {
                 return Some(row.intrinsic);
             }
@@ -152,7 +155,9 @@ impl fmt::Debug for Intrinsic {
 
 fn rows_named(name: &[u8]) -> impl Iterator<Item = &'static Row> {
     let first = ROWS.partition_point(|row| row.name().as_bytes() < name);
-    ROWS[first..].iter().take_while(move |row| row.name().as_bytes() == name)
+    ROWS[first..]
+        .iter()
+        .take_while(move |row| row.name().as_bytes() == name)
 }
 
 #[cfg(test)]
@@ -174,10 +179,21 @@ mod tests {
     #[test]
     fn a_word_is_not_taken_for_a_type() {
         assert_eq!(resolve("llvm.vector.splice.v4f32"), Some(Intrinsic::VectorSplice));
-        assert_eq!(resolve("llvm.vector.splice.right.v4f32"), Some(Intrinsic::VectorSpliceRight));
+        assert_eq!(
+            resolve("llvm.vector.splice.right.v4f32"),
+            Some(Intrinsic::VectorSpliceRight)
+        );
         assert_eq!(resolve("llvm.vector.splice.sideways.v4f32"), None);
         assert_eq!(resolve("llvm.memcpy.inline.p0.p0.i64"), Some(Intrinsic::MemcpyInline));
-        for name in ["llvm.trap.i32", "llvm.memset.pattern.p0.i32.i64", "llvm.fabsf", "llvm.", "llvm", "fabs.f32", ""] {
+        for name in [
+            "llvm.trap.i32",
+            "llvm.memset.pattern.p0.i32.i64",
+            "llvm.fabsf",
+            "llvm.",
+            "llvm",
+            "fabs.f32",
+            "",
+        ] {
             assert_eq!(resolve(name), None, "{name}");
         }
     }
@@ -190,11 +206,20 @@ mod tests {
 
     #[test]
     fn misspelled_types_pass_unless_they_could_be_words() {
-        for name in ["llvm.fabs.", "llvm.fabs.float", "llvm.fabs.4f32", "llvm.fabs.f32.old", "llvm.fabs.f32.1"] {
+        for name in [
+            "llvm.fabs.",
+            "llvm.fabs.float",
+            "llvm.fabs.4f32",
+            "llvm.fabs.f32.old",
+            "llvm.fabs.f32.1",
+        ] {
             assert_eq!(resolve(name), Some(Intrinsic::Fabs), "{name}");
         }
         assert_eq!(resolve("llvm.amdgcn.readlane.i32.old"), Some(Intrinsic::AmdgcnReadlane));
-        assert_eq!(resolve("llvm.amdgcn.image.load.1d.v4f32i32.i32"), Some(Intrinsic::AmdgcnImageLoad1d));
+        assert_eq!(
+            resolve("llvm.amdgcn.image.load.1d.v4f32i32.i32"),
+            Some(Intrinsic::AmdgcnImageLoad1d)
+        );
         for name in ["llvm.amdgcn.readlane.sideways", "llvm.amdgcn.global.load.tr.b7.v2i32"] {
             assert_eq!(resolve(name), None, "{name}");
         }

@@ -64,7 +64,9 @@ impl Namespace {
     /// The namespace of a function of this name.
     pub fn resolve(symbol_name: &[u8]) -> Option<Self> {
         let name = symbol_name.strip_prefix(b"llvm.")?;
-        memchr::memchr_iter(b'.', name).chain([name.len()]).find_map(|end| Self::named(&name[..end]))
+        memchr::memchr_iter(b'.', name)
+            .chain([name.len()])
+            .find_map(|end| Self::named(&name[..end]))
     }
 }
 
@@ -74,7 +76,10 @@ mod tests {
 
     #[test]
     fn a_namespace_ends_at_a_dot() {
-        assert_eq!(Namespace::resolve(b"llvm.coro.not.invented.yet"), Some(Namespace::Coroutine));
+        assert_eq!(
+            Namespace::resolve(b"llvm.coro.not.invented.yet"),
+            Some(Namespace::Coroutine)
+        );
         assert_eq!(Namespace::resolve(b"llvm.arm.ldrex"), Some(Namespace::ExclusiveLoad));
         for name in ["llvm.arm.ldrexd", "llvm.corona", "coro.id", "llvm."] {
             assert_eq!(Namespace::resolve(name.as_bytes()), None, "{name}");

@@ -24,7 +24,13 @@ impl Row {
     /// A row that does not know yet where it starts.
     pub const fn new(intrinsic: Intrinsic, name: &str, first: u8, last: u8, signature: &str) -> Self {
         let releases = Releases::between(first, last);
-        Self { intrinsic, releases, start: 0, name_len: name.len() as u16, signature_len: signature.len() as u16 }
+        Self {
+            intrinsic,
+            releases,
+            start: 0,
+            name_len: name.len() as u16,
+            signature_len: signature.len() as u16,
+        }
     }
 
     /// Lets each row start where the one before it ends.

@@ -75,7 +75,10 @@ pub enum Element {
 impl Signature {
     /// Reads a row of the table. It panics on any other notation, and a test reads every row.
     pub(super) fn parse(text: &'static str) -> Self {
-        let mut parser = Parser { rest: text, overloads: Vec::new() };
+        let mut parser = Parser {
+            rest: text,
+            overloads: Vec::new(),
+        };
         let result = parser.pattern();
         parser.expect("(");
         let (mut params, mut variadic) = (Vec::new(), false);
@@ -83,12 +86,20 @@ impl Signature {
             variadic = parser.take("...");
             if !variadic {
                 let count = parser.repetitions();
-                let param = Parameter { pattern: parser.pattern(), immarg: parser.take("immarg") };
+                let param = Parameter {
+                    pattern: parser.pattern(),
+                    immarg: parser.take("immarg"),
+                };
                 params.extend(std::iter::repeat_n(param, count));
                 parser.take(",");
             }
         }
-        Self { result, params, variadic, overloads: parser.overloads }
+        Self {
+            result,
+            params,
+            variadic,
+            overloads: parser.overloads,
+        }
     }
 }
 
@@ -105,7 +116,10 @@ impl Parser {
             if !self.take("*") {
                 return pattern;
             }
-            pattern = Pattern::Pointer { pointee: Some(Box::new(pattern)), space };
+            pattern = Pattern::Pointer {
+                pointee: Some(Box::new(pattern)),
+                space,
+            };
         }
     }
 
@@ -129,7 +143,11 @@ impl Parser {
             if !self.take(":") {
                 return Pattern::Match(index);
             }
-            assert_eq!(index, self.overloads.len(), "the overloaded types are numbered in order");
+            assert_eq!(
+                index,
+                self.overloads.len(),
+                "the overloaded types are numbered in order"
+            );
             let constraint = self.constraint();
             self.overloads.push(constraint);
             Pattern::Overload(index)
@@ -148,7 +166,10 @@ impl Parser {
             self.expect(")");
             Pattern::OneNth { of, divisor }
         } else if self.take("ptr") {
-            Pattern::Pointer { pointee: None, space: self.address_space() }
+            Pattern::Pointer {
+                pointee: None,
+                space: self.address_space(),
+            }
         } else if self.take("i") {
             Pattern::Int(self.number())
         } else {
@@ -207,7 +228,11 @@ impl Parser {
     }
 
     fn word(&mut self) -> &'static str {
-        let len = self.rest.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'_').count();
+        let len = self
+            .rest
+            .bytes()
+            .take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'_')
+            .count();
         assert!(len > 0, "a word is missing before `{}`", self.rest);
         let word = &self.rest[..len];
         self.expect(word);
@@ -220,7 +245,9 @@ impl Parser {
 
     /// Passes `text` and the spaces after it, if it comes next.
     fn take(&mut self, text: &str) -> bool {
-        let Some(rest) = self.rest.strip_prefix(text) else { return false };
+        let Some(rest) = self.rest.strip_prefix(text) else {
+            return false;
+        };
         self.rest = rest.trim_start();
         true
     }
@@ -233,12 +260,21 @@ mod tests {
     #[test]
     fn the_notation_is_read() {
         let signature = Signature::parse("{4 x T0} (T0:anyint, T0 addrspace(3)* immarg, ...)");
-        let pointer = Pattern::Pointer { pointee: Some(Box::new(Pattern::Match(0))), space: 3 };
+        let pointer = Pattern::Pointer {
+            pointee: Some(Box::new(Pattern::Match(0))),
+            space: 3,
+        };
         let expected = Signature {
             result: Pattern::Struct(vec![Pattern::Match(0); 4]),
             params: vec![
-                Parameter { pattern: Pattern::Overload(0), immarg: false },
-                Parameter { pattern: pointer, immarg: true },
+                Parameter {
+                    pattern: Pattern::Overload(0),
+                    immarg: false,
+                },
+                Parameter {
+                    pattern: pointer,
+                    immarg: true,
+                },
             ],
             variadic: true,
             overloads: vec![Constraint::Any(Form::Either, Element::Int)],

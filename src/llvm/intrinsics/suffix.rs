@@ -1,8 +1,9 @@
 //! Tells the mangled types at the end of an intrinsic's name from more words of a name.
 
 /// The types that are one fixed word.
-const WORDS: [&str; 11] =
-    ["isVoid", "Metadata", "bf16", "f16", "f32", "f64", "f80", "f128", "ppcf128", "x86mmx", "x86amx"];
+const WORDS: [&str; 11] = [
+    "isVoid", "Metadata", "bf16", "f16", "f32", "f64", "f80", "f128", "ppcf128", "x86mmx", "x86amx",
+];
 
 /// How `target("name", ...)` starts, which is `t`, the name and at last `t` again. With any name allowed, a word such
 /// as `test` would pass for a type, so only these namespaces are.
@@ -93,12 +94,18 @@ fn classify(mut rest: &[u8], has_byte_type: bool) -> Piece {
             return Piece::Other;
         };
     }
-    if next != Next::Type && open.is_empty() { Piece::Type } else { Piece::Other }
+    if next != Next::Type && open.is_empty() {
+        Piece::Type
+    } else {
+        Piece::Other
+    }
 }
 
 fn after_scalar(text: &[u8], has_byte_type: bool) -> Option<&[u8]> {
     let after_word = WORDS.iter().find_map(|word| text.strip_prefix(word.as_bytes()));
-    after_word.or_else(|| after_number(text, "i")).or_else(|| after_number(text, "b").filter(|_| has_byte_type))
+    after_word
+        .or_else(|| after_number(text, "i"))
+        .or_else(|| after_number(text, "b").filter(|_| has_byte_type))
 }
 
 /// What follows `start` and a number.

@@ -25,7 +25,11 @@ impl Census {
     pub fn count_losses(&self, after: &Self, journal: &mut Journal) {
         journal.count(Action::Removed, "comdat", self.comdats.saturating_sub(after.comdats));
         journal.count(Action::Removed, "type", self.types.saturating_sub(after.types));
-        journal.count(Action::Removed, "attribute group", self.groups.saturating_sub(after.groups));
+        journal.count(
+            Action::Removed,
+            "attribute group",
+            self.groups.saturating_sub(after.groups),
+        );
         journal.count(Action::Removed, "metadata node", self.nodes.saturating_sub(after.nodes));
     }
 }

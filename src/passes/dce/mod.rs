@@ -21,7 +21,9 @@ pub fn run(module: &mut Module, options: &Options, journal: &mut Journal) -> Res
     let mut has_removed = false;
     for (id, symbol) in module.symbols.iter().filter(|(id, _)| !live.contains(*id)) {
         has_removed = true;
-        journal.note(Action::Removed, Category::of(symbol).name(), || (module.display_symbol(id), String::new()));
+        journal.note(Action::Removed, Category::of(symbol).name(), || {
+            (module.display_symbol(id), String::new())
+        });
     }
     Ok(remove_dead(module, roots, &live, Census::of(module), journal) | has_removed)
 }

@@ -29,10 +29,19 @@ pub fn fix(module: &mut Module, id: SymbolId, text: &str) -> Result<bool, String
     } else if !old.constant
         && let Some(user) = possible_writer(module, id)
     {
-        return Err(format!("cannot be defined, since `{}` may write to it", module.display_symbol(user)));
+        return Err(format!(
+            "cannot be defined, since `{}` may write to it",
+            module.display_symbol(user)
+        ));
     }
     let symbol = &mut module.symbols[id];
-    let before = (symbol.linkage, symbol.modifiers, old.constant, old.initializer, old.attrs);
+    let before = (
+        symbol.linkage,
+        symbol.modifiers,
+        old.constant,
+        old.initializer,
+        old.attrs,
+    );
     let linkage = match symbol.linkage {
         _ if old.initializer.is_none() => Linkage::Internal,
         Linkage::Weak | Linkage::Common => Linkage::WeakOdr,
@@ -41,14 +50,22 @@ pub fn fix(module: &mut Module, id: SymbolId, text: &str) -> Result<bool, String
     };
     symbol.set_linkage(linkage);
     symbol.modifiers.is_externally_initialized = false;
-    symbol.kind = SymbolKind::Variable(Variable { constant: true, initializer: Some(value), attrs: Attrs::EMPTY });
+    symbol.kind = SymbolKind::Variable(Variable {
+        constant: true,
+        initializer: Some(value),
+        attrs: Attrs::EMPTY,
+    });
     Ok(before != (symbol.linkage, symbol.modifiers, true, Some(value), Attrs::EMPTY))
 }
 
 /// A symbol that does something else with a variable's address than load from it, or list it as used.
 fn possible_writer(module: &Module, variable: SymbolId) -> Option<SymbolId> {
     let pools = &module.pools;
-    for (user, symbol) in module.symbols.iter().filter(|(id, _)| gpu::roots::root_list(module, *id).is_none()) {
+    for (user, symbol) in module
+        .symbols
+        .iter()
+        .filter(|(id, _)| gpu::roots::root_list(module, *id).is_none())
+    {
         let mut is_used = false;
         let mut mentions = Mentions::new(pools, |mention| is_used |= mention == Mention::Symbol(variable));
         match symbol.body() {
@@ -57,7 +74,10 @@ fn possible_writer(module: &Module, variable: SymbolId) -> Option<SymbolId> {
                 for inst in &body.insts {
                     match body.view(inst) {
                         View::Load { pointer, .. } if pools.strip_casts(pointer.value) == Value::Symbol(variable) => {}
-                        _ => body.operands(inst).iter().for_each(|operand| mentions.value(&operand.value)),
+                        _ => body
+                            .operands(inst)
+                            .iter()
+                            .for_each(|operand| mentions.value(&operand.value)),
                     }
                 }
             }

@@ -18,7 +18,9 @@ use crate::warning::WarningKind;
 pub fn run_again(module: &mut Module, options: &Options, journal: &mut Journal) -> bool {
     let mut folder = Folder::new(module);
     for (name, text) in &options.definitions {
-        folder.keys.extend(define::answer(text).map(|answer| (name.clone().into_bytes(), answer)));
+        folder
+            .keys
+            .extend(define::answer(text).map(|answer| (name.clone().into_bytes(), answer)));
     }
     folder.module(module, journal)
 }
@@ -37,7 +39,9 @@ pub fn run(module: &mut Module, options: &Options, journal: &mut Journal) -> Res
         } else {
             keys.push(name);
             let answer = define::answer(text).ok_or_else(|| {
-                refuse(format!("is no variable of the module, and a key of `__nvvm_reflect` cannot be `{text}`"))
+                refuse(format!(
+                    "is no variable of the module, and a key of `__nvvm_reflect` cannot be `{text}`"
+                ))
             })?;
             folder.keys.insert(name.clone().into_bytes(), answer);
         }

@@ -19,7 +19,11 @@ use crate::report::{Action, Journal};
 use crate::transform::{CommonNodes, clone_function};
 
 pub fn run(module: &mut Module, options: &Options, journal: &mut Journal) -> Result<bool, Error> {
-    if !module.symbols.iter().any(|(id, _)| sycl::is_invoke_simd(module.name_of(id))) {
+    if !module
+        .symbols
+        .iter()
+        .any(|(id, _)| sycl::is_invoke_simd(module.name_of(id)))
+    {
         return Ok(false);
     }
     let mut lowering = Lowering::default();
@@ -28,11 +32,16 @@ pub fn run(module: &mut Module, options: &Options, journal: &mut Journal) -> Res
         let sites = find_sites(module, &Roots::find(module, options)?);
         let mut has_lowered = false;
         for site in sites.iter().filter(|site| !site.target_calls.is_empty()) {
-            let (Some(helper), Some(target)) = (site.helper, site.target) else { continue };
+            let (Some(helper), Some(target)) = (site.helper, site.target) else {
+                continue;
+            };
             lowering.lower(module, site, helper, target);
             has_lowered = true;
             journal.note(Action::Rewritten, "call", || {
-                (module.display_symbol(site.caller), format!("invokes {} directly", module.display_symbol(target)))
+                (
+                    module.display_symbol(site.caller),
+                    format!("invokes {} directly", module.display_symbol(target)),
+                )
             });
         }
         if !has_lowered {
@@ -49,8 +58,9 @@ pub fn run(module: &mut Module, options: &Options, journal: &mut Journal) -> Res
                 journal.note(Action::Kept, "call", || (caller, "its target is not known".to_owned()));
             }
             (None, Some(target)) => marks += usize::from(module.mark(target, sycl::STACK_CALL)),
-            (None, None) => journal
-                .note(Action::Kept, "call", || (caller, "it has no helper, and its target is not known".to_owned())),
+            (None, None) => journal.note(Action::Kept, "call", || {
+                (caller, "it has no helper, and its target is not known".to_owned())
+            }),
         }
     }
     journal.count(Action::Rewritten, "mark", marks);
@@ -77,18 +87,38 @@ impl Lowering {
         module.mark(target, sycl::INVOKE_SIMD_TARGET);
         module.edit(site.caller, |editor| {
             let parts = editor.parts(site.call);
-            let Some(call @ Call { args: [old_helper, _target, others @ ..], .. }) = parts.call() else { return };
+            let Some(
+                call @ Call {
+                    args: [old_helper, _target, others @ ..],
+                    ..
+                },
+            ) = parts.call()
+            else {
+                return;
+            };
             let module = &mut *editor.module;
             let mut args = vec![Operand {
                 attrs: old_helper.attrs,
                 ..Operand::typed(module.address_type(direct), Value::Symbol(direct))
             }];
             args.extend_from_slice(others);
-            let lowered = Call { ty: module.call_result(call), args: &args, ..call };
+            let lowered = Call {
+                ty: module.call_result(call),
+                args: &args,
+                ..call
+            };
             let (old, signature) = (module.pools.strip_casts(call.callee), module.call_signature(lowered));
-            let builtin =
-                *self.builtins.entry((old, signature)).or_insert_with(|| declare_like(module, old, signature, &args));
-            editor.replace(site.call, View::Call(Call { callee: Value::Symbol(builtin), ..lowered }));
+            let builtin = *self
+                .builtins
+                .entry((old, signature))
+                .or_insert_with(|| declare_like(module, old, signature, &args));
+            editor.replace(
+                site.call,
+                View::Call(Call {
+                    callee: Value::Symbol(builtin),
+                    ..lowered
+                }),
+            );
         });
     }
 }
@@ -117,7 +147,10 @@ fn specialize(
     };
     let (first, rest) = (*first, rest.to_vec());
     module.symbols[direct].ty = module.function_type(result, &rest, variadic);
-    let (address, space) = (module.address_as(target, first), module.space_of(&module.symbols[target]));
+    let (address, space) = (
+        module.address_as(target, first),
+        module.space_of(&module.symbols[target]),
+    );
     let stated_space = module.symbols[target].modifiers.space.map(Attr::AddrSpace);
     module.edit(direct, |editor| {
         let param = editor.params_mut().remove(0).local;
@@ -151,15 +184,41 @@ fn declare_like(module: &mut Module, old: Value, ty: TypeId, args: &[Operand]) -
         // Other attributes hold for one call only, and the declaration is shared.
         let attrs = module.pools.edited(arg.attrs, |attrs, _| {
             attrs.retain(|&attr| {
-                attr.is_any(&[AttrKind::ByVal, AttrKind::ByRef, AttrKind::ZExt, AttrKind::SExt, AttrKind::InReg])
+                attr.is_any(&[
+                    AttrKind::ByVal,
+                    AttrKind::ByRef,
+                    AttrKind::ZExt,
+                    AttrKind::SExt,
+                    AttrKind::InReg,
+                ])
             });
         });
         let local = function.new_local();
-        function.params.push(Param { local, attrs, written: false });
+        function.params.push(Param {
+            local,
+            attrs,
+            written: false,
+        });
     }
-    let Symbol { line, modifiers, result_attrs, properties, .. } = module.symbols[old];
+    let Symbol {
+        line,
+        modifiers,
+        result_attrs,
+        properties,
+        ..
+    } = module.symbols[old];
     let (linkage, attachments, kind) = (Linkage::External, Vec::new(), SymbolKind::Function(function));
-    let mut declaration = Symbol { name, line, linkage, modifiers, result_attrs, ty, properties, attachments, kind };
+    let mut declaration = Symbol {
+        name,
+        line,
+        linkage,
+        modifiers,
+        result_attrs,
+        ty,
+        properties,
+        attachments,
+        kind,
+    };
     declaration.leave_comdat(&mut module.pools);
     module.add_symbol(declaration)
 }
@@ -172,11 +231,15 @@ fn mark_helper(module: &mut Module, helper: SymbolId) -> usize {
         *linkage = Linkage::WeakOdr;
         added += 1;
     }
-    for (kind, fields) in
-        [(sycl::EXPLICIT_SIMD, &[][..]), (sycl::SUB_GROUP_SIZE, &[Field::typed(TypeId::I32, Value::Int(1))])]
-    {
+    for (kind, fields) in [
+        (sycl::EXPLICIT_SIMD, &[][..]),
+        (sycl::SUB_GROUP_SIZE, &[Field::typed(TypeId::I32, Value::Int(1))]),
+    ] {
         if module.attachment(&module.symbols[helper].attachments, kind).is_none() {
-            let attachment = Attachment { kind: module.pools.str(kind), node: module.add_tuple(fields) };
+            let attachment = Attachment {
+                kind: module.pools.str(kind),
+                node: module.add_tuple(fields),
+            };
             module.symbols[helper].attachments.push(attachment);
             added += 1;
         }

@@ -18,16 +18,25 @@ pub struct InvokeSimdCall {
 }
 
 fn awaits_lowering(callee: &[u8]) -> bool {
-    let unnumbered =
-        &callee[..callee.iter().rposition(|byte| !b"0123456789_.".contains(byte)).map_or(0, |last| last + 1)];
+    let unnumbered = &callee[..callee
+        .iter()
+        .rposition(|byte| !b"0123456789_.".contains(byte))
+        .map_or(0, |last| last + 1)];
     sycl::is_invoke_simd(callee) && !unnumbered.ends_with(DIRECT.as_bytes())
 }
 
 pub fn find_sites(module: &Module, roots: &Roots) -> Vec<InvokeSimdCall> {
     let mut resolver = Resolver::new(module, roots);
     let mut sites = Vec::new();
-    for (caller, function) in module.symbols.iter().filter_map(|(id, symbol)| Some((id, symbol.body()?))) {
-        for (id, call) in function.calls().filter(|(_, call)| awaits_lowering(module.callee_name(call.callee))) {
+    for (caller, function) in module
+        .symbols
+        .iter()
+        .filter_map(|(id, symbol)| Some((id, symbol.body()?)))
+    {
+        for (id, call) in function
+            .calls()
+            .filter(|(_, call)| awaits_lowering(module.callee_name(call.callee)))
+        {
             let mut function_at = |index: usize| resolver.function(caller, call.args.get(index)?.value);
             let first = function_at(0);
             // A helper is known by what it does: it takes the other arguments, and calls through a pointer.
@@ -38,7 +47,9 @@ pub fn find_sites(module: &Module, roots: &Roots) -> Vec<InvokeSimdCall> {
             };
             let second = function_at(1);
             let helper = first.filter(|&id| takes_rest(id) && resolver.uses.indirect_callers.contains(id));
-            let target_calls = helper.map(|helper| resolver.calls_of_first_param(helper)).unwrap_or_default();
+            let target_calls = helper
+                .map(|helper| resolver.calls_of_first_param(helper))
+                .unwrap_or_default();
             sites.push(InvokeSimdCall {
                 caller,
                 call: id,
@@ -86,7 +97,11 @@ impl Target {
 impl<'a> Resolver<'a> {
     fn new(module: &'a Module, roots: &'a Roots) -> Self {
         let mut calls: HashMap<SymbolId, Vec<_>> = HashMap::default();
-        for (caller, function) in module.symbols.iter().filter_map(|(id, symbol)| Some((id, symbol.body()?))) {
+        for (caller, function) in module
+            .symbols
+            .iter()
+            .filter_map(|(id, symbol)| Some((id, symbol.body()?)))
+        {
             for (_, call) in function.calls() {
                 if let Value::Symbol(callee) = module.pools.strip_casts(call.callee) {
                     calls.entry(callee).or_default().push((caller, call.args));
@@ -94,24 +109,41 @@ impl<'a> Resolver<'a> {
             }
         }
         let (uses, layout) = (UseGraph::new(module), Layout::new(module));
-        Self { module, roots, uses, layout, copies: HashMap::default(), calls, resolved: HashMap::default() }
+        Self {
+            module,
+            roots,
+            uses,
+            layout,
+            copies: HashMap::default(),
+            calls,
+            resolved: HashMap::default(),
+        }
     }
 
     fn copies(&mut self, id: SymbolId) -> Option<(&'a Function, &Copies<'a>)> {
         let function = self.module.symbols[id].body()?;
-        Some((function, self.copies.entry(id).or_insert_with(|| Copies::new(self.module, &mut self.layout, function))))
+        Some((
+            function,
+            self.copies
+                .entry(id)
+                .or_insert_with(|| Copies::new(self.module, &mut self.layout, function)),
+        ))
     }
 
     /// The one function that `value`, in the function `user`, can be.
     fn function(&mut self, user: SymbolId, value: Value) -> Option<SymbolId> {
         // Every place on the way is settled too, since many calls may pass on one parameter.
-        let (mut work, mut copied_to) =
-            (vec![(user, value)], HashMap::<ValueInFunction, Vec<ValueInFunction>>::default());
+        let (mut work, mut copied_to) = (
+            vec![(user, value)],
+            HashMap::<ValueInFunction, Vec<ValueInFunction>>::default(),
+        );
         while let Some(place) = work.pop() {
             if !self.resolved.contains_key(&place) {
                 let (own, sources) = self.step_back(place).unwrap_or((Target::Any, Vec::new()));
                 self.resolved.insert(place, own);
-                sources.iter().for_each(|&source| copied_to.entry(source).or_default().push(place));
+                sources
+                    .iter()
+                    .for_each(|&source| copied_to.entry(source).or_default().push(place));
                 work.extend(sources);
             }
         }
@@ -122,7 +154,11 @@ impl<'a> Resolver<'a> {
                 work.extend((self.resolved.insert(copy, target) != Some(target)).then_some(copy));
             }
         }
-        if let Target::One(id) = self.resolved[&(user, value)] { Some(id) } else { None }
+        if let Target::One(id) = self.resolved[&(user, value)] {
+            Some(id)
+        } else {
+            None
+        }
     }
 
     /// The function that a value is by itself, and the places that it is a copy of; `None` if it may be anything.
@@ -143,14 +179,26 @@ impl<'a> Resolver<'a> {
             // `byval` passes the address of a copy.
             Some((
                 caller,
-                args.get(position).filter(|arg| !module.pools.has_attr(arg.attrs, &[AttrKind::ByVal]))?.value,
+                args.get(position)
+                    .filter(|arg| !module.pools.has_attr(arg.attrs, &[AttrKind::ByVal]))?
+                    .value,
             ))
         };
-        Some((Target::None, self.calls.get(&user).into_iter().flatten().map(passed).collect::<Option<_>>()?))
+        Some((
+            Target::None,
+            self.calls
+                .get(&user)
+                .into_iter()
+                .flatten()
+                .map(passed)
+                .collect::<Option<_>>()?,
+        ))
     }
 
     fn calls_of_first_param(&mut self, helper: SymbolId) -> Vec<InstId> {
-        let Some((function, copies)) = self.copies(helper) else { return Vec::new() };
+        let Some((function, copies)) = self.copies(helper) else {
+            return Vec::new();
+        };
         let first = function.params.first().map(|param| Value::Local(param.local));
         function
             .calls()

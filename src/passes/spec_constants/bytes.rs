@@ -24,7 +24,9 @@ pub fn elements(module: &Module, layout: &mut Layout, ty: TypeId) -> Option<Vec<
 pub fn plain_size(module: &Module, layout: &mut Layout, ty: TypeId) -> Option<u64> {
     let (mut work, mut parts) = (vec![(ty, 0, 1u64)], 0u64);
     while let Some((ty, depth, copies)) = work.pop() {
-        parts = parts.checked_add(copies).filter(|&parts| parts <= 2 * LARGEST && depth <= MAX_NESTING)?;
+        parts = parts
+            .checked_add(copies)
+            .filter(|&parts| parts <= 2 * LARGEST && depth <= MAX_NESTING)?;
         match module.shape(ty) {
             Type::Array { len, element } => work.push((element, depth + 1, copies.checked_mul(len.max(1))?)),
             Type::Vector { len, element, .. } if element != TypeId::I1 => {
@@ -38,7 +40,10 @@ pub fn plain_size(module: &Module, layout: &mut Layout, ty: TypeId) -> Option<u6
             _ => return None,
         }
     }
-    layout.of(module, ty).map(|shape| shape.stored).filter(|&size| size <= LARGEST)
+    layout
+        .of(module, ty)
+        .map(|shape| shape.stored)
+        .filter(|&size| size <= LARGEST)
 }
 
 pub fn encode(module: &Module, layout: &mut Layout, constant: Operand) -> Option<Bytes> {
@@ -82,7 +87,11 @@ pub fn decode(module: &mut Module, layout: &mut Layout, ty: TypeId, bytes: &[Opt
     let Some(places) = elements(module, layout, ty) else {
         let size = layout.of(module, ty).map_or(0, |shape| shape.stored as usize);
         let own = bytes.iter().skip(offset as usize).take(size);
-        return scalar(module, ty, own.rev().fold(0, |bits, byte| bits << 8 | u64::from(byte.unwrap_or(0))));
+        return scalar(
+            module,
+            ty,
+            own.rev().fold(0, |bits, byte| bits << 8 | u64::from(byte.unwrap_or(0))),
+        );
     };
     let operands: Vec<Operand> = places
         .into_iter()
@@ -94,7 +103,10 @@ pub fn decode(module: &mut Module, layout: &mut Layout, ty: TypeId, bytes: &[Opt
 fn scalar(module: &mut Module, ty: TypeId, bits: u64) -> Value {
     match module.shape(ty) {
         Type::Int(width) => module.pools.wrapped_int(width, bits.into()),
-        Type::Primitive(format) => module.pools.float(Float { format, bits: bits.into() }),
+        Type::Primitive(format) => module.pools.float(Float {
+            format,
+            bits: bits.into(),
+        }),
         _ => Value::Keyword(Keyword::Undef),
     }
 }
@@ -105,10 +117,14 @@ pub fn parse_scalar(module: &mut Module, ty: TypeId, text: &str) -> Option<Value
         (Type::Int(..=8), "true") => 1,
         (Type::Int(..=8), "false") => 0,
         (Type::Int(width @ 1..=64), _) => {
-            let number =
-                text.strip_prefix("0x").map_or_else(|| text.parse(), |hex| i128::from_str_radix(hex, 16)).ok()?;
+            let number = text
+                .strip_prefix("0x")
+                .map_or_else(|| text.parse(), |hex| i128::from_str_radix(hex, 16))
+                .ok()?;
             // IR does not say whether the type is signed.
-            (-(1 << (width - 1))..1 << width).contains(&number).then_some(number as u64)?
+            (-(1 << (width - 1))..1 << width)
+                .contains(&number)
+                .then_some(number as u64)?
         }
         (Type::Primitive(kind), _) => Float::nearest(kind, text.parse().ok()?)?.bits as u64,
         _ => return None,

@@ -31,10 +31,19 @@ impl Lowering<'_, '_> {
                 let align = self.align_of(self.read.ty);
                 self.editor.insert_aligned(View::Store { value, pointer }, align).value
             }
-            Destination::AttrIndex { element, align, address } => {
-                let slot = self
-                    .editor
-                    .insert_aligned(View::Alloca { ty: element, count: Some(value), space: AddrSpace::DEFAULT }, align);
+            Destination::AttrIndex {
+                element,
+                align,
+                address,
+            } => {
+                let slot = self.editor.insert_aligned(
+                    View::Alloca {
+                        ty: element,
+                        count: Some(value),
+                        space: AddrSpace::DEFAULT,
+                    },
+                    align,
+                );
                 self.editor.cast(Opcode::AddrSpaceCast, slot, address).value
             }
         }
@@ -47,9 +56,16 @@ impl Lowering<'_, '_> {
     fn load(&mut self, offset: u64) -> Operand {
         let ty = stored_type(self.read.ty);
         let indices = &[Operand::typed(TypeId::I32, self.editor.module.pools.int(offset.into()))];
-        let mut pointer =
-            self.editor.insert(View::GetElementPtr { source: TypeId::I8, pointer: self.read.buffer, indices });
-        if let Type::Pointer { pointee: Some(_), space } = self.editor.module.pools[pointer.value_type()] {
+        let mut pointer = self.editor.insert(View::GetElementPtr {
+            source: TypeId::I8,
+            pointer: self.read.buffer,
+            indices,
+        });
+        if let Type::Pointer {
+            pointee: Some(_),
+            space,
+        } = self.editor.module.pools[pointer.value_type()]
+        {
             let to = self.editor.module.pointer_to(ty, space);
             pointer = self.editor.cast(Opcode::BitCast, pointer, to);
         }

@@ -47,7 +47,12 @@ fn read_named<'a>(module: &Module, reads: &'a [Read], name: &str) -> Result<&'a 
     }
     found.ok_or_else(|| {
         let variables: IdSet<SymbolId> = reads.iter().map(|read| read.id_variable).collect();
-        let known = variables.iter().map(|id| string::lossy(last_identifier(module.name_of(id))));
-        format!("is no specialization constant that the module reads{}", suggestion(name, known))
+        let known = variables
+            .iter()
+            .map(|id| string::lossy(last_identifier(module.name_of(id))));
+        format!(
+            "is no specialization constant that the module reads{}",
+            suggestion(name, known)
+        )
     })
 }

@@ -38,7 +38,16 @@ pub struct Request<'a> {
 
 pub fn run(module: &mut Module, options: &Options, journal: &mut Journal) -> Result<bool, Error> {
     let (mode, fixed) = (Some(options.spec_constant_mode), &options.spec_constants);
-    lower(module, &Request { mode, fixed, is_split: true, keeps_leftovers: false }, journal)
+    lower(
+        module,
+        &Request {
+            mode,
+            fixed,
+            is_split: true,
+            keeps_leftovers: false,
+        },
+        journal,
+    )
 }
 
 /// Returns whether the module had any read.
@@ -72,8 +81,14 @@ pub fn lower(module: &mut Module, request: &Request, journal: &mut Journal) -> R
                 fixed.insert(read.key.clone(), default);
             }
         }
-        let detail = if fixed.contains_key(&read.key) { "now a fixed value" } else { "" };
-        journal.note(Action::Rewritten, "constant read", || (string::lossy(&read.key), detail.to_owned()));
+        let detail = if fixed.contains_key(&read.key) {
+            "now a fixed value"
+        } else {
+            ""
+        };
+        journal.note(Action::Rewritten, "constant read", || {
+            (string::lossy(&read.key), detail.to_owned())
+        });
     }
 
     reads.sort_unstable_by_key(|read| (read.function, read.call));
@@ -103,12 +118,20 @@ enum Turn {
 impl Turn {
     fn of(read: &Read, is_split: bool) -> Self {
         let place = (read.function, read.call);
-        if is_split || read.function > read.callee { Self::LatestFirst(Reverse(place)) } else { Self::InOrder(place) }
+        if is_split || read.function > read.callee {
+            Self::LatestFirst(Reverse(place))
+        } else {
+            Self::InOrder(place)
+        }
     }
 }
 
 fn replace_read(editor: &mut Editor, layout: &mut Layout, read: &Read, fixed: &fixed::Fixed, table: &Table) {
-    let mut lowering = Lowering { editor: editor.before(read.call), layout, read };
+    let mut lowering = Lowering {
+        editor: editor.before(read.call),
+        layout,
+        read,
+    };
     let value = match fixed.get(&read.key) {
         Some(&value) => value,
         None => lowering.value(table.source(&read.key)),
@@ -123,9 +146,14 @@ fn replace_read(editor: &mut Editor, layout: &mut Layout, read: &Read, fixed: &f
 /// Removes the declarations, names and defaults that only the reads used.
 fn remove_leftovers(module: &mut Module, reads: &[Read]) {
     let is_ours = |id: &SymbolId| !module.symbols[*id].is_definition() || module.symbols[*id].linkage.is_discardable();
-    let leftovers: IdSet<SymbolId> =
-        reads.iter().flat_map(|read| [read.callee, read.key_variable, read.id_variable]).filter(is_ours).collect();
-    let kept =
-        UseGraph::new(module).needed_by(module, module.symbols.ids().into_iter().filter(|&id| !leftovers.contains(id)));
+    let leftovers: IdSet<SymbolId> = reads
+        .iter()
+        .flat_map(|read| [read.callee, read.key_variable, read.id_variable])
+        .filter(is_ours)
+        .collect();
+    let kept = UseGraph::new(module).needed_by(
+        module,
+        module.symbols.ids().into_iter().filter(|&id| !leftovers.contains(id)),
+    );
     sweep(module, &kept.into_iter().collect());
 }

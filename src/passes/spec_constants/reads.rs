@@ -53,13 +53,27 @@ pub fn find(module: &Module, layout: &mut Layout, with_slots: bool) -> Result<Ve
         let Some(body) = symbol.body() else { continue };
         let mut copies = None;
         for (id, call) in body.calls() {
-            let Some(callee) = module.pools.strip_casts(call.callee).as_symbol().filter(is_wanted) else { continue };
+            let Some(callee) = module.pools.strip_casts(call.callee).as_symbol().filter(is_wanted) else {
+                continue;
+            };
             let copies = copies.get_or_insert_with(|| Copies::new(module, layout, body));
-            match understand(module, layout, copies, ReadingCall { function, call: id, callee }, call) {
+            match understand(
+                module,
+                layout,
+                copies,
+                ReadingCall {
+                    function,
+                    call: id,
+                    callee,
+                },
+                call,
+            ) {
                 Ok(read) => reads.push(read),
                 Err(problem) => {
-                    let message =
-                        format!("`{}` reads a specialization constant {problem}", module.display_symbol(function));
+                    let message = format!(
+                        "`{}` reads a specialization constant {problem}",
+                        module.display_symbol(function)
+                    );
                     return Err(module.error_at(body[id].line, ErrorKind::Unsupported, message));
                 }
             }
@@ -89,7 +103,9 @@ pub fn check_types(
             spell_type(module, read.ty),
             spell_type(module, first)
         );
-        let line = module.symbols[read.function].body().map_or(0, |body| body[read.call].line);
+        let line = module.symbols[read.function]
+            .body()
+            .map_or(0, |body| body[read.call].line);
         return Err(module.error_at(line, ErrorKind::Unsupported, message));
     }
     Ok(())
@@ -113,7 +129,15 @@ fn understand(
         }
         [key, id, buffer, element, align] if result != TypeId::VOID => {
             let align = module.pools.as_u64(align.value).ok_or(ODD_CALL)?;
-            (Destination::AttrIndex { element: element.value_type(), align, address: result }, None, [key, id, buffer])
+            (
+                Destination::AttrIndex {
+                    element: element.value_type(),
+                    align,
+                    address: result,
+                },
+                None,
+                [key, id, buffer],
+            )
         }
         _ => return Err(ODD_CALL),
     };
@@ -122,8 +146,14 @@ fn understand(
         Some((id, module.symbols[id].initializer()?))
     };
     let (key_variable, key) = variable(key).ok_or("whose name is not a constant")?;
-    let Some(Constant::Bytes(key)) = module.pools.as_constant(key) else { return Err("whose name is not a string") };
-    let key = module.pools[key].split(|&byte| byte == 0).next().unwrap_or_default().to_vec();
+    let Some(Constant::Bytes(key)) = module.pools.as_constant(key) else {
+        return Err("whose name is not a string");
+    };
+    let key = module.pools[key]
+        .split(|&byte| byte == 0)
+        .next()
+        .unwrap_or_default()
+        .to_vec();
 
     let (id_variable, initializer) = variable(id).ok_or("whose default value is not in this module")?;
     let default = match module.member_type(module.symbols[id_variable].ty, 0) {
@@ -131,10 +161,24 @@ fn understand(
         _ => module.pools.elements(initializer).first().copied(),
     };
     let understood = default.and_then(|default| {
-        let ty = ty.or(default.ty).filter(|&ty| bytes::plain_size(module, layout, ty).is_some())?;
+        let ty = ty
+            .or(default.ty)
+            .filter(|&ty| bytes::plain_size(module, layout, ty).is_some())?;
         Some((default, ty, bytes::encode(module, layout, default)?))
     });
     let (default, ty, default_bytes) = understood.ok_or("that is too large, or holds more than numbers")?;
     let ReadingCall { function, call, callee } = site;
-    Ok(Read { function, call, callee, key, key_variable, id_variable, ty, default, default_bytes, buffer, destination })
+    Ok(Read {
+        function,
+        call,
+        callee,
+        key,
+        key_variable,
+        id_variable,
+        ty,
+        default,
+        default_bytes,
+        buffer,
+        destination,
+    })
 }

@@ -59,8 +59,9 @@ impl Table {
         let source = match mode {
             SpecConstantMode::Native => Source::Native(self.part(module, layout, read, (read.ty, 0), &mut descriptors)),
             SpecConstantMode::Emulation => {
-                let offset =
-                    self.buffer_size.next_multiple_of(layout.of(module, read.ty).map_or(1, |shape| shape.align));
+                let offset = self
+                    .buffer_size
+                    .next_multiple_of(layout.of(module, read.ty).map_or(1, |shape| shape.align));
                 // The runtime adds up sizes to find each constant, so a gap is charged to the one before it.
                 if offset > self.buffer_size
                     && let Some((_, previous)) = self.entries.last_mut()
@@ -71,15 +72,31 @@ impl Table {
                         offset: previous.descriptors[0].size,
                         size: gap,
                     });
-                    let zeros = module.pools.ty(Type::Array { len: gap, element: TypeId::I8 });
-                    previous.defaults.push(Operand::typed(zeros, Value::Keyword(Keyword::Zero)));
+                    let zeros = module.pools.ty(Type::Array {
+                        len: gap,
+                        element: TypeId::I8,
+                    });
+                    previous
+                        .defaults
+                        .push(Operand::typed(zeros, Value::Keyword(Keyword::Zero)));
                 }
-                descriptors.push(Descriptor { id: self.take_id(), offset: 0, size: read.default_bytes.len() as u64 });
+                descriptors.push(Descriptor {
+                    id: self.take_id(),
+                    offset: 0,
+                    size: read.default_bytes.len() as u64,
+                });
                 self.buffer_size = offset + read.default_bytes.len() as u64;
                 Source::Buffer { offset }
             }
         };
-        self.entries.insert(read.key.clone(), Entry { source, descriptors, defaults: vec![read.default] });
+        self.entries.insert(
+            read.key.clone(),
+            Entry {
+                source,
+                descriptors,
+                defaults: vec![read.default],
+            },
+        );
     }
 
     fn take_id(&mut self) -> i32 {
@@ -96,7 +113,12 @@ impl Table {
         descriptors: &mut Vec<Descriptor>,
     ) -> NativeValue {
         let (stored, size) = layout.of(module, ty).map_or((0, 0), |shape| (shape.stored, shape.size));
-        let has_default = read.default_bytes.iter().skip(offset as usize).take(stored as usize).any(Option::is_some);
+        let has_default = read
+            .default_bytes
+            .iter()
+            .skip(offset as usize)
+            .take(stored as usize)
+            .any(Option::is_some);
         // A constant needs at least one descriptor.
         if !has_default && !descriptors.is_empty() {
             self.take_id();
@@ -104,7 +126,11 @@ impl Table {
         }
         let Some(places) = bytes::elements(module, layout, ty) else {
             let id = self.take_id();
-            descriptors.push(Descriptor { id, offset, size: stored });
+            descriptors.push(Descriptor {
+                id,
+                offset,
+                size: stored,
+            });
             return NativeValue::Leaf { ty, id, offset };
         };
         let parts = places
@@ -113,7 +139,11 @@ impl Table {
             .collect();
         let covered = descriptors.last().map_or(offset, |last| last.offset + last.size);
         if matches!(module.shape(ty), Type::Struct { .. }) && covered < offset + size {
-            descriptors.push(Descriptor { id: PADDING, offset: covered, size: offset + size - covered });
+            descriptors.push(Descriptor {
+                id: PADDING,
+                offset: covered,
+                size: offset + size - covered,
+            });
         }
         NativeValue::Composite(ty, parts)
     }
@@ -133,11 +163,19 @@ impl Table {
                 defaults.push(module.add_tuple(&[Field::typed(default.value_type(), default.value)]));
             }
         }
-        let line = module.named_metadata.values().map(|list| list.line).max().unwrap_or(Module::LAST_LINE);
-        for (name, rows) in
-            [(DESCRIPTORS, described), (DEFAULTS, defaults)].into_iter().filter(|(_, rows)| !rows.is_empty())
+        let line = module
+            .named_metadata
+            .values()
+            .map(|list| list.line)
+            .max()
+            .unwrap_or(Module::LAST_LINE);
+        for (name, rows) in [(DESCRIPTORS, described), (DEFAULTS, defaults)]
+            .into_iter()
+            .filter(|(_, rows)| !rows.is_empty())
         {
-            module.named_metadata.insert(module.pools.str(name), NamedMetadata { line, rows });
+            module
+                .named_metadata
+                .insert(module.pools.str(name), NamedMetadata { line, rows });
         }
     }
 }
@@ -145,8 +183,19 @@ impl Table {
 /// The recorded defaults, end to end, as the runtime wants them.
 pub fn recorded_defaults(module: &Module) -> Vec<u8> {
     let mut layout = Layout::new(module);
-    let constants = module.rows(DEFAULTS).iter().filter_map(|&row| module.fields(row).first());
-    let encoded = constants
-        .filter_map(|field| bytes::encode(module, &mut layout, Operand { ty: field.ty, ..Operand::bare(field.value) }));
+    let constants = module
+        .rows(DEFAULTS)
+        .iter()
+        .filter_map(|&row| module.fields(row).first());
+    let encoded = constants.filter_map(|field| {
+        bytes::encode(
+            module,
+            &mut layout,
+            Operand {
+                ty: field.ty,
+                ..Operand::bare(field.value)
+            },
+        )
+    });
     encoded.flatten().map(|byte| byte.unwrap_or(0)).collect()
 }

@@ -16,7 +16,11 @@ pub fn wrapper_params(module: &Module, wrappers: &mut Wrappers) -> Evidence {
     // Each symbol, and each local of each function, has an index.
     let mut first_local = vec![0; module.symbols.bound()];
     let mut count = module.symbols.bound();
-    for (id, function) in module.symbols.iter().filter_map(|(id, symbol)| Some((id, symbol.function()?))) {
+    for (id, function) in module
+        .symbols
+        .iter()
+        .filter_map(|(id, symbol)| Some((id, symbol.function()?)))
+    {
         first_local[id.index()] = count;
         count += function.locals.len();
     }
@@ -36,14 +40,19 @@ pub fn wrapper_params(module: &Module, wrappers: &mut Wrappers) -> Evidence {
         let origins = Origins::new(module, &mut wrappers.layout, function);
         let member = |pointer: Value| match origins.of(module, pointer) {
             origin if origin.offset != Some(0) => None,
-            origin => origin.base.as_local().map(|base| local(id, base)).or(origin.base.as_symbol().map(Id::index)),
+            origin => origin
+                .base
+                .as_local()
+                .map(|base| local(id, base))
+                .or(origin.base.as_symbol().map(Id::index)),
         };
         for inst in &function.insts {
             let (pointer, ty) = match function.view(inst) {
                 View::Alloca { ty, .. } => (inst.result.map(Value::Local), ty),
-                View::Load { ty, pointer } | View::GetElementPtr { source: ty, pointer, .. } => {
-                    (Some(pointer.value), ty)
-                }
+                View::Load { ty, pointer }
+                | View::GetElementPtr {
+                    source: ty, pointer, ..
+                } => (Some(pointer.value), ty),
                 View::Store { value, pointer } => (Some(pointer.value), value.value_type()),
                 _ => continue,
             };
@@ -54,7 +63,10 @@ pub fn wrapper_params(module: &Module, wrappers: &mut Wrappers) -> Evidence {
         let definitions = function.definitions();
         for (_, call) in function.calls() {
             // A declaration such as a lifetime marker takes pointers to anything.
-            let Some((callee, body)) = call.callee.as_symbol().and_then(|id| Some((id, module.symbols[id].body()?)))
+            let Some((callee, body)) = call
+                .callee
+                .as_symbol()
+                .and_then(|id| Some((id, module.symbols[id].body()?)))
             else {
                 continue;
             };
@@ -79,10 +91,17 @@ pub fn wrapper_params(module: &Module, wrappers: &mut Wrappers) -> Evidence {
     // A parameter's own uses outrank what its class says.
     let own: HashMap<usize, Wrapper> = clues.into_iter().rev().collect();
     let mut evidence = Evidence::default();
-    for (id, function) in module.symbols.iter().filter_map(|(id, symbol)| Some((id, symbol.body()?))) {
+    for (id, function) in module
+        .symbols
+        .iter()
+        .filter_map(|(id, symbol)| Some((id, symbol.body()?)))
+    {
         for (position, param) in function.params.iter().enumerate() {
             let member = local(id, param.local);
-            let wrapper = own.get(&member).copied().or_else(|| *verdicts.get(&classes.find_mut(member))?);
+            let wrapper = own
+                .get(&member)
+                .copied()
+                .or_else(|| *verdicts.get(&classes.find_mut(member))?);
             evidence.extend(wrapper.map(|wrapper| ((id, position), wrapper)));
         }
     }
@@ -100,7 +119,10 @@ fn indexed_wrapper(
     // Casts may form a cycle in unreachable code.
     const MOST_CASTS: usize = 8;
     for _ in 0..MOST_CASTS {
-        let view = module.pools.view(pointer).or_else(|| Some(function.view(&function[definitions.of(pointer)?])))?;
+        let view = module
+            .pools
+            .view(pointer)
+            .or_else(|| Some(function.view(&function[definitions.of(pointer)?])))?;
         if let View::GetElementPtr { source, indices, .. } = view {
             return first_wrapper(module, wrappers, source, indices.get(1..)?);
         }

@@ -25,7 +25,10 @@ pub fn run_everywhere(module: &mut Module, options: &Options, journal: &mut Jour
 }
 
 pub fn run_on_explicit_simd(module: &mut Module, options: &Options, journal: &mut Journal) -> Result<bool, Error> {
-    let marked = module.symbols.iter().filter(|(_, symbol)| sycl::is_explicit_simd(module, symbol));
+    let marked = module
+        .symbols
+        .iter()
+        .filter(|(_, symbol)| sycl::is_explicit_simd(module, symbol));
     run(module, options, marked.map(|(id, _)| id).collect(), journal)
 }
 
@@ -44,14 +47,29 @@ fn run(module: &mut Module, options: &Options, starts: Vec<SymbolId>, journal: &
     // evidence that was in conflict.
     for round in 0.. {
         let uses = UseGraph::new(module);
-        let scope: IdSet<SymbolId> = uses.reach_by_mentions(starts.iter().copied(), |_| false).into_iter().collect();
+        let scope: IdSet<SymbolId> = uses
+            .reach_by_mentions(starts.iter().copied(), |_| false)
+            .into_iter()
+            .collect();
         let is_opaque = module.dialect.has_opaque_pointers();
-        let evidence = if is_opaque { evidence::wrapper_params(module, &mut wrappers) } else { HashMap::default() };
-        let old_types: Vec<(SymbolId, TypeId)> =
-            if is_opaque { Vec::new() } else { scope.iter().map(|id| (id, module.address_type(id))).collect() };
+        let evidence = if is_opaque {
+            evidence::wrapper_params(module, &mut wrappers)
+        } else {
+            HashMap::default()
+        };
+        let old_types: Vec<(SymbolId, TypeId)> = if is_opaque {
+            Vec::new()
+        } else {
+            scope.iter().map(|id| (id, module.address_type(id))).collect()
+        };
 
         let retyped = retype::storage(module, &mut wrappers, &scope, journal);
-        let facts = plan::Facts { roots: &roots, uses: &uses, scope: &scope, evidence: &evidence };
+        let facts = plan::Facts {
+            roots: &roots,
+            uses: &uses,
+            scope: &scope,
+            evidence: &evidence,
+        };
         let (plans, refusals) = plan::signatures(module, &mut wrappers, facts);
         if round == 0 {
             for (id, reason) in refusals {
@@ -75,26 +93,36 @@ fn allow_flat_scratch(module: &mut Module, uses: &UseGraph, mut casting: Vec<Sym
     let mut affected = IdSet::default();
     while let Some(id) = casting.pop() {
         if affected.insert(id) {
-            casting.extend(uses.neighbours(id, petgraph::Incoming).into_iter().map(|(user, _)| user));
+            casting.extend(
+                uses.neighbours(id, petgraph::Incoming)
+                    .into_iter()
+                    .map(|(user, _)| user),
+            );
         }
     }
     let affected: Vec<SymbolId> = affected.iter().collect();
-    module
-        .remove_attrs(&affected, |pools, attr| matches!(attr, Attr::String(key, _) if pools.is(key, NO_FLAT_SCRATCH)));
+    module.remove_attrs(
+        &affected,
+        |pools, attr| matches!(attr, Attr::String(key, _) if pools.is(key, NO_FLAT_SCRATCH)),
+    );
 }
 
 /// With typed pointers, a symbol's address has another type now, and its users still expect the old one.
 fn cast_other_uses(module: &mut Module, old_types: &[(SymbolId, TypeId)]) {
-    let mut casts: HashMap<Value, Value> =
-        old_types.iter().map(|&(id, old)| (Value::Symbol(id), module.address_as(id, old))).collect();
+    let mut casts: HashMap<Value, Value> = old_types
+        .iter()
+        .map(|&(id, old)| (Value::Symbol(id), module.address_as(id, old)))
+        .collect();
     casts.retain(|symbol, cast| symbol != cast);
     if casts.is_empty() {
         return;
     }
     module.rewrite(Replacements(&casts));
     // Tables in metadata are read without looking through casts, and a field may have any type.
-    let direct: HashMap<Value, SymbolId> =
-        casts.iter().filter_map(|(symbol, cast)| Some((*cast, symbol.as_symbol()?))).collect();
+    let direct: HashMap<Value, SymbolId> = casts
+        .iter()
+        .filter_map(|(symbol, cast)| Some((*cast, symbol.as_symbol()?)))
+        .collect();
     let types: HashMap<SymbolId, TypeId> = direct.values().map(|&id| (id, module.address_type(id))).collect();
     for field in module.nodes.iter_mut().flat_map(|(_, node)| &mut node.fields) {
         if let Some(id) = direct.get(&field.value) {

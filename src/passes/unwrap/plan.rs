@@ -30,7 +30,11 @@ pub struct Plan {
 
 impl Plan {
     pub fn changes_abi(&self) -> bool {
-        self.result.is_some() || self.params.iter().any(|change| !matches!(change, Change::None | Change::Pointer(_)))
+        self.result.is_some()
+            || self
+                .params
+                .iter()
+                .any(|change| !matches!(change, Change::None | Change::Pointer(_)))
     }
 }
 
@@ -64,7 +68,11 @@ pub fn signatures(module: &mut Module, wrappers: &mut Wrappers, facts: Facts) ->
             Some("the function is variadic")
         } else if oddly_called.contains(id) {
             Some("it is invoked, or called with another signature or ABI")
-        } else if module.has_attr_at(symbol, crate::ir::AttrIndex::Function, &[AttrKind::Naked, AttrKind::AllocSize]) {
+        } else if module.has_attr_at(
+            symbol,
+            crate::ir::AttrIndex::Function,
+            &[AttrKind::Naked, AttrKind::AllocSize],
+        ) {
             Some("an attribute depends on its parameters")
         } else {
             None
@@ -82,17 +90,31 @@ pub fn signatures(module: &mut Module, wrappers: &mut Wrappers, facts: Facts) ->
             continue;
         }
         let (old_type, obstacle) = (symbol.ty, obstacle(module, id));
-        let params: Vec<_> = function.params.iter().map(|param| param.attrs).zip(types.iter().copied()).collect();
+        let params: Vec<_> = function
+            .params
+            .iter()
+            .map(|param| param.attrs)
+            .zip(types.iter().copied())
+            .collect();
         let result = if obstacle.is_none() { wrappers.get(result) } else { None };
-        let mut plan = Plan { old_type, params: Vec::new(), result };
+        let mut plan = Plan {
+            old_type,
+            params: Vec::new(),
+            result,
+        };
         for (position, (attrs, ty)) in params.into_iter().enumerate() {
-            let by_value = wrappers.get(ty).map(|wrapper| obstacle.map_or(Ok(Change::Value(wrapper)), Err));
+            let by_value = wrappers
+                .get(ty)
+                .map(|wrapper| obstacle.map_or(Ok(Change::Value(wrapper)), Err));
             let verdict = by_value.or_else(|| verdicts.get(&(id, position)).copied());
             if let Some(Err(reason)) = verdict {
                 refusals.push((id, format!("parameter {position}: {reason}")));
             }
-            plan.params
-                .push(verdict.and_then(Result::ok).unwrap_or_else(|| pointer_change(module, wrappers, ty, attrs)));
+            plan.params.push(
+                verdict
+                    .and_then(Result::ok)
+                    .unwrap_or_else(|| pointer_change(module, wrappers, ty, attrs)),
+            );
         }
         if plan.result.is_some() || plan.params.iter().any(|change| *change != Change::None) {
             plans.insert(id, plan);
@@ -102,17 +124,24 @@ pub fn signatures(module: &mut Module, wrappers: &mut Wrappers, facts: Facts) ->
 }
 
 fn pointer_change(module: &mut Module, wrappers: &Wrappers, ty: TypeId, attrs: crate::ir::Attrs) -> Change {
-    let Type::Pointer { pointee, space } = module.shape(ty) else { return Change::None };
-    if module
-        .pools
-        .has_attr(attrs, &[AttrKind::InAlloca, AttrKind::Preallocated, AttrKind::SwiftError, AttrKind::ElementType])
-    {
+    let Type::Pointer { pointee, space } = module.shape(ty) else {
+        return Change::None;
+    };
+    if module.pools.has_attr(
+        attrs,
+        &[
+            AttrKind::InAlloca,
+            AttrKind::Preallocated,
+            AttrKind::SwiftError,
+            AttrKind::ElementType,
+        ],
+    ) {
         return Change::None;
     }
     match pointee.and_then(|pointee| wrappers.get(pointee)) {
-        _ if module.dialect.has_opaque_pointers() => {
-            wrappers.in_attrs(module, attrs).map_or(Change::None, |_| Change::Pointer(ty))
-        }
+        _ if module.dialect.has_opaque_pointers() => wrappers
+            .in_attrs(module, attrs)
+            .map_or(Change::None, |_| Change::Pointer(ty)),
         Some(wrapper) => Change::Pointer(module.pointer_to(wrapper.vector, space)),
         None => Change::None,
     }
@@ -121,13 +150,19 @@ fn pointer_change(module: &mut Module, wrappers: &Wrappers, ty: TypeId, attrs: c
 /// The functions whose signature `musttail` ties to another's, and those with a call that cannot be rewritten.
 fn survey_calls(module: &Module) -> (IdSet<SymbolId>, IdSet<SymbolId>) {
     let (mut tied, mut oddly_called) = (IdSet::default(), IdSet::default());
-    for (caller, function) in module.symbols.iter().filter_map(|(id, symbol)| Some((id, symbol.body()?))) {
+    for (caller, function) in module
+        .symbols
+        .iter()
+        .filter_map(|(id, symbol)| Some((id, symbol.body()?)))
+    {
         for (id, call) in function.calls() {
             let is_tied = function[id].tail == Some(Tail::Required);
             if is_tied {
                 tied.insert(caller);
             }
-            let Value::Symbol(callee) = module.pools.strip_casts(call.callee) else { continue };
+            let Value::Symbol(callee) = module.pools.strip_casts(call.callee) else {
+                continue;
+            };
             if is_tied {
                 tied.insert(callee);
             }

@@ -57,10 +57,18 @@ pub fn judge(
             else {
                 continue;
             };
-            let copied =
-                module.pools.attr_type(param.attrs, AttrKind::ByVal).and_then(|ty| wrappers.layout.of(module, ty));
+            let copied = module
+                .pools
+                .attr_type(param.attrs, AttrKind::ByVal)
+                .and_then(|ty| wrappers.layout.of(module, ty));
             let (usage, copied_bytes) = (summary.params[position], copied.map_or(0, |shape| shape.stored));
-            let candidate = Candidate { body: &body, param, wrapper, usage, copied_bytes };
+            let candidate = Candidate {
+                body: &body,
+                param,
+                wrapper,
+                usage,
+                copied_bytes,
+            };
             let is_result = module.pools.has_attr(param.attrs, &[AttrKind::StructRet])
                 && module.signature(symbol.ty).is_some_and(|found| found.0 == TypeId::VOID);
             let verdict = match obstacle(id) {
@@ -128,10 +136,11 @@ struct Body<'a> {
 impl<'a> Body<'a> {
     fn new(module: &'a Module, id: SymbolId, function: &'a Function, effects: Effects) -> Self {
         let has = |kinds: &[AttrKind]| module.has_attr_at(&module.symbols[id], ir::AttrIndex::Function, kinds);
-        let unaliased = function
-            .params
-            .iter()
-            .filter(|param| module.pools.has_attr(param.attrs, &[AttrKind::NoAlias, AttrKind::ByVal]));
+        let unaliased = function.params.iter().filter(|param| {
+            module
+                .pools
+                .has_attr(param.attrs, &[AttrKind::NoAlias, AttrKind::ByVal])
+        });
         Self {
             module,
             function,
@@ -150,7 +159,10 @@ impl<'a> Body<'a> {
 
     fn may_unwind_at(&self, position: usize) -> bool {
         self.effects.may_stop[position]
-            || matches!(self.function.insts[position].opcode, Opcode::Resume | Opcode::CleanupRet | Opcode::CatchSwitch)
+            || matches!(
+                self.function.insts[position].opcode,
+                Opcode::Resume | Opcode::CleanupRet | Opcode::CatchSwitch
+            )
     }
 
     /// Whether the function may go no further than `position`, without returning.
@@ -160,7 +172,12 @@ impl<'a> Body<'a> {
 
     fn summary(&self) -> Summary {
         Summary {
-            params: self.function.params.iter().map(|param| self.total(Some(param.local))).collect(),
+            params: self
+                .function
+                .params
+                .iter()
+                .map(|param| self.total(Some(param.local)))
+                .collect(),
             elsewhere: self.total(None),
             may_stop: (0..self.function.insts.len()).any(|position| self.may_stop_at(position)),
         }
@@ -172,15 +189,28 @@ impl<'a> Body<'a> {
         /// `sret` stands on the first or the second parameter.
         const RESULT_PLACES: usize = 2;
         let mut doubtful = Vec::new();
-        for (callee, call) in self.function.calls().filter_map(|(_, call)| Some((call.callee.as_symbol()?, call))) {
-            let base =
-                |position: usize| self.effects.origins.of(self.module, call.args[position].value).base.as_local();
+        for (callee, call) in self
+            .function
+            .calls()
+            .filter_map(|(_, call)| Some((call.callee.as_symbol()?, call)))
+        {
+            let base = |position: usize| {
+                self.effects
+                    .origins
+                    .of(self.module, call.args[position].value)
+                    .base
+                    .as_local()
+            };
             for position in 0..call.args.len().min(RESULT_PLACES) {
                 let is_alone = (0..call.args.len()).all(|other| other == position || base(other) != base(position));
                 let lone = base(position).filter(|&local| is_alone && !self.total(Some(local)).escapes);
                 if !lone.is_some_and(|local| self.effects.is_slot[local.index()]) {
-                    let own =
-                        self.function.params.iter().take(RESULT_PLACES).position(|param| lone == Some(param.local));
+                    let own = self
+                        .function
+                        .params
+                        .iter()
+                        .take(RESULT_PLACES)
+                        .position(|param| lone == Some(param.local));
                     doubtful.push(((callee, position), own.map(|own| (id, own))));
                 }
             }
@@ -209,7 +239,11 @@ struct WholeAccesses {
 
 impl Candidate<'_> {
     fn own_effects(&self) -> impl Iterator<Item = &Effect> {
-        self.body.effects.list.iter().filter(|effect| effect.base == Some(self.param.local))
+        self.body
+            .effects
+            .list
+            .iter()
+            .filter(|effect| effect.base == Some(self.param.local))
     }
 
     /// The effects through other pointers that may touch the parameter's memory.
@@ -241,51 +275,84 @@ impl Candidate<'_> {
         for effect in self.own_effects().filter(|effect| sure(&effect.usage) >= self.bytes()) {
             is_whole[effect.position] = true;
             // What a callee may assume on some path is not what it assumes on all.
-            let is_direct = matches!(self.body.function.insts[effect.position].opcode, Opcode::Load | Opcode::Store);
+            let is_direct = matches!(
+                self.body.function.insts[effect.position].opcode,
+                Opcode::Load | Opcode::Store
+            );
             let own = if is_direct { effect.usage.align } else { 1 };
             align = Some(own.min(align.unwrap_or(own)));
         }
         let reached = self.body.flow.reach([0], |position| is_whole[position]);
-        WholeAccesses { is_whole, reached, align: align.unwrap_or(1) }
+        WholeAccesses {
+            is_whole,
+            reached,
+            align: align.unwrap_or(1),
+        }
     }
 
     /// If every path reads the whole vector, the alignment that this proves.
     fn always_read(&self) -> Option<u64> {
-        let WholeAccesses { is_whole, reached, align } = self.whole_accesses(|usage| usage.surely_read);
+        let WholeAccesses {
+            is_whole,
+            reached,
+            align,
+        } = self.whole_accesses(|usage| usage.surely_read);
         let ends =
             |position: usize| self.body.may_stop_at(position) || self.body.flow.successors(position).next().is_none();
-        (0..reached.len()).all(|position| !reached[position] || is_whole[position] || !ends(position)).then_some(align)
+        (0..reached.len())
+            .all(|position| !reached[position] || is_whole[position] || !ends(position))
+            .then_some(align)
     }
 
     /// If every path that returns writes the whole vector, and none reads it before, the alignment that this proves.
     fn always_written(&self) -> Option<u64> {
-        let WholeAccesses { is_whole, reached, align } = self.whole_accesses(|usage| usage.surely_written);
-        let returns_early =
-            self.body.function.insts.iter().zip(&reached).any(|(inst, reached)| *reached && inst.opcode == Opcode::Ret);
+        let WholeAccesses {
+            is_whole,
+            reached,
+            align,
+        } = self.whole_accesses(|usage| usage.surely_written);
+        let returns_early = self
+            .body
+            .function
+            .insts
+            .iter()
+            .zip(&reached)
+            .any(|(inst, reached)| *reached && inst.opcode == Opcode::Ret);
         // A callee that surely writes the vector reads only what it has written; any other read there is too early.
         let is_reread = |effect: &Effect| is_whole[effect.position] && effect.usage.surely_written >= self.bytes();
-        let reads_early =
-            self.own_effects().any(|effect| effect.usage.reads && reached[effect.position] && !is_reread(effect));
+        let reads_early = self
+            .own_effects()
+            .any(|effect| effect.usage.reads && reached[effect.position] && !is_reread(effect));
         (!returns_early && !reads_early).then_some(align)
     }
 
     fn is_unchanged_until_read(&self) -> bool {
         let mut writes_at = vec![false; self.body.function.insts.len()];
-        self.rival_effects().filter(|effect| effect.usage.writes).for_each(|effect| writes_at[effect.position] = true);
-        let after_write = self.body.flow.after((0..writes_at.len()).filter(|&position| writes_at[position]));
+        self.rival_effects()
+            .filter(|effect| effect.usage.writes)
+            .for_each(|effect| writes_at[effect.position] = true);
+        let after_write = self
+            .body
+            .flow
+            .after((0..writes_at.len()).filter(|&position| writes_at[position]));
         let is_late = |read: &Effect| after_write[read.position] || writes_at[read.position] && !read.usage.reads_first;
         !self.usage.writes && !self.own_effects().any(|effect| effect.usage.reads && is_late(effect))
     }
 
     /// Whether the callee alone shows that its writes can wait until it returns.
     fn is_unseen_while_written(&self) -> bool {
-        let writes: Vec<usize> =
-            self.own_effects().filter(|effect| effect.usage.writes).map(|effect| effect.position).collect();
+        let writes: Vec<usize> = self
+            .own_effects()
+            .filter(|effect| effect.usage.writes)
+            .map(|effect| effect.position)
+            .collect();
         let mut from_write = self.body.flow.after(writes.iter().copied());
         writes.into_iter().for_each(|position| from_write[position] = true);
         let touches = |effect: &Effect| effect.usage.reads || effect.usage.writes;
         let survives_unwinding = !self.body.never_unwinds && !self.has(AttrKind::DeadOnUnwind);
-        let is_seen = self.rival_effects().any(|effect| touches(effect) && from_write[effect.position]);
+        let is_seen = self
+            .rival_effects()
+            .any(|effect| touches(effect) && from_write[effect.position]);
         let unwinds = (0..from_write.len()).any(|position| from_write[position] && self.body.may_unwind_at(position));
         !(is_seen || survives_unwinding && unwinds)
     }
@@ -295,9 +362,14 @@ impl Candidate<'_> {
             return Err("the pointer escapes");
         } else if self.usage.needs_original || self.usage.extent > self.wrapper.shape.size {
             return Err("it is accessed in a way that a copy cannot serve");
-        } else if [AttrKind::InAlloca, AttrKind::Preallocated, AttrKind::SwiftError, AttrKind::Returned]
-            .into_iter()
-            .any(|kind| self.has(kind))
+        } else if [
+            AttrKind::InAlloca,
+            AttrKind::Preallocated,
+            AttrKind::SwiftError,
+            AttrKind::Returned,
+        ]
+        .into_iter()
+        .any(|kind| self.has(kind))
         {
             return Err("an attribute needs the pointer");
         }
@@ -311,7 +383,9 @@ impl Candidate<'_> {
 
     /// Whether the vector's value holds every byte that is accessed: one of three lanes, or of `i1`s, has padding.
     fn value_holds_all(&self) -> bool {
-        let Type::Vector { element, .. } = self.body.module.shape(self.wrapper.vector) else { return false };
+        let Type::Vector { element, .. } = self.body.module.shape(self.wrapper.vector) else {
+            return false;
+        };
         self.usage.extent <= self.bytes()
             && !matches!(self.body.module.shape(element), Type::Int(bits) if bits % 8 != 0)
             || self.own_effects().all(|effect| self.accesses_as_vector(effect))
@@ -329,7 +403,11 @@ impl Candidate<'_> {
     fn as_argument(&self) -> Verdict {
         let always_read = self.always_read();
         // The accesses of a `byval` parameter go to a copy, and prove nothing about the caller's pointer.
-        let slot = self.slot(if self.has(AttrKind::ByVal) { 1 } else { always_read.unwrap_or(1) })?;
+        let slot = self.slot(if self.has(AttrKind::ByVal) {
+            1
+        } else {
+            always_read.unwrap_or(1)
+        })?;
         let is_dereferenceable = self.stated(AttrKind::Dereferenceable).max(self.copied_bytes) >= self.bytes();
         if self.usage.writes {
             Err("it is written through")
@@ -348,7 +426,11 @@ impl Candidate<'_> {
 
     fn as_result(&self) -> Verdict {
         let slot = self.slot(self.always_written().ok_or("it is not written whole on every path")?)?;
-        if self.value_holds_all() { Ok(Change::Returned(slot)) } else { Err("its padding is accessed") }
+        if self.value_holds_all() {
+            Ok(Change::Returned(slot))
+        } else {
+            Err("its padding is accessed")
+        }
     }
 
     /// The parameter's usage, with what is certain of it, as callers will see it once the verdict is applied.

@@ -25,7 +25,9 @@ pub fn storage(
     for id in scope.iter() {
         if retype_variable(module, wrappers, id).is_some() {
             changed = true;
-            journal.note(Action::Rewritten, "variable", || (module.display_symbol(id), "now a vector".to_owned()));
+            journal.note(Action::Rewritten, "variable", || {
+                (module.display_symbol(id), "now a vector".to_owned())
+            });
         }
         let retyped = module.edit(id, |editor| retype_body(editor, wrappers));
         journal.count(Action::Rewritten, "instruction", retyped.unwrap_or(0));
@@ -38,7 +40,10 @@ pub fn storage(
         constants = copier.mapping.retyped;
         journal.count(Action::Rewritten, "constant", constants);
     }
-    Retyped { storage: changed, any: changed || constants > 0 }
+    Retyped {
+        storage: changed,
+        any: changed || constants > 0,
+    }
 }
 
 fn retype_variable(module: &mut Module, wrappers: &Wrappers, id: SymbolId) -> Option<()> {
@@ -70,7 +75,11 @@ fn retype_variable(module: &mut Module, wrappers: &Wrappers, id: SymbolId) -> Op
 /// Returns how many instructions changed.
 fn retype_body(editor: &mut Editor, wrappers: &Wrappers) -> usize {
     let is_opaque = editor.module.dialect.has_opaque_pointers();
-    let used = if is_opaque { IdSet::default() } else { used_locals(editor.module, editor.function()) };
+    let used = if is_opaque {
+        IdSet::default()
+    } else {
+        used_locals(editor.module, editor.function())
+    };
     let (mut retyped, mut renamed) = (0, Renamed::default());
     // Casts wait until a run of slots has ended, so that the slots stay together.
     let mut waiting: Vec<SlotCast> = Vec::new();
@@ -78,7 +87,11 @@ fn retype_body(editor: &mut Editor, wrappers: &Wrappers) -> usize {
         let inst = editor.inst(id);
         if inst.opcode != Opcode::Alloca {
             for SlotCast { old, slot, to } in waiting.drain(..) {
-                editor.before(id).defining(old).insert(View::Cast { opcode: Opcode::BitCast, value: slot, to });
+                editor.before(id).defining(old).insert(View::Cast {
+                    opcode: Opcode::BitCast,
+                    value: slot,
+                    to,
+                });
             }
             retyped += usize::from(is_opaque && retype_access(editor, wrappers, id).is_some());
         } else if let View::Alloca { ty, count, space } = editor.view(id)
@@ -86,15 +99,30 @@ fn retype_body(editor: &mut Editor, wrappers: &Wrappers) -> usize {
             && let Some(wrapper) = wrappers.get(ty)
         {
             retyped += 1;
-            editor.replace(id, View::Alloca { ty: wrapper.vector, count, space });
-            keep_alignment(editor.inst_mut(id), wrapper.shape.preferred_align, wrapper.vector_shape.preferred_align);
+            editor.replace(
+                id,
+                View::Alloca {
+                    ty: wrapper.vector,
+                    count,
+                    space,
+                },
+            );
+            keep_alignment(
+                editor.inst_mut(id),
+                wrapper.shape.preferred_align,
+                wrapper.vector_shape.preferred_align,
+            );
             // An unused slot gets no cast, which would spell a pointer in a module that may have none to go by.
             if let Some(old) = inst.result.filter(|&slot| used.contains(slot)) {
                 let [new_type, to] =
                     [wrapper.vector, wrapper.ty].map(|pointee| editor.module.pointer_to(pointee, space));
                 let new = renamed.replace(editor, old, new_type);
                 editor.inst_mut(id).result = Some(new);
-                waiting.push(SlotCast { old, slot: Operand::typed(new_type, Value::Local(new)), to });
+                waiting.push(SlotCast {
+                    old,
+                    slot: Operand::typed(new_type, Value::Local(new)),
+                    to,
+                });
             }
         }
     }
@@ -118,17 +146,32 @@ fn used_locals(module: &Module, function: &Function) -> IdSet<LocalId> {
         }
     };
     let mut mentions = Mentions::new(&module.pools, found);
-    function.insts.iter().flat_map(|inst| function.operands(inst)).for_each(|operand| mentions.value(&operand.value));
+    function
+        .insts
+        .iter()
+        .flat_map(|inst| function.operands(inst))
+        .for_each(|operand| mentions.value(&operand.value));
     used
 }
 
 /// Retypes an instruction that indexes, loads or stores a wrapper. Any other gives `None`.
 fn retype_access(editor: &mut Editor, wrappers: &Wrappers, id: InstId) -> Option<()> {
     let wrapper = match editor.view(id) {
-        View::GetElementPtr { source, pointer, indices } => {
+        View::GetElementPtr {
+            source,
+            pointer,
+            indices,
+        } => {
             let wrapper = wrappers.get(source)?;
             let indices = &without_struct_indices(indices, wrapper)?;
-            editor.replace(id, View::GetElementPtr { source: wrapper.vector, pointer, indices });
+            editor.replace(
+                id,
+                View::GetElementPtr {
+                    source: wrapper.vector,
+                    pointer,
+                    indices,
+                },
+            );
             return Some(());
         }
         View::Store { value, pointer } => {
@@ -140,7 +183,13 @@ fn retype_access(editor: &mut Editor, wrappers: &Wrappers, id: InstId) -> Option
         View::Load { ty, pointer } => {
             let (wrapper, old) = (wrappers.get(ty)?, editor.inst(id).result?);
             let vector = editor.new_local();
-            editor.replace(id, View::Load { ty: wrapper.vector, pointer });
+            editor.replace(
+                id,
+                View::Load {
+                    ty: wrapper.vector,
+                    pointer,
+                },
+            );
             editor.inst_mut(id).result = Some(vector);
             wrapper.wrap(editor.after(id), old, Value::Local(vector));
             wrapper
@@ -168,9 +217,19 @@ struct ConstantIndexing<'a> {
 
 impl Mapping for ConstantIndexing<'_> {
     fn constant(&mut self, constant: Constant, pools: &mut Pools) -> Value {
-        if let Constant::Expr { opcode, flags, attrs, ty, operands, .. } = constant
-            && let View::GetElementPtr { source, pointer, indices } =
-                View::new(opcode, Detail::None, ty, &pools[operands])
+        if let Constant::Expr {
+            opcode,
+            flags,
+            attrs,
+            ty,
+            operands,
+            ..
+        } = constant
+            && let View::GetElementPtr {
+                source,
+                pointer,
+                indices,
+            } = View::new(opcode, Detail::None, ty, &pools[operands])
             && let Some(wrapper) = self.wrappers.get(source)
             && let Some(indices) = without_struct_indices(indices, wrapper)
         {
@@ -178,7 +237,11 @@ impl Mapping for ConstantIndexing<'_> {
             return pools.expr_with(
                 flags,
                 attrs,
-                View::GetElementPtr { source: wrapper.vector, pointer, indices: &indices },
+                View::GetElementPtr {
+                    source: wrapper.vector,
+                    pointer,
+                    indices: &indices,
+                },
             );
         }
         pools.constant(constant)

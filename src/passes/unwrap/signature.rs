@@ -18,15 +18,26 @@ use crate::report::{Action, Journal};
 pub fn apply(module: &mut Module, wrappers: &mut Wrappers, plans: &Plans, journal: &mut Journal) -> Vec<SymbolId> {
     let mut casting = Vec::new();
     for (&id, plan) in plans {
-        let Some((old_result, old_types, variadic)) = module.signature(plan.old_type) else { continue };
+        let Some((old_result, old_types, variadic)) = module.signature(plan.old_type) else {
+            continue;
+        };
         let old_types = old_types.to_vec();
-        let returned = plan
+        let returned = plan.params.iter().find_map(|change| {
+            if let Change::Returned(slot) = change {
+                Some(slot.vector)
+            } else {
+                None
+            }
+        });
+        let result = returned
+            .or(plan.result.map(|wrapper| wrapper.vector))
+            .unwrap_or(old_result);
+        let types: Vec<TypeId> = plan
             .params
             .iter()
-            .find_map(|change| if let Change::Returned(slot) = change { Some(slot.vector) } else { None });
-        let result = returned.or(plan.result.map(|wrapper| wrapper.vector)).unwrap_or(old_result);
-        let types: Vec<TypeId> =
-            plan.params.iter().zip(&old_types).filter_map(|(change, old)| new_type(*change, *old)).collect();
+            .zip(&old_types)
+            .filter_map(|(change, old)| new_type(*change, *old))
+            .collect();
         module.symbols[id].ty = module.function_type(result, &types, variadic);
         if module.edit(id, |editor| rewrite_function(editor, wrappers, plan, &old_types)) == Some(true) {
             casting.push(id);
@@ -35,9 +46,15 @@ pub fn apply(module: &mut Module, wrappers: &mut Wrappers, plans: &Plans, journa
         let symbol = &mut module.symbols[id];
         if plan.changes_abi() {
             symbol.leave_comdat(&mut module.pools);
-            symbol.set_linkage(if symbol.linkage.is_local() { symbol.linkage } else { Linkage::Internal });
+            symbol.set_linkage(if symbol.linkage.is_local() {
+                symbol.linkage
+            } else {
+                Linkage::Internal
+            });
             symbol.attachments.retain(|attached| {
-                !module.pools.is_any(attached.kind, &[PARAMETER_DECORATIONS, MetadataKind::Callback.word()])
+                !module
+                    .pools
+                    .is_any(attached.kind, &[PARAMETER_DECORATIONS, MetadataKind::Callback.word()])
             });
         }
         let detail = || format!("now {}", crate::text::spell_type(module, module.symbols[id].ty));
@@ -63,7 +80,11 @@ fn new_attrs(module: &mut Module, wrappers: &Wrappers, plan: &Plan, change: Chan
         Change::Pointer(_) => wrappers.retype_attrs(module, old),
         Change::Passed(_) | Change::Returned(_) => Attrs::EMPTY,
     };
-    if plan.changes_abi() { module.pools.without_attrs(attrs, &[AttrKind::Returned]) } else { attrs }
+    if plan.changes_abi() {
+        module.pools.without_attrs(attrs, &[AttrKind::Returned])
+    } else {
+        attrs
+    }
 }
 
 /// A parameter as the body knows it, and as it now arrives.
@@ -87,28 +108,46 @@ fn rewrite_function(editor: &mut Editor, wrappers: &mut Wrappers, plan: &Plan, o
             Change::Value(_) | Change::Passed(_) => editor.new_local_named_as(old.local),
             Change::None | Change::Returned(_) | Change::Pointer(_) => old.local,
         };
-        arrivals.push(Arrival { change, old: old.local, old_type, new });
+        arrivals.push(Arrival {
+            change,
+            old: old.local,
+            old_type,
+            new,
+        });
         if !matches!(change, Change::Returned(_)) {
             let attrs = new_attrs(editor.module, wrappers, plan, change, old.attrs);
-            editor.params_mut().push(Param { local: new, attrs, ..*old });
+            editor.params_mut().push(Param {
+                local: new,
+                attrs,
+                ..*old
+            });
         }
     }
     if is_declaration {
         return false;
     }
 
-    let with_slots: Vec<&Arrival> =
-        arrivals.iter().filter(|arrival| matches!(arrival.change, Change::Passed(_) | Change::Returned(_))).collect();
+    let with_slots: Vec<&Arrival> = arrivals
+        .iter()
+        .filter(|arrival| matches!(arrival.change, Change::Passed(_) | Change::Returned(_)))
+        .collect();
     if !with_slots.is_empty() {
         forget_facts_about(editor, wrappers, &with_slots);
     }
     let stack = stack_space(editor.module);
-    let casts_a_slot =
-        with_slots.iter().any(|arrival| editor.module.pools.pointer_space(arrival.old_type) != Some(stack));
+    let casts_a_slot = with_slots
+        .iter()
+        .any(|arrival| editor.module.pools.pointer_space(arrival.old_type) != Some(stack));
 
     editor.after(InstId::ENTRY);
     let mut returned = None;
-    for &Arrival { change, old, old_type, new } in &arrivals {
+    for &Arrival {
+        change,
+        old,
+        old_type,
+        new,
+    } in &arrivals
+    {
         let new = Value::Local(new);
         match change {
             Change::Pointer(ty) if ty != old_type => {
@@ -121,18 +160,30 @@ fn rewrite_function(editor: &mut Editor, wrappers: &mut Wrappers, plan: &Plan, o
             Change::Value(wrapper) => wrapper.wrap(editor, old, new),
             Change::Passed(slot) => {
                 let pointer = define_slot(editor, slot, old, old_type);
-                editor.insert_aligned(View::Store { value: Operand::typed(slot.vector, new), pointer }, slot.align);
+                editor.insert_aligned(
+                    View::Store {
+                        value: Operand::typed(slot.vector, new),
+                        pointer,
+                    },
+                    slot.align,
+                );
             }
             Change::Returned(slot) => returned = Some((slot, define_slot(editor, slot, old, old_type))),
             Change::None | Change::Pointer(_) => {}
         }
     }
     for id in editor.ids() {
-        let View::Return { value } = editor.view(id) else { continue };
+        let View::Return { value } = editor.view(id) else {
+            continue;
+        };
         let vector = match (returned, plan.result, value) {
-            (Some((slot, pointer)), ..) => {
-                editor.before(id).insert_aligned(View::Load { ty: slot.vector, pointer }, slot.align)
-            }
+            (Some((slot, pointer)), ..) => editor.before(id).insert_aligned(
+                View::Load {
+                    ty: slot.vector,
+                    pointer,
+                },
+                slot.align,
+            ),
             (None, Some(wrapper), Some(wrapped)) => wrapper.open(editor.before(id), wrapped.value),
             _ => continue,
         };
@@ -145,12 +196,20 @@ fn rewrite_function(editor: &mut Editor, wrappers: &mut Wrappers, plan: &Plan, o
 /// Defines `old`, a pointer of type `old_type`, as the address of a new stack slot.
 fn define_slot(editor: &mut Editor, slot: VectorCopy, old: LocalId, old_type: TypeId) -> Operand {
     let space = stack_space(editor.module);
-    let alloca = View::Alloca { ty: slot.vector, count: None, space };
+    let alloca = View::Alloca {
+        ty: slot.vector,
+        count: None,
+        space,
+    };
     if editor.module.pools.pointer_space(old_type) == Some(space) {
         return editor.defining(old).insert_aligned(alloca, slot.align);
     }
     let address = editor.insert_aligned(alloca, slot.align);
-    editor.defining(old).insert(View::Cast { opcode: Opcode::AddrSpaceCast, value: address, to: old_type });
+    editor.defining(old).insert(View::Cast {
+        opcode: Opcode::AddrSpaceCast,
+        value: address,
+        to: old_type,
+    });
     address
 }
 
@@ -160,7 +219,11 @@ fn forget_facts_about(editor: &mut Editor, wrappers: &mut Wrappers, with_slots: 
     let slots: IdSet<LocalId> = with_slots.iter().map(|arrival| arrival.old).collect();
     for id in editor.ids() {
         let is_slot = |arg: &Operand| {
-            origins.of(editor.module, arg.value).base.as_local().is_some_and(|base| slots.contains(base))
+            origins
+                .of(editor.module, arg.value)
+                .base
+                .as_local()
+                .is_some_and(|base| slots.contains(base))
         };
         // `tail` promises that the callee touches no stack slot of its caller.
         if matches!(editor.view(id), View::Call(call) if call.args.iter().any(is_slot)) {
@@ -217,7 +280,17 @@ fn plan_for<'p>(module: &Module, plans: &'p Plans, call: Call) -> Option<(Symbol
 fn changes_space(module: &Module, mut value: Value) -> bool {
     while let Some(view) = module.pools.view(value) {
         match view.derived_from() {
-            Some(source) if !matches!(view, View::Cast { opcode: Opcode::AddrSpaceCast, .. }) => value = source.value,
+            Some(source)
+                if !matches!(
+                    view,
+                    View::Cast {
+                        opcode: Opcode::AddrSpaceCast,
+                        ..
+                    }
+                ) =>
+            {
+                value = source.value
+            }
             _ => return true,
         }
     }
@@ -231,7 +304,10 @@ fn retype_arguments(editor: &mut Editor, wrappers: &Wrappers, id: InstId) -> usi
     let args: Vec<Operand> = call
         .args
         .iter()
-        .map(|arg| Operand { attrs: wrappers.retype_attrs(editor.module, arg.attrs), ..*arg })
+        .map(|arg| Operand {
+            attrs: wrappers.retype_attrs(editor.module, arg.attrs),
+            ..*arg
+        })
         .collect();
     editor.replace(id, View::Call(Call { args: &args, ..call }));
     args.iter().zip(call.args).filter(|(new, old)| new != old).count()
@@ -253,25 +329,45 @@ fn rewrite_call(editor: &mut Editor, wrappers: &Wrappers, id: InstId, callee: Sy
         let stated_align = editor.module.pools.alignment(arg.attrs).unwrap_or(1);
         let passed = match change {
             Change::None => arg,
-            Change::Pointer(to) if arg.ty != Some(to) && arg.value.as_local().is_some() => {
-                editor.insert(View::Cast { opcode: Opcode::BitCast, value: arg, to })
-            }
+            Change::Pointer(to) if arg.ty != Some(to) && arg.value.as_local().is_some() => editor.insert(View::Cast {
+                opcode: Opcode::BitCast,
+                value: arg,
+                to,
+            }),
             Change::Pointer(to) => Operand::typed(to, editor.module.pools.pointer_cast(arg.plain(), to)),
             Change::Value(wrapper) => wrapper.open(editor, arg.value),
-            Change::Passed(slot) => {
-                editor.insert_aligned(View::Load { ty: slot.vector, pointer: arg }, stated_align.max(slot.caller_align))
-            }
+            Change::Passed(slot) => editor.insert_aligned(
+                View::Load {
+                    ty: slot.vector,
+                    pointer: arg,
+                },
+                stated_align.max(slot.caller_align),
+            ),
             Change::Returned(slot) => {
-                returned =
-                    Some(ResultPlace { vector: slot.vector, pointer: arg, align: stated_align.max(slot.caller_align) });
+                returned = Some(ResultPlace {
+                    vector: slot.vector,
+                    pointer: arg,
+                    align: stated_align.max(slot.caller_align),
+                });
                 continue;
             }
         };
-        args.push(Operand { attrs: new_attrs(editor.module, wrappers, plan, change, arg.attrs), ..passed });
+        args.push(Operand {
+            attrs: new_attrs(editor.module, wrappers, plan, change, arg.attrs),
+            ..passed
+        });
     }
     args.extend_from_slice(&call.args[plan.params.len()..]);
     let ty = editor.module.stated_call_type(editor.module.symbols[callee].ty);
-    editor.replace(id, View::Call(Call { ty, callee: Value::Symbol(callee), args: &args, ..call }));
+    editor.replace(
+        id,
+        View::Call(Call {
+            ty,
+            callee: Value::Symbol(callee),
+            args: &args,
+            ..call
+        }),
+    );
     if returned.is_none() && plan.result.is_none() {
         return;
     }
@@ -279,8 +375,19 @@ fn rewrite_call(editor: &mut Editor, wrappers: &Wrappers, id: InstId, callee: Sy
     let vector = editor.new_local();
     let old = editor.inst_mut(id).result.replace(vector);
     editor.after(id);
-    if let Some(ResultPlace { vector: ty, pointer, align }) = returned {
-        editor.insert_aligned(View::Store { value: Operand::typed(ty, Value::Local(vector)), pointer }, align);
+    if let Some(ResultPlace {
+        vector: ty,
+        pointer,
+        align,
+    }) = returned
+    {
+        editor.insert_aligned(
+            View::Store {
+                value: Operand::typed(ty, Value::Local(vector)),
+                pointer,
+            },
+            align,
+        );
     } else if let (Some(wrapper), Some(old)) = (plan.result, old) {
         wrapper.wrap(editor, old, Value::Local(vector));
     }

@@ -27,9 +27,9 @@ impl Wrappers {
         let only_field = |ty: TypeId| match module.pools[ty] {
             // The pools may still hold the name of a type that is gone.
             Type::Named(id) => module.types.get(id)?.body.map(|body| (body, 0)),
-            Type::Struct { fields, packed: false } => {
-                <[TypeId; 1]>::try_from(&module.pools[fields]).ok().map(|[field]| (field, 1))
-            }
+            Type::Struct { fields, packed: false } => <[TypeId; 1]>::try_from(&module.pools[fields])
+                .ok()
+                .map(|[field]| (field, 1)),
             _ => None,
         };
         // Going outwards from the vectors visits each type once, however long the chains are.
@@ -38,8 +38,12 @@ impl Wrappers {
             around.entry(inner).or_default().push((outer, levels));
         }
         let is_vector = |ty: &TypeId| matches!(module.pools[*ty], Type::Vector { scalable: false, element, .. } if is_alive(module, element));
-        let mut work: Vec<(TypeId, TypeId, usize)> =
-            around.keys().copied().filter(is_vector).map(|vector| (vector, vector, 0)).collect();
+        let mut work: Vec<(TypeId, TypeId, usize)> = around
+            .keys()
+            .copied()
+            .filter(is_vector)
+            .map(|vector| (vector, vector, 0))
+            .collect();
         let (mut layout, mut by_type) = (Layout::new(module), HashMap::default());
         while let Some((ty, vector, depth)) = work.pop() {
             // A data layout may pad a struct beyond its vector, and then the two are not interchangeable.
@@ -50,10 +54,23 @@ impl Wrappers {
                 continue;
             }
             if depth > 0 {
-                by_type.insert(ty, Wrapper { ty, vector, depth, shape, vector_shape });
+                by_type.insert(
+                    ty,
+                    Wrapper {
+                        ty,
+                        vector,
+                        depth,
+                        shape,
+                        vector_shape,
+                    },
+                );
             }
             work.extend(
-                around.remove(&ty).into_iter().flatten().map(|(outer, levels)| (outer, vector, depth + levels)),
+                around
+                    .remove(&ty)
+                    .into_iter()
+                    .flatten()
+                    .map(|(outer, levels)| (outer, vector, depth + levels)),
             );
         }
         Self { layout, by_type }
@@ -69,12 +86,16 @@ impl Wrappers {
 
     /// The wrapper that a parameter's `byval` or the like names.
     pub fn in_attrs(&self, module: &Module, attrs: Attrs) -> Option<Wrapper> {
-        POINTEE_ATTRS.into_iter().find_map(|kind| self.get(module.pools.attr_type(attrs, kind)?))
+        POINTEE_ATTRS
+            .into_iter()
+            .find_map(|kind| self.get(module.pools.attr_type(attrs, kind)?))
     }
 
     /// A parameter's attributes with the vector in place of the wrapper.
     pub fn retype_attrs(&self, module: &mut Module, attrs: Attrs) -> Attrs {
-        let Some(wrapper) = self.in_attrs(module, attrs) else { return attrs };
+        let Some(wrapper) = self.in_attrs(module, attrs) else {
+            return attrs;
+        };
         let (old, new) = (wrapper.shape.align, wrapper.vector_shape.align);
         module.pools.edited(attrs, |attrs, _| {
             for attr in attrs.iter_mut() {
@@ -99,14 +120,23 @@ fn is_alive(module: &Module, ty: TypeId) -> bool {
 impl Wrapper {
     /// Defines `result` as the wrapper around `vector`.
     pub fn wrap(self, editor: &mut Editor, result: LocalId, vector: Value) {
-        let (aggregate, element) =
-            (Operand::typed(self.ty, Value::Keyword(Keyword::Undef)), Operand::typed(self.vector, vector));
-        editor.defining(result).insert(View::InsertValue { aggregate, element, indices: &self.way_in() });
+        let (aggregate, element) = (
+            Operand::typed(self.ty, Value::Keyword(Keyword::Undef)),
+            Operand::typed(self.vector, vector),
+        );
+        editor.defining(result).insert(View::InsertValue {
+            aggregate,
+            element,
+            indices: &self.way_in(),
+        });
     }
 
     /// The vector inside `value`.
     pub fn open(self, editor: &mut Editor, value: Value) -> Operand {
-        editor.insert(View::ExtractValue { aggregate: Operand::typed(self.ty, value), indices: &self.way_in() })
+        editor.insert(View::ExtractValue {
+            aggregate: Operand::typed(self.ty, value),
+            indices: &self.way_in(),
+        })
     }
 
     fn way_in(self) -> Vec<Operand> {

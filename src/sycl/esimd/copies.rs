@@ -27,7 +27,10 @@ struct Copy {
 /// Returns whether it replaced any.
 pub fn expand(editor: &mut Editor, layout: &mut Layout) -> bool {
     let function = editor.function();
-    let copies: Vec<Copy> = function.calls().filter_map(|(id, call)| as_copy(editor.module, id, call)).collect();
+    let copies: Vec<Copy> = function
+        .calls()
+        .filter_map(|(id, call)| as_copy(editor.module, id, call))
+        .collect();
     if copies.is_empty() {
         return false;
     }
@@ -60,7 +63,9 @@ pub fn expand(editor: &mut Editor, layout: &mut Layout) -> bool {
 
 fn as_copy(module: &Module, id: InstId, call: Call) -> Option<Copy> {
     let (intrinsic, pools) = (module.callee_intrinsic(call.callee), &module.pools);
-    let &[to, source, length, is_volatile] = call.args else { return None };
+    let &[to, source, length, is_volatile] = call.args else {
+        return None;
+    };
     let from = if intrinsic == Some(Intrinsic::Memcpy) {
         Some(source)
     } else if intrinsic == Some(Intrinsic::Memset) && pools.is_zero(source.value) {
@@ -69,7 +74,12 @@ fn as_copy(module: &Module, id: InstId, call: Call) -> Option<Copy> {
         return None;
     };
     let is_plain = call.opcode == Opcode::Call && pools.is_zero(is_volatile.value);
-    is_plain.then_some(Copy { id, to, from, length: pools.as_u64(length.value)? })
+    is_plain.then_some(Copy {
+        id,
+        to,
+        from,
+        length: pools.as_u64(length.value)?,
+    })
 }
 
 /// The pieces of `length` bytes from `start` in a value of type `whole`: its fields, and integers for the padding.
@@ -126,6 +136,10 @@ fn place(editor: &mut Editor, pointer: Operand, offset: u64) -> (Operand, u64) {
         return (pointer, align);
     }
     let indices = &[Operand::typed(TypeId::I64, editor.module.pools.int(offset.into()))];
-    let moved = editor.insert(View::GetElementPtr { source: TypeId::I8, pointer, indices });
+    let moved = editor.insert(View::GetElementPtr {
+        source: TypeId::I8,
+        pointer,
+        indices,
+    });
     (moved, align.min(1 << offset.trailing_zeros()))
 }

@@ -63,7 +63,9 @@ impl SpecialGlobals {
             };
             // Only the results of loads are new, and no pointer is among those.
             let origin = origins.of(editor.module, pointer.value);
-            let (Value::Symbol(global), Some(0)) = (origin.base, origin.offset) else { continue };
+            let (Value::Symbol(global), Some(0)) = (origin.base, origin.offset) else {
+                continue;
+            };
             let value = match (self.0.get(&global), editor.module.pools[ty]) {
                 (Some(&Special::Constant(number)), Type::Int(width)) if stored.is_none() => {
                     editor.module.pools.wrapped_int(width, number)
@@ -89,7 +91,11 @@ impl SpecialGlobals {
                 View::Store { value, .. } => &[value],
                 // An intrinsic keeps no pointer, and debug info only describes one.
                 View::Call(call) if !is_reserved(module.callee_name(call.callee)) => call.args,
-                _ if matches!(inst.opcode, Opcode::Phi | Opcode::Select | Opcode::InsertValue | Opcode::Ret) => {
+                _ if matches!(
+                    inst.opcode,
+                    Opcode::Phi | Opcode::Select | Opcode::InsertValue | Opcode::Ret
+                ) =>
+                {
                     function.operands(inst)
                 }
                 _ => continue,
@@ -121,10 +127,20 @@ fn access_volatile(
     let pointer = Operand::typed(editor.module.address_type(global), Value::Symbol(global));
     let (overloads, effect) = (&[ty, pointer.value_type()], Effect::Any);
     let call = match stored {
-        None => IntrinsicCall { stem: "llvm.genx.vload", overloads, effect, result: ty, args: &[pointer] },
-        Some(value) => {
-            IntrinsicCall { stem: "llvm.genx.vstore", overloads, effect, result: TypeId::VOID, args: &[value, pointer] }
-        }
+        None => IntrinsicCall {
+            stem: "llvm.genx.vload",
+            overloads,
+            effect,
+            result: ty,
+            args: &[pointer],
+        },
+        Some(value) => IntrinsicCall {
+            stem: "llvm.genx.vstore",
+            overloads,
+            effect,
+            result: TypeId::VOID,
+            args: &[value, pointer],
+        },
     };
     call.insert(editor.before(id))
 }

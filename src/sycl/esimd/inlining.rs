@@ -22,7 +22,11 @@ pub fn run(
     options: &Options,
     journal: &mut Journal,
 ) -> Result<(), Error> {
-    let reserving = if keeps_noinline { reserving_functions(module, declarations) } else { IdSet::default() };
+    let reserving = if keeps_noinline {
+        reserving_functions(module, declarations)
+    } else {
+        IdSet::default()
+    };
     let (mut unwanted, mut callees) = (Vec::new(), IdSet::default());
     for &id in functions.iter().filter(|&&id| !stays_apart(module, id)) {
         let asks_to_stay = module.has_attr_at(&module.symbols[id], AttrIndex::Function, &[AttrKind::NoInline]);
@@ -40,7 +44,9 @@ pub fn run(
     })?;
     // What could not be inlined here is left for the back end to inline.
     unwanted.retain(|&id| module.symbols.get(id).is_some());
-    module.remove_attrs(&unwanted, |_, attr| attr.is_any(&[AttrKind::NoInline, AttrKind::OptimizeNone]));
+    module.remove_attrs(&unwanted, |_, attr| {
+        attr.is_any(&[AttrKind::NoInline, AttrKind::OptimizeNone])
+    });
     for id in unwanted.into_iter().filter(|&id| callees.contains(id)) {
         if !module.has_attr_at(&module.symbols[id], AttrIndex::Function, &[AttrKind::AlwaysInline]) {
             let always = Attr::Enum(AttrKind::AlwaysInline);

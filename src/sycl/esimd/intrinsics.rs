@@ -72,9 +72,15 @@ impl Declarations {
             } else if sycl::has_prefix(name, &[table::PREFIX]) {
                 let with_row = |instance: Instance| {
                     let lowering = table::find(instance.name)?.lowering;
-                    Some(Declared::Esimd { lowering, template: instance.arguments })
+                    Some(Declared::Esimd {
+                        lowering,
+                        template: instance.arguments,
+                    })
                 };
-                found.insert(id, Instance::parse(name).and_then(with_row).unwrap_or(Declared::Unknown));
+                found.insert(
+                    id,
+                    Instance::parse(name).and_then(with_row).unwrap_or(Declared::Unknown),
+                );
             }
         }
         Self(found)
@@ -87,7 +93,10 @@ impl Declarations {
     /// What a call of `callee` reserves, if anything.
     pub fn reservation(&self, callee: Value) -> Option<Reservation> {
         match self.0.get(&callee.as_symbol()?)? {
-            Declared::Esimd { lowering: Lowering::Reserve(reservation), .. } => Some(*reservation),
+            Declared::Esimd {
+                lowering: Lowering::Reserve(reservation),
+                ..
+            } => Some(*reservation),
             _ => None,
         }
     }
@@ -108,7 +117,11 @@ impl Declarations {
             lower_call(editor, layout, id, declared).map_err(|reason| {
                 let name = editor.module.name_of(callee);
                 let name = Instance::parse(name).map_or(editor.module.display_symbol(callee), |it| it.name.to_owned());
-                refusal(editor.module, editor.symbol, &format!("calls `{name}`, which cannot be lowered: {reason}"))
+                refusal(
+                    editor.module,
+                    editor.symbol,
+                    &format!("calls `{name}`, which cannot be lowered: {reason}"),
+                )
             })?;
         }
         Ok(calls.len())
@@ -119,7 +132,12 @@ fn lower_call(editor: &mut Editor, layout: &mut Layout, id: InstId, declared: &D
     let parts = editor.parts(id);
     let Some(call) = parts.call() else { return Ok(()) };
     let result = editor.module.call_result(call);
-    let mut site = CallLowering { editor: editor.before(id), args: call.args, template: &[], result };
+    let mut site = CallLowering {
+        editor: editor.before(id),
+        args: call.args,
+        template: &[],
+        result,
+    };
     let value = match declared {
         Declared::Esimd { lowering, template } => CallLowering { template, ..site }.lower(*lowering, layout)?,
         Declared::Unknown => return Err("llpost does not know it".to_owned()),
@@ -155,8 +173,17 @@ impl CallLowering<'_, '_> {
             }
             Lowering::Load(address, alignment) => {
                 let [place] = self.exactly()?;
-                let (pointer, align) = (self.pointer(place, address)?, self.align(alignment, self.result, layout)?);
-                Ok(self.editor.insert_aligned(View::Load { ty: self.result, pointer }, align))
+                let (pointer, align) = (
+                    self.pointer(place, address)?,
+                    self.align(alignment, self.result, layout)?,
+                );
+                Ok(self.editor.insert_aligned(
+                    View::Load {
+                        ty: self.result,
+                        pointer,
+                    },
+                    align,
+                ))
             }
             Lowering::Store(address, alignment) => {
                 let [place, value] = self.exactly()?;
@@ -168,7 +195,12 @@ impl CallLowering<'_, '_> {
                 let [addresses, mask, otherwise] = self.exactly()?;
                 let pointers = self.pointers(addresses, space)?;
                 let args = [pointers, self.alignment_operand(layout)?, self.mask(mask)?, otherwise];
-                self.call_llvm(LlvmIntrinsic::MaskedGather, &[self.result, pointers.value_type()], Effect::Reads, &args)
+                self.call_llvm(
+                    LlvmIntrinsic::MaskedGather,
+                    &[self.result, pointers.value_type()],
+                    Effect::Reads,
+                    &args,
+                )
             }
             Lowering::Scatter(space) => {
                 let [values, addresses, mask] = self.exactly()?;
@@ -190,8 +222,10 @@ impl CallLowering<'_, '_> {
             Lowering::UnpackMask => {
                 let [number] = self.exactly()?;
                 let bits = self.bit_for_each_lane(self.result)?;
-                let (packed, mask_type) =
-                    (self.resized(number, bits)?, self.editor.with_scalar(self.result, Type::Int(1)));
+                let (packed, mask_type) = (
+                    self.resized(number, bits)?,
+                    self.editor.with_scalar(self.result, Type::Int(1)),
+                );
                 let mask = self.editor.cast(Opcode::BitCast, packed, mask_type);
                 self.resized(mask, self.result)
             }
@@ -222,8 +256,14 @@ impl CallLowering<'_, '_> {
                 stem += table::atomic_operation(self.template(0)?).ok_or("it has no such atomic operation")?;
             }
         }
-        IntrinsicCall { stem: &stem, overloads: &overloads, effect: intrinsic.effect, result, args: &args }
-            .insert(self.editor)
+        IntrinsicCall {
+            stem: &stem,
+            overloads: &overloads,
+            effect: intrinsic.effect,
+            result,
+            args: &args,
+        }
+        .insert(self.editor)
     }
 
     fn call_llvm(
@@ -233,7 +273,14 @@ impl CallLowering<'_, '_> {
         effect: Effect,
         args: &[Operand],
     ) -> Result<Operand, String> {
-        IntrinsicCall { stem: intrinsic.name(), overloads, effect, result: self.result, args }.insert(self.editor)
+        IntrinsicCall {
+            stem: intrinsic.name(),
+            overloads,
+            effect,
+            result: self.result,
+            args,
+        }
+        .insert(self.editor)
     }
 
     fn multiply_and_add(&mut self) -> Result<Operand, String> {
@@ -290,7 +337,12 @@ impl CallLowering<'_, '_> {
     }
 
     fn width(&self, ty: TypeId) -> Result<u32, String> {
-        Ok(self.editor.module.pools.int_width(ty).ok_or("it has another type where integers belong")?)
+        Ok(self
+            .editor
+            .module
+            .pools
+            .int_width(ty)
+            .ok_or("it has another type where integers belong")?)
     }
 
     fn bit_for_each_lane(&mut self, vector: TypeId) -> Result<TypeId, String> {
@@ -310,7 +362,10 @@ impl CallLowering<'_, '_> {
     fn mask(&mut self, numbers: Operand) -> Result<Operand, String> {
         self.width(numbers.value_type())?;
         let pools = &mut self.editor.module.pools;
-        let zero = Operand { value: pools.zero(pools[numbers.value_type()]), ..numbers };
+        let zero = Operand {
+            value: pools.zero(pools[numbers.value_type()]),
+            ..numbers
+        };
         Ok(self.editor.compare(IntPredicate::Ne, numbers, zero))
     }
 
@@ -328,7 +383,13 @@ impl CallLowering<'_, '_> {
     fn pointers(&mut self, numbers: Operand, space: u32) -> Result<Operand, String> {
         let wide_type = self.editor.with_scalar(numbers.value_type(), Type::Int(64));
         let wide = self.resized(numbers, wide_type)?;
-        let to = self.editor.with_scalar(wide_type, Type::Pointer { pointee: None, space: AddrSpace(space) });
+        let to = self.editor.with_scalar(
+            wide_type,
+            Type::Pointer {
+                pointee: None,
+                space: AddrSpace(space),
+            },
+        );
         Ok(self.editor.cast(Opcode::IntToPtr, wide, to))
     }
 
@@ -343,6 +404,8 @@ impl CallLowering<'_, '_> {
             Alignment::OfTheVector => layout.of(self.editor.module, ty).map(|shape| shape.align),
             Alignment::Stated => u64::try_from(self.template(2)?).ok(),
         };
-        Ok(bytes.filter(|&bytes| bytes.is_power_of_two() && bytes <= LARGEST).ok_or("it has no valid alignment")?)
+        Ok(bytes
+            .filter(|&bytes| bytes.is_power_of_two() && bytes <= LARGEST)
+            .ok_or("it has no valid alignment")?)
     }
 }

@@ -67,16 +67,26 @@ pub fn lower(module: &mut Module, request: Request, options: &Options, journal: 
         return Ok(false);
     };
     if module.dialect.has_typed_pointers() {
-        return Err(refusal(module, first, "is ESIMD code with typed pointers, and only DPC++ 2025's can be lowered"));
+        return Err(refusal(
+            module,
+            first,
+            "is ESIMD code with typed pointers, and only DPC++ 2025's can be lowered",
+        ));
     }
     module.forget_derived_tables();
-    let mut side = if request.has_no_ordinary_code { Side::whole(module) } else { Side::separate(module) };
+    let mut side = if request.has_no_ordinary_code {
+        Side::whole(module)
+    } else {
+        Side::separate(module)
+    };
     let (declarations, mut simplifier) = (Declarations::new(module), Simplifier::new(module));
     let mut layout = Layout::new(module);
 
     // Before inlining, each call is there only once.
     for &id in &side.functions {
-        let lowered = module.edit(id, |editor| declarations.lower_calls(editor, &mut layout)).transpose()?;
+        let lowered = module
+            .edit(id, |editor| declarations.lower_calls(editor, &mut layout))
+            .transpose()?;
         journal.count(Action::Rewritten, "call", lowered.unwrap_or(0));
         module.edit(id, conversions::widen);
         simplifier.shrink(module, id, journal);
@@ -85,17 +95,24 @@ pub fn lower(module: &mut Module, request: Request, options: &Options, journal: 
     let keeps_noinline = !request.inlines_everything && !SpecialGlobals::new(module).has_volatile();
     inlining::run(module, &side.functions, &declarations, keeps_noinline, options, journal)?;
     side.forget_removed(module);
-    side.functions.iter().for_each(|&id| simplifier.simplify(module, id, journal));
+    side.functions
+        .iter()
+        .for_each(|&id| simplifier.simplify(module, id, journal));
     if unwrap_vectors(module, &side, options)? {
-        side.functions.iter().for_each(|&id| simplifier.simplify(module, id, journal));
+        side.functions
+            .iter()
+            .for_each(|&id| simplifier.simplify(module, id, journal));
     }
 
     let roots = Roots::find(module, options)?;
     let live = live_symbols(module, &UseGraph::new(module), &side, &roots);
-    side.used.extend(side.functions.extract_if(.., |id| !live.contains(*id)));
+    side.used
+        .extend(side.functions.extract_if(.., |id| !live.contains(*id)));
     let special = SpecialGlobals::new(module);
     for &id in &side.functions {
-        let lowered = module.edit(id, |editor| special.lower_accesses(editor, &mut layout)).transpose();
+        let lowered = module
+            .edit(id, |editor| special.lower_accesses(editor, &mut layout))
+            .transpose();
         if lowered.map_err(|reason| refusal(module, id, &reason))? == Some(true) {
             simplifier.simplify(module, id, journal);
         }
@@ -106,12 +123,19 @@ pub fn lower(module: &mut Module, request: Request, options: &Options, journal: 
     }
 
     let uses = UseGraph::new(module);
-    for &id in side.functions.iter().filter(|&&id| is_kernel(module, id)).collect::<Vec<_>>() {
+    for &id in side
+        .functions
+        .iter()
+        .filter(|&&id| is_kernel(module, id))
+        .collect::<Vec<_>>()
+    {
         if request.is_stateful {
             marks::pass_buffers_as_surfaces(module, id, !uses.neighbours(id, petgraph::Incoming).is_empty())?;
         }
         marks::mark_kernel(module, id, resources.get(&id).copied().unwrap_or_default());
-        journal.note(Action::Rewritten, "kernel", || (module.display_symbol(id), String::new()));
+        journal.note(Action::Rewritten, "kernel", || {
+            (module.display_symbol(id), String::new())
+        });
     }
     finish(module, &side, &declarations, &roots)?;
     Ok(true)
@@ -164,12 +188,21 @@ fn finish(module: &mut Module, side: &Side, declarations: &Declarations, roots: 
         let mut used = uses.neighbours(id, petgraph::Outgoing).into_iter();
         if let Some((left, _)) = used.find(|(used, _)| declarations.is_esimd(*used)) {
             let name = module.display_symbol(left);
-            return Err(refusal(module, id, &format!("uses `{name}` other than by a plain call")));
+            return Err(refusal(
+                module,
+                id,
+                &format!("uses `{name}` other than by a plain call"),
+            ));
         }
     }
     let live = live_symbols(module, &uses, side, roots);
     let kept_variables = side.used.iter().filter(|&&id| module.symbols[id].variable().is_some());
-    let starts = side.functions.iter().chain(kept_variables).copied().filter(|&id| live.contains(id));
+    let starts = side
+        .functions
+        .iter()
+        .chain(kept_variables)
+        .copied()
+        .filter(|&id| live.contains(id));
     for id in uses.reach_by_mentions(starts, |id| side.ordinary.contains(id)) {
         if !side.ordinary.contains(id) || module.symbols[id].variable().is_some() {
             marks::mark_symbol(module, id);

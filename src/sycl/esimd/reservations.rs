@@ -62,19 +62,30 @@ fn reserving_calls(module: &Module, function: SymbolId, declarations: &Declarati
     let mut found = Vec::new();
     for (id, call) in module.symbols[function].body().into_iter().flat_map(Function::calls) {
         if let Some(reservation) = declarations.reservation(call.callee) {
-            found.push(ReservingCall { id, reservation, argument: only_argument(call) });
+            found.push(ReservingCall {
+                id,
+                reservation,
+                argument: only_argument(call),
+            });
         }
     }
     found
 }
 
 fn only_argument(call: Call) -> Option<Operand> {
-    if let [only] = call.args { Some(only.plain()) } else { None }
+    if let [only] = call.args {
+        Some(only.plain())
+    } else {
+        None
+    }
 }
 
 /// The value of a constant that is not signed, and has at most 32 bits.
 fn amount(module: &Module, argument: Option<Operand>) -> Option<u64> {
-    let width = module.pools.int_width(argument?.value_type()).filter(|&width| width <= 32)?;
+    let width = module
+        .pools
+        .int_width(argument?.value_type())
+        .filter(|&width| width <= 32)?;
     Some(module.pools.as_int(argument?.value)? as u64 & ((1 << width) - 1))
 }
 
@@ -83,9 +94,15 @@ fn settle(editor: &mut Editor, id: InstId, number: u64) -> Result<(), &'static s
     if let (Some(result), Some(call)) = (editor.inst(id).result, editor.parts(id).call()) {
         let ty = editor.module.call_result(call);
         let is_scalar = editor.module.pools.lanes(ty).is_none();
-        let width =
-            editor.module.pools.int_width(ty).filter(|&width| is_scalar && u128::from(number) >> width.min(64) == 0);
-        let value = editor.module.pools.wrapped_int(width.ok_or("reserves more than it can number")?, number.into());
+        let width = editor
+            .module
+            .pools
+            .int_width(ty)
+            .filter(|&width| is_scalar && u128::from(number) >> width.min(64) == 0);
+        let value = editor
+            .module
+            .pools
+            .wrapped_int(width.ok_or("reserves more than it can number")?, number.into());
         editor.replace_uses(result, value);
     }
     editor.remove(id);
@@ -118,9 +135,15 @@ fn lower_own(editor: &mut Editor, calls: &[ReservingCall]) -> Result<Resources, 
                 None => {
                     resources.is_sized_late = true;
                     let (args, effect) = (call.argument.as_slice(), Effect::Any);
-                    IntrinsicCall { stem: "llvm.genx.slm.init", overloads: &[], effect, result: TypeId::VOID, args }
-                        .insert(editor.before(call.id))
-                        .map_err(|_| "calls `slm_init` with a size of an unexpected type")?;
+                    IntrinsicCall {
+                        stem: "llvm.genx.slm.init",
+                        overloads: &[],
+                        effect,
+                        result: TypeId::VOID,
+                        args,
+                    }
+                    .insert(editor.before(call.id))
+                    .map_err(|_| "calls `slm_init` with a size of an unexpected type")?;
                 }
             },
             Reservation::Barriers => resources.barriers = resources.barriers.max(amount.ok_or(NOT_CONSTANT)?),
@@ -156,16 +179,26 @@ impl Frames {
         let mut held_before = held_after.clone();
         let mut extents: HashMap<Value, Range<u64>> = HashMap::default();
         for block in reverse_postorder(&blocks) {
-            let mut held = blocks.predecessors(block).filter_map(|before| held_after[before]).max().unwrap_or(0);
+            let mut held = blocks
+                .predecessors(block)
+                .filter_map(|before| held_after[before])
+                .max()
+                .unwrap_or(0);
             held_before[block] = Some(held);
             for id in blocks.insts(block) {
-                let Some(call) = function.call(&function[id]) else { continue };
+                let Some(call) = function.call(&function[id]) else {
+                    continue;
+                };
                 match declarations.reservation(call.callee) {
                     Some(Reservation::LocalFrame) => {
                         let size =
                             amount(module, only_argument(call)).ok_or("has an `slm_allocator` of no constant size")?;
                         frames.offsets.insert(id, held);
-                        extents.extend(function[id].result.map(|result| (Value::Local(result), held..held + size)));
+                        extents.extend(
+                            function[id]
+                                .result
+                                .map(|result| (Value::Local(result), held..held + size)),
+                        );
                         held += size;
                         frames.peak = frames.peak.max(held);
                     }
@@ -176,12 +209,18 @@ impl Frames {
                             _ => {}
                         }
                     }
-                    _ => frames.calls.extend(call.callee.as_symbol().map(|callee| (callee, held))),
+                    _ => frames
+                        .calls
+                        .extend(call.callee.as_symbol().map(|callee| (callee, held))),
                 }
             }
             held_after[block] = Some(held);
         }
-        let grows = |block: usize| blocks.predecessors(block).any(|before| held_after[before] > held_before[block]);
+        let grows = |block: usize| {
+            blocks
+                .predecessors(block)
+                .any(|before| held_after[before] > held_before[block])
+        };
         if (0..blocks.count()).any(grows) {
             return Err("has an `slm_allocator` in a loop that is not seen to release it");
         }
@@ -215,8 +254,13 @@ fn place_frames(
 ) -> Result<(), Error> {
     let mut frames: HashMap<SymbolId, Frames> = HashMap::default();
     for &id in callees_first {
-        let Some(body) = module.symbols[id].body() else { continue };
-        frames.insert(id, Frames::of(module, body, declarations).map_err(|reason| refusal(module, id, reason))?);
+        let Some(body) = module.symbols[id].body() else {
+            continue;
+        };
+        frames.insert(
+            id,
+            Frames::of(module, body, declarations).map_err(|reason| refusal(module, id, reason))?,
+        );
     }
     // A function has one copy for all its callers, so its frames start above those of each.
     let mut starts: HashMap<SymbolId, u64> = resources.iter().map(|(&id, own)| (id, own.local_bytes)).collect();
@@ -230,7 +274,11 @@ fn place_frames(
     let mut ends: HashMap<SymbolId, u64> = HashMap::default();
     for &id in callees_first {
         let (start, own) = (starts[&id], &frames[&id]);
-        let end = own.calls.iter().filter_map(|(callee, _)| ends.get(callee).copied()).fold(start + own.peak, u64::max);
+        let end = own
+            .calls
+            .iter()
+            .filter_map(|(callee, _)| ends.get(callee).copied())
+            .fold(start + own.peak, u64::max);
         ends.insert(id, end);
         if is_kernel(module, id) {
             let resources = resources.entry(id).or_default();
@@ -245,9 +293,14 @@ fn place_frames(
         }
         let calls = reserving_calls(module, id, declarations);
         let settle_all = |editor: &mut Editor| {
-            calls.iter().try_for_each(|call| settle(editor, call.id, start + own.offsets.get(&call.id).unwrap_or(&0)))
+            calls
+                .iter()
+                .try_for_each(|call| settle(editor, call.id, start + own.offsets.get(&call.id).unwrap_or(&0)))
         };
-        module.edit(id, settle_all).transpose().map_err(|reason| refusal(module, id, reason))?;
+        module
+            .edit(id, settle_all)
+            .transpose()
+            .map_err(|reason| refusal(module, id, reason))?;
     }
     Ok(())
 }
@@ -283,6 +336,10 @@ fn callers_in_order(
     }
     match toposort(&calls, None) {
         Ok(order) => Ok(order.into_iter().map(|node| calls[node]).collect()),
-        Err(cycle) => Err(refusal(module, calls[cycle.node_id()], "leads to an `slm_allocator`, and is recursive")),
+        Err(cycle) => Err(refusal(
+            module,
+            calls[cycle.node_id()],
+            "leads to an `slm_allocator`, and is recursive",
+        )),
     }
 }

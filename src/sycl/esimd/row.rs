@@ -118,14 +118,23 @@ pub enum Naming {
 
 impl Argument {
     pub const fn new(source: Source) -> Self {
-        Self { source, naming: Naming::Never }
+        Self {
+            source,
+            naming: Naming::Never,
+        }
     }
 
     pub const fn named(self) -> Self {
-        Self { naming: Naming::Always, ..self }
+        Self {
+            naming: Naming::Always,
+            ..self
+        }
     }
 
     pub const fn named_if_float(self) -> Self {
-        Self { naming: Naming::IfResultIsFloat, ..self }
+        Self {
+            naming: Naming::IfResultIsFloat,
+            ..self
+        }
     }
 }

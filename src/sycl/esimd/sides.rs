@@ -36,7 +36,10 @@ pub fn mark_calling_kernels(module: &mut Module) -> bool {
     let callers = with_callers(module, marked);
     kernels.retain(|&id| callers.contains(id));
     for &id in &kernels {
-        let attachment = Attachment { kind: module.pools.str(sycl::EXPLICIT_SIMD), node: module.add_tuple(&[]) };
+        let attachment = Attachment {
+            kind: module.pools.str(sycl::EXPLICIT_SIMD),
+            node: module.add_tuple(&[]),
+        };
         module.symbols[id].attachments.push(attachment);
     }
     !kernels.is_empty()
@@ -57,8 +60,17 @@ pub struct Side {
 impl Side {
     /// All of a module that has no ordinary code.
     pub fn whole(module: &Module) -> Self {
-        let (functions, used) = module.symbols.ids().into_iter().partition(|&id| module.symbols[id].body().is_some());
-        Self { functions, used, ordinary: IdSet::default(), first_new_symbol: module.symbols.bound() }
+        let (functions, used) = module
+            .symbols
+            .ids()
+            .into_iter()
+            .partition(|&id| module.symbols[id].body().is_some());
+        Self {
+            functions,
+            used,
+            ordinary: IdSet::default(),
+            first_new_symbol: module.symbols.bound(),
+        }
     }
 
     /// What the functions that are marked as ESIMD reach. A function that ordinary code can reach too is copied.
@@ -87,7 +99,12 @@ impl Side {
                 module.edit(id, |editor| editor.rewrite(Replacements(&copies)));
             }
         }
-        Self { functions, used, ordinary, first_new_symbol: module.symbols.bound() }
+        Self {
+            functions,
+            used,
+            ordinary,
+            first_new_symbol: module.symbols.bound(),
+        }
     }
 
     pub fn forget_removed(&mut self, module: &Module) {

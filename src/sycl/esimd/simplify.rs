@@ -21,7 +21,11 @@ impl Simplifier {
     pub fn new(module: &Module) -> Self {
         let mut folder = Folder::new(module);
         folder.builds_vectors = true;
-        Self { layout: Layout::new(module), promoter: Promoter::new(module), folder }
+        Self {
+            layout: Layout::new(module),
+            promoter: Promoter::new(module),
+            folder,
+        }
     }
 
     /// Takes away the slots of parameters and plain variables, which are most of an unoptimized function.
@@ -51,7 +55,10 @@ impl Simplifier {
 fn forget_lost_variables(editor: &mut Editor) {
     let (module, function) = (&*editor.module, editor.function());
     let (mut lost, mut with_value) = (Vec::new(), HashSet::default());
-    for (id, inst) in function.iter().filter(|(_, inst)| module.debug_kind(function, inst).is_some()) {
+    for (id, inst) in function
+        .iter()
+        .filter(|(_, inst)| module.debug_kind(function, inst).is_some())
+    {
         let [value, variable, ..] = function.call(inst).map_or(function.operands(inst), |call| call.args) else {
             continue;
         };

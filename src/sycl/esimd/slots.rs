@@ -42,11 +42,20 @@ pub fn split(editor: &mut Editor, layout: &mut Layout) -> bool {
         if slot.escapes || slot.accesses.iter().all(is_plain) {
             continue;
         }
-        let Some(fields) = fields_of(editor.module, &mut slot.accesses) else { continue };
+        let Some(fields) = fields_of(editor.module, &mut slot.accesses) else {
+            continue;
+        };
         for field in &fields {
-            let alloca = View::Alloca { ty: field.whole.ty, count: None, space: AddrSpace::DEFAULT };
+            let alloca = View::Alloca {
+                ty: field.whole.ty,
+                count: None,
+                space: AddrSpace::DEFAULT,
+            };
             let pointer = editor.before(slot.id).insert(alloca);
-            field.accesses.iter().for_each(|&access| redirect(editor, access, field.whole, pointer));
+            field
+                .accesses
+                .iter()
+                .for_each(|&access| redirect(editor, access, field.whole, pointer));
         }
         has_changed = true;
     }
@@ -59,7 +68,11 @@ fn find_slots(module: &Module, function: &Function, layout: &mut Layout) -> Vec<
     for (id, inst) in entry {
         if let (View::Alloca { count: None, .. }, Some(result)) = (function.view(inst), inst.result) {
             positions[result.index()] = Some(slots.len());
-            slots.push(SplittableAlloca { id, accesses: Vec::new(), escapes: !inst.is_simple() });
+            slots.push(SplittableAlloca {
+                id,
+                accesses: Vec::new(),
+                escapes: !inst.is_simple(),
+            });
         }
     }
     if slots.is_empty() {
@@ -92,7 +105,12 @@ fn find_slots(module: &Module, function: &Function, layout: &mut Layout) -> Vec<
         let Some(slot) = slot_at(pointer.value) else { continue };
         match (origins.of(module, pointer.value).offset, layout.of(module, ty)) {
             (Some(offset), Some(shape)) if shape.stored > 0 && offset.checked_add(shape.stored).is_some() => {
-                slots[slot].accesses.push(Access { id, offset, size: shape.stored, ty });
+                slots[slot].accesses.push(Access {
+                    id,
+                    offset,
+                    size: shape.stored,
+                    ty,
+                });
             }
             _ => slots[slot].escapes = true,
         }
@@ -112,7 +130,10 @@ fn fields_of(module: &Module, accesses: &mut [Access]) -> Option<Vec<Field>> {
                 part_of(module, field.whole, access)?;
                 field.accesses.push(access);
             }
-            _ => fields.push(Field { whole: access, accesses: vec![access] }),
+            _ => fields.push(Field {
+                whole: access,
+                accesses: vec![access],
+            }),
         }
     }
     Some(fields)
@@ -131,7 +152,10 @@ fn part_of(module: &Module, whole: Access, access: Access) -> Option<Extent> {
         return cast_between(module, whole.ty, access.ty).map(|_| Extent::All);
     }
     let (lanes, element) = (pools.lanes(whole.ty)?.len, pools.scalar_of(whole.ty));
-    let (offset, is_one_element) = (access.offset - whole.offset, access.size.checked_mul(lanes) == Some(whole.size));
+    let (offset, is_one_element) = (
+        access.offset - whole.offset,
+        access.size.checked_mul(lanes) == Some(whole.size),
+    );
     cast_between(module, element, access.ty)?;
     (is_one_element && fills_its_bytes(module, element) && offset % access.size == 0)
         .then(|| Extent::Lane(offset / access.size))
@@ -139,7 +163,11 @@ fn part_of(module: &Module, whole: Access, access: Access) -> Option<Extent> {
 
 /// Whether a type holds numbers with no spare bits.
 fn fills_its_bytes(module: &Module, ty: TypeId) -> bool {
-    module.pools.int_width(ty).or(module.pools.float_width(ty)).is_some_and(|bits| bits % 8 == 0)
+    module
+        .pools
+        .int_width(ty)
+        .or(module.pools.float_width(ty))
+        .is_some_and(|bits| bits % 8 == 0)
 }
 
 /// The cast that keeps the bits, between two types that take the same number of bytes.
@@ -185,7 +213,11 @@ fn redirect(editor: &mut Editor, access: Access, whole: Access, pointer: Operand
         }
         // A cast to the same type is folded away, which is cheaper than replacing the uses here.
         let opcode = cast_between(editor.module, value.value_type(), access.ty).unwrap_or(Opcode::BitCast);
-        editor.defining(result).insert(View::Cast { opcode, value, to: access.ty });
+        editor.defining(result).insert(View::Cast {
+            opcode,
+            value,
+            to: access.ty,
+        });
     }
     editor.remove(access.id);
 }

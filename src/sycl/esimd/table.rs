@@ -16,8 +16,9 @@ pub fn find(function: &str) -> Option<&'static Row> {
 
 /// What an intrinsic's name calls the `atomic_op` of this number.
 pub fn atomic_operation(number: i128) -> Option<&'static str> {
-    const ON_INTEGERS: [&str; 13] =
-        ["add", "sub", "inc", "dec", "min", "max", "xchg", "cmpxchg", "and", "or", "xor", "imin", "imax"];
+    const ON_INTEGERS: [&str; 13] = [
+        "add", "sub", "inc", "dec", "min", "max", "xchg", "cmpxchg", "and", "or", "xor", "imin", "imax",
+    ];
     match number {
         0x10 => Some("fmax"),
         0x11 => Some("fmin"),
@@ -63,7 +64,13 @@ const fn row(name: &'static str, lowering: Lowering) -> Row {
 }
 
 const fn intrinsic(name: &'static str, effect: Effect, tail: Arguments) -> Intrinsic {
-    Intrinsic { name, variant: Variant::Only, effect, head: &[], tail }
+    Intrinsic {
+        name,
+        variant: Variant::Only,
+        effect,
+        head: &[],
+        tail,
+    }
 }
 
 const fn call(name: &'static str, genx: &'static str, effect: Effect, tail: Arguments) -> Row {
@@ -71,7 +78,13 @@ const fn call(name: &'static str, genx: &'static str, effect: Effect, tail: Argu
 }
 
 const fn headed(name: &'static str, genx: &'static str, effect: Effect, head: Arguments, tail: Arguments) -> Row {
-    row(name, Lowering::Call(Intrinsic { head, ..intrinsic(genx, effect, tail) }))
+    row(
+        name,
+        Lowering::Call(Intrinsic {
+            head,
+            ..intrinsic(genx, effect, tail)
+        }),
+    )
 }
 
 /// Arithmetic whose intrinsic has the function's own name.
@@ -80,11 +93,23 @@ const fn same(name: &'static str, tail: Arguments) -> Row {
 }
 
 const fn by_element(name: &'static str, genx: &'static str, tail: Arguments) -> Row {
-    row(name, Lowering::Call(Intrinsic { variant: Variant::ByElement, ..intrinsic(genx, Pure, tail) }))
+    row(
+        name,
+        Lowering::Call(Intrinsic {
+            variant: Variant::ByElement,
+            ..intrinsic(genx, Pure, tail)
+        }),
+    )
 }
 
 const fn atomic(name: &'static str, genx: &'static str, tail: Arguments) -> Row {
-    row(name, Lowering::Call(Intrinsic { variant: Variant::ByAtomicOperation, ..intrinsic(genx, Any, tail) }))
+    row(
+        name,
+        Lowering::Call(Intrinsic {
+            variant: Variant::ByAtomicOperation,
+            ..intrinsic(genx, Any, tail)
+        }),
+    )
 }
 
 const UNARY: Arguments = &[like(0)];

@@ -34,7 +34,11 @@ impl Actions<'_> {
     /// The last `count` words, as attributes.
     #[inline]
     pub(super) fn pop_attrs(&mut self, count: Count) -> Attrs {
-        if count == 0 { Attrs::EMPTY } else { self.pop_attrs_except(count, |_, _| false) }
+        if count == 0 {
+            Attrs::EMPTY
+        } else {
+            self.pop_attrs_except(count, |_, _| false)
+        }
     }
 
     /// Like [`Self::pop_attrs`], without the words that `take` has another use for.
@@ -144,7 +148,9 @@ impl Actions<'_> {
 
     /// The number in `#3` or `!3`.
     pub(super) fn sigil_number(&mut self, token: Token) -> Fallible<u32> {
-        let Name::Numbered(number) = self.name(token)? else { return Err(Fault::syntax(token, "expected a number")) };
+        let Name::Numbered(number) = self.name(token)? else {
+            return Err(Fault::syntax(token, "expected a number"));
+        };
         Ok(number)
     }
 
@@ -155,7 +161,13 @@ impl Actions<'_> {
         }
         if self.resolver.outline.resolve(token).is_none() {
             // LLVM allows this. The empty entry keeps a new group from taking the number.
-            self.module.groups.insert(number, AttrGroup { line: 0, attrs: Attrs::EMPTY });
+            self.module.groups.insert(
+                number,
+                AttrGroup {
+                    line: 0,
+                    attrs: Attrs::EMPTY,
+                },
+            );
         }
         self.push_attr(Attr::Group(number));
         Ok(())
@@ -169,7 +181,9 @@ impl Actions<'_> {
     /// A bare `comdat` names the one that is called like its symbol.
     pub fn push_own_comdat(&mut self, word: Token) {
         let outline = self.resolver.outline;
-        let id = outline.find_comdat(&outline.name(self.items[0])).and_then(|item| self.resolver.id(item));
+        let id = outline
+            .find_comdat(&outline.name(self.items[0]))
+            .and_then(|item| self.resolver.id(item));
         if id.is_none() {
             self.complain(word, "needs a comdat of the symbol's own name, which is not defined");
         }
@@ -190,6 +204,9 @@ impl Actions<'_> {
     pub fn push_type_piece(&mut self, ty: TypeId) {
         let is_comma = |piece: &Piece| matches!(piece.kind, PieceKind::Token(text) if self.module.pools.is(text, ","));
         let spaced = self.stacks.pieces.last().is_some_and(is_comma);
-        self.stacks.pieces.push(Piece { spaced, kind: PieceKind::Type(ty) });
+        self.stacks.pieces.push(Piece {
+            spaced,
+            kind: PieceKind::Type(ty),
+        });
     }
 }

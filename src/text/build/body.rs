@@ -49,7 +49,11 @@ pub fn opcode_of(token: Token, source: &[u8]) -> Opcode {
 
 /// Checks the opcodes whose operands the grammar takes as an open list.
 pub fn check_operand_count(at: Token, opcode: Opcode, count: usize) -> Fallible<()> {
-    let allowed = if opcode.is_binary() { &(2..=2) } else { &opcode.row().operands };
+    let allowed = if opcode.is_binary() {
+        &(2..=2)
+    } else {
+        &opcode.row().operands
+    };
     // A branch has one target, or a condition and two.
     if allowed.contains(&count) && (opcode, count) != (Opcode::Br, 2) {
         return Ok(());
@@ -61,14 +65,21 @@ pub fn check_operand_count(at: Token, opcode: Opcode, count: usize) -> Fallible<
         (fewest, most) if fewest == most => format!("{most} operands"),
         (fewest, most) => format!("{fewest} or {most} operands"),
     };
-    Err(Fault::syntax(at, format!("expected {expected} for `{}`", opcode.word())))
+    Err(Fault::syntax(
+        at,
+        format!("expected {expected} for `{}`", opcode.word()),
+    ))
 }
 
 impl Actions<'_> {
     pub fn start_body(&mut self) {
         self.take_attachments();
-        self.body =
-            Progress { started: true, counted: self.item().start, line: self.item().line, ..Progress::default() };
+        self.body = Progress {
+            started: true,
+            counted: self.item().start,
+            line: self.item().line,
+            ..Progress::default()
+        };
     }
 
     fn line_of(&mut self, token: Token) -> u32 {
@@ -84,7 +95,10 @@ impl Actions<'_> {
         if is_complete {
             Ok(())
         } else {
-            Err(Fault::syntax(at, "expected an instruction: a block must end in a terminator"))
+            Err(Fault::syntax(
+                at,
+                "expected an instruction: a block must end in a terminator",
+            ))
         }
     }
 
@@ -105,8 +119,15 @@ impl Actions<'_> {
     }
 
     fn open_block(&mut self, label: Option<Token>) -> Fallible<()> {
-        let opcode = if label.is_some() { Opcode::Label } else { Opcode::ImplicitLabel };
-        let inst = Inst { result: Some(self.define_local(label)?), ..Inst::new(opcode, self.body.line) };
+        let opcode = if label.is_some() {
+            Opcode::Label
+        } else {
+            Opcode::ImplicitLabel
+        };
+        let inst = Inst {
+            result: Some(self.define_local(label)?),
+            ..Inst::new(opcode, self.body.line)
+        };
         self.stacks.insts.push(inst);
         self.body.block_is_open = true;
         Ok(())
@@ -119,7 +140,10 @@ impl Actions<'_> {
         let inst = &mut self.body.inst;
         (inst.ty, inst.flags) = (ty, leading.flags);
         if opcode.is_call() {
-            inst.detail = Detail::Call { convention: leading.convention, result_attrs: leading.rest };
+            inst.detail = Detail::Call {
+                convention: leading.convention,
+                result_attrs: leading.rest,
+            };
         } else {
             inst.detail = leading.predicate.map_or(Detail::None, Detail::Compare);
             inst.attrs = leading.rest;
@@ -181,7 +205,11 @@ impl Actions<'_> {
     /// Unwinding to the caller is an operand that is nothing.
     pub fn unwind_to_caller(&mut self, word: Token) -> Fallible<()> {
         self.push_bare(Value::Nothing);
-        if word.text(self.text) == b"caller" { Ok(()) } else { Err(Fault::syntax(word, "expected `caller`")) }
+        if word.text(self.text) == b"caller" {
+            Ok(())
+        } else {
+            Err(Fault::syntax(word, "expected `caller`"))
+        }
     }
 
     /// Checks that the instruction may go on, after a comma, with `what`.
@@ -189,7 +217,10 @@ impl Actions<'_> {
         if self.stacks.attachments.len() > self.body.first_attachment {
             Err(Fault::syntax(at, "expected a `!name`: attachments come last"))
         } else if !allowed {
-            Err(Fault::syntax(at, format!("did not expect {what} here in `{}`", self.body.inst.opcode.word())))
+            Err(Fault::syntax(
+                at,
+                format!("did not expect {what} here in `{}`", self.body.inst.opcode.word()),
+            ))
         } else {
             Ok(())
         }
@@ -220,7 +251,11 @@ impl Actions<'_> {
 
     pub fn alignment(&mut self, word: Token, bytes: Token) -> Fallible<()> {
         let inst = self.body.inst;
-        self.allow(word, "an alignment", inst.opcode.row().has_alignment && inst.align.is_none())?;
+        self.allow(
+            word,
+            "an alignment",
+            inst.opcode.row().has_alignment && inst.align.is_none(),
+        )?;
         let align = Align::new(self.unsigned(bytes)?);
         self.body.inst.align = Some(align.ok_or_else(|| Fault::syntax(bytes, "an alignment must be a power of two"))?);
         Ok(())
@@ -246,7 +281,14 @@ impl Actions<'_> {
     }
 
     pub fn finish_inst(&mut self, name: Option<Token>) -> Fallible<()> {
-        let Progress { mut inst, opcode, first_operand, first_attachment, block_is_open, .. } = self.body;
+        let Progress {
+            mut inst,
+            opcode,
+            first_operand,
+            first_attachment,
+            block_is_open,
+            ..
+        } = self.body;
         let (operands, attachments) = (self.stacks.operands.len(), self.stacks.attachments.len());
         check_operand_count(opcode, inst.opcode, operands - first_operand)?;
         let (leading, words) = (self.body.leading, self.stacks.words.len() as Count);

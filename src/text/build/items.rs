@@ -48,12 +48,21 @@ impl Actions<'_> {
         let arguments = has_arguments.then(|| self.pop_pieces());
         let gap = &self.text[word.end() as usize..skim::skip_trivia(self.text, word.end() as usize)];
         let indented = has_arguments || count > 1 || gap.contains(&b'\n');
-        let asm = ModuleAsm { line: self.item().line, arguments, texts: self.pop_texts(count), indented };
+        let asm = ModuleAsm {
+            line: self.item().line,
+            arguments,
+            texts: self.pop_texts(count),
+            indented,
+        };
         self.module.asm.push(asm);
     }
 
     pub fn define_type(&mut self, name: Token, body: Option<TypeId>) -> Fallible<()> {
-        let definition = NamedType { name: self.name(name)?, line: self.item().line, body };
+        let definition = NamedType {
+            name: self.name(name)?,
+            line: self.item().line,
+            body,
+        };
         if definition.name == Name::Unnamed {
             return Err(Fault::syntax(name, "a type needs a name or a number"));
         }
@@ -67,10 +76,21 @@ impl Actions<'_> {
 
     pub fn define_comdat(&mut self, name: Token, word: Token) -> Fallible<()> {
         let Some(selection) = SelectionKind::from_word(word.text(self.text)) else {
-            let hint = if word.span().end == self.text.len() { "; the input seems cut off" } else { "" };
-            return Err(Fault::syntax(word, format!("expected a selection kind, such as `any`{hint}")));
+            let hint = if word.span().end == self.text.len() {
+                "; the input seems cut off"
+            } else {
+                ""
+            };
+            return Err(Fault::syntax(
+                word,
+                format!("expected a selection kind, such as `any`{hint}"),
+            ));
         };
-        let comdat = Comdat { name: self.plain_name(name), line: self.item().line, selection };
+        let comdat = Comdat {
+            name: self.plain_name(name),
+            line: self.item().line,
+            selection,
+        };
         if !self.resolver.checks_only_syntax {
             let id = self.own_id();
             self.module.comdats.fill(id, comdat);
@@ -79,8 +99,13 @@ impl Actions<'_> {
     }
 
     pub fn define_group(&mut self, number: Token, count: Count) -> Fallible<()> {
-        let (number, group) =
-            (self.sigil_number(number)?, AttrGroup { line: self.item().line, attrs: self.pop_attrs(count) });
+        let (number, group) = (
+            self.sigil_number(number)?,
+            AttrGroup {
+                line: self.item().line,
+                attrs: self.pop_attrs(count),
+            },
+        );
         self.module.groups.insert(number, group);
         Ok(())
     }
@@ -88,15 +113,29 @@ impl Actions<'_> {
     pub fn named_metadata(&mut self, name: Token, count: Count) {
         let (name, line) = (self.plain_name(name), self.item().line);
         let super::Builder { module, stacks, .. } = &mut *self.builder;
-        let rows = stacks.fields.drain(stacks.fields.len() - count as usize..).map(|row| row.value);
-        module.named_metadata.entry(name).or_insert(NamedMetadata { line, rows: Vec::new() }).rows.extend(rows);
+        let rows = stacks
+            .fields
+            .drain(stacks.fields.len() - count as usize..)
+            .map(|row| row.value);
+        module
+            .named_metadata
+            .entry(name)
+            .or_insert(NamedMetadata { line, rows: Vec::new() })
+            .rows
+            .extend(rows);
     }
 
     pub fn define_node(&mut self, number: Token, distinct: bool, kind: Option<Token>, count: Count) -> Fallible<()> {
         let number = Some(self.sigil_number(number)?);
         let kind = kind.map(|kind| self.node_kind(kind));
         let start = self.stacks.fields.len() - count as usize;
-        let node = Node { number, line: self.item().line, distinct, kind, fields: self.stacks.fields[start..].into() };
+        let node = Node {
+            number,
+            line: self.item().line,
+            distinct,
+            kind,
+            fields: self.stacks.fields[start..].into(),
+        };
         self.stacks.fields.truncate(start);
         self.nodes.push(node);
         Ok(())
@@ -104,19 +143,30 @@ impl Actions<'_> {
 
     pub fn use_list_order(&mut self, ty: Option<TypeId>, value: Value, count: Count) {
         let value = ty.map_or(Operand::bare(value), |ty| self.operand(ty, value));
-        let order = UseListOrder { line: self.item().line, value, indices: self.pop_operands(count) };
+        let order = UseListOrder {
+            line: self.item().line,
+            value,
+            indices: self.pop_operands(count),
+        };
         self.module.use_list_orders.push(order);
     }
 
     pub fn summary(&mut self) {
-        let summary = Summary { line: self.item().line, tokens: self.pop_pieces() };
+        let summary = Summary {
+            line: self.item().line,
+            tokens: self.pop_pieces(),
+        };
         self.module.summaries.push(summary);
     }
 
     /// Starts a symbol, as a variable; what follows may change its kind.
     pub fn start_symbol(&mut self, token: Token, words: Count, ty: TypeId) -> Fallible<()> {
         let name = match self.name(token)? {
-            Name::Unnamed => self.resolver.outline.implicit_number(self.items[0]).map_or(Name::Unnamed, Name::Numbered),
+            Name::Unnamed => self
+                .resolver
+                .outline
+                .implicit_number(self.items[0])
+                .map_or(Name::Unnamed, Name::Numbered),
             name => name,
         };
         let first = self.stacks.words.len() - words as usize;
@@ -143,7 +193,11 @@ impl Actions<'_> {
             ty,
             properties: Attrs::EMPTY,
             attachments: Vec::new(),
-            kind: SymbolKind::Variable(Variable { constant: false, initializer, attrs: Attrs::EMPTY }),
+            kind: SymbolKind::Variable(Variable {
+                constant: false,
+                initializer,
+                attrs: Attrs::EMPTY,
+            }),
         });
         Ok(())
     }
@@ -177,16 +231,29 @@ impl Actions<'_> {
             (true, None) => {
                 let end = Token::new(Kind::EndOfItem, self.item().end, self.item().end);
                 let is_last = self.items[0] + 1 == self.resolver.outline.items.len();
-                let hint = if is_last { "the input may be cut off" } else { "only an `external` variable has none" };
+                let hint = if is_last {
+                    "the input may be cut off"
+                } else {
+                    "only an `external` variable has none"
+                };
                 return Err(Fault::syntax(end, format!("expected an initializer; {hint}")));
             }
-            (false, Some(_)) => return Err(Fault::syntax(storage, "an external variable cannot have an initializer")),
+            (false, Some(_)) => {
+                return Err(Fault::syntax(
+                    storage,
+                    "an external variable cannot have an initializer",
+                ));
+            }
             _ => {}
         }
         let constant = storage.text(self.text) == b"constant";
         let ty = self.started_symbol().ty;
         let initializer = initializer.map(|value| self.operand(ty, value).value);
-        self.finish_symbol(SymbolKind::Variable(Variable { constant, initializer, attrs }));
+        self.finish_symbol(SymbolKind::Variable(Variable {
+            constant,
+            initializer,
+            attrs,
+        }));
         Ok(())
     }
 
@@ -202,7 +269,11 @@ impl Actions<'_> {
         self.started_symbol().properties = self.pop_attrs(properties);
         let target = ty.map_or(Operand::bare(target), |ty| self.operand(ty, target));
         let is_ifunc = matches!(self.started_symbol().kind, SymbolKind::Ifunc(_));
-        self.finish_symbol(if is_ifunc { SymbolKind::Ifunc(target) } else { SymbolKind::Alias(target) });
+        self.finish_symbol(if is_ifunc {
+            SymbolKind::Ifunc(target)
+        } else {
+            SymbolKind::Alias(target)
+        });
     }
 
     pub fn start_function(
@@ -229,7 +300,11 @@ impl Actions<'_> {
         self.start_symbol(name, modifiers, signature)?;
         let symbol = self.started_symbol();
         symbol.properties = properties;
-        symbol.modifiers = Modifiers { unnamed_addr, space, ..symbol.modifiers };
+        symbol.modifiers = Modifiers {
+            unnamed_addr,
+            space,
+            ..symbol.modifiers
+        };
         Ok(())
     }
 
@@ -242,7 +317,11 @@ impl Actions<'_> {
             locals: locals.names.clone(),
             insts: stacks.insts.drain(..).as_slice().to_vec(),
             operands: stacks.operands.drain(..).as_slice().to_vec(),
-            attachments: if in_body { stacks.attachments.drain(..).as_slice().to_vec() } else { Vec::new() },
+            attachments: if in_body {
+                stacks.attachments.drain(..).as_slice().to_vec()
+            } else {
+                Vec::new()
+            },
         };
         self.finish_symbol(SymbolKind::Function(function));
     }

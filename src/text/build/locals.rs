@@ -21,7 +21,14 @@ pub struct Locals {
 impl Locals {
     pub fn new() -> Self {
         let (names, params, pending, named) = Default::default();
-        Self { names, params, pending, named, numbered: NumberMap::new(0), next_number: 0 }
+        Self {
+            names,
+            params,
+            pending,
+            named,
+            numbered: NumberMap::new(0),
+            next_number: 0,
+        }
     }
 
     /// Forgets everything, before an item that is `length` bytes long.
@@ -60,18 +67,28 @@ impl Locals {
 
     /// The first use of each local that was never defined.
     pub fn undefined(&self) -> Vec<Token> {
-        self.pending.iter().flatten().copied().take(crate::error::MOST_FAULTS).collect()
+        self.pending
+            .iter()
+            .flatten()
+            .copied()
+            .take(crate::error::MOST_FAULTS)
+            .collect()
     }
 }
 
 impl Actions<'_> {
     pub fn local(&mut self, token: Token) -> Fallible<Value> {
         if !self.body.started {
-            return Err(Fault::syntax(token, "expected a constant: only a function's body has local values"));
+            return Err(Fault::syntax(
+                token,
+                "expected a constant: only a function's body has local values",
+            ));
         }
         let name = self.name(token)?;
         let locals = &mut self.builder.locals;
-        Ok(Value::Local(locals.find(name).unwrap_or_else(|| locals.add(name, Some(token)))))
+        Ok(Value::Local(
+            locals.find(name).unwrap_or_else(|| locals.add(name, Some(token))),
+        ))
     }
 
     /// Defines a local. Without a name, it takes the next number.
@@ -91,7 +108,10 @@ impl Actions<'_> {
             (_, Name::Numbered(u32::MAX)) => {
                 let start = self.item().start;
                 let place = written.unwrap_or(Token::new(Kind::Define, start, start));
-                return Err(Fault::syntax(place, "the numbers of this function's values do not fit 32 bits"));
+                return Err(Fault::syntax(
+                    place,
+                    "the numbers of this function's values do not fit 32 bits",
+                ));
             }
             (_, Name::Numbered(number)) => self.locals.next_number = number + 1,
             _ => {}
@@ -123,13 +143,23 @@ impl Actions<'_> {
         let counts_as_before_18 = match name.map(|token| self.name(token)).transpose()? {
             Some(Name::Numbered(number)) if number < self.locals.next_number => {
                 let is_numbered = |param: &&Param| self.locals.names[param.local.index()].as_str().is_none();
-                self.locals.params.iter().filter(is_numbered).filter(|param| param.written).count() == number as usize
+                self.locals
+                    .params
+                    .iter()
+                    .filter(is_numbered)
+                    .filter(|param| param.written)
+                    .count()
+                    == number as usize
             }
             _ => false,
         };
         let local = self.define_local(if counts_as_before_18 { None } else { name })?;
         let attrs = self.pop_attrs(attrs);
-        self.locals.params.push(Param { local, attrs, written: name.is_some() });
+        self.locals.params.push(Param {
+            local,
+            attrs,
+            written: name.is_some(),
+        });
         self.push_type(ty);
         Ok(())
     }

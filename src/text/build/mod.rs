@@ -86,8 +86,15 @@ impl Builder {
 
     /// A builder for another thread, which knows the named types that this one has read.
     pub fn fork(&self) -> Self {
-        let module = Module { pools: self.module.pools.clone(), ..Module::default() };
-        Self { module, types: self.types.clone(), ..Self::new() }
+        let module = Module {
+            pools: self.module.pools.clone(),
+            ..Module::default()
+        };
+        Self {
+            module,
+            types: self.types.clone(),
+            ..Self::new()
+        }
     }
 
     pub fn actions<'a>(&'a mut self, resolver: &'a Resolver<'a>, items: &'a [ItemId]) -> Actions<'a> {
@@ -96,8 +103,14 @@ impl Builder {
             (self.stacks, self.locals) = (Stacks::default(), locals::Locals::new());
         }
         let text = resolver.outline.text;
-        let mut actions =
-            Actions { builder: self, resolver, text, items, symbol: None, body: body::Progress::default() };
+        let mut actions = Actions {
+            builder: self,
+            resolver,
+            text,
+            items,
+            symbol: None,
+            body: body::Progress::default(),
+        };
         actions.start_item();
         actions
     }
@@ -159,7 +172,9 @@ impl<'a> Actions<'a> {
     }
 
     pub fn item_start(&self) -> usize {
-        self.items.first().map_or(self.text.len(), |_| self.item().start as usize)
+        self.items
+            .first()
+            .map_or(self.text.len(), |_| self.item().start as usize)
     }
 
     fn item(&self) -> &'a Item {
@@ -173,8 +188,12 @@ impl<'a> Actions<'a> {
     /// The token's own text.
     #[inline]
     fn intern(&mut self, token: Token) -> Str {
-        let Builder { module, recent_words, .. } = &mut *self.builder;
-        let Some(key) = skim::packed(self.text, token.span()) else { return module.pools.list(token.text(self.text)) };
+        let Builder {
+            module, recent_words, ..
+        } = &mut *self.builder;
+        let Some(key) = skim::packed(self.text, token.span()) else {
+            return module.pools.list(token.text(self.text));
+        };
         let recent = &mut recent_words[usize::from(hash_of(key) as u8)];
         if recent.0 != key {
             *recent = (key, module.pools.list(token.text(self.text)));
@@ -246,7 +265,11 @@ impl<'a> Actions<'a> {
 
     /// The id of what a token refers to.
     fn resolve<I: crate::ir::Id>(&mut self, token: Token) -> Option<I> {
-        let id = self.resolver.outline.resolve(token).and_then(|item| self.resolver.id(item));
+        let id = self
+            .resolver
+            .outline
+            .resolve(token)
+            .and_then(|item| self.resolver.id(item));
         if id.is_none() {
             self.complain(token, "is not defined");
         }

@@ -31,7 +31,10 @@ impl Actions<'_> {
             leading.rest = self.pop_attrs_except(count, |this, word| this.take_leading(opcode, word, &mut leading));
         }
         if matches!(opcode, Opcode::ICmp | Opcode::FCmp) && leading.predicate.is_none() {
-            return Err(Fault::syntax(at, format!("expected a predicate of `{}`", opcode.word())));
+            return Err(Fault::syntax(
+                at,
+                format!("expected a predicate of `{}`", opcode.word()),
+            ));
         }
         Ok(leading)
     }
@@ -77,12 +80,17 @@ impl Actions<'_> {
             Word::Convention(number) => numbered(number.text(self.text)),
             Word::Plain(token) => {
                 let text = token.text(self.text);
-                Convention::from_word(text).map(CallingConv::named).or_else(|| numbered(text.strip_prefix(b"cc")?))
+                Convention::from_word(text)
+                    .map(CallingConv::named)
+                    .or_else(|| numbered(text.strip_prefix(b"cc")?))
             }
             Word::Applied(token, pieces) if token.text(self.text).ends_with(b"cc") => match self.module.pools[pieces] {
-                [Piece { kind: PieceKind::Number(number), .. }]
-                    if let Some(number) = self.module.pools.as_u64(number) =>
-                {
+                [
+                    Piece {
+                        kind: PieceKind::Number(number),
+                        ..
+                    },
+                ] if let Some(number) = self.module.pools.as_u64(number) => {
                     let name = format!("{}({number})", string::lossy(token.text(self.text)));
                     Convention::from_word(name.as_bytes()).map(CallingConv::named)
                 }
@@ -109,7 +117,12 @@ impl Actions<'_> {
                 }
                 Word::Applied(token, pieces) if token.text(self.text) == b"syncscope" && orderings.is_empty() => {
                     let name = match self.module.pools[pieces] {
-                        [Piece { kind: PieceKind::Token(name), .. }] => &self.module.pools[name],
+                        [
+                            Piece {
+                                kind: PieceKind::Token(name),
+                                ..
+                            },
+                        ] => &self.module.pools[name],
                         _ => &[],
                     };
                     let [b'"', name @ .., b'"'] = name else {
@@ -133,9 +146,17 @@ impl Actions<'_> {
         match orderings[..] {
             [ordering, ..] if orderings.len() == expected => {
                 let failure_ordering = orderings.get(1).copied();
-                Ok(Detail::Atomic { ordering, failure_ordering, operation: leading.operation, scope })
+                Ok(Detail::Atomic {
+                    ordering,
+                    failure_ordering,
+                    operation: leading.operation,
+                    scope,
+                })
             }
-            _ => Err(Fault::syntax(at, format!("expected {words} in this `{}`", opcode.word()))),
+            _ => Err(Fault::syntax(
+                at,
+                format!("expected {words} in this `{}`", opcode.word()),
+            )),
         }
     }
 
@@ -153,8 +174,18 @@ impl Actions<'_> {
                 _ => return self.take_convention(word, &mut modifiers.convention),
             },
             Word::Applied(token, pieces) if token.text(self.text) == b"thread_local" => {
-                let [Piece { kind: PieceKind::Token(mode), .. }] = self.module.pools[pieces] else { return false };
-                let Some(mode) = ThreadLocalMode::from_word(&self.module.pools[mode]) else { return false };
+                let [
+                    Piece {
+                        kind: PieceKind::Token(mode),
+                        ..
+                    },
+                ] = self.module.pools[pieces]
+                else {
+                    return false;
+                };
+                let Some(mode) = ThreadLocalMode::from_word(&self.module.pools[mode]) else {
+                    return false;
+                };
                 modifiers.thread_local = Some(mode);
             }
             Word::Attr(Attr::AddrSpace(space)) => modifiers.space = Some(space),

@@ -94,10 +94,12 @@ impl<'a> Resolver<'a> {
                 Spelling::Named(name) => module.pools.find_str(name).map(Name::Named),
                 Spelling::Numbered(number) => number.map(Name::Numbered),
             };
-            let found = item
-                .and_then(|item| self.id(item))
-                .zip(name)
-                .is_some_and(|(id, name)| labels.entry(id).or_insert_with(|| label_names(module, id)).contains(&name));
+            let found = item.and_then(|item| self.id(item)).zip(name).is_some_and(|(id, name)| {
+                labels
+                    .entry(id)
+                    .or_insert_with(|| label_names(module, id))
+                    .contains(&name)
+            });
             if !found {
                 faults.add(*Fault::name(block, text, "is not a block of that function"));
             }
@@ -107,7 +109,13 @@ impl<'a> Resolver<'a> {
 }
 
 fn label_names(module: &Module, id: SymbolId) -> HashSet<Name> {
-    let Some(function) = module.symbols[id].function() else { return HashSet::default() };
-    let labels = function.insts.iter().filter(|inst| inst.opcode.is_label()).filter_map(|inst| inst.result);
+    let Some(function) = module.symbols[id].function() else {
+        return HashSet::default();
+    };
+    let labels = function
+        .insts
+        .iter()
+        .filter(|inst| inst.opcode.is_label())
+        .filter_map(|inst| inst.result);
     labels.map(|label| function.locals[label.index()]).collect()
 }

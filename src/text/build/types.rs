@@ -26,7 +26,10 @@ struct Extent {
 
 impl TypeFacts {
     pub fn new() -> Self {
-        Self { extents: vec![Extent::default(); Pools::default().all_types().count()], bodies: Vec::new() }
+        Self {
+            extents: vec![Extent::default(); Pools::default().all_types().count()],
+            bodies: Vec::new(),
+        }
     }
 
     fn extent(&self, ty: TypeId) -> Extent {
@@ -74,7 +77,11 @@ impl Actions<'_> {
 
     /// Interns a type that holds others. Stars and parameter lists nest without brackets, so depth is counted here.
     fn nested(&mut self, ty: Type, at: Token) -> Fallible<TypeId> {
-        let super::Builder { module: crate::ir::Module { pools, .. }, types, .. } = &mut *self.builder;
+        let super::Builder {
+            module: crate::ir::Module { pools, .. },
+            types,
+            ..
+        } = &mut *self.builder;
         let id = pools.ty(ty);
         if id.index() >= types.extents.len() {
             let mut extent = Extent::default();
@@ -86,9 +93,16 @@ impl Actions<'_> {
                 };
             }
             types.extents.resize(id.index(), Extent::default());
-            types.extents.push(Extent { depth: extent.depth + 1, ..extent });
+            types.extents.push(Extent {
+                depth: extent.depth + 1,
+                ..extent
+            });
         }
-        if types.extent(id).depth > MAX_NESTING { Err(Fault::too_deep(at)) } else { Ok(id) }
+        if types.extent(id).depth > MAX_NESTING {
+            Err(Fault::too_deep(at))
+        } else {
+            Ok(id)
+        }
     }
 
     pub fn push_type(&mut self, ty: TypeId) {
@@ -109,7 +123,11 @@ impl Actions<'_> {
             text => {
                 let bits = decimal(&text[1..]).filter(|bits| (1..=WIDEST).contains(bits));
                 let bits = bits.ok_or_else(|| Fault::syntax(token, format!("expected a width from 1 to {WIDEST}")))?;
-                self.leaf(if text[0] == b'i' { Type::Int(bits as u32) } else { Type::Byte(bits as u32) })
+                self.leaf(if text[0] == b'i' {
+                    Type::Int(bits as u32)
+                } else {
+                    Type::Byte(bits as u32)
+                })
             }
         })
     }
@@ -124,7 +142,9 @@ impl Actions<'_> {
     }
 
     pub fn named_type(&mut self, token: Token) -> TypeId {
-        let Some(id) = self.resolve(token) else { return TypeId::I8 };
+        let Some(id) = self.resolve(token) else {
+            return TypeId::I8;
+        };
         match self.types.body(id) {
             Some(aliased) if !matches!(self.module.pools[aliased], Type::Struct { .. }) => aliased,
             _ => self.leaf(Type::Named(id)),
@@ -133,7 +153,11 @@ impl Actions<'_> {
 
     pub fn opaque_pointer(&mut self, space: AddrSpace) -> TypeId {
         self.module.dialect.pointers = Some(PointerStyle::Opaque);
-        if space == AddrSpace::DEFAULT { TypeId::PTR } else { self.leaf(Type::Pointer { pointee: None, space }) }
+        if space == AddrSpace::DEFAULT {
+            TypeId::PTR
+        } else {
+            self.leaf(Type::Pointer { pointee: None, space })
+        }
     }
 
     pub fn typed_pointer(&mut self, pointee: TypeId, space: AddrSpace, star: Token) -> Fallible<TypeId> {
@@ -142,7 +166,13 @@ impl Actions<'_> {
         }
         self.has_typed_pointers = true;
         self.module.dialect.pointers.get_or_insert(PointerStyle::Typed);
-        self.nested(Type::Pointer { pointee: Some(pointee), space }, star)
+        self.nested(
+            Type::Pointer {
+                pointee: Some(pointee),
+                space,
+            },
+            star,
+        )
     }
 
     pub(super) fn unsigned(&self, token: Token) -> Fallible<u64> {
@@ -153,11 +183,24 @@ impl Actions<'_> {
     }
 
     pub fn array_type(&mut self, len: Token, element: TypeId) -> Fallible<TypeId> {
-        self.nested(Type::Array { len: self.unsigned(len)?, element }, len)
+        self.nested(
+            Type::Array {
+                len: self.unsigned(len)?,
+                element,
+            },
+            len,
+        )
     }
 
     pub fn vector_type(&mut self, len: Token, element: TypeId, scalable: bool) -> Fallible<TypeId> {
-        self.nested(Type::Vector { len: self.unsigned(len)?, element, scalable }, len)
+        self.nested(
+            Type::Vector {
+                len: self.unsigned(len)?,
+                element,
+                scalable,
+            },
+            len,
+        )
     }
 
     pub fn common_vector(&mut self, token: Token) -> Fallible<TypeId> {
@@ -172,33 +215,65 @@ impl Actions<'_> {
             b"float" => TypeId::FLOAT,
             b"double" => TypeId::DOUBLE,
             b"half" => self.leaf(Type::Primitive(Primitive::Half)),
-            _ => self.sized_type(Token::new(token.kind, token.end() - 1 - element.len() as u32, token.end() - 1))?,
+            _ => self.sized_type(Token::new(
+                token.kind,
+                token.end() - 1 - element.len() as u32,
+                token.end() - 1,
+            ))?,
         };
-        self.nested(Type::Vector { len: len.into(), element, scalable: false }, token)
+        self.nested(
+            Type::Vector {
+                len: len.into(),
+                element,
+                scalable: false,
+            },
+            token,
+        )
     }
 
     pub fn struct_type(&mut self, open: Token, fields: Count) -> Fallible<TypeId> {
         let fields = self.pop_types(fields);
-        self.nested(Type::Struct { fields, packed: open.kind == Kind::OpenPacked }, open)
+        self.nested(
+            Type::Struct {
+                fields,
+                packed: open.kind == Kind::OpenPacked,
+            },
+            open,
+        )
     }
 
     pub fn function_type(&mut self, result: TypeId, at: Token, (params, variadic): (Count, bool)) -> Fallible<TypeId> {
         let params = self.pop_types(params);
-        self.nested(Type::Function { result, params, variadic }, at)
+        self.nested(
+            Type::Function {
+                result,
+                params,
+                variadic,
+            },
+            at,
+        )
     }
 
     pub fn target_type(&mut self, name: Token, params: Count) -> Fallible<TypeId> {
-        let ty = Type::Target { name: self.contents(name), params: self.pop_fields(params) };
+        let ty = Type::Target {
+            name: self.contents(name),
+            params: self.pop_fields(params),
+        };
         self.nested(ty, name)
     }
 
     pub fn numbered_space(&mut self, token: Token) -> Fallible<AddrSpace> {
         let number = self.unsigned(token)?.try_into();
-        number.map(AddrSpace).map_err(|_| Fault::syntax(token, "this address space does not fit 32 bits"))
+        number
+            .map(AddrSpace)
+            .map_err(|_| Fault::syntax(token, "this address space does not fit 32 bits"))
     }
 
     pub fn symbolic_space(&mut self, token: Token) -> Fallible<AddrSpace> {
-        let space = self.resolver.data_layout().space_named(&crate::ir::string::unescape(token.contents(self.text)));
+        let space = self
+            .resolver
+            .data_layout()
+            .space_named(&crate::ir::string::unescape(token.contents(self.text)));
         space.ok_or_else(|| Fault::name(token, self.text, "is no address space that the data layout names"))
     }
 }

@@ -28,7 +28,12 @@ impl Actions<'_> {
         if token.text(self.text).starts_with(b"@llvm.dbg.") {
             self.module.dialect.debug_style.get_or_insert(DebugStyle::Intrinsics);
         }
-        if let Some(id) = self.resolver.outline.resolve(token).and_then(|item| self.resolver.id(item)) {
+        if let Some(id) = self
+            .resolver
+            .outline
+            .resolve(token)
+            .and_then(|item| self.resolver.id(item))
+        {
             return Value::Symbol(id);
         }
         match token.spelling(self.text) {
@@ -70,7 +75,9 @@ impl Actions<'_> {
 
     fn typed_constant(&mut self, ty: TypeId, value: Value) -> Value {
         let shape = self.shape(ty);
-        let Value::Word(text) = value else { return self.pools().canonical(shape, value) };
+        let Value::Word(text) = value else {
+            return self.pools().canonical(shape, value);
+        };
         if let Some(&known) = self.literals.get(&(ty, text)) {
             return known;
         }
@@ -82,7 +89,11 @@ impl Actions<'_> {
     fn meaning_of_literal(&mut self, shape: Type, text: Str) -> Value {
         let crate::ir::Module { pools, dialect, .. } = &mut self.builder.module;
         dialect.own_float_bits |= literal::is_later_float(&pools[text]);
-        let format = if let Type::Primitive(format) = shape { format } else { Primitive::Double };
+        let format = if let Type::Primitive(format) = shape {
+            format
+        } else {
+            Primitive::Double
+        };
         if let Some(float) = literal::float(&pools[text], format) {
             return pools.float(float);
         }
@@ -106,31 +117,56 @@ impl Actions<'_> {
 
     pub fn block_address(&mut self, function: Token, block: Token) -> Fallible<Value> {
         self.block_addresses.push((function, block));
-        let constant = Constant::BlockAddress { function: self.global(function), block: self.name(block)? };
+        let constant = Constant::BlockAddress {
+            function: self.global(function),
+            block: self.name(block)?,
+        };
         Ok(self.constant(constant))
     }
 
     pub fn marked(&mut self, word: Token, symbol: Token) -> Value {
-        let constant = Constant::Marked { word: self.intern(word), symbol: self.global(symbol) };
+        let constant = Constant::Marked {
+            word: self.intern(word),
+            symbol: self.global(symbol),
+        };
         self.constant(constant)
     }
 
     pub fn inline_asm(&mut self, flags: Count, text: Token, constraints: Token) -> Fallible<Value> {
         let Leading { flags, rest: attrs, .. } = self.pop_leading(text, Opcode::Asm, flags)?;
-        let constant =
-            Constant::Asm { flags, attrs, text: self.contents(text), constraints: self.contents(constraints) };
+        let constant = Constant::Asm {
+            flags,
+            attrs,
+            text: self.contents(text),
+            constraints: self.contents(constraints),
+        };
         Ok(self.constant(constant))
     }
 
     pub fn expr(&mut self, op: Token, flags: Count, ty: Option<TypeId>, count: Count) -> Fallible<Value> {
         let opcode = super::body::opcode_of(op, self.text);
         if opcode.row().in_constants.is_none() {
-            return Err(Fault::syntax(op, format!("expected a value, found the instruction `{}`", opcode.word())));
+            return Err(Fault::syntax(
+                op,
+                format!("expected a value, found the instruction `{}`", opcode.word()),
+            ));
         }
         super::body::check_operand_count(op, opcode, count as usize)?;
         self.module.dialect.splats |= opcode == Opcode::Splat;
-        let Leading { flags, predicate, rest: attrs, .. } = self.pop_leading(op, opcode, flags)?;
-        let constant = Constant::Expr { opcode, flags, predicate, attrs, ty, operands: self.pop_operands(count) };
+        let Leading {
+            flags,
+            predicate,
+            rest: attrs,
+            ..
+        } = self.pop_leading(op, opcode, flags)?;
+        let constant = Constant::Expr {
+            opcode,
+            flags,
+            predicate,
+            attrs,
+            ty,
+            operands: self.pop_operands(count),
+        };
         Ok(self.constant(constant))
     }
 
@@ -163,16 +199,28 @@ impl Actions<'_> {
     }
 
     pub fn push_bundle(&mut self, tag: Token, count: Count) {
-        let bundle = Constant::Bundle { tag: self.contents(tag), operands: self.pop_operands(count) };
+        let bundle = Constant::Bundle {
+            tag: self.contents(tag),
+            operands: self.pop_operands(count),
+        };
         let bundle = self.constant(bundle);
         self.push_bare(bundle);
     }
 
     pub fn node(&mut self, token: Token) -> Value {
-        let Resolver { outline, selection, has_unread_nodes, .. } = *self.resolver;
+        let Resolver {
+            outline,
+            selection,
+            has_unread_nodes,
+            ..
+        } = *self.resolver;
         if selection[self.items[0]] != Depth::Whole {
             return Value::NULL;
-        } else if has_unread_nodes && outline.resolve(token).is_some_and(|item| selection[item] == Depth::Skipped) {
+        } else if has_unread_nodes
+            && outline
+                .resolve(token)
+                .is_some_and(|item| selection[item] == Depth::Skipped)
+        {
             return self.pools().unread_node();
         }
         self.resolve(token).map_or(Value::NULL, Value::Node)
@@ -192,7 +240,10 @@ impl Actions<'_> {
     }
 
     pub fn inline_node(&mut self, kind: Option<Token>, count: Count) -> Value {
-        let node = Constant::Node { kind: kind.map(|kind| self.node_kind(kind)), fields: self.pop_fields(count) };
+        let node = Constant::Node {
+            kind: kind.map(|kind| self.node_kind(kind)),
+            fields: self.pop_fields(count),
+        };
         self.constant(node)
     }
 
@@ -230,7 +281,9 @@ impl Actions<'_> {
         let joined = if all.text(self.text).iter().all(is_plain) {
             self.intern(all)
         } else {
-            let words: Vec<&[u8]> = Lexer::new(self.text, all.span()).map(|token| token.text(self.text)).collect();
+            let words: Vec<&[u8]> = Lexer::new(self.text, all.span())
+                .map(|token| token.text(self.text))
+                .collect();
             self.pools().list(&words.join(&b' '))
         };
         self.push_field(None, Value::Word(joined));
@@ -238,7 +291,10 @@ impl Actions<'_> {
 
     pub fn push_operator(&mut self, name: Option<Token>, count: Count) {
         let name = name.map_or(List::EMPTY, |name| self.intern(name));
-        let operator = Constant::Operator { name, fields: self.pop_fields(count) };
+        let operator = Constant::Operator {
+            name,
+            fields: self.pop_fields(count),
+        };
         let operator = self.constant(operator);
         self.push_field(None, operator);
     }

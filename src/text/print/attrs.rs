@@ -94,7 +94,9 @@ impl Writer<'_> {
                 self.applied(kind, |writer| writer.number(number));
             }
             Attr::Int(kind, number) => {
-                self.applied(kind, |writer| writer.put(&arguments::spell_number(kind.row().argument, number)));
+                self.applied(kind, |writer| {
+                    writer.put(&arguments::spell_number(kind.row().argument, number))
+                });
             }
             Attr::Type(kind, ty) => self.applied(kind, |writer| writer.ty(ty)),
             Attr::Memory(effects) => {

@@ -77,7 +77,14 @@ impl Writer<'_> {
             }
             (Opcode::CatchRet | Opcode::CleanupRet, [pad, destination]) => {
                 self.enclosed(" from ", &[*pad], "");
-                self.destination(if inst.opcode == Opcode::CatchRet { " to " } else { " unwind " }, destination);
+                self.destination(
+                    if inst.opcode == Opcode::CatchRet {
+                        " to "
+                    } else {
+                        " unwind "
+                    },
+                    destination,
+                );
             }
             (Opcode::UseListOrder, [value, indices @ ..]) => {
                 self.enclosed(" ", &[*value], ", ");
@@ -117,7 +124,11 @@ impl Writer<'_> {
 
     fn opcode_and_flags(&mut self, inst: &Inst) {
         // A record is indented further, and has its kind in place of an opcode.
-        self.put(if inst.opcode == Opcode::DebugRecord { " " } else { inst.opcode.word() });
+        self.put(if inst.opcode == Opcode::DebugRecord {
+            " "
+        } else {
+            inst.opcode.word()
+        });
         if matches!(inst.opcode, Opcode::Load | Opcode::Store) && inst.atomic().is_some() {
             self.word("atomic");
         }
@@ -129,9 +140,15 @@ impl Writer<'_> {
         }
         match inst.detail {
             Detail::Compare(predicate) => self.word(predicate.word()),
-            Detail::Atomic { operation: Some(operation), .. } => self.word(operation.word()),
+            Detail::Atomic {
+                operation: Some(operation),
+                ..
+            } => self.word(operation.word()),
             Detail::DebugRecord(kind) => self.word(kind.word()),
-            Detail::Call { convention, result_attrs } => {
+            Detail::Call {
+                convention,
+                result_attrs,
+            } => {
                 self.convention(convention);
                 self.attrs(result_attrs);
             }
@@ -162,7 +179,11 @@ impl Writer<'_> {
 
     fn destination(&mut self, before: &str, destination: &Operand) {
         self.put(before);
-        self.put(if destination.value == Value::Nothing { "to caller" } else { "label " });
+        self.put(if destination.value == Value::Nothing {
+            "to caller"
+        } else {
+            "label "
+        });
         self.value(destination.value);
     }
 
@@ -176,7 +197,9 @@ impl Writer<'_> {
         self.put(" ");
         self.value(callee);
         self.enclosed("(", args, "");
-        let forwards = rest.first().is_some_and(|first| first.value == Value::Keyword(Keyword::Ellipsis));
+        let forwards = rest
+            .first()
+            .is_some_and(|first| first.value == Value::Keyword(Keyword::Ellipsis));
         self.end_params(!args.is_empty(), forwards);
         self.unordered_attrs(inst.attrs);
 

@@ -41,7 +41,9 @@ impl Writer<'_> {
                 self.put(" }");
             }
             Item::NamedMetadata(position) => {
-                let Some((name, list)) = module.named_metadata.get_index(position as usize) else { return };
+                let Some((name, list)) = module.named_metadata.get_index(position as usize) else {
+                    return;
+                };
                 self.metadata_name(*name);
                 self.put(" = !{");
                 self.separated(list.rows.iter().copied(), Self::value);
@@ -60,7 +62,10 @@ impl Writer<'_> {
 
     fn header(&mut self) {
         let module = self.module;
-        self.header_line("source_filename = ", module.header.source_filename.map(|name| &module.pools[name]));
+        self.header_line(
+            "source_filename = ",
+            module.header.source_filename.map(|name| &module.pools[name]),
+        );
         self.target();
         if let Some(libraries) = &self.module.dependent_libraries {
             self.put("deplibs = [");
@@ -71,7 +76,10 @@ impl Writer<'_> {
 
     pub(super) fn target(&mut self) {
         let header = &self.module.header;
-        self.header_line("target datalayout = ", header.data_layout.as_ref().map(|layout| layout.text()));
+        self.header_line(
+            "target datalayout = ",
+            header.data_layout.as_ref().map(|layout| layout.text()),
+        );
         self.header_line("target triple = ", header.triple.as_ref().map(|triple| triple.text()));
     }
 
@@ -192,14 +200,20 @@ impl Writer<'_> {
         self.attachments(" ", if is_definition { &[] } else { &symbol.attachments });
         self.modifiers(symbol);
         self.put(" ");
-        let (result, types, variadic) = self.module.signature(symbol.ty).expect("a function's type is a signature");
+        let (result, types, variadic) = self
+            .module
+            .signature(symbol.ty)
+            .expect("a function's type is a signature");
         self.ty(result);
         self.put(" ");
         self.value(Value::Symbol(id));
 
         // Numbers are written for all unnamed parameters or for none: releases disagree on how to count a mix.
         let is_named = |local: crate::ir::LocalId| function.locals[local.index()].as_str().is_some();
-        let shows_numbers = function.params.iter().any(|param| param.written && !is_named(param.local));
+        let shows_numbers = function
+            .params
+            .iter()
+            .any(|param| param.written && !is_named(param.local));
         self.put("(");
         self.separated(function.params.iter().zip(types), |writer, (param, ty)| {
             writer.ty(*ty);

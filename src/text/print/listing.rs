@@ -43,7 +43,10 @@ pub struct Listing<'a> {
 
 impl<'a> Listing<'a> {
     pub fn new(module: &'a Module) -> Self {
-        Self { module, printer: Printer::new(module) }
+        Self {
+            module,
+            printer: Printer::new(module),
+        }
     }
 
     /// The items that have names, by these and their sigils. Named metadata comes before the symbols.
@@ -70,8 +73,15 @@ impl<'a> Listing<'a> {
 
     /// All modules are listed in one spelling.
     fn writer(&self) -> Writer<'_> {
-        let dialect = Dialect { splats: true, ..Dialect::default() };
-        Writer { dialect, references: Some(Vec::new()), ..self.printer.writer() }
+        let dialect = Dialect {
+            splats: true,
+            ..Dialect::default()
+        };
+        Writer {
+            dialect,
+            references: Some(Vec::new()),
+            ..self.printer.writer()
+        }
     }
 
     pub fn item(&self, Listed(item): Listed) -> Vec<Line> {
@@ -130,10 +140,16 @@ impl<'a> Listing<'a> {
 fn with_all_written(function: &Function) -> Function {
     let mut copy = function.clone();
     copy.insts.retain(|inst| inst.opcode != Opcode::UseListOrder);
-    for inst in copy.insts.iter_mut().filter(|inst| inst.opcode == Opcode::ImplicitLabel) {
+    for inst in copy
+        .insts
+        .iter_mut()
+        .filter(|inst| inst.opcode == Opcode::ImplicitLabel)
+    {
         inst.opcode = Opcode::Label;
     }
-    copy.params.iter_mut().for_each(|param| param.written = !function.insts.is_empty());
+    copy.params
+        .iter_mut()
+        .for_each(|param| param.written = !function.insts.is_empty());
     if function.insts.is_empty() {
         copy.locals.fill(Name::Unnamed);
     }
@@ -145,7 +161,10 @@ impl Writer<'_> {
         if let Some(references) = &mut self.references {
             // What a node in place holds is compared with the node.
             while references.pop_if(|inner| inner.span.start >= start).is_some() {}
-            references.push(Reference { span: start..self.out.len(), to: Referent::Value(value) });
+            references.push(Reference {
+                span: start..self.out.len(),
+                to: Referent::Value(value),
+            });
         }
     }
 
@@ -169,7 +188,9 @@ impl Writer<'_> {
     pub(super) fn sorted_attachments(&mut self, separator: &str, attachments: &[Attachment]) {
         let (mut sorted, pools) = (attachments.to_vec(), &self.module.pools);
         sorted.sort_by_key(|attachment| &pools[attachment.kind]);
-        sorted.into_iter().for_each(|attachment| self.attachments(separator, &[attachment]));
+        sorted
+            .into_iter()
+            .for_each(|attachment| self.attachments(separator, &[attachment]));
     }
 
     /// Each attribute with a space before it, and the contents of a group in its place.
@@ -196,7 +217,10 @@ impl Writer<'_> {
         if let Some(references) = &mut self.references
             && name.as_str().is_none()
         {
-            references.push(Reference { span: start..self.out.len(), to: Referent::Type(id) });
+            references.push(Reference {
+                span: start..self.out.len(),
+                to: Referent::Type(id),
+            });
         }
     }
 
@@ -205,7 +229,10 @@ impl Writer<'_> {
         let (mut lines, mut start) = (Vec::new(), 0);
         for text in self.out.split(|&byte| byte == b'\n') {
             let end = start + text.len();
-            let mut line = Line { text: string::lossy(text), ..Line::default() };
+            let mut line = Line {
+                text: string::lossy(text),
+                ..Line::default()
+            };
             while let Some(Reference { span, to }) = references.next_if(|next| next.span.start < end) {
                 line.key.extend(&self.out[start..span.start]);
                 line.key.push(match to {

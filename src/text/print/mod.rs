@@ -42,9 +42,15 @@ impl<'a> Printer<'a> {
     pub fn new(module: &'a Module) -> Self {
         let nodes = names::node_order(module);
         let items = order(module, &nodes);
-        let symbols = items.iter().filter_map(|item| if let Item::Symbol(id) = item { Some(*id) } else { None });
+        let symbols = items
+            .iter()
+            .filter_map(|item| if let Item::Symbol(id) = item { Some(*id) } else { None });
         let spellings = Spellings::new(module, symbols, &nodes);
-        Self { module, items, spellings }
+        Self {
+            module,
+            items,
+            spellings,
+        }
     }
 
     /// Prints the module. Runs of items are printed side by side, and written in order.
@@ -72,7 +78,10 @@ impl<'a> Printer<'a> {
         let length = |&item: &Item| {
             writer.out.clear();
             writer.item(item);
-            (if let Item::Symbol(id) = item { Some(id) } else { None }, writer.out.len())
+            (
+                if let Item::Symbol(id) = item { Some(id) } else { None },
+                writer.out.len(),
+            )
         };
         self.items[run].iter().map(length).collect()
     }
@@ -87,7 +96,11 @@ impl<'a> Printer<'a> {
         let mut runs = Vec::new();
         let (mut start, mut lines) = (0, 0);
         for (position, item) in self.items.iter().enumerate() {
-            let body = if let Item::Symbol(id) = item { self.module.symbols[*id].function() } else { None };
+            let body = if let Item::Symbol(id) = item {
+                self.module.symbols[*id].function()
+            } else {
+                None
+            };
             lines += 1 + body.map_or(0, |body| body.insts.len());
             if lines >= LINES || position + 1 == self.items.len() {
                 runs.push(start..position + 1);
@@ -129,17 +142,34 @@ fn order(module: &Module, nodes: &[NodeId]) -> Vec<Item> {
     let mut items = Vec::from_iter((has_header || module.dependent_libraries.is_some()).then_some((0, Item::Header)));
     items.extend(listed(module.asm.iter().map(|asm| asm.line), Item::Asm));
     items.extend(module.types.iter().map(|(id, ty)| (ty.line, Item::Type(id))));
-    items.extend(module.comdats.iter().map(|(id, comdat)| (comdat.line, Item::Comdat(id))));
+    items.extend(
+        module
+            .comdats
+            .iter()
+            .map(|(id, comdat)| (comdat.line, Item::Comdat(id))),
+    );
     for section in 0..=FUNCTIONS {
-        let symbols = module.symbols.iter().filter(|(_, symbol)| symbol_section(&symbol.kind) == section);
+        let symbols = module
+            .symbols
+            .iter()
+            .filter(|(_, symbol)| symbol_section(&symbol.kind) == section);
         items.extend(symbols.map(|(id, symbol)| (symbol.line, Item::Symbol(id))));
     }
-    items.extend(listed(module.use_list_orders.iter().map(|order| order.line), Item::UseListOrder));
+    items.extend(listed(
+        module.use_list_orders.iter().map(|order| order.line),
+        Item::UseListOrder,
+    ));
     let defined_groups = module.groups.iter().filter(|(_, group)| !group.attrs.is_empty());
     items.extend(defined_groups.map(|(number, group)| (group.line, Item::Group(*number))));
-    items.extend(listed(module.named_metadata.values().map(|list| list.line), Item::NamedMetadata));
+    items.extend(listed(
+        module.named_metadata.values().map(|list| list.line),
+        Item::NamedMetadata,
+    ));
     items.extend(nodes.iter().map(|&id| (module.nodes[id].line, Item::Node(id))));
-    items.extend(listed(module.summaries.iter().map(|summary| summary.line), Item::Summary));
+    items.extend(listed(
+        module.summaries.iter().map(|summary| summary.line),
+        Item::Summary,
+    ));
     if !module.merged && !items.is_sorted_by_key(|(line, _)| *line) {
         crate::collections::sort_by_number(&mut items, |(line, _)| *line as usize);
     }
@@ -163,7 +193,15 @@ struct Writer<'a> {
 impl<'a> Writer<'a> {
     fn new(module: &'a Module, spellings: Option<&'a Spellings>) -> Self {
         let (locals, references, recent, out) = Default::default();
-        Self { module, dialect: module.dialect, spellings, locals, references, recent, out }
+        Self {
+            module,
+            dialect: module.dialect,
+            spellings,
+            locals,
+            references,
+            recent,
+            out,
+        }
     }
 
     #[inline(always)]
@@ -172,7 +210,8 @@ impl<'a> Writer<'a> {
     }
 
     fn number(&mut self, number: impl itoa::Integer) {
-        self.out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
+        self.out
+            .extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
     }
 
     /// Like [`Self::number`], and faster for the short numbers that locals and nodes have.
@@ -221,8 +260,15 @@ pub fn spell_value_type(module: &Module, ty: ValueType) -> String {
     match ty {
         ValueType::Known(ty) => writer.ty(ty),
         ValueType::Built { scalar, lanes: None } => writer.type_parts(scalar),
-        ValueType::Built { scalar, lanes: Some(lanes) } => {
-            writer.put(&format!("<{}{} x ", if lanes.scalable { "vscale x " } else { "" }, lanes.len));
+        ValueType::Built {
+            scalar,
+            lanes: Some(lanes),
+        } => {
+            writer.put(&format!(
+                "<{}{} x ",
+                if lanes.scalable { "vscale x " } else { "" },
+                lanes.len
+            ));
             writer.type_parts(scalar);
             writer.put(">");
         }
@@ -233,7 +279,13 @@ pub fn spell_value_type(module: &Module, ty: ValueType) -> String {
 
 /// A constant in a spelling that does not depend on its module's dialect, so that modules can be compared by it.
 pub fn spell_in_any_dialect(module: &Module, constant: Value) -> Vec<u8> {
-    let mut writer = Writer { dialect: Dialect { splats: true, ..Dialect::default() }, ..Writer::new(module, None) };
+    let mut writer = Writer {
+        dialect: Dialect {
+            splats: true,
+            ..Dialect::default()
+        },
+        ..Writer::new(module, None)
+    };
     writer.value(constant);
     writer.out
 }
@@ -251,7 +303,11 @@ pub fn spell_value(module: &Module, locals: &[crate::ir::Name], value: Value) ->
     match value {
         Value::Local(id) => writer.name(b'%', locals[crate::ir::Id::index(id)]),
         _ => {
-            writer.locals = if matches!(value, Value::Constant(_)) { locals.to_vec() } else { Vec::new() };
+            writer.locals = if matches!(value, Value::Constant(_)) {
+                locals.to_vec()
+            } else {
+                Vec::new()
+            };
             writer.value(value);
         }
     }
@@ -266,7 +322,11 @@ mod tests {
     fn short_numbers_are_spelled_like_any_other() {
         let module = Module::default();
         let mut writer = Writer::new(&module, None);
-        for number in (0..12_000).chain(99_000..101_000).chain(999_000..1_001_000).chain([u32::MAX]) {
+        for number in (0..12_000)
+            .chain(99_000..101_000)
+            .chain(999_000..1_001_000)
+            .chain([u32::MAX])
+        {
             writer.out.clear();
             writer.short_number(number);
             assert_eq!(writer.out, number.to_string().as_bytes());

@@ -37,12 +37,22 @@ impl Spellings {
         }
         let blocks = vec![OnceLock::new(); module.symbols.bound()];
         let floats = module.pools.all_constants().map(|_| OnceLock::new()).collect();
-        Self { text: writer.out, symbols: ranges, nodes: node_numbers(module, nodes), blocks, floats }
+        Self {
+            text: writer.out,
+            symbols: ranges,
+            nodes: node_numbers(module, nodes),
+            blocks,
+            floats,
+        }
     }
 }
 
 fn renumbered(name: Name, numbers: &mut std::ops::RangeFrom<u32>) -> Name {
-    if let Name::Named(_) = name { name } else { numbers.next().map_or(Name::Unnamed, Name::Numbered) }
+    if let Name::Named(_) = name {
+        name
+    } else {
+        numbers.next().map_or(Name::Unnamed, Name::Numbered)
+    }
 }
 
 /// Nodes keep their numbers. New ones follow the highest or, if there is no room up there, fill the gaps.
@@ -50,7 +60,11 @@ fn node_numbers(module: &Module, in_order: &[NodeId]) -> Vec<u32> {
     let taken = || module.nodes.iter().filter_map(|(_, node)| node.number);
     let after_highest = taken().max().map_or(0, |highest| u64::from(highest) + 1);
     let has_room = after_highest + module.nodes.bound() as u64 <= u64::from(u32::MAX);
-    let (first, avoided) = if has_room { (after_highest as u32, HashSet::default()) } else { (0, taken().collect()) };
+    let (first, avoided) = if has_room {
+        (after_highest as u32, HashSet::default())
+    } else {
+        (0, taken().collect())
+    };
     let mut free = (first..u32::MAX).filter(|number| !avoided.contains(number));
     let mut numbers = vec![0; module.nodes.bound()];
     for &id in in_order {
@@ -118,14 +132,20 @@ impl Writer<'_> {
 
     pub(super) fn symbol_name(&mut self, id: SymbolId) {
         match self.spellings {
-            Some(spellings) => self.out.extend_from_slice(&spellings.text[spellings.symbols[id.index()].clone()]),
+            Some(spellings) => self
+                .out
+                .extend_from_slice(&spellings.text[spellings.symbols[id.index()].clone()]),
             None => self.name(b'@', self.module.symbols[id].name),
         }
     }
 
     pub(super) fn node_name(&mut self, id: NodeId) {
         self.put("!");
-        match self.spellings.map(|spellings| spellings.nodes[id.index()]).or_else(|| self.module.nodes[id].number) {
+        match self
+            .spellings
+            .map(|spellings| spellings.nodes[id.index()])
+            .or_else(|| self.module.nodes[id].number)
+        {
             Some(number) => self.short_number(number),
             None => self.put("new"),
         }
@@ -141,13 +161,23 @@ impl Writer<'_> {
 
     /// What the block that was read as `block` is called now.
     pub(super) fn block_name(&self, function: Option<SymbolId>, block: Name) -> Name {
-        let (Some(id), Some(spellings), Name::Numbered(_)) = (function, self.spellings, block) else { return block };
+        let (Some(id), Some(spellings), Name::Numbered(_)) = (function, self.spellings, block) else {
+            return block;
+        };
         let renamed = spellings.blocks[id.index()].get_or_init(|| {
-            let Some(function) = self.module.symbols[id].function() else { return HashMap::default() };
+            let Some(function) = self.module.symbols[id].function() else {
+                return HashMap::default();
+            };
             let mut printed = Vec::new();
             number_locals(function, &mut printed);
-            let labels = function.insts.iter().filter(|inst| inst.opcode.is_label()).filter_map(|inst| inst.result);
-            labels.map(|label| (function.locals[label.index()], printed[label.index()])).collect()
+            let labels = function
+                .insts
+                .iter()
+                .filter(|inst| inst.opcode.is_label())
+                .filter_map(|inst| inst.result);
+            labels
+                .map(|label| (function.locals[label.index()], printed[label.index()]))
+                .collect()
         });
         renamed.get(&block).copied().unwrap_or(block)
     }
@@ -161,10 +191,20 @@ pub fn node_order(module: &Module) -> Vec<NodeId> {
     }
     let mut starts = Vec::new();
     let mut start_at = |value: Value| push_nodes(module, value, &mut starts);
-    let (functions, others): (Vec<&Symbol>, Vec<&Symbol>) =
-        module.symbols.iter().map(|(_, symbol)| symbol).partition(|symbol| symbol.function().is_some());
-    others.iter().flat_map(|symbol| &symbol.attachments).for_each(|attached| start_at(attached.node));
-    module.named_metadata.values().flat_map(|list| &list.rows).for_each(|&row| start_at(row));
+    let (functions, others): (Vec<&Symbol>, Vec<&Symbol>) = module
+        .symbols
+        .iter()
+        .map(|(_, symbol)| symbol)
+        .partition(|symbol| symbol.function().is_some());
+    others
+        .iter()
+        .flat_map(|symbol| &symbol.attachments)
+        .for_each(|attached| start_at(attached.node));
+    module
+        .named_metadata
+        .values()
+        .flat_map(|list| &list.rows)
+        .for_each(|&row| start_at(row));
     for symbol in functions {
         symbol.attachments.iter().for_each(|attached| start_at(attached.node));
         let Some(body) = symbol.body() else { continue };
@@ -172,7 +212,9 @@ pub fn node_order(module: &Module) -> Vec<NodeId> {
             if inst.opcode.is_call() || inst.opcode == Opcode::DebugRecord {
                 body.operands(inst).iter().for_each(|operand| start_at(operand.value));
             }
-            body.attachments(inst).iter().for_each(|attached| start_at(attached.node));
+            body.attachments(inst)
+                .iter()
+                .for_each(|attached| start_at(attached.node));
         }
     }
     let (mut order, mut seen, mut work) = (Vec::new(), IdSet::default(), Vec::new());

@@ -42,7 +42,14 @@ pub struct Spelled {
 impl Writer<'_> {
     /// Makes [`Self::phrase`] remember, which pays only for a long text.
     pub(super) fn remember_phrases(&mut self) {
-        self.recent = vec![Spelled { key: 0, length: 0, bytes: [0; LONGEST] }; SLOTS];
+        self.recent = vec![
+            Spelled {
+                key: 0,
+                length: 0,
+                bytes: [0; LONGEST]
+            };
+            SLOTS
+        ];
     }
 
     #[inline(always)]

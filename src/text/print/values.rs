@@ -55,7 +55,11 @@ impl Writer<'_> {
             }
             Type::Array { len, element } => self.sequence("[", len, element, "]"),
             Type::Struct { fields, packed } => self.braced(packed, &pools[fields], |writer, field| writer.ty(*field)),
-            Type::Function { result, params, variadic } => {
+            Type::Function {
+                result,
+                params,
+                variadic,
+            } => {
                 self.ty(result);
                 self.put(" (");
                 self.separated(&pools[params], |writer, param| writer.ty(*param));
@@ -122,12 +126,19 @@ impl Writer<'_> {
             self.attr(*mark, Name::Unnamed);
             self.put(" ");
         }
-        self.operand(&Operand { attrs: Attrs::EMPTY, ..*operand });
+        self.operand(&Operand {
+            attrs: Attrs::EMPTY,
+            ..*operand
+        });
     }
 
     #[inline]
     pub(super) fn value(&mut self, value: Value) {
-        if self.references.is_some() { self.listed_value(value) } else { self.plain_value(value) }
+        if self.references.is_some() {
+            self.listed_value(value)
+        } else {
+            self.plain_value(value)
+        }
     }
 
     pub(super) fn plain_value(&mut self, value: Value) {
@@ -186,12 +197,25 @@ impl Writer<'_> {
                 self.put("c");
                 self.quoted(text);
             }
-            Constant::Aggregate { kind: Aggregate::Array, elements } => self.enclosed("[", &pools[elements], "]"),
-            Constant::Aggregate { kind: Aggregate::Vector, elements } => self.enclosed("<", &pools[elements], ">"),
+            Constant::Aggregate {
+                kind: Aggregate::Array,
+                elements,
+            } => self.enclosed("[", &pools[elements], "]"),
+            Constant::Aggregate {
+                kind: Aggregate::Vector,
+                elements,
+            } => self.enclosed("<", &pools[elements], ">"),
             Constant::Aggregate { kind, elements } => {
                 self.braced(kind == Aggregate::PackedStruct, &pools[elements], Self::operand);
             }
-            Constant::Expr { opcode, flags, predicate, attrs, ty, operands } => {
+            Constant::Expr {
+                opcode,
+                flags,
+                predicate,
+                attrs,
+                ty,
+                operands,
+            } => {
                 self.put(opcode.word());
                 self.flags(flags);
                 self.attrs(attrs);
@@ -228,7 +252,12 @@ impl Writer<'_> {
                 self.put(" ");
                 self.value(symbol);
             }
-            Constant::Asm { flags, attrs, text, constraints } => {
+            Constant::Asm {
+                flags,
+                attrs,
+                text,
+                constraints,
+            } => {
                 self.put("asm");
                 self.flags(flags);
                 self.attrs(attrs);

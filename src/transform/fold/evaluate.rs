@@ -20,7 +20,10 @@ impl Evaluator<'_> {
     /// `None` if the result varies, or is not ours to work out.
     pub fn instruction(&mut self, inst: &Inst, view: View, known: &Solution) -> Option<Fact> {
         let constant = |operand: Operand| match known.fact(operand.value) {
-            Fact::Constant(value) => Some(Operand { value, ..operand.plain() }),
+            Fact::Constant(value) => Some(Operand {
+                value,
+                ..operand.plain()
+            }),
             _ => None,
         };
         let value = match view {
@@ -35,12 +38,24 @@ impl Evaluator<'_> {
             View::Compare { predicate, left, right } => {
                 let operands = [constant(left)?, constant(right)?];
                 let ty = self.module.result_type(view)?.intern(&mut self.module.pools);
-                self.lanewise(ty, operands, |this, _, [left, right]| this.compare(predicate, left, right))?
+                self.lanewise(ty, operands, |this, _, [left, right]| {
+                    this.compare(predicate, left, right)
+                })?
             }
-            View::Cast { opcode: Opcode::BitCast | Opcode::AddrSpaceCast, value, to } if self.is_pointer(to) => {
-                return self.address(known.fact(value.value)).map(|(symbol, offset)| Fact::Address(symbol, offset));
+            View::Cast {
+                opcode: Opcode::BitCast | Opcode::AddrSpaceCast,
+                value,
+                to,
+            } if self.is_pointer(to) => {
+                return self
+                    .address(known.fact(value.value))
+                    .map(|(symbol, offset)| Fact::Address(symbol, offset));
             }
-            View::Cast { opcode: opcode @ Opcode::BitCast, value, to } if self.folder.builds_vectors => {
+            View::Cast {
+                opcode: opcode @ Opcode::BitCast,
+                value,
+                to,
+            } if self.folder.builds_vectors => {
                 let value = constant(value)?;
                 vectors::evaluate(self.module, View::Cast { opcode, value, to })
                     .or_else(|| self.cast(opcode, value, to))?
@@ -51,15 +66,25 @@ impl Evaluator<'_> {
             }
             View::ShuffleVector { left, right, mask } if self.folder.builds_vectors => vectors::evaluate(
                 self.module,
-                View::ShuffleVector { left: constant(left)?, right: constant(right)?, mask },
+                View::ShuffleVector {
+                    left: constant(left)?,
+                    right: constant(right)?,
+                    mask,
+                },
             )?,
             View::Cast { opcode, value, to } => {
                 self.lanewise(to, [constant(value)?], |this, to, [value]| this.cast(opcode, value, to))?
             }
             View::Unary { opcode, value } => {
-                self.lanewise(value.value_type(), [constant(value)?], |this, _, [value]| this.unary(opcode, value))?
+                self.lanewise(value.value_type(), [constant(value)?], |this, _, [value]| {
+                    this.unary(opcode, value)
+                })?
             }
-            View::Select { condition, then, otherwise } => {
+            View::Select {
+                condition,
+                then,
+                otherwise,
+            } => {
                 let (then, otherwise, pools) =
                     (known.fact(then.value), known.fact(otherwise.value), &self.module.pools);
                 return match constant(condition).and_then(|it| pools.as_int(pools.splat_value(it.value))) {
@@ -79,10 +104,17 @@ impl Evaluator<'_> {
                 }
                 part.value
             }
-            View::GetElementPtr { source, pointer, indices } => {
+            View::GetElementPtr {
+                source,
+                pointer,
+                indices,
+            } => {
                 let (symbol, start) = self.address(known.fact(pointer.value))?;
                 let indices: Vec<Operand> = indices.iter().map(|&index| constant(index)).collect::<Option<_>>()?;
-                return Some(Fact::Address(symbol, start.checked_add(self.offset(source, &indices)?)?));
+                return Some(Fact::Address(
+                    symbol,
+                    start.checked_add(self.offset(source, &indices)?)?,
+                ));
             }
             View::Load { ty, pointer } if inst.is_simple() => {
                 let (symbol, offset) = self.address(known.fact(pointer.value))?;
@@ -99,7 +131,9 @@ impl Evaluator<'_> {
     }
 
     pub fn int(&self, operand: Operand) -> Option<Int> {
-        let Type::Int(width) = self.module.pools[operand.value_type()] else { return None };
+        let Type::Int(width) = self.module.pools[operand.value_type()] else {
+            return None;
+        };
         Int::of(&self.module.pools, width, operand.value)
     }
 
@@ -111,10 +145,15 @@ impl Evaluator<'_> {
         fold: impl Fn(&mut Self, TypeId, [Operand; N]) -> Option<Value>,
     ) -> Option<Value> {
         let lanes = self.module.pools.lanes(ty);
-        if operands.iter().any(|operand| self.module.pools.lanes(operand.value_type()) != lanes) {
+        if operands
+            .iter()
+            .any(|operand| self.module.pools.lanes(operand.value_type()) != lanes)
+        {
             return None;
         }
-        let Some(lanes) = lanes else { return fold(self, ty, operands) };
+        let Some(lanes) = lanes else {
+            return fold(self, ty, operands);
+        };
         if lanes.scalable || lanes.len > MOST_LANES {
             return None;
         }
@@ -132,7 +171,11 @@ impl Evaluator<'_> {
     /// The result of an operation that one operand decides alone, as the zero does in `and %x, 0`.
     fn absorbing(&self, opcode: Opcode, operand: Operand) -> Option<Value> {
         let pools = &self.module.pools;
-        let number = Int::of(pools, pools.int_width(operand.value_type())?, pools.splat_value(operand.value))?;
+        let number = Int::of(
+            pools,
+            pools.int_width(operand.value_type())?,
+            pools.splat_value(operand.value),
+        )?;
         integers::decides_alone(opcode, number).then_some(operand.value)
     }
 
@@ -171,14 +214,23 @@ impl Evaluator<'_> {
 
     fn call(&mut self, call: Call, known: &Solution) -> Option<Fact> {
         let first = known.fact(call.args.first()?.value);
-        if first == Fact::Varies || call.callee.as_symbol().is_some_and(|id| self.module.symbols[id].is_definition()) {
+        if first == Fact::Varies
+            || call
+                .callee
+                .as_symbol()
+                .is_some_and(|id| self.module.symbols[id].is_definition())
+        {
             return None;
         }
         let result = self.module.call_result(call);
         if reflect::is_pointer_conversion(self.module, call.callee) {
-            return self.address(first).map(|(symbol, offset)| Fact::Address(symbol, offset));
+            return self
+                .address(first)
+                .map(|(symbol, offset)| Fact::Address(symbol, offset));
         }
-        let Type::Int(width) = self.module.pools[result] else { return None };
+        let Type::Int(width) = self.module.pools[result] else {
+            return None;
+        };
         let number = if reflect::is_query(self.module, call.callee) {
             Int::new(width, self.reflect(first)?.into())?
         } else {
@@ -196,7 +248,11 @@ impl Evaluator<'_> {
     fn reflect(&mut self, pointer: Fact) -> Option<i64> {
         let (variable, offset) = self.address(pointer)?;
         let key = self.string_at(variable, offset)?;
-        let own = || self.folder.answers.get(self.module, &self.module.symbols[self.symbol], &key);
+        let own = || {
+            self.folder
+                .answers
+                .get(self.module, &self.module.symbols[self.symbol], &key)
+        };
         let answer = self.folder.keys.get(&key).copied().or_else(own);
         self.folder.asked_keys.insert(key);
         answer

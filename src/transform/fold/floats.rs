@@ -36,17 +36,30 @@ pub fn negate(float: Float) -> Option<Float> {
 
 pub fn from_int(opcode: Opcode, number: Int, format: Primitive) -> Option<Float> {
     let number = match opcode {
-        Opcode::BitCast if has_width(format, number.width) => return Some(Float { format, bits: number.unsigned() }),
+        Opcode::BitCast if has_width(format, number.width) => {
+            return Some(Float {
+                format,
+                bits: number.unsigned(),
+            });
+        }
         Opcode::SiToFp => number.signed(),
         Opcode::UiToFp => number.unsigned().try_into().ok()?,
         _ => return None,
     };
-    if number.unsigned_abs() > 1 << f64::MANTISSA_DIGITS { None } else { exact(format, number as f64) }
+    if number.unsigned_abs() > 1 << f64::MANTISSA_DIGITS {
+        None
+    } else {
+        exact(format, number as f64)
+    }
 }
 
 pub fn to_int(opcode: Opcode, float: Float, width: u32) -> Option<Int> {
     if opcode == Opcode::BitCast {
-        return if has_width(float.format, width) { Int::new(width, float.bits as i128) } else { None };
+        return if has_width(float.format, width) {
+            Int::new(width, float.bits as i128)
+        } else {
+            None
+        };
     }
     let whole = plain(float).filter(|number| number.abs() < u64::MAX as f64)? as i128;
     let result = Int::new(width, whole)?;
@@ -58,5 +71,9 @@ pub fn to_int(opcode: Opcode, float: Float, width: u32) -> Option<Int> {
 }
 
 pub fn convert(opcode: Opcode, float: Float, format: Primitive) -> Option<Float> {
-    if matches!(opcode, Opcode::FpExt | Opcode::FpTrunc) { exact(format, plain(float)?) } else { None }
+    if matches!(opcode, Opcode::FpExt | Opcode::FpTrunc) {
+        exact(format, plain(float)?)
+    } else {
+        None
+    }
 }

@@ -15,7 +15,9 @@ pub fn cut_edges(editor: &mut Editor, blocks: &Blocks, solution: &Solution) -> u
     let mut kept = Vec::new();
     for &block in &solution.reached {
         for id in blocks.insts(block) {
-            let View::Phi { ty, incoming } = editor.view(id) else { continue };
+            let View::Phi { ty, incoming } = editor.view(id) else {
+                continue;
+            };
             kept.clear();
             for &[value, label] in incoming {
                 let Some(from) = blocks.named(label.value).filter(|&from| solution.can_go(from, block)) else {
@@ -34,8 +36,20 @@ pub fn cut_edges(editor: &mut Editor, blocks: &Blocks, solution: &Solution) -> u
             && let Some(terminator) = blocks.terminator(editor.function(), block)
             && let Some(label) = editor.inst(blocks.label(target)).result
         {
-            editor.replace(terminator, View::Jump { target: Operand::block(label) });
-            editor.detach(terminator, &[MetadataKind::Prof, MetadataKind::Unpredictable, MetadataKind::MakeImplicit]);
+            editor.replace(
+                terminator,
+                View::Jump {
+                    target: Operand::block(label),
+                },
+            );
+            editor.detach(
+                terminator,
+                &[
+                    MetadataKind::Prof,
+                    MetadataKind::Unpredictable,
+                    MetadataKind::MakeImplicit,
+                ],
+            );
             if target > block {
                 editor.detach(terminator, &[MetadataKind::Loop]);
             }
@@ -56,9 +70,16 @@ pub fn remove_unreached(
     let mut count = 0;
     for block in (0..blocks.count()).filter(|&block| !solution.is_reached[block]) {
         let label = blocks.label(block);
-        let is_addressed =
-            editor.inst(label).result.is_some_and(|name| addressed.contains(editor.symbol, editor.function(), name));
-        if is_addressed && blocks.insts(block).next().is_some_and(|id| editor.inst(id).opcode == Opcode::Unreachable) {
+        let is_addressed = editor
+            .inst(label)
+            .result
+            .is_some_and(|name| addressed.contains(editor.symbol, editor.function(), name));
+        if is_addressed
+            && blocks
+                .insts(block)
+                .next()
+                .is_some_and(|id| editor.inst(id).opcode == Opcode::Unreachable)
+        {
             continue;
         }
         for id in blocks.insts(block) {
@@ -69,7 +90,11 @@ pub fn remove_unreached(
             editor.remove(id);
         }
         if is_addressed {
-            editor.after(label).insert(View::Other { opcode: Opcode::Unreachable, ty: None, operands: &[] });
+            editor.after(label).insert(View::Other {
+                opcode: Opcode::Unreachable,
+                ty: None,
+                operands: &[],
+            });
         } else {
             editor.remove(label);
         }
@@ -89,7 +114,9 @@ pub fn join_blocks(editor: &mut Editor, addressed: &AddressedBlocks) {
     };
     let follower_of = |block: usize| {
         let jump = blocks.terminator(function, block)?;
-        let View::Jump { target } = function.view(&function[jump]) else { return None };
+        let View::Jump { target } = function.view(&function[jump]) else {
+            return None;
+        };
         let follower = blocks.named(target.value)?;
         let can_join = follower != 0
             && blocks.predecessors(follower).nth(1).is_none()
@@ -99,7 +126,10 @@ pub fn join_blocks(editor: &mut Editor, addressed: &AddressedBlocks) {
     };
     let followers: Vec<Option<(InstId, usize)>> = (0..blocks.count()).map(follower_of).collect();
     let mut is_follower = vec![false; blocks.count()];
-    followers.iter().flatten().for_each(|&(_, follower)| is_follower[follower] = true);
+    followers
+        .iter()
+        .flatten()
+        .for_each(|&(_, follower)| is_follower[follower] = true);
 
     // Phis further on must name the first block of a chain in place of its last.
     let mut new_labels = vec![None; function.locals.len()];

@@ -19,7 +19,10 @@ impl Int {
             return None;
         }
         let unused = 128 - width;
-        Some(Self { width, signed: number << unused >> unused })
+        Some(Self {
+            width,
+            signed: number << unused >> unused,
+        })
     }
 
     pub fn of(pools: &Pools, width: u32, value: Value) -> Option<Self> {
@@ -44,7 +47,9 @@ impl Int {
 }
 
 pub fn binary(opcode: Opcode, left: Int, right: Int) -> Option<Int> {
-    let shift = u32::try_from(right.unsigned()).ok().filter(|&places| places < left.width);
+    let shift = u32::try_from(right.unsigned())
+        .ok()
+        .filter(|&places| places < left.width);
     let number = match opcode {
         Opcode::Add => left.signed.wrapping_add(right.signed),
         Opcode::Sub => left.signed.wrapping_sub(right.signed),
@@ -67,7 +72,10 @@ pub fn binary(opcode: Opcode, left: Int, right: Int) -> Option<Int> {
 
 /// Whether the result is `operand`, whatever the other is.
 pub fn decides_alone(opcode: Opcode, operand: Int) -> bool {
-    matches!((opcode, operand.signed), (Opcode::And | Opcode::Mul, 0) | (Opcode::Or, -1))
+    matches!(
+        (opcode, operand.signed),
+        (Opcode::And | Opcode::Mul, 0) | (Opcode::Or, -1)
+    )
 }
 
 /// Whether the result is the left operand, whatever that is.
@@ -81,7 +89,10 @@ pub fn leaves_left(opcode: Opcode, right: Int) -> bool {
 
 /// Whether the result is the right operand, whatever that is.
 pub fn leaves_right(opcode: Opcode, left: Int) -> bool {
-    matches!((opcode, left.signed), (Opcode::Add | Opcode::Or | Opcode::Xor, 0) | (Opcode::Mul, 1) | (Opcode::And, -1))
+    matches!(
+        (opcode, left.signed),
+        (Opcode::Add | Opcode::Or | Opcode::Xor, 0) | (Opcode::Mul, 1) | (Opcode::And, -1)
+    )
 }
 
 pub fn compare(predicate: IntPredicate, left: Int, right: Int) -> bool {

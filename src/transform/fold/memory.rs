@@ -19,7 +19,11 @@ impl Evaluator<'_> {
                 return Some((symbol, offset));
             }
             value = match self.module.pools.view(value)? {
-                View::GetElementPtr { source, pointer, indices } => {
+                View::GetElementPtr {
+                    source,
+                    pointer,
+                    indices,
+                } => {
                     let indices = indices.to_vec();
                     offset = offset.checked_add(self.offset(source, &indices)?)?;
                     pointer.value
@@ -54,12 +58,19 @@ impl Evaluator<'_> {
             && variable.attrs.is_empty()
             && !symbol.modifiers.is_externally_initialized
             && self.module.is_final(symbol);
-        if is_fixed { Some(Operand::typed(symbol.ty, variable.initializer?)) } else { None }
+        if is_fixed {
+            Some(Operand::typed(symbol.ty, variable.initializer?))
+        } else {
+            None
+        }
     }
 
     /// What a load of type `ty` gives.
     pub fn load(&mut self, variable: SymbolId, offset: i64, ty: TypeId) -> Option<Value> {
-        let (whole, offset) = (self.fixed_content(&self.module.symbols[variable])?, u64::try_from(offset).ok()?);
+        let (whole, offset) = (
+            self.fixed_content(&self.module.symbols[variable])?,
+            u64::try_from(offset).ok()?,
+        );
         let (part, rest) = self.part_at(whole, offset, Some(ty))?;
         if part.ty == Some(ty) && rest == 0 {
             return self.is_plain(part).then_some(part.value);
@@ -143,7 +154,9 @@ impl Evaluator<'_> {
     pub fn string_at(&self, variable: SymbolId, offset: i64) -> Option<Vec<u8>> {
         const LONGEST_KEY: usize = 1024;
         let content = self.module.symbols[variable].initializer()?;
-        let Constant::Bytes(bytes) = self.module.pools.as_constant(content)? else { return None };
+        let Constant::Bytes(bytes) = self.module.pools.as_constant(content)? else {
+            return None;
+        };
         let rest = self.module.pools[bytes].get(usize::try_from(offset).ok()?..)?;
         Some(rest[..rest.iter().take(LONGEST_KEY).position(|&byte| byte == 0)?].to_vec())
     }

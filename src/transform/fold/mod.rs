@@ -77,7 +77,11 @@ impl Folder {
     /// The plain value of a constant expression whose operands are plain.
     pub fn expression(&mut self, module: &mut Module, view: View) -> Option<Value> {
         // Only a call asks which function it is in.
-        let mut evaluator = Evaluator { folder: self, module, symbol: SymbolId::from_index(0) };
+        let mut evaluator = Evaluator {
+            folder: self,
+            module,
+            symbol: SymbolId::from_index(0),
+        };
         match evaluator.instruction(&Inst::new(Opcode::Unreachable, 0), view, &Solution::default())? {
             Fact::Constant(value) => Some(value),
             _ => None,
@@ -85,7 +89,9 @@ impl Folder {
     }
 
     fn round(&mut self, module: &mut Module, id: SymbolId, journal: &mut Journal) -> bool {
-        let Some(body) = module.symbols[id].body() else { return false };
+        let Some(body) = module.symbols[id].body() else {
+            return false;
+        };
         let blocks = Blocks::new(body);
         let has_changed = module.edit(id, |editor| self.body(editor, &blocks, journal)) == Some(true);
         // Each jump of an unoptimized function is a place for a debugger to stop.
@@ -150,13 +156,15 @@ fn copied_value(
     let pools = &module.pools;
     match function.view(inst) {
         View::Phi { incoming, .. } => substitutions.only_choice(result, incoming.iter().map(|[value, _]| value.value)),
-        View::Select { condition, then, otherwise } => {
-            match pools.as_int(pools.splat_value(substitutions.resolve(condition.value))) {
-                Some(0) => Some(otherwise.value),
-                Some(_) => Some(then.value),
-                None => substitutions.only_choice(result, [then.value, otherwise.value].into_iter()),
-            }
-        }
+        View::Select {
+            condition,
+            then,
+            otherwise,
+        } => match pools.as_int(pools.splat_value(substitutions.resolve(condition.value))) {
+            Some(0) => Some(otherwise.value),
+            Some(_) => Some(then.value),
+            None => substitutions.only_choice(result, [then.value, otherwise.value].into_iter()),
+        },
         View::Binary { opcode, left, right } => {
             let width = pools.int_width(left.value_type())?;
             let mut number = |value| integers::Int::of(pools, width, pools.splat_value(substitutions.resolve(value)));
@@ -168,7 +176,11 @@ fn copied_value(
                 None
             }
         }
-        View::Cast { opcode: Opcode::BitCast, value, to } if value.ty == Some(to) => Some(value.value),
+        View::Cast {
+            opcode: Opcode::BitCast,
+            value,
+            to,
+        } if value.ty == Some(to) => Some(value.value),
         _ => None,
     }
 }

@@ -142,7 +142,12 @@ impl Solver<'_> {
     fn note_use(&mut self, value: Value, user: InstId, block: usize, entry: usize) {
         if let Value::Local(local) = value {
             let next = self.first_uses[local.index()].replace(self.uses.len() as u32);
-            self.uses.push(Use { user, block: block as u32, entry: entry as u32, next });
+            self.uses.push(Use {
+                user,
+                block: block as u32,
+                entry: entry as u32,
+                next,
+            });
         }
     }
 
@@ -165,7 +170,11 @@ impl Solver<'_> {
             match self.function.view(inst) {
                 View::Phi { incoming, .. } => {
                     let [value, from] = incoming[entry];
-                    if self.blocks.named(from.value).is_some_and(|from| self.solution.can_go(from, block)) {
+                    if self
+                        .blocks
+                        .named(from.value)
+                        .is_some_and(|from| self.solution.can_go(from, block))
+                    {
                         self.learn(result, self.solution.fact(value.value));
                     }
                 }
@@ -190,7 +199,10 @@ impl Solver<'_> {
 
     fn leave(&mut self, block: usize, terminator: View) {
         let before = self.solution.exits[block];
-        let exit = match self.chosen_target(terminator).and_then(|target| self.blocks.named(target)) {
+        let exit = match self
+            .chosen_target(terminator)
+            .and_then(|target| self.blocks.named(target))
+        {
             Some(target) if before == Exit::Nowhere || before == Exit::Only(target) => Exit::Only(target),
             _ => Exit::Anywhere,
         };
@@ -213,9 +225,15 @@ impl Solver<'_> {
             _ => None,
         };
         match terminator {
-            View::Branch { condition, then, otherwise } => {
-                Some(if number(condition.value)? != 0 { then.value } else { otherwise.value })
-            }
+            View::Branch {
+                condition,
+                then,
+                otherwise,
+            } => Some(if number(condition.value)? != 0 {
+                then.value
+            } else {
+                otherwise.value
+            }),
             View::Switch { value, default, cases } => {
                 let chosen = number(value.value)?;
                 for [constant, target] in cases {

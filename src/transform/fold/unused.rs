@@ -27,14 +27,21 @@ pub fn remove(editor: &mut Editor, substitutions: &mut Substitutions, pure_calls
     while let Some(id) = work.pop() {
         let only_describes = module.debug_kind(function, &function[id]).is_some();
         let found = |mention: Mention| {
-            let (Mention::Local(local) | Mention::LocalInMetadata(local)) = mention else { return };
-            let Value::Local(used) = substitutions.resolve(Value::Local(local)) else { return };
+            let (Mention::Local(local) | Mention::LocalInMetadata(local)) = mention else {
+                return;
+            };
+            let Value::Local(used) = substitutions.resolve(Value::Local(local)) else {
+                return;
+            };
             // A variable that code never touches keeps its slot, for the debugger.
             let is_use = |definition: &mut InstId| !only_describes || function[*definition].opcode == Opcode::Alloca;
             work.extend(unneeded[used.index()].take_if(is_use));
         };
         let mut mentions = Mentions::new(&module.pools, found);
-        function.operands(&function[id]).iter().for_each(|operand| mentions.value(&operand.value));
+        function
+            .operands(&function[id])
+            .iter()
+            .for_each(|operand| mentions.value(&operand.value));
     }
     let mut count = 0;
     for id in unneeded.into_iter().flatten() {
@@ -53,7 +60,16 @@ fn is_pure(module: &Module, function: &Function, inst: &Inst, pure_calls: &mut P
         (FNeg | Freeze | ICmp | FCmp | Select | Phi | GetElementPtr, _) => true,
         (ExtractElement | InsertElement | ShuffleVector | ExtractValue | InsertValue, _) => true,
         (Alloca | Load, _) => inst.is_simple(),
-        (Call, Some(call @ self::Call { callee: Value::Symbol(callee), rest: [], .. })) => {
+        (
+            Call,
+            Some(
+                call @ self::Call {
+                    callee: Value::Symbol(callee),
+                    rest: [],
+                    ..
+                },
+            ),
+        ) => {
             let gives_token = module.pools[module.call_result(call)] == Type::Primitive(Primitive::Token);
             let entry = pure_calls.entry((callee, inst.attrs));
             !gives_token && *entry.or_insert_with(|| is_pure_call(module, inst, call, callee))
@@ -68,7 +84,9 @@ fn is_pure_call(module: &Module, inst: &Inst, call: Call, callee: SymbolId) -> b
         return true;
     }
     let stated = module.call_attrs_at(inst, call, AttrIndex::Function);
-    let attrs: Vec<Attr> = stated.chain(module.attrs_at(&module.symbols[callee], AttrIndex::Function)).collect();
+    let attrs: Vec<Attr> = stated
+        .chain(module.attrs_at(&module.symbols[callee], AttrIndex::Function))
+        .collect();
     let has = |kinds: &[AttrKind]| attrs.iter().any(|&attr| attr.is_any(kinds));
     has(&[AttrKind::WillReturn, AttrKind::Speculatable])
         && has(&[AttrKind::NoUnwind])

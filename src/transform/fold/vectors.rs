@@ -41,8 +41,13 @@ fn elements_of(module: &mut Module, value: Operand) -> Option<Vec<Operand>> {
 }
 
 fn reinterpreted(module: &mut Module, value: Operand, to: TypeId) -> Option<Value> {
-    let width_of =
-        |ty| module.pools.int_width(ty).or(module.pools.float_width(ty)).filter(|bits| (1..=64).contains(bits));
+    let width_of = |ty| {
+        module
+            .pools
+            .int_width(ty)
+            .or(module.pools.float_width(ty))
+            .filter(|bits| (1..=64).contains(bits))
+    };
     let (old_width, new_width) = (width_of(value.value_type())?, width_of(to)?);
     if value.value.is_undefined() {
         return Some(value.value);
@@ -52,7 +57,10 @@ fn reinterpreted(module: &mut Module, value: Operand, to: TypeId) -> Option<Valu
     let elements = elements_of(module, value)?;
     let (pools, mut bits) = (&mut module.pools, Vec::new());
     for element in elements {
-        let number = pools.as_float(element.value).map(|float| float.bits as i128).or(pools.as_int(element.value))?;
+        let number = pools
+            .as_float(element.value)
+            .map(|float| float.bits as i128)
+            .or(pools.as_int(element.value))?;
         bits.extend((0..old_width).map(|bit| (number >> bit & 1) as u8));
     }
     let (scalar, lanes) = (pools.scalar_of(to), pools.lanes(to));
@@ -61,12 +69,19 @@ fn reinterpreted(module: &mut Module, value: Operand, to: TypeId) -> Option<Valu
     }
     let mut results = Vec::new();
     for chunk in bits.chunks(new_width as usize) {
-        let number = chunk.iter().rev().fold(0u128, |number, &bit| number << 1 | u128::from(bit));
+        let number = chunk
+            .iter()
+            .rev()
+            .fold(0u128, |number, &bit| number << 1 | u128::from(bit));
         let value = match pools[scalar] {
             Type::Primitive(format) => pools.float(Float { format, bits: number }),
             _ => pools.wrapped_int(new_width, number as i128),
         };
         results.push(Operand::typed(scalar, value));
     }
-    Some(if lanes.is_some() { module.aggregate(to, &results) } else { results.first()?.value })
+    Some(if lanes.is_some() {
+        module.aggregate(to, &results)
+    } else {
+        results.first()?.value
+    })
 }

@@ -37,7 +37,11 @@ impl OwnNodes {
             let callee = body.call(inst).and_then(|call| module.callee_intrinsic(call.callee));
             let declares_scopes = callee == Some(Intrinsic::ExperimentalNoaliasScopeDecl);
             for operand in body.operands(inst) {
-                add(&mut work, operand.value, if declares_scopes { Holds::Scopes } else { Holds::Nothing });
+                add(
+                    &mut work,
+                    operand.value,
+                    if declares_scopes { Holds::Scopes } else { Holds::Nothing },
+                );
             }
             for attached in body.attachments(inst) {
                 let holds = match attached.known_kind(pools) {
@@ -51,13 +55,20 @@ impl OwnNodes {
         let mut own = IndexMap::default();
         while let Some((id, holds)) = work.pop() {
             let node = &module.nodes[id];
-            let leads_on = || node.fields.iter().any(|field| field.ty.is_none() && is_node(field.value));
+            let leads_on = || {
+                node.fields
+                    .iter()
+                    .any(|field| field.ty.is_none() && is_node(field.value))
+            };
             let is_own = match node.kind {
                 Some(kind) => matches!(kind.known(), Some(DebugNode::Location | DebugNode::AssignId)),
                 None => holds != Holds::Nothing && (node.distinct || leads_on()),
             };
             if is_own && !own.contains_key(&id) {
-                let is_named = node.fields.first().is_some_and(|first| module.metadata_string(first.value).is_some());
+                let is_named = node
+                    .fields
+                    .first()
+                    .is_some_and(|first| module.metadata_string(first.value).is_some());
                 own.insert(id, holds == Holds::Scopes && is_named);
                 node.fields.iter().for_each(|field| add(&mut work, field.value, holds));
             }
@@ -89,12 +100,18 @@ impl Mapping for Renewal<'_> {
 
     fn constant(&mut self, constant: Constant, pools: &mut Pools) -> Value {
         match constant {
-            Constant::Node { kind: Some(LOCATION), fields } => {
+            Constant::Node {
+                kind: Some(LOCATION),
+                fields,
+            } => {
                 if self.call_location.is_none() {
                     return Value::Nothing;
                 }
                 let fields = pools.edited(fields, |fields, _| self.place_at_call(fields));
-                pools.constant(Constant::Node { kind: Some(LOCATION), fields })
+                pools.constant(Constant::Node {
+                    kind: Some(LOCATION),
+                    fields,
+                })
             }
             _ => pools.constant(constant),
         }
@@ -106,7 +123,10 @@ impl Renewal<'_> {
     fn place_at_call(&self, fields: &mut Vec<Field>) {
         fields.retain(|field| field.name != Some(self.inlined_at) || field.value != Value::NULL);
         if fields.iter().all(|field| field.name != Some(self.inlined_at)) {
-            fields.extend(self.call_location.map(|location| Field::named(self.inlined_at, location)));
+            fields.extend(
+                self.call_location
+                    .map(|location| Field::named(self.inlined_at, location)),
+            );
         }
     }
 }
@@ -124,29 +144,67 @@ pub fn make_copy(
     // Two calls may have equal locations, and a debugger must tell their copies apart.
     let call_location = call_location.map(|location| {
         let (kind, fields) = (Some(LOCATION), module.fields(location).into());
-        Value::Node(module.nodes.push(Node { number: None, line: Module::LAST_LINE, distinct: true, kind, fields }))
+        Value::Node(module.nodes.push(Node {
+            number: None,
+            line: Module::LAST_LINE,
+            distinct: true,
+            kind,
+            fields,
+        }))
     });
     let mut nodes = HashMap::default();
     for &id in own.0.keys() {
         let is_lost = call_location.is_none() && module.node_is(id, DebugNode::Location);
-        nodes.insert(id, if is_lost { Value::Nothing } else { Value::Node(module.nodes.reserve()) });
+        nodes.insert(
+            id,
+            if is_lost {
+                Value::Nothing
+            } else {
+                Value::Node(module.nodes.reserve())
+            },
+        );
     }
     let inlined_at = module.pools.str("inlinedAt");
-    let mut copier = Copier::within(&mut module.pools, Renewal { locals, nodes, call_location, inlined_at });
+    let mut copier = Copier::within(
+        &mut module.pools,
+        Renewal {
+            locals,
+            nodes,
+            call_location,
+            inlined_at,
+        },
+    );
     for (&old, &needs_identity) in &own.0 {
-        let Value::Node(new) = copier.mapping.nodes[&old] else { continue };
-        let Node { distinct, kind, fields, .. } = copier.copy(&module.nodes[old], Copier::node);
+        let Value::Node(new) = copier.mapping.nodes[&old] else {
+            continue;
+        };
+        let Node {
+            distinct, kind, fields, ..
+        } = copier.copy(&module.nodes[old], Copier::node);
         let mut fields = fields.into_vec();
         if kind == Some(LOCATION) {
             copier.mapping.place_at_call(&mut fields);
         }
         fields.retain(|field| field.value != Value::Nothing);
         let distinct = distinct || needs_identity;
-        module.nodes.fill(new, Node { number: None, line: Module::LAST_LINE, distinct, kind, fields: fields.into() });
+        module.nodes.fill(
+            new,
+            Node {
+                number: None,
+                line: Module::LAST_LINE,
+                distinct,
+                kind,
+                fields: fields.into(),
+            },
+        );
     }
     for inst in &body.insts {
-        body.operands[inst.operands.range()].iter_mut().for_each(|operand| copier.value(&mut operand.value));
+        body.operands[inst.operands.range()]
+            .iter_mut()
+            .for_each(|operand| copier.value(&mut operand.value));
         let attachments: &mut [Attachment] = &mut body.attachments[inst.attachments.range()];
-        attachments.iter_mut().for_each(|attached| copier.value(&mut attached.node));
+        attachments
+            .iter_mut()
+            .for_each(|attached| copier.value(&mut attached.node));
     }
 }

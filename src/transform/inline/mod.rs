@@ -35,7 +35,12 @@ pub fn inline(
 ) -> Result<bool, Error> {
     let mut layout = Layout::new(module);
     let plan = Plan::new(module, options, &mut layout, journal, wants)?;
-    let size: usize = module.symbols.iter().filter_map(|(_, symbol)| symbol.body()).map(plan::whole_weight).sum();
+    let size: usize = module
+        .symbols
+        .iter()
+        .filter_map(|(_, symbol)| symbol.body())
+        .map(plan::whole_weight)
+        .sum();
     let mut splicer = Splicer::new(&plan, layout, MODULE_GROWTH + MODULE_GROWTH_FACTOR * size);
 
     let (mut is_inlined, mut is_still_called, mut gone) = (IdSet::default(), IdSet::default(), IdSet::default());
@@ -43,7 +48,9 @@ pub fn inline(
     for &caller in &plan.callers_first {
         if is_inlined.contains(caller) && !is_still_called.contains(caller) && plan.is_removable(caller) {
             gone.insert(caller);
-            journal.note(Action::Removed, "function", || (module.display_symbol(caller), String::new()));
+            journal.note(Action::Removed, "function", || {
+                (module.display_symbol(caller), String::new())
+            });
             continue;
         }
         let callees = splicer.expand(module, caller, journal);
@@ -52,7 +59,10 @@ pub fn inline(
         }
         let has =
             |id: SymbolId, kinds: &[AttrKind]| module.has_attr_at(&module.symbols[id], AttrIndex::Function, kinds);
-        if callees.iter().any(|&id| plan.has_loop(id) && !has(id, &[AttrKind::MustProgress, AttrKind::WillReturn])) {
+        if callees
+            .iter()
+            .any(|&id| plan.has_loop(id) && !has(id, &[AttrKind::MustProgress, AttrKind::WillReturn]))
+        {
             may_loop_forever.push(caller);
         }
         if callees.iter().any(|&id| has(id, &[AttrKind::Convergent])) && !has(caller, &[AttrKind::Convergent]) {
@@ -66,7 +76,12 @@ pub fn inline(
     // The promise to make progress would now cover loops that never gave it.
     module.remove_attrs(&may_loop_forever, |_, attr| attr.is(AttrKind::MustProgress));
     if gone.iter().next().is_some() {
-        let staying = module.symbols.iter().map(|(id, _)| id).filter(|&id| !gone.contains(id)).collect();
+        let staying = module
+            .symbols
+            .iter()
+            .map(|(id, _)| id)
+            .filter(|&id| !gone.contains(id))
+            .collect();
         module.forget_derived_tables();
         sweep(module, &staying);
     }

@@ -29,7 +29,15 @@ pub struct Obstacles<'a> {
 impl<'a> Obstacles<'a> {
     pub fn new(module: &'a Module, kernels: &'a IdSet<SymbolId>, recursive: &'a IdSet<SymbolId>) -> Self {
         let (in_callers, in_callees, conflicts) = Default::default();
-        Self { module, kernels, recursive, addressed: AddressedBlocks::new(module), in_callers, in_callees, conflicts }
+        Self {
+            module,
+            kernels,
+            recursive,
+            addressed: AddressedBlocks::new(module),
+            in_callers,
+            in_callees,
+            conflicts,
+        }
     }
 
     pub fn find(&mut self, layout: &mut Layout, caller: SymbolId, inst: &Inst, callee: SymbolId) -> Reason {
@@ -44,17 +52,33 @@ impl<'a> Obstacles<'a> {
             return Some("the address of one of its blocks is taken");
         }
         let attrs = (outer.attrs(), inner.attrs());
-        (*self.in_callees.entry(callee).or_insert_with(|| in_callee(module, inner)))
-            .or_else(|| *self.in_callers.entry(caller).or_insert_with(|| in_caller(module, outer)))
-            .or_else(|| *self.conflicts.entry(attrs).or_insert_with(|| inlining::conflict(module, outer, inner)))
-            .or_else(|| in_call(module, layout, inst, call, inner))
+        (*self
+            .in_callees
+            .entry(callee)
+            .or_insert_with(|| in_callee(module, inner)))
+        .or_else(|| {
+            *self
+                .in_callers
+                .entry(caller)
+                .or_insert_with(|| in_caller(module, outer))
+        })
+        .or_else(|| {
+            *self
+                .conflicts
+                .entry(attrs)
+                .or_insert_with(|| inlining::conflict(module, outer, inner))
+        })
+        .or_else(|| in_call(module, layout, inst, call, inner))
     }
 }
 
 fn in_caller(module: &Module, caller: &Symbol) -> Reason {
     let mut callees = caller.body()?.calls().map(|(_, call)| call.callee);
-    if module.has_attr_at(caller, AttrIndex::Function, &[AttrKind::Naked, AttrKind::PresplitCoroutine])
-        || module.has_string_attr(caller, "coroutine.presplit")
+    if module.has_attr_at(
+        caller,
+        AttrIndex::Function,
+        &[AttrKind::Naked, AttrKind::PresplitCoroutine],
+    ) || module.has_string_attr(caller, "coroutine.presplit")
     {
         Some("its caller has no ordinary stack frame")
     } else if callees.any(|callee| inlining::makes_convergence_token(module, callee)) {
@@ -66,7 +90,9 @@ fn in_caller(module: &Module, caller: &Symbol) -> Reason {
 
 fn in_callee(module: &Module, callee: &Symbol) -> Reason {
     let (pools, body) = (&module.pools, callee.body()?);
-    let has_data = pools[callee.properties].iter().any(|attr| matches!(attr, Attr::Data(..)));
+    let has_data = pools[callee.properties]
+        .iter()
+        .any(|attr| matches!(attr, Attr::Data(..)));
     if !module.is_final(callee) {
         return Some("a later link may replace it");
     } else if conventions::role(module, callee) != Role::Ordinary {
@@ -78,10 +104,16 @@ fn in_callee(module: &Module, callee: &Symbol) -> Reason {
             AttrIndex::Function,
             &[AttrKind::Naked, AttrKind::PresplitCoroutine, AttrKind::ReturnsTwice],
         )
-        || body.params.iter().any(|param| pools.has_attr(param.attrs, &SPECIAL_PARAMS))
+        || body
+            .params
+            .iter()
+            .any(|param| pools.has_attr(param.attrs, &SPECIAL_PARAMS))
     {
         return Some("it needs a stack frame of its own");
-    } else if !body.blocks().all(|block| block.iter().any(|inst| inst.opcode.is_terminator())) {
+    } else if !body
+        .blocks()
+        .all(|block| block.iter().any(|inst| inst.opcode.is_terminator()))
+    {
         return Some("it has a block with no end");
     }
     for (position, block) in body.blocks().enumerate() {
@@ -99,17 +131,27 @@ fn in_callee(module: &Module, callee: &Symbol) -> Reason {
 fn in_instruction(module: &Module, body: &Function, inst: &Inst) -> Reason {
     use Opcode::*;
     let pools = &module.pools;
-    let is_block_address =
-        |value: Value| matches!(pools.as_constant(pools.strip_casts(value)), Some(Constant::BlockAddress { .. }));
+    let is_block_address = |value: Value| {
+        matches!(
+            pools.as_constant(pools.strip_casts(value)),
+            Some(Constant::BlockAddress { .. })
+        )
+    };
     if inst.opcode.is_terminator() && !matches!(inst.opcode, Ret | Br | Switch | Unreachable) {
         return Some("it handles exceptions, or jumps to an address");
-    } else if body.operands(inst).iter().any(|operand| is_block_address(operand.value)) {
+    } else if body
+        .operands(inst)
+        .iter()
+        .any(|operand| is_block_address(operand.value))
+    {
         return Some("it uses the address of a block");
     }
     let call = body.call(inst)?;
     let target = pools.strip_casts(call.callee).as_symbol().map(|id| &module.symbols[id]);
     let has = |kind: AttrKind| {
-        module.call_attrs_at(inst, call, AttrIndex::Function).any(|attr| attr.is(kind))
+        module
+            .call_attrs_at(inst, call, AttrIndex::Function)
+            .any(|attr| attr.is(kind))
             || target.is_some_and(|target| module.has_attr_at(target, AttrIndex::Function, &[kind]))
     };
     let is_bound = inlining::is_bound_to_function(module, call.callee);

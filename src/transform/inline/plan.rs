@@ -50,7 +50,11 @@ fn weight(body: &Function, inst: &Inst) -> usize {
     const OPERANDS_PER_INSTRUCTION: usize = 16;
     let operands = body.operands(inst).len();
     // The value and the default of a switch are a pair, as each case is.
-    let per_instruction = if inst.opcode == Opcode::Switch { 2 } else { OPERANDS_PER_INSTRUCTION };
+    let per_instruction = if inst.opcode == Opcode::Switch {
+        2
+    } else {
+        OPERANDS_PER_INSTRUCTION
+    };
     operands.div_ceil(per_instruction).max(1)
 }
 
@@ -74,21 +78,43 @@ impl Plan {
         mut wants: impl FnMut(&Module, &InlineCandidate) -> bool,
     ) -> Result<Self, Error> {
         let roots = Roots::find(module, options)?;
-        let mut plan = Self { callers_first: Vec::new(), functions: vec![Planned::default(); module.symbols.bound()] };
+        let mut plan = Self {
+            callers_first: Vec::new(),
+            functions: vec![Planned::default(); module.symbols.bound()],
+        };
         plan.find_removable(module, &roots);
         let (callees_first, recursive) = plan.order(module);
         let mut obstacles = Obstacles::new(module, &roots.kernels, &recursive);
         for &caller in &callees_first {
-            let Some(body) = module.symbols[caller].body() else { continue };
-            let own_size: usize =
-                body.insts.iter().filter(|inst| module.is_code(body, inst)).map(|inst| weight(body, inst)).sum();
+            let Some(body) = module.symbols[caller].body() else {
+                continue;
+            };
+            let own_size: usize = body
+                .insts
+                .iter()
+                .filter(|inst| module.is_code(body, inst))
+                .map(|inst| weight(body, inst))
+                .sum();
             let (mut size, mut copied, mut chosen) = (own_size, 0usize, Vec::new());
             for (id, callee) in direct_calls(module, caller).filter(|(_, id)| module.symbols[*id].body().is_some()) {
-                let Planned { size: callee_size, work, calls, is_removable, .. } = plan.functions[callee.index()];
+                let Planned {
+                    size: callee_size,
+                    work,
+                    calls,
+                    is_removable,
+                    ..
+                } = plan.functions[callee.index()];
                 let (growth, is_only_use) = (copied.saturating_add(work), calls == 1 && is_removable);
                 if !wants(
                     module,
-                    &InlineCandidate { caller, callee, attrs: body[id].attrs, callee_size, growth, is_only_use },
+                    &InlineCandidate {
+                        caller,
+                        callee,
+                        attrs: body[id].attrs,
+                        callee_size,
+                        growth,
+                        is_only_use,
+                    },
                 ) {
                     continue;
                 }
@@ -116,8 +142,15 @@ impl Plan {
         let (uses, aliases) = (UseGraph::new(module), Aliases::new(module));
         let comdat_of = |id: SymbolId| module.symbols[aliases.object(id)].comdat(&module.pools);
         let mut members = vec![0usize; module.comdats.bound()];
-        module.symbols.iter().filter_map(|(id, _)| comdat_of(id)).for_each(|comdat| members[comdat.index()] += 1);
-        let listed = module.symbols.iter().flat_map(|(id, _)| UseGraph::list_members(module, id));
+        module
+            .symbols
+            .iter()
+            .filter_map(|(id, _)| comdat_of(id))
+            .for_each(|comdat| members[comdat.index()] += 1);
+        let listed = module
+            .symbols
+            .iter()
+            .flat_map(|(id, _)| UseGraph::list_members(module, id));
         let also_needed: IdSet<SymbolId> = listed.chain(roots.pointer_targets.iter().copied()).collect();
 
         for (id, symbol) in module.symbols.iter().filter(|(_, symbol)| symbol.body().is_some()) {

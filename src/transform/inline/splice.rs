@@ -58,7 +58,12 @@ struct Incoming {
 
 impl<'a> Splicer<'a> {
     pub fn new(plan: &'a Plan, layout: Layout, budget: usize) -> Self {
-        Self { plan, layout, budget, callees: HashMap::default() }
+        Self {
+            plan,
+            layout,
+            budget,
+            callees: HashMap::default(),
+        }
     }
 
     /// Inlines the chosen calls of a function, and theirs in turn. Returns the callees.
@@ -72,15 +77,27 @@ impl<'a> Splicer<'a> {
         }
         module.edit(symbol, |editor| {
             let known_as = terminators(editor).into_iter().collect();
-            let mut caller =
-                Caller { frame: Frame::new(editor), substitutions: Substitutions::default(), known_as, pending };
+            let mut caller = Caller {
+                frame: Frame::new(editor),
+                substitutions: Substitutions::default(),
+                known_as,
+                pending,
+            };
             while let Some((call, callee)) = caller.pending.pop() {
-                let Some(original) = self.prepared(editor.module, callee) else { continue };
+                let Some(original) = self.prepared(editor.module, callee) else {
+                    continue;
+                };
                 let module = &*editor.module;
-                let describe =
-                    |why: &str| (module.display_symbol(callee), format!("{why} {}", module.display_symbol(symbol)));
+                let describe = |why: &str| {
+                    (
+                        module.display_symbol(callee),
+                        format!("{why} {}", module.display_symbol(symbol)),
+                    )
+                };
                 let Some(left) = self.budget.checked_sub(original.weight) else {
-                    journal.note(Action::Kept, "call", || describe("the module has grown too much to inline it into"));
+                    journal.note(Action::Kept, "call", || {
+                        describe("the module has grown too much to inline it into")
+                    });
                     continue;
                 };
                 journal.note(Action::Rewritten, "call", || describe("inlined into"));
@@ -105,7 +122,11 @@ impl<'a> Splicer<'a> {
             return Some(Rc::clone(known));
         }
         let body = module.symbols[id].body()?.compacted(&mut module.pools);
-        let callee = Rc::new(Callee { own_nodes: OwnNodes::of(module, &body), weight: whole_weight(&body), body });
+        let callee = Rc::new(Callee {
+            own_nodes: OwnNodes::of(module, &body),
+            weight: whole_weight(&body),
+            body,
+        });
         self.callees.insert(id, Rc::clone(&callee));
         Some(callee)
     }
@@ -118,11 +139,17 @@ impl<'a> Splicer<'a> {
             locals[result.index()] = Value::Local(editor.new_local());
         }
         let module = &mut *editor.module;
-        let has_debug_info =
-            |id: SymbolId| module.attachment(&module.symbols[id].attachments, MetadataKind::Dbg).is_some();
+        let has_debug_info = |id: SymbolId| {
+            module
+                .attachment(&module.symbols[id].attachments, MetadataKind::Dbg)
+                .is_some()
+        };
         let (caller_has_info, callee_has_info) = (has_debug_info(editor.symbol), has_debug_info(callee));
         let (module, function) = editor.module_and_function();
-        let attached = function.attachments(&function[call]).iter().find(|it| it.is(&module.pools, MetadataKind::Dbg));
+        let attached = function
+            .attachments(&function[call])
+            .iter()
+            .find(|it| it.is(&module.pools, MetadataKind::Dbg));
         let (inlined_at, fallback_location) = match attached.copied() {
             Some(location) if caller_has_info && callee_has_info => (Some(location.node), None),
             Some(location) if caller_has_info => (None, Some(location)),
@@ -131,10 +158,21 @@ impl<'a> Splicer<'a> {
         metadata::make_copy(module, &mut body, &original.own_nodes, &locals, inlined_at);
 
         let has_location = inlined_at.is_some();
-        let mut incoming = Incoming { call, callee, body, locals, slots, has_location, fallback_location };
+        let mut incoming = Incoming {
+            call,
+            callee,
+            body,
+            locals,
+            slots,
+            has_location,
+            fallback_location,
+        };
         self.insert_slots(editor, &mut caller.frame, &mut incoming);
         self.insert_code(editor, caller, &incoming);
-        incoming.slots.iter().for_each(|slot| slot.mark(editor.before(call), Intrinsic::LifetimeEnd));
+        incoming
+            .slots
+            .iter()
+            .for_each(|slot| slot.mark(editor.before(call), Intrinsic::LifetimeEnd));
         editor.remove(call);
     }
 
@@ -164,7 +202,9 @@ impl<'a> Splicer<'a> {
     /// Moves the callee's slots to the caller's entry block.
     fn insert_slots(&mut self, editor: &mut Editor, frame: &mut Frame, incoming: &mut Incoming) {
         let (module, body) = (&*editor.module, &incoming.body);
-        let has_own_marks = body.calls().any(|(_, call)| builtin(module, call.callee) == Some(Builtin::Lifetime));
+        let has_own_marks = body
+            .calls()
+            .any(|(_, call)| builtin(module, call.callee) == Some(Builtin::Lifetime));
         for inst in body.insts.iter().filter(|inst| inst.opcode == Opcode::Alloca) {
             let id = incoming.insert(editor.before(incoming.call), inst, body.view(inst));
             frame.take(editor, id);
@@ -176,7 +216,10 @@ impl<'a> Splicer<'a> {
                 && let Some(result) = editor.inst(id).result
             {
                 let pointer = Operand::typed(pointer_type.intern(&mut editor.module.pools), Value::Local(result));
-                let slot = CallLocalAlloca { pointer, bytes: shape.size };
+                let slot = CallLocalAlloca {
+                    pointer,
+                    bytes: shape.size,
+                };
                 slot.mark(editor.before(incoming.call), Intrinsic::LifetimeStart);
                 incoming.slots.push(slot);
             }
@@ -207,11 +250,21 @@ impl<'a> Splicer<'a> {
                     continue;
                 }
                 View::Return { value } => {
-                    returns.extend(value.zip(block).map(|(value, label)| [value, Operand::bare(Value::Local(label))]));
+                    returns.extend(
+                        value
+                            .zip(block)
+                            .map(|(value, label)| [value, Operand::bare(Value::Local(label))]),
+                    );
                     let Some(target) = continuation else { continue };
-                    view = View::Jump { target: Operand::block(target) };
+                    view = View::Jump {
+                        target: Operand::block(target),
+                    };
                 }
-                View::Alloca { .. } | View::Other { opcode: Opcode::UseListOrder, .. } => continue,
+                View::Alloca { .. }
+                | View::Other {
+                    opcode: Opcode::UseListOrder,
+                    ..
+                } => continue,
                 _ if !incoming.has_location && editor.module.debug_kind(body, inst).is_some() => continue,
                 _ => {}
             }
@@ -219,20 +272,29 @@ impl<'a> Splicer<'a> {
             if inst.opcode.is_terminator() {
                 caller.known_as.extend(block.map(|label| (new, label)));
             }
-            nested
-                .extend(chosen.binary_search_by_key(&old, |&(call, _)| call).ok().map(|found| (new, chosen[found].1)));
+            nested.extend(
+                chosen
+                    .binary_search_by_key(&old, |&(call, _)| call)
+                    .ok()
+                    .map(|found| (new, chosen[found].1)),
+            );
         }
         caller.pending.extend(nested.into_iter().rev());
 
         if let Some(label) = continuation {
             editor.start_block(label);
         }
-        let Some(result) = editor.inst(incoming.call).result else { return };
+        let Some(result) = editor.inst(incoming.call).result else {
+            return;
+        };
         match returns[..] {
             [] => caller.substitutions.set(result, Value::Keyword(Keyword::Undef)),
             [[value, _]] => caller.substitutions.set(result, value.value),
             [[first, _], ..] => {
-                _ = editor.defining(result).insert(View::Phi { ty: first.value_type(), incoming: &returns })
+                _ = editor.defining(result).insert(View::Phi {
+                    ty: first.value_type(),
+                    incoming: &returns,
+                })
             }
         }
     }
@@ -258,7 +320,15 @@ impl Incoming {
         attachments.retain(|attached| attached.node != Value::Nothing);
         // `tail` promised that the call leaves the callee's slots alone, and said nothing of the caller's.
         let tail = inst.tail.filter(|&tail| tail == Tail::Forbidden);
-        editor.insert_whole(Inst { result: self.result_of(inst), tail, ..*inst }, view, &attachments)
+        editor.insert_whole(
+            Inst {
+                result: self.result_of(inst),
+                tail,
+                ..*inst
+            },
+            view,
+            &attachments,
+        )
     }
 }
 

@@ -12,7 +12,9 @@ const LEAST_MARKED_BYTES: u64 = 17;
 
 /// Whether an instruction makes a slot of a fixed size.
 pub fn is_static_slot(module: &Module, function: &Function, inst: &Inst) -> bool {
-    let View::Alloca { count, .. } = function.view(inst) else { return false };
+    let View::Alloca { count, .. } = function.view(inst) else {
+        return false;
+    };
     count.is_none_or(|count| module.pools.as_int(count.value).is_some()) && !inst.flags.has(Flag::InAlloca)
 }
 
@@ -58,12 +60,21 @@ pub struct ArgumentCopy {
 impl ArgumentCopy {
     pub fn of(module: &Module, layout: &mut Layout, param: Attrs, arg: Operand) -> Option<Self> {
         let pools = &module.pools;
-        let Type::Pointer { pointee, space } = pools[arg.value_type()] else { return None };
+        let Type::Pointer { pointee, space } = pools[arg.value_type()] else {
+            return None;
+        };
         let ty = pools.attr_type(param, AttrKind::ByVal).or(pointee)?;
         let shape = layout.certain(module, ty)?;
-        let align = pools.attr_number(param, AttrKind::Alignment).unwrap_or(1).max(shape.preferred_align);
+        let align = pools
+            .attr_number(param, AttrKind::Alignment)
+            .unwrap_or(1)
+            .max(shape.preferred_align);
         let can_copy = can_point_at_stack(module, space) && pointee.is_none_or(|pointee| pointee == ty);
-        can_copy.then_some(Self { ty, bytes: shape.size, align })
+        can_copy.then_some(Self {
+            ty,
+            bytes: shape.size,
+            align,
+        })
     }
 
     /// Makes the copy ahead of `call`. Returns its slot, and what the callee sees in place of `arg`.
@@ -75,29 +86,54 @@ impl ArgumentCopy {
         arg: Operand,
     ) -> (CallLocalAlloca, Value) {
         let space = stack_space(editor.module);
-        let pointer =
-            editor.after(frame.last).insert_aligned(View::Alloca { ty: self.ty, count: None, space }, self.align);
+        let pointer = editor.after(frame.last).insert_aligned(
+            View::Alloca {
+                ty: self.ty,
+                count: None,
+                space,
+            },
+            self.align,
+        );
         frame.last = editor.next(frame.last).unwrap_or(frame.last);
 
-        let slot = CallLocalAlloca { pointer, bytes: self.bytes };
+        let slot = CallLocalAlloca {
+            pointer,
+            bytes: self.bytes,
+        };
         slot.mark(editor.before(call), Intrinsic::LifetimeStart);
-        let source_align = editor.module.pools.attr_number(arg.attrs, AttrKind::Alignment).unwrap_or(1);
+        let source_align = editor
+            .module
+            .pools
+            .attr_number(arg.attrs, AttrKind::Alignment)
+            .unwrap_or(1);
         let destination = as_bytes(editor, pointer);
         let source = as_bytes(editor, arg.plain());
         let pools = &mut editor.module.pools;
         let args = [
-            Operand { attrs: pools.list(&[Attr::align(self.align)]), ..destination },
-            Operand { attrs: pools.list(&[Attr::align(source_align)]), ..source },
+            Operand {
+                attrs: pools.list(&[Attr::align(self.align)]),
+                ..destination
+            },
+            Operand {
+                attrs: pools.list(&[Attr::align(source_align)]),
+                ..source
+            },
             Operand::typed(TypeId::I64, pools.wrapped_int(64, self.bytes.into())),
             Operand::typed(TypeId::I1, Value::boolean(false)),
         ];
         let overloads = [destination.value_type(), source.value_type(), TypeId::I64];
-        let name = editor.module.overloaded_name(Intrinsic::Memcpy.name().as_bytes(), &overloads);
+        let name = editor
+            .module
+            .overloaded_name(Intrinsic::Memcpy.name().as_bytes(), &overloads);
         call_intrinsic(editor, &name, &args);
         if pointer.ty == arg.ty {
             return (slot, pointer.value);
         }
-        let cast = View::Cast { opcode: Opcode::AddrSpaceCast, value: pointer, to: arg.value_type() };
+        let cast = View::Cast {
+            opcode: Opcode::AddrSpaceCast,
+            value: pointer,
+            to: arg.value_type(),
+        };
         (slot, editor.insert(cast).value)
     }
 }
@@ -112,7 +148,10 @@ impl CallLocalAlloca {
         let pointer_type = byte_pointer_type(module, self.pointer);
         let name = module.overloaded_name(marker.name().as_bytes(), &[pointer_type]);
         // LLVM 22 dropped the size, but still reads it.
-        let takes_size = match module.find_symbol(&name).and_then(|id| module.signature(module.symbols[id].ty)) {
+        let takes_size = match module
+            .find_symbol(&name)
+            .and_then(|id| module.signature(module.symbols[id].ty))
+        {
             Some((_, params, _)) => params.len() > 1,
             // Code may call it without a declaration, in either form.
             None if module.pools.find_str(&name).is_some() && module.dialect.release.is_none() => return,
@@ -126,7 +165,10 @@ impl CallLocalAlloca {
 
 /// The type of a pointer to bytes in the address space of `pointer`.
 fn byte_pointer_type(module: &mut Module, pointer: Operand) -> TypeId {
-    let space = module.pools.pointer_space(pointer.value_type()).unwrap_or(AddrSpace::DEFAULT);
+    let space = module
+        .pools
+        .pointer_space(pointer.value_type())
+        .unwrap_or(AddrSpace::DEFAULT);
     module.pointer_to(TypeId::I8, space)
 }
 
@@ -136,7 +178,11 @@ fn as_bytes(editor: &mut Editor, pointer: Operand) -> Operand {
     if pointer.ty == Some(to) {
         return pointer;
     }
-    editor.insert(View::Cast { opcode: Opcode::BitCast, value: pointer, to })
+    editor.insert(View::Cast {
+        opcode: Opcode::BitCast,
+        value: pointer,
+        to,
+    })
 }
 
 fn call_intrinsic(editor: &mut Editor, name: &[u8], args: &[Operand]) {

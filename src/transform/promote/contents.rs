@@ -21,7 +21,13 @@ pub struct Contents {
 impl Contents {
     pub fn new(slots: usize, blocks: usize) -> Self {
         let (entered_at, histories) = (vec![0; blocks], vec![Vec::new(); slots]);
-        Self { time: 0, entered_at, histories, earlier: Vec::new(), path: Vec::new() }
+        Self {
+            time: 0,
+            entered_at,
+            histories,
+            earlier: Vec::new(),
+            path: Vec::new(),
+        }
     }
 
     /// Goes on to the next block of the walk, where the slots hold what its immediate dominator left in them.

@@ -30,7 +30,9 @@ impl Variables {
         let mut all = Vec::new();
         for slot in &slots.all {
             let mut size = |ty: TypeId| layout.of(editor.module, ty).map(|shape| shape.size);
-            let is_covered = slot.ty.is_some_and(|ty| ty == slot.allocated || size(ty) == size(slot.allocated));
+            let is_covered = slot
+                .ty
+                .is_some_and(|ty| ty == slot.allocated || size(ty) == size(slot.allocated));
             let declarations = if is_covered { &slot.declarations[..] } else { &[] };
             all.push(declarations.iter().filter_map(|&id| Template::of(editor, id)).collect());
         }
@@ -46,7 +48,11 @@ impl Variables {
             }
             let view = match template.intrinsic {
                 Some(callee) => View::Call(Call::new(TypeId::VOID, callee, &operands)),
-                None => View::Other { opcode: Opcode::DebugRecord, ty: None, operands: &operands },
+                None => View::Other {
+                    opcode: Opcode::DebugRecord,
+                    ty: None,
+                    operands: &operands,
+                },
             };
             editor.insert_whole(template.inst, view, &template.attachments);
         }
@@ -59,7 +65,9 @@ impl Template {
         let (module, function) = editor.module_and_function();
         let mut inst = function[declaration];
         let mut operands = operands(function, &inst).to_vec();
-        let [_, _, expression, ..] = &mut operands[..] else { return None };
+        let [_, _, expression, ..] = &mut operands[..] else {
+            return None;
+        };
         expression.value = value_expression(module, expression.value)?;
         let mut intrinsic = None;
         if inst.opcode == Opcode::DebugRecord {
@@ -73,14 +81,29 @@ impl Template {
                 line,
             )));
         }
-        Some(Self { inst, intrinsic, operands, attachments: function.attachments(&inst).to_vec() })
+        Some(Self {
+            inst,
+            intrinsic,
+            operands,
+            attachments: function.attachments(&inst).to_vec(),
+        })
     }
 }
 
 /// The expression for a variable's value, from the one for its address, if the variable lies right at that address.
 fn value_expression(module: &mut Module, expression: Value) -> Option<Value> {
-    let word = |value: Value| if let Value::Word(word) = value { &module.pools[word] } else { &[][..] };
-    let steps: Vec<&[u8]> = module.fields(expression).iter().map(|field| word(field.value)).collect();
+    let word = |value: Value| {
+        if let Value::Word(word) = value {
+            &module.pools[word]
+        } else {
+            &[][..]
+        }
+    };
+    let steps: Vec<&[u8]> = module
+        .fields(expression)
+        .iter()
+        .map(|field| word(field.value))
+        .collect();
     match steps[..] {
         [] | [b"DW_OP_LLVM_fragment", _, _] => Some(expression),
         // This only names the address space of the slot.

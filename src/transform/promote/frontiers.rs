@@ -47,8 +47,9 @@ impl Frontiers {
             edges_below[block].start = edges.len();
             for target in blocks.successors(block) {
                 // The blocks above an earlier edge to the same target get it from there, and so only once.
-                let served = latest_edge_to[target]
-                    .map_or(0, |earlier| path.partition_point(|&above| edges_below[above].start <= earlier));
+                let served = latest_edge_to[target].map_or(0, |earlier| {
+                    path.partition_point(|&above| edges_below[above].start <= earlier)
+                });
                 let depth = depths[target].max(served);
                 if depth <= depths[block] {
                     latest_edge_to[target] = Some(edges.len());
@@ -65,7 +66,13 @@ impl Frontiers {
         for node in (1..edges.len()).rev() {
             minima[node] = minima[2 * node].min(minima[2 * node + 1]);
         }
-        Self { edges, depths, edges_below, minima, taken: Vec::new() }
+        Self {
+            edges,
+            depths,
+            edges_below,
+            minima,
+            taken: Vec::new(),
+        }
     }
 
     /// A block in the frontier of `block`. The edge that leads to it counts for no frontier until [`Self::restore`].
@@ -97,7 +104,11 @@ impl Frontiers {
             (start, end) = (start.div_ceil(2), end / 2);
         };
         while node < leaves {
-            node = if self.minima[2 * node] <= depth { 2 * node } else { 2 * node + 1 };
+            node = if self.minima[2 * node] <= depth {
+                2 * node
+            } else {
+                2 * node + 1
+            };
         }
         Some(node - leaves)
     }

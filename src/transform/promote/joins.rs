@@ -21,13 +21,20 @@ pub struct Joins<'a> {
 
 impl<'a> Joins<'a> {
     pub fn new(blocks: &'a Blocks, tree: &DominatorTree) -> Self {
-        Self { blocks, dominators: blocks.dominators(), frontiers: Frontiers::new(blocks, tree), ranks: ranks(blocks) }
+        Self {
+            blocks,
+            dominators: blocks.dominators(),
+            frontiers: Frontiers::new(blocks, tree),
+            ranks: ranks(blocks),
+        }
     }
 
     /// Each block where the slot needs a phi, and perhaps some where no load would read one.
     pub fn of(&mut self, slot: &PromotableAlloca) -> Vec<usize> {
         let latest_load = slot.loaded_first_in.iter().map(|&block| self.ranks[block]).max();
-        let (Some((first, last)), Some(latest_load)) = (slot.accessed_in, latest_load) else { return Vec::new() };
+        let (Some((first, last)), Some(latest_load)) = (slot.accessed_in, latest_load) else {
+            return Vec::new();
+        };
         // If one store comes before all else, the slot only matters in what that store dominates.
         let dominators = &self.dominators;
         let is_confined = slot.is_stored_first && dominators.is_reachable(last) && dominators.dominates(first, last);
@@ -37,7 +44,10 @@ impl<'a> Joins<'a> {
         let mut budget = 8 + 2 * (slot.stored_in.len() + slot.loaded_first_in.len());
         let mut live: Option<HashSet<usize>> = None;
         loop {
-            let matters_in = |block| live.as_ref().map_or_else(|| may_matter_in(block), |live| live.contains(&block));
+            let matters_in = |block| {
+                live.as_ref()
+                    .map_or_else(|| may_matter_in(block), |live| live.contains(&block))
+            };
             let joins = iterated_frontier(&mut self.frontiers, slot, matters_in, budget);
             self.frontiers.restore();
             if let Some(joins) = joins {
@@ -56,7 +66,11 @@ fn ranks(blocks: &Blocks) -> Vec<usize> {
         graph.add_node(());
     }
     for block in 0..blocks.count() {
-        graph.extend_with_edges(blocks.successors(block).map(|next| (NodeIndex::new(block), NodeIndex::new(next))));
+        graph.extend_with_edges(
+            blocks
+                .successors(block)
+                .map(|next| (NodeIndex::new(block), NodeIndex::new(next))),
+        );
     }
     let mut ranks = vec![0; blocks.count()];
     for (rank, component) in petgraph::algo::kosaraju_scc(&graph).into_iter().rev().enumerate() {

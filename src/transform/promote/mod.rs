@@ -29,7 +29,9 @@ pub struct Promoter {
 
 impl Promoter {
     pub fn new(module: &Module) -> Self {
-        Self { layout: Layout::new(module) }
+        Self {
+            layout: Layout::new(module),
+        }
     }
 
     /// Returns whether anything changed. A symbol that defines no function is left alone.
@@ -63,12 +65,16 @@ impl Promoter {
             contents.enter(block, tree);
             phis.of(block).for_each(|(slot, result)| contents.set(slot, result));
             for id in blocks.insts(block) {
-                let Some((slot, access)) = slots.access(id) else { continue };
+                let Some((slot, access)) = slots.access(id) else {
+                    continue;
+                };
                 let result = editor.inst(id).result;
                 match access {
                     Access::Load => {
                         loaded.push(contents.get(slot));
-                        result.into_iter().for_each(|result| substitutions.set(result, contents.get(slot)));
+                        result
+                            .into_iter()
+                            .for_each(|result| substitutions.set(result, contents.get(slot)));
                     }
                     Access::Store(value) => {
                         contents.set(slot, value.value);
@@ -76,7 +82,9 @@ impl Promoter {
                     }
                     // Only debug info can still name the slot's address.
                     Access::Other | Access::Declaration => {
-                        result.into_iter().for_each(|result| substitutions.set(result, editor.module.lost_value()));
+                        result
+                            .into_iter()
+                            .for_each(|result| substitutions.set(result, editor.module.lost_value()));
                     }
                 }
                 editor.remove(id);

@@ -33,7 +33,12 @@ impl Phis {
         for (position, slot) in slots.all.iter().enumerate() {
             let Some(ty) = slot.ty else { continue };
             for join in joins.of(slot) {
-                phis[join].push(Phi { slot: position, ty, result: editor.new_local(), incoming: Vec::new() });
+                phis[join].push(Phi {
+                    slot: position,
+                    ty,
+                    result: editor.new_local(),
+                    incoming: Vec::new(),
+                });
             }
         }
         Self(phis)
@@ -51,12 +56,20 @@ impl Phis {
             unfilled.extend(phis.iter_mut().map(|phi| (phi.result, (block, phi))));
         }
         while let Some(value) = loaded.pop() {
-            let Some((block, phi)) = value.as_local().and_then(|local| unfilled.remove(&local)) else { continue };
+            let Some((block, phi)) = value.as_local().and_then(|local| unfilled.remove(&local)) else {
+                continue;
+            };
             let mut sources: Vec<usize> = blocks.predecessors(block).collect();
             crate::collections::sort_by_number(&mut sources, |&source| contents.entered_at(source));
             for source in sources {
-                let label = editor.inst(blocks.label(source)).result.map_or(Value::Nothing, Value::Local);
-                phi.incoming.push([Operand::typed(phi.ty, contents.at_end_of(source, phi.slot)), Operand::bare(label)]);
+                let label = editor
+                    .inst(blocks.label(source))
+                    .result
+                    .map_or(Value::Nothing, Value::Local);
+                phi.incoming.push([
+                    Operand::typed(phi.ty, contents.at_end_of(source, phi.slot)),
+                    Operand::bare(label),
+                ]);
             }
             loaded.extend(phi.choices());
         }
@@ -80,7 +93,10 @@ impl Phis {
                 if let Some(only) = substitutions.only_choice(phi.result, phi.choices()) {
                     substitutions.set(phi.result, only);
                 } else {
-                    let view = View::Phi { ty: phi.ty, incoming: &phi.incoming };
+                    let view = View::Phi {
+                        ty: phi.ty,
+                        incoming: &phi.incoming,
+                    };
                     inserted.push((phi.slot, editor.defining(phi.result).insert(view)));
                 }
             }
@@ -88,13 +104,19 @@ impl Phis {
                 continue;
             }
             let mut rest = std::iter::successors(editor.next(blocks.label(block)), |&id| editor.next(id));
-            let comes_first =
-                |opcode| matches!(opcode, Opcode::Phi | Opcode::LandingPad | Opcode::CatchPad | Opcode::CleanupPad);
+            let comes_first = |opcode| {
+                matches!(
+                    opcode,
+                    Opcode::Phi | Opcode::LandingPad | Opcode::CatchPad | Opcode::CleanupPad
+                )
+            };
             if let Some(first) = rest.find(|&id| !comes_first(editor.inst(id).opcode))
                 && editor.inst(first).opcode != Opcode::CatchSwitch
             {
                 editor.before(first);
-                inserted.into_iter().for_each(|(slot, value)| variables.describe(editor, slot, value));
+                inserted
+                    .into_iter()
+                    .for_each(|(slot, value)| variables.describe(editor, slot, value));
             }
         }
     }

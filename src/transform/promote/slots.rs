@@ -49,8 +49,16 @@ struct Search<'a> {
 
 impl Slots {
     pub fn find(module: &Module, function: &Function, blocks: &Blocks, tree: &DominatorTree) -> Self {
-        let slots = Self { all: Vec::new(), accesses: vec![None; function.insts.len()] };
-        let mut search = Search { module, function, slots, pointers: vec![None; function.locals.len()] };
+        let slots = Self {
+            all: Vec::new(),
+            accesses: vec![None; function.insts.len()],
+        };
+        let mut search = Search {
+            module,
+            function,
+            slots,
+            pointers: vec![None; function.locals.len()],
+        };
         for &block in &tree.order {
             blocks.insts(block).for_each(|id| search.note_pointer(id, block));
         }
@@ -73,7 +81,14 @@ impl Slots {
             }
         }
         let renumber = |(slot, access): (usize, Access)| Some((positions[slot]?, access));
-        Self { all, accesses: self.accesses.into_iter().map(|found| found.and_then(renumber)).collect() }
+        Self {
+            all,
+            accesses: self
+                .accesses
+                .into_iter()
+                .map(|found| found.and_then(renumber))
+                .collect(),
+        }
     }
 }
 
@@ -101,9 +116,11 @@ impl Search<'_> {
                 });
                 Some(self.slots.all.len() - 1)
             }
-            View::Cast { opcode: Opcode::BitCast | Opcode::AddrSpaceCast, value, to } if is_pointer(to) => {
-                self.slot_at(value.value)
-            }
+            View::Cast {
+                opcode: Opcode::BitCast | Opcode::AddrSpaceCast,
+                value,
+                to,
+            } if is_pointer(to) => self.slot_at(value.value),
             View::GetElementPtr { pointer, indices, .. } if indices.iter().all(|it| it.value == Value::Int(0)) => {
                 self.slot_at(pointer.value)
             }
@@ -145,20 +162,30 @@ impl Search<'_> {
     }
 
     fn described_slot(&self, inst: &Inst) -> Option<usize> {
-        let [address, ..] = super::debug::operands(self.function, inst) else { return None };
-        let Constant::AsMetadata(pointer) = self.module.pools.as_constant(address.value)? else { return None };
+        let [address, ..] = super::debug::operands(self.function, inst) else {
+            return None;
+        };
+        let Constant::AsMetadata(pointer) = self.module.pools.as_constant(address.value)? else {
+            return None;
+        };
         self.slot_at(pointer.value)
     }
 
     fn note_access(&mut self, id: InstId, block: usize, pointer: Operand, ty: TypeId, access: Access) {
-        let Some(position) = self.slot_at(pointer.value) else { return };
+        let Some(position) = self.slot_at(pointer.value) else {
+            return;
+        };
         self.slots.accesses[id.index()] = Some((position, access));
         let slot = &mut self.slots.all[position];
         // A tile register can be neither undefined nor chosen by a phi.
         slot.escapes |= *slot.ty.get_or_insert(ty) != ty || self.module.pools[ty] == Type::Primitive(Primitive::X86Amx);
         let is_store = matches!(access, Access::Store(_));
         if slot.stored_in.last() != Some(&block) {
-            let accessing = if is_store { &mut slot.stored_in } else { &mut slot.loaded_first_in };
+            let accessing = if is_store {
+                &mut slot.stored_in
+            } else {
+                &mut slot.loaded_first_in
+            };
             if accessing.last() != Some(&block) {
                 accessing.push(block);
             }

@@ -32,7 +32,15 @@ struct Generator {
 
 pub fn generate(seed: u64, pointers: Pointers) -> String {
     let (text, metadata, location, values) = Default::default();
-    let mut generator = Generator { state: seed, pointers, text, metadata, names: 0, location, values };
+    let mut generator = Generator {
+        state: seed,
+        pointers,
+        text,
+        metadata,
+        names: 0,
+        location,
+        values,
+    };
     generator.prelude();
     (0..FUNCTIONS).for_each(|number| generator.function(number));
     generator.main();
@@ -65,7 +73,11 @@ impl Generator {
     }
 
     fn pointer(&self, pointee: &str) -> String {
-        if self.pointers == Pointers::Typed { format!("{pointee}*") } else { "ptr".to_owned() }
+        if self.pointers == Pointers::Typed {
+            format!("{pointee}*")
+        } else {
+            "ptr".to_owned()
+        }
     }
 
     fn line(&mut self, line: &str) {
@@ -142,7 +154,10 @@ impl Generator {
             self.emit(&format!("store i32 {value}, {int} %slot{variable}"));
         }
         if let Some(node) = subprogram {
-            let operands = format!("metadata {int} %slot0, metadata !{}, metadata !DIExpression()", node + 2);
+            let operands = format!(
+                "metadata {int} %slot0, metadata !{}, metadata !DIExpression()",
+                node + 2
+            );
             self.emit(&format!("call void @llvm.dbg.declare({operands})"));
         }
         self.statement(number);
@@ -158,7 +173,11 @@ impl Generator {
     }
 
     fn value(&mut self) -> String {
-        if self.below(3) == 0 { self.pick(&NUMBERS).to_string() } else { self.pick(&self.values.clone()) }
+        if self.below(3) == 0 {
+            self.pick(&NUMBERS).to_string()
+        } else {
+            self.pick(&self.values.clone())
+        }
     }
 
     fn convert(&mut self, value: &str, from: u32, to: u32) -> String {
@@ -196,8 +215,15 @@ impl Generator {
             [0; 3].map(|_| format!("label %block{}", block + 1 + self.below(blocks - block - 1)));
         let instruction = match self.below(6) {
             0 => format!("br {first}"),
-            1 | 2 => format!("br i1 {}, label %block{}, {first}", self.has_fuel(), self.below(block + 1)),
-            3 => format!("switch i32 {}, {first} [i32 0, {second} i32 1, {second} i32 7, {third}]", self.value()),
+            1 | 2 => format!(
+                "br i1 {}, label %block{}, {first}",
+                self.has_fuel(),
+                self.below(block + 1)
+            ),
+            3 => format!(
+                "switch i32 {}, {first} [i32 0, {second} i32 1, {second} i32 7, {third}]",
+                self.value()
+            ),
             _ => format!("br i1 {}, {first}, {second}", self.condition()),
         };
         self.emit(&instruction);
@@ -238,8 +264,9 @@ impl Generator {
     }
 
     fn arithmetic(&mut self) -> String {
-        let opcode = self
-            .pick(&["add", "sub", "mul", "and", "or", "xor", "shl", "lshr", "ashr", "udiv", "urem", "sdiv", "srem"]);
+        let opcode = self.pick(&[
+            "add", "sub", "mul", "and", "or", "xor", "shl", "lshr", "ashr", "udiv", "urem", "sdiv", "srem",
+        ]);
         let width = match opcode {
             "udiv" | "urem" | "sdiv" | "srem" | "shl" | "lshr" | "ashr" => self.pick(&WIDTHS[1..5]),
             _ => self.pick(&WIDTHS),
@@ -269,8 +296,15 @@ impl Generator {
     }
 
     fn call(&mut self, callee: usize, out: &str, record: &str) -> String {
-        let (a, b, int, array) = (self.value(), self.value(), self.pointer("i32"), self.pointer("[6 x i32]"));
-        self.define(&format!("call i32 @f{callee}(i32 {a}, i32 {b}, {int} {out}, {array} byval([6 x i32]) {record})"))
+        let (a, b, int, array) = (
+            self.value(),
+            self.value(),
+            self.pointer("i32"),
+            self.pointer("[6 x i32]"),
+        );
+        self.define(&format!(
+            "call i32 @f{callee}(i32 {a}, i32 {b}, {int} {out}, {array} byval([6 x i32]) {record})"
+        ))
     }
 
     fn print(&mut self, value: &str) {
@@ -281,13 +315,17 @@ impl Generator {
     }
 
     fn main(&mut self) {
-        let attached = self.begin_debug_info(FUNCTIONS).map_or(String::new(), |node| format!("!dbg !{node}"));
+        let attached = self
+            .begin_debug_info(FUNCTIONS)
+            .map_or(String::new(), |node| format!("!dbg !{node}"));
         let (int, record) = (self.pointer("i32"), self.pointer("[6 x i32]"));
         self.line(&format!("define i32 @main() {attached} {{"));
         self.emit("%out = alloca i32");
         self.emit("%record = alloca [6 x i32]");
         self.emit(&format!("store i32 5, {int} %out"));
-        self.emit(&format!("store [6 x i32] [i32 1, i32 2, i32 3, i32 4, i32 5, i32 6], {record} %record"));
+        self.emit(&format!(
+            "store [6 x i32] [i32 1, i32 2, i32 3, i32 4, i32 5, i32 6], {record} %record"
+        ));
         self.values = vec!["3".to_owned()];
         for callee in (0..FUNCTIONS).chain(FUNCTIONS / 2..FUNCTIONS) {
             self.emit(&format!("store i32 20, {int} @fuel"));

@@ -38,16 +38,24 @@ pub fn run(args: &Check, progress: &Progress) -> Result<(), Failure> {
         let document = json::document(json!({ "faults": faults, "warnings": warnings }));
         output::write(None, |sink| sink.write_all(document.as_bytes()))?;
     }
-    if are_all_valid { Ok(()) } else { Err(Failure::Announced(1)) }
+    if are_all_valid {
+        Ok(())
+    } else {
+        Err(Failure::Announced(1))
+    }
 }
 
 fn check(path: &Path, args: &Check, options: &Options, progress: &Progress) -> Result<Report, Failure> {
     let source = progress.working("read", || input::open(Some(path), &args.reading.disassembler))?;
-    Ok(progress.working("verify", || source.run(&Pipeline::new([]), options))?.1)
+    Ok(progress
+        .working("verify", || source.run(&Pipeline::new([]), options))?
+        .1)
 }
 
 fn fault(fault: &llpost::Error) -> Value {
-    let related = fault.related().map(|(note, location)| json!({ "message": note, "place": place(location) }));
+    let related = fault
+        .related()
+        .map(|(note, location)| json!({ "message": note, "place": place(location) }));
     json!({ "kind": fault.kind().name(), "message": fault.message(), "place": fault.location().map(place), "related": related })
 }
 

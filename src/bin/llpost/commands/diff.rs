@@ -51,7 +51,9 @@ pub fn run(args: &Diff, progress: &Progress) -> Result<(), Failure> {
 /// Returns whether the modules agree.
 fn compare(args: &Diff, progress: &Progress) -> Result<bool, Failure> {
     if args.old == Path::new("-") && args.new == args.old {
-        return Err(Failure::Usage("only one of the modules can come from standard input".to_owned()));
+        return Err(Failure::Usage(
+            "only one of the modules can come from standard input".to_owned(),
+        ));
     }
     let (old, new) = (read(&args.old, args, progress)?, read(&args.new, args, progress)?);
     let differences = progress.working("compare", || old.differences(&new));
@@ -90,7 +92,10 @@ fn as_json(difference: &Difference) -> Value {
 fn as_text(args: &Diff, differences: &[Difference]) -> String {
     let heading = |difference: &Difference| format!("{} {}", change(difference), printable(&difference.subject));
     if args.brief {
-        return differences.iter().map(|difference| heading(difference) + "\n").collect();
+        return differences
+            .iter()
+            .map(|difference| heading(difference) + "\n")
+            .collect();
     }
     let [old, new] = [&args.old, &args.new].map(|path| printable(&path.to_string_lossy()));
     let mut text = format!("{BOLD}--- {old}\n+++ {new}{BOLD:#}\n");

@@ -10,8 +10,14 @@ use crate::output;
 
 pub fn list_passes() -> Result<(), Failure> {
     let width = Pass::ALL.iter().map(|pass| pass.name().len()).max().unwrap_or(0);
-    let lines = Pass::ALL.iter().map(|pass| format!("{BOLD}{:width$}{BOLD:#}  {}\n", pass.name(), pass.summary()));
-    output::print(&format!("{}\ndefault = {}\n", lines.collect::<String>(), Pipeline::default()))
+    let lines = Pass::ALL
+        .iter()
+        .map(|pass| format!("{BOLD}{:width$}{BOLD:#}  {}\n", pass.name(), pass.summary()));
+    output::print(&format!(
+        "{}\ndefault = {}\n",
+        lines.collect::<String>(),
+        Pipeline::default()
+    ))
 }
 
 pub fn completions(shell: clap_complete::Shell) -> Result<(), Failure> {
@@ -38,7 +44,11 @@ pub fn manual() -> Result<(), Failure> {
             page.render_description_section(&mut sections)?;
             page.render_options_section(&mut sections)?;
             let subsections = String::from_utf8_lossy(&sections).replace("\n.SH ", "\n.SS ");
-            write!(sink, ".SH \"LLPOST {}\"\n{subsections}", command.get_name().to_uppercase())?;
+            write!(
+                sink,
+                ".SH \"LLPOST {}\"\n{subsections}",
+                command.get_name().to_uppercase()
+            )?;
         }
         page.render_extra_section(sink)
     })

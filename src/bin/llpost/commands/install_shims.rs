@@ -54,7 +54,10 @@ fn program(name: &str) -> OsString {
 fn tools_of(prefix: &Path) -> Result<PathBuf, Failure> {
     let tools = absolute(prefix)?.join("bin").join("compiler");
     if !tools.join(program(LINKER_WRAPPER)).is_file() {
-        return Err(Failure::Message(format!("there is no {LINKER_WRAPPER} in {}", tools.display())));
+        return Err(Failure::Message(format!(
+            "there is no {LINKER_WRAPPER} in {}",
+            tools.display()
+        )));
     }
     Ok(tools)
 }
@@ -77,9 +80,14 @@ fn mirror(tools: &Path, folder: &Path) -> Result<(), Failure> {
 /// Makes a link at `place`, where at most an older link may be.
 fn link(target: &Path, place: &Path) -> Result<(), Failure> {
     if fs::symlink_metadata(place).is_ok_and(|found| !found.is_symlink()) {
-        return Err(Failure::Message(format!("{} is no link, so it is not replaced", place.display())));
+        return Err(Failure::Message(format!(
+            "{} is no link, so it is not replaced",
+            place.display()
+        )));
     }
-    remove(place).and_then(|()| symlink(target, place)).map_err(|cause| Failure::io("write", place, &cause))
+    remove(place)
+        .and_then(|()| symlink(target, place))
+        .map_err(|cause| Failure::io("write", place, &cause))
 }
 
 fn duplicate(file: &Path, place: &Path) -> io::Result<()> {

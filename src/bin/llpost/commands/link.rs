@@ -51,7 +51,9 @@ pub fn run(args: &Link, progress: &Progress) -> Result<(), Failure> {
         gpu.dialect = args.output.writing.dialect;
     }
     let folding = gpu.is_some().then_some(Pass::FoldConstants);
-    let mut options = args.job.options(&Pipeline::new(args.passes.passes().iter().copied().chain(folding)))?;
+    let mut options = args
+        .job
+        .options(&Pipeline::new(args.passes.passes().iter().copied().chain(folding)))?;
     let no_undefined = args.no_undefined || gpu.is_some();
     if !options.entries.is_empty() && args.passes.passes().is_empty() && !no_undefined {
         console::warn(["--entry has no effect without --passes or --no-undefined"]);
@@ -60,7 +62,10 @@ pub fn run(args: &Link, progress: &Progress) -> Result<(), Failure> {
         console::warn(["--allow-undefined has no effect without --no-undefined"]);
     }
     if options.library {
-        console::warn(hints::library_slip(&args.inputs, !args.passes.passes().is_empty() || no_undefined));
+        console::warn(hints::library_slip(
+            &args.inputs,
+            !args.passes.passes().is_empty() || no_undefined,
+        ));
     }
     let open = |path: &PathBuf| progress.phase("read", || input::open(Some(path), &args.job.reading.disassembler));
     let has_names = !options.keep.is_empty() || !options.entries.is_empty();
@@ -84,9 +89,14 @@ pub fn run(args: &Link, progress: &Progress) -> Result<(), Failure> {
         progress.phase("scan", || targets.add(library, &options))?;
     }
     if let Some(gpu) = &gpu {
-        libraries.extend(args.gpu.open_libraries(gpu, &modules, &options, args.job.verbose, open)?);
+        libraries.extend(
+            args.gpu
+                .open_libraries(gpu, &modules, &options, args.job.verbose, open)?,
+        );
     }
-    progress.phase("scan", || spellings::resolve(&mut options, &sources.iter().chain(&libraries).collect::<Vec<_>>()));
+    progress.phase("scan", || {
+        spellings::resolve(&mut options, &sources.iter().chain(&libraries).collect::<Vec<_>>())
+    });
     let given: Vec<_> = libraries.iter().collect();
     let (mut linked, linking) = progress.working("link", || match &gpu {
         Some(gpu) => gpu.link(modules, &given, &options),

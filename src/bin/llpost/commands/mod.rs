@@ -44,7 +44,9 @@ fn main_job(args: &MainJob, progress: &Progress) -> Result<(), Failure> {
     input::require_input(args.input.as_deref())?;
     args.output.writing.refuse_terminal(args.output.path.as_deref())?;
     let mut options = args.job.options(&args.passes)?;
-    let source = progress.phase("read", || input::open(args.input.as_deref(), &args.job.reading.disassembler))?;
+    let source = progress.phase("read", || {
+        input::open(args.input.as_deref(), &args.job.reading.disassembler)
+    })?;
     progress.phase("scan", || spellings::resolve(&mut options, &[&source]));
     let (module, report) = progress.working("run passes", || source.run(&args.passes, &options))?;
     // The process ends soon, and unmapping a large file takes a while.
@@ -90,7 +92,10 @@ fn announce(report: &Report, job: &Job, progress: &Progress) {
     if job.verbose {
         report.passes.iter().for_each(|pass| console::say(&pass.to_string()));
     }
-    report.timings.iter().for_each(|timing| progress.record(timing.phase, timing.duration));
+    report
+        .timings
+        .iter()
+        .for_each(|timing| progress.record(timing.phase, timing.duration));
 }
 
 fn write_report(batch: &mut Batch, report: &Report, job: &Job) -> Result<(), Failure> {

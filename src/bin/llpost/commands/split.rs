@@ -54,7 +54,9 @@ pub fn run(args: &Split, progress: &Progress) -> Result<(), Failure> {
     input::require_input(args.input.as_deref())?;
     let mut options = args.job.options(&args.passes)?;
     options.copied_variables.clone_from(&args.copy_variable);
-    let source = progress.phase("read", || input::open(args.input.as_deref(), &args.job.reading.disassembler))?;
+    let source = progress.phase("read", || {
+        input::open(args.input.as_deref(), &args.job.reading.disassembler)
+    })?;
     progress.phase("scan", || spellings::resolve(&mut options, &[&source]));
     let (module, mut report) = progress.working("run passes", || source.run(&args.passes, &options))?;
     let mut how = SplitOptions::default();
@@ -84,7 +86,9 @@ pub fn run(args: &Split, progress: &Progress) -> Result<(), Failure> {
 fn say_what_ties(image: Image) {
     for variable in image.tying_variables() {
         let (name, variable) = (image.name(), printable(&variable));
-        console::say(&format!("split: the kernels of {name} stay together, because they share `{variable}`"));
+        console::say(&format!(
+            "split: the kernels of {name} stay together, because they share `{variable}`"
+        ));
     }
 }
 
@@ -111,7 +115,12 @@ fn write_all(args: &Split, split: &llpost::Split, mut report: Report, mut option
         let image = result?;
         batch.append(image.batch);
         rows.push(image.manifest_row);
-        warnings.extend(image.warnings.into_iter().map(|warning| (warning.message.clone(), warning)));
+        warnings.extend(
+            image
+                .warnings
+                .into_iter()
+                .map(|warning| (warning.message.clone(), warning)),
+        );
     }
     let warnings: Vec<Warning> = warnings.into_values().collect();
     console::relay(&warnings);
@@ -140,6 +149,11 @@ fn write_image(args: &Split, image: Image, options: &Options) -> Result<WrittenI
     let (module, warnings) = args.writing.convert(module, options)?;
     let file = format!("{}.{}", image.name(), args.writing.extension());
     let mut batch = Batch::default();
-    args.writing.write(&mut batch, Some(&args.folder.join(&file)), &module, options)?;
-    Ok(WrittenImage { batch, manifest_row: json!({ "file": file, "entry_points": image.entry_points() }), warnings })
+    args.writing
+        .write(&mut batch, Some(&args.folder.join(&file)), &module, options)?;
+    Ok(WrittenImage {
+        batch,
+        manifest_row: json!({ "file": file, "entry_points": image.entry_points() }),
+        warnings,
+    })
 }

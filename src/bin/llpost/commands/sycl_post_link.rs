@@ -67,7 +67,9 @@ impl Arguments {
             let text = argument.to_string_lossy();
             if !text.starts_with('-') || text == "-" {
                 if parsed.input.replace(argument.into()).is_some() {
-                    return Err(Failure::Usage(format!("`{text}` is a second input, but {NAME} takes one")));
+                    return Err(Failure::Usage(format!(
+                        "`{text}` is a second input, but {NAME} takes one"
+                    )));
                 }
                 continue;
             }
@@ -104,7 +106,10 @@ impl Arguments {
             }
         }
         if parsed.ir_output_only {
-            let splits = parsed.flags.iter().any(|flag| ["-split=kernel", "-split=source"].contains(&flag.as_str()));
+            let splits = parsed
+                .flags
+                .iter()
+                .any(|flag| ["-split=kernel", "-split=source"].contains(&flag.as_str()));
             if splits || parsed.symbols || parsed.properties {
                 return Err(Failure::Usage("-ir-output-only writes one module, so it cannot go with -split=kernel, -split=source, -symbols or -properties".to_owned()));
             }
@@ -116,19 +121,40 @@ impl Arguments {
     /// There is always one.
     fn tables(&self) -> Vec<Table> {
         // A path may hold a comma too.
-        let is_target = |text: &&str| text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte));
+        let is_target = |text: &&str| {
+            text.bytes()
+                .all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte))
+        };
         let split = |output: &OsString| {
-            let parts =
-                output.split_once(",").and_then(|(target, path)| Some((target.to_str().filter(is_target)?, path)));
+            let parts = output
+                .split_once(",")
+                .and_then(|(target, path)| Some((target.to_str().filter(is_target)?, path)));
             let (target, path) = parts.unwrap_or(("", output));
-            Table { target: (!target.is_empty()).then(|| target.to_owned()), path: path.into(), rows: Vec::new() }
+            Table {
+                target: (!target.is_empty()).then(|| target.to_owned()),
+                path: path.into(),
+                rows: Vec::new(),
+            }
         };
         let named_after_input = || {
-            let name = Path::new(self.input.as_deref().and_then(Path::file_name).unwrap_or(OsStr::new("-")));
+            let name = Path::new(
+                self.input
+                    .as_deref()
+                    .and_then(Path::file_name)
+                    .unwrap_or(OsStr::new("-")),
+            );
             let path = name.with_extension(if self.ir_output_only { "out" } else { "files" });
-            Table { target: None, path, rows: Vec::new() }
+            Table {
+                target: None,
+                path,
+                rows: Vec::new(),
+            }
         };
-        self.outputs.iter().map(split).chain(self.outputs.is_empty().then(named_after_input)).collect()
+        self.outputs
+            .iter()
+            .map(split)
+            .chain(self.outputs.is_empty().then(named_after_input))
+            .collect()
     }
 }
 
@@ -164,7 +190,9 @@ pub fn run(arguments: &[OsString], progress: &Progress) -> Result<(), Failure> {
         let image = latest.insert(image);
         code?.map_or(Ok(()), |code| files.add(image, &code))
     };
-    let report = progress.working("split", || sycl::post_link_each(&source, &flags, &args.options, encode, add))?;
+    let report = progress.working("split", || {
+        sycl::post_link_each(&source, &flags, &args.options, encode, add)
+    })?;
     console::relay(&report.warnings);
     // The process ends soon, and freeing a module piece by piece takes a while.
     std::mem::forget((latest, source));
@@ -188,14 +216,23 @@ impl Encoder<'_> {
                 self.assembler.assemble(module, options)?
             }));
         }
-        let (Some(folder), Some(name)) = (&self.args.device_lib_dir, image.device_library()) else { return Ok(None) };
+        let (Some(folder), Some(name)) = (&self.args.device_lib_dir, image.device_library()) else {
+            return Ok(None);
+        };
         let library = folder.join(name);
         if self.args.ir_output_only {
             Ok(None)
         } else if self.args.text {
-            Ok(Some(input::open(Some(&library), &self.disassembler)?.run(&Pipeline::new([]), options)?.0.to_bytes()))
+            Ok(Some(
+                input::open(Some(&library), &self.disassembler)?
+                    .run(&Pipeline::new([]), options)?
+                    .0
+                    .to_bytes(),
+            ))
         } else {
-            std::fs::read(&library).map(Some).map_err(|cause| Failure::io("read", &library, &cause))
+            std::fs::read(&library)
+                .map(Some)
+                .map_err(|cause| Failure::io("read", &library, &cause))
         }
     }
 }
@@ -218,13 +255,25 @@ impl<'a> Files<'a> {
             stem = folder.join(name);
         }
         // A table has no escapes.
-        if !args.ir_output_only && stem.as_os_str().as_encoded_bytes().iter().any(|byte| b"|\n\r".contains(byte)) {
+        if !args.ir_output_only
+            && stem
+                .as_os_str()
+                .as_encoded_bytes()
+                .iter()
+                .any(|byte| b"|\n\r".contains(byte))
+        {
             let shown = stem.to_string_lossy().escape_debug().to_string();
             return Err(Failure::Usage(format!(
                 "a table cannot list images whose paths start with `{shown}`, since `|` and line breaks part its cells"
             )));
         }
-        Ok(Self { args, tables, stem, images: 0, batch: Batch::default() })
+        Ok(Self {
+            args,
+            tables,
+            stem,
+            images: 0,
+            batch: Batch::default(),
+        })
     }
 
     fn add(&mut self, image: &Image, code: &[u8]) -> Result<(), Failure> {
@@ -234,7 +283,10 @@ impl<'a> Files<'a> {
             if number > 0 {
                 return Err(Failure::Message("-ir-output-only writes one module, but -split-esimd or -generate-device-image-default-spec-consts makes more of this input".to_owned()));
             }
-            return self.tables.iter().try_for_each(|table| self.batch.write_bytes(&table.path, code));
+            return self
+                .tables
+                .iter()
+                .try_for_each(|table| self.batch.write_bytes(&table.path, code));
         }
         let path = |target: Option<&str>, extension: &str| {
             let mut name = self.stem.clone().into_os_string();
@@ -256,7 +308,9 @@ impl<'a> Files<'a> {
         // Tables for one target list the same property file.
         let mut written = HashSet::new();
         for table in &mut self.tables {
-            let Some(properties) = image.properties(table.target.as_deref()) else { continue };
+            let Some(properties) = image.properties(table.target.as_deref()) else {
+                continue;
+            };
             let property_file = path(table.target.as_deref(), "prop");
             if self.args.properties && written.insert(table.target.clone()) {
                 self.batch.write_bytes(&property_file, properties.as_bytes())?;
@@ -272,7 +326,8 @@ impl<'a> Files<'a> {
         if !self.args.ir_output_only {
             let header = join_wanted_cells(self.args, [b"Code", b"Properties", b"Symbols"]);
             for table in &self.tables {
-                self.batch.write_bytes(&table.path, &[b"[", &header[..], b"]\n", &table.rows].concat())?;
+                self.batch
+                    .write_bytes(&table.path, &[b"[", &header[..], b"]\n", &table.rows].concat())?;
             }
         }
         self.batch.commit()

@@ -52,14 +52,29 @@ enum Format {
 
 pub fn run(args: &Graph, progress: &Progress) -> Result<(), Failure> {
     const READABLE: usize = 60;
-    let by_extension = args.output.as_ref().and_then(|path| Format::from_str(path.extension()?.to_str()?, true).ok());
-    let format = args.format.or(args.question.json.then_some(Format::Json)).or(by_extension).unwrap_or(Format::Dot);
-    let subject = args.question.subject(args.input.as_deref(), Scope::Everything, progress)?;
+    let by_extension = args
+        .output
+        .as_ref()
+        .and_then(|path| Format::from_str(path.extension()?.to_str()?, true).ok());
+    let format = args
+        .format
+        .or(args.question.json.then_some(Format::Json))
+        .or(by_extension)
+        .unwrap_or(Format::Dot);
+    let subject = args
+        .question
+        .subject(args.input.as_deref(), Scope::Everything, progress)?;
     let mut symbols = args.select(&subject)?;
     // Nearly every function calls some, and the arrows would hide all the others.
     symbols.retain(|symbol| args.intrinsics || format == Format::Json || !symbol.is_intrinsic());
-    let limit = args.max_nodes.unwrap_or(if format == Format::Json { 0 } else { READABLE });
-    let omitted = if limit == 0 { 0 } else { symbols.len().saturating_sub(limit) };
+    let limit = args
+        .max_nodes
+        .unwrap_or(if format == Format::Json { 0 } else { READABLE });
+    let omitted = if limit == 0 {
+        0
+    } else {
+        symbols.len().saturating_sub(limit)
+    };
     let note = (omitted > 0).then(|| {
         format!(
             "the graph is cut to {limit} of {} symbols; narrow it with --from and --depth, or raise --max-nodes",
@@ -81,7 +96,11 @@ pub fn run(args: &Graph, progress: &Progress) -> Result<(), Failure> {
             is_data: symbol.kind() == llpost::SymbolKind::Variable,
             is_declared: !symbol.is_definition(),
         };
-        Picture { nodes: symbols.iter().map(node).collect(), edges: edges.clone(), note: note.clone() }
+        Picture {
+            nodes: symbols.iter().map(node).collect(),
+            edges: edges.clone(),
+            note: note.clone(),
+        }
     };
     let node_json = |(id, &symbol): (usize, &Symbol)| {
         names.json(
@@ -115,19 +134,29 @@ pub fn run(args: &Graph, progress: &Progress) -> Result<(), Failure> {
 impl Graph {
     /// The symbols to show, nearest to the starts first, so that a cut takes the farthest.
     fn select<'a>(&self, Subject { module, analysis, .. }: &Subject<'a>) -> Result<Vec<Symbol<'a>>, Failure> {
-        let named: Vec<Vec<Symbol>> =
-            self.from.iter().map(|wanted| names::find(module, wanted)).collect::<Result<_, _>>()?;
-        let starts = if named.is_empty() { analysis.roots().map(|(root, _)| root).collect() } else { named.concat() };
+        let named: Vec<Vec<Symbol>> = self
+            .from
+            .iter()
+            .map(|wanted| names::find(module, wanted))
+            .collect::<Result<_, _>>()?;
+        let starts = if named.is_empty() {
+            analysis.roots().map(|(root, _)| root).collect()
+        } else {
+            named.concat()
+        };
         let (mut found, mut seen, mut comdats) = (Vec::new(), HashSet::new(), Comdats::default());
         let mut add = |found: &mut Vec<(Symbol<'a>, usize)>, symbol: Symbol<'a>, depth: usize| {
             found.extend(seen.insert(symbol.id()).then_some((symbol, depth)));
         };
         starts.into_iter().for_each(|start| add(&mut found, start, 0));
         let mut next = 0;
-        while let Some(&(symbol, depth)) =
-            found.get(next).filter(|(_, depth)| self.depth.is_none_or(|deepest| *depth < deepest))
+        while let Some(&(symbol, depth)) = found
+            .get(next)
+            .filter(|(_, depth)| self.depth.is_none_or(|deepest| *depth < deepest))
         {
-            comdats.uses(analysis, symbol).for_each(|used| add(&mut found, used.symbol, depth + 1));
+            comdats
+                .uses(analysis, symbol)
+                .for_each(|used| add(&mut found, used.symbol, depth + 1));
             next += 1;
         }
         module
@@ -145,7 +174,11 @@ struct Comdats(HashSet<SymbolId>);
 impl Comdats {
     /// What a symbol uses. Only the first member of a comdat leads to the others, or all would lead to all.
     fn uses<'a>(&mut self, analysis: &Analysis<'a>, symbol: Symbol) -> impl Iterator<Item = Use<'a>> + use<'a> {
-        let mates = if self.0.contains(&symbol.id()) { Vec::new() } else { analysis.comdat_mates(symbol) };
+        let mates = if self.0.contains(&symbol.id()) {
+            Vec::new()
+        } else {
+            analysis.comdat_mates(symbol)
+        };
         self.0.extend(mates.iter().map(|mate| mate.symbol.id()));
         analysis.uses(symbol).into_iter().chain(mates)
     }
@@ -153,11 +186,21 @@ impl Comdats {
 
 /// The uses among `symbols`.
 fn edges(Subject { analysis, .. }: &Subject, symbols: &[Symbol]) -> Vec<Edge> {
-    let positions: HashMap<SymbolId, usize> =
-        symbols.iter().enumerate().map(|(position, symbol)| (symbol.id(), position)).collect();
+    let positions: HashMap<SymbolId, usize> = symbols
+        .iter()
+        .enumerate()
+        .map(|(position, symbol)| (symbol.id(), position))
+        .collect();
     let (mut edges, mut comdats) = (Vec::new(), Comdats::default());
     for (from, &symbol) in symbols.iter().enumerate() {
-        let edge = |by: Use| Some(Edge { from, to: *positions.get(&by.symbol.id())?, kind: by.kind, line: by.line });
+        let edge = |by: Use| {
+            Some(Edge {
+                from,
+                to: *positions.get(&by.symbol.id())?,
+                kind: by.kind,
+                line: by.line,
+            })
+        };
         edges.extend(comdats.uses(analysis, symbol).filter_map(edge));
     }
     edges

@@ -64,7 +64,13 @@ impl Question {
         let module = &*Box::leak(Box::new(module));
         let analysis = progress.working("analyze", || module.analyze(&options))?;
         console::relay(analysis.warnings());
-        Ok(Subject { module, analysis, names: Names { demangles: !self.mangled } })
+        Ok(Subject {
+            module,
+            analysis,
+            names: Names {
+                demangles: !self.mangled,
+            },
+        })
     }
 
     fn answer(

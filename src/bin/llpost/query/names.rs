@@ -25,14 +25,25 @@ impl Names {
 
     /// A JSON object that starts with the symbol's names, and goes on with the fields of `rest`.
     pub fn json(self, symbol: Symbol, rest: Value) -> Value {
-        crate::json::joined(json!({ "name": symbol.name(), "demangled": self.demangled(symbol) }), rest)
+        crate::json::joined(
+            json!({ "name": symbol.name(), "demangled": self.demangled(symbol) }),
+            rest,
+        )
     }
 }
 
 /// Control characters would move a terminal's cursor, and XML has no way to hold them.
 pub fn printable(name: &str) -> String {
     let is_unprintable = |c: char| c.is_control() || matches!(c, '\u{FFFE}' | '\u{FFFF}');
-    name.chars().map(|c| if is_unprintable(c) { format!("\\{:02X}", u32::from(c)) } else { c.to_string() }).collect()
+    name.chars()
+        .map(|c| {
+            if is_unprintable(c) {
+                format!("\\{:02X}", u32::from(c))
+            } else {
+                c.to_string()
+            }
+        })
+        .collect()
 }
 
 fn demangle(symbol: Symbol, with_signature: bool) -> Option<String> {
@@ -49,7 +60,10 @@ const TYPE_NAME: &str = "typeinfo name for ";
 /// The ways to write a mangled name demangled: with and without parameters, and without template arguments.
 pub fn spellings(mangled: &str) -> Vec<String> {
     let mut all = Vec::new();
-    for readable in [true, false].into_iter().filter_map(|with_signature| demangle_name(mangled, with_signature)) {
+    for readable in [true, false]
+        .into_iter()
+        .filter_map(|with_signature| demangle_name(mangled, with_signature))
+    {
         let bare = readable.strip_prefix(TYPE_NAME).unwrap_or(&readable);
         all.extend([bare.to_owned(), without_templates(bare, 0).replace("<…>", "")]);
         all.push(readable);
@@ -75,7 +89,9 @@ pub fn glob_for_shortened(short: &str) -> Option<String> {
 fn demangle_name(name: &str, with_signature: bool) -> Option<String> {
     // Rust's older scheme is also valid C++, but has a hash at its end.
     let is_rust = name.starts_with("_R")
-        || name.rsplit_once("17h").is_some_and(|(_, hash)| hash.as_bytes().get(16) == Some(&b'E'));
+        || name
+            .rsplit_once("17h")
+            .is_some_and(|(_, hash)| hash.as_bytes().get(16) == Some(&b'E'));
     if let Some(rust) = is_rust.then(|| rustc_demangle::try_demangle(name).ok()).flatten() {
         return Some(format!("{rust:#}"));
     }
@@ -85,7 +101,10 @@ fn demangle_name(name: &str, with_signature: bool) -> Option<String> {
     let options = cpp_demangle::DemangleOptions::new().no_return_type();
     let options = if with_signature { options } else { options.no_params() };
     let mut readable = Bounded(String::new());
-    cpp_demangle::Symbol::new(name).ok()?.structured_demangle(&mut readable, &options).ok()?;
+    cpp_demangle::Symbol::new(name)
+        .ok()?
+        .structured_demangle(&mut readable, &options)
+        .ok()?;
     Some(readable.0)
 }
 
@@ -95,7 +114,11 @@ struct Bounded(String);
 impl fmt::Write for Bounded {
     fn write_str(&mut self, text: &str) -> fmt::Result {
         const LONGEST: usize = 64 << 10;
-        if self.0.len() + text.len() > LONGEST { Err(fmt::Error) } else { self.0.write_str(text) }
+        if self.0.len() + text.len() > LONGEST {
+            Err(fmt::Error)
+        } else {
+            self.0.write_str(text)
+        }
     }
 }
 
@@ -103,7 +126,9 @@ impl fmt::Write for Bounded {
 pub fn candidates<'a>(names: &'a [Cow<[u8]>], wanted: &str) -> Vec<&'a [u8]> {
     let bare = wanted.strip_prefix('@').unwrap_or(wanted);
     let all = || names.iter().map(|name| &**name);
-    let exact: Vec<&[u8]> = all().filter(|&name| name == wanted.as_bytes() || name == bare.as_bytes()).collect();
+    let exact: Vec<&[u8]> = all()
+        .filter(|&name| name == wanted.as_bytes() || name == bare.as_bytes())
+        .collect();
     if !exact.is_empty() {
         return exact;
     }
@@ -120,7 +145,10 @@ pub fn candidates<'a>(names: &'a [Cow<[u8]>], wanted: &str) -> Vec<&'a [u8]> {
 
 /// The symbols that the user means: by mangled name, by demangled name with or without parameters, or by a glob of either.
 pub fn find<'a>(module: &'a Module, wanted: &str) -> Result<Vec<Symbol<'a>>, Failure> {
-    if let Some(exact) = module.symbol(wanted).or_else(|| module.symbol(wanted.strip_prefix('@')?)) {
+    if let Some(exact) = module
+        .symbol(wanted)
+        .or_else(|| module.symbol(wanted.strip_prefix('@')?))
+    {
         return Ok(vec![exact]);
     }
     let wanted = wanted.strip_prefix('@').unwrap_or(wanted);
@@ -167,7 +195,9 @@ pub fn spelled_out_words(wanted: &str) -> Vec<&str> {
         return Vec::new();
     }
     let words = wanted.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
-    words.filter(|word| !word.starts_with(|c: char| c.is_ascii_digit()) && !ENCODED.contains(word)).collect()
+    words
+        .filter(|word| !word.starts_with(|c: char| c.is_ascii_digit()) && !ENCODED.contains(word))
+        .collect()
 }
 
 fn near(candidates: &[(Symbol, Vec<String>)], wanted: &str) -> String {
@@ -179,11 +209,17 @@ fn near(candidates: &[(Symbol, Vec<String>)], wanted: &str) -> String {
         }
         _ => 0.0,
     };
-    let best =
-        candidates.iter().flat_map(|(symbol, names)| names.iter().map(move |name| (closeness(*symbol, name), *symbol)));
-    let best = best.filter(|(closeness, _)| *closeness >= 0.6).max_by(|a, b| a.0.total_cmp(&b.0));
+    let best = candidates
+        .iter()
+        .flat_map(|(symbol, names)| names.iter().map(move |name| (closeness(*symbol, name), *symbol)));
+    let best = best
+        .filter(|(closeness, _)| *closeness >= 0.6)
+        .max_by(|a, b| a.0.total_cmp(&b.0));
     best.map_or(String::new(), |(_, symbol)| {
-        format!("; did you mean `{}`?", shorten(&Names { demangles: true }.show(symbol), 120))
+        format!(
+            "; did you mean `{}`?",
+            shorten(&Names { demangles: true }.show(symbol), 120)
+        )
     })
 }
 
@@ -214,15 +250,28 @@ pub fn shorten(name: &str, width: usize) -> String {
         return format!("{scopes}{ending}");
     }
     if length(&ending) < width {
-        return scopes.chars().take(width - length(&ending) - 1).chain(['…']).chain(ending.chars()).collect();
+        return scopes
+            .chars()
+            .take(width - length(&ending) - 1)
+            .chain(['…'])
+            .chain(ending.chars())
+            .collect();
     }
-    let bare = format!("{}{own}{}", if scopes.is_empty() { "" } else { "…" }, if rest.is_empty() { "" } else { "…" });
+    let bare = format!(
+        "{}{own}{}",
+        if scopes.is_empty() { "" } else { "…" },
+        if rest.is_empty() { "" } else { "…" }
+    );
     let characters: Vec<char> = bare.chars().collect();
     if characters.len() <= width {
         return bare;
     }
     let (head, tail) = (width / 3, width.saturating_sub(width / 3 + 1));
-    characters[..head].iter().chain(&['…']).chain(&characters[characters.len() - tail..]).collect()
+    characters[..head]
+        .iter()
+        .chain(&['…'])
+        .chain(&characters[characters.len() - tail..])
+        .collect()
 }
 
 /// The scopes of a demangled name, its own name, and what follows that: tags, template arguments and parameters.
@@ -238,7 +287,10 @@ fn split_at_own_name(name: &str) -> (&str, &str, &str) {
     }
     let (scopes, last) = name.split_at(start);
     // These brackets are part of the name.
-    let skipped = ["operator()", "operator[]"].into_iter().find(|word| last.starts_with(word)).map_or(0, str::len);
+    let skipped = ["operator()", "operator[]"]
+        .into_iter()
+        .find(|word| last.starts_with(word))
+        .map_or(0, str::len);
     let ends = ["(", "[", "<…"].into_iter().filter_map(|end| last[skipped..].find(end));
     let (own, rest) = last.split_at(ends.min().map_or(last.len(), |end| skipped + end));
     (scopes, own, rest)
@@ -294,7 +346,10 @@ mod tests {
         for name in names {
             for width in 10..name.len() {
                 let short = shorten(name, width);
-                assert!(short.chars().count() <= width && short.contains("describe"), "{width}: {short}");
+                assert!(
+                    short.chars().count() <= width && short.contains("describe"),
+                    "{width}: {short}"
+                );
                 assert!(is_shortened_from(&short, name), "{short}");
             }
         }

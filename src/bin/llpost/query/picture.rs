@@ -47,12 +47,30 @@ struct Look {
     fill: &'static str,
 }
 
-const KERNEL: Look = Look { meaning: "kernel", fill: "#ffd54f" };
-const ROOT: Look = Look { meaning: "other root", fill: "#ffecb3" };
-const FUNCTION: Look = Look { meaning: "function", fill: "#d6e9f8" };
-const DATA: Look = Look { meaning: "variable", fill: "#d5edd0" };
-const DECLARED: Look = Look { meaning: "declared", fill: "#ffffff" };
-const DEAD: Look = Look { meaning: "dead", fill: "#dddddd" };
+const KERNEL: Look = Look {
+    meaning: "kernel",
+    fill: "#ffd54f",
+};
+const ROOT: Look = Look {
+    meaning: "other root",
+    fill: "#ffecb3",
+};
+const FUNCTION: Look = Look {
+    meaning: "function",
+    fill: "#d6e9f8",
+};
+const DATA: Look = Look {
+    meaning: "variable",
+    fill: "#d5edd0",
+};
+const DECLARED: Look = Look {
+    meaning: "declared",
+    fill: "#ffffff",
+};
+const DEAD: Look = Look {
+    meaning: "dead",
+    fill: "#dddddd",
+};
 
 impl Node {
     fn look(&self) -> Look {
@@ -74,7 +92,12 @@ impl Node {
             (self.is_dead, "dead"),
             (self.is_recursive, "recursive"),
         ];
-        marks.iter().filter(|(has, _)| *has).map(|(_, mark)| *mark).collect::<Vec<_>>().join(" ")
+        marks
+            .iter()
+            .filter(|(has, _)| *has)
+            .map(|(_, mark)| *mark)
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 
     fn short_label(&self) -> String {
@@ -87,12 +110,18 @@ fn box_width(label: &str) -> f64 {
 }
 
 fn xml(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+    text.replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
+        .replace('"', "&quot;")
 }
 
 /// A DOT string. Graphviz also reads entities in labels.
 fn quoted(text: &str) -> String {
-    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;"))
+    format!(
+        "\"{}\"",
+        text.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;")
+    )
 }
 
 impl Picture {
@@ -101,10 +130,17 @@ impl Picture {
         dot.extend(self.note.iter().map(|note| format!("  label={};\n", quoted(note))));
         for (id, node) in self.nodes.iter().enumerate() {
             let style = if node.is_dead { "filled,dashed" } else { "filled" };
-            let border =
-                if node.is_recursive { format!(", color=\"{RECURSIVE_INK}\", penwidth=2") } else { String::new() };
-            let (label, tooltip, fill, classes) =
-                (quoted(&node.short_label()), quoted(&node.label), node.look().fill, node.classes());
+            let border = if node.is_recursive {
+                format!(", color=\"{RECURSIVE_INK}\", penwidth=2")
+            } else {
+                String::new()
+            };
+            let (label, tooltip, fill, classes) = (
+                quoted(&node.short_label()),
+                quoted(&node.label),
+                node.look().fill,
+                node.classes(),
+            );
             dot += &format!(
                 "  n{id} [label={label}, tooltip={tooltip}, class=\"{classes}\", style=\"{style}\", fillcolor=\"{fill}\"{border}];\n"
             );
@@ -127,8 +163,12 @@ impl Picture {
         self.legend(&mut canvas, Point::new(low.x, high.y + BOX_HEIGHT + MARGIN));
 
         let (low, high) = canvas.bounds.unwrap_or((low, high));
-        let (x, y, width, height) =
-            (low.x - MARGIN, low.y - MARGIN, high.x - low.x + 2.0 * MARGIN, high.y - low.y + 2.0 * MARGIN);
+        let (x, y, width, height) = (
+            low.x - MARGIN,
+            low.y - MARGIN,
+            high.x - low.x + 2.0 * MARGIN,
+            high.y - low.y + 2.0 * MARGIN,
+        );
         format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width:.0}\" height=\"{height:.0}\" viewBox=\"{x:.0} {y:.0} {width:.0} {height:.0}\" \
              font-family=\"monospace\" font-size=\"{FONT_SIZE}\">\n\
@@ -145,9 +185,16 @@ impl Picture {
         let mut edges: Vec<&Edge> = self.edges.iter().filter(|edge| edge.from != edge.to).collect();
         edges.sort_by_key(|edge| (edge.from, edge.to, edge.kind != UseKind::Call));
         edges.dedup_by_key(|edge| (edge.from, edge.to));
-        let arrow = |edge: &&Edge| Arrow { from: edge.from, to: edge.to, is_dashed: edge.kind != UseKind::Call };
-        let sizes: Vec<Point> =
-            self.nodes.iter().map(|node| Point::new(box_width(&node.short_label()), BOX_HEIGHT)).collect();
+        let arrow = |edge: &&Edge| Arrow {
+            from: edge.from,
+            to: edge.to,
+            is_dashed: edge.kind != UseKind::Call,
+        };
+        let sizes: Vec<Point> = self
+            .nodes
+            .iter()
+            .map(|node| Point::new(box_width(&node.short_label()), BOX_HEIGHT))
+            .collect();
         placement::place(&sizes, &edges.iter().map(arrow).collect::<Vec<_>>(), canvas)
     }
 
@@ -155,11 +202,13 @@ impl Picture {
         let looks = [KERNEL, ROOT, FUNCTION, DATA, DECLARED, DEAD]
             .into_iter()
             .filter(|look| self.nodes.iter().any(|node| node.look() == *look));
-        let recursive = self
-            .nodes
-            .iter()
-            .any(|node| node.is_recursive)
-            .then_some((Look { meaning: "recursive", ..FUNCTION }, true));
+        let recursive = self.nodes.iter().any(|node| node.is_recursive).then_some((
+            Look {
+                meaning: "recursive",
+                ..FUNCTION
+            },
+            true,
+        ));
         let mut x = start.x;
         for (look, is_recursive) in looks.map(|look| (look, false)).chain(recursive) {
             canvas.labelled_box(
@@ -171,7 +220,9 @@ impl Picture {
             x += box_width(look.meaning) + 8.0;
         }
         canvas.caption("solid: call; dashed: other use", Point::new(x, start.y));
-        self.note.iter().for_each(|note| canvas.caption(note, Point::new(start.x, start.y + BOX_HEIGHT + 4.0)));
+        self.note
+            .iter()
+            .for_each(|note| canvas.caption(note, Point::new(start.x, start.y + BOX_HEIGHT + 4.0)));
     }
 }
 
@@ -200,7 +251,9 @@ impl Canvas {
     fn labelled_box(&mut self, label: &str, look: Look, is_recursive: bool, centre: Point) {
         let width = box_width(label);
         let (x, y) = (centre.x - width / 2.0, centre.y - BOX_HEIGHT / 2.0);
-        [Point::new(x, y), Point::new(x + width, y + BOX_HEIGHT)].into_iter().for_each(|corner| self.include(corner));
+        [Point::new(x, y), Point::new(x + width, y + BOX_HEIGHT)]
+            .into_iter()
+            .for_each(|corner| self.include(corner));
         let (ink, weight) = if is_recursive { (RECURSIVE_INK, 2.5) } else { (INK, 1.0) };
         let dashes = if look == DEAD { " stroke-dasharray=\"4 3\"" } else { "" };
         self.body += &format!(
@@ -236,8 +289,11 @@ impl RenderBackend for Canvas {
         _: &str,
     ) {
         // An edge that closes a cycle is laid out backwards.
-        let path: Vec<(Point, Point)> =
-            if at_start && !at_end { path.iter().rev().map(|&(a, b)| (b, a)).collect() } else { path.to_vec() };
+        let path: Vec<(Point, Point)> = if at_start && !at_end {
+            path.iter().rev().map(|&(a, b)| (b, a)).collect()
+        } else {
+            path.to_vec()
+        };
         let mut curve = String::new();
         for (position, &(first, second)) in path.iter().enumerate() {
             let [a, b] = [first, second].map(|point| format!("{:.1} {:.1}", point.x, point.y));

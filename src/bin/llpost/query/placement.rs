@@ -24,7 +24,11 @@ pub fn place(sizes: &[Point], arrows: &[Arrow], canvas: &mut dyn RenderBackend) 
     }
     let mut graph = for_engine(sizes, arrows);
     graph.do_it(false, false, false, canvas);
-    graph.iter_nodes().take(sizes.len()).map(|node| graph.pos(node).center()).collect()
+    graph
+        .iter_nodes()
+        .take(sizes.len())
+        .map(|node| graph.pos(node).center())
+        .collect()
 }
 
 /// The engine's time grows with the cube of the boxes and of the columns that arrows cross, and it recurses.
@@ -37,7 +41,11 @@ fn can_untangle(sizes: &[Point], arrows: &[Arrow]) -> bool {
     graph.to_valid_dag();
     graph.dag.recompute_node_ranks();
     let columns: Vec<usize> = graph.iter_nodes().map(|node| graph.dag.level(node)).collect();
-    sizes.len() + arrows.iter().map(|arrow| columns[arrow.from].abs_diff(columns[arrow.to])).sum::<usize>()
+    sizes.len()
+        + arrows
+            .iter()
+            .map(|arrow| columns[arrow.from].abs_diff(columns[arrow.to]))
+            .sum::<usize>()
         <= MOST_PIECES
 }
 
@@ -45,13 +53,32 @@ fn for_engine(sizes: &[Point], arrows: &[Arrow]) -> VisualGraph {
     let mut graph = VisualGraph::new(Orientation::LeftToRight);
     let element = |size: Point| {
         let gaps = Point::new(GAP_BETWEEN_COLUMNS, GAP_BETWEEN_ROWS);
-        let plain = Element::create(ShapeKind::new_box(""), StyleAttr::simple(), Orientation::LeftToRight, size);
-        Element { pos: Position::new(Point::zero(), size, Point::zero(), gaps), ..plain }
+        let plain = Element::create(
+            ShapeKind::new_box(""),
+            StyleAttr::simple(),
+            Orientation::LeftToRight,
+            size,
+        );
+        Element {
+            pos: Position::new(Point::zero(), size, Point::zero(), gaps),
+            ..plain
+        }
     };
     let nodes: Vec<_> = sizes.iter().map(|&size| graph.add_node(element(size))).collect();
     for arrow in arrows {
-        let line_style = if arrow.is_dashed { LineStyleKind::Dashed } else { LineStyleKind::Normal };
-        graph.add_edge(shapes::Arrow { line_style, ..shapes::Arrow::simple("") }, nodes[arrow.from], nodes[arrow.to]);
+        let line_style = if arrow.is_dashed {
+            LineStyleKind::Dashed
+        } else {
+            LineStyleKind::Normal
+        };
+        graph.add_edge(
+            shapes::Arrow {
+                line_style,
+                ..shapes::Arrow::simple("")
+            },
+            nodes[arrow.from],
+            nodes[arrow.to],
+        );
     }
     graph
 }

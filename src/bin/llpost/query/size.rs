@@ -58,7 +58,13 @@ fn size_json(size: Size) -> Value {
 
 /// Two sizes and a name.
 fn row(first: Size, second: Size, name: String) -> [String; 5] {
-    [number(first.instructions), number(first.bytes), number(second.instructions), number(second.bytes), name]
+    [
+        number(first.instructions),
+        number(first.bytes),
+        number(second.instructions),
+        number(second.bytes),
+        name,
+    ]
 }
 
 fn label<const N: usize>(text: String) -> [String; N] {
@@ -78,7 +84,11 @@ impl<'a> Subject<'a> {
 impl SizeArgs {
     /// The rows to show, and the rest.
     fn cut<'r, T>(&self, rows: &'r [T]) -> (&'r [T], &'r [T]) {
-        rows.split_at(if self.top == 0 { rows.len() } else { self.top.min(rows.len()) })
+        rows.split_at(if self.top == 0 {
+            rows.len()
+        } else {
+            self.top.min(rows.len())
+        })
     }
 
     fn by_symbol(&self, subject @ Subject { analysis, names, .. }: &Subject) -> Result<(), Failure> {
@@ -89,8 +99,10 @@ impl SizeArgs {
             ranked.sort_by_cached_key(|&symbol| Reverse(size(symbol).bytes));
             ranked
         };
-        let (by_retained, by_own) =
-            (ranked(&|symbol| analysis.retained_size(symbol)), ranked(&|symbol| analysis.own_size(symbol)));
+        let (by_retained, by_own) = (
+            ranked(&|symbol| analysis.retained_size(symbol)),
+            ranked(&|symbol| analysis.own_size(symbol)),
+        );
         let as_json = || {
             let part = |symbols: &[Symbol]| {
                 crate::json::joined(json!({ "symbols": symbols.len() }), size_json(subject.total(symbols)))
@@ -117,13 +129,21 @@ impl SizeArgs {
                 number(analysis.other_bytes()),
                 "metadata, types and attributes".to_owned(),
             ];
-            let overview =
-                table(["symbols", "instructions", "bytes", ""], &[part(&live, "live"), part(&dead, "dead"), other]);
+            let overview = table(
+                ["symbols", "instructions", "bytes", ""],
+                &[part(&live, "live"), part(&dead, "dead"), other],
+            );
             let largest = |ranked: &[Symbol], heading: &str| {
                 let (shown, rest) = self.cut(ranked);
                 let mut rows: Vec<_> = shown
                     .iter()
-                    .map(|&symbol| row(analysis.retained_size(symbol), analysis.own_size(symbol), names.show(symbol)))
+                    .map(|&symbol| {
+                        row(
+                            analysis.retained_size(symbol),
+                            analysis.own_size(symbol),
+                            names.show(symbol),
+                        )
+                    })
                     .collect();
                 // Retained sizes overlap, so only own sizes add up.
                 let sum = |symbols: &[Symbol], text: String| {
@@ -150,8 +170,9 @@ impl SizeArgs {
     }
 
     fn by_kernel(&self, Subject { analysis, names, .. }: &Subject) -> Result<(), Failure> {
-        let roots =
-            analysis.roots().filter(|(_, reason)| reason.is_entry_point() && *reason != RootReason::KernelAlias);
+        let roots = analysis
+            .roots()
+            .filter(|(_, reason)| reason.is_entry_point() && *reason != RootReason::KernelAlias);
         let kernels: Vec<Symbol> = roots.map(|(kernel, _)| kernel).collect();
         let (shares, total) = analysis.shares(&kernels);
         let mut ranked: Vec<(Symbol, Share)> = kernels.into_iter().zip(shares).collect();
@@ -160,14 +181,23 @@ impl SizeArgs {
         let as_json = || {
             let sizes =
                 |share: Share| json!({ "reached": size_json(share.reached), "shared": size_json(share.shared) });
-            let kernels: Value = shown.iter().map(|&(kernel, share)| names.json(kernel, sizes(share))).collect();
+            let kernels: Value = shown
+                .iter()
+                .map(|&(kernel, share)| names.json(kernel, sizes(share)))
+                .collect();
             json!({ "kernels": kernels, "omitted": rest.len(), "total": sizes(total) })
         };
         let as_text = || {
-            let mut rows: Vec<_> =
-                shown.iter().map(|&(kernel, share)| row(share.reached, share.shared, names.show(kernel))).collect();
+            let mut rows: Vec<_> = shown
+                .iter()
+                .map(|&(kernel, share)| row(share.reached, share.shared, names.show(kernel)))
+                .collect();
             rows.extend((!rest.is_empty()).then(|| label(format!("and {} more", number(rest.len())))));
-            rows.push(row(total.reached, total.shared, "total, counting each symbol once".to_owned()));
+            rows.push(row(
+                total.reached,
+                total.shared,
+                "total, counting each symbol once".to_owned(),
+            ));
             table(["reached instr.", "bytes", "shared instr.", "bytes", "kernel"], &rows)
         };
         self.question.answer(as_json, as_text)
@@ -184,7 +214,10 @@ impl SizeArgs {
         }
         let growth = |[old, new]: [Option<Size>; 2]| {
             let [old, new] = [old, new].map(Option::unwrap_or_default);
-            (new.instructions as i64 - old.instructions as i64, new.bytes as i64 - old.bytes as i64)
+            (
+                new.instructions as i64 - old.instructions as i64,
+                new.bytes as i64 - old.bytes as i64,
+            )
         };
         let totals = [old, new].map(|subject| Some(subject.total(&subject.live().collect::<Vec<_>>())));
         let mut changed: Vec<_> = pairs.into_values().filter(|(_, sizes)| sizes[0] != sizes[1]).collect();

@@ -46,14 +46,29 @@ fn as_json(subject: &Subject, symbol: Symbol, rest: Value) -> Value {
 fn list_roots(question: &Question, subject: &Subject) -> Result<(), Failure> {
     let Subject { analysis, names, .. } = subject;
     let object = |(symbol, reason): (Symbol, RootReason)| {
-        as_json(subject, symbol, json!({ "reason": reason.name(), "entry_point": reason.is_entry_point() }))
+        as_json(
+            subject,
+            symbol,
+            json!({ "reason": reason.name(), "entry_point": reason.is_entry_point() }),
+        )
     };
     let row = |(symbol, reason): (Symbol, RootReason)| {
-        [reason.name(), symbol.kind().name(), symbol.linkage().name(), &names.show(symbol)].map(String::from)
+        [
+            reason.name(),
+            symbol.kind().name(),
+            symbol.linkage().name(),
+            &names.show(symbol),
+        ]
+        .map(String::from)
     };
     question.answer(
         || json!({ "roots": analysis.roots().map(object).collect::<Value>() }),
-        || table(["reason", "kind", "linkage", "root"], &analysis.roots().map(row).collect::<Vec<_>>()),
+        || {
+            table(
+                ["reason", "kind", "linkage", "root"],
+                &analysis.roots().map(row).collect::<Vec<_>>(),
+            )
+        },
     )
 }
 
@@ -67,22 +82,40 @@ fn list_undefined(question: &Question, subject: &Subject) -> Result<(), Failure>
         users
     };
     let object = |&symbol: &Symbol| {
-        let users: Value = live_users(symbol).iter().map(|&user| names.json(user, json!({}))).collect();
+        let users: Value = live_users(symbol)
+            .iter()
+            .map(|&user| names.json(user, json!({})))
+            .collect();
         as_json(subject, symbol, json!({ "users": users }))
     };
-    let row =
-        |&symbol: &Symbol| [symbol.kind().name().to_owned(), live_users(symbol).len().to_string(), names.show(symbol)];
+    let row = |&symbol: &Symbol| {
+        [
+            symbol.kind().name().to_owned(),
+            live_users(symbol).len().to_string(),
+            names.show(symbol),
+        ]
+    };
     let as_text = || {
         if missing.is_empty() {
             return "nothing is undefined\n".to_owned();
         }
-        table(["kind", "users", "undefined"], &missing.iter().map(row).collect::<Vec<_>>())
+        table(
+            ["kind", "users", "undefined"],
+            &missing.iter().map(row).collect::<Vec<_>>(),
+        )
     };
-    question.answer(|| json!({ "undefined": missing.iter().map(object).collect::<Value>() }), as_text)
+    question.answer(
+        || json!({ "undefined": missing.iter().map(object).collect::<Value>() }),
+        as_text,
+    )
 }
 
 fn list_all(question: &Question, subject: &Subject) -> Result<(), Failure> {
-    let Subject { module, analysis, names } = subject;
+    let Subject {
+        module,
+        analysis,
+        names,
+    } = subject;
     let object = |symbol: Symbol| {
         let size = analysis.own_size(symbol);
         let size = json!({ "instructions": size.instructions, "bytes": size.bytes });

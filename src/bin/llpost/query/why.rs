@@ -35,20 +35,30 @@ struct Answer<'a> {
 }
 
 pub fn run(args: &Why, progress: &Progress) -> Result<(), Failure> {
-    let subject = args.question.subject(args.input.as_deref(), Scope::Around(&args.symbol), progress)?;
+    let subject = args
+        .question
+        .subject(args.input.as_deref(), Scope::Around(&args.symbol), progress)?;
     let analysis = &subject.analysis;
     let found = progress.working("search", || names::find(subject.module, &args.symbol))?;
     let (mut symbols, dead): (Vec<Symbol>, Vec<Symbol>) =
         found.into_iter().partition(|&symbol| analysis.is_live(symbol));
     symbols.extend(dead);
-    let omitted = if args.top == 0 { 0 } else { symbols.len().saturating_sub(args.top) };
+    let omitted = if args.top == 0 {
+        0
+    } else {
+        symbols.len().saturating_sub(args.top)
+    };
     symbols.truncate(symbols.len() - omitted);
 
     let explain = |symbol: Symbol<'static>| {
         let mut paths = if args.all { analysis.why_all(symbol) } else { Vec::new() };
         paths.extend(paths.is_empty().then(|| analysis.why(symbol)).flatten());
         let users = || [analysis.users(symbol), analysis.comdat_mates(symbol)].concat();
-        Answer { symbol, dead_users: if paths.is_empty() { users() } else { Vec::new() }, paths }
+        Answer {
+            symbol,
+            dead_users: if paths.is_empty() { users() } else { Vec::new() },
+            paths,
+        }
     };
     let answers: Vec<Answer> = progress.working("search", || symbols.into_iter().map(explain).collect());
     args.question.answer(
@@ -68,7 +78,10 @@ impl Answer<'_> {
                 .collect::<Value>()
         };
         let path = |path: &Path| {
-            let mut root = names.json(path.root, json!({ "reason": path.reason.name(), "line": path.root.line() }));
+            let mut root = names.json(
+                path.root,
+                json!({ "reason": path.reason.name(), "line": path.root.line() }),
+            );
             if let Some(mark) = analysis.root_mark(path.root) {
                 root["mark"] = mark.into();
             }
@@ -93,10 +106,17 @@ impl Answer<'_> {
         let step = |by: &Use| (names.show(by.symbol), by.kind.name().to_owned(), by.line);
         let mut rows = Vec::new();
         for path in &self.paths {
-            let mark = analysis.root_mark(path.root).map(|mark| format!(" ({})", names::printable(&mark)));
+            let mark = analysis
+                .root_mark(path.root)
+                .map(|mark| format!(" ({})", names::printable(&mark)));
             let reason = format!("root: {}{}", path.reason.name(), mark.unwrap_or_default());
             rows.push((names.show(path.root), reason, path.root.line()));
-            rows.extend(path.steps.iter().map(step).map(|(name, kind, line)| (name, format!("  {kind}"), line)));
+            rows.extend(
+                path.steps
+                    .iter()
+                    .map(step)
+                    .map(|(name, kind, line)| (name, format!("  {kind}"), line)),
+            );
         }
         rows.extend(
             self.dead_users
@@ -109,7 +129,11 @@ impl Answer<'_> {
         let line_width = rows.iter().map(|row| row.2.to_string().len()).max().unwrap_or(0);
         for (name, kind, at) in &rows {
             // Bitcode has no lines.
-            let place = if *at == 0 { String::new() } else { format!("line {at:<line_width$}  ") };
+            let place = if *at == 0 {
+                String::new()
+            } else {
+                format!("line {at:<line_width$}  ")
+            };
             text += &line(&format!("  {place}{kind:kind_width$}  "), name);
         }
         text.extend(

@@ -14,10 +14,17 @@ const LISTS_SINCE: u8 = DebugNode::ArgList.row().releases.first;
 
 /// The releases that can say where all of a module's variables are.
 pub fn releases(module: &Module, survey: &Survey) -> Releases {
-    let limited = DebugKind::KNOWN.into_iter().filter(|kind| kind.releases() != Releases::ALL);
-    let of_kinds = limited.filter(|&kind| has_kind(module, survey, kind)).map(DebugKind::releases);
+    let limited = DebugKind::KNOWN
+        .into_iter()
+        .filter(|kind| kind.releases() != Releases::ALL);
+    let of_kinds = limited
+        .filter(|&kind| has_kind(module, survey, kind))
+        .map(DebugKind::releases);
     let is_about_places = |field: &&DebugField| {
-        matches!(field.kind.known(), Some(DebugNode::Expression | DebugNode::ArgList | DebugNode::AssignId))
+        matches!(
+            field.kind.known(),
+            Some(DebugNode::Expression | DebugNode::ArgList | DebugNode::AssignId)
+        )
     };
     let fields = survey.debug_fields.iter().filter(is_about_places);
     Releases::common(of_kinds.chain(fields.map(|&field| nodes::releases_of(&module.pools, field))))
@@ -43,7 +50,9 @@ fn expression(pools: &mut Pools, parts: &[Field]) -> Value {
 /// An expression's parts, and those at its end that say which fragment of the variable it is about.
 fn split_fragment(module: &Module, expression: Value) -> (Vec<Field>, Vec<Field>) {
     let parts = module.fields(expression);
-    let fragment = parts.iter().position(|part| is_operator(&module.pools, part, "DW_OP_LLVM_fragment"));
+    let fragment = parts
+        .iter()
+        .position(|part| is_operator(&module.pools, part, "DW_OP_LLVM_fragment"));
     let (place, fragment) = parts.split_at(fragment.unwrap_or(parts.len()));
     (place.to_vec(), fragment.to_vec())
 }
@@ -51,12 +60,17 @@ fn split_fragment(module: &Module, expression: Value) -> (Vec<Field>, Vec<Field>
 fn needs_work(module: &Module, said: &Description, release: u8) -> bool {
     let is_list = |value: Value| release < LISTS_SINCE && module.debug_node(value) == Some(DebugNode::ArgList);
     !said.kind.releases().contains(release)
-        || said.operands.iter().any(|&value| is_list(value) || is_too_new(module, value, release))
+        || said
+            .operands
+            .iter()
+            .any(|&value| is_list(value) || is_too_new(module, value, release))
 }
 
 /// Returns what was lost, if anything.
 fn rewrite(module: &mut Module, said: &mut Description, release: u8) -> Option<&'static str> {
-    let [mut place, variable, old, ..] = said.operands[..] else { return None };
+    let [mut place, variable, old, ..] = said.operands[..] else {
+        return None;
+    };
     let (mut parts, fragment) = split_fragment(module, old);
     let mut lost = None;
     match said.kind {
@@ -69,11 +83,23 @@ fn rewrite(module: &mut Module, said: &mut Description, release: u8) -> Option<&
     }
     // A list of one, which is used once and at the start, is the same as its member.
     let mut is_list = release < LISTS_SINCE && module.debug_node(place) == Some(DebugNode::ArgList);
-    if let (true, &[Field { ty: Some(ty), value, .. }]) = (is_list, module.fields(place))
-        && parts.first().is_some_and(|first| is_operator(&module.pools, first, "DW_OP_LLVM_arg"))
+    if let (
+        true,
+        &[
+            Field {
+                ty: Some(ty), value, ..
+            },
+        ],
+    ) = (is_list, module.fields(place))
+        && parts
+            .first()
+            .is_some_and(|first| is_operator(&module.pools, first, "DW_OP_LLVM_arg"))
     {
         parts.drain(..parts.len().min(2));
-        (place, is_list) = (module.pools.constant(Constant::AsMetadata(Operand::typed(ty, value))), false);
+        (place, is_list) = (
+            module.pools.constant(Constant::AsMetadata(Operand::typed(ty, value))),
+            false,
+        );
     }
     let mut new = expression(&mut module.pools, &[parts, fragment.clone()].concat());
     if is_list || is_too_new(module, new, release) {
@@ -93,15 +119,28 @@ pub fn convert(conversion: &mut Conversion) -> Outcome {
             Description::of(module, function, inst).is_some_and(|said| needs_work(module, &said, release))
         },
         |builder, id| {
-            let Some(mut said) = Description::at(builder, id) else { return Ok(()) };
+            let Some(mut said) = Description::at(builder, id) else {
+                return Ok(());
+            };
             losses.extend(rewrite(builder.module(), &mut said, release));
             let is_record = builder.editor.inst(id).opcode == Opcode::DebugRecord;
-            said.replace(builder, id, if is_record { DebugStyle::Records } else { DebugStyle::Intrinsics });
+            said.replace(
+                builder,
+                id,
+                if is_record {
+                    DebugStyle::Records
+                } else {
+                    DebugStyle::Intrinsics
+                },
+            );
             Ok(())
         },
     )?;
     losses.into_iter().for_each(|lost| conversion.lose_debug_info(lost));
-    for kind in DebugKind::KNOWN.into_iter().filter(|kind| !kind.releases().contains(release)) {
+    for kind in DebugKind::KNOWN
+        .into_iter()
+        .filter(|kind| !kind.releases().contains(release))
+    {
         undeclare(conversion, kind);
     }
     if !MetadataKind::AssignId.row().releases.contains(release)
@@ -123,9 +162,13 @@ fn drop_new_expressions(conversion: &mut Conversion) {
     let (module, release) = (&mut *conversion.module, conversion.release);
     let (mut placeless, mut has_lost) = (HashSet::default(), false);
     for id in module.nodes.ids() {
-        let too_new = module.nodes[id].fields.iter().filter(|field| is_too_new(module, field.value, release));
-        let names: Vec<String> =
-            too_new.filter_map(|field| Some(crate::ir::string::lossy(&module.pools[field.name?]))).collect();
+        let too_new = module.nodes[id]
+            .fields
+            .iter()
+            .filter(|field| is_too_new(module, field.value, release));
+        let names: Vec<String> = too_new
+            .filter_map(|field| Some(crate::ir::string::lossy(&module.pools[field.name?])))
+            .collect();
         for name in names {
             has_lost = true;
             let is_variable = module.node_is(id, DebugNode::GlobalVariableExpression);
@@ -135,7 +178,9 @@ fn drop_new_expressions(conversion: &mut Conversion) {
         }
     }
     for (_, symbol) in module.symbols.iter_mut() {
-        symbol.attachments.retain(|attached| !placeless.contains(&attached.node));
+        symbol
+            .attachments
+            .retain(|attached| !placeless.contains(&attached.node));
     }
     if has_lost {
         conversion.lose_debug_info("places and bounds that need a newer expression");

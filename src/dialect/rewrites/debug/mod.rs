@@ -27,7 +27,9 @@ pub fn set_field(module: &mut Module, id: NodeId, name: &str, value: Option<Valu
 
 /// The members of the list in a node's field.
 pub fn list_in(module: &Module, id: NodeId, name: &str) -> Vec<Field> {
-    module.field(Value::Node(id), name).map_or(Vec::new(), |list| module.fields(list).to_vec())
+    module
+        .field(Value::Node(id), name)
+        .map_or(Vec::new(), |list| module.fields(list).to_vec())
 }
 
 /// Gives a node's field a list of its own, since the old one may be shared.

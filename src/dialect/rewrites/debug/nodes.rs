@@ -21,14 +21,26 @@ struct StandIn {
 /// Without one, the node becomes an empty tuple.
 fn stand_in(kind: DebugNode) -> Option<StandIn> {
     Some(match kind {
-        DebugNode::CommonBlock => StandIn { kind: DebugNode::Namespace, tag: None, kept_fields: &["scope", "name"] },
-        DebugNode::StringType => {
-            StandIn { kind: DebugNode::BasicType, tag: Some("DW_TAG_unspecified_type"), kept_fields: &["name"] }
-        }
-        DebugNode::GenericSubrange => StandIn { kind: DebugNode::Subrange, tag: None, kept_fields: &[] },
-        DebugNode::FixedPointType => {
-            StandIn { kind: DebugNode::BasicType, tag: None, kept_fields: &["name", "size", "align", "encoding"] }
-        }
+        DebugNode::CommonBlock => StandIn {
+            kind: DebugNode::Namespace,
+            tag: None,
+            kept_fields: &["scope", "name"],
+        },
+        DebugNode::StringType => StandIn {
+            kind: DebugNode::BasicType,
+            tag: Some("DW_TAG_unspecified_type"),
+            kept_fields: &["name"],
+        },
+        DebugNode::GenericSubrange => StandIn {
+            kind: DebugNode::Subrange,
+            tag: None,
+            kept_fields: &[],
+        },
+        DebugNode::FixedPointType => StandIn {
+            kind: DebugNode::BasicType,
+            tag: None,
+            kept_fields: &["name", "size", "align", "encoding"],
+        },
         DebugNode::SubrangeType => StandIn {
             kind: DebugNode::DerivedType,
             tag: Some("DW_TAG_typedef"),
@@ -82,11 +94,16 @@ fn enumerations(pools: &Pools, field: DebugField) -> Vec<&'static Enumeration> {
 }
 
 fn words_of(pools: &Pools, words: Str) -> Vec<String> {
-    string::lossy(&pools[words]).split('|').map(|word| word.trim().to_owned()).collect()
+    string::lossy(&pools[words])
+        .split('|')
+        .map(|word| word.trim().to_owned())
+        .collect()
 }
 
 fn find(enumerations: &[&'static Enumeration], word: &str) -> Option<(&'static Enumeration, &'static Enumerator)> {
-    enumerations.iter().find_map(|&enumeration| Some((enumeration, enumeration.find(word.as_bytes())?)))
+    enumerations
+        .iter()
+        .find_map(|&enumeration| Some((enumeration, enumeration.find(word.as_bytes())?)))
 }
 
 /// The releases that have a field's node, the field, and its enumerators.
@@ -95,7 +112,10 @@ pub fn releases_of(pools: &Pools, field: DebugField) -> Releases {
     let mut releases = releases_of_name(pools, field).and(of_node);
     if let Content::Enumerators(words) = field.content {
         let enumerations = enumerations(pools, field);
-        for (_, row) in words_of(pools, words).iter().filter_map(|word| find(&enumerations, word)) {
+        for (_, row) in words_of(pools, words)
+            .iter()
+            .filter_map(|word| find(&enumerations, word))
+        {
             releases = releases.and(row.releases);
         }
     }
@@ -104,7 +124,12 @@ pub fn releases_of(pools: &Pools, field: DebugField) -> Releases {
 
 /// The releases that read all of a module's debug nodes.
 pub fn releases(module: &Module, survey: &Survey) -> Releases {
-    Releases::common(survey.debug_fields.iter().map(|&field| releases_of(&module.pools, field)))
+    Releases::common(
+        survey
+            .debug_fields
+            .iter()
+            .map(|&field| releases_of(&module.pools, field)),
+    )
 }
 
 /// Rewrites what the target does not read.
@@ -123,8 +148,16 @@ pub fn convert_for_later_releases(conversion: &mut Conversion) {
 
 fn convert_for(conversion: &mut Conversion, readers: Releases) {
     let module = &mut *conversion.module;
-    let mut rewriter = NodeRewriter { readers, verdicts: HashMap::default(), lost: IndexSet::default() };
-    let unread = conversion.survey.debug_fields.iter().filter(|&&field| !rewriter.is_field_read(&module.pools, field));
+    let mut rewriter = NodeRewriter {
+        readers,
+        verdicts: HashMap::default(),
+        lost: IndexSet::default(),
+    };
+    let unread = conversion
+        .survey
+        .debug_fields
+        .iter()
+        .filter(|&&field| !rewriter.is_field_read(&module.pools, field));
     let kinds: HashSet<NodeKind> = unread.map(|field| field.kind).collect();
     for (_, node) in module.nodes.iter_mut() {
         if let Some(kind) = node.kind.filter(|kind| kinds.contains(kind))
@@ -138,7 +171,10 @@ fn convert_for(conversion: &mut Conversion, readers: Releases) {
     if pools.all_constants().any(needs_work) {
         rewriter = substitute(module, rewriter, conversion.threads);
     }
-    rewriter.lost.into_iter().for_each(|lost| conversion.lose_debug_info(lost));
+    rewriter
+        .lost
+        .into_iter()
+        .for_each(|lost| conversion.lose_debug_info(lost));
 }
 
 struct NodeRewriter {
@@ -150,7 +186,13 @@ struct NodeRewriter {
 
 impl Mapping for NodeRewriter {
     fn constant(&mut self, constant: Constant, pools: &mut Pools) -> Value {
-        let Constant::Node { kind: Some(kind), fields } = constant else { return pools.constant(constant) };
+        let Constant::Node {
+            kind: Some(kind),
+            fields,
+        } = constant
+        else {
+            return pools.constant(constant);
+        };
         let old = pools[fields].to_vec();
         let (kind, fields) = self.node(pools, kind, &old).unwrap_or((Some(kind), old));
         let fields = pools.list(&fields);
@@ -181,7 +223,9 @@ impl NodeRewriter {
         if let NodeKind::Known(known) = kind
             && !self.is_read(known.row().releases)
         {
-            let Some(stand_in) = stand_in(known) else { return Some((None, Vec::new())) };
+            let Some(stand_in) = stand_in(known) else {
+                return Some((None, Vec::new()));
+            };
             self.lose(known.word());
             let mut fields = old.to_vec();
             fields.retain(|field| field.name.is_some_and(|name| pools.is_any(name, stand_in.kept_fields)));
@@ -190,7 +234,10 @@ impl NodeRewriter {
             let kind = NodeKind::Known(stand_in.kind);
             return Some((Some(kind), self.fields(pools, kind, fields)));
         }
-        if old.iter().all(|field| self.is_field_read(pools, DebugField::new(kind, field))) {
+        if old
+            .iter()
+            .all(|field| self.is_field_read(pools, DebugField::new(kind, field)))
+        {
             return None;
         }
         let fields = match kind {
@@ -208,7 +255,10 @@ impl NodeRewriter {
             match (field.name, field.value) {
                 _ if self.is_field_read(pools, summary) => new.push(*field),
                 (Some(_), Value::Word(words)) if self.is_read(releases_of_name(pools, summary)) => {
-                    new.extend(self.enumerators(pools, summary, words).map(|value| Field { value, ..*field }));
+                    new.extend(
+                        self.enumerators(pools, summary, words)
+                            .map(|value| Field { value, ..*field }),
+                    );
                 }
                 _ if is_hint(pools, summary) => {}
                 _ => self.replace_field(pools, field, &mut new),
@@ -227,19 +277,31 @@ impl NodeRewriter {
     /// Says what a field that is not read does in older fields, if they can.
     fn replace_field(&mut self, pools: &mut Pools, field: &Field, new: &mut Vec<Field>) {
         let name = string::lossy(&pools[field.name.unwrap_or_default()]);
-        let words = if let Value::Word(words) = field.value { words_of(pools, words) } else { Vec::new() };
+        let words = if let Value::Word(words) = field.value {
+            words_of(pools, words)
+        } else {
+            Vec::new()
+        };
         match &*name {
             "spFlags" => {
-                let numbers = words.iter().filter_map(|word| dwarf::SUBPROGRAM_FLAGS.find(word.as_bytes()));
+                let numbers = words
+                    .iter()
+                    .filter_map(|word| dwarf::SUBPROGRAM_FLAGS.find(word.as_bytes()));
                 let bits = numbers.fold(pools.as_u64(field.value).unwrap_or(0), |bits, row| bits | row.number);
                 self.split_subprogram_flags(pools, bits, new);
             }
             "sourceLanguageName" => {
-                let own = words.first().and_then(|word| word.strip_prefix(dwarf::LANGUAGE_NAMES.prefix)).unwrap_or("C");
+                let own = words
+                    .first()
+                    .and_then(|word| word.strip_prefix(dwarf::LANGUAGE_NAMES.prefix))
+                    .unwrap_or("C");
                 // An older name may have a year, or lack the C.
                 let is_alike = |row: &&Enumerator| row.name.starts_with(own.trim_end_matches("_C"));
                 let rows = dwarf::LANGUAGES.rows;
-                let row = rows.iter().find(|row| row.name == own).or_else(|| rows.iter().find(is_alike));
+                let row = rows
+                    .iter()
+                    .find(|row| row.name == own)
+                    .or_else(|| rows.iter().find(is_alike));
                 let language = self.spell(pools, &dwarf::LANGUAGES, row.unwrap_or(&rows[1]));
                 set_in(pools, new, "language", Some(language));
             }
@@ -250,8 +312,15 @@ impl NodeRewriter {
 
     fn split_subprogram_flags(&mut self, pools: &mut Pools, bits: u64, new: &mut Vec<Field>) {
         const VIRTUALITY: u64 = 3;
-        for row in dwarf::SUBPROGRAM_FLAGS.rows.iter().filter(|row| row.number > VIRTUALITY) {
-            let (flag, is_set) = (format!("{}{}", dwarf::SUBPROGRAM_FLAGS.prefix, row.name), bits & row.number != 0);
+        for row in dwarf::SUBPROGRAM_FLAGS
+            .rows
+            .iter()
+            .filter(|row| row.number > VIRTUALITY)
+        {
+            let (flag, is_set) = (
+                format!("{}{}", dwarf::SUBPROGRAM_FLAGS.prefix, row.name),
+                bits & row.number != 0,
+            );
             match field_for_subprogram_flag(row) {
                 Some(name) => set_in(pools, new, name, Some(Value::boolean(is_set))),
                 None if is_set => self.lose(&flag),
@@ -298,7 +367,10 @@ impl NodeRewriter {
         }
         if kept.is_empty() {
             // Without `spFlags`, a subprogram would be a definition.
-            return field.name.is_some_and(|name| pools.is(name, "spFlags")).then_some(Value::Int(0));
+            return field
+                .name
+                .is_some_and(|name| pools.is(name, "spFlags"))
+                .then_some(Value::Int(0));
         }
         Some(Value::Word(pools.str(kept.join(" | "))))
     }

@@ -23,7 +23,9 @@ pub fn kind_of(module: &Module, function: &Function, inst: &Inst) -> Option<Debu
     if !matches!(inst.opcode, Opcode::Call | Opcode::DebugRecord) {
         return None;
     }
-    module.debug_kind(function, inst).filter(|&kind| kind != DebugKind::Unknown)
+    module
+        .debug_kind(function, inst)
+        .filter(|&kind| kind != DebugKind::Unknown)
 }
 
 impl Description {
@@ -43,11 +45,19 @@ impl Description {
             });
         }
         let (location, operands) = function.operands(inst).split_last()?;
-        Some(Self { kind, operands: values(operands), location: Some(location.value) })
+        Some(Self {
+            kind,
+            operands: values(operands),
+            location: Some(location.value),
+        })
     }
 
     pub fn at(builder: &Builder, id: InstId) -> Option<Self> {
-        Self::of(builder.editor.module, builder.editor.function(), &builder.editor.inst(id))
+        Self::of(
+            builder.editor.module,
+            builder.editor.function(),
+            &builder.editor.inst(id),
+        )
     }
 
     /// Puts this in place of the record or the call at `id`. Without a location, it says nothing.
@@ -56,26 +66,43 @@ impl Description {
         match (self.location, style) {
             (None, _) => {}
             (Some(location), DebugStyle::Records) => {
-                let operands: Vec<Operand> =
-                    self.operands.iter().copied().chain([location]).map(Operand::bare).collect();
+                let operands: Vec<Operand> = self
+                    .operands
+                    .iter()
+                    .copied()
+                    .chain([location])
+                    .map(Operand::bare)
+                    .collect();
                 let mut inst = Inst::new(Opcode::DebugRecord, line);
                 // `llvm.dbg.addr` has no record, and is gone by now.
                 inst.detail = self.kind.record().map_or(Detail::None, Detail::DebugRecord);
                 builder.editor.insert_whole(
                     inst,
-                    View::Other { opcode: inst.opcode, ty: None, operands: &operands },
+                    View::Other {
+                        opcode: inst.opcode,
+                        ty: None,
+                        operands: &operands,
+                    },
                     &[],
                 );
             }
             (Some(node), DebugStyle::Intrinsics) => {
-                let args: Vec<Operand> =
-                    self.operands.iter().map(|&value| Operand::typed(TypeId::METADATA, value)).collect();
+                let args: Vec<Operand> = self
+                    .operands
+                    .iter()
+                    .map(|&value| Operand::typed(TypeId::METADATA, value))
+                    .collect();
                 if let Some(intrinsic) = self.kind.intrinsic()
                     && let Some(callee) = builder.declare(intrinsic.name().as_bytes(), TypeId::VOID, &args)
                 {
                     let call = View::Call(Call::new(TypeId::VOID, Value::Symbol(callee), &args));
-                    let location = Attachment { kind: builder.pools().str(MetadataKind::Dbg), node };
-                    builder.editor.insert_whole(Inst::new(Opcode::Call, line), call, &[location]);
+                    let location = Attachment {
+                        kind: builder.pools().str(MetadataKind::Dbg),
+                        node,
+                    };
+                    builder
+                        .editor
+                        .insert_whole(Inst::new(Opcode::Call, line), call, &[location]);
                 }
             }
         }
@@ -103,8 +130,13 @@ pub fn undeclare(conversion: &mut Conversion, kind: DebugKind) {
 }
 
 pub fn has_calls(module: &Module, survey: &Survey) -> bool {
-    DebugKind::KNOWN.into_iter().any(|kind| declaration(module, kind).is_some())
-        || survey.undeclared.iter().any(|(name, ..)| module.pools.intrinsic_namespace(*name) == Some(Namespace::Debug))
+    DebugKind::KNOWN
+        .into_iter()
+        .any(|kind| declaration(module, kind).is_some())
+        || survey
+            .undeclared
+            .iter()
+            .any(|(name, ..)| module.pools.intrinsic_namespace(*name) == Some(Namespace::Debug))
 }
 
 pub fn from_calls(conversion: &mut Conversion) -> Outcome {
@@ -115,7 +147,9 @@ pub fn from_calls(conversion: &mut Conversion) -> Outcome {
             Ok(())
         },
     )?;
-    DebugKind::KNOWN.into_iter().for_each(|kind| undeclare(conversion, kind));
+    DebugKind::KNOWN
+        .into_iter()
+        .for_each(|kind| undeclare(conversion, kind));
     conversion.module.dialect.debug_style = Some(DebugStyle::Records);
     Ok(())
 }

@@ -7,7 +7,12 @@ use crate::ir::{Field, IdSet, Module, NodeId, NodeKind, Value};
 use crate::llvm::{DebugNode, MetadataKind, dwarf};
 
 fn nodes_of(module: &Module, kind: DebugNode) -> Vec<NodeId> {
-    module.nodes.iter().filter(|(_, node)| node.kind == Some(NodeKind::Known(kind))).map(|(id, _)| id).collect()
+    module
+        .nodes
+        .iter()
+        .filter(|(_, node)| node.kind == Some(NodeKind::Known(kind)))
+        .map(|(id, _)| id)
+        .collect()
 }
 
 fn has(module: &Module, id: NodeId, name: &str) -> bool {
@@ -47,7 +52,9 @@ fn lower_tags(conversion: &mut Conversion) {
     for &kind in DebugNode::ALL {
         for new in kind.row().new_tags.iter().filter(|new| conversion.release < new.since) {
             let [tag, stand_in] = [new.tag, new.stand_in].map(|name| format!("{}{name}", dwarf::TAGS.prefix));
-            let Some(tag) = module.pools.find_str(tag).map(Value::Word) else { continue };
+            let Some(tag) = module.pools.find_str(tag).map(Value::Word) else {
+                continue;
+            };
             let stand_in = Value::Word(module.pools.str(stand_in));
             for id in nodes_of(module, kind) {
                 for field in module.nodes[id].fields.iter_mut().filter(|field| field.value == tag) {
@@ -63,10 +70,15 @@ fn move_retained_nodes(conversion: &mut Conversion) {
     let module = &mut *conversion.module;
     let mut moved: IndexMap<(NodeId, &str), Vec<Field>> = IndexMap::default();
     for subprogram in nodes_of(module, DebugNode::Subprogram) {
-        let is_local =
-            |node: &Field| matches!(module.debug_node(node.value), Some(DebugNode::LocalVariable | DebugNode::Label));
-        let (locals, others): (Vec<Field>, Vec<Field>) =
-            list_in(module, subprogram, "retainedNodes").into_iter().partition(is_local);
+        let is_local = |node: &Field| {
+            matches!(
+                module.debug_node(node.value),
+                Some(DebugNode::LocalVariable | DebugNode::Label)
+            )
+        };
+        let (locals, others): (Vec<Field>, Vec<Field>) = list_in(module, subprogram, "retainedNodes")
+            .into_iter()
+            .partition(is_local);
         if others.is_empty() {
             continue;
         }
@@ -97,9 +109,13 @@ fn drop_partial_sources(conversion: &mut Conversion) {
         Some(has_source(Value::Node(subprogram))? != of_unit)
     };
     if module.pools.find_str("source").is_some()
-        && nodes_of(module, DebugNode::Subprogram).into_iter().any(|id| differs(id) == Some(true))
+        && nodes_of(module, DebugNode::Subprogram)
+            .into_iter()
+            .any(|id| differs(id) == Some(true))
     {
-        nodes_of(module, DebugNode::File).into_iter().for_each(|file| set_field(module, file, "source", None));
+        nodes_of(module, DebugNode::File)
+            .into_iter()
+            .for_each(|file| set_field(module, file, "source", None));
         conversion.lose_debug_info("the source text of files");
     }
 }
@@ -128,18 +144,27 @@ fn count_without_expressions(conversion: &mut Conversion) {
 fn drop_wide_enumerators(conversion: &mut Conversion) {
     let module = &mut *conversion.module;
     let is_narrow = |id: NodeId| {
-        let number = module.pools.as_int(module.field(Value::Node(id), "value").unwrap_or(Value::Int(0)));
+        let number = module
+            .pools
+            .as_int(module.field(Value::Node(id), "value").unwrap_or(Value::Int(0)));
         let is_unsigned = module.field(Value::Node(id), "isUnsigned") == Some(Value::boolean(true));
-        number.is_some_and(
-            |number| if is_unsigned { u64::try_from(number).is_ok() } else { i64::try_from(number).is_ok() },
-        )
+        number.is_some_and(|number| {
+            if is_unsigned {
+                u64::try_from(number).is_ok()
+            } else {
+                i64::try_from(number).is_ok()
+            }
+        })
     };
-    let wide: IdSet<NodeId> =
-        nodes_of(module, DebugNode::Enumerator).into_iter().filter(|&id| !is_narrow(id)).collect();
+    let wide: IdSet<NodeId> = nodes_of(module, DebugNode::Enumerator)
+        .into_iter()
+        .filter(|&id| !is_narrow(id))
+        .collect();
     if wide.iter().next().is_none() {
         return;
     }
-    wide.iter().for_each(|id| set_field(module, id, "value", Some(Value::Int(0))));
+    wide.iter()
+        .for_each(|id| set_field(module, id, "value", Some(Value::Int(0))));
     for composite in nodes_of(module, DebugNode::CompositeType) {
         retain_in_list(module, composite, "elements", |_, element| {
             !element.as_node().is_some_and(|id| wide.contains(id))
@@ -152,7 +177,10 @@ fn drop_wide_enumerators(conversion: &mut Conversion) {
 fn type_variables(module: &mut Module) {
     for variable in nodes_of(module, DebugNode::GlobalVariable) {
         if !has(module, variable, "type") {
-            let tag = Field::named(module.pools.str("tag"), Value::Word(module.pools.str("DW_TAG_unspecified_type")));
+            let tag = Field::named(
+                module.pools.str("tag"),
+                Value::Word(module.pools.str("DW_TAG_unspecified_type")),
+            );
             let unspecified = module.add_node(Some(DebugNode::BasicType), &[tag]);
             set_field(module, variable, "type", Some(unspecified));
         }
@@ -163,7 +191,9 @@ fn type_variables(module: &mut Module) {
 fn detach_from_declarations(module: &mut Module) {
     for (_, symbol) in module.symbols.iter_mut() {
         if symbol.function().is_some() && !symbol.is_definition() {
-            symbol.attachments.retain(|attached| !attached.is(&module.pools, MetadataKind::Dbg));
+            symbol
+                .attachments
+                .retain(|attached| !attached.is(&module.pools, MetadataKind::Dbg));
         }
     }
 }
@@ -194,7 +224,11 @@ fn retain_in_list(module: &mut Module, id: NodeId, name: &str, mut keep: impl Fn
 
 /// The subprogram that a node's scopes lead to. `known` has those of the scopes that were passed before.
 fn owner(module: &Module, node: Value, known: &mut HashMap<NodeId, Option<NodeId>>) -> Option<NodeId> {
-    let scope_of = |node: Value| module.field(module.field(node, "var").unwrap_or(node), "scope")?.as_node();
+    let scope_of = |node: Value| {
+        module
+            .field(module.field(node, "var").unwrap_or(node), "scope")?
+            .as_node()
+    };
     let (mut scope, mut passed) = (scope_of(node), Vec::new());
     while let Some(id) = scope.filter(|&id| !module.node_is(id, DebugNode::Subprogram)) {
         // An entry that is made on the way also ends a cycle.

@@ -54,7 +54,9 @@ pub fn upgrade(builder: &mut Builder, call: &IntrinsicCall) -> Option<Operand> {
 }
 
 fn as_atomicrmw(builder: &mut Builder, call: &IntrinsicCall, operation: AtomicOperation) -> Option<Operand> {
-    let &[pointer, value, ref options @ ..] = call.args else { return None };
+    let &[pointer, value, ref options @ ..] = call.args else {
+        return None;
+    };
     // Pairs of `bfloat` came as integers.
     if operation.row().is_on_floats && builder.pools().float_width(call.result).is_none() {
         return None;
@@ -72,11 +74,23 @@ fn as_atomicrmw(builder: &mut Builder, call: &IntrinsicCall, operation: AtomicOp
         _ => Ordering::SeqCst,
     };
     // The scope never had an effect. This one is the widest that still gives the instruction.
-    let atomic = Atomic { operation: Some(operation), ..Atomic::new(ordering, SyncScope(pools.str("agent"))) };
+    let atomic = Atomic {
+        operation: Some(operation),
+        ..Atomic::new(ordering, SyncScope(pools.str("agent")))
+    };
     let space = pools.pointer_space(pointer.value_type())?;
-    let flags = if is_volatile { Flag::Volatile.into() } else { Flags::NONE };
-    let old = builder
-        .insert_with(View::AtomicRmw { pointer, value }, Qualifiers { flags, ..Qualifiers::atomic(atomic, None) });
+    let flags = if is_volatile {
+        Flag::Volatile.into()
+    } else {
+        Flags::NONE
+    };
+    let old = builder.insert_with(
+        View::AtomicRmw { pointer, value },
+        Qualifiers {
+            flags,
+            ..Qualifiers::atomic(atomic, None)
+        },
+    );
     const LOCAL: AddrSpace = AddrSpace(3);
     if space != LOCAL {
         builder.mark(builder.newest(), "amdgpu.no.fine.grained.memory");

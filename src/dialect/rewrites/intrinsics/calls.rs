@@ -49,18 +49,35 @@ pub fn rewrite_calls(
     conversion.edit_each(
         |_, function, inst| {
             inst.opcode == Opcode::Call
-                && function.call(inst).and_then(|call| call.callee.as_symbol()).is_some_and(|id| is_chosen.contains(id))
+                && function
+                    .call(inst)
+                    .and_then(|call| call.callee.as_symbol())
+                    .is_some_and(|id| is_chosen.contains(id))
         },
         |builder, id| {
-            let View::Call(call @ Call { callee: Value::Symbol(callee), .. }) = builder.editor.view(id) else {
+            let View::Call(
+                call @ Call {
+                    callee: Value::Symbol(callee),
+                    ..
+                },
+            ) = builder.editor.view(id)
+            else {
                 return Ok(());
             };
             let args: Vec<Operand> = call.args.iter().map(|arg| arg.plain()).collect();
             let (name, result) = (&old_names[&callee], builder.editor.module.call_result(call));
             let is_rewritten = match builder.editor.module.intrinsic_of(callee) {
-                Some(intrinsic) => {
-                    rewrite(builder, &IntrinsicCall { id, callee, intrinsic, name, result, args: &args })?
-                }
+                Some(intrinsic) => rewrite(
+                    builder,
+                    &IntrinsicCall {
+                        id,
+                        callee,
+                        intrinsic,
+                        name,
+                        result,
+                        args: &args,
+                    },
+                )?,
                 None => false,
             };
             if !is_rewritten {

@@ -11,16 +11,24 @@ use crate::llvm::intrinsics::{NEWEST_LISTED, Namespace, Target};
 
 /// Whether an intrinsic gained or lost a parameter, and kept its meaning.
 fn has_changed_parameters(intrinsic: Intrinsic) -> bool {
-    matches!(intrinsic, Objectsize | PtrAnnotation | VarAnnotation | LifetimeStart | LifetimeEnd)
-        || matches!(intrinsic, MaskedLoad | MaskedGather | MaskedStore | MaskedScatter)
+    matches!(
+        intrinsic,
+        Objectsize | PtrAnnotation | VarAnnotation | LifetimeStart | LifetimeEnd
+    ) || matches!(intrinsic, MaskedLoad | MaskedGather | MaskedStore | MaskedScatter)
 }
 
 /// Whether an intrinsic became overloaded where it had an `i8*` or an `i32`, and kept its meaning.
 fn has_changed_overloads(intrinsic: Intrinsic) -> bool {
-    matches!(intrinsic, Addressofreturnaddress | Frameaddress | Sponentry | Stacksave | Stackrestore | ThreadPointer)
-        || matches!(intrinsic, Annotation | PtrAnnotation | VarAnnotation | VaStart | VaEnd | VaCopy)
-        || matches!(intrinsic, Prefetch | Powi | EhTypeidFor | Returnaddress | ClearCache | AmdgcnMulI24 | AmdgcnMulU24)
-        || matches!(intrinsic, AmdgcnReadfirstlane | AmdgcnReadlane | AmdgcnWritelane)
+    matches!(
+        intrinsic,
+        Addressofreturnaddress | Frameaddress | Sponentry | Stacksave | Stackrestore | ThreadPointer
+    ) || matches!(
+        intrinsic,
+        Annotation | PtrAnnotation | VarAnnotation | VaStart | VaEnd | VaCopy
+    ) || matches!(
+        intrinsic,
+        Prefetch | Powi | EhTypeidFor | Returnaddress | ClearCache | AmdgcnMulI24 | AmdgcnMulU24
+    ) || matches!(intrinsic, AmdgcnReadfirstlane | AmdgcnReadlane | AmdgcnWritelane)
         || matches!(intrinsic, AmdgcnPermlane16 | AmdgcnPermlanex16 | AmdgcnPermlane64)
 }
 
@@ -93,7 +101,11 @@ pub struct Changes {
 
 impl Changes {
     pub fn of(intrinsic: Intrinsic) -> Self {
-        let mut changes = Self { parameter_count: None, overloads: None, gives_bfloat: None };
+        let mut changes = Self {
+            parameter_count: None,
+            overloads: None,
+            gives_bfloat: None,
+        };
         if has_changed_parameters(intrinsic) {
             changes.parameter_count = Change::find(intrinsic, |signature| signature.params.len());
         }

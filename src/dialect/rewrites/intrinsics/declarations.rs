@@ -13,7 +13,10 @@ pub fn declared(module: &Module) -> impl Iterator<Item = (SymbolId, Intrinsic)> 
 
 /// The declarations of the intrinsics that `is_wanted` picks.
 pub fn declarations_of(module: &Module, is_wanted: impl Fn(Intrinsic) -> bool) -> Vec<SymbolId> {
-    declared(module).filter(|&(_, intrinsic)| is_wanted(intrinsic)).map(|(id, _)| id).collect()
+    declared(module)
+        .filter(|&(_, intrinsic)| is_wanted(intrinsic))
+        .map(|(id, _)| id)
+        .collect()
 }
 
 /// Removes a symbol that nothing mentions.

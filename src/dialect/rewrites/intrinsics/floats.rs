@@ -14,8 +14,14 @@ pub fn expand(builder: &mut Builder, call: &IntrinsicCall) -> Option<Operand> {
         // Code that is not `strictfp` runs in the default rounding mode.
         (Roundeven, [_]) => builder.math(Rint, &[first]),
         (Lrint | Llrint | Lround | Llround, [_]) => {
-            let rounded =
-                builder.math(if matches!(call.intrinsic, Lrint | Llrint) { Rint } else { Round }, &[first])?;
+            let rounded = builder.math(
+                if matches!(call.intrinsic, Lrint | Llrint) {
+                    Rint
+                } else {
+                    Round
+                },
+                &[first],
+            )?;
             Some(builder.cast(Opcode::FpToSi, rounded, call.result))
         }
         (FptosiSat | FptouiSat, [_]) => saturated(builder, first, call.result, call.intrinsic == FptosiSat),
@@ -31,8 +37,10 @@ pub fn expand(builder: &mut Builder, call: &IntrinsicCall) -> Option<Operand> {
         }
         (Modf, [_]) => {
             let whole = builder.math(Trunc, &[first])?;
-            let (is_whole, rest) =
-                (builder.compare(FloatPredicate::Oeq, first, whole), builder.binary(Opcode::FSub, first, whole));
+            let (is_whole, rest) = (
+                builder.compare(FloatPredicate::Oeq, first, whole),
+                builder.binary(Opcode::FSub, first, whole),
+            );
             let zero = builder.float(first.value_type(), 0.0)?;
             let rest = builder.select(is_whole, zero, rest);
             let signed_rest = with_sign_of(builder, rest, first)?;
@@ -56,7 +64,10 @@ struct Format {
 impl Format {
     fn of(builder: &mut Builder, ty: TypeId) -> Option<Self> {
         let primitive = builder.format_of(ty)?;
-        Some(Self { width: primitive.float_width()?, fraction_bits: primitive.fraction_bits()? })
+        Some(Self {
+            width: primitive.float_width()?,
+            fraction_bits: primitive.fraction_bits()?,
+        })
     }
 
     /// The greatest exponent of a finite number, which is also what is added to a stored one.
@@ -96,7 +107,10 @@ fn magnitude_bits(builder: &mut Builder, value: Operand) -> Option<Operand> {
 
 /// `copysign`, on the bits.
 pub fn with_sign_of(builder: &mut Builder, value: Operand, signed: Operand) -> Option<Operand> {
-    let (format, magnitude) = (Format::of(builder, value.value_type())?, magnitude_bits(builder, value)?);
+    let (format, magnitude) = (
+        Format::of(builder, value.value_type())?,
+        magnitude_bits(builder, value)?,
+    );
     let bits = builder.bits_of(signed)?;
     let sign = builder.with_number(Opcode::And, bits, !format.all_but_sign());
     let both = builder.binary(Opcode::Or, magnitude, sign);
@@ -108,31 +122,58 @@ pub fn with_sign_of(builder: &mut Builder, value: Operand, signed: Operand) -> O
 pub fn extreme(builder: &mut Builder, operation: Intrinsic, left: Operand, right: Operand) -> Option<Operand> {
     Format::of(builder, left.value_type())?;
     let is_maximum = matches!(operation, Maximum | Maximumnum);
-    let ordinary = builder.pick(if is_maximum { FloatPredicate::Ogt } else { FloatPredicate::Olt }, left, right);
+    let ordinary = builder.pick(
+        if is_maximum {
+            FloatPredicate::Ogt
+        } else {
+            FloatPredicate::Olt
+        },
+        left,
+        right,
+    );
     // Equal numbers can differ only in the sign of zero.
     let (left_bits, right_bits) = (builder.bits_of(left)?, builder.bits_of(right)?);
     let joined = builder.binary(if is_maximum { Opcode::And } else { Opcode::Or }, left_bits, right_bits);
-    let (joined, are_equal) =
-        (builder.cast(Opcode::BitCast, joined, left.value_type()), builder.compare(FloatPredicate::Oeq, left, right));
+    let (joined, are_equal) = (
+        builder.cast(Opcode::BitCast, joined, left.value_type()),
+        builder.compare(FloatPredicate::Oeq, left, right),
+    );
     // This is `right` if either is a NaN.
     let ordered = builder.select(are_equal, joined, ordinary);
-    let watched = if matches!(operation, Minimumnum | Maximumnum) { right } else { left };
+    let watched = if matches!(operation, Minimumnum | Maximumnum) {
+        right
+    } else {
+        left
+    };
     let is_nan = builder.compare(FloatPredicate::Uno, watched, watched);
     Some(builder.select(is_nan, left, ordered))
 }
 
 fn saturated(builder: &mut Builder, value: Operand, to: TypeId, is_signed: bool) -> Option<Operand> {
-    let (ty, width) = (value.value_type(), builder.pools().int_width(to).filter(|&width| width <= i128::BITS)?);
-    let greatest = if is_signed { i128::MAX >> (i128::BITS - width) } else { -1 };
+    let (ty, width) = (
+        value.value_type(),
+        builder.pools().int_width(to).filter(|&width| width <= i128::BITS)?,
+    );
+    let greatest = if is_signed {
+        i128::MAX >> (i128::BITS - width)
+    } else {
+        -1
+    };
     let least = if is_signed { !greatest } else { 0 };
     // The first number above the range is a power of two, so it is exact, or infinite.
     let above = power_of_two(builder, ty, (width - u32::from(is_signed)).into())?;
     let zero = builder.float(ty, 0.0).or_else(|| builder.float_from_bits(ty, 0))?;
-    let lowest = if is_signed { builder.binary(Opcode::FSub, zero, above) } else { zero };
+    let lowest = if is_signed {
+        builder.binary(Opcode::FSub, zero, above)
+    } else {
+        zero
+    };
     let mut result = builder.cast(if is_signed { Opcode::FpToSi } else { Opcode::FpToUi }, value, to);
-    for (predicate, bound, limit) in
-        [(FloatPredicate::Oge, above, greatest), (FloatPredicate::Ole, lowest, least), (FloatPredicate::Uno, value, 0)]
-    {
+    for (predicate, bound, limit) in [
+        (FloatPredicate::Oge, above, greatest),
+        (FloatPredicate::Ole, lowest, least),
+        (FloatPredicate::Uno, value, 0),
+    ] {
         let (applies, limit) = (builder.compare(predicate, value, bound), builder.int(to, limit));
         result = builder.select(applies, limit, result);
     }
@@ -151,17 +192,57 @@ struct Magnitudes {
 fn is_in_classes(builder: &mut Builder, value: Operand, classes: u64, result: TypeId) -> Option<Operand> {
     let (format, bits) = (Format::of(builder, value.value_type())?, builder.bits_of(value)?);
     let magnitude = builder.with_number(Opcode::And, bits, format.all_but_sign());
-    let (normal, infinity, quiet) = (1 << format.fraction_bits, format.infinity(), 1 << (format.fraction_bits - 1));
+    let (normal, infinity, quiet) = (
+        1 << format.fraction_bits,
+        format.infinity(),
+        1 << (format.fraction_bits - 1),
+    );
     let kinds = [
-        Magnitudes { first: 0, last: 0, positive_bit: 6, negative_bit: 5 },
-        Magnitudes { first: 1, last: normal - 1, positive_bit: 7, negative_bit: 4 },
-        Magnitudes { first: normal, last: infinity - 1, positive_bit: 8, negative_bit: 3 },
-        Magnitudes { first: infinity, last: infinity, positive_bit: 9, negative_bit: 2 },
-        Magnitudes { first: infinity + 1, last: infinity + quiet - 1, positive_bit: 0, negative_bit: 0 },
-        Magnitudes { first: infinity + quiet, last: format.all_but_sign(), positive_bit: 1, negative_bit: 1 },
+        Magnitudes {
+            first: 0,
+            last: 0,
+            positive_bit: 6,
+            negative_bit: 5,
+        },
+        Magnitudes {
+            first: 1,
+            last: normal - 1,
+            positive_bit: 7,
+            negative_bit: 4,
+        },
+        Magnitudes {
+            first: normal,
+            last: infinity - 1,
+            positive_bit: 8,
+            negative_bit: 3,
+        },
+        Magnitudes {
+            first: infinity,
+            last: infinity,
+            positive_bit: 9,
+            negative_bit: 2,
+        },
+        Magnitudes {
+            first: infinity + 1,
+            last: infinity + quiet - 1,
+            positive_bit: 0,
+            negative_bit: 0,
+        },
+        Magnitudes {
+            first: infinity + quiet,
+            last: format.all_but_sign(),
+            positive_bit: 1,
+            negative_bit: 1,
+        },
     ];
     let mut found = None;
-    for Magnitudes { first, last, positive_bit, negative_bit } in kinds {
+    for Magnitudes {
+        first,
+        last,
+        positive_bit,
+        negative_bit,
+    } in kinds
+    {
         let (tested, sign) = match (classes >> positive_bit & 1, classes >> negative_bit & 1) {
             (0, 0) => continue,
             (1, 1) => (magnitude, 0),
@@ -184,13 +265,21 @@ fn scaled(builder: &mut Builder, args: &[Operand]) -> Option<Operand> {
     let &[mut value, exponent] = args else { return None };
     let (ty, format) = (value.value_type(), Format::of(builder, value.value_type())?);
     let is_short = builder.pools().int_width(exponent.value_type())? <= 32;
-    let mut exponent = if is_short { builder.resize(Opcode::SExt, exponent, TypeId::I32) } else { exponent };
+    let mut exponent = if is_short {
+        builder.resize(Opcode::SExt, exponent, TypeId::I32)
+    } else {
+        exponent
+    };
     if builder.family.has_ldexp_intrinsic && is_short && builder.format_of(ty) != Some(Primitive::Bfloat) {
         return builder.call(AmdgcnLdexp, &[ty], ty, &[value, exponent]);
     }
     if format.width < 32 {
         let is_bfloat = builder.format_of(ty) == Some(Primitive::Bfloat);
-        let wide = builder.cast(Opcode::FpExt, value, if is_bfloat { TypeId::DOUBLE } else { TypeId::FLOAT });
+        let wide = builder.cast(
+            Opcode::FpExt,
+            value,
+            if is_bfloat { TypeId::DOUBLE } else { TypeId::FLOAT },
+        );
         let exact = scaled(builder, &[wide, exponent])?;
         return Some(builder.cast(Opcode::FpTrunc, exact, ty));
     }
@@ -203,17 +292,27 @@ fn scaled(builder: &mut Builder, args: &[Operand]) -> Option<Operand> {
         (IntPredicate::Slt, least, down),
         (IntPredicate::Slt, least, down),
     ] {
-        let (is_beyond, factor) = (builder.compare_to(predicate, exponent, bound), power_of_two(builder, ty, step)?);
-        let (stepped, rest) =
-            (builder.binary(Opcode::FMul, value, factor), builder.with_number(Opcode::Sub, exponent, step));
-        (value, exponent) = (builder.select(is_beyond, stepped, value), builder.select(is_beyond, rest, exponent));
+        let (is_beyond, factor) = (
+            builder.compare_to(predicate, exponent, bound),
+            power_of_two(builder, ty, step)?,
+        );
+        let (stepped, rest) = (
+            builder.binary(Opcode::FMul, value, factor),
+            builder.with_number(Opcode::Sub, exponent, step),
+        );
+        (value, exponent) = (
+            builder.select(is_beyond, stepped, value),
+            builder.select(is_beyond, rest, exponent),
+        );
     }
     for (predicate, bound) in [(IntPredicate::Slt, most), (IntPredicate::Sgt, least)] {
         let bound = builder.int(exponent.value_type(), bound);
         exponent = builder.pick(predicate, exponent, bound);
     }
-    let (stored, integer) =
-        (builder.with_number(Opcode::Add, exponent, most), builder.pools().ty(Type::Int(format.width)));
+    let (stored, integer) = (
+        builder.with_number(Opcode::Add, exponent, most),
+        builder.pools().ty(Type::Int(format.width)),
+    );
     let stored = builder.resize(Opcode::ZExt, stored, integer);
     let bits = builder.with_number(Opcode::Shl, stored, format.fraction_bits.into());
     let factor = builder.cast(Opcode::BitCast, bits, ty);
@@ -223,10 +322,15 @@ fn scaled(builder: &mut Builder, args: &[Operand]) -> Option<Operand> {
 /// `frexp`. Zero, infinity and NaN stay as they are, with the exponent 0.
 fn fraction_and_exponent(builder: &mut Builder, value: Operand, result: TypeId) -> Option<Operand> {
     let (ty, format) = (value.value_type(), Format::of(builder, value.value_type())?);
-    let (exponent_type, digits) = (builder.module().member_type(result, 1)?, i128::from(format.fraction_bits));
+    let (exponent_type, digits) = (
+        builder.module().member_type(result, 1)?,
+        i128::from(format.fraction_bits),
+    );
     let magnitude = magnitude_bits(builder, value)?;
-    let (is_subnormal, factor) =
-        (builder.compare_to(IntPredicate::Ult, magnitude, 1 << digits), power_of_two(builder, ty, digits)?);
+    let (is_subnormal, factor) = (
+        builder.compare_to(IntPredicate::Ult, magnitude, 1 << digits),
+        power_of_two(builder, ty, digits)?,
+    );
     let raised = builder.binary(Opcode::FMul, value, factor);
     let normal = builder.select(is_subnormal, raised, value);
     let bits = builder.bits_of(normal)?;
@@ -239,12 +343,18 @@ fn fraction_and_exponent(builder: &mut Builder, value: Operand, result: TypeId) 
     let stored = builder.resize(Opcode::ZExt, stored, exponent_type);
     let [if_raised, otherwise] = [digits, 0].map(|raise| builder.int(exponent_type, format.bias() - 1 + raise));
     let offset = builder.select(is_subnormal, if_raised, otherwise);
-    let (exponent, zero) = (builder.binary(Opcode::Sub, stored, offset), builder.int(exponent_type, 0));
+    let (exponent, zero) = (
+        builder.binary(Opcode::Sub, stored, offset),
+        builder.int(exponent_type, 0),
+    );
 
     let fraction = builder.with_number(Opcode::And, bits, !format.infinity());
     let fraction = builder.with_number(Opcode::Or, fraction, format.power(-1));
     let fraction = builder.cast(Opcode::BitCast, fraction, ty);
-    let both = [builder.select(is_special, value, fraction), builder.select(is_special, zero, exponent)];
+    let both = [
+        builder.select(is_special, value, fraction),
+        builder.select(is_special, zero, exponent),
+    ];
     Some(builder.pair(result, both))
 }
 
@@ -275,8 +385,11 @@ pub fn in_float_or_double(
 pub fn library_call(builder: &mut Builder, intrinsic: Intrinsic, args: &[Operand]) -> Option<Operand> {
     in_float_or_double(builder, args, |builder, lanes| {
         let ty = lanes[0].value_type();
-        let function =
-            MathFunction { name: intrinsic.short_name(), is_float: ty == TypeId::FLOAT, argument_count: lanes.len() };
+        let function = MathFunction {
+            name: intrinsic.short_name(),
+            is_float: ty == TypeId::FLOAT,
+            argument_count: lanes.len(),
+        };
         let name = (builder.family.math_function)(function);
         builder.call_library(name.as_bytes(), ty, lanes)
     })

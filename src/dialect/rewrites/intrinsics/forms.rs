@@ -15,20 +15,49 @@ struct Renamed {
 }
 
 const RENAMED: [Renamed; 9] = [
-    Renamed { old: ExperimentalStepvector, new: Stepvector },
-    Renamed { old: ExperimentalVectorDeinterleave2, new: VectorDeinterleave2 },
-    Renamed { old: ExperimentalVectorExtract, new: VectorExtract },
-    Renamed { old: ExperimentalVectorInsert, new: VectorInsert },
-    Renamed { old: ExperimentalVectorInterleave2, new: VectorInterleave2 },
-    Renamed { old: ExperimentalVectorPartialReduceAdd, new: VectorPartialReduceAdd },
-    Renamed { old: ExperimentalVectorReverse, new: VectorReverse },
-    Renamed { old: ExperimentalVectorSplice, new: VectorSplice },
-    Renamed { old: FltRounds, new: GetRounding },
+    Renamed {
+        old: ExperimentalStepvector,
+        new: Stepvector,
+    },
+    Renamed {
+        old: ExperimentalVectorDeinterleave2,
+        new: VectorDeinterleave2,
+    },
+    Renamed {
+        old: ExperimentalVectorExtract,
+        new: VectorExtract,
+    },
+    Renamed {
+        old: ExperimentalVectorInsert,
+        new: VectorInsert,
+    },
+    Renamed {
+        old: ExperimentalVectorInterleave2,
+        new: VectorInterleave2,
+    },
+    Renamed {
+        old: ExperimentalVectorPartialReduceAdd,
+        new: VectorPartialReduceAdd,
+    },
+    Renamed {
+        old: ExperimentalVectorReverse,
+        new: VectorReverse,
+    },
+    Renamed {
+        old: ExperimentalVectorSplice,
+        new: VectorSplice,
+    },
+    Renamed {
+        old: FltRounds,
+        new: GetRounding,
+    },
 ];
 
 /// The other name of an intrinsic that was renamed.
 fn other_name(intrinsic: Intrinsic) -> Option<Intrinsic> {
-    let row = RENAMED.iter().find(|row| row.old == intrinsic || row.new == intrinsic)?;
+    let row = RENAMED
+        .iter()
+        .find(|row| row.old == intrinsic || row.new == intrinsic)?;
     Some(if row.old == intrinsic { row.new } else { row.old })
 }
 
@@ -41,10 +70,20 @@ pub fn rewrite(builder: &mut Builder, call: &IntrinsicCall, changes: &Changes, s
         let name = [renamed.name().as_bytes(), intrinsic.suffix_of(call.name.as_bytes())].concat();
         return builder.redirect(call.id, &name, call.result, &args);
     }
-    if !changes.releases_of_result(builder.pools(), intrinsic, call.result).contains(release) {
-        let mask = if release < SHORT_MASKS_SINCE { TypeId::I64 } else { TypeId::I32 };
-        let value =
-            if is_wide_match(intrinsic) { change_mask(builder, call, mask) } else { change_bfloats(builder, call) }?;
+    if !changes
+        .releases_of_result(builder.pools(), intrinsic, call.result)
+        .contains(release)
+    {
+        let mask = if release < SHORT_MASKS_SINCE {
+            TypeId::I64
+        } else {
+            TypeId::I32
+        };
+        let value = if is_wide_match(intrinsic) {
+            change_mask(builder, call, mask)
+        } else {
+            change_bfloats(builder, call)
+        }?;
         builder.replace_with(call.id, value);
         return Some(());
     }
@@ -122,13 +161,24 @@ fn change_overloads(
         Position::Result => Some(result),
         Position::Param(index) => args.get(index)?.ty,
     };
-    let overloads: Vec<TypeId> = change.in_release(builder.release).iter().map(type_at).collect::<Option<_>>()?;
-    let name = builder.editor.module.intrinsic_name(call.intrinsic, &overloads, builder.release);
+    let overloads: Vec<TypeId> = change
+        .in_release(builder.release)
+        .iter()
+        .map(type_at)
+        .collect::<Option<_>>()?;
+    let name = builder
+        .editor
+        .module
+        .intrinsic_name(call.intrinsic, &overloads, builder.release);
     if result == call.result {
         return builder.redirect(call.id, &name, result, &args);
     }
     let value = builder.call_named(name, result, &args)?;
-    let opcode = if builder.pools().pointer_space(result).is_some() { Opcode::AddrSpaceCast } else { Opcode::BitCast };
+    let opcode = if builder.pools().pointer_space(result).is_some() {
+        Opcode::AddrSpaceCast
+    } else {
+        Opcode::BitCast
+    };
     let value = builder.cast(opcode, value, call.result);
     builder.replace_with(call.id, value);
     Some(())
@@ -160,7 +210,11 @@ fn change_bfloats(builder: &mut Builder, call: &IntrinsicCall) -> Option<Operand
     let bfloat = pools.ty(Type::Primitive(Primitive::Bfloat));
     let result = match pools[call.result] {
         Type::Int(16) => bfloat,
-        Type::Int(32) => pools.ty(Type::Vector { len: 2, element: bfloat, scalable: false }),
+        Type::Int(32) => pools.ty(Type::Vector {
+            len: 2,
+            element: bfloat,
+            scalable: false,
+        }),
         Type::Vector { .. } => TypeId::I32,
         _ => pools.ty(Type::Int(16)),
     };

@@ -16,9 +16,12 @@ pub fn expand(builder: &mut Builder, call: &IntrinsicCall) -> Option<Operand> {
             let overloads = [to, from, size].map(Operand::value_type);
             builder.call(Memcpy, &overloads, TypeId::VOID, &builder.args_of(call.id))
         }
-        (MemsetInline, &[to, _, size, _]) => {
-            builder.call(Memset, &[to.value_type(), size.value_type()], TypeId::VOID, &builder.args_of(call.id))
-        }
+        (MemsetInline, &[to, _, size, _]) => builder.call(
+            Memset,
+            &[to.value_type(), size.value_type()],
+            TypeId::VOID,
+            &builder.args_of(call.id),
+        ),
         _ => None,
     }
 }

@@ -10,8 +10,10 @@ pub fn expand(builder: &mut Builder, call: &IntrinsicCall) -> Option<Operand> {
         (Smax | Smin | Umax | Umin, &[left, right]) => extreme(builder, call.intrinsic, left, right)?,
         (Abs, &[value, _]) => {
             let zero = builder.int(call.result, 0);
-            let (is_negative, negated) =
-                (builder.compare(IntPredicate::Slt, value, zero), builder.binary(Opcode::Sub, zero, value));
+            let (is_negative, negated) = (
+                builder.compare(IntPredicate::Slt, value, zero),
+                builder.binary(Opcode::Sub, zero, value),
+            );
             builder.select(is_negative, negated, value)
         }
         (Scmp | Ucmp, &[left, right]) => {
@@ -28,7 +30,10 @@ pub fn expand(builder: &mut Builder, call: &IntrinsicCall) -> Option<Operand> {
         }
         (UaddSat, &[left, right]) => {
             let sum = builder.binary(Opcode::Add, left, right);
-            let (wraps, greatest) = (builder.compare(IntPredicate::Ult, sum, left), builder.int(call.result, -1));
+            let (wraps, greatest) = (
+                builder.compare(IntPredicate::Ult, sum, left),
+                builder.int(call.result, -1),
+            );
             builder.select(wraps, greatest, sum)
         }
         (UsubSat, &[left, right]) => {
@@ -50,7 +55,11 @@ pub fn expand(builder: &mut Builder, call: &IntrinsicCall) -> Option<Operand> {
             let shifted = builder.binary(Opcode::Shl, value, amount);
             let back = builder.binary(if is_signed { Opcode::AShr } else { Opcode::LShr }, shifted, amount);
             let fits = builder.compare(IntPredicate::Eq, back, value);
-            let limit = if is_signed { limit_with_sign_of(builder, value)? } else { builder.int(call.result, -1) };
+            let limit = if is_signed {
+                limit_with_sign_of(builder, value)?
+            } else {
+                builder.int(call.result, -1)
+            };
             builder.select(fits, shifted, limit)
         }
         (Ptrmask, &[pointer, mask]) => builder.for_each_lane(call.result, &[pointer, mask], masked_pointer)?,
@@ -73,7 +82,10 @@ pub fn extreme(builder: &mut Builder, operation: Intrinsic, left: Operand, right
 
 /// The greatest signed number of the type of `value`, or the least if that is negative.
 fn limit_with_sign_of(builder: &mut Builder, value: Operand) -> Option<Operand> {
-    let width = builder.pools().int_width(value.value_type()).filter(|&width| width <= i128::BITS)?;
+    let width = builder
+        .pools()
+        .int_width(value.value_type())
+        .filter(|&width| width <= i128::BITS)?;
     let signs = builder.with_number(Opcode::AShr, value, (width - 1).into());
     Some(builder.with_number(Opcode::Xor, signs, i128::MAX >> (i128::BITS - width)))
 }
@@ -85,7 +97,11 @@ fn masked_pointer(builder: &mut Builder, args: &[Operand]) -> Option<Operand> {
     let masked = builder.binary(Opcode::And, address, mask);
     let indices = &[builder.binary(Opcode::Sub, masked, address)];
     let bytes = builder.pointer_to(TypeId::I8, pointer, None)?;
-    let moved = builder.insert(View::GetElementPtr { source: TypeId::I8, pointer: bytes, indices });
+    let moved = builder.insert(View::GetElementPtr {
+        source: TypeId::I8,
+        pointer: bytes,
+        indices,
+    });
     Some(builder.cast(Opcode::BitCast, moved, pointer.value_type()))
 }
 
@@ -104,7 +120,10 @@ pub fn checked_operation(intrinsic: Intrinsic) -> Option<CheckedOperation> {
         _ => return None,
     };
     let is_signed = matches!(intrinsic, SaddWithOverflow | SsubWithOverflow | SmulWithOverflow);
-    Some(CheckedOperation { opcode, extension: if is_signed { Opcode::SExt } else { Opcode::ZExt } })
+    Some(CheckedOperation {
+        opcode,
+        extension: if is_signed { Opcode::SExt } else { Opcode::ZExt },
+    })
 }
 
 /// `sadd.with.overflow` and its kin, through the same operation in twice the width.

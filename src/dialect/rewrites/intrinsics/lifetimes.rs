@@ -25,8 +25,10 @@ impl MarkedSlots {
     fn trace(builder: &Builder) -> Option<HashMap<InstId, Operand>> {
         let (editor, pools) = (&*builder.editor, &builder.editor.module.pools);
         let ids = editor.ids();
-        let definitions: HashMap<Value, InstId> =
-            ids.iter().filter_map(|&id| Some((Value::Local(editor.inst(id).result?), id))).collect();
+        let definitions: HashMap<Value, InstId> = ids
+            .iter()
+            .filter_map(|&id| Some((Value::Local(editor.inst(id).result?), id)))
+            .collect();
         let source = |pointer: &Operand| match editor.view(*definitions.get(&pointer.value)?) {
             View::GetElementPtr { pointer, indices, .. } if indices.iter().all(|index| pools.is_zero(index.value)) => {
                 Some(pointer)
@@ -35,14 +37,23 @@ impl MarkedSlots {
         };
         let mut slots = HashMap::default();
         for id in ids {
-            let View::Call(Call { callee, args: &[_, pointer], .. }) = editor.view(id) else { continue };
+            let View::Call(Call {
+                callee,
+                args: &[_, pointer],
+                ..
+            }) = editor.view(id)
+            else {
+                continue;
+            };
             if !matches!(
                 editor.module.callee_intrinsic(callee),
                 Some(Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd)
             ) {
                 continue;
             }
-            let slot = std::iter::successors(Some(pointer), source).take(MAX_NESTING as usize).last()?;
+            let slot = std::iter::successors(Some(pointer), source)
+                .take(MAX_NESTING as usize)
+                .last()?;
             match definitions.get(&slot.value).map(|&id| editor.inst(id).opcode) {
                 Some(Opcode::Alloca) => _ = slots.insert(id, slot.plain()),
                 None if matches!(slot.value, Value::Keyword(Keyword::Undef | Keyword::Poison)) => {}
@@ -59,6 +70,9 @@ pub fn upgrade(builder: &mut Builder, call: &IntrinsicCall, slots: &mut MarkedSl
         builder.replace_with(call.id, NOTHING);
         return Some(());
     };
-    let name = builder.editor.module.intrinsic_name(call.intrinsic, &[slot.value_type()], builder.release);
+    let name = builder
+        .editor
+        .module
+        .intrinsic_name(call.intrinsic, &[slot.value_type()], builder.release);
     builder.redirect(call.id, &name, TypeId::VOID, &[slot])
 }

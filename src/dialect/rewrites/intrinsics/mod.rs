@@ -35,7 +35,10 @@ const TYPED_BY_DEFAULT_UNTIL: u8 = 14;
 
 /// Whether the module is of a release that should lack the intrinsic. A vendor may have had the name earlier.
 fn is_ahead_of_llvm(module: &Module, intrinsic: Intrinsic) -> bool {
-    module.dialect.release.is_some_and(|own| own < intrinsic.releases().first)
+    module
+        .dialect
+        .release
+        .is_some_and(|own| own < intrinsic.releases().first)
 }
 
 /// The releases that have the intrinsic `name` with this result and these parameters.
@@ -79,14 +82,21 @@ pub fn declare_all(conversion: &mut Conversion) -> Outcome {
         return Ok(());
     }
     conversion.edit_each(
-        |_, function, inst| function.call(inst).is_some_and(|call| matches!(call.callee, Value::Undeclared(_))),
+        |_, function, inst| {
+            function
+                .call(inst)
+                .is_some_and(|call| matches!(call.callee, Value::Undeclared(_)))
+        },
         |builder, id| {
             let parts = builder.editor.parts(id);
             let Some(call) = parts.call() else { return Ok(()) };
             let (line, module) = (builder.editor.inst(id).line, builder.module());
             let (mut name, signature) = (module.callee_name(call.callee).to_vec(), module.call_signature(call));
             // Without its suffix, one name can stand for several overloads.
-            while module.find_symbol(&name).is_some_and(|other| module.symbols[other].ty != signature) {
+            while module
+                .find_symbol(&name)
+                .is_some_and(|other| module.symbols[other].ty != signature)
+            {
                 name = module.overloaded_name(&name, &[signature]);
             }
             let callee = module.declare(&name, signature, CallingConv::C, line);
@@ -114,7 +124,13 @@ fn find_missing(conversion: &Conversion) -> IndexMap<SymbolId, Missing> {
         let is_nvidias_own =
             conversion.is_for_libnvvm && intrinsic.target() == Some(Target::Nvvm) && is_in(conversion.dialect.release);
         if !is_in(conversion.release) && !is_nvidias_own {
-            missing.insert(id, Missing { releases, changes: Changes::of(intrinsic) });
+            missing.insert(
+                id,
+                Missing {
+                    releases,
+                    changes: Changes::of(intrinsic),
+                },
+            );
         }
     }
     missing
@@ -135,7 +151,11 @@ pub fn replace_missing(conversion: &mut Conversion) -> Outcome {
             return Ok(true);
         }
         let is_too_new = release < releases.first;
-        let replacement = if is_too_new { expand(builder, call) } else { upgrade(builder, call) };
+        let replacement = if is_too_new {
+            expand(builder, call)
+        } else {
+            upgrade(builder, call)
+        };
         match replacement {
             Some(value) => builder.replace_with(call.id, value),
             None if is_too_new && !may_be_own_release => {
@@ -146,7 +166,10 @@ pub fn replace_missing(conversion: &mut Conversion) -> Outcome {
         Ok(replacement.is_some())
     })?;
     if !kept.is_empty() {
-        let names: Vec<String> = kept.iter().map(|&id| format!("`{}`", conversion.module.display_symbol(id))).collect();
+        let names: Vec<String> = kept
+            .iter()
+            .map(|&id| format!("`{}`", conversion.module.display_symbol(id)))
+            .collect();
         conversion.warn(format!(
             "{} lacks these intrinsics, which stay as they are: {}",
             conversion.dialect,
@@ -163,11 +186,20 @@ fn expand(builder: &mut Builder, call: &IntrinsicCall) -> Option<Operand> {
     if types.any(|ty| builder.pools().lanes(ty).is_some_and(|lanes| lanes.scalable)) {
         return None;
     }
-    let expanders = [hints::expand, integers::expand, floats::expand, vectors::expand, nvptx::expand, amdgpu::expand];
+    let expanders = [
+        hints::expand,
+        integers::expand,
+        floats::expand,
+        vectors::expand,
+        nvptx::expand,
+        amdgpu::expand,
+    ];
     expanders.into_iter().find_map(|expand| expand(builder, call))
 }
 
 /// What stands in for an intrinsic that is gone.
 fn upgrade(builder: &mut Builder, call: &IntrinsicCall) -> Option<Operand> {
-    [vectors::upgrade, nvptx::upgrade, amdgpu::upgrade].into_iter().find_map(|upgrade| upgrade(builder, call))
+    [vectors::upgrade, nvptx::upgrade, amdgpu::upgrade]
+        .into_iter()
+        .find_map(|upgrade| upgrade(builder, call))
 }

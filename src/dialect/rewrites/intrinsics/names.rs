@@ -8,13 +8,21 @@ use crate::ir::{Id, Mention, Mentions, Module, Name, Replacements, SymbolId, Typ
 
 fn reserved_functions(module: &Module) -> impl Iterator<Item = SymbolId> {
     let functions = module.symbols.iter().filter(|(_, symbol)| symbol.function().is_some());
-    functions.map(|(id, _)| id).filter(|&id| is_reserved(module.name_of(id)))
+    functions
+        .map(|(id, _)| id)
+        .filter(|&id| is_reserved(module.name_of(id)))
 }
 
 /// The types of a signature that a suffix may stand for: the parameters from the last, the result, and its members.
 fn candidates(module: &Module, signature: TypeId) -> Vec<TypeId> {
-    let Some((result, params, _)) = module.signature(signature) else { return Vec::new() };
-    let members = if let Type::Struct { fields, .. } = module.pools[result] { &module.pools[fields] } else { &[] };
+    let Some((result, params, _)) = module.signature(signature) else {
+        return Vec::new();
+    };
+    let members = if let Type::Struct { fields, .. } = module.pools[result] {
+        &module.pools[fields]
+    } else {
+        &[]
+    };
     params.iter().rev().chain([&result]).chain(members).copied().collect()
 }
 
@@ -34,15 +42,26 @@ impl SplitName {
         let suffixes: Vec<Vec<u8>> = types.iter().map(|&ty| module.overloaded_name(b"", &[ty])).collect();
         let name = module.name_of(id);
         let is_numbered = types.iter().any(|&ty| module.has_unnamed_struct(ty));
-        let (mut base, number) = if is_numbered { split_off_number(name) } else { (name, &[][..]) };
+        let (mut base, number) = if is_numbered {
+            split_off_number(name)
+        } else {
+            (name, &[][..])
+        };
         let mut places = Vec::new();
         while places.len() < suffixes.len() {
             let converted = (0..suffixes.len()).filter(|&place| base.ends_with(&suffixes[place]));
-            let Some(place) = converted.min_by_key(|place| places.contains(place)) else { break };
+            let Some(place) = converted.min_by_key(|place| places.contains(place)) else {
+                break;
+            };
             base = &base[..base.len() - suffixes[place].len()];
             places.insert(0, place);
         }
-        Self { id, base: base.to_vec(), places, number: number.to_vec() }
+        Self {
+            id,
+            base: base.to_vec(),
+            places,
+            number: number.to_vec(),
+        }
     }
 }
 
@@ -65,7 +84,13 @@ impl Names {
     /// Names each intrinsic after the types that it has now. Those that have become alike become one.
     pub fn remangle(self, module: &mut Module) {
         let mut merged = HashMap::default();
-        for SplitName { id, base, places, number } in self.0 {
+        for SplitName {
+            id,
+            base,
+            places,
+            number,
+        } in self.0
+        {
             let types = candidates(module, module.symbols[id].ty);
             let overloads: Vec<TypeId> = places.iter().map(|&place| types[place]).collect();
             let mut name = module.overloaded_name(&base, &overloads);

@@ -114,7 +114,14 @@ pub fn upgrade(builder: &mut Builder, call: &IntrinsicCall) -> Option<Operand> {
         (NvvmEx2ApproxFtzF, args) => builder.math(NvvmEx2ApproxFtz, args),
         (NvvmRotateB32 | NvvmRotateB64 | NvvmRotateRightB64, &[value, amount]) => {
             let amount = builder.resize(Opcode::ZExt, amount, call.result);
-            builder.math(if call.intrinsic == NvvmRotateRightB64 { Fshr } else { Fshl }, &[value, value, amount])
+            builder.math(
+                if call.intrinsic == NvvmRotateRightB64 {
+                    Fshr
+                } else {
+                    Fshl
+                },
+                &[value, value, amount],
+            )
         }
         (NvvmSwapLoHiB64, &[value]) => {
             let half = builder.int(call.result, 32);
@@ -127,7 +134,13 @@ pub fn upgrade(builder: &mut Builder, call: &IntrinsicCall) -> Option<Operand> {
             const GLOBAL: AddrSpace = AddrSpace(1);
             let align = builder.pools().as_u64(align.value)?;
             let pointer = builder.pointer_to(call.result, pointer, Some(GLOBAL))?;
-            let value = builder.editor.insert_aligned(View::Load { ty: call.result, pointer }, align.max(1));
+            let value = builder.editor.insert_aligned(
+                View::Load {
+                    ty: call.result,
+                    pointer,
+                },
+                align.max(1),
+            );
             builder.mark(builder.newest(), MetadataKind::InvariantLoad);
             Some(value)
         }
@@ -148,14 +161,22 @@ fn upgrade_reduction(builder: &mut Builder, newer: Intrinsic, result: TypeId, pr
 
 fn as_atomicrmw(builder: &mut Builder, operation: AtomicOperation, args: &[Operand]) -> Option<Operand> {
     let &[pointer, value] = args else { return None };
-    let atomic = Atomic { operation: Some(operation), ..Atomic::new(Ordering::SeqCst, SyncScope::SYSTEM) };
+    let atomic = Atomic {
+        operation: Some(operation),
+        ..Atomic::new(Ordering::SeqCst, SyncScope::SYSTEM)
+    };
     Some(builder.insert_with(View::AtomicRmw { pointer, value }, Qualifiers::atomic(atomic, None)))
 }
 
 /// Whether an intrinsic does what `addrspacecast` does. Those for the space of parameters do more.
 pub fn is_address_space_cast(intrinsic: Intrinsic) -> bool {
-    matches!(intrinsic, NvvmPtrConstantToGen | NvvmPtrGlobalToGen | NvvmPtrLocalToGen | NvvmPtrSharedToGen)
-        || matches!(intrinsic, NvvmPtrGenToConstant | NvvmPtrGenToGlobal | NvvmPtrGenToLocal | NvvmPtrGenToShared)
+    matches!(
+        intrinsic,
+        NvvmPtrConstantToGen | NvvmPtrGlobalToGen | NvvmPtrLocalToGen | NvvmPtrSharedToGen
+    ) || matches!(
+        intrinsic,
+        NvvmPtrGenToConstant | NvvmPtrGenToGlobal | NvvmPtrGenToLocal | NvvmPtrGenToShared
+    )
 }
 
 /// `nvvm.ptr.global.to.gen` and its kin, as a cast.
@@ -163,5 +184,13 @@ pub fn converted_pointer(builder: &mut Builder, call: &IntrinsicCall) -> Option<
     let &[pointer] = call.args else { return None };
     let keeps_space =
         builder.pools().pointer_space(pointer.value_type())? == builder.pools().pointer_space(call.result)?;
-    Some(builder.cast(if keeps_space { Opcode::BitCast } else { Opcode::AddrSpaceCast }, pointer, call.result))
+    Some(builder.cast(
+        if keeps_space {
+            Opcode::BitCast
+        } else {
+            Opcode::AddrSpaceCast
+        },
+        pointer,
+        call.result,
+    ))
 }

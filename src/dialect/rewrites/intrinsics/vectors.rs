@@ -13,14 +13,20 @@ pub fn expand(builder: &mut Builder, call: &IntrinsicCall) -> Option<Operand> {
     }
     if matches!(intrinsic, Stepvector | ExperimentalStepvector) {
         let element = builder.pools().scalar_of(call.result);
-        let steps: Vec<Operand> =
-            (0..builder.lane_count(call.result)?).map(|step| builder.int(element, step.into())).collect();
-        return Some(Operand::typed(call.result, builder.module().aggregate(call.result, &steps)));
+        let steps: Vec<Operand> = (0..builder.lane_count(call.result)?)
+            .map(|step| builder.int(element, step.into()))
+            .collect();
+        return Some(Operand::typed(
+            call.result,
+            builder.module().aggregate(call.result, &steps),
+        ));
     }
     let first = *call.args.first()?;
     let length = builder.lane_count(first.value_type())?;
     let place = call.args.last().and_then(|last| builder.pools().as_int(last.value));
-    let place = place.and_then(|place| i32::try_from(place).ok()).filter(|place| (-length..=length).contains(place));
+    let place = place
+        .and_then(|place| i32::try_from(place).ok())
+        .filter(|place| (-length..=length).contains(place));
     match (intrinsic, call.args) {
         (VectorReverse | ExperimentalVectorReverse, [_]) => Some(shuffle(builder, first, None, (0..length).rev())),
         (VectorSplice | ExperimentalVectorSplice | VectorSpliceLeft | VectorSpliceRight, &[_, second, _]) => {
@@ -31,9 +37,12 @@ pub fn expand(builder: &mut Builder, call: &IntrinsicCall) -> Option<Operand> {
             };
             Some(shuffle(builder, first, Some(second), start..start + length))
         }
-        (VectorInterleave2 | ExperimentalVectorInterleave2, &[_, second]) => {
-            Some(shuffle(builder, first, Some(second), (0..length).flat_map(|lane| [lane, length + lane])))
-        }
+        (VectorInterleave2 | ExperimentalVectorInterleave2, &[_, second]) => Some(shuffle(
+            builder,
+            first,
+            Some(second),
+            (0..length).flat_map(|lane| [lane, length + lane]),
+        )),
         (VectorDeinterleave2 | ExperimentalVectorDeinterleave2, [_]) => {
             let halves = [0, 1].map(|start| shuffle(builder, first, None, (start..length).step_by(2)));
             Some(builder.pair(call.result, halves))
@@ -45,7 +54,13 @@ pub fn expand(builder: &mut Builder, call: &IntrinsicCall) -> Option<Operand> {
         (VectorInsert | ExperimentalVectorInsert, &[_, part, _]) => {
             let (start, count) = (place?, builder.lane_count(part.value_type())?);
             let widened = shuffle(builder, part, None, (0..length).map(|lane| lane % count));
-            let source = |lane: i32| if (start..start + count).contains(&lane) { length + lane - start } else { lane };
+            let source = |lane: i32| {
+                if (start..start + count).contains(&lane) {
+                    length + lane - start
+                } else {
+                    lane
+                }
+            };
             Some(shuffle(builder, first, Some(widened), (0..length).map(source)))
         }
         _ => None,
@@ -88,10 +103,18 @@ pub fn upgrade(builder: &mut Builder, call: &IntrinsicCall) -> Option<Operand> {
 
 fn shuffle(builder: &mut Builder, left: Operand, right: Option<Operand>, lanes: impl Iterator<Item = i32>) -> Operand {
     let lanes: Vec<Operand> = lanes.map(int32).collect();
-    let ty = builder.pools().ty(Type::Vector { len: lanes.len() as u64, element: TypeId::I32, scalable: false });
+    let ty = builder.pools().ty(Type::Vector {
+        len: lanes.len() as u64,
+        element: TypeId::I32,
+        scalable: false,
+    });
     let mask: Value = builder.module().aggregate(ty, &lanes);
     let right = right.unwrap_or(undefined(left.value_type()));
-    builder.insert(View::ShuffleVector { left, right, mask: Operand::typed(ty, mask) })
+    builder.insert(View::ShuffleVector {
+        left,
+        right,
+        mask: Operand::typed(ty, mask),
+    })
 }
 
 /// How a reduction takes in one more lane.

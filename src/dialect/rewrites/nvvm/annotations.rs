@@ -26,7 +26,9 @@ const ATTRIBUTES: [(&str, &[&str]); 7] = [
 
 /// The attribute that a key's number goes to, and its place there.
 fn attribute_for(key: &[u8]) -> Option<(&'static str, usize)> {
-    ATTRIBUTES.into_iter().find_map(|(name, keys)| Some((name, keys.iter().position(|known| known.as_bytes() == key)?)))
+    ATTRIBUTES
+        .into_iter()
+        .find_map(|(name, keys)| Some((name, keys.iter().position(|known| known.as_bytes() == key)?)))
 }
 
 /// The first release that has something else in place of a key.
@@ -39,14 +41,25 @@ fn replaced_in(key: &[u8]) -> Option<u8> {
 }
 
 fn annotated_function(module: &Module, row: Value) -> Option<SymbolId> {
-    module.row_symbol(row).filter(|&id| module.symbols[id].function().is_some())
+    module
+        .row_symbol(row)
+        .filter(|&id| module.symbols[id].function().is_some())
 }
 
 pub fn releases(module: &Module, survey: &Survey) -> Releases {
     let (pools, mut releases) = (&module.pools, Releases::ALL);
-    for &row in module.rows(LIST).iter().filter(|&&row| annotated_function(module, row).is_some()) {
-        let keys = module.fields(row).iter().filter_map(|field| module.metadata_string(field.value));
-        releases = releases.and(Releases::common(keys.filter_map(replaced_in).map(|since| Releases::until(since - 1))));
+    for &row in module
+        .rows(LIST)
+        .iter()
+        .filter(|&&row| annotated_function(module, row).is_some())
+    {
+        let keys = module
+            .fields(row)
+            .iter()
+            .filter_map(|field| module.metadata_string(field.value));
+        releases = releases.and(Releases::common(
+            keys.filter_map(replaced_in).map(|since| Releases::until(since - 1)),
+        ));
     }
     for (_, attr) in survey.words(pools) {
         match attr {
@@ -142,9 +155,10 @@ fn add_to_slot(module: &mut Module, id: SymbolId, slot: i128, attr: Attr) {
     let symbol = &mut module.symbols[id];
     let attrs = match usize::try_from(slot) {
         Ok(0) => Some(&mut symbol.result_attrs),
-        Ok(slot) => {
-            symbol.function_mut().and_then(|function| function.params.get_mut(slot - 1)).map(|param| &mut param.attrs)
-        }
+        Ok(slot) => symbol
+            .function_mut()
+            .and_then(|function| function.params.get_mut(slot - 1))
+            .map(|param| &mut param.attrs),
         Err(_) => None,
     };
     let pools = &module.pools;
@@ -155,7 +169,10 @@ fn add_to_slot(module: &mut Module, id: SymbolId, slot: i128, attr: Attr) {
 }
 
 fn annotate(module: &mut Module, id: SymbolId, key: &str, value: Field) {
-    let (function, key) = (Field::typed(module.address_type(id), Value::Symbol(id)), module.pools.str(key));
+    let (function, key) = (
+        Field::typed(module.address_type(id), Value::Symbol(id)),
+        module.pools.str(key),
+    );
     let row = module.add_tuple(&[function, Field::bare(Value::MetadataString(key)), value]);
     module.rows_mut(LIST).push(row);
 }
@@ -170,9 +187,15 @@ fn lower_attributes(module: &mut Module) {
     for id in module.symbols.ids() {
         // Of two keys for one attribute, the first is written.
         for (name, keys) in &ATTRIBUTES[..ATTRIBUTES.len() - 1] {
-            let Some(text) = module.string_attr(&module.symbols[id], name).map(string::lossy) else { continue };
+            let Some(text) = module.string_attr(&module.symbols[id], name).map(string::lossy) else {
+                continue;
+            };
             for (key, number) in keys.iter().zip(text.split(',')) {
-                number.trim().parse().into_iter().for_each(|number| annotate_with_number(module, id, key, number));
+                number
+                    .trim()
+                    .parse()
+                    .into_iter()
+                    .for_each(|number| annotate_with_number(module, id, key, number));
             }
             changed.push(id);
         }
@@ -183,8 +206,12 @@ fn lower_attributes(module: &mut Module) {
 /// Takes what `is_wanted` picks from a function's result and parameters. Returns each with its slot.
 fn take_from_slots(module: &mut Module, id: SymbolId, is_wanted: impl Fn(&Pools, Attr) -> bool) -> Vec<(i128, Attr)> {
     let (symbol, pools, mut taken) = (&mut module.symbols[id], &mut module.pools, Vec::new());
-    let crate::ir::SymbolKind::Function(function) = &mut symbol.kind else { return taken };
-    let slots = [&mut symbol.result_attrs].into_iter().chain(function.params.iter_mut().map(|param| &mut param.attrs));
+    let crate::ir::SymbolKind::Function(function) = &mut symbol.kind else {
+        return taken;
+    };
+    let slots = [&mut symbol.result_attrs]
+        .into_iter()
+        .chain(function.params.iter_mut().map(|param| &mut param.attrs));
     for (slot, attrs) in (0..).zip(slots) {
         if let Some(&attr) = pools[*attrs].iter().find(|&&attr| is_wanted(pools, attr)) {
             taken.push((slot, attr));
@@ -195,11 +222,15 @@ fn take_from_slots(module: &mut Module, id: SymbolId, is_wanted: impl Fn(&Pools,
 }
 
 fn lower_grid_constants(module: &mut Module) {
-    let Some(key) = module.pools.find_str(GRID_CONSTANT) else { return };
+    let Some(key) = module.pools.find_str(GRID_CONSTANT) else {
+        return;
+    };
     for id in module.symbols.ids() {
         let taken = take_from_slots(module, id, |_, attr| matches!(attr, Attr::String(own, _) if own == key));
-        let slots: Vec<Field> =
-            taken.iter().map(|&(slot, _)| Field::typed(TypeId::I32, Value::Int(slot as i32))).collect();
+        let slots: Vec<Field> = taken
+            .iter()
+            .map(|&(slot, _)| Field::typed(TypeId::I32, Value::Int(slot as i32)))
+            .collect();
         if !slots.is_empty() {
             let slots = module.add_tuple(&slots);
             annotate(module, id, "grid_constant", Field::bare(slots));
@@ -213,7 +244,10 @@ pub fn lower_kernels(conversion: &mut Conversion) -> Outcome {
     if !conversion.is_for_libnvvm && (conversion.source_release <= conversion.release || Family::of(module) != &NVPTX) {
         return Ok(());
     }
-    let annotated: HashSet<SymbolId> = crate::gpu::kernels::in_tables(module).into_iter().map(|(id, _)| id).collect();
+    let annotated: HashSet<SymbolId> = crate::gpu::kernels::in_tables(module)
+        .into_iter()
+        .map(|(id, _)| id)
+        .collect();
     for id in module.symbols.ids() {
         if module.symbols[id].modifiers.convention.is(Convention::PtxKernel) {
             module.symbols[id].modifiers.convention = CallingConv::C;

@@ -21,16 +21,27 @@ const NATIVE: [AtomicOperation; 10] = {
 pub fn lower(conversion: &mut Conversion) -> Outcome {
     if conversion.release > 7 {
         // Its reader would make an `atomicrmw fadd` of these, and then refuse that.
-        let is_sum = |intrinsic| matches!(intrinsic, Intrinsic::NvvmAtomicLoadAddF32 | Intrinsic::NvvmAtomicLoadAddF64);
+        let is_sum = |intrinsic| {
+            matches!(
+                intrinsic,
+                Intrinsic::NvvmAtomicLoadAddF32 | Intrinsic::NvvmAtomicLoadAddF64
+            )
+        };
         let sums = declarations_of(conversion.module, is_sum);
         rewrite_calls(conversion, &sums, |builder, call| {
             let &[pointer, value] = call.args else { return Ok(false) };
-            Ok(add_float(builder, pointer, value).map(|old| builder.replace_with(call.id, old)).is_some())
+            Ok(add_float(builder, pointer, value)
+                .map(|old| builder.replace_with(call.id, old))
+                .is_some())
         })?;
     }
     let mut layout = Layout::new(conversion.module);
     // A loop brings in an atomic load, so the loads come last.
-    for opcodes in [&[Opcode::AtomicRmw][..], &[Opcode::CmpXchg], &[Opcode::Load, Opcode::Store, Opcode::Fence]] {
+    for opcodes in [
+        &[Opcode::AtomicRmw][..],
+        &[Opcode::CmpXchg],
+        &[Opcode::Load, Opcode::Store, Opcode::Fence],
+    ] {
         conversion.edit_each(
             |_, _, inst| opcodes.contains(&inst.opcode) && inst.atomic().is_some(),
             |builder, id| {
@@ -86,11 +97,16 @@ fn lower_access(builder: &mut Builder, id: InstId, size: u64) -> Option<()> {
     if size > 8 {
         return None;
     }
-    surround(builder, id, ordering.releases(), inst.opcode == Opcode::Load && ordering.acquires())?;
-    builder
-        .editor
-        .inst_mut(id)
-        .set_qualifiers(Qualifiers { align: inst.align, ..Qualifiers::with_flags(Flag::Volatile) });
+    surround(
+        builder,
+        id,
+        ordering.releases(),
+        inst.opcode == Opcode::Load && ordering.acquires(),
+    )?;
+    builder.editor.inst_mut(id).set_qualifiers(Qualifiers {
+        align: inst.align,
+        ..Qualifiers::with_flags(Flag::Volatile)
+    });
     Some(())
 }
 
@@ -99,12 +115,20 @@ fn lower_update(builder: &mut Builder, id: InstId, ty: TypeId, size: u64) -> Opt
     let inst = builder.editor.inst(id);
     let atomic = inst.atomic()?;
     let own = [Some(atomic.ordering), atomic.failure_ordering];
-    let own = || own.into_iter().flatten().filter(|&ordering| ordering != Ordering::SeqCst);
+    let own = || {
+        own.into_iter()
+            .flatten()
+            .filter(|&ordering| ordering != Ordering::SeqCst)
+    };
     let (releases, acquires) = (own().any(Ordering::releases), own().any(Ordering::acquires));
     if releases || acquires {
         surround(builder, id, releases, acquires)?;
         let failure_ordering = atomic.failure_ordering.map(|_| Ordering::Monotonic);
-        let relaxed = Atomic { ordering: Ordering::Monotonic, failure_ordering, ..atomic };
+        let relaxed = Atomic {
+            ordering: Ordering::Monotonic,
+            failure_ordering,
+            ..atomic
+        };
         builder.editor.inst_mut(id).detail = Detail::from(relaxed);
     }
     let is_whole_integer = size >= 4 && builder.pools().int_width(ty).is_some() && builder.pools().lanes(ty).is_none();
@@ -137,10 +161,23 @@ fn exchange_in_word(
 ) -> Option<()> {
     let (inst, ty) = (builder.editor.inst(id), values[0].value_type());
     let address = builder.cast(Opcode::PtrToInt, pointer, TypeId::I32);
-    let (offset, zero) = (builder.with_number(Opcode::And, address, 3), builder.int(TypeId::I32, 0));
-    let (bytes, back) = (builder.pointer_to(TypeId::I8, pointer, None)?, builder.binary(Opcode::Sub, zero, offset));
-    let start = builder.insert(View::GetElementPtr { source: TypeId::I8, pointer: bytes, indices: &[back] });
-    let (pointer, shift) = (builder.pointer_to(TypeId::I32, start, None)?, builder.with_number(Opcode::Mul, offset, 8));
+    let (offset, zero) = (
+        builder.with_number(Opcode::And, address, 3),
+        builder.int(TypeId::I32, 0),
+    );
+    let (bytes, back) = (
+        builder.pointer_to(TypeId::I8, pointer, None)?,
+        builder.binary(Opcode::Sub, zero, offset),
+    );
+    let start = builder.insert(View::GetElementPtr {
+        source: TypeId::I8,
+        pointer: bytes,
+        indices: &[back],
+    });
+    let (pointer, shift) = (
+        builder.pointer_to(TypeId::I32, start, None)?,
+        builder.with_number(Opcode::Mul, offset, 8),
+    );
     let ones = builder.int(TypeId::I32, (1 << (8 * size)) - 1);
     let [ones, expected, new] = [ones, values[0], values[1]].map(|value| {
         let wide = builder.cast(Opcode::ZExt, value, TypeId::I32);
@@ -151,8 +188,13 @@ fn exchange_in_word(
     // The first guess of the neighbours may be anything.
     let retry = Loop::start(builder, id, zero);
     let [expected, new] = [expected, new].map(|own| builder.binary(Opcode::Or, retry.carried, own));
-    let outcome =
-        builder.insert_with(View::CmpXchg { pointer, expected, new }, Qualifiers { align: None, ..inst.qualifiers() });
+    let outcome = builder.insert_with(
+        View::CmpXchg { pointer, expected, new },
+        Qualifiers {
+            align: None,
+            ..inst.qualifiers()
+        },
+    );
     let (seen, has_succeeded) = (builder.member(outcome, 0), builder.member(outcome, 1));
     builder.editor.defining(retry.next);
     let neighbours = builder.binary(Opcode::And, seen, mask);
@@ -160,7 +202,10 @@ fn exchange_in_word(
     retry.end(builder, was_right_guess);
 
     let old = builder.binary(Opcode::LShr, seen, shift);
-    let (old, result) = (builder.cast(Opcode::Trunc, old, ty), ValueType::Exchanged(ty).intern(builder.pools()));
+    let (old, result) = (
+        builder.cast(Opcode::Trunc, old, ty),
+        ValueType::Exchanged(ty).intern(builder.pools()),
+    );
     let result = builder.pair(result, [old, has_succeeded]);
     builder.replace_with(id, result);
     Some(())
@@ -171,5 +216,10 @@ fn add_float(builder: &mut Builder, pointer: Operand, value: Operand) -> Option<
     let generic = builder.pointer_to(ty, pointer, Some(AddrSpace::DEFAULT))?;
     let (width, register) = if ty == TypeId::FLOAT { (32, 'f') } else { (64, 'd') };
     let constraints = format!("={register},l,{register},~{{memory}}");
-    Some(builder.asm(&format!("atom.add.f{width} $0, [$1], $2;"), &constraints, ty, &[generic, value]))
+    Some(builder.asm(
+        &format!("atom.add.f{width} $0, [$1], $2;"),
+        &constraints,
+        ty,
+        &[generic, value],
+    ))
 }

@@ -16,9 +16,18 @@ struct Native {
     double: Intrinsic,
 }
 
-const MAGNITUDE: Native = Native { float: NvvmFabsF, double: NvvmFabsD };
-const TOWARDS_ZERO: Native = Native { float: NvvmTruncF, double: NvvmTruncD };
-const TO_NEAREST_EVEN: Native = Native { float: NvvmRoundF, double: NvvmRoundD };
+const MAGNITUDE: Native = Native {
+    float: NvvmFabsF,
+    double: NvvmFabsD,
+};
+const TOWARDS_ZERO: Native = Native {
+    float: NvvmTruncF,
+    double: NvvmTruncD,
+};
+const TO_NEAREST_EVEN: Native = Native {
+    float: NvvmRoundF,
+    double: NvvmRoundD,
+};
 
 enum Replacement {
     Native(Native),
@@ -67,7 +76,9 @@ pub fn replace_unsupported(conversion: &mut Conversion) -> Outcome {
     let module = &*conversion.module;
     let mut replacements = IndexMap::default();
     for (id, intrinsic) in declared(module) {
-        let first = module.signature(module.symbols[id].ty).and_then(|(_, params, _)| params.first());
+        let first = module
+            .signature(module.symbols[id].ty)
+            .and_then(|(_, params, _)| params.first());
         if let Some(replacement) = replacement(intrinsic, first.map(|&ty| module.pools[ty])) {
             replacements.insert(id, replacement);
         }
@@ -89,7 +100,16 @@ pub fn replace_unsupported(conversion: &mut Conversion) -> Outcome {
 fn native(builder: &mut Builder, operation: Native, value: Operand) -> Option<Operand> {
     floats::in_float_or_double(builder, &[value], |builder, lanes| {
         let ty = lanes[0].value_type();
-        builder.call(if ty == TypeId::FLOAT { operation.float } else { operation.double }, &[], ty, lanes)
+        builder.call(
+            if ty == TypeId::FLOAT {
+                operation.float
+            } else {
+                operation.double
+            },
+            &[],
+            ty,
+            lanes,
+        )
     })
 }
 
@@ -130,15 +150,29 @@ fn unknown_size(builder: &mut Builder, call: &IntrinsicCall) -> Option<Operand> 
 /// libNVVM has no integers of more than 128 bits to widen to.
 fn widened_overflow(builder: &mut Builder, call: &IntrinsicCall) -> Option<Operand> {
     let width = builder.pools().int_width(call.args.first()?.value_type())?;
-    if width <= 64 { integers::widened_overflow(builder, call) } else { None }
+    if width <= 64 {
+        integers::widened_overflow(builder, call)
+    } else {
+        None
+    }
 }
 
 /// The nearest whole number; of two, the one further from zero.
 fn rounded_away(builder: &mut Builder, value: Operand) -> Option<Operand> {
     let ty = value.value_type();
-    let (whole, half, one) = (native(builder, TOWARDS_ZERO, value)?, builder.float(ty, 0.5)?, builder.float(ty, 1.0)?);
+    let (whole, half, one) = (
+        native(builder, TOWARDS_ZERO, value)?,
+        builder.float(ty, 0.5)?,
+        builder.float(ty, 1.0)?,
+    );
     let rest = builder.binary(Opcode::FSub, value, whole);
-    let (rest, step) = (floats::magnitude(builder, rest)?, floats::with_sign_of(builder, one, value)?);
-    let (goes_on, next) = (builder.compare(FloatPredicate::Oge, rest, half), builder.binary(Opcode::FAdd, whole, step));
+    let (rest, step) = (
+        floats::magnitude(builder, rest)?,
+        floats::with_sign_of(builder, one, value)?,
+    );
+    let (goes_on, next) = (
+        builder.compare(FloatPredicate::Oge, rest, half),
+        builder.binary(Opcode::FAdd, whole, step),
+    );
     Some(builder.select(goes_on, next, whole))
 }

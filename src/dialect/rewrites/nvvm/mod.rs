@@ -42,15 +42,27 @@ pub fn start(conversion: &mut Conversion) {
     } else {
         family == &NVPTX && !triple.is_64_bit
     };
-    module.header.triple = Some(Triple::parse(if is_32_bit { b"nvptx-nvidia-cuda" } else { b"nvptx64-nvidia-cuda" }));
+    module.header.triple = Some(Triple::parse(if is_32_bit {
+        b"nvptx-nvidia-cuda"
+    } else {
+        b"nvptx64-nvidia-cuda"
+    }));
     conversion.release = release.min(LAST_WHOLE_RELEASE);
 }
 
 pub fn convert_layout(conversion: &mut Conversion) -> Outcome {
     let module = &*conversion.module;
-    let mut text = String::from(if module.triple().is_64_bit { "e-p:64:64:64" } else { "e-p:32:32:32" });
+    let mut text = String::from(if module.triple().is_64_bit {
+        "e-p:64:64:64"
+    } else {
+        "e-p:32:32:32"
+    });
     for space in SHORT_SPACES {
-        if module.data_layout().own_pointer(space).is_some_and(|own| own.bits == 32 && own.alignments.abi == 4) {
+        if module
+            .data_layout()
+            .own_pointer(space)
+            .is_some_and(|own| own.bits == 32 && own.alignments.abi == 4)
+        {
             text += &format!("-p{}:32:32:32", space.0);
         }
     }
@@ -60,7 +72,11 @@ pub fn convert_layout(conversion: &mut Conversion) -> Outcome {
 pub fn convert_module(conversion: &mut Conversion) -> Outcome {
     let module = &mut *conversion.module;
     let fields = VERSION.map(|number| Field::typed(TypeId::I32, Value::Int(number)));
-    let known = module.rows(NVVM_VERSION).iter().copied().find(|&row| module.fields(row) == fields);
+    let known = module
+        .rows(NVVM_VERSION)
+        .iter()
+        .copied()
+        .find(|&row| module.fields(row) == fields);
     let version = known.unwrap_or_else(|| module.add_tuple(&fields));
     *module.rows_mut(NVVM_VERSION) = vec![version];
     merge_units(module);
@@ -69,12 +85,18 @@ pub fn convert_module(conversion: &mut Conversion) -> Outcome {
 
 /// Makes the first compile unit that has full debug info take over all the others.
 fn merge_units(module: &mut Module) {
-    let units: IndexSet<NodeId> = module.rows(Module::COMPILE_UNITS).iter().filter_map(|unit| unit.as_node()).collect();
+    let units: IndexSet<NodeId> = module
+        .rows(Module::COMPILE_UNITS)
+        .iter()
+        .filter_map(|unit| unit.as_node())
+        .collect();
     let is_full = |&&unit: &&NodeId| match module.field(Value::Node(unit), "emissionKind") {
         Some(Value::Word(kind)) => module.pools.is(kind, "FullDebug"),
         _ => false,
     };
-    let (Some(&kept), 2..) = (units.iter().find(is_full).or(units.first()), units.len()) else { return };
+    let (Some(&kept), 2..) = (units.iter().find(is_full).or(units.first()), units.len()) else {
+        return;
+    };
     for list in ["enums", "retainedTypes", "globals", "imports", "macros"] {
         let members: IndexSet<Field> = units.iter().flat_map(|&unit| list_in(module, unit, list)).collect();
         set_list(module, kept, list, &Vec::from_iter(members));

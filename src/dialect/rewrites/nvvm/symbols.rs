@@ -53,7 +53,9 @@ pub fn convert(conversion: &mut Conversion) -> Outcome {
     kernels::clone_called(conversion);
     for list in CONSTRUCTOR_LISTS {
         let module = &mut *conversion.module;
-        if let Some(id) = module.find_symbol(list).filter(|&id| module.member_type(module.symbols[id].ty, 0).is_none())
+        if let Some(id) = module
+            .find_symbol(list)
+            .filter(|&id| module.member_type(module.symbols[id].ty, 0).is_none())
             && !conversion.survey.escaping.contains(id)
         {
             declarations::remove(module, id);
@@ -64,12 +66,17 @@ pub fn convert(conversion: &mut Conversion) -> Outcome {
     let functions = module.symbols.iter().filter(|(_, symbol)| symbol.function().is_some());
     let functions: Vec<SymbolId> = functions.map(|(id, _)| id).collect();
     // Nothing can unwind to a personality, since an `invoke` is refused.
-    module.remove_attrs(&functions, |_, attr| attr.is_any(&DROPPED) || attr.property() == Some(Property::Personality));
+    module.remove_attrs(&functions, |_, attr| {
+        attr.is_any(&DROPPED) || attr.property() == Some(Property::Personality)
+    });
     // It warns of this on a kernel, which it may inline into another.
     let mut entries: Vec<SymbolId> = gpu::kernels::find(module).iter().collect();
     entries.retain(|&id| !module.has_attr_at(&module.symbols[id], AttrIndex::Function, &[AttrKind::OptimizeNone]));
     module.remove_attrs(&entries, |_, attr| attr.is(AttrKind::NoInline));
-    if let Some(annotations) = module.find_symbol(ANNOTATIONS).filter(|&id| !conversion.survey.escaping.contains(id)) {
+    if let Some(annotations) = module
+        .find_symbol(ANNOTATIONS)
+        .filter(|&id| !conversion.survey.escaping.contains(id))
+    {
         declarations::remove(module, annotations);
         conversion.warn(format!("libNVVM does not take `@{ANNOTATIONS}`, so it was dropped"));
     }
@@ -92,7 +99,12 @@ fn refuse_unsupported(conversion: &mut Conversion) -> Outcome {
     }
     conversion.edit_each(
         |_, _, inst| ILLEGAL.contains(&inst.opcode),
-        |builder, id| Err(Unsupported::in_libnvvm(format!("`{}`", builder.editor.inst(id).opcode.word()))),
+        |builder, id| {
+            Err(Unsupported::in_libnvvm(format!(
+                "`{}`",
+                builder.editor.inst(id).opcode.word()
+            )))
+        },
     )
 }
 
@@ -102,13 +114,17 @@ fn unsupported(module: &mut Module, id: SymbolId, release: u8) -> Option<String>
         |attr: &Attr| attr.is_any(&REFUSED) || attr.property().is_some_and(|it| REFUSED_PROPERTIES.contains(&it));
     if let Some(attr) = module.expanded(symbol.properties).find(is_refused) {
         return Some(format!("`{}`", pools.attr_name(attr)));
-    } else if CONSTRUCTOR_LISTS.iter().any(|list| list.as_bytes() == module.name_of(id)) {
+    } else if CONSTRUCTOR_LISTS
+        .iter()
+        .any(|list| list.as_bytes() == module.name_of(id))
+    {
         return Some("a list of constructors or destructors".to_owned());
     } else if symbol.linkage == Linkage::ExternWeak && release == 7 {
         return Some("`extern_weak`".to_owned());
     }
-    let initializer =
-        symbol.initializer().filter(|value| module.space_of(symbol) == SHARED && !value.is_undefined())?;
+    let initializer = symbol
+        .initializer()
+        .filter(|value| module.space_of(symbol) == SHARED && !value.is_undefined())?;
     if !pools.is_zero(initializer) {
         return Some("an initializer in shared memory".to_owned());
     }
@@ -124,15 +140,19 @@ fn unsupported(module: &mut Module, id: SymbolId, release: u8) -> Option<String>
 
 fn leave_section(conversion: &mut Conversion, id: SymbolId) {
     let (properties, module) = (conversion.module.symbols[id].properties, &mut *conversion.module);
-    let Some(section) =
-        module.symbols[id].section(&module.pools).filter(|&name| !module.pools.is(name, "llvm.metadata"))
+    let Some(section) = module.symbols[id]
+        .section(&module.pools)
+        .filter(|&name| !module.pools.is(name, "llvm.metadata"))
     else {
         return;
     };
-    module.symbols[id].properties =
-        module.pools.edited(properties, |attrs, _| attrs.retain(|attr| attr.property() != Some(Property::Section)));
+    module.symbols[id].properties = module.pools.edited(properties, |attrs, _| {
+        attrs.retain(|attr| attr.property() != Some(Property::Section))
+    });
     let (name, section) = (module.display_symbol(id), string::lossy(&module.pools[section]));
-    conversion.warn(format!("libNVVM has no sections, so `@{name}` is no longer in \"{section}\""));
+    conversion.warn(format!(
+        "libNVVM has no sections, so `@{name}` is no longer in \"{section}\""
+    ));
 }
 
 fn rename(conversion: &mut Conversion, id: SymbolId) {
@@ -151,6 +171,8 @@ fn rename(conversion: &mut Conversion, id: SymbolId) {
     module.rename_symbol(id, new);
     if !module.symbols[id].linkage.is_local() {
         let new = module.display_symbol(id);
-        conversion.warn(format!("PTX does not take the name of the visible symbol `@{old}`, which is now `@{new}`"));
+        conversion.warn(format!(
+            "PTX does not take the name of the visible symbol `@{old}`, which is now `@{new}`"
+        ));
     }
 }

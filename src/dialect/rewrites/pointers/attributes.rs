@@ -16,9 +16,21 @@ struct Typed {
 }
 
 const TYPED: [Typed; 3] = [
-    Typed { kind: AttrKind::ByVal, allowed_since: 9, required_since: 12 },
-    Typed { kind: AttrKind::StructRet, allowed_since: 12, required_since: 12 },
-    Typed { kind: AttrKind::InAlloca, allowed_since: 13, required_since: 13 },
+    Typed {
+        kind: AttrKind::ByVal,
+        allowed_since: 9,
+        required_since: 12,
+    },
+    Typed {
+        kind: AttrKind::StructRet,
+        allowed_since: 12,
+        required_since: 12,
+    },
+    Typed {
+        kind: AttrKind::InAlloca,
+        allowed_since: 13,
+        required_since: 13,
+    },
 ];
 const ELEMENT_TYPE_SINCE: u8 = 13;
 const IN_ASSEMBLY_SINCE: u8 = 14;
@@ -47,31 +59,41 @@ fn needing_element_types(module: &Module, call: Call) -> Vec<NeededElementType> 
         let is_indirect = |constraint: &[u8]| constraint.starts_with(b"*") || constraint.starts_with(b"=*");
         let has_argument =
             |constraint: &&[u8]| is_indirect(constraint) || !matches!(constraint, [] | [b'=' | b'~' | b'!', ..]);
-        let args = module.pools[constraints].split(|&byte| byte == b',').filter(has_argument).enumerate();
+        let args = module.pools[constraints]
+            .split(|&byte| byte == b',')
+            .filter(has_argument)
+            .enumerate();
         return args
             .filter(|(_, constraint)| is_indirect(constraint))
-            .map(|(position, _)| NeededElementType { position, since: IN_ASSEMBLY_SINCE })
+            .map(|(position, _)| NeededElementType {
+                position,
+                since: IN_ASSEMBLY_SINCE,
+            })
             .collect();
     }
     Vec::from_iter(needed_by_intrinsic(module, call.callee))
 }
 
 fn needed_by_intrinsic(module: &Module, callee: Value) -> Option<NeededElementType> {
-    Some(match (module.callee_intrinsic(callee), module.callee_namespace(callee)) {
-        (Some(Intrinsic::PreserveArrayAccessIndex | Intrinsic::PreserveStructAccessIndex), _) => {
-            NeededElementType { position: 0, since: 13 }
-        }
-        (Some(Intrinsic::ExperimentalGcStatepoint), _) => NeededElementType { position: 2, since: 15 },
-        (_, Some(Namespace::ExclusiveLoad)) => NeededElementType { position: 0, since: 15 },
-        (_, Some(Namespace::ExclusiveStore)) => NeededElementType { position: 1, since: 15 },
-        _ => return None,
-    })
+    Some(
+        match (module.callee_intrinsic(callee), module.callee_namespace(callee)) {
+            (Some(Intrinsic::PreserveArrayAccessIndex | Intrinsic::PreserveStructAccessIndex), _) => {
+                NeededElementType { position: 0, since: 13 }
+            }
+            (Some(Intrinsic::ExperimentalGcStatepoint), _) => NeededElementType { position: 2, since: 15 },
+            (_, Some(Namespace::ExclusiveLoad)) => NeededElementType { position: 0, since: 15 },
+            (_, Some(Namespace::ExclusiveStore)) => NeededElementType { position: 1, since: 15 },
+            _ => return None,
+        },
+    )
 }
 
 fn lacking_element_types(module: &Module, call: Call) -> Vec<NeededElementType> {
     let mut needing = needing_element_types(module, call);
     needing.retain(|needed| {
-        call.args.get(needed.position).is_some_and(|arg| !module.pools.has_attr(arg.attrs, &[AttrKind::ElementType]))
+        call.args
+            .get(needed.position)
+            .is_some_and(|arg| !module.pools.has_attr(arg.attrs, &[AttrKind::ElementType]))
     });
     needing
 }
@@ -82,14 +104,26 @@ fn may_need_element_types(module: &Module, survey: &Survey) -> bool {
         |&id| matches!(pools[id], Constant::Asm { constraints, .. } if pools[constraints].contains(&b'*'));
     module.dialect.has_typed_pointers()
         && (survey.constants.keys().any(is_indirect_assembly)
-            || module.symbols.iter().any(|(id, _)| needed_by_intrinsic(module, Value::Symbol(id)).is_some()))
+            || module
+                .symbols
+                .iter()
+                .any(|(id, _)| needed_by_intrinsic(module, Value::Symbol(id)).is_some()))
 }
 
 pub fn untyped_releases(module: &Module, survey: &Survey) -> Releases {
-    let bare = survey.words(&module.pools).filter(|(_, attr)| matches!(attr, Attr::Enum(_)));
-    let mut since = bare.filter_map(|(_, attr)| row_of(attr)).map(|row| row.required_since).min();
+    let bare = survey
+        .words(&module.pools)
+        .filter(|(_, attr)| matches!(attr, Attr::Enum(_)));
+    let mut since = bare
+        .filter_map(|(_, attr)| row_of(attr))
+        .map(|row| row.required_since)
+        .min();
     if may_need_element_types(module, survey) {
-        let calls = module.symbols.iter().filter_map(|(_, symbol)| symbol.body()).flat_map(Function::calls);
+        let calls = module
+            .symbols
+            .iter()
+            .filter_map(|(_, symbol)| symbol.body())
+            .flat_map(Function::calls);
         since = calls
             .flat_map(|(_, call)| lacking_element_types(module, call))
             .map(|needed| needed.since)
@@ -123,14 +157,23 @@ pub fn add_types_for(conversion: &mut Conversion, release: u8) -> Outcome {
     };
     let module = &mut *conversion.module;
     for id in module.symbols.ids() {
-        let types = module.signature(module.symbols[id].ty).map_or(Vec::new(), |(_, params, _)| params.to_vec());
-        let params = module.symbols[id].function_mut().into_iter().flat_map(|function| &mut function.params);
-        params.zip(types).for_each(|(param, ty)| param.attrs = with_types(&mut module.pools, param.attrs, ty));
+        let types = module
+            .signature(module.symbols[id].ty)
+            .map_or(Vec::new(), |(_, params, _)| params.to_vec());
+        let params = module.symbols[id]
+            .function_mut()
+            .into_iter()
+            .flat_map(|function| &mut function.params);
+        params
+            .zip(types)
+            .for_each(|(param, ty)| param.attrs = with_types(&mut module.pools, param.attrs, ty));
     }
     conversion.edit_each(
         |module, function, inst| {
             let Some(call) = function.call(inst) else { return false };
-            call.args.iter().any(|arg| module.pools[arg.attrs].iter().any(|&attr| is_bare(attr)))
+            call.args
+                .iter()
+                .any(|arg| module.pools[arg.attrs].iter().any(|&attr| is_bare(attr)))
                 || !lacking_element_types(module, call).is_empty()
         },
         |builder, id| {
@@ -138,10 +181,16 @@ pub fn add_types_for(conversion: &mut Conversion, release: u8) -> Outcome {
             let Some(call) = parts.call() else { return Ok(()) };
             let (mut args, lacking) = (call.args.to_vec(), lacking_element_types(builder.module(), call));
             let pools = builder.pools();
-            args.iter_mut().for_each(|arg| arg.attrs = with_types(pools, arg.attrs, arg.value_type()));
-            for index in lacking.iter().filter(|needed| needed.since <= release).map(|needed| needed.position) {
-                let added =
-                    pools.pointee(args[index].value_type()).map(|pointee| Attr::Type(AttrKind::ElementType, pointee));
+            args.iter_mut()
+                .for_each(|arg| arg.attrs = with_types(pools, arg.attrs, arg.value_type()));
+            for index in lacking
+                .iter()
+                .filter(|needed| needed.since <= release)
+                .map(|needed| needed.position)
+            {
+                let added = pools
+                    .pointee(args[index].value_type())
+                    .map(|pointee| Attr::Type(AttrKind::ElementType, pointee));
                 args[index].attrs = pools.edited(args[index].attrs, |attrs, _| attrs.extend(added));
             }
             builder.editor.replace(id, View::Call(Call { args: &args, ..call }));
@@ -158,17 +207,30 @@ pub fn typed_releases(module: &Module, survey: &Survey) -> Releases {
         None if may_need_element_types(module, survey) => Some(IN_ASSEMBLY_SINCE),
         None => Some(ELEMENT_TYPE_SINCE),
     };
-    Releases::common(survey.words(pools).filter_map(|(_, attr)| since(attr)).map(Releases::since))
+    Releases::common(
+        survey
+            .words(pools)
+            .filter_map(|(_, attr)| since(attr))
+            .map(Releases::since),
+    )
 }
 
 pub fn remove_types(conversion: &mut Conversion) -> Outcome {
-    substitute(conversion.module, Untyped { release: conversion.release }, conversion.threads);
+    substitute(
+        conversion.module,
+        Untyped {
+            release: conversion.release,
+        },
+        conversion.threads,
+    );
     if conversion.release != ELEMENT_TYPE_SINCE {
         return Ok(());
     }
     conversion.edit_each(
         |module, function, inst| {
-            function.call(inst).is_some_and(|call| module.pools.as_constant(call.callee).is_some())
+            function
+                .call(inst)
+                .is_some_and(|call| module.pools.as_constant(call.callee).is_some())
         },
         |builder, id| {
             let parts = builder.editor.parts(id);

@@ -22,7 +22,11 @@ fn in_ir(module: &mut Module, ty: PlainType) -> Option<TypeId> {
         PlainType::Scalar(scalar) => Some(module.pools.ty(scalar)),
         PlainType::Vector { len, element } => {
             let element = module.pools.ty(element);
-            Some(module.pools.ty(Type::Vector { len, element, scalable: false }))
+            Some(module.pools.ty(Type::Vector {
+                len,
+                element,
+                scalable: false,
+            }))
         }
         PlainType::Named(name) => images::mangled_as(module, name),
     }

@@ -91,10 +91,25 @@ impl Planner<'_> {
     fn plan(&self, id: SymbolId) -> Option<Plan> {
         let (module, function) = (self.module, self.module.symbols[id].body()?);
         let (pointees, definitions) = (vec![None; function.locals.len()], vec![0; function.locals.len()]);
-        let mut plan = Plan { function: id, pointees, definitions, uses: Vec::new(), has_affected_attachments: false };
+        let mut plan = Plan {
+            function: id,
+            pointees,
+            definitions,
+            uses: Vec::new(),
+            has_affected_attachments: false,
+        };
         if let Some(&plain) = self.plain_types.get(&id) {
-            let types = module.signature(plain)?.1.iter().zip(module.signature(module.symbols[id].ty)?.1);
-            for (param, (_, &exact)) in function.params.iter().zip(types).filter(|(_, (plain, exact))| plain != exact) {
+            let types = module
+                .signature(plain)?
+                .1
+                .iter()
+                .zip(module.signature(module.symbols[id].ty)?.1);
+            for (param, (_, &exact)) in function
+                .params
+                .iter()
+                .zip(types)
+                .filter(|(_, (plain, exact))| plain != exact)
+            {
                 plan.pointees[param.local.index()] = module.pools.pointee(exact);
             }
         }
@@ -105,8 +120,10 @@ impl Planner<'_> {
         }
         for (position, inst) in function.insts.iter().enumerate() {
             self.plan_inst(function, position, &mut plan);
-            plan.has_affected_attachments |=
-                function.attachments(inst).iter().any(|attached| self.affected.has(attached.node));
+            plan.has_affected_attachments |= function
+                .attachments(inst)
+                .iter()
+                .any(|attached| self.affected.has(attached.node));
         }
         Some(plan)
     }
@@ -124,7 +141,11 @@ impl Planner<'_> {
                 _ => false,
             };
             if changes {
-                plan.uses.push(Use { inst: position, entry: inst.operands.range().start + index, wanted });
+                plan.uses.push(Use {
+                    inst: position,
+                    entry: inst.operands.range().start + index,
+                    wanted,
+                });
             }
         };
         let View::Call(call) = view else {
@@ -132,17 +153,31 @@ impl Planner<'_> {
             for index in 0..operands.len() {
                 match accessed {
                     Some((pointer, ty)) if pointer == index => add(index, Wanted::PointerTo(ty)),
-                    _ => add(index, if inst.opcode.is_cast() { Wanted::Any } else { Wanted::Stated }),
+                    _ => add(
+                        index,
+                        if inst.opcode.is_cast() {
+                            Wanted::Any
+                        } else {
+                            Wanted::Stated
+                        },
+                    ),
                 }
             }
             return;
         };
         let direct = self.direct_signature(call);
-        let params = direct.and_then(|signature| module.signature(signature)).map_or(&[][..], |(_, params, _)| params);
+        let params = direct
+            .and_then(|signature| module.signature(signature))
+            .map_or(&[][..], |(_, params, _)| params);
         for (index, arg) in call.args.iter().chain(call.rest).enumerate() {
-            let pointee =
-                params.get(index).and_then(|&ty| module.pools.pointee(ty)).or(self.stated_pointees[arg.attrs.index()]);
-            add(Call::FIRST_ARGUMENT + index, pointee.map_or(Wanted::Stated, Wanted::PointerTo));
+            let pointee = params
+                .get(index)
+                .and_then(|&ty| module.pools.pointee(ty))
+                .or(self.stated_pointees[arg.attrs.index()]);
+            add(
+                Call::FIRST_ARGUMENT + index,
+                pointee.map_or(Wanted::Stated, Wanted::PointerTo),
+            );
         }
         match (direct, call.callee) {
             (Some(signature), Value::Symbol(id)) if self.plain_types.contains_key(&id) => {
@@ -169,26 +204,48 @@ struct Caster<'t, 'a> {
 
 impl Caster<'_, '_> {
     fn cast(&mut self, operand: Operand, to: TypeId, user: usize) -> Operand {
-        let Value::Local(local) = operand.value else { return self.typist.cast(operand, to) };
+        let Value::Local(local) = operand.value else {
+            return self.typist.cast(operand, to);
+        };
         let own = self.typist.own(operand);
         if own.ty == Some(to) {
             return own;
         }
         // Other values may be `phi`s, which no cast can follow. But a `phi` needs no cast of those.
         let is_shared = self.typist.pointees[local.index()].is_some();
-        let known = if is_shared { self.shared.get(&(local, to)).copied() } else { None };
+        let known = if is_shared {
+            self.shared.get(&(local, to)).copied()
+        } else {
+            None
+        };
         let result = known.unwrap_or_else(|| {
             let (result, entry) = (self.function.new_local(), self.function.operands.len());
             self.function.operands.push(own.plain());
             let cast = Inst::new(Opcode::BitCast, self.function.insts[user].line);
-            let cast = Inst { result: Some(result), ty: Some(to), operands: Span::new(entry..entry + 1), ..cast };
-            self.insertions.push((if is_shared { self.definitions[local.index()] + 1 } else { user }, cast));
+            let cast = Inst {
+                result: Some(result),
+                ty: Some(to),
+                operands: Span::new(entry..entry + 1),
+                ..cast
+            };
+            self.insertions.push((
+                if is_shared {
+                    self.definitions[local.index()] + 1
+                } else {
+                    user
+                },
+                cast,
+            ));
             if is_shared {
                 self.shared.insert((local, to), result);
             }
             result
         });
-        Operand { ty: Some(to), value: Value::Local(result), ..operand }
+        Operand {
+            ty: Some(to),
+            value: Value::Local(result),
+            ..operand
+        }
     }
 
     fn apply(&mut self, Use { inst, entry, wanted }: Use) -> Result<(), Unsupported> {
@@ -212,24 +269,36 @@ impl Caster<'_, '_> {
     /// The callee as a pointer to the signature that the call's arguments now have.
     fn callee(&mut self, position: usize) -> Result<Value, Unsupported> {
         let (inst, module) = (self.function.insts[position], &mut *self.typist.module);
-        let Some(call) = self.function.call(&inst) else { return Ok(Value::NULL) };
+        let Some(call) = self.function.call(&inst) else {
+            return Ok(Value::NULL);
+        };
         let (callee, result) = (call.callee, module.call_result(call));
         if callee.as_symbol().is_some_and(|id| is_reserved(module.name_of(id))) {
-            let what =
-                format!("calls of `@{}` with different types", crate::ir::string::lossy(module.callee_name(callee)));
+            let what = format!(
+                "calls of `@{}` with different types",
+                crate::ir::string::lossy(module.callee_name(callee))
+            );
             return Err(Unsupported::since(OPAQUE_POINTERS.first, what));
         }
         let (count, variadic) = module
             .signature(call.ty)
-            .map_or((call.args.len(), false), |(_, params, variadic)| (params.len(), variadic));
+            .map_or((call.args.len(), false), |(_, params, variadic)| {
+                (params.len(), variadic)
+            });
         let params: Vec<TypeId> = call.args.iter().take(count).map(|arg| arg.value_type()).collect();
         let signature = module.function_type(result, &params, variadic);
         self.function.insts[position].ty = Some(module.stated_call_type(signature));
         if matches!(module.pools.as_constant(callee), Some(Constant::Asm { .. })) {
             return Ok(callee);
         }
-        let space = module.pools.addr_space(inst.result_attrs()).unwrap_or(module.data_layout().program_space);
-        let (stated, to) = (module.pointer_to(TypeId::I8, space), module.pointer_to(signature, space));
+        let space = module
+            .pools
+            .addr_space(inst.result_attrs())
+            .unwrap_or(module.data_layout().program_space);
+        let (stated, to) = (
+            module.pointer_to(TypeId::I8, space),
+            module.pointer_to(signature, space),
+        );
         Ok(self.cast(Operand::typed(stated, callee), to, position).value)
     }
 
@@ -245,33 +314,61 @@ impl Caster<'_, '_> {
 pub fn insert(conversion: &mut Conversion, plain_types: &HashMap<SymbolId, TypeId>) -> Outcome {
     let (module, threads) = (&mut *conversion.module, conversion.threads);
     let lists = module.pools.all_lists();
-    let stated_pointees: Vec<Option<TypeId>> =
-        lists.map(|list: Attrs| stated_pointee(&mut module.pools, list)).collect();
+    let stated_pointees: Vec<Option<TypeId>> = lists
+        .map(|list: Attrs| stated_pointee(&mut module.pools, list))
+        .collect();
     let (affected, ids) = (Affected::new(&module.pools), module.symbols.ids());
-    let planner = Planner { module, affected: &affected, stated_pointees: &stated_pointees, plain_types };
+    let planner = Planner {
+        module,
+        affected: &affected,
+        stated_pointees: &stated_pointees,
+        plain_types,
+    };
     let plan_all = |job: &[SymbolId]| job.iter().filter_map(|&id| planner.plan(id)).collect::<Vec<_>>();
     let plans = parallel::map(threads, ids.chunks(SYMBOLS_PER_JOB).collect(), plan_all);
 
     let mut insertions: Vec<Insertions> = vec![Vec::new(); module.symbols.bound()];
     let mut typist = Typist::new(module, &affected);
     typist.cast_outside_bodies();
-    for Plan { function: id, pointees, definitions, uses, has_affected_attachments } in plans.into_iter().flatten() {
-        let Some(function) = typist.module.symbols[id].function_mut().map(std::mem::take) else { continue };
+    for Plan {
+        function: id,
+        pointees,
+        definitions,
+        uses,
+        has_affected_attachments,
+    } in plans.into_iter().flatten()
+    {
+        let Some(function) = typist.module.symbols[id].function_mut().map(std::mem::take) else {
+            continue;
+        };
         typist.pointees = pointees;
-        let mut caster =
-            Caster { typist: &mut typist, function, definitions, insertions: Vec::new(), shared: HashMap::default() };
+        let mut caster = Caster {
+            typist: &mut typist,
+            function,
+            definitions,
+            insertions: Vec::new(),
+            shared: HashMap::default(),
+        };
         if let Err(unsupported) = uses.into_iter().try_for_each(|one| caster.apply(one)) {
             return Err(conversion.refusal(Some(id), unsupported));
         }
         if has_affected_attachments {
             caster.cast_attachments();
         }
-        let Caster { function, insertions: own, .. } = caster;
+        let Caster {
+            function,
+            insertions: own,
+            ..
+        } = caster;
         typist.module.symbols[id].kind = crate::ir::SymbolKind::Function(function);
         insertions[id.index()] = own;
     }
 
-    let jobs = module.symbols.slots_mut().chunks_mut(SYMBOLS_PER_JOB).zip(insertions.chunks_mut(SYMBOLS_PER_JOB));
+    let jobs = module
+        .symbols
+        .slots_mut()
+        .chunks_mut(SYMBOLS_PER_JOB)
+        .zip(insertions.chunks_mut(SYMBOLS_PER_JOB));
     parallel::map(threads, jobs.collect(), |(symbols, insertions)| {
         for (symbol, own) in symbols.iter_mut().zip(insertions) {
             if let Some(function) = symbol.as_mut().and_then(|symbol| symbol.function_mut()) {

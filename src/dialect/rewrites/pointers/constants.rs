@@ -14,7 +14,10 @@ pub struct Affected {
 
 impl Affected {
     pub fn new(pools: &Pools) -> Self {
-        let mut affected = Self { all: IdSet::default(), with_locals: IdSet::default() };
+        let mut affected = Self {
+            all: IdSet::default(),
+            with_locals: IdSet::default(),
+        };
         // A constant is interned after its parts.
         for id in pools.all_constants() {
             let parts: Vec<Value> = match pools[id] {
@@ -27,8 +30,16 @@ impl Affected {
                 Constant::AsMetadata(Operand { value, .. }) | Constant::Marked { symbol: value, .. } => vec![value],
                 _ => continue,
             };
-            let is_offset = matches!(pools[id], Constant::Expr { opcode: Opcode::GetElementPtr, .. });
-            let has_local = parts.iter().any(|&part| part.as_local().is_some() || affected.has_local(part));
+            let is_offset = matches!(
+                pools[id],
+                Constant::Expr {
+                    opcode: Opcode::GetElementPtr,
+                    ..
+                }
+            );
+            let has_local = parts
+                .iter()
+                .any(|&part| part.as_local().is_some() || affected.has_local(part));
             if has_local {
                 affected.with_locals.insert(id);
             }
@@ -64,11 +75,20 @@ pub struct Typist<'a> {
 
 impl<'a> Typist<'a> {
     pub fn new(module: &'a mut Module, affected: &'a Affected) -> Self {
-        Self { module, affected, pointees: Vec::new(), done: HashMap::default(), pointer_types: HashMap::default() }
+        Self {
+            module,
+            affected,
+            pointees: Vec::new(),
+            done: HashMap::default(),
+            pointer_types: HashMap::default(),
+        }
     }
 
     pub fn pointing_at(&mut self, ty: TypeId, pointee: TypeId) -> TypeId {
-        *self.pointer_types.entry((ty, pointee)).or_insert_with(|| pointing_at(&mut self.module.pools, ty, pointee))
+        *self
+            .pointer_types
+            .entry((ty, pointee))
+            .or_insert_with(|| pointing_at(&mut self.module.pools, ty, pointee))
     }
 
     /// An operand with the type that its value has by itself.
@@ -77,17 +97,26 @@ impl<'a> Typist<'a> {
             Value::Local(local) => {
                 let pointee = self.pointees.get(local.index()).copied().flatten();
                 Operand {
-                    ty: operand.ty.map(|ty| pointee.map_or(ty, |pointee| self.pointing_at(ty, pointee))),
+                    ty: operand
+                        .ty
+                        .map(|ty| pointee.map_or(ty, |pointee| self.pointing_at(ty, pointee))),
                     ..operand
                 }
             }
-            Value::Symbol(id) => Operand { ty: Some(self.module.address_type(id)), ..operand },
+            Value::Symbol(id) => Operand {
+                ty: Some(self.module.address_type(id)),
+                ..operand
+            },
             Value::Constant(id) if self.affected.has(operand.value) => {
                 let new = self.done.get(&id).copied().unwrap_or_else(|| self.rebuild(id));
                 if !self.affected.has_local(operand.value) {
                     self.done.insert(id, new);
                 }
-                Operand { ty: new.ty.or(operand.ty), value: new.value, ..operand }
+                Operand {
+                    ty: new.ty.or(operand.ty),
+                    value: new.value,
+                    ..operand
+                }
             }
             _ => operand,
         }
@@ -102,7 +131,11 @@ impl<'a> Typist<'a> {
             (_, Some(View::Cast { opcode, value, .. })) => self.module.pools.cast(opcode, value, to),
             _ => self.module.pools.cast(Opcode::BitCast, own.plain(), to),
         };
-        Operand { ty: Some(to), value, ..operand }
+        Operand {
+            ty: Some(to),
+            value,
+            ..operand
+        }
     }
 
     fn as_stated(&mut self, operand: Operand) -> Operand {
@@ -110,8 +143,15 @@ impl<'a> Typist<'a> {
     }
 
     fn field(&mut self, field: Field) -> Field {
-        let own = self.own(Operand { ty: field.ty, ..Operand::bare(field.value) });
-        Field { ty: field.ty.and(own.ty), value: own.value, ..field }
+        let own = self.own(Operand {
+            ty: field.ty,
+            ..Operand::bare(field.value)
+        });
+        Field {
+            ty: field.ty.and(own.ty),
+            value: own.value,
+            ..field
+        }
     }
 
     /// The constant with its parts cast. The result has a type only if that may differ from the stated one.
@@ -119,10 +159,19 @@ impl<'a> Typist<'a> {
         let mut own_type = None;
         let mut constant = self.module.pools[id];
         match &mut constant {
-            Constant::Expr { opcode, ty, operands, .. } => {
+            Constant::Expr {
+                opcode, ty, operands, ..
+            } => {
                 let mut parts = self.module.pools[*operands].to_vec();
                 match (View::new(*opcode, Detail::None, *ty, &parts), &*parts) {
-                    (View::GetElementPtr { source, pointer, indices }, _) => {
+                    (
+                        View::GetElementPtr {
+                            source,
+                            pointer,
+                            indices,
+                        },
+                        _,
+                    ) => {
                         let indices: Vec<Operand> = indices.iter().map(|&index| self.as_stated(index)).collect();
                         let to = self.pointing_at(pointer.value_type(), source);
                         parts = [vec![self.cast(pointer, to)], indices].concat();
@@ -154,18 +203,28 @@ impl<'a> Typist<'a> {
             Constant::Marked { symbol, .. } => own_type = self.own(Operand::bare(*symbol)).ty,
             _ => {}
         }
-        Operand { ty: own_type, ..Operand::bare(self.module.pools.constant(constant)) }
+        Operand {
+            ty: own_type,
+            ..Operand::bare(self.module.pools.constant(constant))
+        }
     }
 
     /// Casts the constants of everything but function bodies.
     pub fn cast_outside_bodies(&mut self) {
         for id in self.module.symbols.ids() {
-            let (ty, space) = (self.module.symbols[id].ty, self.module.space_of(&self.module.symbols[id]));
-            let address = self.module.symbols[id].function().is_none().then(|| self.module.pointer_to(ty, space));
+            let (ty, space) = (
+                self.module.symbols[id].ty,
+                self.module.space_of(&self.module.symbols[id]),
+            );
+            let address = self.module.symbols[id]
+                .function()
+                .is_none()
+                .then(|| self.module.pointer_to(ty, space));
             let kind = match (&self.module.symbols[id].kind, address) {
                 (&SymbolKind::Variable(mut variable), _) => {
-                    variable.initializer =
-                        variable.initializer.map(|value| self.as_stated(Operand::typed(ty, value)).value);
+                    variable.initializer = variable
+                        .initializer
+                        .map(|value| self.as_stated(Operand::typed(ty, value)).value);
                     Some(SymbolKind::Variable(variable))
                 }
                 (&SymbolKind::Alias(target), Some(address)) => Some(SymbolKind::Alias(self.target(target, address))),
@@ -181,12 +240,17 @@ impl<'a> Typist<'a> {
             }
             self.cast_properties(id);
             let mut attachments = std::mem::take(&mut self.module.symbols[id].attachments);
-            attachments.iter_mut().for_each(|attached| attached.node = self.own(Operand::bare(attached.node)).value);
+            attachments
+                .iter_mut()
+                .for_each(|attached| attached.node = self.own(Operand::bare(attached.node)).value);
             self.module.symbols[id].attachments = attachments;
         }
         let affected = self.affected;
-        let nodes =
-            self.module.nodes.iter().filter(|(_, node)| node.fields.iter().any(|field| affected.has(field.value)));
+        let nodes = self
+            .module
+            .nodes
+            .iter()
+            .filter(|(_, node)| node.fields.iter().any(|field| affected.has(field.value)));
         for id in Vec::from_iter(nodes.map(|(id, _)| id)) {
             let fields = std::mem::take(&mut self.module.nodes[id].fields);
             self.module.nodes[id].fields = fields.iter().map(|&field| self.field(field)).collect();

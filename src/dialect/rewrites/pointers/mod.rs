@@ -27,7 +27,11 @@ pub fn releases(module: &Module, _: &Survey) -> Releases {
 }
 
 pub fn convert(conversion: &mut Conversion) -> Outcome {
-    if conversion.release < OPAQUE_POINTERS.first { make_typed(conversion) } else { make_opaque(conversion) }
+    if conversion.release < OPAQUE_POINTERS.first {
+        make_typed(conversion)
+    } else {
+        make_opaque(conversion)
+    }
 }
 
 pub fn make_opaque(conversion: &mut Conversion) -> Outcome {
@@ -58,14 +62,22 @@ struct Opaque;
 
 impl Mapping for Opaque {
     fn ty(&mut self, ty: Type, _: &mut Pools) -> Type {
-        if let Type::Pointer { space, .. } = ty { Type::Pointer { pointee: None, space } } else { ty }
+        if let Type::Pointer { space, .. } = ty {
+            Type::Pointer { pointee: None, space }
+        } else {
+            ty
+        }
     }
 
     fn constant(&mut self, constant: Constant, pools: &mut Pools) -> Value {
         match constant {
-            Constant::Expr { opcode: Opcode::BitCast, ty, operands, .. }
-                if let [source] = pools[operands]
-                    && source.ty == ty =>
+            Constant::Expr {
+                opcode: Opcode::BitCast,
+                ty,
+                operands,
+                ..
+            } if let [source] = pools[operands]
+                && source.ty == ty =>
             {
                 source.value
             }
@@ -89,7 +101,10 @@ struct Bytes;
 impl Mapping for Bytes {
     fn ty(&mut self, ty: Type, _: &mut Pools) -> Type {
         if let Type::Pointer { pointee: None, space } = ty {
-            Type::Pointer { pointee: Some(TypeId::I8), space }
+            Type::Pointer {
+                pointee: Some(TypeId::I8),
+                space,
+            }
         } else {
             ty
         }

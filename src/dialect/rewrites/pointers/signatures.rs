@@ -67,19 +67,33 @@ pub fn make_exact(conversion: &mut Conversion) -> HashMap<SymbolId, TypeId> {
         else {
             continue;
         };
-        if params.iter().chain([&result]).all(|&ty| module.pools.pointee(ty) != Some(TypeId::I8)) {
+        if params
+            .iter()
+            .chain([&result])
+            .all(|&ty| module.pools.pointee(ty) != Some(TypeId::I8))
+        {
             continue;
         }
-        let (mut params, attrs) = (params.to_vec(), Vec::from_iter(function.params.iter().map(|param| param.attrs)));
-        let mut pointees = Pointees { result: None, params: vec![None; params.len()] };
+        let (mut params, attrs) = (
+            params.to_vec(),
+            Vec::from_iter(function.params.iter().map(|param| param.attrs)),
+        );
+        let mut pointees = Pointees {
+            result: None,
+            params: vec![None; params.len()],
+        };
         if module.symbols[id].is_definition() {
             images::kernel_objects(module, id, &mut pointees.params);
         } else {
             by_name(module, id, may_be_opencl, &mut pointees);
         }
         for (index, (param, attrs)) in params.iter_mut().zip(attrs).enumerate() {
-            let stated = *by_attrs.entry(attrs).or_insert_with(|| stated_pointee(&mut module.pools, attrs));
-            let pointee = stated.or(element_types.get(&(id, index)).copied()).or(pointees.params[index]);
+            let stated = *by_attrs
+                .entry(attrs)
+                .or_insert_with(|| stated_pointee(&mut module.pools, attrs));
+            let pointee = stated
+                .or(element_types.get(&(id, index)).copied())
+                .or(pointees.params[index]);
             *param = made_exact(module, *param, pointee);
         }
         let result = made_exact(module, result, pointees.result);
@@ -88,7 +102,9 @@ pub fn make_exact(conversion: &mut Conversion) -> HashMap<SymbolId, TypeId> {
             plain_types.insert(id, plain);
         }
     }
-    CONSTRUCTOR_LISTS.iter().for_each(|list| _ = type_constructors(module, list));
+    CONSTRUCTOR_LISTS
+        .iter()
+        .for_each(|list| _ = type_constructors(module, list));
     plain_types
 }
 
@@ -102,14 +118,24 @@ fn made_exact(module: &mut Module, ty: TypeId, pointee: Option<TypeId>) -> TypeI
 /// What the calls of intrinsics state in `elementtype`, by callee and position.
 fn element_types(conversion: &Conversion) -> HashMap<(SymbolId, usize), TypeId> {
     let (module, mut found) = (&*conversion.module, HashMap::default());
-    if !conversion.survey.words(&module.pools).any(|(_, attr)| attr.is(AttrKind::ElementType)) {
+    if !conversion
+        .survey
+        .words(&module.pools)
+        .any(|(_, attr)| attr.is(AttrKind::ElementType))
+    {
         return found;
     }
-    for (_, call) in module.symbols.iter().filter_map(|(_, symbol)| symbol.body()).flat_map(Function::calls) {
+    for (_, call) in module
+        .symbols
+        .iter()
+        .filter_map(|(_, symbol)| symbol.body())
+        .flat_map(Function::calls)
+    {
         for (index, arg) in call.args.iter().enumerate() {
-            if let (Some(callee), Some(ty)) =
-                (call.callee.as_symbol(), module.pools.attr_type(arg.attrs, AttrKind::ElementType))
-            {
+            if let (Some(callee), Some(ty)) = (
+                call.callee.as_symbol(),
+                module.pools.attr_type(arg.attrs, AttrKind::ElementType),
+            ) {
                 found.insert((callee, index), ty);
             }
         }
@@ -150,7 +176,10 @@ fn resolve(module: &mut Module, intrinsic: SymbolId, pointee: Pointee) -> Option
         Pointee::ParamElement(index) => module.pools.scalar_of(*params.get(index)?),
         Pointee::Integer(width) => module.pools.ty(Type::Int(width)),
         Pointee::Pointer => pointing_at(&mut module.pools, TypeId::PTR, TypeId::I8),
-        Pointee::EmptyStruct => module.pools.ty(Type::Struct { fields: Default::default(), packed: false }),
+        Pointee::EmptyStruct => module.pools.ty(Type::Struct {
+            fields: Default::default(),
+            packed: false,
+        }),
     };
     (ty != TypeId::VOID).then_some(ty)
 }
@@ -158,9 +187,16 @@ fn resolve(module: &mut Module, intrinsic: SymbolId, pointee: Pointee) -> Option
 /// The second field of each row must be a `void ()*`.
 fn type_constructors(module: &mut Module, list: &str) -> Option<()> {
     let id = module.find_symbol(list)?;
-    let Type::Array { len, element } = module.shape(module.symbols[id].ty) else { return None };
-    let Type::Struct { fields, packed } = module.shape(element) else { return None };
-    let (mut fields, signature) = (module.pools[fields].to_vec(), module.function_type(TypeId::VOID, &[], false));
+    let Type::Array { len, element } = module.shape(module.symbols[id].ty) else {
+        return None;
+    };
+    let Type::Struct { fields, packed } = module.shape(element) else {
+        return None;
+    };
+    let (mut fields, signature) = (
+        module.pools[fields].to_vec(),
+        module.function_type(TypeId::VOID, &[], false),
+    );
     let function = pointing_at(&mut module.pools, *fields.get(1)?, signature);
     fields[1] = function;
     let fields = module.pools.list(&fields);
@@ -175,7 +211,9 @@ fn type_constructors(module: &mut Module, list: &str) -> Option<()> {
         *row = Operand::typed(element, part.map_or(row.value, |()| module.aggregate(element, &parts)));
     }
     let rows = (!rows.is_empty()).then(|| module.aggregate(ty, &rows))?;
-    let SymbolKind::Variable(variable) = &mut module.symbols[id].kind else { return None };
+    let SymbolKind::Variable(variable) = &mut module.symbols[id].kind else {
+        return None;
+    };
     variable.initializer = Some(rows);
     Some(())
 }

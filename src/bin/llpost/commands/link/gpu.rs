@@ -69,21 +69,40 @@ impl GpuArgs {
         is_verbose: bool,
         open: impl Fn(&PathBuf) -> Result<Source<'static>, Failure>,
     ) -> Result<Vec<Source<'static>>, Failure> {
-        let Some(place) = &self.device_libs else { return Ok(Vec::new()) };
+        let Some(place) = &self.device_libs else {
+            return Ok(Vec::new());
+        };
         let files = gpu.library_files(modules)?;
-        let is_folder = place.metadata().map_err(|cause| Failure::io("read", place, &cause))?.is_dir();
+        let is_folder = place
+            .metadata()
+            .map_err(|cause| Failure::io("read", place, &cause))?
+            .is_dir();
         if !is_folder && files.len() > 1 {
-            return Err(Failure::Message(format!("{gpu} needs a folder of device libraries, not {}", place.display())));
+            return Err(Failure::Message(format!(
+                "{gpu} needs a folder of device libraries, not {}",
+                place.display()
+            )));
         }
         let has_any = |folder: &PathBuf| files.iter().any(|file| find(folder, file).is_some());
-        let folder = FOLDERS.iter().map(|below| place.join(below)).find(has_any).unwrap_or_else(|| place.clone());
+        let folder = FOLDERS
+            .iter()
+            .map(|below| place.join(below))
+            .find(has_any)
+            .unwrap_or_else(|| place.clone());
         let mut sources: Vec<Source> = Vec::new();
         for file in &files {
-            let Some(path) = (if is_folder { find(&folder, file) } else { Some(place.clone()) }) else {
+            let Some(path) = (if is_folder {
+                find(&folder, file)
+            } else {
+                Some(place.clone())
+            }) else {
                 let is_read = |constant: &str| {
-                    sources
-                        .iter()
-                        .any(|source| source.symbol_names(options).iter().any(|it| **it == *constant.as_bytes()))
+                    sources.iter().any(|source| {
+                        source
+                            .symbol_names(options)
+                            .iter()
+                            .any(|it| **it == *constant.as_bytes())
+                    })
                 };
                 if file.constant.is_none_or(is_read) {
                     let path = folder.join(&file.name);
@@ -106,5 +125,7 @@ impl GpuArgs {
 /// Older releases of ROCm have `.amdgcn.bc` for `.bc`.
 fn find(folder: &Path, file: &LibraryFile) -> Option<PathBuf> {
     let path = folder.join(&file.name);
-    [path.clone(), path.with_extension("amdgcn.bc")].into_iter().find(|path| path.is_file())
+    [path.clone(), path.with_extension("amdgcn.bc")]
+        .into_iter()
+        .find(|path| path.is_file())
 }

@@ -12,7 +12,9 @@ pub struct Targets {
 
 impl Targets {
     pub fn add(&mut self, source: &Source, options: &Options) -> Result<(), Failure> {
-        let Some(id) = source.target_id(options)? else { return Ok(()) };
+        let Some(id) = source.target_id(options)? else {
+            return Ok(());
+        };
         if let Some((other, file)) = self.seen.iter().find(|(other, _)| !can_run_together(other, &id)) {
             return Err(Failure::Message(format!(
                 "{file} gives code for {other}, but {} for {id}; name one target in full with --target",
