@@ -235,7 +235,7 @@ impl Tracer<'_> {
     /// A load or a store of `ty`, aligned as `attrs` say or else as the type is.
     fn transfer(&mut self, pointer: Value, ty: Option<TypeId>, align: Option<u64>, kind: fn(u64, u64) -> Usage) {
         let usage = match ty.and_then(|ty| self.layout.of(self.module, ty)) {
-            Some(shape) => kind(shape.stored, align.unwrap_or(shape.align)),
+            Some(shape) => kind(shape.store_size, align.unwrap_or(shape.abi_align)),
             None => Usage {
                 needs_original: true,
                 ..kind(0, 1)
@@ -346,7 +346,7 @@ impl Tracer<'_> {
             // Only a pointer gives the callee memory to touch. An integer that was one has escaped already.
             if summary.is_none()
                 && matches!(
-                    arg.ty.map(|ty| module.shape(ty)),
+                    arg.ty.map(|ty| module.resolved(ty)),
                     Some(Type::Int(_) | Type::Primitive(_))
                 )
             {

@@ -299,8 +299,8 @@ impl Cause {
             };
             patterns.iter().map(wanted).collect()
         };
-        let mode = |ty: TypeId| match module.shape(ty) {
-            Type::Vector { element, .. } => Mode::of(module.shape(element)),
+        let mode = |ty: TypeId| match module.resolved(ty) {
+            Type::Vector { element, .. } => Mode::of(module.resolved(element)),
             scalar => Mode::of(scalar),
         };
         let (kind, wanted): (UseKind, Vec<Wanted>) = match self {
@@ -317,7 +317,7 @@ impl Cause {
             },
             Self::Atomic { opcode, value } => (
                 UseKind::LibraryCall,
-                names(library_calls::of_atomic(opcode, module.shape(value))),
+                names(library_calls::of_atomic(opcode, module.resolved(value))),
             ),
             Self::CopiedArgument => (UseKind::LibraryCall, patterns(&["memcpy"])),
             Self::Idiom => (UseKind::LibraryCall, patterns(&target_calls::of_idioms())),

@@ -367,7 +367,7 @@ impl<'a> Value<'a> {
         let is_integer = self
             .field
             .ty
-            .is_none_or(|ty| matches!(self.scope.module.shape(ty), ir::Type::Int(_)));
+            .is_none_or(|ty| matches!(self.scope.module.resolved(ty), ir::Type::Int(_)));
         if is_integer {
             self.scope.module.pools.as_int(self.field.value)
         } else {

@@ -9,7 +9,7 @@ use crate::ir::{
 use crate::llvm::intrinsics::Intrinsic;
 use std::ops::{Deref, DerefMut};
 
-/// The longest vector that is taken apart. A type only claims its length.
+/// The longest vector that is taken apart. A short type can state any length, and each lane costs instructions.
 const MOST_LANES: u64 = 1 << 12;
 
 /// What an instruction without a result gives.
@@ -23,9 +23,9 @@ pub struct Builder<'e, 'm> {
     pub editor: &'e mut Editor<'m>,
     pub release: u8,
     pub family: &'static Family,
-    /// How many instructions the function had when the place was set.
+    /// How many instructions the function had at the last [`Self::move_before`]. Those past it are new.
     old_count: usize,
-    marks: Vec<(InstId, Attachment)>,
+    new_attachments: Vec<(InstId, Attachment)>,
 }
 
 impl<'m> Deref for Builder<'_, 'm> {
@@ -49,7 +49,7 @@ impl<'e, 'm> Builder<'e, 'm> {
             release,
             family,
             old_count: 0,
-            marks: Vec::new(),
+            new_attachments: Vec::new(),
         }
     }
 
@@ -105,7 +105,7 @@ impl<'e, 'm> Builder<'e, 'm> {
             let mut lanes = args.to_vec();
             for arg in &mut lanes {
                 if self.pools().lanes(arg.value_type()).is_some() {
-                    *arg = self.lane(*arg, index);
+                    *arg = self.extract_element(*arg, index);
                 }
             }
             let element = scalar(self, &lanes)?;
@@ -119,30 +119,30 @@ impl<'e, 'm> Builder<'e, 'm> {
     }
 
     /// Adds empty metadata of a kind to an instruction that has a result.
-    pub fn mark(&mut self, id: InstId, kind: impl AsRef<[u8]>) {
+    pub fn attach_empty_node(&mut self, id: InstId, kind: impl AsRef<[u8]>) {
         let node = self.module().add_tuple(&[]);
         let attachment = Attachment {
             kind: self.pools().str(kind),
             node,
         };
-        self.marks.push((id, attachment));
+        self.new_attachments.push((id, attachment));
     }
 
     /// The metadata that is yet to be attached, by the result of its instruction.
-    pub fn into_marks(self) -> HashMap<LocalId, Vec<Attachment>> {
-        let mut marks: HashMap<LocalId, Vec<Attachment>> = HashMap::default();
-        for (id, attachment) in self.marks {
+    pub fn into_attachments(self) -> HashMap<LocalId, Vec<Attachment>> {
+        let mut new_attachments: HashMap<LocalId, Vec<Attachment>> = HashMap::default();
+        for (id, attachment) in self.new_attachments {
             if let Some(result) = self.editor.inst(id).result {
-                marks.entry(result).or_default().push(attachment);
+                new_attachments.entry(result).or_default().push(attachment);
             }
         }
-        marks
+        new_attachments
     }
 }
 
 // Calls.
 impl Builder<'_, '_> {
-    /// The function of that name, if it fits these types or can be declared with them.
+    /// The function of that name, which is declared if need be. Returns `None` if it exists with another signature.
     pub fn declare(&mut self, name: &[u8], result: TypeId, args: &[Operand]) -> Option<SymbolId> {
         let params: Vec<TypeId> = args.iter().map(|arg| arg.value_type()).collect();
         let own = self.editor.symbol;
@@ -176,10 +176,11 @@ impl Builder<'_, '_> {
     /// Calls a function of the target's math library.
     pub fn call_library(&mut self, name: &[u8], result: TypeId, args: &[Operand]) -> Option<Operand> {
         let is_new = self.module().find_symbol(name).is_none();
-        // The library's own function may be written in terms of the intrinsic.
-        let callee = self
-            .declare(name, result, args)
-            .filter(|&callee| callee != self.editor.symbol)?;
+        let callee = self.declare(name, result, args)?;
+        // The library's own function may be written in terms of the intrinsic, and must not call itself.
+        if callee == self.editor.symbol {
+            return None;
+        }
         if is_new {
             self.module().symbols[callee].modifiers.convention = self.family.library_convention;
         }

@@ -19,10 +19,11 @@ pub struct Conversion<'m> {
     /// What the module held before any rewrite.
     pub survey: Survey,
     pub dialect: Dialect,
-    /// The newest release of which the target takes everything.
+    /// The release to write for. It is that of `dialect`, except that `nvvm-20` reads only LLVM 19 in full.
     pub release: u8,
     /// The release that the module is known to come from, or else the oldest that it can come from.
     pub source_release: u8,
+    /// Whether libNVVM's rules apply. Unlike `dialect.is_nvvm`, it is false for a target that libNVVM does not compile.
     pub is_for_libnvvm: bool,
     /// Whether the module is one of a link's inputs.
     pub is_linked_later: bool,
@@ -95,6 +96,7 @@ impl<'m> Conversion<'m> {
         }
     }
 
+    /// Returns the warnings, with one for the library functions that rewrites declared and one for lost debug info.
     pub fn finish(mut self) -> Vec<Warning> {
         let module = &*self.module;
         let added = module
@@ -181,7 +183,7 @@ impl<'m> Conversion<'m> {
     ) -> Outcome {
         let (release, family) = (self.release, Family::of(self.module));
         for Found { function, insts } in self.find(is_wanted) {
-            let mut marks = HashMap::default();
+            let mut new_attachments = HashMap::default();
             let failure = self.module.edit(function, |editor| {
                 let mut builder = Builder::new(editor, release, family);
                 for id in insts {
@@ -190,14 +192,14 @@ impl<'m> Conversion<'m> {
                         return Some((builder.editor.inst(id).line, unsupported));
                     }
                 }
-                marks = builder.into_marks();
+                new_attachments = builder.into_attachments();
                 None
             });
             if let Some((line, unsupported)) = failure.flatten() {
                 return Err(self.refusal_at(line, Some(function), unsupported));
             }
             if let Some(body) = self.module.symbols[function].function_mut() {
-                attach(body, &marks);
+                attach(body, &new_attachments);
             }
         }
         Ok(())
@@ -205,13 +207,13 @@ impl<'m> Conversion<'m> {
 }
 
 /// Adds metadata to the instructions that define some locals.
-fn attach(function: &mut Function, marks: &HashMap<LocalId, Vec<Attachment>>) {
-    if marks.is_empty() {
+fn attach(function: &mut Function, new_attachments: &HashMap<LocalId, Vec<Attachment>>) {
+    if new_attachments.is_empty() {
         return;
     }
     for position in 0..function.insts.len() {
         let inst = function.insts[position];
-        if let Some(added) = inst.result.and_then(|result| marks.get(&result)) {
+        if let Some(added) = inst.result.and_then(|result| new_attachments.get(&result)) {
             function.insts[position].attachments =
                 function.add_attachments(&[function.attachments(&inst), added].concat());
         }

@@ -34,7 +34,8 @@ pub fn convert(module: &mut Module, dialect: Dialect, threads: usize) -> Result<
     module.forget_derived_tables();
     let survey = Survey::of(module, threads);
     let mut conversion = start(module, survey, dialect, threads);
-    // Without a pointer type, a call may still disagree with its callee, as only opaque pointers allow.
+    // A module that names no pointer type counts as opaque: a call in it may still have another signature than its
+    // callee, which needs a cast with typed pointers.
     conversion.module.dialect.pointers.get_or_insert(PointerStyle::Opaque);
     nvvm::start(&mut conversion);
     table::apply(&mut conversion)?;
@@ -84,7 +85,7 @@ pub fn oldest_release(module: &Module, threads: usize) -> u8 {
 #[derive(Default)]
 pub struct Unified {
     pub warnings: Vec<Warning>,
-    /// The release that they were brought to, unless they agreed.
+    /// The release that they were brought to, or `None` if one release could have written them all.
     release: Option<u8>,
 }
 
@@ -150,19 +151,22 @@ pub fn unify(modules: &mut [&mut Module], threads: usize) -> Result<Unified, Err
         if has_opaque_pointers && conversion.module.dialect.has_typed_pointers() {
             pointers::make_opaque(&mut conversion)?;
         }
-        // Without a pointer type, a call may still disagree with its callee, as only opaque pointers allow.
+        // An input that names no pointer type may still call a function with another signature, which needs a cast.
         if has_typed_pointers && !has_opaque_pointers && conversion.module.dialect.pointers.is_none() {
             pointers::make_typed(&mut conversion)?;
         }
-        // A text may be of a later release than it shows, so what any of those refuses goes too.
+        // A text does not state its release, and may be newer than its contents show. The linked module must then
+        // suit that release too, so this removes what any later release refuses.
         if may_be_newest || !agree {
             constants::expand_for_every_release(&mut conversion)?;
             debug::nodes::convert_for_later_releases(&mut conversion);
-            table::obey_later_releases(&mut conversion)?;
+            table::apply_stricter_rules(&mut conversion)?;
         }
         warnings.extend(conversion.finish());
-        // The result is no longer of an older input's release.
-        module.dialect.release.take_if(|own| *own < release);
+        // An older input must not pass its release on to the result, which has newer IR.
+        if module.dialect.release.is_some_and(|own| own < release) {
+            module.dialect.release = None;
+        }
     }
     Ok(Unified {
         warnings,

@@ -11,7 +11,9 @@ pub fn substitute<M: Mapping>(module: &mut Module, mapping: M, threads: usize) -
     let mapping = copier.mapping;
     for_each_symbol(module, threads, |symbol| tables.apply(symbol));
     for_each_in(module.nodes.slots_mut(), 32 * SYMBOLS_PER_JOB, threads, |node| {
-        { tables }.node(node)
+        // The visitor needs `&mut self`, so each call takes its own copy of the shared reference.
+        let mut tables = tables;
+        tables.node(node)
     });
     module.types.iter_mut().for_each(|(_, ty)| tables.type_definition(ty));
     module

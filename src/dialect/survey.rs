@@ -156,7 +156,7 @@ impl Survey {
     }
 
     /// Every attribute, with its place.
-    pub fn words<'a>(&'a self, pools: &'a Pools) -> impl Iterator<Item = (Place, Attr)> {
+    pub fn attributes<'a>(&'a self, pools: &'a Pools) -> impl Iterator<Item = (Place, Attr)> {
         self.lists
             .keys()
             .flat_map(|&(place, list)| pools[list].iter().map(move |&attr| (place, attr)))
@@ -229,9 +229,10 @@ impl<'a> Surveyor<'a> {
 
     #[inline]
     fn list(&mut self, place: Place, list: Attrs) {
-        if list.is_empty() || self.last_places[list.index()].replace(place) == Some(place) {
+        if list.is_empty() || self.last_places[list.index()] == Some(place) {
             return;
         }
+        self.last_places[list.index()] = Some(place);
         if !self.found.lists.contains_key(&(place, list)) {
             self.found.lists.insert((place, list), self.user);
             self.module.pools[list].iter().for_each(|attr| self.attr_parts(attr));
@@ -276,11 +277,11 @@ impl<'a> Surveyor<'a> {
                         .insert((name, self.module.call_result(call), params));
                 }
                 if call.opcode == Opcode::Call && matches!(call.callee, Value::Symbol(_)) {
-                    return call
-                        .args
-                        .iter()
-                        .chain(call.rest)
-                        .for_each(|operand| self.operand(operand));
+                    // The callee is skipped, because a direct call does not make it escape.
+                    for operand in call.args.iter().chain(call.rest) {
+                        self.operand(operand);
+                    }
+                    return;
                 }
             }
             View::Phi { ty, incoming } => {
@@ -408,7 +409,7 @@ impl Visit for Surveyor<'_> {
         }
     }
 
-    // Bodies are visited by themselves: names can form long chains.
+    // `Job::Rest` visits the bodies of named structs. Following them here could recurse without limit.
     fn named_type(&mut self, _: &NamedTypeId) {}
 
     fn type_list(&mut self, list: &List<TypeId>) {

@@ -30,7 +30,8 @@ enum Change {
         releases: fn(&Module, &Survey) -> Releases,
         convert: Rewrite,
     },
-    /// `down` runs for every target older than `release`. This is for what a module's age cannot be told from.
+    /// `down` runs for every target older than `release`. This is for differences that the survey does not
+    /// record, so the row has no say in which release a module is inferred to be from.
     Before { release: u8, down: Rewrite },
     /// The release `since` began to refuse something. `up` runs if the module may be older than that and the target is
     /// not. Its result suits every release.
@@ -56,8 +57,8 @@ static CHANGES: &[Change] = &[
     Nvvm(nvvm::convert_layout),
     Listed { releases: header::flag_releases, convert: header::convert_flags },
     Replaced {
-        since: 13, has_old: header::has_old_words, up: header::upgrade_words,
-        has_new: header::has_new_selection, down: header::lower_selection,
+        since: 13, has_old: header::has_deplibs_or_noduplicates, up: header::upgrade_deplibs_and_noduplicates,
+        has_new: header::has_nodeduplicate, down: header::lower_nodeduplicate,
     },
 
     Listed { releases: attributes::releases, convert: attributes::convert },
@@ -79,15 +80,15 @@ static CHANGES: &[Change] = &[
     Before { release: 22, down: debug::rules::lower },
 
     Listed { releases: constants::releases, convert: constants::convert },
-    Added { since: Opcode::FNeg.row().releases.first, is_used: |_, survey| survey.has(Opcode::FNeg), down: instructions::lower_negations },
+    Added { since: Opcode::FNeg.row().releases.first, is_used: |_, survey| survey.has(Opcode::FNeg), down: instructions::lower_fneg },
     Added { since: Opcode::Freeze.row().releases.first, is_used: |_, survey| survey.has(Opcode::Freeze), down: instructions::remove_freezes },
-    Added { since: Opcode::PtrToAddr.row().releases.first, is_used: |_, survey| survey.has(Opcode::PtrToAddr), down: instructions::lower_addresses },
+    Added { since: Opcode::PtrToAddr.row().releases.first, is_used: |_, survey| survey.has(Opcode::PtrToAddr), down: instructions::lower_ptrtoaddr },
     Added { since: 16, is_used: |_, survey| survey.has_empty_phi, down: instructions::remove_empty_phis },
-    Listed { releases: instructions::branching_call_releases, convert: instructions::convert_branching_calls },
+    Listed { releases: instructions::callbr_releases, convert: instructions::convert_callbr },
     Listed { releases: instructions::aggregate_math_releases, convert: instructions::convert_aggregate_math },
     Added { since: 13, is_used: instructions::has_allocas_in_other_spaces, down: instructions::convert_allocas },
     Before { release: 10, down: instructions::lower_variadic_math },
-    Before { release: 11, down: instructions::lower_single_lanes },
+    Before { release: 11, down: instructions::lower_single_lane_bitcasts },
     Listed { releases: instructions::assembly_releases, convert: instructions::refuse_assembly },
 
     Before { release: 10, down: stricter::pointer_masks },
@@ -112,7 +113,7 @@ static CHANGES: &[Change] = &[
     Stricter { since: 21, up: stricter::opaque_values },
     Stricter { since: 21, up: stricter::zero_images },
     Stricter { since: 22, up: debug::rules::tidy },
-    Before { release: 10, down: instructions::hide_numbers },
+    Before { release: 10, down: instructions::omit_implicit_numbers },
 ];
 
 impl Change {
@@ -152,17 +153,18 @@ pub fn releases(module: &Module, survey: &Survey) -> Releases {
     Releases::common(CHANGES.iter().map(|change| change.releases(module, survey)))
 }
 
+/// Runs, in order, each row that the module needs for the target.
 pub fn apply(conversion: &mut Conversion) -> Outcome {
     run(conversion, |_| true)
 }
 
-/// Like [`apply`], for a module that has nothing newer than the target, and is to keep its spellings.
+/// Like [`apply`], but skips the `Before` rows, which a module with nothing newer than the target does not need.
 pub fn upgrade(conversion: &mut Conversion) -> Outcome {
     run(conversion, |change| !matches!(change, Before { .. }))
 }
 
-/// Applies what the releases after the target began to ask.
-pub fn obey_later_releases(conversion: &mut Conversion) -> Outcome {
+/// Runs every `Stricter` row that the module may predate, whatever the target is.
+pub fn apply_stricter_rules(conversion: &mut Conversion) -> Outcome {
     for change in CHANGES {
         if let Stricter { since, up } = *change
             && conversion.may_be_older_than(since)

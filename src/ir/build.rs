@@ -17,7 +17,7 @@ impl Editor<'_> {
     }
 
     /// An operation whose second operand is a number.
-    pub fn with_number(&mut self, opcode: Opcode, left: Operand, number: i128) -> Operand {
+    pub fn binary_with_int(&mut self, opcode: Opcode, left: Operand, number: i128) -> Operand {
         let right = self.int(left.value_type(), number);
         self.binary(opcode, left, right)
     }
@@ -44,7 +44,7 @@ impl Editor<'_> {
     }
 
     /// `left` if the comparison holds, and else `right`.
-    pub fn pick(&mut self, predicate: impl Into<Predicate>, left: Operand, right: Operand) -> Operand {
+    pub fn compare_and_select(&mut self, predicate: impl Into<Predicate>, left: Operand, right: Operand) -> Operand {
         let holds = self.compare(predicate, left, right);
         self.select(holds, left, right)
     }
@@ -85,14 +85,14 @@ impl Editor<'_> {
         aggregate
     }
 
-    pub fn member(&mut self, aggregate: Operand, index: i32) -> Operand {
+    pub fn extract_value(&mut self, aggregate: Operand, index: i32) -> Operand {
         self.insert(View::ExtractValue {
             aggregate,
             indices: &[Operand::bare(Value::Int(index))],
         })
     }
 
-    pub fn lane(&mut self, vector: Operand, index: i32) -> Operand {
+    pub fn extract_element(&mut self, vector: Operand, index: i32) -> Operand {
         self.insert(View::ExtractElement {
             vector,
             index: Operand::typed(TypeId::I32, Value::Int(index)),
@@ -128,14 +128,14 @@ impl Editor<'_> {
     }
 
     /// A number in every lane of `ty`.
-    fn repeated(&mut self, ty: TypeId, number: Value) -> Operand {
+    fn splat(&mut self, ty: TypeId, number: Value) -> Operand {
         let pools = &mut self.module.pools;
         let element = Operand::typed(pools.scalar_of(ty), number);
         Operand::typed(
             ty,
             pools
                 .lanes(ty)
-                .and_then(|lanes| pools.repeated(lanes.len, element))
+                .and_then(|lanes| pools.splat(lanes.len, element))
                 .unwrap_or(number),
         )
     }
@@ -144,7 +144,7 @@ impl Editor<'_> {
     pub fn int(&mut self, ty: TypeId, number: i128) -> Operand {
         let width = self.module.pools.int_width(ty).unwrap_or(i128::BITS);
         let number = self.module.pools.wrapped_int(width, number);
-        self.repeated(ty, number)
+        self.splat(ty, number)
     }
 
     pub fn format_of(&self, ty: TypeId) -> Option<Primitive> {
@@ -159,7 +159,7 @@ impl Editor<'_> {
     pub fn float_from_bits(&mut self, ty: TypeId, bits: u128) -> Option<Operand> {
         let format = self.format_of(ty)?;
         let number = self.module.pools.float(Float { format, bits });
-        Some(self.repeated(ty, number))
+        Some(self.splat(ty, number))
     }
 
     /// The float that is nearest to `number`, if its format is no wider than a double.

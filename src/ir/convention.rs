@@ -16,7 +16,7 @@ pub struct CallingConv {
 /// Set if the convention is written by its name. Only some releases may have that, and all read `cc 104`.
 const IS_NAMED: u16 = 1 << 15;
 
-/// How the names start that do not end in `cc`.
+/// Beside an ending in `cc`, these beginnings make an unknown word a calling convention.
 const NAME_PREFIXES: [&str; 8] = [
     "spir_", "ptx_", "amdgpu_", "aarch64_", "riscv_", "hhvm", "cheriot_", "intel_",
 ];

@@ -1,6 +1,6 @@
 //! What is known of the LLVM release that a module is meant for.
 
-use crate::llvm::{NEWEST_RELEASE, OLDEST_RELEASE};
+use crate::llvm::{OLDEST_RELEASE, OWN_FLOAT_BITS};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum PointerStyle {
@@ -46,7 +46,7 @@ impl Dialect {
     pub fn releases(self) -> std::ops::RangeInclusive<u8> {
         match self.release {
             Some(release) => release..=release,
-            None if self.own_float_bits => NEWEST_RELEASE + 1..=u8::MAX,
+            None if self.own_float_bits => OWN_FLOAT_BITS.first..=u8::MAX,
             None => OLDEST_RELEASE..=u8::MAX,
         }
     }
@@ -56,7 +56,7 @@ impl Dialect {
         self.release = Some(release);
         self.hex_backslash = release < 10;
         self.splats = release >= 20;
-        self.own_float_bits = release > NEWEST_RELEASE;
+        self.own_float_bits = OWN_FLOAT_BITS.contains(release);
     }
 
     pub fn has_typed_pointers(self) -> bool {

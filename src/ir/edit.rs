@@ -26,13 +26,13 @@ impl Pools {
                 function: self.strip_casts(function),
                 block,
             }),
-            Constant::Marked { word, symbol } => match self.view(symbol) {
+            Constant::WrappedSymbol { word, symbol } => match self.view(symbol) {
                 Some(super::View::Cast {
                     opcode,
                     value: inner,
                     to,
                 }) => {
-                    let value = self.constant_around_casts(Constant::Marked {
+                    let value = self.constant_around_casts(Constant::WrappedSymbol {
                         word,
                         symbol: inner.value,
                     });
@@ -107,7 +107,7 @@ impl Module {
         });
     }
 
-    /// Applies a mapping to everything in the module.
+    /// Applies a mapping to the symbols, nodes and named metadata, but not to named types, comdats or attribute groups.
     pub fn rewrite(&mut self, mapping: impl Mapping) {
         let mut copier = Copier::within(&mut self.pools, mapping);
         self.symbols.iter_mut().for_each(|(_, symbol)| copier.symbol(symbol));
@@ -129,7 +129,7 @@ impl Module {
             .rev()
             .map(|(number, group)| (group.attrs, *number))
             .collect();
-        let line = groups.values().map(|group| group.line).max().unwrap_or(0);
+        let line = groups.values().map(|group| group.line).max().unwrap_or(Self::LAST_LINE);
         let mut number = groups.keys().copied().max().unwrap_or(0);
         for &id in ids {
             let mut attrs = pools[symbols[id].attrs()].to_vec();
@@ -150,6 +150,7 @@ impl Module {
                         number
                     });
                 }
+                // The reference goes only if this edit emptied the group.
                 new == old || !new.is_empty()
             });
             *symbols[id].attrs_mut() = pools.list(&attrs);
@@ -227,7 +228,7 @@ impl Module {
     }
 
     /// Adds a string attribute without a value, and returns whether it is new.
-    pub fn mark(&mut self, id: SymbolId, key: &str) -> bool {
+    pub fn add_string_attr(&mut self, id: SymbolId, key: &str) -> bool {
         let is_new = !self.has_string_attr(&self.symbols[id], key);
         if is_new {
             let attr = Attr::String(self.pools.str(key), None);

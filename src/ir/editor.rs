@@ -429,7 +429,8 @@ impl Editor<'_> {
         }
     }
 
-    /// Puts `new`, which has the same type, wherever `old` is used, in debug info too.
+    /// Puts `new`, which has the same type, wherever `old` is used, in debug info too. For a label, use
+    /// [`Self::rename_phi_sources`].
     pub fn replace_uses(&mut self, old: LocalId, new: Value) {
         if self.uses.is_none() {
             self.uses = Some(Vec::new());
@@ -508,6 +509,7 @@ impl Editor<'_> {
 
     /// Applies a mapping to the operands and the metadata of one instruction.
     pub fn rewrite_inst(&mut self, id: InstId, mapping: impl super::Mapping) {
+        self.phi_sources = None;
         let Inst {
             operands, attachments, ..
         } = self.inst(id);

@@ -1,5 +1,7 @@
 //! Floating-point constants, as the bits of their own format.
 
+use rustc_apfloat::{Float as _, FloatConvert, ieee};
+
 use super::Primitive;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -42,8 +44,8 @@ impl Float {
         let bits = match format {
             Primitive::Double => number.to_bits(),
             Primitive::Float => (number as f32).to_bits().into(),
-            Primitive::Half => half::f16::from_f64(number).to_bits().into(),
-            Primitive::Bfloat => half::bf16::from_f64(number).to_bits().into(),
+            Primitive::Half => rounded::<ieee::Half>(number),
+            Primitive::Bfloat => rounded::<ieee::BFloat>(number),
             _ => return None,
         };
         Some(Self {
@@ -75,5 +77,27 @@ impl Float {
         let sign = bits >> (self.format.float_width()? - 1) << 63;
         let fraction = (bits & ((1 << fraction_bits) - 1)) << (DOUBLE_FRACTION_BITS - fraction_bits);
         Some(f64::from_bits(sign | DOUBLE_INFINITY | fraction))
+    }
+}
+
+/// The bits of the nearest value of a narrower format.
+fn rounded<F: rustc_apfloat::Float>(number: f64) -> u64
+where
+    ieee::Double: FloatConvert<F>,
+{
+    let narrow: F = ieee::Double::from_bits(number.to_bits().into())
+        .convert(&mut false)
+        .value;
+    narrow.to_bits() as u64
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_number_just_above_a_tie_rounds_up() {
+        assert_eq!(Float::nearest(Primitive::Half, 1.0004883).unwrap().bits, 0x3C01);
+        assert_eq!(Float::nearest(Primitive::Bfloat, 1.0039063).unwrap().bits, 0x3F81);
     }
 }

@@ -208,7 +208,7 @@ impl Module {
 
     /// Appends the overloaded types that `pattern` decides. Returns false if `ty` lacks the fields of a struct.
     fn collect_overloads(&self, pattern: &Pattern, ty: TypeId, overloads: &mut Vec<TypeId>) -> bool {
-        match (pattern, self.shape(ty)) {
+        match (pattern, self.resolved(ty)) {
             (Pattern::Overload(_), _) => {
                 overloads.push(ty);
                 true
@@ -233,7 +233,7 @@ struct Matcher<'a> {
 impl Matcher<'_> {
     fn matches(&self, pattern: &Pattern, ty: TypeId) -> bool {
         let pools = &self.module.pools;
-        match (pattern, self.module.shape(ty)) {
+        match (pattern, self.module.resolved(ty)) {
             (Pattern::Primitive(word), Type::Primitive(primitive)) => primitive.word() == *word,
             (Pattern::Int(expected), Type::Int(width)) => width == *expected,
             (

@@ -7,12 +7,12 @@ use crate::collections::{HashMap, HashSet};
 
 /// All in bytes.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Shape {
+pub struct TypeLayout {
     /// What a load or a store touches.
-    pub stored: u64,
+    pub store_size: u64,
     /// What an element of an array takes.
-    pub size: u64,
-    pub align: u64,
+    pub alloc_size: u64,
+    pub abi_align: u64,
     /// What a variable or a stack slot gets when it states none.
     pub preferred_align: u64,
 }
@@ -25,10 +25,10 @@ pub struct Offset {
     pub is_certain: bool,
 }
 
-/// Computes the shapes of types, and remembers them.
+/// Computes the layouts of types, and remembers them.
 pub struct Layout {
     data_layout: Arc<DataLayout>,
-    known: HashMap<TypeId, Option<Shape>>,
+    known: HashMap<TypeId, Option<TypeLayout>>,
     known_fields: HashMap<TypeId, Vec<(TypeId, u64)>>,
 }
 
@@ -41,8 +41,8 @@ impl Layout {
         }
     }
 
-    /// The shape of a type that has a fixed size.
-    pub fn of(&mut self, module: &Module, ty: TypeId) -> Option<Shape> {
+    /// The layout of a type that has a fixed size.
+    pub fn of(&mut self, module: &Module, ty: TypeId) -> Option<TypeLayout> {
         if let Some(&shape) = self.known.get(&ty) {
             return shape;
         }
@@ -65,8 +65,8 @@ impl Layout {
         self.known[&ty]
     }
 
-    /// The shape of a type, if no target that the module may be compiled for gives it another size.
-    pub fn certain(&mut self, module: &Module, ty: TypeId) -> Option<Shape> {
+    /// The layout of a type, if no target that the module may be compiled for gives it another size.
+    pub fn certain(&mut self, module: &Module, ty: TypeId) -> Option<TypeLayout> {
         let shape = self.of(module, ty)?;
         self.has_certain_size(module, ty).then_some(shape)
     }
@@ -89,7 +89,7 @@ impl Layout {
 
     /// The element of an array, or of a vector that is laid out like one.
     pub fn element_type(&mut self, module: &Module, ty: TypeId) -> Option<TypeId> {
-        match module.shape(ty) {
+        match module.resolved(ty) {
             Type::Array { element, .. } => Some(element),
             Type::Vector {
                 element,
@@ -97,8 +97,8 @@ impl Layout {
                 ..
             } => {
                 // The lanes of a vector have no padding between them.
-                let bits = self.scalar(module.shape(element))?.bits;
-                (self.of(module, element)?.size * 8 == bits).then_some(element)
+                let bits = self.scalar(module.resolved(element))?.bits;
+                (self.of(module, element)?.alloc_size * 8 == bits).then_some(element)
             }
             _ => None,
         }
@@ -122,7 +122,7 @@ impl Layout {
             }
             let step = if position == 0 && index == 0 {
                 0
-            } else if position > 0 && matches!(module.shape(ty), Type::Struct { .. }) {
+            } else if position > 0 && matches!(module.resolved(ty), Type::Struct { .. }) {
                 let (field, start) = *self.fields(module, ty)?.get(usize::try_from(index).ok()?)?;
                 ty = field;
                 offset.is_certain &= index == 0 || self.data_layout.is_certain();
@@ -132,7 +132,9 @@ impl Layout {
                     ty = self.element_type(module, ty)?;
                 }
                 offset.is_certain &= self.has_certain_size(module, ty);
-                i64::try_from(self.of(module, ty)?.size).ok()?.checked_mul(index)?
+                i64::try_from(self.of(module, ty)?.alloc_size)
+                    .ok()?
+                    .checked_mul(index)?
             };
             offset.bytes = offset.bytes.checked_add(step)?;
         }
@@ -153,7 +155,8 @@ impl Layout {
                 if !seen.insert(ty) {
                     continue;
                 }
-                let sizes = [self.of(module, ty), other.of(module, ty)].map(|shape| shape.map(|shape| shape.size));
+                let sizes =
+                    [self.of(module, ty), other.of(module, ty)].map(|shape| shape.map(|shape| shape.alloc_size));
                 if sizes[0] != sizes[1] || self.fields(module, ty) != other.fields(module, ty) {
                     return Some(ty);
                 }
@@ -167,7 +170,7 @@ impl Layout {
     pub fn fields(&mut self, module: &Module, ty: TypeId) -> Option<&[(TypeId, u64)]> {
         if !self.known_fields.contains_key(&ty) {
             self.of(module, ty)?;
-            let Type::Struct { fields, packed } = module.shape(ty) else {
+            let Type::Struct { fields, packed } = module.resolved(ty) else {
                 return None;
             };
             let offsets = self.place(&module.pools[fields], packed)?.offsets;
@@ -181,10 +184,10 @@ impl Layout {
         let (mut offsets, mut end, mut align) = (Vec::new(), 0u64, 1);
         for field in fields {
             let shape = (*self.known.get(field)?)?;
-            let field_align = if packed { 1 } else { shape.align };
+            let field_align = if packed { 1 } else { shape.abi_align };
             let offset = end.checked_next_multiple_of(field_align)?;
             offsets.push(offset);
-            (end, align) = (offset.checked_add(shape.size)?, align.max(field_align));
+            (end, align) = (offset.checked_add(shape.alloc_size)?, align.max(field_align));
         }
         Some(Placement { offsets, end, align })
     }
@@ -213,25 +216,25 @@ impl Layout {
         let bits = element.bits.checked_mul(len)?;
         let mut alignments = self.data_layout.vector(bits);
         if alignments.is_none() && self.data_layout.has_element_aligned_vectors {
-            let element = element.shape()?;
+            let element = element.padded()?;
             alignments = Some(Alignments {
-                abi: element.align,
+                abi: element.abi_align,
                 preferred: element.preferred_align,
             });
         }
         Some(Unpadded { bits, alignments })
     }
 
-    /// The shape of a type whose members' shapes are known.
-    fn compute(&self, module: &Module, ty: TypeId) -> Option<Shape> {
+    /// The layout of a type whose members' layouts are known.
+    fn compute(&self, module: &Module, ty: TypeId) -> Option<TypeLayout> {
         match module.pools[ty] {
             Type::Named(id) => *self.known.get(&module.types[id].body?)?,
             Type::Array { len, element } => {
                 let element = (*self.known.get(&element)?)?;
-                let size = element.size.checked_mul(len)?;
-                Some(Shape {
-                    stored: size,
-                    size,
+                let size = element.alloc_size.checked_mul(len)?;
+                Some(TypeLayout {
+                    store_size: size,
+                    alloc_size: size,
                     ..element
                 })
             }
@@ -243,10 +246,10 @@ impl Layout {
                 let stored = end.checked_next_multiple_of(own_align)?;
                 let align = if packed { 1 } else { own_align.max(least.abi) };
                 let size = stored.checked_next_multiple_of(align)?;
-                Some(Shape {
-                    stored,
-                    size,
-                    align,
+                Some(TypeLayout {
+                    store_size: stored,
+                    alloc_size: size,
+                    abi_align: align,
                     preferred_align: own_align.max(least.preferred),
                 })
             }
@@ -254,8 +257,8 @@ impl Layout {
                 len,
                 element,
                 scalable: false,
-            } => self.vector(len, module.shape(element))?.shape(),
-            scalar => self.scalar(scalar)?.shape(),
+            } => self.vector(len, module.resolved(element))?.padded(),
+            scalar => self.scalar(scalar)?.padded(),
         }
     }
 }
@@ -278,17 +281,17 @@ struct Unpadded {
 }
 
 impl Unpadded {
-    fn shape(self) -> Option<Shape> {
+    fn padded(self) -> Option<TypeLayout> {
         let stored = self.bits.div_ceil(8);
         let natural = stored.checked_next_power_of_two()?;
         let Alignments { abi, preferred } = self.alignments.unwrap_or(Alignments {
             abi: natural,
             preferred: natural,
         });
-        Some(Shape {
-            stored,
-            size: stored.checked_next_multiple_of(abi)?,
-            align: abi,
+        Some(TypeLayout {
+            store_size: stored,
+            alloc_size: stored.checked_next_multiple_of(abi)?,
+            abi_align: abi,
             preferred_align: preferred,
         })
     }

@@ -150,7 +150,7 @@ impl Pools {
             ) => {
                 let [only] = self[operands] else { return None };
                 if only.ty == Some(element) {
-                    self.repeated(len, only)
+                    self.splat(len, only)
                 } else {
                     None
                 }
@@ -184,7 +184,7 @@ impl Pools {
                     let bytes = self.list(&bytes);
                     Some(self.constant(Constant::Bytes(bytes)))
                 } else if kind == Aggregate::Vector {
-                    self.repeated(self[elements].len() as u64, first)
+                    self.splat(self[elements].len() as u64, first)
                 } else {
                     None
                 }
@@ -194,7 +194,7 @@ impl Pools {
     }
 
     /// The vector of `len` copies of a number.
-    pub fn repeated(&mut self, len: u64, element: Operand) -> Option<Value> {
+    pub fn splat(&mut self, len: u64, element: Operand) -> Option<Value> {
         if !self.is_number(element) {
             None
         } else if self.is_zero(element.value) {
@@ -216,7 +216,7 @@ impl Pools {
 
     /// Whether `elements` are those of the type `shape`, and no scalar among them is of another kind than it claims.
     fn has_elements(&self, shape: Type, kind: Aggregate, elements: &[Operand]) -> bool {
-        let types = elements.iter().map(|element| element.value_type());
+        let mut types = elements.iter().map(|element| element.value_type());
         let has_types = match (shape, kind) {
             (Type::Array { len, element }, Aggregate::Array)
             | (
@@ -226,7 +226,7 @@ impl Pools {
                     scalable: false,
                 },
                 Aggregate::Vector,
-            ) => elements.len() as u64 == len && { types }.all(|ty| ty == element),
+            ) => elements.len() as u64 == len && types.all(|ty| ty == element),
             (Type::Struct { fields, packed: false }, Aggregate::Struct)
             | (Type::Struct { fields, packed: true }, Aggregate::PackedStruct) => {
                 types.eq(self[fields].iter().copied())
@@ -245,7 +245,7 @@ impl Pools {
 impl Module {
     /// The array, vector or struct of type `ty` that has these elements.
     pub fn aggregate(&mut self, ty: TypeId, elements: &[Operand]) -> Value {
-        let shape = self.shape(ty);
+        let shape = self.resolved(ty);
         let kind = match shape {
             Type::Array { .. } => Aggregate::Array,
             Type::Vector { .. } => Aggregate::Vector,
@@ -260,7 +260,7 @@ impl Module {
     pub fn element(&mut self, whole: Operand, index: u64) -> Option<Operand> {
         let ty = self.member_type(whole.value_type(), index)?;
         match whole.value {
-            Value::Keyword(Keyword::Zero) => Some(Operand::typed(ty, self.pools.zero(self.shape(ty)))),
+            Value::Keyword(Keyword::Zero) => Some(Operand::typed(ty, self.pools.zero(self.resolved(ty)))),
             Value::Keyword(Keyword::Undef | Keyword::Poison) => Some(Operand::typed(ty, whole.value)),
             _ => self.listed_element(whole, index),
         }

@@ -52,7 +52,7 @@ pub use function::{Definitions, Function, Param};
 pub use import::{Importer, Imports};
 pub use inst::{Align, Atomic, Detail, Inst, InstId, Qualifiers, Span, SyncScope};
 pub use intrinsic::Mismatch;
-pub use layout::{Layout, Shape};
+pub use layout::{Layout, TypeLayout};
 pub use memory::MemoryEffects;
 pub use metadata::{Attachment, Field, NamedMetadata, Node, NodeId, NodeKind};
 pub use module::{AttrGroup, Header, Module, ModuleAsm, Summary, UseListOrder};

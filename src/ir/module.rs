@@ -175,8 +175,12 @@ impl Module {
             .map(|&byte| if byte == b'.' { b'_' } else { byte });
         let mut name: Vec<u8> = undotted.chain(suffix.bytes()).collect();
         let stem = name.len();
-        // Unnamed bases would all try the same names, so their count starts past the ones that may be taken.
-        let mut attempt = if stem == suffix.len() { self.symbols.bound() } else { 1 };
+        // All unnamed symbols share one stem. Counting from the number of symbols avoids trying _2, _3, ... for each.
+        let mut attempt = if self.name_of(base).is_empty() {
+            self.symbols.bound()
+        } else {
+            1
+        };
         while self.find_symbol(&name).is_some() {
             attempt += 1;
             name.truncate(stem);
@@ -213,7 +217,7 @@ impl Module {
     }
 
     /// `ty` with its name looked through; an opaque type stays named.
-    pub fn shape(&self, ty: TypeId) -> Type {
+    pub fn resolved(&self, ty: TypeId) -> Type {
         match self.pools[ty] {
             Type::Named(id) => self.pools[self.types[id].body.unwrap_or(ty)],
             unnamed => unnamed,
@@ -234,7 +238,7 @@ impl Module {
             result,
             params,
             variadic,
-        } = self.shape(ty)
+        } = self.resolved(ty)
         else {
             return None;
         };
@@ -285,7 +289,7 @@ impl Module {
                     .flag("SemanticInterposition")
                     .is_some_and(|value| !self.pools.is_zero(value))
         };
-        symbol.is_definition() && !symbol.linkage.is_replaceable() && !may_be_interposed()
+        symbol.is_definition() && !symbol.linkage.is_interposable() && !may_be_interposed()
     }
 
     /// The type of a symbol's address.

@@ -138,7 +138,7 @@ impl Pools {
 impl Module {
     /// The type of one element of an array, a vector or a struct, if there is such an element.
     pub fn member_type(&self, ty: TypeId, index: u64) -> Option<TypeId> {
-        match self.shape(ty) {
+        match self.resolved(ty) {
             Type::Array { len, element } | Type::Vector { len, element, .. } => (index < len).then_some(element),
             Type::Struct { fields, .. } => self.pools[fields].get(usize::try_from(index).ok()?).copied(),
             _ => None,
@@ -159,7 +159,7 @@ impl Module {
     /// The type that the indices of a `getelementptr` lead to. The first steps over whole objects.
     pub fn indexed_type(&self, mut ty: TypeId, indices: &[Operand]) -> Option<TypeId> {
         for index in indices.iter().skip(1) {
-            ty = match self.shape(ty) {
+            ty = match self.resolved(ty) {
                 Type::Array { element, .. } | Type::Vector { element, .. } => element,
                 _ if self.pools.scalar_of(index.value_type()) != TypeId::I32 => return None,
                 _ => self.member_type(ty, self.pools.as_u64(self.pools.splat_value(index.value))?)?,

@@ -45,7 +45,7 @@ pub enum Value {
     Node(NodeId),
     /// `!"text"`
     MetadataString(Str),
-    /// `"text"`, in a debug field or after a word such as `section`.
+    /// `"text"`, in a debug field.
     Text(Str),
     /// An enumerator of a debug field, or several joined by ` | `; or a literal whose value we cannot work out.
     Word(Str),
@@ -155,7 +155,7 @@ pub enum Constant {
         block: Name,
     },
     /// `dso_local_equivalent @f` or `no_cfi @f`.
-    Marked {
+    WrappedSymbol {
         word: Str,
         symbol: Value,
     },

@@ -1,4 +1,5 @@
-//! Instructions and constant expressions by their named parts. Only this file knows the order of their operands.
+//! Instructions and constant expressions by their named parts. Passes use these, and need not know the order of
+//! the operands.
 
 use super::{
     AddrSpace, Attrs, Constant, Detail, Flags, Function, Inst, Opcode, Operand, Pools, Predicate, TypeId, Value,
@@ -106,7 +107,7 @@ pub enum View<'a> {
         indices: &'a [Operand],
     },
     Call(Call<'a>),
-    /// What no pass looks into, with its operands as they are written: labels, debug records, fences, exceptions.
+    /// What has no variant of its own, with its operands as they are written: labels, debug records, fences, exceptions.
     Other {
         opcode: Opcode,
         ty: Option<TypeId>,

@@ -203,7 +203,7 @@ macro_rules! visitor {
                         self.value(function);
                         self.name(block);
                     }
-                    Constant::Marked { word, symbol } => {
+                    Constant::WrappedSymbol { word, symbol } => {
                         self.string(word);
                         self.value(symbol);
                     }

@@ -33,10 +33,10 @@ pub fn join(
             rows.iter_mut().for_each(|row| Copier::operand(copier, row))
         });
 
-        let Type::Array { element, .. } = linked.shape(linked.symbols[joined].ty) else {
+        let Type::Array { element, .. } = linked.resolved(linked.symbols[joined].ty) else {
             return Err(unfit());
         };
-        let is_pointer = |ty: TypeId| matches!(linked.shape(ty), Type::Pointer { .. });
+        let is_pointer = |ty: TypeId| matches!(linked.resolved(ty), Type::Pointer { .. });
         if !rows
             .iter()
             .flat_map(|row| row.ty)
@@ -57,7 +57,7 @@ pub fn join(
 fn rows(module: &Module, ty: TypeId, array: Value) -> Option<Vec<Operand>> {
     /// A length is only a number in the text, and must not decide how much is allocated.
     const MOST_IMPLIED_ROWS: u64 = 1 << 16;
-    let Type::Array { len, element } = module.shape(ty) else {
+    let Type::Array { len, element } = module.resolved(ty) else {
         return None;
     };
     match (array, module.pools.as_constant(array)) {

@@ -96,5 +96,5 @@ fn compete(earlier: (&LinkInput, ComdatId), later: (&LinkInput, ComdatId)) -> Re
 pub fn size_of(module: &Module, id: SymbolId) -> Option<u64> {
     Layout::new(module)
         .of(module, module.symbols[id].ty)
-        .map(|shape| shape.size)
+        .map(|shape| shape.alloc_size)
 }

@@ -23,7 +23,7 @@ impl<'a> Layouts<'a> {
 
     pub fn size(&mut self, part: usize, ty: TypeId) -> Option<u64> {
         let module = &self.parts[part].module;
-        Some(self.of(part).of(module, ty)?.size)
+        Some(self.of(part).of(module, ty)?.alloc_size)
     }
 
     /// The alignment of a variable that states none.

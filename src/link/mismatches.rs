@@ -148,7 +148,7 @@ impl Checker<'_> {
     /// Whether a value of one type arrives whole as the other. What a pointer points at makes no difference.
     fn passes_as(&mut self, own: PartType, other: PartType) -> bool {
         let (here, there) = (&self.parts[own.0].module, &self.parts[other.0].module);
-        match (here.shape(own.1), there.shape(other.1)) {
+        match (here.resolved(own.1), there.resolved(other.1)) {
             (
                 Type::Vector { len, element, .. },
                 Type::Vector {
@@ -156,7 +156,7 @@ impl Checker<'_> {
                     element: other_element,
                     ..
                 },
-            ) => len == other_len && are_same_scalar(here.shape(element), there.shape(other_element)),
+            ) => len == other_len && are_same_scalar(here.resolved(element), there.resolved(other_element)),
             (Type::Struct { .. }, Type::Struct { .. }) | (Type::Array { .. }, Type::Array { .. }) => {
                 self.size(own) == self.size(other)
             }
@@ -176,9 +176,9 @@ fn are_same_scalar(own: Type, other: Type) -> bool {
 
 /// Whether a type is, or ends in, an array of no stated length, as in `extern int table[]`.
 fn ends_open(module: &Module, ty: TypeId) -> bool {
-    let last = match module.shape(ty) {
+    let last = match module.resolved(ty) {
         Type::Struct { fields, .. } => module.pools[fields].last().copied().unwrap_or(ty),
         _ => ty,
     };
-    matches!(module.shape(last), Type::Array { len: 0, .. })
+    matches!(module.resolved(last), Type::Array { len: 0, .. })
 }

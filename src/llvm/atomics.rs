@@ -17,12 +17,12 @@ table! {
 
 impl Ordering {
     /// Whether no later access may move before it.
-    pub fn acquires(self) -> bool {
+    pub fn is_acquire_or_stronger(self) -> bool {
         matches!(self, Self::Acquire | Self::AcqRel | Self::SeqCst)
     }
 
     /// Whether no earlier access may move after it.
-    pub fn releases(self) -> bool {
+    pub fn is_release_or_stronger(self) -> bool {
         matches!(self, Self::Release | Self::AcqRel | Self::SeqCst)
     }
 }

@@ -287,7 +287,8 @@ pub const NO_ELEMENT_COUNT: u64 = u32::MAX as u64;
 pub const UWTABLE_SYNC: u64 = 1;
 pub const UWTABLE_ASYNC: u64 = 2;
 
-/// A word for some bits of a mask. In a list of them, each takes its bits from those after it when a mask is printed.
+/// A word for some bits of a mask. The order of a list matters: printing takes the first entry whose bits are all set, and
+/// clears them, so `nan` must come before `snan`.
 pub struct NamedBits {
     pub word: &'static str,
     pub bits: u64,
@@ -392,4 +393,4 @@ pub const LARGEST_ALIGNMENT: u64 = 1 << 32;
 pub const LARGEST_OLD_ALIGNMENT: u64 = 1 << 29;
 pub const LARGE_ALIGNMENTS: Releases = since(14);
 /// The releases in which a function or a call can state an address space.
-pub const CODE_SPACES: Releases = since(8);
+pub const FUNCTION_ADDRESS_SPACES: Releases = since(8);

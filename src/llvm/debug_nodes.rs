@@ -53,21 +53,21 @@ pub enum RecordVersion {
 pub struct Record {
     /// The releases that write it.
     pub releases: Releases,
-    /// The flags that are always set in the first operand, above the one for `distinct`.
-    pub marks: u64,
-    /// The bits of the first operand that must be as in `marks` for a record to be of this version.
-    pub telling_marks: u64,
+    /// The bits that are always set in the first operand. Bit 0 is `distinct`.
+    pub version_bits: u64,
+    /// The bits of the first operand that must be as in `version_bits` for a record to be of this version.
+    pub version_mask: u64,
     pub min_length: usize,
     pub max_length: usize,
 }
 
-const ALL_MARKS: u64 = !1;
+const ALL_BUT_DISTINCT: u64 = !1;
 
 impl Record {
     const PLAIN: Self = Self {
         releases: ALL,
-        marks: 0,
-        telling_marks: 0,
+        version_bits: 0,
+        version_mask: 0,
         min_length: 1,
         max_length: usize::MAX,
     };
@@ -75,7 +75,7 @@ impl Record {
     /// Whether a record with these operands is of this version.
     pub fn matches(&self, operands: &[u64]) -> bool {
         (self.min_length..=self.max_length).contains(&operands.len())
-            && (operands[0] ^ self.marks) & self.telling_marks == 0
+            && (operands[0] ^ self.version_bits) & self.version_mask == 0
     }
 }
 
@@ -120,7 +120,7 @@ table! {
         // Before LLVM 11, its record has no fixed places.
         Subrange = "DISubrange" {
             code: 13,
-            record: Some(Record { marks: 4, telling_marks: ALL_MARKS, releases: since(11), ..Record::PLAIN }),
+            record: Some(Record { version_bits: 4, version_mask: ALL_BUT_DISTINCT, releases: since(11), ..Record::PLAIN }),
             fields: &[
                 field("count", 1, Bound),
                 field("lowerBound", 2, Bound).metadata_since(11),
@@ -201,7 +201,7 @@ table! {
         CompositeType = "DICompositeType" {
             code: 18,
             is_shared: true,
-            record: Some(Record { marks: 2, ..Record::PLAIN }),
+            record: Some(Record { version_bits: 2, ..Record::PLAIN }),
             new_tags: &[
                 NewTag { tag: "namelist", since: 14, stand_in: "structure_type" },
                 NewTag { tag: "variant", since: 21, stand_in: "structure_type" },
@@ -237,7 +237,7 @@ table! {
         SubroutineType = "DISubroutineType" {
             code: 19,
             is_shared: true,
-            record: Some(Record { marks: 2, ..Record::PLAIN }),
+            record: Some(Record { version_bits: 2, ..Record::PLAIN }),
             fields: &[
                 flags(1),
                 field("cc", 3, Enum(&dwarf::CONVENTIONS)),
@@ -248,7 +248,7 @@ table! {
             code: 20,
             is_for_lines: true,
             is_shared: true,
-            record: Some(Record { marks: 1, ..Record::PLAIN }),
+            record: Some(Record { version_bits: 1, ..Record::PLAIN }),
             fields: &[
                 field("language", 1, Language { is_name: false }).always_printed(),
                 field("sourceLanguageName", 1, Language { is_name: true }).always_printed().since(22),
@@ -280,8 +280,8 @@ table! {
             code: 21,
             is_for_lines: true,
             is_shared: true,
-            record: Some(Record { marks: 6, telling_marks: 4, releases: since(8), ..Record::PLAIN }),
-            old_record: Some(Record { marks: 2, telling_marks: 2, min_length: 19, releases: until(7), ..Record::PLAIN }),
+            record: Some(Record { version_bits: 6, version_mask: 4, releases: since(8), ..Record::PLAIN }),
+            old_record: Some(Record { version_bits: 2, version_mask: 2, min_length: 19, releases: until(7), ..Record::PLAIN }),
             fields: &[
                 text("name", 2).old(2),
                 text("linkageName", 3).old(3),
@@ -363,8 +363,8 @@ table! {
         GlobalVariable = "DIGlobalVariable" {
             code: 27,
             is_shared: true,
-            record: Some(Record { marks: 4, telling_marks: ALL_MARKS, releases: since(8), ..Record::PLAIN }),
-            old_record: Some(Record { marks: 2, telling_marks: ALL_MARKS, releases: until(7), ..Record::PLAIN }),
+            record: Some(Record { version_bits: 4, version_mask: ALL_BUT_DISTINCT, releases: since(8), ..Record::PLAIN }),
+            old_record: Some(Record { version_bits: 2, version_mask: ALL_BUT_DISTINCT, releases: until(7), ..Record::PLAIN }),
             fields: &[
                 text("name", 2).old(2),
                 text("linkageName", 3).old(3),
@@ -382,7 +382,7 @@ table! {
         },
         LocalVariable = "DILocalVariable" {
             code: 28,
-            record: Some(Record { marks: 2, ..Record::PLAIN }),
+            record: Some(Record { version_bits: 2, ..Record::PLAIN }),
             fields: &[
                 text("name", 2),
                 number("arg", 6),
@@ -527,7 +527,7 @@ table! {
         AssignId = "DIAssignID" {
             code: 47,
             releases: since(16),
-            record: Some(Record { marks: 1, ..Record::PLAIN })
+            record: Some(Record { version_bits: 1, ..Record::PLAIN })
         },
         SubrangeType = "DISubrangeType" {
             code: 48,

@@ -12,7 +12,7 @@ pub struct MetadataKindRow {
     /// The releases that give it a meaning.
     pub releases: Releases,
     /// Whether it promises something of a loaded value, which is poison if the promise is broken.
-    pub is_fact_of_load: bool,
+    pub is_poison_generating: bool,
     /// Whether its `distinct` nodes identify something inside one function, so that a copy needs its own.
     pub is_local_identity: bool,
     /// Whether it makes a claim about the symbols that it lists, which `null` in their place would falsify.
@@ -23,7 +23,7 @@ impl MetadataKindRow {
     const DEFAULT: Self = Self {
         code: NO_CODE,
         releases: ALL,
-        is_fact_of_load: false,
+        is_poison_generating: false,
         is_local_identity: false,
         needs_its_symbols: false,
     };
@@ -36,20 +36,20 @@ table! {
         Tbaa = "tbaa" {},
         Prof = "prof" {},
         FpMath = "fpmath" {},
-        Range = "range" { is_fact_of_load: true },
+        Range = "range" { is_poison_generating: true },
         TbaaStruct = "tbaa.struct" {},
         InvariantLoad = "invariant.load" {},
         AliasScope = "alias.scope" { is_local_identity: true },
         NoAlias = "noalias" { is_local_identity: true },
         NonTemporal = "nontemporal" {},
         MemParallelLoopAccess = "llvm.mem.parallel_loop_access" { is_local_identity: true },
-        NonNull = "nonnull" { is_fact_of_load: true },
+        NonNull = "nonnull" { is_poison_generating: true },
         Dereferenceable = "dereferenceable" {},
         DereferenceableOrNull = "dereferenceable_or_null" {},
         MakeImplicit = "make.implicit" {},
         Unpredictable = "unpredictable" {},
         InvariantGroup = "invariant.group" {},
-        Align = "align" { is_fact_of_load: true },
+        Align = "align" { is_poison_generating: true },
         Loop = "llvm.loop" { is_local_identity: true },
         Type = "type" {},
         SectionPrefix = "section_prefix" {},

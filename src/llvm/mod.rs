@@ -24,8 +24,8 @@ mod types;
 
 pub use atomics::{AtomicOperation, Ordering};
 pub use attributes::{
-    ALLOC_KINDS, Argument, AttrKind, CAPTURE_COMPONENTS, CODE_SPACES, FP_CLASSES, LARGE_ALIGNMENTS, LARGEST_ALIGNMENT,
-    LARGEST_OLD_ALIGNMENT, NO_ELEMENT_COUNT, NamedBits, Place, Suits, UWTABLE_ASYNC, UWTABLE_SYNC,
+    ALLOC_KINDS, Argument, AttrKind, CAPTURE_COMPONENTS, FP_CLASSES, FUNCTION_ADDRESS_SPACES, LARGE_ALIGNMENTS,
+    LARGEST_ALIGNMENT, LARGEST_OLD_ALIGNMENT, NO_ELEMENT_COUNT, NamedBits, Place, Suits, UWTABLE_ASYNC, UWTABLE_SYNC,
 };
 pub use conventions::Convention;
 pub use debug_fields::{DebugFieldRow, Storage};
@@ -39,4 +39,4 @@ pub use release::{NEWEST_RELEASE, OLDEST_RELEASE, Releases};
 pub use symbols::{CodeModel, DllStorage, Linkage, Property, SelectionKind, ThreadLocalMode, UnnamedAddr, Visibility};
 pub(crate) use table::table;
 pub use table::{NO_CODE, Row};
-pub use types::{BYTE_TYPES, OPAQUE_POINTERS, Primitive, SCALABLE_VECTORS, TARGET_TYPES};
+pub use types::{BYTE_TYPES, OPAQUE_POINTERS, OWN_FLOAT_BITS, Primitive, SCALABLE_VECTORS, TARGET_TYPES};

@@ -41,7 +41,7 @@ impl Linkage {
     }
 
     /// Whether a later link may put a definition that behaves differently in its place.
-    pub(crate) fn is_replaceable(self) -> bool {
+    pub(crate) fn is_interposable(self) -> bool {
         matches!(
             self,
             Self::Weak | Self::Linkonce | Self::Common | Self::ExternWeak | Self::Appending

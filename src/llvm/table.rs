@@ -79,9 +79,10 @@ macro_rules! table {
 
             /// The first row that has a number.
             pub(crate) fn from_code(code: u64) -> Option<Self> {
-                // Every number of LLVM's tables is small, and the reader of bitcode asks often.
-                static BY_CODE: [Option<$name>; 128] = {
-                    let mut by_code = [None; 128];
+                // Every number of LLVM's tables is small, and the reader of bitcode asks often. Raise the length if a
+                // new row does not fit.
+                static BY_CODE: [Option<$name>; 256] = {
+                    let mut by_code = [None; 256];
                     let mut position = $name::ALL.len();
                     while position > 0 {
                         position -= 1;

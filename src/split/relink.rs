@@ -178,10 +178,10 @@ impl Repeats {
 
 /// Gives the rows of a list their third field, which LLVM before 9 lets them leave out.
 fn add_key_field(image: &mut Module, list: SymbolId) {
-    let Type::Array { len, element } = image.shape(image.symbols[list].ty) else {
+    let Type::Array { len, element } = image.resolved(image.symbols[list].ty) else {
         return;
     };
-    let Type::Struct { fields, .. } = image.shape(element) else {
+    let Type::Struct { fields, .. } = image.resolved(element) else {
         return;
     };
     let (&[priority, function], Some(initializer)) = (&image.pools[fields], image.symbols[list].initializer()) else {

@@ -76,15 +76,16 @@ fn unwrap_in(editor: &mut Editor, layout: &mut Layout) {
 
 /// The matrix in a class that holds nothing else.
 fn matrix_in(module: &Module, class: TypeId) -> Option<TypeId> {
-    let Type::Struct { fields, .. } = module.shape(class) else {
+    let Type::Struct { fields, .. } = module.resolved(class) else {
         return None;
     };
     let [only] = module.pools[fields] else { return None };
-    matches!(module.shape(only), Type::Target { name, .. } if module.pools.is(name, COOPERATIVE_MATRIX)).then_some(only)
+    matches!(module.resolved(only), Type::Target { name, .. } if module.pools.is(name, COOPERATIVE_MATRIX))
+        .then_some(only)
 }
 
 fn element_of(module: &Module, ty: TypeId) -> Option<(u64, TypeId)> {
-    if let Type::Array { len, element } = module.shape(ty) {
+    if let Type::Array { len, element } = module.resolved(ty) {
         Some((len, element))
     } else {
         None

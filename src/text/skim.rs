@@ -75,14 +75,17 @@ pub fn count_lines(text: &[u8], part: Range<usize>) -> u32 {
         return memchr::memchr_iter(b'\n', &text[part]).count() as u32;
     }
     let breaks = |at: usize| window(text, at).simd_eq(u8x16::splat(b'\n')).to_bitmask();
-    let whole_end = part.end - part.len() % 16;
-    let in_whole: u32 = (part.start..whole_end)
-        .step_by(16)
-        .map(breaks)
-        .filter(|&mask| mask != 0)
-        .map(u32::count_ones)
-        .sum();
-    in_whole + (breaks(whole_end) & ((1 << (part.len() % 16)) - 1)).count_ones()
+    // Most parts are one instruction. Looking at 64 bytes at once spares a loop whose length is hard to predict.
+    let mut count = 0;
+    for start in part.clone().step_by(64) {
+        let mut mask = 0;
+        for quarter in 0..4 {
+            mask |= u64::from(breaks(start + 16 * quarter)) << (16 * quarter);
+        }
+        let beyond_end = 64usize.saturating_sub(part.end - start);
+        count += (mask << beyond_end).count_ones();
+    }
+    count
 }
 
 /// How long the bare name is that `text` starts with. Mangled names run to hundreds of bytes.

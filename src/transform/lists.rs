@@ -18,7 +18,7 @@ pub fn retain_rows(module: &mut Module, list: &str, keep: impl Fn(&Module, &Oper
 
 /// Gives an array variable other rows, and the length to match.
 pub fn set_rows(module: &mut Module, id: SymbolId, rows: &[Operand]) {
-    let Type::Array { element, .. } = module.shape(module.symbols[id].ty) else {
+    let Type::Array { element, .. } = module.resolved(module.symbols[id].ty) else {
         return;
     };
     let ty = module.pools.ty(Type::Array {

@@ -58,7 +58,7 @@ impl Verifier<'_> {
 
     fn compound(&mut self, operand: Operand, constant: Constant) -> Checked {
         let (module, pools) = (self.module, &self.module.pools);
-        let shape = module.shape(operand.value_type());
+        let shape = module.resolved(operand.value_type());
         let fits = match constant {
             Constant::Float(float) if shape == Type::Primitive(float.format) => true,
             Constant::Float(float)
@@ -107,7 +107,7 @@ impl Verifier<'_> {
                 );
                 return self.expression(operand, flags, view, &pools[operands]);
             }
-            Constant::BlockAddress { .. } | Constant::Marked { .. } | Constant::Asm { .. } => {
+            Constant::BlockAddress { .. } | Constant::WrappedSymbol { .. } | Constant::Asm { .. } => {
                 matches!(shape, Type::Pointer { .. })
             }
             Constant::Bundle { .. } | Constant::AsMetadata(_) | Constant::Node { .. } | Constant::Operator { .. } => {
@@ -119,7 +119,7 @@ impl Verifier<'_> {
 
     fn aggregate(&mut self, whole: Operand, kind: Aggregate, elements: &[Operand]) -> Checked {
         let (module, ty) = (self.module, whole.value_type());
-        let len = match (module.shape(ty), kind) {
+        let len = match (module.resolved(ty), kind) {
             (Type::Array { len, .. }, Aggregate::Array)
             | (
                 Type::Vector {

@@ -91,7 +91,7 @@ impl Verifier<'_> {
     }
 
     fn is_empty_aggregate(&self, ty: TypeId) -> bool {
-        matches!(self.module.shape(ty), Type::Struct { .. } | Type::Array { .. })
+        matches!(self.module.resolved(ty), Type::Struct { .. } | Type::Array { .. })
             && self.module.member_type(ty, 0).is_none()
     }
 

@@ -160,7 +160,7 @@ impl ConstantBuilder<'_, '_> {
     }
 
     fn build(&mut self) -> Fallible<Value> {
-        let (record, ty, shape) = (self.record, self.ty, self.reader.module.shape(self.ty));
+        let (record, ty, shape) = (self.record, self.ty, self.reader.module.resolved(self.ty));
         let pools = &mut self.reader.module.pools;
         match record.code {
             codes::CST_CODE_NULL if shape == Type::Primitive(Primitive::Token) => Ok(Value::Keyword(Keyword::None)),
@@ -215,7 +215,7 @@ impl ConstantBuilder<'_, '_> {
                     "dso_local_equivalent"
                 });
                 let symbol = self.at(1)?.value;
-                Ok(self.reader.pools().constant(Constant::Marked { word, symbol }))
+                Ok(self.reader.pools().constant(Constant::WrappedSymbol { word, symbol }))
             }
             codes::CST_CODE_INLINEASM => self.asm(record.from(1)),
             codes::CST_CODE_INLINEASM_OLD2 | codes::CST_CODE_INLINEASM_OLD3 => self.asm(record.from(0)),

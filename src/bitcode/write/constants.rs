@@ -287,7 +287,7 @@ impl RecordBuilder<'_, '_> {
                 self.numbers([block.ok_or_else(|| refused("the address of a block that is gone"))?]);
                 Ok(codes::CST_CODE_BLOCKADDRESS)
             }
-            Constant::Marked { word, symbol } => {
+            Constant::WrappedSymbol { word, symbol } => {
                 self.symbol(symbol)?;
                 Ok(if pools.is(word, "no_cfi") {
                     codes::CST_CODE_NO_CFI_VALUE

@@ -39,7 +39,7 @@ impl Layout {
     fn new(pools: &Pools, release: u8, kind: DebugNode, version: RecordVersion) -> Self {
         let mut layout = Self {
             fields: Vec::new(),
-            empty: vec![kind.record(version).map_or(0, |record| record.marks)],
+            empty: vec![kind.record(version).map_or(0, |record| record.version_bits)],
         };
         for row in kind.row().fields {
             let Some(operand) = row.operand_in(version) else {

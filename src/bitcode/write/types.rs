@@ -75,7 +75,7 @@ impl<'a> TypeTable<'a> {
                 self.numbers[ty.index()] = Some(self.intern(record));
             } else if !is_named || self.begun_names.insert(ty) {
                 stack.push((ty, true));
-                stack.extend(self.members(self.module.shape(ty)).map(|member| (member, false)));
+                stack.extend(self.members(self.module.resolved(ty)).map(|member| (member, false)));
             }
         }
         self.number(outermost)

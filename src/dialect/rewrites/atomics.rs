@@ -80,7 +80,7 @@ pub fn convert(conversion: &mut Conversion) -> Outcome {
         |builder, id| {
             let (inst, release) = (builder.editor.inst(id), builder.release);
             let ty = accessed_type(builder.editor.function(), &inst);
-            let size = layout.of(builder.editor.module, ty).map_or(0, |shape| shape.stored);
+            let size = layout.of(builder.editor.module, ty).map_or(0, |shape| shape.store_size);
             let Some(atomic) = inst.atomic() else { return Ok(()) };
             if release < ALIGNMENT_SINCE && matches!(inst.opcode, Opcode::AtomicRmw | Opcode::CmpXchg) {
                 if inst.alignment().is_some_and(|align| align < size) {
@@ -105,7 +105,7 @@ pub fn convert(conversion: &mut Conversion) -> Outcome {
     )
 }
 
-/// Says an atomic access of `size` bytes with integers and the oldest operations.
+/// Rewrites an atomic access of `size` bytes with integer types and the operations that LLVM 7 has.
 pub fn expand(builder: &mut Builder, id: InstId, size: u64) -> Option<()> {
     let inst = builder.editor.inst(id);
     let width = u32::try_from(size).ok().filter(|size| (1..=16).contains(size))? * 8;
@@ -158,7 +158,7 @@ pub fn expand(builder: &mut Builder, id: InstId, size: u64) -> Option<()> {
                 as_integer(builder, new, integer)?,
             );
             let outcome = builder.insert_with(View::CmpXchg { pointer, expected, new }, inst.qualifiers());
-            let (old, has_succeeded) = (builder.member(outcome, 0), builder.member(outcome, 1));
+            let (old, has_succeeded) = (builder.extract_value(outcome, 0), builder.extract_value(outcome, 1));
             let (old, result) = (
                 from_integer(builder, old, ty)?,
                 ValueType::Exchanged(ty).intern(builder.pools()),
@@ -173,9 +173,9 @@ pub fn expand(builder: &mut Builder, id: InstId, size: u64) -> Option<()> {
 
 /// The intrinsic that NVPTX has for an operation. It has no ordering, as the back ends give `atomicrmw` none.
 fn nvvm_intrinsic(builder: &Builder, atomic: Atomic, value: Operand) -> Option<Intrinsic> {
-    let is_unordered = matches!(atomic.ordering, Ordering::Monotonic | Ordering::SeqCst);
+    let needs_no_fence = matches!(atomic.ordering, Ordering::Monotonic | Ordering::SeqCst);
     match (atomic.operation?, value.value_type()) {
-        _ if builder.family != &NVPTX || !is_unordered => None,
+        _ if builder.family != &NVPTX || !needs_no_fence => None,
         (AtomicOperation::FAdd, TypeId::FLOAT) if builder.release < 9 => Some(Intrinsic::NvvmAtomicLoadAddF32),
         (AtomicOperation::FAdd, TypeId::DOUBLE) if builder.release < 9 => Some(Intrinsic::NvvmAtomicLoadAddF64),
         (AtomicOperation::UIncWrap, TypeId::I32) => Some(Intrinsic::NvvmAtomicLoadInc32),
@@ -241,8 +241,8 @@ fn exchange_loop(builder: &mut Builder, id: InstId, update: Update) -> Option<Op
     let new = as_integer(builder, new, integer)?;
     let outcome = builder.insert_with(View::CmpXchg { pointer, expected, new }, exchange);
     builder.editor.defining(retry.next);
-    builder.member(outcome, 0);
-    let has_succeeded = builder.member(outcome, 1);
+    builder.extract_value(outcome, 0);
+    let has_succeeded = builder.extract_value(outcome, 1);
     retry.end(builder, has_succeeded);
     Some(old)
 }
@@ -304,10 +304,10 @@ fn updated(builder: &mut Builder, operation: AtomicOperation, old: Operand, valu
         Xor => builder.binary(Opcode::Xor, old, value),
         FAdd => builder.binary(Opcode::FAdd, old, value),
         FSub => builder.binary(Opcode::FSub, old, value),
-        Max => builder.pick(IntPredicate::Sgt, old, value),
-        Min => builder.pick(IntPredicate::Slt, old, value),
-        UMax => builder.pick(IntPredicate::Ugt, old, value),
-        UMin => builder.pick(IntPredicate::Ult, old, value),
+        Max => builder.compare_and_select(IntPredicate::Sgt, old, value),
+        Min => builder.compare_and_select(IntPredicate::Slt, old, value),
+        UMax => builder.compare_and_select(IntPredicate::Ugt, old, value),
+        UMin => builder.compare_and_select(IntPredicate::Ult, old, value),
         FMax => builder.math(Intrinsic::Maxnum, &[old, value])?,
         FMin => builder.math(Intrinsic::Minnum, &[old, value])?,
         FMaximum => floats::extreme(builder, Intrinsic::Maximum, old, value)?,
@@ -316,20 +316,20 @@ fn updated(builder: &mut Builder, operation: AtomicOperation, old: Operand, valu
         FMinimumNum => floats::extreme(builder, Intrinsic::Minimumnum, old, value)?,
         Nand => {
             let both = builder.binary(Opcode::And, old, value);
-            builder.with_number(Opcode::Xor, both, -1)
+            builder.binary_with_int(Opcode::Xor, both, -1)
         }
         UIncWrap => {
             let (wraps, next) = (
                 builder.compare(IntPredicate::Uge, old, value),
-                builder.with_number(Opcode::Add, old, 1),
+                builder.binary_with_int(Opcode::Add, old, 1),
             );
             let zero = builder.int(old.value_type(), 0);
             builder.select(wraps, zero, next)
         }
         UDecWrap => {
             // Zero less one is above any limit but the greatest, which it then equals.
-            let previous = builder.with_number(Opcode::Sub, old, 1);
-            builder.pick(IntPredicate::Ult, previous, value)
+            let previous = builder.binary_with_int(Opcode::Sub, old, 1);
+            builder.compare_and_select(IntPredicate::Ult, previous, value)
         }
         USubCond | USubSat => {
             let (fits, difference) = (

@@ -9,7 +9,7 @@ use crate::llvm::intrinsics::Intrinsic;
 /// to where it does. Before, that was undefined behaviour.
 const POISON_SINCE: u8 = 17;
 const SCOPE_DECLARATIONS_SINCE: u8 = 12;
-/// The kinds that [`Sieve::drops`] may drop.
+/// The kinds that [`DropRules::drops`] may drop.
 const KINDS: [MetadataKind; 7] = [
     MetadataKind::Range,
     MetadataKind::NonNull,
@@ -20,14 +20,14 @@ const KINDS: [MetadataKind; 7] = [
     MetadataKind::NoAlias,
 ];
 
-struct Sieve {
+struct DropRules {
     release: u8,
     loses_load_facts: bool,
     /// Without the calls that declare them, scopes would be wrong once a loop is unrolled.
     loses_scopes: bool,
 }
 
-impl Sieve {
+impl DropRules {
     fn drops(&self, module: &Module, function: &Function, inst: &Inst, attached: &Attachment) -> bool {
         let fields = || module.fields(attached.node).iter().map(|field| field.value);
         let is_unsafe_fact = || {
@@ -40,7 +40,7 @@ impl Sieve {
         let Some(kind) = attached.known_kind(&module.pools) else {
             return false;
         };
-        if kind.row().is_fact_of_load && is_unsafe_fact() {
+        if kind.row().is_poison_generating && is_unsafe_fact() {
             return true;
         }
         match kind {
@@ -65,10 +65,11 @@ fn gives_vector(module: &Module, view: View) -> bool {
     }
 }
 
+/// Drops the attachments that the target would refuse, or would take as a stronger promise than the source made.
 pub fn lower(conversion: &mut Conversion) -> Outcome {
     let (module, release) = (&mut *conversion.module, conversion.release);
     if release < 19 {
-        forget_origins_of_weights(module);
+        drop_expected_from_branch_weights(module);
     }
     if conversion.source_release <= release
         || !KINDS
@@ -77,7 +78,7 @@ pub fn lower(conversion: &mut Conversion) -> Outcome {
     {
         return Ok(());
     }
-    let sieve = Sieve {
+    let rules = DropRules {
         release,
         loses_load_facts: release < POISON_SINCE && conversion.source_release >= POISON_SINCE,
         loses_scopes: release < SCOPE_DECLARATIONS_SINCE
@@ -90,12 +91,12 @@ pub fn lower(conversion: &mut Conversion) -> Outcome {
             function
                 .attachments(inst)
                 .iter()
-                .any(|attached| sieve.drops(module, function, inst, attached))
+                .any(|attached| rules.drops(module, function, inst, attached))
         },
         |builder, id| {
             let (module, function) = (&*builder.editor.module, builder.editor.function());
             let attachments = function.attachments(&function[id]).iter();
-            let dropped = attachments.filter(|attached| sieve.drops(module, function, &function[id], attached));
+            let dropped = attachments.filter(|attached| rules.drops(module, function, &function[id], attached));
             let kinds: Vec<MetadataKind> = dropped
                 .filter_map(|attached| attached.known_kind(&module.pools))
                 .collect();
@@ -106,7 +107,7 @@ pub fn lower(conversion: &mut Conversion) -> Outcome {
 }
 
 /// Takes `!"expected"` out of branch weights.
-fn forget_origins_of_weights(module: &mut Module) {
+fn drop_expected_from_branch_weights(module: &mut Module) {
     let [Some(weights), Some(origin)] =
         ["branch_weights", "expected"].map(|text| module.pools.find_str(text).map(Value::MetadataString))
     else {

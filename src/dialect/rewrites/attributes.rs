@@ -7,7 +7,7 @@ use crate::dialect::walks::for_each_symbol;
 use crate::ir::{
     AddrSpace, Attr, AttrKind, Attrs, Detail, IdSet, MemoryEffects, Module, NEWEST_RELEASE, Pools, Symbol,
 };
-use crate::llvm::{CODE_SPACES, LARGE_ALIGNMENTS, LARGEST_OLD_ALIGNMENT, Place, Releases};
+use crate::llvm::{FUNCTION_ADDRESS_SPACES, LARGE_ALIGNMENTS, LARGEST_OLD_ALIGNMENT, Place, Releases};
 
 /// What `null_pointer_is_valid` was before LLVM had a row for it.
 const OLD_NULL_IS_VALID: &str = "null-pointer-is-valid";
@@ -24,12 +24,12 @@ fn releases_of(pools: &Pools, place: Place, attr: Attr) -> Releases {
         }
         Attr::Int(AttrKind::Alignment, bytes) if bytes > LARGEST_OLD_ALIGNMENT => LARGE_ALIGNMENTS,
         Attr::Int(AttrKind::UwTable, _) => UNWIND_TABLE_KINDS,
-        // The last release that has `nocapture` reads this one too, but its optimizer only uses `nocapture`.
+        // The last release that has `nocapture` reads `captures` too, but its optimizer only uses `nocapture`.
         Attr::Int(AttrKind::Captures, _) => Releases::since(AttrKind::NoCapture.row().releases.last + 1),
-        Attr::AddrSpace(_) => CODE_SPACES,
+        Attr::AddrSpace(_) => FUNCTION_ADDRESS_SPACES,
         Attr::Memory(effects) => effects.releases(),
         Attr::Text(property, _) | Attr::Data(property, _) => property.row().releases,
-        // The rewrites for pointers drop this one, and those for NVVM may turn that one into an annotation.
+        // The rewrites for pointers drop `elementtype`, and those for NVVM may turn `alignstack` into an annotation.
         _ if attr.is_any(&[AttrKind::ElementType, AttrKind::StackAlignment]) => Releases::ALL,
         // The tables know the word, so its arguments are newer than they are.
         Attr::Unknown(..) if pools.named_kind(attr).is_some() => Releases::since(NEWEST_RELEASE + 1),
@@ -40,7 +40,7 @@ fn releases_of(pools: &Pools, place: Place, attr: Attr) -> Releases {
 pub fn releases(module: &Module, survey: &Survey) -> Releases {
     Releases::common(
         survey
-            .words(&module.pools)
+            .attributes(&module.pools)
             .map(|(place, attr)| releases_of(&module.pools, place, attr)),
     )
 }
@@ -109,7 +109,7 @@ fn convert_list(conversion: &mut Conversion, place: Place, list: Attrs) -> Resul
 /// The lists that change.
 #[derive(Default)]
 struct Changes {
-    /// Most lists do not, and this is quicker to ask.
+    /// The lists that change in any place. Most lists do not, and this set is quicker to ask than `lists`.
     changed: IdSet<Attrs>,
     lists: HashMap<(Place, Attrs), Attrs>,
 }
@@ -213,18 +213,19 @@ fn user_of_group(conversion: &Conversion, attrs: Attrs) -> crate::dialect::surve
 pub fn has_stack_alignments(module: &Module, survey: &Survey) -> bool {
     let pools = &module.pools;
     survey
-        .words(pools)
+        .attributes(pools)
         .any(|(place, attr)| place != Place::Function && attr.is(AttrKind::StackAlignment))
 }
 
 /// Whether a result has `alignstack`, which came later there.
 pub fn has_aligned_results(module: &Module, survey: &Survey) -> bool {
     survey
-        .words(&module.pools)
+        .attributes(&module.pools)
         .any(|(place, attr)| place == Place::Result && attr.is(AttrKind::StackAlignment))
 }
 
-/// Refuses those that have not become NVVM annotations.
+/// Fails on an `alignstack` in a place where the target has none. It surveys the module again, because earlier rows
+/// may have turned some into NVVM annotations.
 pub fn refuse_stack_alignments(conversion: &mut Conversion) -> Outcome {
     let left = Survey::of(conversion.module, conversion.threads);
     let pools = &conversion.module.pools;

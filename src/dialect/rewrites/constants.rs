@@ -1,6 +1,8 @@
-//! Constants that came, and constant expressions that went.
+//! Constants that older releases lack, and constant expressions that newer releases removed.
 
-use super::expressions::{Removed, expand_in_code, initialize_at_start, releases_in_constants, removed_from_constants};
+use super::expressions::{
+    Removed, expand_in_code, move_initializers_to_constructors, releases_in_constants, removed_from_constants,
+};
 use crate::collections::HashMap;
 use crate::dialect::conversion::{Conversion, Outcome, Unsupported};
 use crate::dialect::substitution::substitute;
@@ -14,12 +16,12 @@ use crate::transform::Folder;
 
 const POISON_SINCE: u8 = 12;
 /// The last release in which `inrange` marks an index.
-const LAST_MARKED_INDEX: u8 = 18;
+const LAST_INRANGE_ON_INDEX: u8 = 18;
 
 /// The word and the first release of a constant that older ones have nothing like.
-fn essential(pools: &Pools, constant: Constant) -> Option<(String, u8)> {
+fn without_older_form(pools: &Pools, constant: Constant) -> Option<(String, u8)> {
     match constant {
-        Constant::Marked { word, .. } => Some((
+        Constant::WrappedSymbol { word, .. } => Some((
             string::lossy(&pools[word]),
             if pools.is(word, "no_cfi") { 14 } else { 13 },
         )),
@@ -37,7 +39,7 @@ fn essential(pools: &Pools, constant: Constant) -> Option<(String, u8)> {
 }
 
 fn releases_of(pools: &Pools, constant: Constant) -> Releases {
-    let mut releases = essential(pools, constant).map_or(Releases::ALL, |(_, since)| Releases::since(since));
+    let mut releases = without_older_form(pools, constant).map_or(Releases::ALL, |(_, since)| Releases::since(since));
     if let Constant::Expr {
         opcode,
         flags,
@@ -50,10 +52,10 @@ fn releases_of(pools: &Pools, constant: Constant) -> Releases {
             .and(releases_in_constants(opcode))
             .and(flags.releases_on(opcode));
         if pools.has_attr(attrs, &[AttrKind::InRange]) {
-            releases = releases.and(Releases::since(LAST_MARKED_INDEX + 1));
+            releases = releases.and(Releases::since(LAST_INRANGE_ON_INDEX + 1));
         }
         if pools[operands].iter().any(|operand| !operand.attrs.is_empty()) {
-            releases = releases.and(Releases::until(LAST_MARKED_INDEX));
+            releases = releases.and(Releases::until(LAST_INRANGE_ON_INDEX));
         }
     }
     releases
@@ -76,7 +78,7 @@ pub fn releases(module: &Module, survey: &Survey) -> Releases {
 pub fn convert(conversion: &mut Conversion) -> Outcome {
     let (pools, release) = (&conversion.module.pools, conversion.release);
     for (&id, &user) in &conversion.survey.constants {
-        if let Some((word, since)) = essential(pools, pools[id]).filter(|(_, since)| release < *since) {
+        if let Some((word, since)) = without_older_form(pools, pools[id]).filter(|(_, since)| release < *since) {
             return Err(conversion.refusal(user, Unsupported::since(since, format!("this `{word}` constant"))));
         }
     }
@@ -85,7 +87,7 @@ pub fn convert(conversion: &mut Conversion) -> Outcome {
         conversion.module,
         Respelling {
             release,
-            keeps_marks: release <= LAST_MARKED_INDEX,
+            keeps_inrange_on_indices: release <= LAST_INRANGE_ON_INDEX,
         },
         conversion.threads,
     );
@@ -94,19 +96,19 @@ pub fn convert(conversion: &mut Conversion) -> Outcome {
     }
     fold_numbers(conversion);
     let removed = Removed::new(&conversion.module.pools, release);
-    initialize_at_start(conversion, &removed);
+    move_initializers_to_constructors(conversion, &removed);
     expand_in_code(conversion, &removed, Err)?;
     for (id, symbol) in conversion.module.symbols.iter() {
         if let Some(opcode) = removed.in_header(&conversion.module.pools, symbol) {
             return Err(conversion.refusal(Some(id), removed_from_constants(opcode)));
         }
     }
-    // Only metadata can have any now.
-    substitute(conversion.module, ForgetRemoved { release }, conversion.threads);
+    // Any removed expression that is left is in metadata, where `undef` can stand for it.
+    substitute(conversion.module, RemovedAsUndef { release }, conversion.threads);
     Ok(())
 }
 
-/// Makes instructions of the constant expressions in code that any release lacks, and drops the marks on indices.
+/// Makes instructions of the constant expressions in code that any release lacks, and drops `inrange` from indices.
 pub fn expand_for_every_release(conversion: &mut Conversion) -> Outcome {
     if releases(conversion.module, &conversion.survey).last >= NEWEST_RELEASE {
         return Ok(());
@@ -115,7 +117,7 @@ pub fn expand_for_every_release(conversion: &mut Conversion) -> Outcome {
         conversion.module,
         Respelling {
             release: u8::MAX,
-            keeps_marks: false,
+            keeps_inrange_on_indices: false,
         },
         conversion.threads,
     );
@@ -184,7 +186,7 @@ impl Mapping for Folded {
 
 struct Respelling {
     release: u8,
-    keeps_marks: bool,
+    keeps_inrange_on_indices: bool,
 }
 
 impl Mapping for Respelling {
@@ -210,10 +212,10 @@ impl Mapping for Respelling {
         };
         let mut operands = pools[operands].to_vec();
         let flags = flags.for_release(opcode, self.release);
-        if self.release <= LAST_MARKED_INDEX {
+        if self.release <= LAST_INRANGE_ON_INDEX {
             attrs = pools.without_attrs(attrs, &[AttrKind::InRange]);
         }
-        if !self.keeps_marks {
+        if !self.keeps_inrange_on_indices {
             operands.iter_mut().for_each(|operand| *operand = operand.plain());
         }
         match (opcode, &operands[..]) {
@@ -245,7 +247,7 @@ pub fn negative_zero(pools: &mut Pools, like: Operand) -> Option<Operand> {
     let Type::Primitive(format) = pools[scalar] else {
         return None;
     };
-    // A pair of doubles has the greater one in its low half.
+    // A `ppc_fp128` is two doubles, and takes its sign from the one in the low 64 bits.
     let sign = if format == Primitive::PpcFp128 {
         63
     } else {
@@ -257,15 +259,15 @@ pub fn negative_zero(pools: &mut Pools, like: Operand) -> Option<Operand> {
     });
     let lanes = pools
         .lanes(ty)
-        .and_then(|lanes| pools.repeated(lanes.len, Operand::typed(scalar, zero)));
+        .and_then(|lanes| pools.splat(lanes.len, Operand::typed(scalar, zero)));
     Some(Operand::typed(ty, lanes.unwrap_or(zero)))
 }
 
-struct ForgetRemoved {
+struct RemovedAsUndef {
     release: u8,
 }
 
-impl Mapping for ForgetRemoved {
+impl Mapping for RemovedAsUndef {
     fn constant(&mut self, constant: Constant, pools: &mut Pools) -> Value {
         match constant {
             Constant::Expr { opcode, .. } if releases_in_constants(opcode).last < self.release => {

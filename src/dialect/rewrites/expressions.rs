@@ -184,7 +184,8 @@ struct Terminators {
 
 impl Terminators {
     fn of(&mut self, builder: &Builder, block: Value) -> Option<InstId> {
-        if self.function.replace(builder.editor.symbol) != self.function {
+        if self.function != Some(builder.editor.symbol) {
+            self.function = Some(builder.editor.symbol);
             self.by_label.clear();
             let mut label = Value::Nothing;
             for id in builder.editor.ids() {
@@ -200,6 +201,8 @@ impl Terminators {
     }
 }
 
+/// Turns the `removed` expressions in function bodies into instructions. Where there is no place for those,
+/// `if_impossible` decides: it returns the error, or `Ok` to leave the expression as it is.
 pub fn expand_in_code(
     conversion: &mut Conversion,
     removed: &Removed,
@@ -274,7 +277,7 @@ fn expand_incoming(
 }
 
 /// Has a constructor store each initializer that is no longer a constant.
-pub fn initialize_at_start(conversion: &mut Conversion, removed: &Removed) {
+pub fn move_initializers_to_constructors(conversion: &mut Conversion, removed: &Removed) {
     let module = &mut *conversion.module;
     let is_computed = |&id: &SymbolId| {
         let symbol = &module.symbols[id];
@@ -288,17 +291,18 @@ pub fn initialize_at_start(conversion: &mut Conversion, removed: &Removed) {
     if variables.is_empty() {
         return;
     }
-    // A link drops a constructor along with its key, so a variable that may lose one needs a constructor of its own.
+    // A link may keep another module's definition of a variable. Such a variable gets its own constructor and is that
+    // constructor's key in `llvm.global_ctors`, so that the link drops both together.
     let mut by_key: IndexMap<Option<SymbolId>, Vec<SymbolId>> = IndexMap::default();
     for &id in &variables {
         let symbol = &module.symbols[id];
-        let may_lose = match symbol.linkage {
+        let may_be_replaced = match symbol.linkage {
             _ if symbol.comdat(&module.pools).is_some() => true,
             Linkage::Private | Linkage::Internal => false,
             Linkage::External => conversion.is_linked_later,
             _ => true,
         };
-        by_key.entry(may_lose.then_some(id)).or_default().push(id);
+        by_key.entry(may_be_replaced.then_some(id)).or_default().push(id);
     }
     let mut constructors = Vec::new();
     for (key, variables) in by_key {
@@ -328,7 +332,7 @@ fn store_initializers(module: &mut Module, variables: &[SymbolId]) -> SymbolId {
                 editor.module.symbols[id].ty,
                 Operand::typed(editor.module.address_type(id), Value::Symbol(id)),
             );
-            let zero = editor.module.pools.zero(editor.module.shape(ty));
+            let zero = editor.module.pools.zero(editor.module.resolved(ty));
             let align = editor
                 .module
                 .pools
@@ -370,7 +374,7 @@ fn add_first_constructors(module: &mut Module, constructors: &[Constructor]) {
         module.symbols[id].linkage = Linkage::Appending;
         id
     });
-    let Type::Array { element, .. } = module.shape(module.symbols[list].ty) else {
+    let Type::Array { element, .. } = module.resolved(module.symbols[list].ty) else {
         return;
     };
     let mut rows = Vec::new();

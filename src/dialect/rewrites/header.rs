@@ -1,4 +1,4 @@
-//! The data layout, the module flags, and other words of the top level.
+//! The data layout, the module flags, `deplibs` and the selection kinds of comdats.
 
 use crate::dialect::conversion::{Conversion, Outcome, Unsupported};
 use crate::dialect::survey::Survey;
@@ -114,8 +114,10 @@ pub fn change_layout(conversion: &mut Conversion, data_layout: DataLayout) -> Ou
     }
     let (module, mut new) = (&*conversion.module, Layout::new(conversion.module));
     for (&ty, &user) in &conversion.survey.types {
-        let moves = matches!(module.shape(ty), Type::Struct { .. }) && old.fields(module, ty) != new.fields(module, ty);
-        if moves || old.of(module, ty).map(|shape| shape.size) != new.of(module, ty).map(|shape| shape.size) {
+        let moves =
+            matches!(module.resolved(ty), Type::Struct { .. }) && old.fields(module, ty) != new.fields(module, ty);
+        if moves || old.of(module, ty).map(|shape| shape.alloc_size) != new.of(module, ty).map(|shape| shape.alloc_size)
+        {
             let what = format!("the layout of the type `{}`", spell_type(module, ty));
             return Err(conversion.refusal(
                 user,
@@ -126,58 +128,58 @@ pub fn change_layout(conversion: &mut Conversion, data_layout: DataLayout) -> Ou
     Ok(())
 }
 
-// The merge rules of module flags.
+// The merge behaviors of module flags.
 const ERROR: i32 = 1;
 const MAX: i32 = 7;
 const MIN: i32 = 8;
 const MIN_SINCE: u8 = 15;
 
-/// A module flag whose merge rule a release changed.
-struct RuleChange {
+/// A module flag whose merge behavior a release changed.
+struct BehaviorChange {
     key: &'static str,
     since: u8,
     old: i32,
     new: i32,
 }
 
-const RULE_CHANGES: [RuleChange; 7] = [
-    RuleChange {
+const BEHAVIOR_CHANGES: [BehaviorChange; 7] = [
+    BehaviorChange {
         key: "PIC Level",
         since: 7,
         old: ERROR,
         new: MAX,
     },
-    RuleChange {
+    BehaviorChange {
         key: "PIE Level",
         since: 7,
         old: ERROR,
         new: MAX,
     },
-    RuleChange {
+    BehaviorChange {
         key: "PIC Level",
         since: 16,
         old: MAX,
         new: MIN,
     },
-    RuleChange {
+    BehaviorChange {
         key: "branch-target-enforcement",
         since: 15,
         old: ERROR,
         new: MIN,
     },
-    RuleChange {
+    BehaviorChange {
         key: "sign-return-address",
         since: 15,
         old: ERROR,
         new: MIN,
     },
-    RuleChange {
+    BehaviorChange {
         key: "sign-return-address-all",
         since: 15,
         old: ERROR,
         new: MIN,
     },
-    RuleChange {
+    BehaviorChange {
         key: "sign-return-address-with-bkey",
         since: 15,
         old: ERROR,
@@ -199,16 +201,16 @@ const KEY_CHANGES: [KeyChange; 1] = [KeyChange {
 }];
 
 #[derive(Clone, Copy, PartialEq)]
-struct Flag<'a> {
-    rule: i32,
+struct ModuleFlag<'a> {
+    behavior: i32,
     key: &'a str,
 }
 
-impl<'a> Flag<'a> {
+impl<'a> ModuleFlag<'a> {
     fn read(module: &'a Module, row: Value) -> Option<Self> {
         let [
             Field {
-                value: Value::Int(rule),
+                value: Value::Int(behavior),
                 ..
             },
             key,
@@ -218,21 +220,23 @@ impl<'a> Flag<'a> {
             return None;
         };
         Some(Self {
-            rule,
+            behavior,
             key: std::str::from_utf8(module.metadata_string(key.value)?).ok()?,
         })
     }
 
     fn releases(self) -> Releases {
-        let mut releases = if self.rule == MIN {
+        let mut releases = if self.behavior == MIN {
             Releases::since(MIN_SINCE)
         } else {
             Releases::ALL
         };
-        for RuleChange { since, old, new, .. } in RULE_CHANGES.into_iter().filter(|change| change.key == self.key) {
-            if self.rule == old {
+        for BehaviorChange { since, old, new, .. } in
+            BEHAVIOR_CHANGES.into_iter().filter(|change| change.key == self.key)
+        {
+            if self.behavior == old {
                 releases = releases.and(Releases::until(since - 1));
-            } else if self.rule == new {
+            } else if self.behavior == new {
                 releases = releases.and(Releases::since(since));
             }
         }
@@ -247,14 +251,16 @@ impl<'a> Flag<'a> {
     }
 
     fn in_release(mut self, release: u8) -> Self {
-        for RuleChange { since, old, new, .. } in RULE_CHANGES.into_iter().filter(|change| change.key == self.key) {
-            if [old, new].contains(&self.rule) && (release < since || self.rule == old) {
-                self.rule = if release < since { old } else { new };
+        for BehaviorChange { since, old, new, .. } in
+            BEHAVIOR_CHANGES.into_iter().filter(|change| change.key == self.key)
+        {
+            if [old, new].contains(&self.behavior) && (release < since || self.behavior == old) {
+                self.behavior = if release < since { old } else { new };
             }
         }
-        if self.rule == MIN && release < MIN_SINCE {
-            // A link that would have taken the lower value now stops.
-            self.rule = ERROR;
+        if self.behavior == MIN && release < MIN_SINCE {
+            // `Error` is the safe stand-in for `Min`: a link of different values fails, and never picks the wrong one.
+            self.behavior = ERROR;
         }
         for KeyChange { since, old, new } in KEY_CHANGES {
             if [old, new].contains(&self.key) {
@@ -270,8 +276,8 @@ pub fn flag_releases(module: &Module, _: &Survey) -> Releases {
         module
             .rows(Module::FLAGS)
             .iter()
-            .filter_map(|&row| Flag::read(module, row))
-            .map(Flag::releases),
+            .filter_map(|&row| ModuleFlag::read(module, row))
+            .map(ModuleFlag::releases),
     )
 }
 
@@ -279,11 +285,11 @@ pub fn convert_flags(conversion: &mut Conversion) -> Outcome {
     let module = &mut *conversion.module;
     let mut rows = Vec::new();
     for row in module.rows(Module::FLAGS).to_vec() {
-        let old = Flag::read(module, row);
+        let old = ModuleFlag::read(module, row);
         let new = old
             .map(|flag| flag.in_release(conversion.release))
             .filter(|&new| Some(new) != old);
-        let (Some(new), &[rule, _, value]) = (new, module.fields(row)) else {
+        let (Some(new), &[behavior, _, value]) = (new, module.fields(row)) else {
             rows.push(row);
             continue;
         };
@@ -291,14 +297,18 @@ pub fn convert_flags(conversion: &mut Conversion) -> Outcome {
         if old.is_some_and(|old| old.key != new.key) && module.flag(new.key).is_some() {
             continue;
         }
-        let (rule, key) = (
+        let (behavior, key) = (
             Field {
-                value: Value::Int(new.rule),
-                ..rule
+                value: Value::Int(new.behavior),
+                ..behavior
             },
             new.key.to_owned(),
         );
-        let fields = [rule, Field::bare(Value::MetadataString(module.pools.str(key))), value];
+        let fields = [
+            behavior,
+            Field::bare(Value::MetadataString(module.pools.str(key))),
+            value,
+        ];
         match row {
             Value::Node(id) => module.nodes[id].fields = fields.into(),
             _ => {
@@ -323,11 +333,11 @@ fn respell_selection(module: &mut Module, from: SelectionKind, to: SelectionKind
     }
 }
 
-pub fn has_old_words(module: &Module, _: &Survey) -> bool {
+pub fn has_deplibs_or_noduplicates(module: &Module, _: &Survey) -> bool {
     module.dependent_libraries.is_some() || has_selection(module, SelectionKind::NoDuplicates)
 }
 
-pub fn upgrade_words(conversion: &mut Conversion) -> Outcome {
+pub fn upgrade_deplibs_and_noduplicates(conversion: &mut Conversion) -> Outcome {
     conversion.module.dependent_libraries = None;
     respell_selection(
         conversion.module,
@@ -337,11 +347,11 @@ pub fn upgrade_words(conversion: &mut Conversion) -> Outcome {
     Ok(())
 }
 
-pub fn has_new_selection(module: &Module, _: &Survey) -> bool {
+pub fn has_nodeduplicate(module: &Module, _: &Survey) -> bool {
     has_selection(module, SelectionKind::NoDeduplicate)
 }
 
-pub fn lower_selection(conversion: &mut Conversion) -> Outcome {
+pub fn lower_nodeduplicate(conversion: &mut Conversion) -> Outcome {
     respell_selection(
         conversion.module,
         SelectionKind::NoDeduplicate,

@@ -1,4 +1,5 @@
-//! OpenCL's images, samplers and other objects: pointers to opaque structs once, and `target("spirv...")` types now.
+//! OpenCL's images, samplers and other objects: pointers to opaque structs up to LLVM 16, and `target("spirv...")` types
+//! from LLVM 16 on.
 
 use super::intrinsics::names::Names;
 use crate::collections::HashMap;
@@ -114,9 +115,10 @@ impl Object {
         let own = name.strip_prefix("spirv.")?;
         let (name, parameters) = own.split_once("._").unwrap_or((own, ""));
         let mut parameters = parameters.split_terminator('_').peekable();
-        let element = ELEMENTS
-            .into_iter()
-            .find(|(known, _)| parameters.next_if_eq(known).is_some());
+        let element = ELEMENTS.into_iter().find(|(known, _)| parameters.peek() == Some(known));
+        if element.is_some() {
+            parameters.next();
+        }
         let numbers: Vec<u64> = parameters.map(|number| number.parse().ok()).collect::<Option<_>>()?;
         let is_complete = match name {
             "Image" | "SampledImage" => element.is_some() && numbers.len() == 7,
@@ -189,7 +191,12 @@ impl Object {
             .into_iter()
             .find(|(_, _, name, ..)| *name == self.name)
             .map(|(.., space)| space);
-        AddrSpace(listed.unwrap_or(u32::from(!self.name.starts_with("Avc"))))
+        match listed {
+            Some(space) => AddrSpace(space),
+            // Intel's motion estimation objects are private, and all others are global.
+            None if self.name.starts_with("Avc") => AddrSpace(0),
+            None => AddrSpace(1),
+        }
     }
 }
 
@@ -214,7 +221,7 @@ fn opaque_struct(module: &mut Module, name: &str) -> TypeId {
 }
 
 /// The typed pointer for the object that has this name in the name of a built-in.
-pub fn mangled_as(module: &mut Module, mangled: &str) -> Option<TypeId> {
+pub fn pointer_for_mangled_name(module: &mut Module, mangled: &str) -> Option<TypeId> {
     let listed = OBJECTS
         .into_iter()
         .find(|(_, known, ..)| *known == mangled)
@@ -242,7 +249,7 @@ pub fn kernel_objects(module: &mut Module, kernel: SymbolId, pointees: &mut [Opt
     for ((pointee, ty), access) in pointees.iter_mut().zip(types).zip(accesses) {
         let Some(name) = ty.strip_suffix("_t") else { continue };
         let access = ACCESSES.into_iter().find(|(_, long)| *long == access);
-        let pointer = mangled_as(
+        let pointer = pointer_for_mangled_name(
             module,
             &access.map_or(format!("ocl_{name}"), |(short, _)| format!("ocl_{name}_{short}")),
         );
@@ -361,7 +368,8 @@ impl Uses<'_> {
         self.objects.contains_key(&operand.value_type())
     }
 
-    /// An object can be a local, or undefined. Any but an image can be zero.
+    /// Whether an object has a value that only a pointer can have. A target type allows a local, an undefined value,
+    /// and, unless it is an image, zero.
     fn is_address(&self, operand: &Operand) -> bool {
         self.objects
             .get(&operand.value_type())

@@ -12,7 +12,7 @@ use crate::ir::{
 use crate::llvm::Releases;
 
 /// `fneg x` is `fsub -0.0, x`, which LLVM 7 treats as a change of sign.
-pub fn lower_negations(conversion: &mut Conversion) -> Outcome {
+pub fn lower_fneg(conversion: &mut Conversion) -> Outcome {
     conversion.edit_each(
         |_, _, inst| inst.opcode == Opcode::FNeg,
         |builder, id| {
@@ -51,7 +51,7 @@ fn defined(module: &mut Module, operand: Operand) -> Operand {
     let ty = operand.value_type();
     let mut elements = module.pools.elements(operand.value).to_vec();
     if operand.value.is_undefined() {
-        Operand::typed(ty, module.pools.zero(module.shape(ty)))
+        Operand::typed(ty, module.pools.zero(module.resolved(ty)))
     } else if elements.is_empty() {
         operand
     } else {
@@ -63,7 +63,7 @@ fn defined(module: &mut Module, operand: Operand) -> Operand {
 }
 
 /// An address is the low bits of its pointer, which is what `ptrtoint` keeps.
-pub fn lower_addresses(conversion: &mut Conversion) -> Outcome {
+pub fn lower_ptrtoaddr(conversion: &mut Conversion) -> Outcome {
     conversion.edit_each(
         |_, _, inst| inst.opcode == Opcode::PtrToAddr,
         |builder, id| {
@@ -92,7 +92,7 @@ fn constraints_of(pools: &Pools, call: Call) -> Option<String> {
 }
 
 /// Before 15, the blocks that a `callbr` may go to are also its last arguments.
-fn branching_releases(pools: &Pools, call: Call) -> Releases {
+fn releases_of_callbr(pools: &Pools, call: Call) -> Releases {
     match constraints_of(pools, call) {
         _ if call.destinations().len() < 2 => Releases::since(9),
         Some(constraints) if !constraints.contains('!') => Releases { first: 9, last: 14 },
@@ -100,7 +100,7 @@ fn branching_releases(pools: &Pools, call: Call) -> Releases {
     }
 }
 
-pub fn branching_call_releases(module: &Module, survey: &Survey) -> Releases {
+pub fn callbr_releases(module: &Module, survey: &Survey) -> Releases {
     if !survey.has(Opcode::CallBr) {
         return Releases::ALL;
     }
@@ -110,16 +110,16 @@ pub fn branching_call_releases(module: &Module, survey: &Survey) -> Releases {
         .filter_map(|(_, symbol)| symbol.body())
         .flat_map(Function::calls);
     let branching = calls.filter(|(_, call)| call.opcode == Opcode::CallBr);
-    Releases::common(branching.map(|(_, call)| branching_releases(&module.pools, call)))
+    Releases::common(branching.map(|(_, call)| releases_of_callbr(&module.pools, call)))
 }
 
-pub fn convert_branching_calls(conversion: &mut Conversion) -> Outcome {
+pub fn convert_callbr(conversion: &mut Conversion) -> Outcome {
     conversion.edit_each(
         |_, _, inst| inst.opcode == Opcode::CallBr,
         |builder, id| {
             let parts = builder.editor.parts(id);
             let Some(call) = parts.call() else { return Ok(()) };
-            let releases = branching_releases(builder.pools(), call);
+            let releases = releases_of_callbr(builder.pools(), call);
             if builder.release < releases.first {
                 return Err(Unsupported::since(releases.first, "this `callbr`"));
             } else if builder.release > releases.last {
@@ -198,9 +198,10 @@ pub fn convert_aggregate_math(conversion: &mut Conversion) -> Outcome {
     conversion.edit_each(is_too_new, drop_fast_math)
 }
 
-/// The text of a call that states its signature could have no fast-math flags.
+/// Drops the fast-math flags of variadic calls. Before LLVM 10, the parser refuses them on a call that spells out its
+/// function type.
 pub fn lower_variadic_math(conversion: &mut Conversion) -> Outcome {
-    let is_such_a_signature = |module: &Module, ty: TypeId| {
+    let is_variadic_with_float_result = |module: &Module, ty: TypeId| {
         module
             .signature(ty)
             .is_some_and(|(result, _, variadic)| variadic && module.pools.float_width(result).is_some())
@@ -209,7 +210,7 @@ pub fn lower_variadic_math(conversion: &mut Conversion) -> Outcome {
         .survey
         .types
         .keys()
-        .any(|&ty| is_such_a_signature(conversion.module, ty))
+        .any(|&ty| is_variadic_with_float_result(conversion.module, ty))
     {
         return Ok(());
     }
@@ -217,7 +218,7 @@ pub fn lower_variadic_math(conversion: &mut Conversion) -> Outcome {
         |module, function, inst| {
             function
                 .call(inst)
-                .is_some_and(|call| is_such_a_signature(module, call.ty))
+                .is_some_and(|call| is_variadic_with_float_result(module, call.ty))
         },
         drop_fast_math,
     )
@@ -229,8 +230,9 @@ fn drop_fast_math(builder: &mut Builder, id: InstId) -> Result<(), Unsupported> 
     Ok(())
 }
 
-/// A `bitcast` could not go between a pointer and a vector of one.
-pub fn lower_single_lanes(conversion: &mut Conversion) -> Outcome {
+/// Before LLVM 11, a `bitcast` cannot go between a pointer and a vector of one pointer, so this extracts or inserts
+/// the lane.
+pub fn lower_single_lane_bitcasts(conversion: &mut Conversion) -> Outcome {
     let is_single = |pools: &Pools, ty: TypeId| {
         pools.lanes(ty).is_some_and(|lanes| lanes.len == 1) && pools.pointer_space(ty).is_some()
     };
@@ -257,7 +259,7 @@ pub fn lower_single_lanes(conversion: &mut Conversion) -> Outcome {
             };
             let scalar = builder.pools().scalar_of(to);
             if scalar == to {
-                value = builder.lane(value, 0);
+                value = builder.extract_element(value, 0);
             }
             value = builder.cast(Opcode::BitCast, value, scalar);
             if scalar != to {
@@ -282,6 +284,8 @@ pub fn has_allocas_in_other_spaces(module: &Module, survey: &Survey) -> bool {
     survey.alloca_spaces.iter().any(|&space| space != stack_space(module))
 }
 
+/// Before LLVM 13, every `alloca` must be in the data layout's address space for the stack. If they all share another
+/// space and the layout names none, the layout gets that space. Anything else is an error.
 pub fn convert_allocas(conversion: &mut Conversion) -> Outcome {
     let module = &mut *conversion.module;
     let own = stack_space(module);
@@ -338,7 +342,7 @@ pub fn refuse_assembly(conversion: &mut Conversion) -> Outcome {
 }
 
 /// Text gives no number to a parameter before 10, nor to a block before 9.
-pub fn hide_numbers(conversion: &mut Conversion) -> Outcome {
+pub fn omit_implicit_numbers(conversion: &mut Conversion) -> Outcome {
     let hides_blocks = conversion.release < 9;
     for_each_symbol(conversion.module, conversion.threads, |symbol| {
         let Some(Function {

@@ -33,6 +33,7 @@ pub fn clone_called(conversion: &mut Conversion) {
     }
 }
 
+/// Sends calls of kernels to callable copies. A call that has no copy to go to gets an ordinary convention and a warning.
 pub fn remove_calls(conversion: &mut Conversion) -> Outcome {
     if conversion.is_linked_later {
         return Ok(());
@@ -53,7 +54,10 @@ pub fn remove_calls(conversion: &mut Conversion) -> Outcome {
                 CallingConv::C
             };
             builder.editor.inst_mut(id).set_convention(ordinary);
-            builder.editor.inst_mut(id).tail.take_if(|tail| *tail == Tail::Required);
+            // `musttail` requires the caller's convention, which the call may have lost.
+            if builder.editor.inst(id).tail == Some(Tail::Required) {
+                builder.editor.inst_mut(id).tail = None;
+            }
             Ok(())
         },
     )?;

@@ -4,13 +4,13 @@ use crate::dialect::conversion::{Conversion, Outcome, Unsupported};
 use crate::dialect::survey::{Qualifier, Survey};
 use crate::dialect::walks::for_each_symbol;
 use crate::ir::{AddrSpace, CallingConv, Module, Symbol};
-use crate::llvm::{CODE_SPACES, LARGE_ALIGNMENTS, Releases};
+use crate::llvm::{FUNCTION_ADDRESS_SPACES, LARGE_ALIGNMENTS, Releases};
 
 fn releases_of(qualifier: Qualifier) -> Releases {
     match qualifier {
         Qualifier::Flags(opcode, flags) => flags.releases_on(opcode),
         Qualifier::Convention(convention) => convention.row().releases,
-        Qualifier::CodeSpace(_) => CODE_SPACES,
+        Qualifier::CodeSpace(_) => FUNCTION_ADDRESS_SPACES,
         Qualifier::Align(_) => LARGE_ALIGNMENTS,
         // The steps for kernels and for debug info decide about these.
         Qualifier::Call(_) | Qualifier::DebugRecord(_) => Releases::ALL,
@@ -58,7 +58,7 @@ fn convert_symbol(symbol: &mut Symbol, release: u8) {
         _ => convention,
     };
     symbol.modifiers.convention = respelled(symbol.modifiers.convention);
-    if symbol.function().is_some() && !CODE_SPACES.contains(release) {
+    if symbol.function().is_some() && !FUNCTION_ADDRESS_SPACES.contains(release) {
         symbol.modifiers.space = None;
     }
     let Some(function) = symbol.function_mut() else { return };

@@ -42,7 +42,7 @@ pub fn attachments(conversion: &mut Conversion) -> Outcome {
     if !conversion.survey.has_attachment(&module.pools, MetadataKind::NonNull) {
         return Ok(());
     }
-    let is_full = |module: &Module, attached: &Attachment| {
+    let is_nonnull_with_operands = |module: &Module, attached: &Attachment| {
         attached.is(&module.pools, MetadataKind::NonNull) && !module.fields(attached.node).is_empty()
     };
     conversion.edit_each(
@@ -50,11 +50,11 @@ pub fn attachments(conversion: &mut Conversion) -> Outcome {
             function
                 .attachments(inst)
                 .iter()
-                .any(|attached| is_full(module, attached))
+                .any(|attached| is_nonnull_with_operands(module, attached))
         },
         |builder, id| {
             builder.editor.detach(id, &[MetadataKind::NonNull]);
-            builder.mark(id, MetadataKind::NonNull);
+            builder.attach_empty_node(id, MetadataKind::NonNull);
             Ok(())
         },
     )
@@ -65,7 +65,7 @@ pub fn prefetches(conversion: &mut Conversion) -> Outcome {
     if declarations_of(conversion.module, |intrinsic| intrinsic == Intrinsic::Prefetch).is_empty() {
         return Ok(());
     }
-    let is_odd = |module: &Module, function: &Function, inst: &Inst| {
+    let has_invalid_cache_type = |module: &Module, function: &Function, inst: &Inst| {
         function.call(inst).is_some_and(|call| {
             module.callee_intrinsic(call.callee) == Some(Intrinsic::Prefetch)
                 && matches!(
@@ -82,7 +82,7 @@ pub fn prefetches(conversion: &mut Conversion) -> Outcome {
                 )
         })
     };
-    conversion.edit_each(is_odd, |builder, id| {
+    conversion.edit_each(has_invalid_cache_type, |builder, id| {
         if let Some(call) = builder.editor.parts(id).call() {
             let args = [&call.args[..3], &[int32(1)]].concat();
             builder.editor.replace(id, View::Call(Call { args: &args, ..call }));
@@ -129,14 +129,13 @@ pub fn new_function(module: &mut Module, beside: SymbolId, suffix: &str, signatu
     let id = module.declare(&name, signature, CallingConv::C, Module::LAST_LINE);
     let symbol = &mut module.symbols[id];
     symbol.linkage = Linkage::Internal;
-    symbol
-        .function_mut()
-        .into_iter()
-        .for_each(|function| *function = function.stub());
+    if let Some(function) = symbol.function_mut() {
+        *function = function.stub();
+    }
     id
 }
 
-/// The resolver of an `ifunc` must be a definition that returns a pointer. One that is not gets one that calls it.
+/// The resolver of an `ifunc` must be a definition that returns a pointer. Any other resolver gets such a wrapper.
 pub fn resolvers(conversion: &mut Conversion) -> Outcome {
     let module = &mut *conversion.module;
     for id in module.symbols.ids() {
@@ -173,7 +172,7 @@ pub fn resolvers(conversion: &mut Conversion) -> Outcome {
     Ok(())
 }
 
-/// An opaque type has no `undef`. A variable that is only that holds nothing.
+/// An opaque struct has no `undef`, so a variable with such an initializer gets the empty struct as its type.
 pub fn opaque_values(conversion: &mut Conversion) -> Outcome {
     let module = &mut *conversion.module;
     // With typed pointers, its uses would have to change too.
@@ -182,7 +181,8 @@ pub fn opaque_values(conversion: &mut Conversion) -> Outcome {
     }
     for id in module.symbols.ids() {
         let symbol = &module.symbols[id];
-        if symbol.initializer().is_some_and(Value::is_undefined) && matches!(module.shape(symbol.ty), Type::Named(_)) {
+        if symbol.initializer().is_some_and(Value::is_undefined) && matches!(module.resolved(symbol.ty), Type::Named(_))
+        {
             module.symbols[id].ty = module.pools.ty(Type::Struct {
                 fields: Default::default(),
                 packed: false,
@@ -192,7 +192,7 @@ pub fn opaque_values(conversion: &mut Conversion) -> Outcome {
     Ok(())
 }
 
-/// An image has no zero, but can still be loaded from memory that is zero.
+/// `spirv.Image` has no `zeroinitializer`, so each use of one becomes a load from a stack slot that holds zero.
 pub fn zero_images(conversion: &mut Conversion) -> Outcome {
     let is_image = |module: &Module, ty: TypeId| match module.pools[ty] {
         Type::Target { name, .. } => module.pools.is(name, "spirv.Image"),

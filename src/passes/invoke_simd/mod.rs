@@ -57,7 +57,7 @@ pub fn run(module: &mut Module, options: &Options, journal: &mut Journal) -> Res
                 marks += mark_helper(module, helper);
                 journal.note(Action::Kept, "call", || (caller, "its target is not known".to_owned()));
             }
-            (None, Some(target)) => marks += usize::from(module.mark(target, sycl::STACK_CALL)),
+            (None, Some(target)) => marks += usize::from(module.add_string_attr(target, sycl::STACK_CALL)),
             (None, None) => journal.note(Action::Kept, "call", || {
                 (caller, "it has no helper, and its target is not known".to_owned())
             }),
@@ -84,7 +84,7 @@ impl Lowering {
             .helpers
             .entry((helper, target))
             .or_insert_with(|| specialize(module, helper, target, &site.target_calls, &mut self.common_nodes));
-        module.mark(target, sycl::INVOKE_SIMD_TARGET);
+        module.add_string_attr(target, sycl::INVOKE_SIMD_TARGET);
         module.edit(site.caller, |editor| {
             let parts = editor.parts(site.call);
             let Some(
@@ -225,7 +225,7 @@ fn declare_like(module: &mut Module, old: Value, ty: TypeId, args: &[Operand]) -
 
 /// Makes a helper a vector function that, unless it is local, no clean-up discards. Returns how many marks it lacked.
 fn mark_helper(module: &mut Module, helper: SymbolId) -> usize {
-    let mut added = usize::from(module.mark(helper, sycl::STACK_CALL));
+    let mut added = usize::from(module.add_string_attr(helper, sycl::STACK_CALL));
     let linkage = &mut module.symbols[helper].linkage;
     if !linkage.is_local() && *linkage != Linkage::WeakOdr {
         *linkage = Linkage::WeakOdr;

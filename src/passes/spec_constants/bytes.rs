@@ -11,9 +11,9 @@ const LARGEST: u64 = 1 << 16;
 
 /// The type and offset of each element of an aggregate; nothing for a scalar.
 pub fn elements(module: &Module, layout: &mut Layout, ty: TypeId) -> Option<Vec<(TypeId, u64)>> {
-    match module.shape(ty) {
+    match module.resolved(ty) {
         Type::Array { len, element } | Type::Vector { len, element, .. } => {
-            let size = layout.of(module, element)?.size;
+            let size = layout.of(module, element)?.alloc_size;
             Some((0..len).map(|index| (element, index * size)).collect())
         }
         _ => layout.fields(module, ty).map(<[_]>::to_vec),
@@ -27,7 +27,7 @@ pub fn plain_size(module: &Module, layout: &mut Layout, ty: TypeId) -> Option<u6
         parts = parts
             .checked_add(copies)
             .filter(|&parts| parts <= 2 * LARGEST && depth <= MAX_NESTING)?;
-        match module.shape(ty) {
+        match module.resolved(ty) {
             Type::Array { len, element } => work.push((element, depth + 1, copies.checked_mul(len.max(1))?)),
             Type::Vector { len, element, .. } if element != TypeId::I1 => {
                 work.push((element, depth + 1, copies.checked_mul(len.max(1))?))
@@ -42,7 +42,7 @@ pub fn plain_size(module: &Module, layout: &mut Layout, ty: TypeId) -> Option<u6
     }
     layout
         .of(module, ty)
-        .map(|shape| shape.stored)
+        .map(|shape| shape.store_size)
         .filter(|&size| size <= LARGEST)
 }
 
@@ -54,7 +54,7 @@ pub fn encode(module: &Module, layout: &mut Layout, constant: Operand) -> Option
         if part.value.is_undefined() {
             continue;
         }
-        let size = layout.of(module, part.value_type())?.stored as usize;
+        let size = layout.of(module, part.value_type())?.store_size as usize;
         let data = if part.value == Value::Keyword(Keyword::Zero) {
             vec![0; size]
         } else if let Some(places) = elements(module, layout, part.value_type()) {
@@ -85,7 +85,7 @@ fn bits_of(module: &Module, scalar: Operand) -> Option<u64> {
 /// The constant of type `ty` at `offset`. Undefined bytes count as zero.
 pub fn decode(module: &mut Module, layout: &mut Layout, ty: TypeId, bytes: &[Option<u8>], offset: u64) -> Value {
     let Some(places) = elements(module, layout, ty) else {
-        let size = layout.of(module, ty).map_or(0, |shape| shape.stored as usize);
+        let size = layout.of(module, ty).map_or(0, |shape| shape.store_size as usize);
         let own = bytes.iter().skip(offset as usize).take(size);
         return scalar(
             module,
@@ -101,7 +101,7 @@ pub fn decode(module: &mut Module, layout: &mut Layout, ty: TypeId, bytes: &[Opt
 }
 
 fn scalar(module: &mut Module, ty: TypeId, bits: u64) -> Value {
-    match module.shape(ty) {
+    match module.resolved(ty) {
         Type::Int(width) => module.pools.wrapped_int(width, bits.into()),
         Type::Primitive(format) => module.pools.float(Float {
             format,
@@ -113,7 +113,7 @@ fn scalar(module: &mut Module, ty: TypeId, bits: u64) -> Value {
 
 /// The scalar that a user wrote, if it is one of the type.
 pub fn parse_scalar(module: &mut Module, ty: TypeId, text: &str) -> Option<Value> {
-    let bits = match (module.shape(ty), text) {
+    let bits = match (module.resolved(ty), text) {
         (Type::Int(..=8), "true") => 1,
         (Type::Int(..=8), "false") => 0,
         (Type::Int(width @ 1..=64), _) => {

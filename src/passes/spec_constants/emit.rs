@@ -50,7 +50,9 @@ impl Lowering<'_, '_> {
     }
 
     fn align_of(&mut self, ty: TypeId) -> u64 {
-        self.layout.of(self.editor.module, ty).map_or(1, |shape| shape.align)
+        self.layout
+            .of(self.editor.module, ty)
+            .map_or(1, |shape| shape.abi_align)
     }
 
     fn load(&mut self, offset: u64) -> Operand {

@@ -61,7 +61,7 @@ impl Table {
             SpecConstantMode::Emulation => {
                 let offset = self
                     .buffer_size
-                    .next_multiple_of(layout.of(module, read.ty).map_or(1, |shape| shape.align));
+                    .next_multiple_of(layout.of(module, read.ty).map_or(1, |shape| shape.abi_align));
                 // The runtime adds up sizes to find each constant, so a gap is charged to the one before it.
                 if offset > self.buffer_size
                     && let Some((_, previous)) = self.entries.last_mut()
@@ -112,7 +112,9 @@ impl Table {
         (ty, offset): (TypeId, u64),
         descriptors: &mut Vec<Descriptor>,
     ) -> NativeValue {
-        let (stored, size) = layout.of(module, ty).map_or((0, 0), |shape| (shape.stored, shape.size));
+        let (stored, size) = layout
+            .of(module, ty)
+            .map_or((0, 0), |shape| (shape.store_size, shape.alloc_size));
         let has_default = read
             .default_bytes
             .iter()
@@ -138,7 +140,7 @@ impl Table {
             .map(|(ty, place)| self.part(module, layout, read, (ty, offset + place), descriptors))
             .collect();
         let covered = descriptors.last().map_or(offset, |last| last.offset + last.size);
-        if matches!(module.shape(ty), Type::Struct { .. }) && covered < offset + size {
+        if matches!(module.resolved(ty), Type::Struct { .. }) && covered < offset + size {
             descriptors.push(Descriptor {
                 id: PADDING,
                 offset: covered,

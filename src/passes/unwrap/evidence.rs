@@ -137,7 +137,7 @@ fn first_wrapper(module: &Module, wrappers: &Wrappers, mut ty: TypeId, indices: 
         if let Some(wrapper) = wrappers.get(ty) {
             return (indices.len() - level <= wrapper.depth).then_some(wrapper);
         }
-        ty = match module.shape(ty) {
+        ty = match module.resolved(ty) {
             Type::Array { element, .. } => element,
             Type::Struct { .. } => module.member_type(ty, module.pools.as_u64(index.value)?)?,
             _ => return None,

@@ -124,7 +124,7 @@ pub fn signatures(module: &mut Module, wrappers: &mut Wrappers, facts: Facts) ->
 }
 
 fn pointer_change(module: &mut Module, wrappers: &Wrappers, ty: TypeId, attrs: crate::ir::Attrs) -> Change {
-    let Type::Pointer { pointee, space } = module.shape(ty) else {
+    let Type::Pointer { pointee, space } = module.resolved(ty) else {
         return Change::None;
     };
     if module.pools.has_attr(

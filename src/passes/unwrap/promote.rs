@@ -53,7 +53,7 @@ pub fn judge(
         let types = module.signature(symbol.ty).map_or(&[][..], |(_, params, _)| params);
         for (position, (param, ty)) in function.params.iter().zip(types).enumerate() {
             let (Some(&wrapper), Type::Pointer { space, .. }) =
-                (facts.evidence.get(&(id, position)), module.shape(*ty))
+                (facts.evidence.get(&(id, position)), module.resolved(*ty))
             else {
                 continue;
             };
@@ -61,7 +61,7 @@ pub fn judge(
                 .pools
                 .attr_type(param.attrs, AttrKind::ByVal)
                 .and_then(|ty| wrappers.layout.of(module, ty));
-            let (usage, copied_bytes) = (summary.params[position], copied.map_or(0, |shape| shape.stored));
+            let (usage, copied_bytes) = (summary.params[position], copied.map_or(0, |shape| shape.store_size));
             let candidate = Candidate {
                 body: &body,
                 param,
@@ -258,7 +258,7 @@ impl Candidate<'_> {
     }
 
     fn bytes(&self) -> u64 {
-        self.wrapper.vector_shape.stored
+        self.wrapper.vector_shape.store_size
     }
 
     fn stated(&self, kind: AttrKind) -> u64 {
@@ -360,7 +360,7 @@ impl Candidate<'_> {
     fn slot(&self, proven_align: u64) -> Result<VectorCopy, &'static str> {
         if self.usage.escapes {
             return Err("the pointer escapes");
-        } else if self.usage.needs_original || self.usage.extent > self.wrapper.shape.size {
+        } else if self.usage.needs_original || self.usage.extent > self.wrapper.shape.alloc_size {
             return Err("it is accessed in a way that a copy cannot serve");
         } else if [
             AttrKind::InAlloca,
@@ -383,11 +383,11 @@ impl Candidate<'_> {
 
     /// Whether the vector's value holds every byte that is accessed: one of three lanes, or of `i1`s, has padding.
     fn value_holds_all(&self) -> bool {
-        let Type::Vector { element, .. } = self.body.module.shape(self.wrapper.vector) else {
+        let Type::Vector { element, .. } = self.body.module.resolved(self.wrapper.vector) else {
             return false;
         };
         self.usage.extent <= self.bytes()
-            && !matches!(self.body.module.shape(element), Type::Int(bits) if bits % 8 != 0)
+            && !matches!(self.body.module.resolved(element), Type::Int(bits) if bits % 8 != 0)
             || self.own_effects().all(|effect| self.accesses_as_vector(effect))
     }
 

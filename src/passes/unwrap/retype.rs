@@ -61,7 +61,7 @@ fn retype_variable(module: &mut Module, wrappers: &Wrappers, id: SymbolId) -> Op
     // Of a variable that is defined elsewhere, no more than the ABI's alignment is known.
     let (old, new) = match variable.initializer {
         Some(_) => (wrapper.shape.preferred_align, wrapper.vector_shape.preferred_align),
-        None => (wrapper.shape.align, wrapper.vector_shape.align),
+        None => (wrapper.shape.abi_align, wrapper.vector_shape.abi_align),
     };
     let mut properties = symbol.properties;
     if old > new && module.pools.alignment(properties).is_none() {
@@ -196,7 +196,11 @@ fn retype_access(editor: &mut Editor, wrappers: &Wrappers, id: InstId) -> Option
         }
         _ => return None,
     };
-    keep_alignment(editor.inst_mut(id), wrapper.shape.align, wrapper.vector_shape.align);
+    keep_alignment(
+        editor.inst_mut(id),
+        wrapper.shape.abi_align,
+        wrapper.vector_shape.abi_align,
+    );
     Some(())
 }
 

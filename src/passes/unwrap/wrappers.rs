@@ -2,8 +2,8 @@
 
 use crate::collections::HashMap;
 use crate::ir::{
-    Attr, AttrKind, Attrs, Editor, Keyword, Layout, LocalId, MAX_NESTING, Module, Operand, Shape, Type, TypeId, Value,
-    View,
+    Attr, AttrKind, Attrs, Editor, Keyword, Layout, LocalId, MAX_NESTING, Module, Operand, Type, TypeId, TypeLayout,
+    Value, View,
 };
 
 /// A non-packed struct whose one field is a fixed vector or a wrapper.
@@ -13,8 +13,8 @@ pub struct Wrapper {
     pub vector: TypeId,
     /// How many structs are around the vector.
     pub depth: usize,
-    pub shape: Shape,
-    pub vector_shape: Shape,
+    pub shape: TypeLayout,
+    pub vector_shape: TypeLayout,
 }
 
 pub struct Wrappers {
@@ -50,7 +50,7 @@ impl Wrappers {
             let (Some(shape), Some(vector_shape)) = (layout.of(module, ty), layout.of(module, vector)) else {
                 continue;
             };
-            if shape.size != vector_shape.size || depth > MAX_NESTING as usize {
+            if shape.alloc_size != vector_shape.alloc_size || depth > MAX_NESTING as usize {
                 continue;
             }
             if depth > 0 {
@@ -96,7 +96,7 @@ impl Wrappers {
         let Some(wrapper) = self.in_attrs(module, attrs) else {
             return attrs;
         };
-        let (old, new) = (wrapper.shape.align, wrapper.vector_shape.align);
+        let (old, new) = (wrapper.shape.abi_align, wrapper.vector_shape.abi_align);
         module.pools.edited(attrs, |attrs, _| {
             for attr in attrs.iter_mut() {
                 if let Some(kind) = attr.kind().filter(|kind| POINTEE_ATTRS.contains(kind)) {

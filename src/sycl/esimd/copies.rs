@@ -90,7 +90,7 @@ fn cut(module: &mut Module, layout: &mut Layout, whole: TypeId, start: u64, leng
             return None;
         }
         let ty = field_at(module, layout, whole, start.checked_add(offset)?).unwrap_or(TypeId::I8);
-        let stored = layout.of(module, ty)?.stored;
+        let stored = layout.of(module, ty)?.store_size;
         let scalar = module.pools.scalar_of(ty);
         if stored == 0 || stored > length - offset || module.pools.int_width(scalar).is_some_and(|bits| bits % 8 != 0) {
             return None;
@@ -104,8 +104,8 @@ fn cut(module: &mut Module, layout: &mut Layout, whole: TypeId, start: u64, leng
 /// The type of the number, pointer or vector that starts at `offset`.
 fn field_at(module: &Module, layout: &mut Layout, mut ty: TypeId, mut offset: u64) -> Option<TypeId> {
     for _ in 0..MAX_NESTING {
-        (ty, offset) = match module.shape(ty) {
-            Type::Array { element, .. } => (element, offset.checked_rem(layout.of(module, element)?.size)?),
+        (ty, offset) = match module.resolved(ty) {
+            Type::Array { element, .. } => (element, offset.checked_rem(layout.of(module, element)?.alloc_size)?),
             Type::Struct { .. } => {
                 let fields = layout.fields(module, ty)?;
                 let (field, start) = fields[fields.partition_point(|&(_, start)| start <= offset).checked_sub(1)?];
@@ -123,7 +123,7 @@ fn move_piece(editor: &mut Editor, copy: &Copy, piece: Piece) {
             let (pointer, align) = place(editor, from, piece.offset);
             editor.insert_aligned(View::Load { ty: piece.ty, pointer }, align)
         }
-        None => Operand::typed(piece.ty, editor.module.pools.zero(editor.module.shape(piece.ty))),
+        None => Operand::typed(piece.ty, editor.module.pools.zero(editor.module.resolved(piece.ty))),
     };
     let (pointer, align) = place(editor, copy.to, piece.offset);
     editor.insert_aligned(View::Store { value, pointer }, align);

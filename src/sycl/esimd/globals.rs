@@ -113,7 +113,7 @@ impl SpecialGlobals {
 }
 
 fn is_whole(module: &Module, layout: &mut Layout, global: SymbolId, vector: TypeId) -> bool {
-    let mut size_of = |ty| layout.of(module, ty).map(|shape| shape.size);
+    let mut size_of = |ty| layout.of(module, ty).map(|shape| shape.alloc_size);
     module.pools.pointer_space(vector).is_none() && size_of(vector) == size_of(module.symbols[global].ty)
 }
 

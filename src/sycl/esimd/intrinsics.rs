@@ -401,7 +401,7 @@ impl CallLowering<'_, '_> {
     fn align(&self, alignment: Alignment, ty: TypeId, layout: &mut Layout) -> Result<u64, String> {
         const LARGEST: u64 = 1 << 30;
         let bytes = match alignment {
-            Alignment::OfTheVector => layout.of(self.editor.module, ty).map(|shape| shape.align),
+            Alignment::OfTheVector => layout.of(self.editor.module, ty).map(|shape| shape.abi_align),
             Alignment::Stated => u64::try_from(self.template(2)?).ok(),
         };
         Ok(bytes

@@ -32,9 +32,9 @@ pub fn mark_symbol(module: &mut Module, id: SymbolId) {
     if roots::is_reserved(name) && module.namespace_of(id) != Some(Namespace::GenX) {
         return;
     } else if symbol.function().is_some() {
-        module.mark(id, FUNCTION);
+        module.add_string_attr(id, FUNCTION);
     } else if symbol.variable().is_some() {
-        module.mark(id, "VCGlobalVariable");
+        module.add_string_attr(id, "VCGlobalVariable");
     }
     for (old, new) in RENAMED {
         if let Some(value) = module.string_attr(&module.symbols[id], old).map(Vec::from) {
@@ -54,7 +54,7 @@ fn set(module: &mut Module, id: SymbolId, key: &str, value: &[u8]) {
 }
 
 pub fn mark_kernel(module: &mut Module, id: SymbolId, resources: Resources) {
-    module.mark(id, "CMGenxMain");
+    module.add_string_attr(id, "CMGenxMain");
     set(
         module,
         id,

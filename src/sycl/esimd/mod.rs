@@ -154,7 +154,7 @@ fn refusal(module: &Module, function: SymbolId, what_it_does: &str) -> Error {
 /// Makes globals, and the parameters of the functions that are left, vectors. Returns whether that may have changed code.
 fn unwrap_vectors(module: &mut Module, side: &Side, options: &Options) -> Result<bool, Error> {
     let has_callee = side.functions.iter().any(|&id| !is_kernel(module, id));
-    let is_struct = |&id: &SymbolId| matches!(module.shape(module.symbols[id].ty), crate::ir::Type::Struct { .. });
+    let is_struct = |&id: &SymbolId| matches!(module.resolved(module.symbols[id].ty), crate::ir::Type::Struct { .. });
     let may_have_wrappers = has_callee || side.used.iter().any(is_struct);
     if may_have_wrappers && unwrap::run_on_explicit_simd(module, options, &mut Journal::new("", options))? {
         module.forget_derived_tables();

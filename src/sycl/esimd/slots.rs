@@ -104,11 +104,11 @@ fn find_slots(module: &Module, function: &Function, layout: &mut Layout) -> Vec<
         let Some((pointer, ty)) = accessed else { continue };
         let Some(slot) = slot_at(pointer.value) else { continue };
         match (origins.of(module, pointer.value).offset, layout.of(module, ty)) {
-            (Some(offset), Some(shape)) if shape.stored > 0 && offset.checked_add(shape.stored).is_some() => {
+            (Some(offset), Some(shape)) if shape.store_size > 0 && offset.checked_add(shape.store_size).is_some() => {
                 slots[slot].accesses.push(Access {
                     id,
                     offset,
-                    size: shape.stored,
+                    size: shape.store_size,
                     ty,
                 });
             }

@@ -42,7 +42,7 @@ impl Actions<'_> {
     }
 
     /// Like [`Self::pop_attrs`], without the words that `take` has another use for.
-    #[inline]
+    #[inline(always)]
     pub(super) fn pop_attrs_except(&mut self, count: Count, mut take: impl FnMut(&mut Self, Word) -> bool) -> Attrs {
         let first = self.stacks.words.len() - count as usize;
         for position in first..first + count as usize {

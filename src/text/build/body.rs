@@ -1,6 +1,6 @@
 //! Actions for blocks and instructions.
 
-use super::qualifiers::Leading;
+use super::qualifiers::AtomicWords;
 use super::{Actions, Count};
 use crate::ir::{
     AddrSpace, Align, DebugRecordKind, DebugStyle, Detail, Flag, Inst, Opcode, Span, Tail, Type, TypeId, Value,
@@ -17,7 +17,7 @@ pub struct Progress {
     /// The instruction that is being read, and its opcode.
     inst: Inst,
     opcode: Token,
-    leading: Leading,
+    leading: AtomicWords,
     /// Where that instruction's entries start on the stacks.
     first_operand: usize,
     first_attachment: usize,
@@ -33,7 +33,7 @@ impl Default for Progress {
             block_is_open: false,
             inst: Inst::new(Opcode::Unreachable, 0),
             opcode: Token::new(Kind::Unreachable, 0, 0),
-            leading: Leading::default(),
+            leading: AtomicWords::default(),
             first_operand: 0,
             first_attachment: 0,
             counted: 0,
@@ -136,6 +136,11 @@ impl Actions<'_> {
     pub fn start_inst(&mut self, token: Token, words: Count, ty: Option<TypeId>) -> Fallible<()> {
         self.start_bare(token);
         let opcode = self.body.inst.opcode;
+        // Most instructions have no words there, and only these need something even then.
+        if words == 0 && !opcode.is_call() && !matches!(opcode, Opcode::ICmp | Opcode::FCmp) {
+            self.body.inst.ty = ty;
+            return Ok(());
+        }
         let leading = self.pop_leading(token, opcode, words)?;
         let inst = &mut self.body.inst;
         (inst.ty, inst.flags) = (ty, leading.flags);
@@ -148,7 +153,7 @@ impl Actions<'_> {
             inst.detail = leading.predicate.map_or(Detail::None, Detail::Compare);
             inst.attrs = leading.rest;
         }
-        self.body.leading = leading;
+        self.body.leading = leading.atomic;
         Ok(())
     }
 
@@ -156,7 +161,7 @@ impl Actions<'_> {
     pub fn start_bare(&mut self, token: Token) {
         self.body.inst = Inst::new(opcode_of(token, self.text), self.line_of(token));
         self.body.opcode = token;
-        self.body.leading = Leading::default();
+        self.body.leading = AtomicWords::default();
     }
 
     /// Starts the one instruction of a stub.

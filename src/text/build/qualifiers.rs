@@ -15,16 +15,23 @@ use crate::text::lexer::{Token, decimal};
 pub struct Leading {
     pub flags: Flags,
     pub predicate: Option<Predicate>,
-    pub operation: Option<AtomicOperation>,
-    /// Whether a load or a store says `atomic`.
-    pub is_atomic: bool,
+    pub atomic: AtomicWords,
     pub convention: CallingConv,
     /// The attributes of a call's result, or whatever else is left.
     pub rest: Attrs,
 }
 
+/// The leading words of an atomic instruction, which wait for its orderings.
+#[derive(Clone, Copy, Default)]
+pub struct AtomicWords {
+    /// Whether a load or a store says `atomic`.
+    pub is_atomic: bool,
+    pub operation: Option<AtomicOperation>,
+}
+
 impl Actions<'_> {
-    #[inline]
+    // Returning the result through memory would stall the processor once for each instruction.
+    #[inline(always)]
     pub(super) fn pop_leading(&mut self, at: Token, opcode: Opcode, count: Count) -> Fallible<Leading> {
         let mut leading = Leading::default();
         if count > 0 {
@@ -39,6 +46,7 @@ impl Actions<'_> {
         Ok(leading)
     }
 
+    #[inline(always)]
     fn take_leading(&mut self, opcode: Opcode, word: Word, leading: &mut Leading) -> bool {
         if let Word::Plain(token) = word {
             let text = token.text(self.text);
@@ -56,18 +64,21 @@ impl Actions<'_> {
                     leading.predicate = Predicate::from_word(opcode, text);
                     return leading.predicate.is_some();
                 }
-                Opcode::AtomicRmw if leading.operation.is_none() => {
-                    leading.operation = AtomicOperation::from_word(text);
-                    return leading.operation.is_some();
+                Opcode::AtomicRmw if leading.atomic.operation.is_none() => {
+                    leading.atomic.operation = AtomicOperation::from_word(text);
+                    return leading.atomic.operation.is_some();
                 }
                 Opcode::Load | Opcode::Store if text == b"atomic" => {
-                    leading.is_atomic = true;
+                    leading.atomic.is_atomic = true;
                     return true;
                 }
                 _ => {}
             }
         }
-        opcode.is_call() && self.take_convention(word, &mut leading.convention)
+        let mut convention = leading.convention;
+        let is_taken = opcode.is_call() && self.take_convention(word, &mut convention);
+        leading.convention = convention;
+        is_taken
     }
 
     /// Takes `fastcc`, `cc 10`, `cc10` or `riscv_vls_cc(32)`, unless there has been a convention already.
@@ -108,7 +119,7 @@ impl Actions<'_> {
     }
 
     /// The scope and the orderings after the operands of an instruction, if it has any words there.
-    pub(super) fn pop_atomic(&mut self, at: Token, opcode: Opcode, leading: Leading) -> Fallible<Detail> {
+    pub(super) fn pop_atomic(&mut self, at: Token, opcode: Opcode, leading: AtomicWords) -> Fallible<Detail> {
         let (mut scope, mut orderings) = (SyncScope::SYSTEM, Vec::new());
         for word in std::mem::take(&mut self.stacks.words) {
             match word {

@@ -125,7 +125,7 @@ impl Actions<'_> {
     }
 
     pub fn marked(&mut self, word: Token, symbol: Token) -> Value {
-        let constant = Constant::Marked {
+        let constant = Constant::WrappedSymbol {
             word: self.intern(word),
             symbol: self.global(symbol),
         };

@@ -114,7 +114,10 @@ impl Writer<'_> {
         }
         if let Some(bytes) = inst.alignment() {
             self.put(", align ");
-            self.number(bytes);
+            match u32::try_from(bytes) {
+                Ok(bytes) => self.short_number(bytes),
+                Err(_) => self.number(bytes),
+            }
         }
         if let Detail::Alloca(space) = inst.detail {
             self.put(", ");

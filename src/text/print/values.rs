@@ -247,7 +247,7 @@ impl Writer<'_> {
                 self.block_of(function, block);
                 self.put(")");
             }
-            Constant::Marked { word, symbol } => {
+            Constant::WrappedSymbol { word, symbol } => {
                 self.raw(word);
                 self.put(" ");
                 self.value(symbol);

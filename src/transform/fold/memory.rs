@@ -40,7 +40,7 @@ impl Evaluator<'_> {
     }
 
     fn size(&mut self, ty: TypeId) -> Option<i64> {
-        self.folder.layout.certain(self.module, ty)?.size.try_into().ok()
+        self.folder.layout.certain(self.module, ty)?.alloc_size.try_into().ok()
     }
 
     /// The fields of a struct whose offsets are certain, with those.
@@ -131,7 +131,7 @@ impl Evaluator<'_> {
                 break;
             }
             let ty = part.value_type();
-            let (index, start) = match self.module.shape(ty) {
+            let (index, start) = match self.module.resolved(ty) {
                 Type::Struct { .. } => {
                     let fields = self.fields(ty)?;
                     let index = fields.partition_point(|&(_, start)| start <= offset).checked_sub(1)?;

@@ -218,7 +218,7 @@ impl<'a> Splicer<'a> {
                 let pointer = Operand::typed(pointer_type.intern(&mut editor.module.pools), Value::Local(result));
                 let slot = CallLocalAlloca {
                     pointer,
-                    bytes: shape.size,
+                    bytes: shape.alloc_size,
                 };
                 slot.mark(editor.before(incoming.call), Intrinsic::LifetimeStart);
                 incoming.slots.push(slot);

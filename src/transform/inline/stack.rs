@@ -72,7 +72,7 @@ impl ArgumentCopy {
         let can_copy = can_point_at_stack(module, space) && pointee.is_none_or(|pointee| pointee == ty);
         can_copy.then_some(Self {
             ty,
-            bytes: shape.size,
+            bytes: shape.alloc_size,
             align,
         })
     }

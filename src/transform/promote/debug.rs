@@ -29,7 +29,7 @@ impl Variables {
     pub fn find(editor: &mut Editor, layout: &mut Layout, slots: &Slots) -> Self {
         let mut all = Vec::new();
         for slot in &slots.all {
-            let mut size = |ty: TypeId| layout.of(editor.module, ty).map(|shape| shape.size);
+            let mut size = |ty: TypeId| layout.of(editor.module, ty).map(|shape| shape.alloc_size);
             let is_covered = slot
                 .ty
                 .is_some_and(|ty| ty == slot.allocated || size(ty) == size(slot.allocated));

@@ -15,7 +15,12 @@ fn is_named(pools: &Pools, field: &Field, name: &str) -> bool {
 fn set_in(pools: &mut Pools, fields: &mut Vec<Field>, name: &str, value: Option<Value>) {
     let place = fields.iter().position(|field| is_named(pools, field, name));
     let new = value.map(|value| Field::named(pools.str(name), value));
-    fields.splice(place.map_or(fields.len()..fields.len(), |place| place..place + 1), new);
+    match (place, new) {
+        (Some(place), Some(new)) => fields[place] = new,
+        (Some(place), None) => _ = fields.remove(place),
+        (None, Some(new)) => fields.push(new),
+        (None, None) => {}
+    }
 }
 
 /// Like [`set_in`], for a numbered node.

@@ -143,7 +143,9 @@ pub fn from_calls(conversion: &mut Conversion) -> Outcome {
     conversion.edit_each(
         |module, function, inst| inst.opcode == Opcode::Call && kind_of(module, function, inst).is_some(),
         |builder, id| {
-            Description::at(builder, id).inspect(|said| said.replace(builder, id, DebugStyle::Records));
+            if let Some(description) = Description::at(builder, id) {
+                description.replace(builder, id, DebugStyle::Records);
+            }
             Ok(())
         },
     )?;

@@ -135,7 +135,9 @@ fn count_without_expressions(conversion: &mut Conversion) {
         let count = conversion.module.field(Value::Node(subrange), "count");
         if count.is_none_or(|count| conversion.module.debug_node(count) == Some(DebugNode::Expression)) {
             set_field(conversion.module, subrange, "count", Some(Value::Int(-1)));
-            count.inspect(|_| conversion.lose_debug_info("computed lengths of arrays"));
+            if count.is_some() {
+                conversion.lose_debug_info("computed lengths of arrays");
+            }
         }
     }
 }

@@ -93,9 +93,9 @@ fn as_atomicrmw(builder: &mut Builder, call: &IntrinsicCall, operation: AtomicOp
     );
     const LOCAL: AddrSpace = AddrSpace(3);
     if space != LOCAL {
-        builder.mark(builder.newest(), "amdgpu.no.fine.grained.memory");
+        builder.attach_empty_node(builder.newest(), "amdgpu.no.fine.grained.memory");
         if operation == AtomicOperation::FAdd && call.result == TypeId::FLOAT {
-            builder.mark(builder.newest(), "amdgpu.ignore.denormal.mode");
+            builder.attach_empty_node(builder.newest(), "amdgpu.ignore.denormal.mode");
         }
     }
     Some(old)

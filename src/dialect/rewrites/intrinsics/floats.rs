@@ -102,7 +102,7 @@ pub fn magnitude(builder: &mut Builder, value: Operand) -> Option<Operand> {
 
 fn magnitude_bits(builder: &mut Builder, value: Operand) -> Option<Operand> {
     let (format, bits) = (Format::of(builder, value.value_type())?, builder.bits_of(value)?);
-    Some(builder.with_number(Opcode::And, bits, format.all_but_sign()))
+    Some(builder.binary_with_int(Opcode::And, bits, format.all_but_sign()))
 }
 
 /// `copysign`, on the bits.
@@ -112,7 +112,7 @@ pub fn with_sign_of(builder: &mut Builder, value: Operand, signed: Operand) -> O
         magnitude_bits(builder, value)?,
     );
     let bits = builder.bits_of(signed)?;
-    let sign = builder.with_number(Opcode::And, bits, !format.all_but_sign());
+    let sign = builder.binary_with_int(Opcode::And, bits, !format.all_but_sign());
     let both = builder.binary(Opcode::Or, magnitude, sign);
     Some(builder.cast(Opcode::BitCast, both, value.value_type()))
 }
@@ -122,7 +122,7 @@ pub fn with_sign_of(builder: &mut Builder, value: Operand, signed: Operand) -> O
 pub fn extreme(builder: &mut Builder, operation: Intrinsic, left: Operand, right: Operand) -> Option<Operand> {
     Format::of(builder, left.value_type())?;
     let is_maximum = matches!(operation, Maximum | Maximumnum);
-    let ordinary = builder.pick(
+    let ordinary = builder.compare_and_select(
         if is_maximum {
             FloatPredicate::Ogt
         } else {
@@ -191,7 +191,7 @@ struct Magnitudes {
 
 fn is_in_classes(builder: &mut Builder, value: Operand, classes: u64, result: TypeId) -> Option<Operand> {
     let (format, bits) = (Format::of(builder, value.value_type())?, builder.bits_of(value)?);
-    let magnitude = builder.with_number(Opcode::And, bits, format.all_but_sign());
+    let magnitude = builder.binary_with_int(Opcode::And, bits, format.all_but_sign());
     let (normal, infinity, quiet) = (
         1 << format.fraction_bits,
         format.infinity(),
@@ -252,7 +252,7 @@ fn is_in_classes(builder: &mut Builder, value: Operand, classes: u64, result: Ty
         let is_inside = if first == last {
             builder.compare_to(IntPredicate::Eq, tested, first | sign)
         } else {
-            let offset = builder.with_number(Opcode::Sub, tested, first | sign);
+            let offset = builder.binary_with_int(Opcode::Sub, tested, first | sign);
             builder.compare_to(IntPredicate::Ule, offset, last - first)
         };
         found = Some(found.map_or(is_inside, |earlier| builder.binary(Opcode::Or, earlier, is_inside)));
@@ -298,7 +298,7 @@ fn scaled(builder: &mut Builder, args: &[Operand]) -> Option<Operand> {
         );
         let (stepped, rest) = (
             builder.binary(Opcode::FMul, value, factor),
-            builder.with_number(Opcode::Sub, exponent, step),
+            builder.binary_with_int(Opcode::Sub, exponent, step),
         );
         (value, exponent) = (
             builder.select(is_beyond, stepped, value),
@@ -307,14 +307,14 @@ fn scaled(builder: &mut Builder, args: &[Operand]) -> Option<Operand> {
     }
     for (predicate, bound) in [(IntPredicate::Slt, most), (IntPredicate::Sgt, least)] {
         let bound = builder.int(exponent.value_type(), bound);
-        exponent = builder.pick(predicate, exponent, bound);
+        exponent = builder.compare_and_select(predicate, exponent, bound);
     }
     let (stored, integer) = (
-        builder.with_number(Opcode::Add, exponent, most),
+        builder.binary_with_int(Opcode::Add, exponent, most),
         builder.pools().ty(Type::Int(format.width)),
     );
     let stored = builder.resize(Opcode::ZExt, stored, integer);
-    let bits = builder.with_number(Opcode::Shl, stored, format.fraction_bits.into());
+    let bits = builder.binary_with_int(Opcode::Shl, stored, format.fraction_bits.into());
     let factor = builder.cast(Opcode::BitCast, bits, ty);
     Some(builder.binary(Opcode::FMul, value, factor))
 }
@@ -335,11 +335,11 @@ fn fraction_and_exponent(builder: &mut Builder, value: Operand, result: TypeId) 
     let normal = builder.select(is_subnormal, raised, value);
     let bits = builder.bits_of(normal)?;
 
-    let stored = builder.with_number(Opcode::And, bits, format.infinity());
+    let stored = builder.binary_with_int(Opcode::And, bits, format.infinity());
     let is_zero = builder.compare_to(IntPredicate::Eq, stored, 0);
     let is_not_finite = builder.compare_to(IntPredicate::Eq, stored, format.infinity());
     let is_special = builder.binary(Opcode::Or, is_zero, is_not_finite);
-    let stored = builder.with_number(Opcode::LShr, stored, digits);
+    let stored = builder.binary_with_int(Opcode::LShr, stored, digits);
     let stored = builder.resize(Opcode::ZExt, stored, exponent_type);
     let [if_raised, otherwise] = [digits, 0].map(|raise| builder.int(exponent_type, format.bias() - 1 + raise));
     let offset = builder.select(is_subnormal, if_raised, otherwise);
@@ -348,8 +348,8 @@ fn fraction_and_exponent(builder: &mut Builder, value: Operand, result: TypeId) 
         builder.int(exponent_type, 0),
     );
 
-    let fraction = builder.with_number(Opcode::And, bits, !format.infinity());
-    let fraction = builder.with_number(Opcode::Or, fraction, format.power(-1));
+    let fraction = builder.binary_with_int(Opcode::And, bits, !format.infinity());
+    let fraction = builder.binary_with_int(Opcode::Or, fraction, format.power(-1));
     let fraction = builder.cast(Opcode::BitCast, fraction, ty);
     let both = [
         builder.select(is_special, value, fraction),

@@ -234,7 +234,7 @@ pub fn change_mask(builder: &mut Builder, call: &IntrinsicCall, mask: TypeId) ->
     };
     let result = ValueType::Exchanged(mask).intern(builder.pools());
     let both = builder.call(call.intrinsic, &[], result, call.args)?;
-    let (value, is_uniform) = (builder.member(both, 0), builder.member(both, 1));
+    let (value, is_uniform) = (builder.extract_value(both, 0), builder.extract_value(both, 1));
     let value = builder.resize(Opcode::ZExt, value, own);
     Some(builder.pair(call.result, [value, is_uniform]))
 }

@@ -37,7 +37,7 @@ pub fn expand(builder: &mut Builder, call: &IntrinsicCall) -> Option<Operand> {
             builder.select(wraps, greatest, sum)
         }
         (UsubSat, &[left, right]) => {
-            let larger = builder.pick(IntPredicate::Ugt, left, right);
+            let larger = builder.compare_and_select(IntPredicate::Ugt, left, right);
             builder.binary(Opcode::Sub, larger, right)
         }
         (SaddSat | SsubSat, &[left, right]) => {
@@ -77,7 +77,7 @@ pub fn extreme(builder: &mut Builder, operation: Intrinsic, left: Operand, right
         Umin => IntPredicate::Ult,
         _ => return None,
     };
-    Some(builder.pick(predicate, left, right))
+    Some(builder.compare_and_select(predicate, left, right))
 }
 
 /// The greatest signed number of the type of `value`, or the least if that is negative.
@@ -86,8 +86,8 @@ fn limit_with_sign_of(builder: &mut Builder, value: Operand) -> Option<Operand> 
         .pools()
         .int_width(value.value_type())
         .filter(|&width| width <= i128::BITS)?;
-    let signs = builder.with_number(Opcode::AShr, value, (width - 1).into());
-    Some(builder.with_number(Opcode::Xor, signs, i128::MAX >> (i128::BITS - width)))
+    let signs = builder.binary_with_int(Opcode::AShr, value, (width - 1).into());
+    Some(builder.binary_with_int(Opcode::Xor, signs, i128::MAX >> (i128::BITS - width)))
 }
 
 /// Steps back by the bits that the mask clears, so that the result is still based on the pointer.

@@ -16,7 +16,8 @@ pub struct MarkedSlots {
 
 impl MarkedSlots {
     fn slot(&mut self, builder: &mut Builder, marker: InstId) -> Option<Operand> {
-        if self.function.replace(builder.editor.symbol) != self.function {
+        if self.function != Some(builder.editor.symbol) {
+            self.function = Some(builder.editor.symbol);
             self.slots = Self::trace(builder).unwrap_or_default();
         }
         self.slots.get(&marker).copied()

@@ -33,7 +33,7 @@ const UNDECLARED_SINCE: u8 = 18;
 /// The last release in which typed pointers were the default.
 const TYPED_BY_DEFAULT_UNTIL: u8 = 14;
 
-/// Whether the module is of a release that should lack the intrinsic. A vendor may have had the name earlier.
+/// Whether the module states a release that is older than the intrinsic. A vendor's fork may have had the name first.
 fn is_ahead_of_llvm(module: &Module, intrinsic: Intrinsic) -> bool {
     module
         .dialect
@@ -139,7 +139,8 @@ fn find_missing(conversion: &Conversion) -> IndexMap<SymbolId, Missing> {
 /// Replaces each call of an intrinsic that the target lacks, or has in another form.
 pub fn replace_missing(conversion: &mut Conversion) -> Outcome {
     let (dialect, release) = (conversion.module.dialect, conversion.release);
-    // Such a module's own release may not have known the name either.
+    // A text with typed pointers may come from the target release itself, where a name that is too new is just an
+    // unknown function. Such a call gets a warning and not an error.
     let may_be_own_release =
         release >= TYPED_BY_DEFAULT_UNTIL && dialect.has_typed_pointers() && dialect.release.is_none();
     let missing = find_missing(conversion);

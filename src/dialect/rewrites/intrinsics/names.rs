@@ -49,8 +49,9 @@ impl SplitName {
         };
         let mut places = Vec::new();
         while places.len() < suffixes.len() {
-            let converted = (0..suffixes.len()).filter(|&place| base.ends_with(&suffixes[place]));
-            let Some(place) = converted.min_by_key(|place| places.contains(place)) else {
+            // Several types may have the same suffix, so this prefers one that is not taken yet.
+            let matching = (0..suffixes.len()).filter(|&place| base.ends_with(&suffixes[place]));
+            let Some(place) = matching.min_by_key(|place| places.contains(place)) else {
                 break;
             };
             base = &base[..base.len() - suffixes[place].len()];

@@ -141,7 +141,7 @@ pub fn upgrade(builder: &mut Builder, call: &IntrinsicCall) -> Option<Operand> {
                 },
                 align.max(1),
             );
-            builder.mark(builder.newest(), MetadataKind::InvariantLoad);
+            builder.attach_empty_node(builder.newest(), MetadataKind::InvariantLoad);
             Some(value)
         }
         (NvvmAtomicLoadAddF32 | NvvmAtomicLoadAddF64, args) => as_atomicrmw(builder, AtomicOperation::FAdd, args),

@@ -153,7 +153,7 @@ fn reduce(builder: &mut Builder, step: Step, args: &[Operand]) -> Option<Operand
     let (&vector, start) = args.split_last()?;
     let mut total = start.first().copied();
     for index in 0..builder.lane_count(vector.value_type())? {
-        let lane = builder.lane(vector, index);
+        let lane = builder.extract_element(vector, index);
         total = Some(match (total, step) {
             (None, _) => lane,
             (Some(total), Step::Instruction(opcode)) => builder.binary(opcode, total, lane),

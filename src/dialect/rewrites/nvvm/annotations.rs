@@ -61,19 +61,19 @@ pub fn releases(module: &Module, survey: &Survey) -> Releases {
             keys.filter_map(replaced_in).map(|since| Releases::until(since - 1)),
         ));
     }
-    for (_, attr) in survey.words(pools) {
+    for (_, attr) in survey.attributes(pools) {
         match attr {
             Attr::String(key, _) if pools.is(key, GRID_CONSTANT) => {
                 releases = releases.and(Releases::since(GRID_CONSTANT_SINCE))
             }
-            _ if is_attribute(pools, attr) => releases = releases.and(Releases::since(ATTRIBUTES_SINCE)),
+            _ if is_launch_attribute(pools, attr) => releases = releases.and(Releases::since(ATTRIBUTES_SINCE)),
             _ => {}
         }
     }
     releases
 }
 
-fn is_attribute(pools: &Pools, attr: Attr) -> bool {
+fn is_launch_attribute(pools: &Pools, attr: Attr) -> bool {
     matches!(attr, Attr::String(key, _) if ATTRIBUTES.iter().any(|(name, _)| pools.is(key, name)))
 }
 
@@ -85,7 +85,7 @@ pub fn convert(conversion: &mut Conversion) -> Outcome {
     if release < ATTRIBUTES_SINCE {
         lower_attributes(conversion.module);
     } else if upgrade(conversion.module, release) {
-        // Their calls do not have the convention that they now have.
+        // Some functions became `ptx_kernel`, which nothing may call.
         kernels::clone_called(conversion);
     }
     Ok(())
@@ -185,22 +185,20 @@ fn annotate_with_number(module: &mut Module, id: SymbolId, key: &str, number: i1
 fn lower_attributes(module: &mut Module) {
     let mut changed = Vec::new();
     for id in module.symbols.ids() {
-        // Of two keys for one attribute, the first is written.
+        // The last row is skipped: it is only another key for `nvvm.maxclusterrank`.
         for (name, keys) in &ATTRIBUTES[..ATTRIBUTES.len() - 1] {
             let Some(text) = module.string_attr(&module.symbols[id], name).map(string::lossy) else {
                 continue;
             };
             for (key, number) in keys.iter().zip(text.split(',')) {
-                number
-                    .trim()
-                    .parse()
-                    .into_iter()
-                    .for_each(|number| annotate_with_number(module, id, key, number));
+                if let Ok(number) = number.trim().parse() {
+                    annotate_with_number(module, id, key, number);
+                }
             }
             changed.push(id);
         }
     }
-    module.remove_attrs(&changed, is_attribute);
+    module.remove_attrs(&changed, is_launch_attribute);
 }
 
 /// Takes what `is_wanted` picks from a function's result and parameters. Returns each with its slot.

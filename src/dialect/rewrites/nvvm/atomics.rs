@@ -20,7 +20,7 @@ const NATIVE: [AtomicOperation; 10] = {
 
 pub fn lower(conversion: &mut Conversion) -> Outcome {
     if conversion.release > 7 {
-        // Its reader would make an `atomicrmw fadd` of these, and then refuse that.
+        // The newer reader would make an `atomicrmw fadd` of these, and then refuse that.
         let is_sum = |intrinsic| {
             matches!(
                 intrinsic,
@@ -30,9 +30,11 @@ pub fn lower(conversion: &mut Conversion) -> Outcome {
         let sums = declarations_of(conversion.module, is_sum);
         rewrite_calls(conversion, &sums, |builder, call| {
             let &[pointer, value] = call.args else { return Ok(false) };
-            Ok(add_float(builder, pointer, value)
-                .map(|old| builder.replace_with(call.id, old))
-                .is_some())
+            let Some(old) = add_float(builder, pointer, value) else {
+                return Ok(false);
+            };
+            builder.replace_with(call.id, old);
+            Ok(true)
         })?;
     }
     let mut layout = Layout::new(conversion.module);
@@ -47,7 +49,7 @@ pub fn lower(conversion: &mut Conversion) -> Outcome {
             |builder, id| {
                 let inst = builder.editor.inst(id);
                 let ty = accessed_type(builder.editor.function(), &inst);
-                let size = layout.of(builder.editor.module, ty).map_or(0, |shape| shape.stored);
+                let size = layout.of(builder.editor.module, ty).map_or(0, |shape| shape.store_size);
                 let lowered = match inst.opcode {
                     Opcode::AtomicRmw | Opcode::CmpXchg => lower_update(builder, id, ty, size),
                     _ => lower_access(builder, id, size),
@@ -100,8 +102,8 @@ fn lower_access(builder: &mut Builder, id: InstId, size: u64) -> Option<()> {
     surround(
         builder,
         id,
-        ordering.releases(),
-        inst.opcode == Opcode::Load && ordering.acquires(),
+        ordering.is_release_or_stronger(),
+        inst.opcode == Opcode::Load && ordering.is_acquire_or_stronger(),
     )?;
     builder.editor.inst_mut(id).set_qualifiers(Qualifiers {
         align: inst.align,
@@ -120,7 +122,10 @@ fn lower_update(builder: &mut Builder, id: InstId, ty: TypeId, size: u64) -> Opt
             .flatten()
             .filter(|&ordering| ordering != Ordering::SeqCst)
     };
-    let (releases, acquires) = (own().any(Ordering::releases), own().any(Ordering::acquires));
+    let (releases, acquires) = (
+        own().any(Ordering::is_release_or_stronger),
+        own().any(Ordering::is_acquire_or_stronger),
+    );
     if releases || acquires {
         surround(builder, id, releases, acquires)?;
         let failure_ordering = atomic.failure_ordering.map(|_| Ordering::Monotonic);
@@ -162,7 +167,7 @@ fn exchange_in_word(
     let (inst, ty) = (builder.editor.inst(id), values[0].value_type());
     let address = builder.cast(Opcode::PtrToInt, pointer, TypeId::I32);
     let (offset, zero) = (
-        builder.with_number(Opcode::And, address, 3),
+        builder.binary_with_int(Opcode::And, address, 3),
         builder.int(TypeId::I32, 0),
     );
     let (bytes, back) = (
@@ -176,14 +181,14 @@ fn exchange_in_word(
     });
     let (pointer, shift) = (
         builder.pointer_to(TypeId::I32, start, None)?,
-        builder.with_number(Opcode::Mul, offset, 8),
+        builder.binary_with_int(Opcode::Mul, offset, 8),
     );
     let ones = builder.int(TypeId::I32, (1 << (8 * size)) - 1);
     let [ones, expected, new] = [ones, values[0], values[1]].map(|value| {
         let wide = builder.cast(Opcode::ZExt, value, TypeId::I32);
         builder.binary(Opcode::Shl, wide, shift)
     });
-    let mask = builder.with_number(Opcode::Xor, ones, -1);
+    let mask = builder.binary_with_int(Opcode::Xor, ones, -1);
 
     // The first guess of the neighbours may be anything.
     let retry = Loop::start(builder, id, zero);
@@ -195,7 +200,7 @@ fn exchange_in_word(
             ..inst.qualifiers()
         },
     );
-    let (seen, has_succeeded) = (builder.member(outcome, 0), builder.member(outcome, 1));
+    let (seen, has_succeeded) = (builder.extract_value(outcome, 0), builder.extract_value(outcome, 1));
     builder.editor.defining(retry.next);
     let neighbours = builder.binary(Opcode::And, seen, mask);
     let was_right_guess = builder.compare(IntPredicate::Eq, neighbours, retry.carried);

@@ -69,6 +69,7 @@ pub fn convert_layout(conversion: &mut Conversion) -> Outcome {
     header::change_layout(conversion, DataLayout::parse(format!("{text}-{LAYOUT}").as_bytes()))
 }
 
+/// Sets `!nvvmir.version`, and merges the compile units, since libNVVM takes only one.
 pub fn convert_module(conversion: &mut Conversion) -> Outcome {
     let module = &mut *conversion.module;
     let fields = VERSION.map(|number| Field::typed(TypeId::I32, Value::Int(number)));
@@ -94,9 +95,10 @@ fn merge_units(module: &mut Module) {
         Some(Value::Word(kind)) => module.pools.is(kind, "FullDebug"),
         _ => false,
     };
-    let (Some(&kept), 2..) = (units.iter().find(is_full).or(units.first()), units.len()) else {
+    if units.len() < 2 {
         return;
-    };
+    }
+    let kept = units.iter().find(is_full).copied().unwrap_or(units[0]);
     for list in ["enums", "retainedTypes", "globals", "imports", "macros"] {
         let members: IndexSet<Field> = units.iter().flat_map(|&unit| list_in(module, unit, list)).collect();
         set_list(module, kept, list, &Vec::from_iter(members));

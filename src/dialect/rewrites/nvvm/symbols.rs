@@ -69,7 +69,7 @@ pub fn convert(conversion: &mut Conversion) -> Outcome {
     module.remove_attrs(&functions, |_, attr| {
         attr.is_any(&DROPPED) || attr.property() == Some(Property::Personality)
     });
-    // It warns of this on a kernel, which it may inline into another.
+    // libNVVM warns of `noinline` on a kernel, which it may inline into another.
     let mut entries: Vec<SymbolId> = gpu::kernels::find(module).iter().collect();
     entries.retain(|&id| !module.has_attr_at(&module.symbols[id], AttrIndex::Function, &[AttrKind::OptimizeNone]));
     module.remove_attrs(&entries, |_, attr| attr.is(AttrKind::NoInline));
@@ -81,7 +81,7 @@ pub fn convert(conversion: &mut Conversion) -> Outcome {
         conversion.warn(format!("libNVVM does not take `@{ANNOTATIONS}`, so it was dropped"));
     }
     for id in conversion.module.symbols.ids() {
-        leave_section(conversion, id);
+        drop_section(conversion, id);
         rename(conversion, id);
     }
     Ok(())
@@ -89,7 +89,7 @@ pub fn convert(conversion: &mut Conversion) -> Outcome {
 
 fn refuse_unsupported(conversion: &mut Conversion) -> Outcome {
     for id in conversion.module.symbols.ids() {
-        if let Some(what) = unsupported(conversion.module, id, conversion.release) {
+        if let Some(what) = legalize_or_describe(conversion.module, id, conversion.release) {
             return Err(conversion.refusal(Some(id), Unsupported::in_libnvvm(what)));
         }
     }
@@ -108,7 +108,9 @@ fn refuse_unsupported(conversion: &mut Conversion) -> Outcome {
     )
 }
 
-fn unsupported(module: &mut Module, id: SymbolId, release: u8) -> Option<String> {
+/// Describes what libNVVM refuses in a symbol, if anything. A zero initializer in shared memory is not refused but
+/// replaced by `undef`.
+fn legalize_or_describe(module: &mut Module, id: SymbolId, release: u8) -> Option<String> {
     let (symbol, pools) = (&module.symbols[id], &module.pools);
     let is_refused =
         |attr: &Attr| attr.is_any(&REFUSED) || attr.property().is_some_and(|it| REFUSED_PROPERTIES.contains(&it));
@@ -138,7 +140,7 @@ fn unsupported(module: &mut Module, id: SymbolId, release: u8) -> Option<String>
     None
 }
 
-fn leave_section(conversion: &mut Conversion, id: SymbolId) {
+fn drop_section(conversion: &mut Conversion, id: SymbolId) {
     let (properties, module) = (conversion.module.symbols[id].properties, &mut *conversion.module);
     let Some(section) = module.symbols[id]
         .section(&module.pools)

@@ -112,7 +112,7 @@ fn may_need_element_types(module: &Module, survey: &Survey) -> bool {
 
 pub fn untyped_releases(module: &Module, survey: &Survey) -> Releases {
     let bare = survey
-        .words(&module.pools)
+        .attributes(&module.pools)
         .filter(|(_, attr)| matches!(attr, Attr::Enum(_)));
     let mut since = bare
         .filter_map(|(_, attr)| row_of(attr))
@@ -209,7 +209,7 @@ pub fn typed_releases(module: &Module, survey: &Survey) -> Releases {
     };
     Releases::common(
         survey
-            .words(pools)
+            .attributes(pools)
             .filter_map(|(_, attr)| since(attr))
             .map(Releases::since),
     )

@@ -28,6 +28,6 @@ fn in_ir(module: &mut Module, ty: PlainType) -> Option<TypeId> {
                 scalable: false,
             }))
         }
-        PlainType::Named(name) => images::mangled_as(module, name),
+        PlainType::Named(name) => images::pointer_for_mangled_name(module, name),
     }
 }

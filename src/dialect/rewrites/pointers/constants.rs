@@ -27,7 +27,9 @@ impl Affected {
                 Constant::Node { fields, .. } | Constant::Operator { fields, .. } => {
                     pools[fields].iter().map(|field| field.value).collect()
                 }
-                Constant::AsMetadata(Operand { value, .. }) | Constant::Marked { symbol: value, .. } => vec![value],
+                Constant::AsMetadata(Operand { value, .. }) | Constant::WrappedSymbol { symbol: value, .. } => {
+                    vec![value]
+                }
                 _ => continue,
             };
             let is_offset = matches!(
@@ -200,7 +202,7 @@ impl<'a> Typist<'a> {
                 *fields = self.module.pools.list(&new);
             }
             Constant::AsMetadata(operand) => *operand = self.own(*operand),
-            Constant::Marked { symbol, .. } => own_type = self.own(Operand::bare(*symbol)).ty,
+            Constant::WrappedSymbol { symbol, .. } => own_type = self.own(Operand::bare(*symbol)).ty,
             _ => {}
         }
         Operand {

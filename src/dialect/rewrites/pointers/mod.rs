@@ -36,7 +36,7 @@ pub fn convert(conversion: &mut Conversion) -> Outcome {
 
 pub fn make_opaque(conversion: &mut Conversion) -> Outcome {
     attributes::add_types_for(conversion, conversion.release.max(OPAQUE_POINTERS.first))?;
-    type_targets(conversion.module);
+    add_types_to_aliasees(conversion.module);
     let names = Names::of(conversion.module);
     substitute(conversion.module, Opaque, conversion.threads);
     conversion.module.dialect.pointers = Some(PointerStyle::Opaque);
@@ -44,8 +44,8 @@ pub fn make_opaque(conversion: &mut Conversion) -> Outcome {
     Ok(())
 }
 
-/// The target of an alias has no type if it is a cast, which may now go.
-fn type_targets(module: &mut Module) {
+/// Gives the target of each alias and `ifunc` a type. A target that is a cast has none, and needs one when the cast goes.
+fn add_types_to_aliasees(module: &mut Module) {
     for id in module.symbols.ids() {
         if let SymbolKind::Alias(Operand { ty: None, .. }) | SymbolKind::Ifunc(Operand { ty: None, .. }) =
             module.symbols[id].kind
@@ -88,7 +88,7 @@ impl Mapping for Opaque {
 
 pub fn make_typed(conversion: &mut Conversion) -> Outcome {
     let names = Names::of(conversion.module);
-    substitute(conversion.module, Bytes, conversion.threads);
+    substitute(conversion.module, BytePointers, conversion.threads);
     conversion.module.dialect.pointers = Some(PointerStyle::Typed);
     let plain_types = signatures::make_exact(conversion);
     casts::insert(conversion, &plain_types)?;
@@ -96,9 +96,9 @@ pub fn make_typed(conversion: &mut Conversion) -> Outcome {
     Ok(())
 }
 
-struct Bytes;
+struct BytePointers;
 
-impl Mapping for Bytes {
+impl Mapping for BytePointers {
     fn ty(&mut self, ty: Type, _: &mut Pools) -> Type {
         if let Type::Pointer { pointee: None, space } = ty {
             Type::Pointer {

@@ -120,7 +120,7 @@ fn element_types(conversion: &Conversion) -> HashMap<(SymbolId, usize), TypeId> 
     let (module, mut found) = (&*conversion.module, HashMap::default());
     if !conversion
         .survey
-        .words(&module.pools)
+        .attributes(&module.pools)
         .any(|(_, attr)| attr.is(AttrKind::ElementType))
     {
         return found;
@@ -154,7 +154,8 @@ fn by_name(module: &mut Module, id: SymbolId, may_be_opencl: bool, pointees: &mu
             pointees.result = resolve(module, id, Pointee::EmptyStruct);
         }
     } else if name == images::SAMPLER_INITIALIZER {
-        pointees.result = images::mangled_as(module, "ocl_sampler").and_then(|pointer| module.pools.pointee(pointer));
+        pointees.result =
+            images::pointer_for_mangled_name(module, "ocl_sampler").and_then(|pointer| module.pools.pointee(pointer));
     } else if may_be_opencl
         && let Some(mangled) = builtins::pointees(module, name.as_bytes())
         && mangled.len() == pointees.params.len()
@@ -187,10 +188,10 @@ fn resolve(module: &mut Module, intrinsic: SymbolId, pointee: Pointee) -> Option
 /// The second field of each row must be a `void ()*`.
 fn type_constructors(module: &mut Module, list: &str) -> Option<()> {
     let id = module.find_symbol(list)?;
-    let Type::Array { len, element } = module.shape(module.symbols[id].ty) else {
+    let Type::Array { len, element } = module.resolved(module.symbols[id].ty) else {
         return None;
     };
-    let Type::Struct { fields, packed } = module.shape(element) else {
+    let Type::Struct { fields, packed } = module.resolved(element) else {
         return None;
     };
     let (mut fields, signature) = (
