@@ -1,8 +1,15 @@
-"""For `check-tables`: a piece of IR for each row of the tables, and what its bitcode must hold."""
+"""For `check-tables` and `sweep-tables`: a piece of IR for each row of the tables, and what its bitcode must hold."""
 
+import json
+import shutil
+import subprocess
+import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from pathlib import Path
+
+SCRIPTS = Path(__file__).resolve().parent
 
 
 @dataclass(frozen=True)
@@ -66,6 +73,17 @@ class Sample:
     needs_verifier: bool = False
     # Whether it needs a module to itself, since its records cannot be told from those of others.
     is_alone: bool = False
+
+
+def read_tables() -> list[Row]:
+    with tempfile.TemporaryDirectory() as folder:
+        tables = shutil.copytree(SCRIPTS.parent / "src/llvm", Path(folder) / "llvm")
+        # Only the intrinsics need other crates, and `list-intrinsics` checks them.
+        (tables / "intrinsics/mod.rs").write_text("")
+        source, program = shutil.copy(SCRIPTS / "print_tables.rs", folder), Path(folder) / "print_tables"
+        subprocess.run(["rustc", "--edition=2024", "-o", program, source], check=True)
+        lines = subprocess.run([program], check=True, capture_output=True, text=True).stdout.splitlines()
+    return [Row(**json.loads(line)) for line in lines]
 
 
 PRELUDE = """
@@ -237,7 +255,8 @@ ARGUMENTS = {
     "Memory": "(read)",
     "Range": "(i32 0, 10)",
     "RangeList": "((0, 4))",
-    "Words": "(preservesign)",
+    "OptionalBytes": "",
+    "DenormalModes": "(preservesign)",
 }
 # Before these releases, the word stands without its type.
 TYPE_ARGUMENT_SINCE = {"byval": 9, "sret": 12, "inalloca": 13}

@@ -149,7 +149,7 @@ fn zeroed_bytes_never_give_another_module() {
 fn what_has_no_number_is_refused_by_name() {
     let cases = [
         ("declare void @f() brand_new", "`brand_new` in `f`"),
-        ("declare void @f(ptr dead_on_return(4))", "`dead_on_return` in `f`"),
+        ("declare void @f(ptr dead_on_return(4, 8))", "`dead_on_return` in `f`"),
         ("declare void @f() memory(elsewhere: read)", "`memory` in `f`"),
         ("@g = brand_new global i8 0", "`brand_new` in `g`"),
         (

@@ -37,8 +37,10 @@ fn the_corpus_goes_to_every_dialect_and_stays_there() {
             let (mut module, place) = (original.clone(), format!("{} as {dialect}", path.display()));
             module.convert(dialect, &Options::default()).expect(&place);
             module.verify(&Options::default()).expect(&place);
-            Module::parse(module.to_bitcode(&Options::default()).expect(&place)).expect(&place);
-            let mut again = Module::parse(module.to_bytes()).expect(&place);
+            Module::parse(module.to_bytes()).expect(&place);
+            // Only bitcode states its release. A text may be of a later one, and is made safe for that too.
+            let module = Module::parse(module.to_bitcode(&Options::default()).expect(&place)).expect(&place);
+            let mut again = module.clone();
             assert_eq!(
                 again
                     .convert(dialect, &Options::default())
@@ -178,7 +180,7 @@ fn an_intrinsic_with_misspelled_types_is_still_expanded() {
         "<2 x i8>, <2 x i8>",
         "<2 x i8> %a, <2 x i8> %b",
     );
-    assert!(convert(&text, "llvm-11").0.contains("icmp sgt <2 x i8> %a, %b"));
+    assert!(convert(&text, "llvm-9").0.contains("icmp sgt <2 x i8> %a, %b"));
 }
 
 #[test]

@@ -16,7 +16,12 @@ fn inputs() -> Vec<(String, Vec<u8>)> {
         if String::from_utf8_lossy(&text).contains("RUN: split-file") {
             continue;
         }
-        let bitcode = Module::parse(&text).unwrap().to_bitcode(&Options::default());
+        let module = Module::parse(&text).unwrap();
+        // One has typed pointers that only the releases without them take.
+        if module.verify(&Options::default()).is_err() {
+            continue;
+        }
+        let bitcode = module.to_bitcode(&Options::default());
         // A few call kernels, which newer releases refuse.
         if let Ok(bitcode) = bitcode
             && Module::parse(&bitcode).unwrap().verify(&Options::default()).is_ok()

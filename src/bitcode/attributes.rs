@@ -40,6 +40,7 @@ pub fn decode_memory(number: u64, release: Option<u8>) -> Option<MemoryEffects> 
         0 => 16,
         1 if release >= Some(22) || bits >> 8 != 0 => 22,
         1 => 21,
+        2 => 23,
         _ => return None,
     };
     // What the layout has no bits for is like all other memory, as it is in a text that does not name it.
@@ -53,7 +54,12 @@ pub fn decode_memory(number: u64, release: Option<u8>) -> Option<MemoryEffects> 
 }
 
 pub fn encode_memory(effects: MemoryEffects, release: u8) -> u64 {
-    let mut number = u64::from(release >= 21) << MEMORY_VERSION_SHIFT;
+    let version: u64 = match release {
+        ..21 => 0,
+        21 | 22 => 1,
+        23.. => 2,
+    };
+    let mut number = version << MEMORY_VERSION_SHIFT;
     for (place, location) in memory_locations(release).enumerate() {
         number |= effects.get(location).code() << (2 * place);
     }

@@ -49,6 +49,8 @@ pub const MODULE_CODE_METADATA_VALUES_UNUSED: u32 = 15;
 pub const MODULE_CODE_SOURCE_FILENAME: u32 = 16;
 pub const MODULE_CODE_HASH: u32 = 17;
 pub const MODULE_CODE_IFUNC: u32 = 18;
+pub const MODULE_CODE_ASM_PROPERTY: u32 = 19;
+pub const MODULE_CODE_GUIDLIST: u32 = 20;
 
 // Lists of attributes, and their groups.
 pub const PARAMATTR_CODE_ENTRY: u32 = 2;
@@ -67,6 +69,7 @@ pub const TYPE_CODE_STRUCT_NAMED: u32 = 20;
 pub const TYPE_CODE_FUNCTION: u32 = 21;
 pub const TYPE_CODE_OPAQUE_POINTER: u32 = 25;
 pub const TYPE_CODE_TARGET_TYPE: u32 = 26;
+pub const TYPE_CODE_BYTE: u32 = 27;
 
 // The names of values, blocks and functions.
 pub const VST_CODE_ENTRY: u32 = 1;
@@ -107,6 +110,8 @@ pub const CST_CODE_CE_GEP_WITH_INRANGE: u32 = 31;
 pub const CST_CODE_CE_GEP: u32 = 32;
 pub const CST_CODE_PTRAUTH: u32 = 33;
 pub const CST_CODE_PTRAUTH2: u32 = 34;
+pub const CST_CODE_BYTE: u32 = 35;
+pub const CST_CODE_WIDE_BYTE: u32 = 36;
 
 // Metadata. Debug nodes have their codes in the rows of `DebugNode`.
 pub const METADATA_STRING_OLD: u32 = 1;
@@ -202,6 +207,8 @@ pub const IS_LANGUAGE_NAME: u64 = 1 << 63;
 /// The version of the `DIExpression` records that all releases since 5 write.
 pub const EXPRESSION_VERSION: u64 = 3;
 
+/// The bit beside the operation of an `atomicrmw`.
+pub const RMW_ELEMENTWISE_FLAG: u64 = 1 << 5;
 pub const ALLOCA_HAS_TYPE: u64 = 1 << 6;
 /// What stands before an operand of a bundle that is metadata.
 pub const METADATA_IN_BUNDLE: u64 = 0x8000_0000;
@@ -245,6 +252,7 @@ pub mod function {
     pub const IS_DECLARATION: usize = 2;
     pub const COLLECTOR: usize = 8;
     pub const SPACE: usize = 16;
+    pub const PREFERRED_ALIGNMENT: usize = 19;
 
     /// A property that is a constant, and the operand that has its id.
     pub struct DataOperand {
@@ -281,7 +289,7 @@ pub const VARIABLE: SymbolLayout = SymbolLayout {
 #[rustfmt::skip]
 pub const FUNCTION: SymbolLayout = SymbolLayout {
     code: MODULE_CODE_FUNCTION, linkage: 3, attributes: 4, alignment: 5, section: 6, visibility: 7, unnamed_address: 9,
-    storage_class: 11, comdat: 12, dso_local: 15, partition: 17, length: 19, thread_model: NOWHERE,
+    storage_class: 11, comdat: 12, dso_local: 15, partition: 17, length: 20, thread_model: NOWHERE,
 };
 #[rustfmt::skip]
 pub const ALIAS: SymbolLayout = SymbolLayout {

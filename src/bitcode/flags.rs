@@ -7,7 +7,7 @@ const UNSAFE_ALGEBRA: u64 = 1;
 
 /// The flags in an opcode's operand of flags. `None` if it has a bit that the tables do not know.
 pub fn decode(opcode: Opcode, mut bits: u64) -> Option<Flags> {
-    if bits & UNSAFE_ALGEBRA != 0 && Flag::NoNaNs.use_on(opcode).is_some_and(|allowed| allowed.bit.is_some()) {
+    if bits & UNSAFE_ALGEBRA != 0 && Flag::NoNaNs.use_on(opcode).is_some() && opcode != Opcode::UiToFp {
         return Some(Flags::FAST_MATH);
     }
     let mut flags = Flags::NONE;
@@ -36,7 +36,7 @@ pub fn encode(opcode: Opcode, mut flags: Flags, release: u8) -> Result<u64, Flag
         match flag.use_on(opcode) {
             Some(allowed) if let Some(bit) = allowed.bit => bits |= 1 << bit,
             // These have operands of their own.
-            Some(_) if matches!(flag, Flag::Volatile | Flag::Weak | Flag::Cleanup) => {}
+            Some(_) if matches!(flag, Flag::Volatile | Flag::Weak | Flag::Cleanup | Flag::Elementwise) => {}
             _ => return Err(flag),
         }
     }

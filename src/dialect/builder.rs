@@ -3,8 +3,8 @@
 use crate::collections::HashMap;
 use crate::gpu::families::Family;
 use crate::ir::{
-    Attachment, Attr, AttrKind, Attrs, Call, CallingConv, Constant, Editor, Flag, Id, InstId, Keyword, LocalId, Module,
-    Operand, Pools, Qualifiers, SymbolId, TypeId, Value, View,
+    Attachment, Attr, AttrKind, Attrs, Call, CallingConv, Constant, Definitions, Editor, Flag, Id, Inst, InstId,
+    Keyword, LocalId, Module, Opcode, Operand, Pools, Qualifiers, SymbolId, TypeId, Value, View,
 };
 use crate::llvm::intrinsics::Intrinsic;
 use std::ops::{Deref, DerefMut};
@@ -25,6 +25,10 @@ pub struct Builder<'e, 'm> {
     pub family: &'static Family,
     /// How many instructions the function had at the last [`Self::move_before`]. Those past it are new.
     old_count: usize,
+    /// The instruction that new ones go ahead of.
+    pub(super) place: InstId,
+    /// Where the locals were defined when [`Self::frozen`] first asked.
+    pub(super) definitions: Option<Definitions>,
     new_attachments: Vec<(InstId, Attachment)>,
 }
 
@@ -49,6 +53,8 @@ impl<'e, 'm> Builder<'e, 'm> {
             release,
             family,
             old_count: 0,
+            place: InstId::ENTRY,
+            definitions: None,
             new_attachments: Vec::new(),
         }
     }
@@ -63,6 +69,7 @@ impl<'e, 'm> Builder<'e, 'm> {
 
     pub fn move_before(&mut self, id: InstId) {
         self.old_count = self.editor.function().insts.len();
+        self.place = id;
         self.editor.before(id);
     }
 
@@ -197,18 +204,68 @@ impl Builder<'_, '_> {
             .map_or(Vec::new(), |call| call.args.to_vec())
     }
 
-    /// Makes a call go to the intrinsic `name`, with other arguments. Its flags and metadata stay.
+    /// Like [`Self::replace_with`], for a call. If one new call has taken its place, that gets its bundles, its attributes
+    /// and its metadata. Of several, each that belongs to a target gets the bundles, which tell the threads that take part.
+    pub fn replace_call(&mut self, id: InstId, value: Operand) {
+        let (old, parts) = (self.editor.inst(id), self.editor.parts(id));
+        let bundles = parts.call().map_or(&[][..], |call| call.rest);
+        let new = (self.old_count..self.editor.function().insts.len()).map(InstId::from_index);
+        let calls: Vec<InstId> = new
+            .filter(|&new| self.editor.inst(new).opcode == Opcode::Call)
+            .collect();
+        for &new in &calls {
+            let new_parts = self.editor.parts(new);
+            let Some(call) = new_parts.call() else { continue };
+            let is_generic = self
+                .module()
+                .callee_intrinsic(call.callee)
+                .is_some_and(|it| it.target().is_none());
+            let is_result = self
+                .editor
+                .inst(new)
+                .result
+                .map_or(old.result.is_none(), |result| Value::Local(result) == value.value);
+            let is_same_job = calls.len() == 1 && (!is_generic || is_result);
+            if is_same_job || !is_generic {
+                self.editor.replace(new, View::Call(Call { rest: bundles, ..call }));
+            }
+            if is_same_job {
+                self.inherit(new, old, is_result);
+            }
+        }
+        self.replace_with(id, value);
+    }
+
+    /// Gives the call `new` what `old` said of itself. What it said of its result only holds for the same result.
+    fn inherit(&mut self, new: InstId, old: Inst, has_same_result: bool) {
+        let own = self.editor.inst(new).attrs;
+        let attrs = self.pools().edited(own, |attrs, pools| {
+            // Only a callee that is `speculatable` lets its calls say so.
+            attrs.extend(pools[old.attrs].iter().filter(|attr| !attr.is(AttrKind::Speculatable)));
+        });
+        let keeps_location = self.editor.function().attachments(&old).is_empty();
+        let inst = self.editor.inst_mut(new);
+        inst.attrs = attrs;
+        if has_same_result {
+            inst.flags = old.flags;
+            inst.set_result_attrs(old.result_attrs());
+            if !keeps_location {
+                inst.attachments = old.attachments;
+            }
+        }
+    }
+
+    /// Makes a call go to the intrinsic `name`, with other arguments. Its flags, bundles and metadata stay.
     pub fn redirect(&mut self, call: InstId, name: &[u8], result: TypeId, args: &[Operand]) -> Option<()> {
-        let old = self
-            .editor
-            .function()
-            .call(&self.editor.inst(call))?
-            .callee
-            .as_symbol()?;
+        let parts = self.editor.parts(call);
+        let old = parts.call()?;
         let callee = self.declare(name, result, args)?;
-        self.module().symbols[callee].properties = self.module().symbols[old].properties;
-        self.editor
-            .replace(call, View::Call(Call::new(result, Value::Symbol(callee), args)));
+        self.module().symbols[callee].properties = self.module().symbols[old.callee.as_symbol()?].properties;
+        let new = Call {
+            rest: old.rest,
+            ..Call::new(result, Value::Symbol(callee), args)
+        };
+        self.editor.replace(call, View::Call(new));
         Some(())
     }
 

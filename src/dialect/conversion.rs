@@ -2,13 +2,18 @@
 
 use super::builder::Builder;
 use super::name::Dialect;
+use super::substitution::substitute;
 use super::survey::Survey;
 use super::walks::SYMBOLS_PER_JOB;
-use crate::collections::{HashMap, IndexSet};
+use crate::collections::{HashMap, HashSet, IndexSet};
 use crate::error::{Error, ErrorKind};
 use crate::gpu::families::Family;
 use crate::gpu::roots::is_reserved;
-use crate::ir::{Attachment, Function, Id, Inst, InstId, LocalId, Module, NEWEST_RELEASE, SymbolId};
+use crate::ir::{
+    Architecture, Attachment, Attr, AttrList, Function, Id, IdSet, Inst, InstId, LocalId, Mapping, Module,
+    NEWEST_RELEASE, Pools, Symbol, SymbolId,
+};
+use crate::llvm::Releases;
 use crate::parallel;
 use crate::warning::{Warning, WarningKind};
 
@@ -21,8 +26,8 @@ pub struct Conversion<'m> {
     pub dialect: Dialect,
     /// The release to write for. It is that of `dialect`, except that `nvvm-20` reads only LLVM 19 in full.
     pub release: u8,
-    /// The release that the module is known to come from, or else the oldest that it can come from.
-    pub source_release: u8,
+    /// The releases that the module may come from. Bitcode states one; a text only rules some out.
+    pub source: Releases,
     /// Whether libNVVM's rules apply. Unlike `dialect.is_nvvm`, it is false for a target that libNVVM does not compile.
     pub is_for_libnvvm: bool,
     /// Whether the module is one of a link's inputs.
@@ -60,6 +65,12 @@ impl Unsupported {
         }
     }
 
+    /// What the tables of no release have.
+    pub fn unknown(what: impl Into<String>) -> Self {
+        let reason = format!("no release up to LLVM {NEWEST_RELEASE} has it");
+        Self::because(what, &reason)
+    }
+
     /// What libNVVM refuses, though LLVM has it.
     pub fn in_libnvvm(what: impl Into<String>) -> Self {
         Self::because(what, "libNVVM does not support it")
@@ -80,14 +91,14 @@ pub struct Found {
 }
 
 impl<'m> Conversion<'m> {
-    pub fn new(module: &'m mut Module, survey: Survey, source_release: u8, dialect: Dialect, threads: usize) -> Self {
+    pub fn new(module: &'m mut Module, survey: Survey, source: Releases, dialect: Dialect, threads: usize) -> Self {
         Self {
             first_new_symbol: module.symbols.bound(),
             module,
             survey,
             dialect,
             release: dialect.release,
-            source_release,
+            source,
             is_for_libnvvm: dialect.is_nvvm,
             is_linked_later: false,
             threads,
@@ -122,7 +133,56 @@ impl<'m> Conversion<'m> {
     }
 
     pub fn may_be_older_than(&self, release: u8) -> bool {
-        self.source_release < release
+        self.source.first < release
+    }
+
+    /// Whether the module may come from `release` or a later one.
+    pub fn may_be_since(&self, release: u8) -> bool {
+        self.source.last >= release
+    }
+
+    /// The release whose meaning counts where no rewrite is right for all that the module may come from. A text that
+    /// the target could have written thus means what the target makes of it.
+    pub fn nearest_source(&self) -> u8 {
+        self.source.nearest_to(self.release)
+    }
+
+    pub fn architecture(&self) -> Architecture {
+        self.module.triple().architecture
+    }
+
+    /// A rewrite calls this if it adds or removes what a later row looks for in the survey.
+    pub fn survey_again(&mut self) {
+        self.survey = Survey::of(self.module, self.threads);
+    }
+
+    /// The functions, defined or declared, that `is_wanted` picks.
+    pub fn functions(&self, is_wanted: impl Fn(&Module, &Symbol) -> bool) -> Vec<SymbolId> {
+        let mut functions = Vec::new();
+        for (id, symbol) in self.module.symbols.iter() {
+            if symbol.function().is_some() && is_wanted(self.module, symbol) {
+                functions.push(id);
+            }
+        }
+        functions
+    }
+
+    /// Lets `edit` change the attributes of some functions.
+    pub fn edit_attrs(&mut self, functions: &[SymbolId], edit: impl Fn(&mut AttrList)) {
+        if !functions.is_empty() {
+            self.module.edit_attrs(functions, edit);
+            remove_unused_groups(self.module);
+            self.survey_again();
+        }
+    }
+
+    /// Takes the attributes that `is_unwanted` picks from wherever they stand.
+    pub fn remove_attrs(&mut self, is_unwanted: impl Fn(&Pools, Attr) -> bool) {
+        let pools = &self.module.pools;
+        if self.survey.attributes(pools).any(|(_, attr)| is_unwanted(pools, attr)) {
+            substitute(self.module, WithoutAttrs(is_unwanted), self.threads);
+            self.survey_again();
+        }
     }
 
     pub fn warn(&mut self, message: String) {
@@ -204,6 +264,26 @@ impl<'m> Conversion<'m> {
         }
         Ok(())
     }
+}
+
+struct WithoutAttrs<F>(F);
+
+impl<F: Fn(&Pools, Attr) -> bool> Mapping for WithoutAttrs<F> {
+    fn attrs(&mut self, attrs: &mut Vec<Attr>, pools: &mut Pools) {
+        attrs.retain(|&attr| !self.0(pools, attr));
+    }
+}
+
+fn remove_unused_groups(module: &mut Module) {
+    let mut lists = IdSet::default();
+    for (_, symbol) in module.symbols.iter() {
+        lists.insert(symbol.attrs());
+        for inst in symbol.function().iter().flat_map(|function| &function.insts) {
+            lists.insert(inst.attrs);
+        }
+    }
+    let used: HashSet<Attr> = lists.iter().flat_map(|list| &module.pools[list]).copied().collect();
+    module.groups.retain(|&number, _| used.contains(&Attr::Group(number)));
 }
 
 /// Adds metadata to the instructions that define some locals.

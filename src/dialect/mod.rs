@@ -3,7 +3,7 @@
 //! The parts depend on each other in one direction, and `tests/layout.rs` holds them to it:
 //!
 //! 1. [`survey`] walks a module once and notes what it uses, so that a rewrite which has nothing to do costs nothing.
-//! 2. [`conversion`] is the state of one conversion. With [`builder`], [`substitution`] and [`walks`], it gives the
+//! 2. [`conversion`] is the state of one conversion. With [`builder`], [`freezing`], [`substitution`] and [`walks`], it gives the
 //!    rewrites their tools.
 //! 3. [`rewrites`] has the rewrites themselves.
 //! 4. [`table`] lists the differences between releases in order, each with its rewrite.
@@ -11,6 +11,7 @@
 
 mod builder;
 mod conversion;
+mod freezing;
 mod name;
 mod rewrites;
 mod substitution;
@@ -32,6 +33,10 @@ use crate::warning::Warning;
 pub fn convert(module: &mut Module, dialect: Dialect, threads: usize) -> Result<Vec<Warning>, Error> {
     refuse_long_splats(module, dialect)?;
     module.forget_derived_tables();
+    if has_careless_pointers(module, dialect, threads) {
+        let survey = Survey::of(module, threads);
+        pointers::make_opaque(&mut start(module, survey, dialect, threads))?;
+    }
     let survey = Survey::of(module, threads);
     let mut conversion = start(module, survey, dialect, threads);
     // A module that names no pointer type counts as opaque: a call in it may still have another signature than its
@@ -44,12 +49,36 @@ pub fn convert(module: &mut Module, dialect: Dialect, threads: usize) -> Result<
     Ok(warnings)
 }
 
+/// From LLVM 17, a typed pointer in a text is read as `ptr`, so its pointee need not be the right one. A release that has
+/// typed pointers only takes such a text after its pointers were made anew. That does no harm to a text with other faults.
+fn has_careless_pointers(module: &mut Module, dialect: Dialect, threads: usize) -> bool {
+    const LAST_WITH_TYPED_POINTERS: u8 = 15;
+    if !module.dialect.has_typed_pointers()
+        || module.dialect.release.is_some()
+        || dialect.release > LAST_WITH_TYPED_POINTERS
+    {
+        return false;
+    }
+    module.dialect.release = Some(LAST_WITH_TYPED_POINTERS);
+    let has_right_pointees = crate::verify::check_types(module, threads).is_ok();
+    module.dialect.release = None;
+    !has_right_pointees
+}
+
 fn start(module: &mut Module, survey: Survey, dialect: Dialect, threads: usize) -> Conversion<'_> {
-    let source_release = module
-        .dialect
-        .release
-        .unwrap_or_else(|| table::releases(module, &survey).first);
-    Conversion::new(module, survey, source_release, dialect, threads)
+    let source = source_releases(module, &survey);
+    Conversion::new(module, survey, source, dialect, threads)
+}
+
+/// The releases that a module may come from.
+fn source_releases(module: &Module, survey: &Survey) -> Releases {
+    if let Some(release) = module.dialect.release.filter(|_| !module.dialect.has_linked_text) {
+        return Releases::between(release, release);
+    }
+    let by_contents = table::releases(module, survey);
+    let first = by_contents.first.max(*module.dialect.releases().start());
+    // LLVM's main branch has the new forms of the next release before it loses the old ones.
+    Releases::between(first, by_contents.last.max(first))
 }
 
 /// A few bytes of `splat` stand for any number of lanes, which an older release's text must list.
@@ -163,6 +192,7 @@ pub fn unify(modules: &mut [&mut Module], threads: usize) -> Result<Unified, Err
             table::apply_stricter_rules(&mut conversion)?;
         }
         warnings.extend(conversion.finish());
+        module.dialect.has_linked_text |= module.dialect.release.is_none();
         // An older input must not pass its release on to the result, which has newer IR.
         if module.dialect.release.is_some_and(|own| own < release) {
             module.dialect.release = None;

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use crate::error::{Error, ErrorKind};
 use crate::ir::{NEWEST_RELEASE, OLDEST_RELEASE};
 
-/// The IR that one reader takes: `llvm-7` to `llvm-22`, `nvvm-7` or `nvvm-20`. It parses from its name.
+/// The IR that one reader takes: `llvm-7` to `llvm-23`, `nvvm-7` or `nvvm-20`. It parses from its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Dialect {
     pub(crate) release: u8,

@@ -101,6 +101,8 @@ pub struct Survey {
     /// The intrinsics that are called without a declaration: the name, the result and the parameters.
     pub undeclared: HashSet<(Str, TypeId, Vec<TypeId>)>,
     pub has_empty_phi: bool,
+    /// The words on instructions other than calls that the tables do not know.
+    pub unknown_words: IndexMap<Attrs, User>,
     /// The result types of calls, `phi`s and `select`s that have fast-math flags, where those are aggregates.
     pub flagged_results: HashSet<TypeId>,
 }
@@ -123,8 +125,10 @@ impl Survey {
 
         let mut whole = Self::default();
         let (mut types, mut constants, mut lists, mut qualifiers) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let mut unknown_words = Vec::new();
         for Surveyor { found, .. } in surveyors {
             types.extend(found.types);
+            unknown_words.extend(found.unknown_words);
             constants.extend(found.constants);
             lists.extend(found.lists);
             qualifiers.extend(found.qualifiers);
@@ -147,6 +151,7 @@ impl Survey {
             constants: by_first_user(constants),
             lists: by_first_user(lists),
             qualifiers: by_first_user(qualifiers),
+            unknown_words: by_first_user(unknown_words),
             ..whole
         }
     }
@@ -261,6 +266,7 @@ impl<'a> Surveyor<'a> {
                 self.list(Place::Function, inst.attrs);
             }
             Detail::DebugRecord(kind) => self.qualifier(Qualifier::DebugRecord(kind)),
+            _ if !inst.attrs.is_empty() => _ = self.found.unknown_words.entry(inst.attrs).or_insert(self.user),
             _ => {}
         }
         for attached in function.attachments(inst) {

@@ -2,12 +2,13 @@
 
 use super::conversion::{Conversion, Outcome};
 use super::rewrites::{
-    atomics, attachments, attributes, constants, debug, header, images, instructions, intrinsics, kernels, nvvm,
-    pointers, qualifiers, stricter, types,
+    amdgpu, assumptions, atomics, attachments, attributes, bfloat, bytes, constants, debug, denormals, header, images,
+    instructions, intrinsics, kernels, layouts, nvptx, nvvm, pointers, progress, promises, qualifiers, stricter,
+    string_attributes, types, unknown, unselected,
 };
 use super::survey::Survey;
-use crate::ir::{Module, Opcode};
-use crate::llvm::Releases;
+use crate::ir::{AttrKind, Module, Opcode};
+use crate::llvm::{BYTE_TYPES, Releases};
 
 type Test = fn(&Module, &Survey) -> bool;
 type Rewrite = fn(&mut Conversion) -> Outcome;
@@ -33,9 +34,16 @@ enum Change {
     /// `down` runs for every target older than `release`. This is for differences that the survey does not
     /// record, so the row has no say in which release a module is inferred to be from.
     Before { release: u8, down: Rewrite },
+    /// From the release `since`, the same IR promises less or computes something else. `down` runs if the target is older
+    /// and the module may not be.
+    Redefined { since: u8, down: Rewrite },
+    /// It runs for every target of `--dialect`, but not for the inputs of a link.
+    ForReader(Rewrite),
     /// The release `since` began to refuse something. `up` runs if the module may be older than that and the target is
     /// not. Its result suits every release.
     Stricter { since: u8, up: Rewrite },
+    /// Like `Stricter`, but the result is only for the releases from `since`.
+    Since { since: u8, up: Rewrite },
     /// Like `Listed`, but `convert` runs for every target, because later rows rely on it.
     Always {
         releases: fn(&Module, &Survey) -> Releases,
@@ -45,15 +53,22 @@ enum Change {
     Nvvm(Rewrite),
 }
 
-use Change::{Added, Always, Before, Listed, Nvvm, Replaced, Stricter};
+use Change::{Added, Always, Before, ForReader, Listed, Nvvm, Redefined, Replaced, Since, Stricter};
 
 /// The rows are applied in this order. A rewrite may only bring in what LLVM 7 or the target has, or what a later
-/// row looks for in the module itself: the survey is not taken again.
+/// row looks for in the module itself. Otherwise it must take the survey again.
 #[rustfmt::skip]
 static CHANGES: &[Change] = &[
+    ForReader(unknown::refuse),
+    Added { since: BYTE_TYPES.first, is_used: bytes::is_used, down: bytes::lower },
+    Added { since: 23, is_used: atomics::has_elementwise, down: atomics::split_elementwise },
+    Added { since: 23, is_used: header::has_asm_properties, down: header::drop_asm_properties },
+    Added { since: 23, is_used: |module, _| module.triple().has_later_amd_name(), down: amdgpu::lower_triple },
+    Always { releases: intrinsics::undeclared_releases, convert: intrinsics::declare_all },
+    ForReader(bfloat::lower),
     Listed { releases: types::releases, convert: types::convert },
-    Listed { releases: header::layout_releases, convert: header::convert_layout },
-    Before { release: 22, down: header::drop_later_entries },
+    Listed { releases: layouts::releases, convert: layouts::convert },
+    ForReader(layouts::follow_the_target),
     Nvvm(nvvm::convert_layout),
     Listed { releases: header::flag_releases, convert: header::convert_flags },
     Replaced {
@@ -61,6 +76,15 @@ static CHANGES: &[Change] = &[
         has_new: header::has_nodeduplicate, down: header::lower_nodeduplicate,
     },
 
+    Always { releases: denormals::releases, convert: denormals::convert },
+    Listed { releases: string_attributes::releases, convert: string_attributes::convert },
+    ForReader(amdgpu::code_object::convert),
+    Redefined { since: 10, down: amdgpu::state_work_group_limits },
+    Redefined { since: 12, down: progress::keep_endless_code },
+    Redefined { since: 12, down: promises::drop_poison_generating },
+    Before { release: 23, down: promises::drop_dereferenceable },
+    Since { since: 23, up: promises::allow_target_memory },
+    ForReader(assumptions::drop_unknown),
     Listed { releases: attributes::releases, convert: attributes::convert },
     Listed { releases: qualifiers::releases, convert: qualifiers::convert },
     Before { release: 21, down: attachments::lower },
@@ -70,14 +94,13 @@ static CHANGES: &[Change] = &[
     Added { since: 21, is_used: attributes::has_aligned_results, down: attributes::refuse_stack_alignments },
     Added { since: 13, is_used: attributes::has_stack_alignments, down: attributes::refuse_stack_alignments },
 
-    Always { releases: intrinsics::undeclared_releases, convert: intrinsics::declare_all },
     Listed { releases: debug::locations::releases, convert: debug::locations::convert },
     Replaced {
         since: 19, has_old: debug::records::has_calls, up: debug::records::from_calls,
         has_new: |_, survey| survey.has(Opcode::DebugRecord), down: debug::records::to_calls,
     },
     Listed { releases: debug::nodes::releases, convert: debug::nodes::convert },
-    Before { release: 22, down: debug::rules::lower },
+    Before { release: 23, down: debug::rules::lower },
 
     Listed { releases: constants::releases, convert: constants::convert },
     Added { since: Opcode::FNeg.row().releases.first, is_used: |_, survey| survey.has(Opcode::FNeg), down: instructions::lower_fneg },
@@ -86,17 +109,28 @@ static CHANGES: &[Change] = &[
     Added { since: 16, is_used: |_, survey| survey.has_empty_phi, down: instructions::remove_empty_phis },
     Listed { releases: instructions::callbr_releases, convert: instructions::convert_callbr },
     Listed { releases: instructions::aggregate_math_releases, convert: instructions::convert_aggregate_math },
-    Added { since: 13, is_used: instructions::has_allocas_in_other_spaces, down: instructions::convert_allocas },
+    Added { since: 15, is_used: instructions::has_allocas_in_other_spaces, down: instructions::convert_allocas },
     Before { release: 10, down: instructions::lower_variadic_math },
     Before { release: 11, down: instructions::lower_single_lane_bitcasts },
     Listed { releases: instructions::assembly_releases, convert: instructions::refuse_assembly },
 
     Before { release: 10, down: stricter::pointer_masks },
+    Redefined { since: 18, down: intrinsics::integers::expand_narrow_pointer_masks },
+    Redefined { since: 18, down: amdgpu::math::refine },
+    Redefined { since: 22, down: amdgpu::math::make_remainders_exact },
+    Redefined { since: 16, down: nvptx::truncate_remainders },
+    Redefined { since: 17, down: nvptx::exit_where_unreachable },
     Listed { releases: intrinsics::releases, convert: intrinsics::replace_missing },
+    ForReader(unselected::replace_intrinsics),
+    ForReader(intrinsics::signatures::refuse_variable_arguments),
     Before { release: 13, down: intrinsics::names::name_structs },
     Nvvm(nvvm::intrinsics::replace_unsupported),
     Listed { releases: atomics::releases, convert: atomics::convert },
+    ForReader(unselected::replace_atomics),
+    ForReader(amdgpu::lower_scopes),
+    ForReader(nvptx::order_atomics),
     Nvvm(nvvm::atomics::lower),
+    Before { release: AttrKind::NoUndef.row().releases.first, down: promises::drop_noundef },
     Nvvm(nvvm::symbols::convert),
     Nvvm(nvvm::convert_module),
 
@@ -111,8 +145,11 @@ static CHANGES: &[Change] = &[
     Stricter { since: 17, up: stricter::prefetches },
     Stricter { since: 18, up: stricter::pointer_masks },
     Stricter { since: 21, up: stricter::opaque_values },
-    Stricter { since: 21, up: stricter::zero_images },
+    Stricter { since: 18, up: stricter::zero_images },
     Stricter { since: 22, up: debug::rules::tidy },
+    Since { since: 23, up: debug::rules::retain_local_nodes },
+    Stricter { since: 23, up: debug::rules::type_subprograms },
+    Stricter { since: 23, up: stricter::unused_intrinsics },
     Before { release: 10, down: instructions::omit_implicit_numbers },
 ];
 
@@ -128,7 +165,7 @@ impl Change {
                 ..
             } => when(has_new, Releases::since(since)).and(when(has_old, Releases::until(since - 1))),
             Listed { releases, .. } | Always { releases, .. } => releases(module, survey),
-            Before { .. } | Stricter { .. } | Nvvm(_) => Releases::ALL,
+            Before { .. } | Redefined { .. } | ForReader(_) | Stricter { .. } | Since { .. } | Nvvm(_) => Releases::ALL,
         }
     }
 
@@ -140,8 +177,11 @@ impl Change {
             Replaced { up, .. } if release > releases.last => Some(up),
             Listed { convert, .. } if !releases.contains(release) => Some(convert),
             Before { release: since, down } if release < since => Some(down),
-            Stricter { since, up } if release >= since && conversion.may_be_older_than(since) => Some(up),
-            Always { convert, .. } => Some(convert),
+            Stricter { since, up } | Since { since, up } if release >= since && conversion.may_be_older_than(since) => {
+                Some(up)
+            }
+            Redefined { since, down } if release < since && conversion.may_be_since(since) => Some(down),
+            Always { convert, .. } | ForReader(convert) => Some(convert),
             Nvvm(rewrite) if conversion.is_for_libnvvm => Some(rewrite),
             _ => None,
         }
@@ -158,9 +198,11 @@ pub fn apply(conversion: &mut Conversion) -> Outcome {
     run(conversion, |_| true)
 }
 
-/// Like [`apply`], but skips the `Before` rows, which a module with nothing newer than the target does not need.
+/// Like [`apply`], for a module that has nothing newer than the target, and is to be linked before any reader sees it.
 pub fn upgrade(conversion: &mut Conversion) -> Outcome {
-    run(conversion, |change| !matches!(change, Before { .. }))
+    run(conversion, |change| {
+        !matches!(change, Before { .. } | Redefined { .. } | ForReader(_))
+    })
 }
 
 /// Runs every `Stricter` row that the module may predate, whatever the target is.

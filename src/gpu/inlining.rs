@@ -1,7 +1,8 @@
 //! The attributes and intrinsics that tie code to the function that it stands in.
 
 use super::families::Family;
-use crate::ir::{Attr, AttrIndex, AttrKind, Module, Str, Symbol, Value};
+use crate::ir::{Attr, AttrIndex, AttrKind, DenormalEnv, Module, Str, Symbol, Value};
+use crate::llvm::DenormalMode;
 use crate::llvm::intrinsics::{Intrinsic, Namespace};
 
 /// String attributes that let a back end change floating-point results when they are `true`.
@@ -39,11 +40,6 @@ pub const MODES: [Mode; 4] = [
         default: "false",
     },
 ];
-
-pub const DENORMALS: &str = "denormal-fp-math";
-pub const FLOAT_DENORMALS: &str = "denormal-fp-math-f32";
-/// What takes the place of both after LLVM 22.
-pub const DENORMAL_ENVIRONMENT: &str = AttrKind::DenormalFpEnv.word();
 
 /// Whether `callee` is an intrinsic that looks at its function's frame, arguments or place in the program.
 pub fn is_bound_to_function(module: &Module, callee: Value) -> bool {
@@ -113,32 +109,10 @@ pub fn conflict(module: &Module, caller: &Symbol, callee: &Symbol) -> Option<&'s
     }
 }
 
-/// How a function treats denormal results and denormal inputs: for most types, and then for `float`.
-pub fn denormal_modes<'a>(module: &'a Module, symbol: &Symbol) -> [&'a [u8]; 4] {
-    let split = |mode: &'a [u8]| match memchr::memchr(b',', mode) {
-        Some(comma) => [&mode[..comma], &mode[comma + 1..]],
-        None => [mode, mode],
-    };
-    let [results, inputs] = split(module.string_attr(symbol, DENORMALS).unwrap_or(b"ieee"));
-    let [float_results, float_inputs] = module
-        .string_attr(symbol, FLOAT_DENORMALS)
-        .map_or([results, inputs], split);
-    [results, inputs, float_results, float_inputs]
-}
-
-/// The attribute that later releases have in place of the strings that [`denormal_modes`] reads.
-pub fn denormal_environment(module: &Module, symbol: &Symbol) -> Option<Attr> {
-    module
-        .attrs_at(symbol, AttrIndex::Function)
-        .find(|&attr| module.pools.named_kind(attr) == Some(AttrKind::DenormalFpEnv))
-}
-
 fn has_denormals_of(module: &Module, caller: &Symbol, callee: &Symbol) -> bool {
-    let mut pairs = denormal_modes(module, caller)
-        .into_iter()
-        .zip(denormal_modes(module, callee));
-    denormal_environment(module, caller) == denormal_environment(module, callee)
-        && pairs.all(|(own, needed)| own == needed || needed == b"dynamic")
+    let modes = |function| DenormalEnv::of(module, function).unwrap_or(DenormalEnv::IEEE).modes();
+    let mut pairs = modes(caller).into_iter().zip(modes(callee));
+    pairs.all(|(own, needed)| own == needed || needed == DenormalMode::Dynamic)
 }
 
 /// Whether `callee` asks for treatment, such as a sanitizer's, that differs from its caller's. `alwaysinline`

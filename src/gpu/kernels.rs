@@ -16,9 +16,13 @@ pub fn has_kernel_convention(symbol: &Symbol) -> bool {
     is_kernel_convention(symbol.modifiers.convention)
 }
 
-/// Whether a convention is one that LLVM lets no call have. It has no such rule for `ptx_kernel`.
-pub fn forbids_calls(convention: CallingConv) -> bool {
-    convention.is(Convention::SpirKernel) || convention.is(Convention::AmdgpuKernel)
+/// The first release that lets no call have the convention of a kernel or a shader.
+pub fn uncallable_since(convention: CallingConv) -> Option<u8> {
+    match conventions::role_of(convention) {
+        Role::Kernel if convention.is(Convention::PtxKernel) => Some(23),
+        Role::Kernel | Role::Shader => Some(21),
+        Role::Ordinary | Role::Unknown => None,
+    }
 }
 
 /// Every kernel, defined or only declared.

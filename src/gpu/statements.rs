@@ -1,9 +1,10 @@
 //! What the modules of a program say of the GPU and of the floating-point rules that they were compiled for.
 
-use super::inlining;
 use super::processor::{FEATURES, PROCESSOR, features, wavefront_size_in};
 use crate::collections::HashSet;
-use crate::ir::{AttrIndex, AttrKind, Flag, Flags, Function, Inst, Module, Opcode, Symbol, TypeId, View};
+use crate::ir::{
+    AttrIndex, AttrKind, DenormalEnv, DenormalModes, Flag, Flags, Function, Inst, Module, Opcode, Symbol, TypeId, View,
+};
 use crate::llvm::MetadataKind;
 
 /// The flag's name until LLVM 18, which later releases still read, and its name since.
@@ -58,13 +59,17 @@ impl<'a> Statements<'a> {
             .find_map(|it| it.pools.as_int(it.symbols[it.find_symbol(name)?].initializer()?))
     }
 
-    /// Each processor that a function names, with the name of its module.
+    /// Each processor that a triple or a function names, with the name of its module.
     pub fn processors(&self) -> impl Iterator<Item = (&'a str, &'a [u8])> {
         let named = self
             .kinds
             .iter()
             .filter_map(|(it, symbol)| Some((&*it.name, it.string_attr(symbol, PROCESSOR)?)));
-        named.filter(|(_, processor)| !matches!(*processor, b"" | b"generic" | b"generic-hsa"))
+        let in_triples = self
+            .modules
+            .iter()
+            .filter_map(|it| Some((&*it.name, it.triple().processor()?)));
+        in_triples.chain(named.filter(|(_, processor)| !matches!(*processor, b"" | b"generic" | b"generic-hsa")))
     }
 
     /// Each feature that a function names, with the name of its module.
@@ -121,20 +126,9 @@ impl<'a> Statements<'a> {
     pub fn flushes_denormals(&self) -> Option<bool> {
         let (mut is_stated, mut all_flush) = (false, true);
         for &(module, symbol) in &self.kinds {
-            let pools = &module.pools;
-            let [_, _, results, inputs] = inlining::denormal_modes(module, symbol);
-            let environment = inlining::denormal_environment(module, symbol);
-            let last_word = environment.and_then(|attr| {
-                pools
-                    .unknown_arguments(attr)
-                    .filter(|word| word[0].is_ascii_alphabetic())
-                    .last()
-            });
-            all_flush &= [results, inputs] == [b"preserve-sign"; 2] || last_word == Some(b"preservesign");
-            is_stated |= environment.is_some()
-                || [PROCESSOR, inlining::DENORMALS, inlining::FLOAT_DENORMALS]
-                    .iter()
-                    .any(|key| module.has_string_attr(symbol, key));
+            let env = DenormalEnv::of(module, symbol);
+            all_flush &= env.is_some_and(|env| env.float == DenormalModes::FLUSH);
+            is_stated |= env.is_some() || module.has_string_attr(symbol, PROCESSOR);
         }
         is_stated.then_some(all_flush)
     }

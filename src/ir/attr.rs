@@ -197,20 +197,4 @@ impl Pools {
             }
         })
     }
-
-    /// The words and signs between the parentheses of an attribute that the tables do not take apart.
-    pub fn unknown_arguments(&self, attr: Attr) -> impl Iterator<Item = &[u8]> {
-        let pieces = if let Attr::Unknown(_, UnknownArguments::Enclosed(pieces)) = attr {
-            &self[pieces]
-        } else {
-            &[]
-        };
-        pieces.iter().filter_map(|piece| {
-            if let PieceKind::Token(token) = piece.kind {
-                Some(&self[token])
-            } else {
-                None
-            }
-        })
-    }
 }

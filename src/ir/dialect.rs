@@ -1,6 +1,6 @@
 //! What is known of the LLVM release that a module is meant for.
 
-use crate::llvm::{OLDEST_RELEASE, OWN_FLOAT_BITS};
+use crate::llvm::OLDEST_RELEASE;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum PointerStyle {
@@ -27,8 +27,16 @@ pub struct Dialect {
     pub hex_backslash: bool,
     /// Whether a vector of equal numbers is spelled `splat (...)`, as LLVM does from 20.
     pub splats: bool,
-    /// Whether a float is spelled by its own bits, as LLVM does after 22.
-    pub own_float_bits: bool,
+    /// Whether `splat (ptr null)` stands for a vector of null pointers, as it does from LLVM 23. Earlier releases read it.
+    pub null_splats: bool,
+    /// Whether a `half` or a `bfloat` may be spelled in decimal, as it is from LLVM 23. Earlier releases read an exact one.
+    pub decimal_halves: bool,
+    /// Whether a comment names the classes that `llvm.is.fpclass` tests, as it does from LLVM 23.
+    pub class_comments: bool,
+    /// Whether it has spellings that no release before 23 reads, such as `f0x3F800001` and `target_mem:`.
+    pub spellings_of_23: bool,
+    /// Whether a text was linked into it, which may be of a later release than [`Self::release`].
+    pub has_linked_text: bool,
 }
 
 impl Dialect {
@@ -39,14 +47,18 @@ impl Dialect {
         self.debug_style = self.debug_style.max(part.debug_style);
         self.hex_backslash |= part.hex_backslash;
         self.splats |= part.splats;
-        self.own_float_bits |= part.own_float_bits;
+        self.null_splats |= part.null_splats;
+        self.class_comments |= part.class_comments;
+        self.decimal_halves |= part.decimal_halves;
+        self.spellings_of_23 |= part.spellings_of_23;
+        self.has_linked_text |= part.has_linked_text;
     }
 
     /// The releases that the module may be meant for.
     pub fn releases(self) -> std::ops::RangeInclusive<u8> {
         match self.release {
             Some(release) => release..=release,
-            None if self.own_float_bits => OWN_FLOAT_BITS.first..=u8::MAX,
+            None if self.spellings_of_23 => 23..=u8::MAX,
             None => OLDEST_RELEASE..=u8::MAX,
         }
     }
@@ -56,7 +68,11 @@ impl Dialect {
         self.release = Some(release);
         self.hex_backslash = release < 10;
         self.splats = release >= 20;
-        self.own_float_bits = OWN_FLOAT_BITS.contains(release);
+        self.null_splats = release >= 23;
+        self.class_comments = release >= 23;
+        self.decimal_halves = release >= 23;
+        self.spellings_of_23 = release >= 23;
+        self.has_linked_text = false;
     }
 
     pub fn has_typed_pointers(self) -> bool {

@@ -1,9 +1,9 @@
 //! Edits that several passes need.
 
 use super::{
-    AddrSpace, Attr, AttrGroup, Attrs, CallingConv, Constant, Copier, Field, Function, Linkage, Mapping, Modifiers,
-    Module, Name, NamedMetadata, Opcode, Operand, Pools, Symbol, SymbolId, SymbolKind, Type, TypeId, Value, Variable,
-    VisitMut,
+    AddrSpace, Attr, AttrGroup, AttrList, Attrs, CallingConv, Constant, Copier, Field, Function, Linkage, Mapping,
+    Modifiers, Module, Name, NamedMetadata, Opcode, Operand, Pools, Symbol, SymbolId, SymbolKind, Type, TypeId, Value,
+    Variable, VisitMut,
 };
 use crate::collections::HashMap;
 
@@ -157,8 +157,8 @@ impl Module {
         }
     }
 
-    /// Lets `edit` change the string attributes of functions, and what their groups hold. Each function gets one group.
-    pub fn edit_attrs(&mut self, ids: &[SymbolId], edit: impl Fn(&mut Vec<Attr>, &mut Pools)) {
+    /// Lets `edit` change the attributes of functions, but not their sections and the like. Each function gets one group.
+    pub fn edit_attrs(&mut self, ids: &[SymbolId], edit: impl Fn(&mut AttrList)) {
         let mut by_content: HashMap<Attrs, u32> = self
             .groups
             .iter()
@@ -181,10 +181,13 @@ impl Module {
             }
             let (editable, others): (Vec<Attr>, Vec<Attr>) = self.pools[old]
                 .iter()
-                .partition(|attr| matches!(attr, Attr::Group(_) | Attr::String(..)));
+                .partition(|attr| attr.is_function_attribute() && !matches!(attr, Attr::Unknown(..)));
             let editable = self.pools.list(&editable);
             let mut content: Vec<Attr> = self.expanded(editable).collect();
-            edit(&mut content, &mut self.pools);
+            edit(&mut AttrList {
+                attrs: &mut content,
+                pools: &mut self.pools,
+            });
             *self.symbols[id].attrs_mut() = self.pools.list(&others);
             if !content.is_empty() {
                 let attrs = self.pools.list(&content);

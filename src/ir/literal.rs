@@ -113,7 +113,8 @@ impl Pools {
         match (shape, value) {
             (_, Value::Keyword(Keyword::Zero)) => self.zero(shape),
             (Type::Int(width), Value::Int(number)) => self.wrapped_int(width, number.into()),
-            (Type::Byte(width @ 2..), Value::Int(number)) => self.wrapped_int(width, number.into()),
+            (Type::Byte(1), Value::Int(number)) => Value::Int(-(number & 1)),
+            (Type::Byte(width), Value::Int(number)) => self.wrapped_int(width, number.into()),
             (Type::Int(width) | Type::Byte(width @ 2..), Value::WideInt(bytes)) => {
                 let bytes = self[bytes].to_vec();
                 self.wrapped_int_from_bytes(width, &bytes)
@@ -149,10 +150,18 @@ impl Pools {
                 },
             ) => {
                 let [only] = self[operands] else { return None };
-                if only.ty == Some(element) {
-                    self.splat(len, only)
-                } else {
+                if only.ty != Some(element) {
                     None
+                } else if self.is_number(only) {
+                    self.splat(len, only)
+                } else if only.value == Value::NULL {
+                    Some(Value::Keyword(Keyword::Zero))
+                } else {
+                    // LLVM lists any other lanes. A few bytes of text must not ask for any amount of memory.
+                    const MOST_LISTED: u64 = 1024;
+                    let lanes = (len <= MOST_LISTED).then(|| vec![only; len as usize])?;
+                    let listed = self.aggregate(Aggregate::Vector, &lanes);
+                    Some(self.canonical(shape, listed))
                 }
             }
             (_, Constant::Aggregate { kind, elements }) => {

@@ -19,14 +19,21 @@ pub struct Header {
     pub triple: Option<Triple>,
 }
 
-/// `module asm "text"`, or the later form with arguments and several lines.
+/// `module asm "text"`, or the later form with properties and several lines.
 #[derive(Clone)]
 pub struct ModuleAsm {
     pub line: u32,
-    pub arguments: Option<List<Piece>>,
+    pub properties: Vec<AsmProperty>,
     pub texts: Vec<Str>,
     /// Whether each text stands on a line of its own.
     pub indented: bool,
+}
+
+/// `target_cpu: "x86-64"`, which says how to assemble one part of a module's assembly.
+#[derive(Clone, Copy)]
+pub struct AsmProperty {
+    pub key: Str,
+    pub value: Str,
 }
 
 /// `attributes #3 = { ... }`

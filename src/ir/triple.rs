@@ -153,6 +153,7 @@ pub struct Triple {
     pub is_64_bit: bool,
     /// Whether it names SPIR or SPIR-V itself, and not one of the targets that Intel's compiler lowers them to.
     pub is_spir_or_spirv: bool,
+    processor: Option<String>,
 }
 
 impl Triple {
@@ -162,6 +163,7 @@ impl Triple {
         system: None,
         is_64_bit: false,
         is_spir_or_spirv: false,
+        processor: None,
     };
 
     pub fn parse(text: &[u8]) -> Self {
@@ -177,11 +179,28 @@ impl Triple {
             system: parts(text).skip(1).find_map(|part| meaning_of(part, SYSTEMS)),
             is_64_bit: architecture == Architecture::Amdgpu || memchr::memmem::find(first, b"64").is_some(),
             is_spir_or_spirv: first.starts_with(b"spir"),
+            processor: amd_processor(first),
         }
     }
 
     pub fn text(&self) -> &[u8] {
         &self.text
+    }
+
+    /// The processor that it names, as only the triples that LLVM 23 brought for AMDGPU do.
+    pub fn processor(&self) -> Option<&[u8]> {
+        self.processor.as_deref().map(str::as_bytes)
+    }
+
+    /// Whether it starts with `amdgpu`, which the releases before 23 do not know.
+    pub fn has_later_amd_name(&self) -> bool {
+        self.text.starts_with(b"amdgpu")
+    }
+
+    /// The same triple with another first part.
+    pub fn with_architecture(&self, name: &str) -> Self {
+        let first = parts(&self.text).next().unwrap_or_default();
+        Self::parse(&[name.as_bytes(), &self.text[first.len()..]].concat())
     }
 
     /// The text of the architecture, the vendor and the system.
@@ -199,6 +218,20 @@ impl Triple {
 impl fmt::Display for Triple {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&string::lossy(&self.text))
+    }
+}
+
+/// `gfx90a` for `amdgpu9.0a`, `gfx9-4-generic` for `amdgpu9.4`, and `gfx11-generic` for `amdgpu11`.
+fn amd_processor(architecture: &[u8]) -> Option<String> {
+    const FIRST_GENERIC_MAJOR: u32 = 9;
+    let version = std::str::from_utf8(architecture).ok()?.strip_prefix("amdgpu")?;
+    let (major, rest) = version.split_once('.').unwrap_or((version, ""));
+    let major: u32 = major.parse().ok()?;
+    match rest.len() {
+        0 if major < FIRST_GENERIC_MAJOR => None,
+        0 => Some(format!("gfx{major}-generic")),
+        1 => Some(format!("gfx{major}-{rest}-generic")),
+        _ => Some(format!("gfx{major}{rest}")),
     }
 }
 

@@ -3,9 +3,9 @@
 //! Every struct is taken apart without `..`, so a new field does not compile until it is walked.
 
 use super::{
-    Attachment, Attr, Attrs, Comdat, ComdatId, Constant, Detail, Field, Function, Inst, List, LocalId, ModuleAsm, Name,
-    NamedType, NamedTypeId, Node, NodeId, NodeKind, Operand, Param, Piece, PieceKind, Pools, Str, Symbol, SymbolId,
-    SymbolKind, Type, TypeId, UnknownArguments, Value, Variable,
+    AsmProperty, Attachment, Attr, Attrs, Comdat, ComdatId, Constant, Detail, Field, Function, Inst, List, LocalId,
+    ModuleAsm, Name, NamedType, NamedTypeId, Node, NodeId, NodeKind, Operand, Param, Piece, PieceKind, Pools, Str,
+    Symbol, SymbolId, SymbolKind, Type, TypeId, UnknownArguments, Value, Variable,
 };
 
 macro_rules! visitor {
@@ -97,8 +97,11 @@ macro_rules! visitor {
                 self.string(name);
             }
 
-            fn module_asm(&mut self, ModuleAsm { line: _, arguments, texts, indented: _ }: &$($mutable)? ModuleAsm) {
-                arguments.into_iter().for_each(|arguments| self.piece_list(arguments));
+            fn module_asm(&mut self, ModuleAsm { line: _, properties, texts, indented: _ }: &$($mutable)? ModuleAsm) {
+                for AsmProperty { key, value } in properties {
+                    self.string(key);
+                    self.string(value);
+                }
                 texts.into_iter().for_each(|text| self.string(text));
             }
 

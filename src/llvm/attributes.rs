@@ -21,7 +21,7 @@ const FUNCTION: &[Place] = &[Function];
 const PARAM: &[Place] = &[Param];
 const VALUE: &[Place] = &[Param, Result];
 
-/// What an attribute has between its parentheses. The forms from `Int` to `Captures` are kept as the one number that
+/// What an attribute has between its parentheses. The forms from `Int` to `DenormalModes` are kept as the one number that
 /// bitcode has for them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Argument {
@@ -41,6 +41,11 @@ pub enum Argument {
     /// `captures(address, ret: provenance)`: the bits of [`CAPTURE_COMPONENTS`] for the result, and above those four the
     /// bits for all other ways out.
     Captures,
+    /// `dead_on_return(8)`. The word may also stand alone, which bitcode has as [`ALL_BYTES`].
+    OptionalBytes,
+    /// `denormal_fpenv(preservesign|ieee, float: dynamic)`, with two bits for each of four
+    /// [modes](super::DenormalMode).
+    DenormalModes,
     /// `byval(%T)`. Old releases have the word alone.
     Type,
     /// `memory(argmem: read)`
@@ -49,8 +54,6 @@ pub enum Argument {
     Range,
     /// `initializes((0, 4), (8, 12))`
     RangeList,
-    /// Tokens that llpost passes through.
-    Words,
 }
 
 /// The types of the parameters and results that an attribute may describe.
@@ -241,17 +244,19 @@ table! {
             code: 102, places: PARAM, argument: Argument::Captures, suits: Suits::Pointers,
             releases: since(20), is_hint: true
         },
-        DeadOnReturn = "dead_on_return" { code: 103, places: PARAM, releases: since(21), is_hint: true },
+        DeadOnReturn = "dead_on_return" {
+            code: 103, places: PARAM, argument: Argument::OptionalBytes, releases: since(21), is_hint: true
+        },
         SanitizeAllocToken = "sanitize_alloc_token" { code: 104, places: FUNCTION, releases: since(22), is_hint: true },
         NoCreateUndefOrPoison = "nocreateundeforpoison" {
             code: 105, places: FUNCTION, releases: since(22), is_hint: true
         },
         DenormalFpEnv = "denormal_fpenv" {
-            code: 106, places: FUNCTION, argument: Argument::Words, releases: since(23)
+            code: 106, places: FUNCTION, argument: Argument::DenormalModes, releases: since(23)
         },
         NoOutline = "nooutline" { code: 107, places: FUNCTION, releases: since(23), is_hint: true },
         Flatten = "flatten" { code: 108, places: FUNCTION, releases: since(23), is_hint: true },
-        NoIpa = "noipa" { code: 109, places: FUNCTION, releases: since(23) },
+        NoIpa = "noipa" { code: 109, places: FUNCTION, releases: since(23), is_hint: true },
 
         // Intel's compilers number these after the last of the release that they are built on.
         AlwaysInlineRecursive = "alwaysinline_recursive" { places: FUNCTION, is_hint: true },
@@ -284,6 +289,9 @@ impl AttrKind {
 }
 
 pub const NO_ELEMENT_COUNT: u64 = u32::MAX as u64;
+pub const ALL_BYTES: u64 = u64::MAX;
+/// The releases in which `dead_on_return` can have a number of bytes.
+pub const DEAD_BYTE_COUNTS: Releases = since(23);
 pub const UWTABLE_SYNC: u64 = 1;
 pub const UWTABLE_ASYNC: u64 = 2;
 

@@ -52,13 +52,15 @@ const fn on(opcodes: &'static [Opcode]) -> FlagUse {
 }
 
 /// All fast-math flags may stand in the same places.
-const fn fast_math(bit: u8) -> [FlagUse; 5] {
+const fn fast_math(bit: u8) -> [FlagUse; 6] {
     [
         on(&[FNeg, FAdd, FSub, FMul, FDiv, FRem, FCmp, Call]).bit(bit),
         on(&[Select]).bit(bit).since(9),
         on(&[Phi]).bit(bit).since(10),
         on(&[FpTrunc, FpExt]).bit(bit).since(20),
-        on(&[SiToFp, UiToFp]).since(23),
+        on(&[SiToFp]).bit(bit).since(23),
+        // Its lowest bit was taken by `nneg`.
+        on(&[UiToFp]).bit(bit + 1).since(23),
     ]
 }
 

@@ -42,3 +42,6 @@ table! {
         TargetMem1 = "target_mem1" { releases: since(22), part_of: Some(Self::InaccessibleMem) },
     }
 }
+
+/// From LLVM 23, this word stands for both kinds of a target's own memory.
+pub const ALL_TARGET_MEMORY: &str = "target_mem";

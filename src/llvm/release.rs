@@ -2,7 +2,7 @@
 
 /// The first and the last release that llpost knows in full.
 pub const OLDEST_RELEASE: u8 = 7;
-pub const NEWEST_RELEASE: u8 = 22;
+pub const NEWEST_RELEASE: u8 = 23;
 
 /// The releases from `first` to `last`. A `last` of `u8::MAX` stands for all later ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,6 +31,11 @@ impl Releases {
 
     pub const fn contains(self, release: u8) -> bool {
         self.first <= release && release <= self.last
+    }
+
+    /// The one among them that is nearest to `release`.
+    pub fn nearest_to(self, release: u8) -> u8 {
+        release.min(self.last).max(self.first)
     }
 
     /// The releases that both have. If there is none, `first` is above `last`.

@@ -62,5 +62,3 @@ pub const TARGET_TYPES: Releases = since(16);
 pub const BYTE_TYPES: Releases = since(23);
 /// `ptr`. The first of these releases has typed pointers too.
 pub const OPAQUE_POINTERS: Releases = since(15);
-/// The releases that write the bits of a float in its own format, as in `f0x3F800000`.
-pub const OWN_FLOAT_BITS: Releases = since(23);

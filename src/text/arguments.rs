@@ -1,8 +1,12 @@
 //! What attributes have between their parentheses: from tokens to a value, and from a number back to text.
 
-use crate::ir::{Attr, AttrKind, MemoryEffects, MemoryLocation, ModRef, Operand, Piece, PieceKind, Pools, Value};
+use crate::ir::{
+    AsmProperty, Attr, AttrKind, DenormalEnv, DenormalModes, MemoryEffects, MemoryLocation, ModRef, Operand, Piece,
+    PieceKind, Pools, Value, string,
+};
 use crate::llvm::{
-    ALLOC_KINDS, Argument, CAPTURE_COMPONENTS, FP_CLASSES, NO_ELEMENT_COUNT, NamedBits, UWTABLE_ASYNC, UWTABLE_SYNC,
+    ALL_TARGET_MEMORY, ALLOC_KINDS, Argument, CAPTURE_COMPONENTS, DenormalMode, FP_CLASSES, NO_ELEMENT_COUNT,
+    NamedBits, UWTABLE_ASYNC, UWTABLE_SYNC,
 };
 
 /// A [`Piece`] that can be matched against a pattern.
@@ -15,8 +19,7 @@ enum Item<'a> {
 
 const COMMA: Item = Item::Word(b",");
 
-/// The attribute `kind(pieces)`. `None` if the tables do not know these arguments for it.
-pub fn read(pools: &mut Pools, kind: AttrKind, pieces: &[Piece]) -> Option<Attr> {
+fn items<'a>(pools: &'a Pools, pieces: &[Piece]) -> Vec<Item<'a>> {
     let mut parts = Vec::with_capacity(pieces.len());
     for piece in pieces {
         match piece.kind {
@@ -29,6 +32,12 @@ pub fn read(pools: &mut Pools, kind: AttrKind, pieces: &[Piece]) -> Option<Attr>
             PieceKind::Number(number) => parts.push(Item::Number(number)),
         }
     }
+    parts
+}
+
+/// The attribute `kind(pieces)`. `None` if the tables do not know these arguments for it.
+pub fn read(pools: &mut Pools, kind: AttrKind, pieces: &[Piece]) -> Option<Attr> {
+    let parts = items(pools, pieces);
     let bounds = match (kind.row().argument, &parts[..]) {
         (Argument::Type, &[Item::Type(ty)]) => return Some(Attr::Type(kind, ty)),
         (Argument::Memory, _) => return read_memory(&parts).map(Attr::Memory),
@@ -44,7 +53,10 @@ pub fn read(pools: &mut Pools, kind: AttrKind, pieces: &[Piece]) -> Option<Attr>
 fn read_number(pools: &Pools, argument: Argument, parts: &[Item]) -> Option<u64> {
     let half = |number: Value| u32::try_from(pools.as_u64(number)?).ok().map(u64::from);
     match (argument, parts) {
-        (Argument::Int | Argument::FpClasses, &[Item::Number(number)]) => pools.as_u64(number),
+        (Argument::Int | Argument::OptionalBytes | Argument::FpClasses, &[Item::Number(number)]) => {
+            pools.as_u64(number)
+        }
+        (Argument::DenormalModes, _) => read_denormals(parts).map(DenormalEnv::bits),
         (Argument::AllocSize, &[Item::Number(size)]) => Some(half(size)? << 32 | NO_ELEMENT_COUNT),
         (Argument::VScaleRange, &[Item::Number(both)]) => Some(half(both)? << 32 | half(both)?),
         (Argument::AllocSize | Argument::VScaleRange, &[Item::Number(high), COMMA, Item::Number(low)]) => {
@@ -85,11 +97,77 @@ fn read_mask<'a>(table: &[NamedBits], words: impl Iterator<Item = Item<'a>>) -> 
     Some(mask)
 }
 
+/// `ieee`, `float: preservesign|ieee`, or both with a comma between them.
+fn read_denormals(parts: &[Item]) -> Option<DenormalEnv> {
+    let modes = |parts: &[Item]| match *parts {
+        [Item::Word(both)] => Some(DenormalModes::both(DenormalMode::from_word(both)?)),
+        [Item::Word(output), Item::Word(b"|"), Item::Word(input)] => Some(DenormalModes {
+            output: DenormalMode::from_word(output)?,
+            input: DenormalMode::from_word(input)?,
+        }),
+        _ => None,
+    };
+    let mut env = DenormalEnv::IEEE;
+    for (position, entry) in parts.split(|&part| part == COMMA).enumerate() {
+        match entry {
+            [Item::Word(b"float") | Item::Type(crate::ir::TypeId::FLOAT), rest @ ..] => env.float = modes(rest)?,
+            _ if position == 0 => {
+                env.default = modes(entry)?;
+                env.float = env.default;
+            }
+            _ => return None,
+        }
+    }
+    Some(env)
+}
+
+fn spell_denormals(env: DenormalEnv) -> String {
+    let spell = |DenormalModes { output, input }| {
+        if output == input {
+            output.word().to_owned()
+        } else {
+            format!("{}|{}", output.word(), input.word())
+        }
+    };
+    if env.float == env.default {
+        spell(env.default)
+    } else if env.default == DenormalModes::IEEE {
+        format!("float: {}", spell(env.float))
+    } else {
+        format!("{}, float: {}", spell(env.default), spell(env.float))
+    }
+}
+
+/// What `module asm` has between its parentheses: `target_cpu: "x86-64"`, and more after commas.
+pub fn read_asm_properties(pools: &mut Pools, pieces: &[Piece]) -> Option<Vec<AsmProperty>> {
+    let mut pairs = Vec::new();
+    for entry in items(pools, pieces).split(|&part| part == COMMA) {
+        let [Item::Word(key), Item::Word([b'"', value @ .., b'"'])] = *entry else {
+            return None;
+        };
+        pairs.push((key.to_vec(), string::unescape(value).into_owned()));
+    }
+    let property = |(key, value)| AsmProperty {
+        key: pools.str(key),
+        value: pools.str(value),
+    };
+    Some(pairs.into_iter().map(property).collect())
+}
+
+/// Whether the arguments of `memory` have the word that LLVM 23 brought.
+pub fn names_all_target_memory(pools: &Pools, pieces: &[Piece]) -> bool {
+    items(pools, pieces).contains(&Item::Word(ALL_TARGET_MEMORY.as_bytes()))
+}
+
 fn read_memory(parts: &[Item]) -> Option<MemoryEffects> {
     let mut effects = MemoryEffects::everywhere(ModRef::None);
     for (position, entry) in parts.split(|&part| part == COMMA).enumerate() {
         match *entry {
             [Item::Word(access)] if position == 0 => effects = MemoryEffects::everywhere(ModRef::from_word(access)?),
+            [Item::Word(location), Item::Word(access)] if location == ALL_TARGET_MEMORY.as_bytes() => {
+                effects.set(MemoryLocation::TargetMem0, ModRef::from_word(access)?);
+                effects.set(MemoryLocation::TargetMem1, ModRef::from_word(access)?);
+            }
             [Item::Word(location), Item::Word(access)] => {
                 effects.set(MemoryLocation::from_word(location)?, ModRef::from_word(access)?);
             }
@@ -142,6 +220,7 @@ pub fn spell_number(argument: Argument, number: u64) -> String {
         Argument::AllocSize if low == NO_ELEMENT_COUNT => high.to_string(),
         Argument::AllocSize | Argument::VScaleRange => format!("{high},{low}"),
         Argument::UnwindTable => if number == UWTABLE_SYNC { "sync" } else { "async" }.to_owned(),
+        Argument::DenormalModes => spell_denormals(DenormalEnv::from_bits(number)),
         Argument::AllocKinds => format!("\"{}\"", spell_mask(ALLOC_KINDS, number, ",")),
         Argument::FpClasses if number != 0 && NamedBits::spell(FP_CLASSES, number).is_some() => {
             spell_mask(FP_CLASSES, number, " ")
@@ -155,15 +234,32 @@ pub fn spell_number(argument: Argument, number: u64) -> String {
     }
 }
 
+/// The words for a mask of floating-point classes.
+pub fn spell_classes(mask: u64) -> Option<String> {
+    let words = NamedBits::spell(FP_CLASSES, mask)?;
+    Some(if words.is_empty() {
+        "none".to_owned()
+    } else {
+        words.join(" ")
+    })
+}
+
 fn spell_mask(table: &[NamedBits], mask: u64, separator: &str) -> String {
     NamedBits::spell(table, mask).unwrap_or_default().join(separator)
 }
 
 /// What stands between the parentheses of `memory`.
-pub fn spell_memory(effects: MemoryEffects) -> String {
+pub fn spell_memory(effects: MemoryEffects, spellings_of_23: bool) -> String {
+    let joins_target_memory =
+        spellings_of_23 && effects.get(MemoryLocation::TargetMem0) == effects.get(MemoryLocation::TargetMem1);
     let mut entries = Vec::new();
     for location in effects.named_locations() {
-        entries.push(format!("{}: {}", location.word(), effects.get(location).word()));
+        let word = match location {
+            MemoryLocation::TargetMem0 if joins_target_memory => ALL_TARGET_MEMORY,
+            MemoryLocation::TargetMem1 if joins_target_memory => continue,
+            _ => location.word(),
+        };
+        entries.push(format!("{word}: {}", effects.get(location).word()));
     }
     let other = effects.get(MemoryLocation::Other);
     if other != ModRef::None || entries.is_empty() {

@@ -34,7 +34,10 @@ fn last_words() -> Vec<LastWord> {
         let row = kind.row();
         if kind == AttrKind::Alignment || row.places.contains(&Place::Function) || row.places.contains(&Place::Variable)
         {
-            let needs_arguments = !matches!(row.argument, Argument::None | Argument::UnwindTable);
+            let needs_arguments = !matches!(
+                row.argument,
+                Argument::None | Argument::UnwindTable | Argument::OptionalBytes
+            );
             words.push(LastWord {
                 word: kind.word(),
                 needs_arguments,

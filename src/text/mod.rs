@@ -4,6 +4,7 @@ mod arguments;
 mod build;
 mod cut;
 mod fault;
+mod float_literal;
 mod format;
 mod lexer;
 mod literal;

@@ -5,10 +5,11 @@
 
 use crate::collections::HashSet;
 use crate::gpu::choices::Choices;
-use crate::gpu::inlining::{DENORMAL_ENVIRONMENT, DENORMALS, FLOAT_DENORMALS, MODES, RELAXATIONS};
+use crate::gpu::inlining::{MODES, RELAXATIONS};
 use crate::gpu::processor::{FEATURES, PROCESSOR, decide_the_same, features};
 use crate::gpu::statements::{FINITE_ATTRIBUTES, UNSAFE_ATTRIBUTES};
-use crate::ir::{Attr, AttrIndex, IdSet, Module, Pools, SymbolId};
+use crate::ir::{Attr, AttrIndex, AttrKind, AttrList, DenormalEnv, DenormalModes, IdSet, Module, SymbolId};
+use crate::llvm::{DENORMAL_FP_MATH, DENORMAL_FP_MATH_F32};
 
 pub fn retarget(module: &mut Module, choices: &Choices, library: &IdSet<SymbolId>) {
     let functions = module
@@ -19,27 +20,26 @@ pub fn retarget(module: &mut Module, choices: &Choices, library: &IdSet<SymbolId
     let (in_library, in_program): (Vec<SymbolId>, Vec<SymbolId>) = functions.partition(|&id| library.contains(id));
     let (name, required) = (choices.processor.name.as_bytes(), choices.features());
     let vendor = choices.processor.vendor;
+    let has_denormal_attribute = AttrKind::DenormalFpEnv
+        .row()
+        .releases
+        .contains(*module.dialect.releases().start());
 
-    module.edit_attrs(&in_program, |attrs, pools| {
-        let mut attrs = AttrList { attrs, pools };
+    module.edit_attrs(&in_program, |attrs| {
         if vendor.needs_exact_processor || attrs.get(PROCESSOR).is_empty() {
             attrs.set(PROCESSOR, name);
         }
-        attrs.add_features(required.iter().map(String::as_bytes));
-        match choices.switches.flush_denormals {
-            Some(true) => attrs.set(FLOAT_DENORMALS, b"preserve-sign,preserve-sign"),
-            Some(false) if attrs.get(DENORMALS).is_empty() => attrs.replace(FLOAT_DENORMALS, None),
-            Some(false) => attrs.set(FLOAT_DENORMALS, b"ieee,ieee"),
-            None => return,
+        add_features(attrs, required.iter().map(String::as_bytes));
+        if let Some(flushes) = choices.switches.flush_denormals {
+            set_float_denormals(attrs, flushes, has_denormal_attribute);
         }
-        attrs.replace(DENORMAL_ENVIRONMENT, None);
     });
 
     let shared = Shared::of(module, &in_program);
-    module.edit_attrs(&in_library, |attrs, pools| {
-        let mut attrs = AttrList { attrs, pools };
+    module.edit_attrs(&in_library, |attrs| {
         attrs.set(PROCESSOR, name);
-        attrs.add_features(
+        add_features(
+            attrs,
             shared
                 .features
                 .iter()
@@ -85,10 +85,10 @@ impl Shared {
         let find = |symbol, key: &str| {
             module
                 .attrs_at(symbol, AttrIndex::Function)
-                .find(|&it| has_key(&module.pools, it, key))
+                .find(|&it| module.pools.attr_key(it) == Some(key.as_bytes()))
         };
         let features_of = |symbol| features(module.string_attr(symbol, FEATURES).unwrap_or_default());
-        let keys = [DENORMALS, FLOAT_DENORMALS, DENORMAL_ENVIRONMENT].into_iter();
+        let keys = [DENORMAL_FP_MATH, DENORMAL_FP_MATH_F32, AttrKind::DenormalFpEnv.word()].into_iter();
         let keys = keys.chain(RELAXATIONS).chain(MODES.map(|mode| mode.key));
         let mut shared = Self {
             features: features_of(first).map(<[u8]>::to_vec).collect(),
@@ -103,48 +103,30 @@ impl Shared {
     }
 }
 
-fn has_key(pools: &Pools, attr: Attr, key: &str) -> bool {
-    pools.attr_key(attr) == Some(key.as_bytes())
+fn set_float_denormals(attrs: &mut AttrList, flushes: bool, has_denormal_attribute: bool) {
+    let mut env = DenormalEnv::stated_by(attrs.pools, attrs.attrs.iter().copied()).unwrap_or(DenormalEnv::IEEE);
+    env.float = if flushes {
+        DenormalModes::FLUSH
+    } else {
+        DenormalModes::IEEE
+    };
+    if has_denormal_attribute || attrs.has(AttrKind::DenormalFpEnv.word()) {
+        env.set_as_attribute(attrs);
+    } else {
+        env.set_as_strings(attrs);
+    }
 }
 
-/// The attributes of one function, by their keys.
-struct AttrList<'a> {
-    attrs: &'a mut Vec<Attr>,
-    pools: &'a mut Pools,
-}
-
-impl AttrList<'_> {
-    /// The value of a string attribute; empty if there is none.
-    fn get(&self, key: &str) -> &[u8] {
-        match self.attrs.iter().find(|&&attr| has_key(self.pools, attr, key)) {
-            Some(&Attr::String(_, Some(value))) => &self.pools[value],
-            _ => &[],
+/// Adds each feature that the function has not decided for itself.
+fn add_features<'f>(attrs: &mut AttrList, more: impl Iterator<Item = &'f [u8]>) {
+    let mut list = attrs.get(FEATURES).to_vec();
+    for feature in more {
+        if !features(&list).any(|own| decide_the_same(own, feature)) {
+            list.extend(if list.is_empty() { &b""[..] } else { b"," });
+            list.extend(feature);
         }
     }
-
-    fn set(&mut self, key: &str, value: &[u8]) {
-        let attr = Attr::String(self.pools.str(key), Some(self.pools.str(value)));
-        self.replace(key, Some(attr));
-    }
-
-    fn replace(&mut self, key: &str, new: Option<Attr>) {
-        let position = self.attrs.iter().position(|&attr| has_key(self.pools, attr, key));
-        self.attrs.retain(|&attr| !has_key(self.pools, attr, key));
-        let position = position.unwrap_or(self.attrs.len());
-        self.attrs.splice(position..position, new);
-    }
-
-    /// Adds each feature that the function has not decided for itself.
-    fn add_features<'f>(&mut self, more: impl Iterator<Item = &'f [u8]>) {
-        let mut list = self.get(FEATURES).to_vec();
-        for feature in more {
-            if !features(&list).any(|own| decide_the_same(own, feature)) {
-                list.extend(if list.is_empty() { &b""[..] } else { b"," });
-                list.extend(feature);
-            }
-        }
-        if !list.is_empty() {
-            self.set(FEATURES, &list);
-        }
+    if !list.is_empty() {
+        attrs.set(FEATURES, &list);
     }
 }

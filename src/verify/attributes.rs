@@ -44,7 +44,7 @@ impl Verifier<'_> {
         };
         let problem = match (attr, kind.row().argument) {
             (Attr::Int(AttrKind::Alignment, bytes), _) => return check_alignment(bytes),
-            (Attr::Enum(_), Argument::None | Argument::Type | Argument::UnwindTable) => None,
+            (Attr::Enum(_), Argument::None | Argument::Type | Argument::UnwindTable | Argument::OptionalBytes) => None,
             (Attr::Enum(_), _) => Some("needs an argument"),
             // A later release may give any other attribute new arguments.
             (Attr::Unknown(..), Argument::Int | Argument::Type | Argument::Range) => Some("has a malformed argument"),

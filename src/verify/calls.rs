@@ -53,11 +53,13 @@ impl Verifier<'_> {
                 "a `musttail` call must return what its function does",
             )?;
         }
-        if gpu::kernels::forbids_calls(inst.convention()) {
+        if gpu::kernels::is_kernel_convention(inst.convention())
+            && let Some(since) = gpu::kernels::uncallable_since(inst.convention())
+        {
             return Err(
                 Problem::new("a kernel cannot be called; the pass `clone-kernels` gives it a copy that can")
                     .at(call.callee)
-                    .only_in(21..=u8::MAX),
+                    .only_in(since..=u8::MAX),
             );
         }
         Ok(())

@@ -71,7 +71,7 @@ impl Verifier<'_> {
                     "`{ty}` cannot hold `{value}` exactly; give its bits in hexadecimal"
                 ));
                 // Later releases round.
-                return if module.dialect.own_float_bits {
+                return if module.dialect.spellings_of_23 {
                     Ok(())
                 } else {
                     Err(problem)

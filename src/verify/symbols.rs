@@ -3,8 +3,8 @@
 use super::{Checked, Problem, Verifier, require};
 use crate::gpu;
 use crate::ir::{
-    Attr, Function, Linkage, Operand, Primitive, Property, Symbol, SymbolId, SymbolKind, Type, TypeId, Value, Variable,
-    Visibility,
+    Attr, Convention, Function, Linkage, Operand, Primitive, Property, Symbol, SymbolId, SymbolKind, Type, TypeId,
+    Value, Variable, Visibility,
 };
 use crate::llvm::Place;
 
@@ -138,7 +138,10 @@ impl Verifier<'_> {
             is_intrinsic || !params.contains(&TypeId::METADATA),
             "only an intrinsic can take metadata",
         )?;
-        if gpu::kernels::forbids_calls(symbol.modifiers.convention) {
+        if [Convention::SpirKernel, Convention::AmdgpuKernel]
+            .into_iter()
+            .any(|kernel| symbol.modifiers.convention.is(kernel))
+        {
             require(
                 result == TypeId::VOID && !variadic,
                 "a kernel must return `void`, and cannot be variadic",

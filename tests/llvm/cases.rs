@@ -12,7 +12,7 @@ use crate::tools::{LLPOST, check_each, run, silently, text};
 /// Makes every `llvm-as-N` of a script fail if it warns.
 const STRICT_ASSEMBLERS: &str = r#"
 strictly() { { command "$@" 2>&1 >&3 | { ! grep . >&2; }; } 3>&1; }
-for release in 7 14 15 16 19 22; do eval "llvm-as-$release() { strictly llvm-as-$release \"\$@\"; }"; done
+for release in {7..23}; do eval "llvm-as-$release() { strictly llvm-as-$release \"\$@\"; }"; done
 "#;
 
 #[test]

@@ -8,11 +8,12 @@ use std::{env, fs};
 use crate::files::modules_under;
 use crate::generator::{self, Pointers};
 use crate::operations::{self, BEYOND_LIBNVVM, NEWER};
+use crate::sweep::compare_results;
 use crate::tools::{
     assemble, canonical, check_each, corpus_file, llpost, project_path, release_of, run, silently, text,
 };
 
-const RELEASES: [u32; 6] = [7, 14, 15, 16, 19, 22];
+const RELEASES: [u32; 7] = [7, 14, 15, 16, 19, 22, 23];
 
 fn convert(dialect: &str, module: &[u8]) -> Vec<u8> {
     llpost(&["--passes=", "--verify", "--dialect", dialect], module)
@@ -50,9 +51,9 @@ fn every_release_takes_the_corpus_as_text_and_as_bitcode() {
 #[test]
 fn a_module_is_already_in_its_own_dialect() {
     check_each(&modules_under("corpus"), |path| {
-        let printed = canonical(release_of(path), &fs::read(path).unwrap());
-        let converted = convert(&format!("llvm-{}", release_of(path)), printed.as_bytes());
-        assert_eq!(text(converted), text(llpost(&["--passes="], printed.as_bytes())));
+        let bitcode = assemble(release_of(path), &fs::read(path).unwrap());
+        let converted = convert(&format!("llvm-{}", release_of(path)), &bitcode);
+        assert_eq!(text(converted), text(llpost(&["--passes="], &bitcode)));
     });
 }
 
@@ -83,45 +84,6 @@ fn generated_programs_keep_their_results() {
     });
 }
 
-/// Requires that two programs print the same, and else shows the first function that differs.
-fn assert_same_output(before: &str, after: &[u8]) {
-    let [expected, got] = [before.as_bytes(), after].map(|program| text(silently("lli-22", &["-O0"], program)));
-    assert!(expected.lines().count() > 500 && expected.lines().count() == got.lines().count());
-    for (expected, got) in expected.lines().zip(got.lines()) {
-        let function = format!("define void @f{}(", expected.split(' ').next().unwrap());
-        assert_eq!(
-            got,
-            expected,
-            "in {}",
-            before[before.find(&function).unwrap()..]
-                .split("ret void")
-                .next()
-                .unwrap()
-        );
-    }
-}
-
-#[test]
-fn expanded_operations_keep_their_results() {
-    check_each(&seeds(4), |&seed| {
-        let program = operations::generate(seed, NEWER);
-        let converted = text(convert("llvm-7", program.as_bytes()));
-        // LLVM would take an intrinsic that it does not know, and `lli` would run it.
-        for line in converted
-            .lines()
-            .filter(|line| line.starts_with("declare") && line.contains("@llvm."))
-        {
-            assert!(
-                ["@llvm.rint.", "@llvm.round.", "@llvm.trunc."]
-                    .iter()
-                    .any(|old| line.contains(old)),
-                "{line}"
-            );
-        }
-        assert_same_output(&program, &assemble(7, converted.as_bytes()));
-    });
-}
-
 #[test]
 fn a_pointer_mask_of_another_width_keeps_its_result() {
     check_each(&[("i32", "23456780"), ("i128", "123456780")], |&(width, masked)| {
@@ -149,19 +111,44 @@ fn a_pointer_mask_of_another_width_keeps_its_result() {
 #[test]
 fn what_stands_in_for_libnvvm_keeps_its_results() {
     check_each(&seeds(4), |&seed| {
-        let program = operations::generate(seed, BEYOND_LIBNVVM);
+        let operations = operations::all_of(&[BEYOND_LIBNVVM]);
+        let program = operations::generate(seed, &operations);
         let mut converted = text(convert("nvvm-7", program.as_bytes()));
         for (own, in_c) in [("fabs", "fabs"), ("trunc", "trunc"), ("round", "rint")] {
             converted = converted
                 .replace(&format!("llvm.nvvm.{own}.f"), &format!("{in_c}f"))
                 .replace(&format!("llvm.nvvm.{own}.d"), in_c);
         }
+        for (width, register) in [(16, 'h'), (32, 'r'), (64, 'l')] {
+            let in_ptx = format!(r#""mov.b{width} $0, $1;", "={register},{register}""#);
+            converted = converted.replace(&in_ptx, r#""", "=r,0""#);
+        }
         assert!(
             !converted.contains("@llvm.") && !converted.contains("atomicrmw"),
             "{converted}"
         );
         let for_the_host: Vec<&str> = converted.lines().filter(|line| !line.starts_with("target ")).collect();
-        assert_same_output(&program, &assemble(7, for_the_host.join("\n").as_bytes()));
+        let outputs = [program.into_bytes(), assemble(7, for_the_host.join("\n").as_bytes())];
+        let [expected, got] = outputs.map(|program| text(silently("lli-22", &["-O0"], &program)));
+        compare_results(&operations, &expected, &got, 0).unwrap();
+    });
+}
+
+#[test]
+fn older_back_ends_build_what_clang_23_wrote() {
+    let jobs = [("-O0 -g", 19), ("-O2", 19), ("-O0 -g", 22), ("-O2", 22)];
+    check_each(&jobs, |&(flags, release)| {
+        let bitcode = assemble(23, &compile("clang++-23", &format!("-std=c++17 {flags}"), "host.cpp"));
+        let converted = llpost(
+            &["--keep=main", "--emit=bc", &format!("--dialect=llvm-{release}")],
+            &bitcode,
+        );
+        let folder = tempfile::tempdir().unwrap();
+        let [object, program] = ["host.o", "host"].map(|name| folder.path().join(name).display().to_string());
+        let flags = ["-filetype=obj", "-relocation-model=pic", "-o", &object];
+        silently(&format!("llc-{release}"), &flags, &converted);
+        silently("clang++-22", &[&object, "-o", &program], b"");
+        assert_eq!(text(run(&mut Command::new(&program), b"").stdout), "14\n");
     });
 }
 
@@ -322,11 +309,11 @@ fn libnvvm_compiles_clang_22s_kernels_with_libdevice() {
 
 #[test]
 fn libnvvm_compiles_every_expansion_and_two_compile_units() {
-    let mut families = Vec::from_iter(NEWER.iter().chain(BEYOND_LIBNVVM).map(std::slice::from_ref));
-    // These need libdevice.
-    families.retain(|family| !family[0].names.contains("tanh"));
+    let families = Vec::from_iter(NEWER.iter().chain(BEYOND_LIBNVVM).map(std::slice::from_ref));
     let declare = |family| {
-        operations::generate(0, family)
+        let mut operations = operations::all_of(&[family]);
+        operations.retain(|operation| !["i7", "i33"].contains(&operation.ty));
+        operations::generate(0, &operations)
             .replace("declare i32 @printf(ptr, ...)", "")
             .replace(
                 "call i32 (ptr, ...) @printf(ptr @format, i32 %n, i64 %x)",

@@ -22,6 +22,7 @@ mod offload;
 mod operations;
 mod programs;
 mod stress;
+mod sweep;
 mod tools;
 
 #[path = "../invalid/mod.rs"]

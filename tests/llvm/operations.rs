@@ -4,11 +4,12 @@ use std::fmt::Write;
 
 use crate::generator::next_random;
 
-const INTEGERS: &[&str] = &["i8", "i16", "i32", "i64", "<2 x i32>"];
+const INTEGERS: &[&str] = &["i7", "i8", "i16", "i32", "i33", "i64", "<2 x i32>"];
 const SCALARS: &[&str] = &["i8", "i16", "i32", "i64"];
 const FLOATS: &[&str] = &["float", "double", "<2 x float>"];
 const SCALAR_FLOATS: &[&str] = &["float", "double"];
 const INTEGER_VECTORS: &[&str] = &["<4 x i16>", "<2 x i32>"];
+const BFLOATS: &[&str] = &["bfloat", "<2 x bfloat>"];
 const FLOAT_VECTORS: &[&str] = &["<2 x float>"];
 
 /// Code that makes `%r` of `%a` and `%b`, for each of some names and types. `OP` is the name, `TY` the type, `EL` its
@@ -68,7 +69,6 @@ pub const NEWER: &[Family] = &[
         %e = extractvalue {TY, i32} %p, 1  %is = call i1 @llvm.is.fpclass(TY %a, i32 504)
         %k = select i1 %is, i32 %e, i32 0  %w = sext i32 %k to i64  call void @print(i64 %w)"),
     family("0 1", SCALAR_FLOATS, "TY", "%p = call {TY, TY} @llvm.modf(TY %a)  %r = extractvalue {TY, TY} %p, OP"),
-    family("tanh asin exp10", FLOATS, "TY", UNARY),
     family("add mul and or xor smax smin umax umin", INTEGER_VECTORS, "EL", REDUCTION),
     family("fmaximum fminimum", FLOAT_VECTORS, "EL", REDUCTION),
     family("fadd fmul", FLOAT_VECTORS, "EL", "%r = call EL @llvm.vector.reduce.OP(EL 3.0, TY %a)"),
@@ -79,6 +79,62 @@ pub const NEWER: &[Family] = &[
         %j = call TY @llvm.vector.interleave2(<2 x i16> %h, <2 x i16> %t)  %r = call TY @llvm.vector.insert(TY %j, <2 x i16> %h, i64 2)"),
     family("uinc_wrap udec_wrap usub_cond usub_sat", SCALARS, "TY", ATOMIC),
     family("fadd fsub fmaximum fminimum xchg", SCALAR_FLOATS, "TY", ATOMIC),
+];
+
+/// What becomes a call of the math library, whose results may differ in the last place from those of the optimizer.
+pub const LIBRARY_CALLS: &[Family] = &[family("tanh asin exp10", SCALAR_FLOATS, "TY", UNARY)];
+
+/// What only LLVM 23 has.
+#[rustfmt::skip]
+pub const NEWEST: &[Family] = &[
+    family("pdep pext", &["i7", "i16", "i64", "<2 x i32>"], "TY", BINARY),
+    family("sdiv srem udiv urem", INTEGER_VECTORS, "TY", "%m = icmp sgt TY %b, zeroinitializer
+        %q = call TY @llvm.masked.OP(TY %a, TY %b, BOOL %m)  %r = select BOOL %m, TY %q, TY %b"),
+    family("fmaximumnum fminimumnum", SCALAR_FLOATS, "TY", ATOMIC),
+    family("b64", &["i64"], "TY", "store TY %a, ptr @memory  %y1 = load OP, ptr @memory  %p = bitcast OP %y1 to ptr
+        %y2 = bitcast ptr %p to <8 x b8>  %y3 = insertelement <8 x b8> %y2, b8 -3, i32 1  %r = bitcast <8 x b8> %y3 to TY"),
+];
+
+/// What LLVM 7 has, and some releases compile only for a CPU, or compute otherwise on a GPU. The results are exact.
+#[rustfmt::skip]
+pub const EXACT_ON_GPUS: &[Family] = &[
+    family("sqrt round", FLOATS, "TY", UNARY),
+    family("fadd fsub fmul fdiv", BFLOATS, "TY", "%r = OP TY %a, %b"),
+    family("fneg", BFLOATS, "TY", "%r = OP TY %a"),
+    family("oeq olt uge", BFLOATS, "TY", "%is = fcmp OP TY %a, %b  %r = select BOOL %is, TY %a, TY %b"),
+    family("fabs sqrt floor", &["bfloat"], "TY", UNARY),
+    family("fptrunc", SCALAR_FLOATS, "bfloat", "%r = OP TY %a to bfloat"),
+    family("fpext", &["bfloat"], "double", "%r = OP TY %a to double"),
+    family("sitofp uitofp", &["i16"], "bfloat", "%r = OP TY %a to bfloat"),
+];
+
+pub const REMAINDERS: &[Family] = &[family("frem", FLOATS, "TY", "%r = OP TY %a, %b")];
+
+/// What is accurate to a few units in the last place.
+#[rustfmt::skip]
+pub const LOGARITHMS: &[Family] = &[
+    family("log log2 log10", &["float"], "TY", "%m = call TY @llvm.fabs(TY %a)  %r = call TY @llvm.OP(TY %m)"),
+    family("exp exp2", &["float"], "TY", UNARY),
+    family("exp exp2", &["float"], "TY", "%t = trunc i64 %bits to i16  %f = sitofp i16 %t to TY  %e = fdiv TY %f, 219.0  %r = call TY @llvm.OP(TY %e)"),
+];
+
+/// What a GPU's back end must only compile, since it needs the GPU or its math library to run.
+#[rustfmt::skip]
+pub const COMPILED_FOR_GPUS: &[Family] = &[
+    family("sin cos tan exp exp2 log log2 log10 canonicalize", SCALAR_FLOATS, "TY", UNARY),
+    family("add umax uinc_wrap", &["<2 x i32>"], "TY", "store TY %a, ptr @memory
+        %r = atomicrmw elementwise OP ptr @memory, TY %b monotonic  %n = load TY, ptr @memory  call void @SHOW(TY %n)"),
+    family("tanh asin exp10", FLOATS, "TY", UNARY),
+    family("sin cos", &["float"], "TY", "%r = call afn TY @llvm.OP(TY %a)"),
+    family("pow atan2", SCALAR_FLOATS, "TY", BINARY),
+    family("minimum maximumnum", &["half"], "TY", BINARY),
+    family("round roundeven", &["half"], "TY", UNARY),
+    family("0", SCALAR_FLOATS, "TY", "%p = call {TY, TY} @llvm.sincos(TY %a)  %r = extractvalue {TY, TY} %p, OP"),
+    family("xchg add sub and nand or xor max umin", SCALARS, "TY", ATOMIC),
+    family("fadd fmax", &["half", "float", "double"], "TY", ATOMIC),
+    family("acquire seq_cst", SCALARS, "TY", "fence OP  %r = load atomic TY, ptr @memory OP, align 8
+        store atomic TY %a, ptr @memory release, align 8  %c = cmpxchg ptr @memory, TY %a, TY %b OP OP
+        %u = atomicrmw add ptr @memory, TY %a OP  %v = atomicrmw umax ptr @memory, TY %a OP"),
 ];
 
 /// What libNVVM lacks, and gets code for that any target can run.
@@ -101,6 +157,7 @@ fn shape(ty: &str) -> (u32, &str, u32) {
         .split_once(" x ")
         .map_or((1, ty), |(lanes, element)| (lanes.parse().unwrap(), element));
     let width = match element {
+        "half" | "bfloat" => 16,
         "float" => 32,
         "double" => 64,
         integer => integer[1..].parse().unwrap(),
@@ -140,6 +197,7 @@ fn bits(ty: &str, state: &mut u64) -> u64 {
         let (choice, random, sign) = (next_random(state) as usize, next_random(state), 1 << (width - 1));
         let edge = match element {
             "float" => u64::from((EDGES[choice % EDGES.len()] as f32).to_bits()) | random & sign,
+            "bfloat" => u64::from((EDGES[choice % EDGES.len()] as f32).to_bits() >> 16) | random & sign,
             "double" => EDGES[choice % EDGES.len()].to_bits() | random & sign,
             _ => [0, 1, 2, u64::MAX, sign, sign - 1, sign + 1][choice % 7],
         };
@@ -154,13 +212,13 @@ fn printer(name: &str, ty: &str) -> String {
     let (lanes, element, width) = shape(ty);
     let (integer, flags) = (format!("i{}", lanes * width), like(ty, "i1"));
     let plain = match element {
-        "float" | "double" => {
-            format!("%is = fcmp ord {ty} %x, %x  %v = select {flags} %is, {ty} %x, {ty} splat ({element} 12345.0)")
+        "bfloat" | "float" | "double" => {
+            format!("%is = fcmp ord {ty} %x, %x  %v = select {flags} %is, {ty} %x, {ty} splat ({element} 12288.0)")
         }
         _ => format!("%v = bitcast {ty} %x to {ty}"),
     };
     let plain = if lanes == 1 {
-        plain.replace(&format!("splat ({element} 12345.0)"), "12345.0")
+        plain.replace(&format!("splat ({element} 12288.0)"), "12288.0")
     } else {
         plain
     };
@@ -170,54 +228,155 @@ fn printer(name: &str, ty: &str) -> String {
     )
 }
 
-/// A program for LLVM 22. Each line that it prints has the number of its function and some bits.
-pub fn generate(seed: u64, families: &[Family]) -> String {
+/// One operation at one type.
+#[derive(Clone, Copy)]
+pub struct Operation {
+    family: &'static Family,
+    pub name: &'static str,
+    pub ty: &'static str,
+}
+
+impl std::fmt::Debug for Operation {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(&self.filled(self.family.code, 0))
+    }
+}
+
+pub fn all_of(families: &[&'static [Family]]) -> Vec<Operation> {
+    let mut operations = Vec::new();
+    for family in families.iter().copied().flatten() {
+        for name in family.names.split(' ') {
+            operations.extend(family.types.iter().map(|ty| Operation { family, name, ty }));
+        }
+    }
+    operations
+}
+
+impl Operation {
+    fn filled(&self, template: &str, number: usize) -> String {
+        let words = [
+            ("OP", self.name),
+            ("TY", self.ty),
+            ("EL", shape(self.ty).1),
+            ("IN", &like(self.ty, "i32")),
+            ("BOOL", &like(self.ty, "i1")),
+            ("SHOW", &format!("own{number}")),
+        ];
+        words
+            .into_iter()
+            .fold(template.to_owned(), |text, (word, value)| text.replace(word, value))
+    }
+
+    /// Whether it is a function of two `i8`s alone.
+    pub fn is_on_two_bytes(&self) -> bool {
+        self.ty == "i8" && self.family.result == "TY" && !self.family.code.contains("@memory")
+    }
+}
+
+const PRINTING: &str = "@memory = global i128 0, align 16  @current = global i32 0
+    @format = constant [9 x i8] c\"%d %llx\\0A\\00\"
+    declare i32 @printf(ptr, ...)
+    define void @print(i64 %x) { %n = load i32, ptr @current  call i32 (ptr, ...) @printf(ptr @format, i32 %n, i64 %x)  ret void }\n";
+
+/// A program that applies each operation to some inputs. Each line that it prints has the position of its operation, and some
+/// bits.
+pub fn generate(seed: u64, operations: &[Operation]) -> String {
     const INPUTS: usize = 24;
-    let mut text = String::from(
-        "@memory = global i128 0, align 16  @current = global i32 0  @format = constant [9 x i8] c\"%d %llx\\0A\\00\"
-        declare i32 @printf(ptr, ...)
-        define void @print(i64 %x) { %n = load i32, ptr @current  call i32 (ptr, ...) @printf(ptr @format, i32 %n, i64 %x)  ret void }\n",
-    );
-    let (mut main, mut state, mut number) = (String::new(), seed, 0);
-    for Family {
-        names,
-        types,
-        result,
-        code,
-    } in families
-    {
-        for (name, &ty) in names.split(' ').flat_map(|name| types.iter().map(move |ty| (name, ty))) {
-            number += 1;
-            let (lanes, element, width) = shape(ty);
-            let filled = |template: &str| {
-                let words = [
-                    ("OP", name),
-                    ("TY", ty),
-                    ("EL", element),
-                    ("IN", &like(ty, "i32")),
-                    ("BOOL", &like(ty, "i1")),
-                    ("SHOW", &format!("own{number}")),
-                ];
-                words
-                    .into_iter()
-                    .fold(template.to_owned(), |text, (word, value)| text.replace(word, value))
-            };
-            let (result, code, integer) = (filled(result), filled(code), format!("i{}", lanes * width));
-            text += &(printer(&format!("own{number}"), ty) + &printer(&format!("show{number}"), &result));
-            writeln!(
-                text,
-                "define void @f{number}({integer} %x, {integer} %y, i64 %bits) {{ store i32 {number}, ptr @current
-                    %a = bitcast {integer} %x to {ty}  %b = bitcast {integer} %y to {ty}
-                    {code}
-                    call void @show{number}({result} %r)  ret void }}"
-            )
-            .unwrap();
-            for _ in 0..INPUTS {
-                let [a, b, more] =
-                    [bits(ty, &mut state), bits(ty, &mut state), next_random(&mut state)].map(|bits| bits as i64);
-                writeln!(main, "call void @f{number}({integer} {a}, {integer} {b}, i64 {more})").unwrap();
-            }
+    let (mut text, mut main) = (String::from(PRINTING), String::new());
+    for (number, operation) in operations.iter().enumerate() {
+        let (ty, (lanes, _, width)) = (operation.ty, shape(operation.ty));
+        let [result, code] = [operation.family.result, operation.family.code].map(|it| operation.filled(it, number));
+        let integer = format!("i{}", lanes * width);
+        // The inputs do not depend on the other operations, so that a failure can be found by halves.
+        let mut state = operation
+            .name
+            .bytes()
+            .fold(seed, |state, byte| state.rotate_left(8) ^ u64::from(byte));
+        text += &(printer(&format!("own{number}"), ty) + &printer(&format!("show{number}"), &result));
+        writeln!(
+            text,
+            "define void @f{number}({integer} %x, {integer} %y, i64 %bits) {{ store i32 {number}, ptr @current
+                %a = bitcast {integer} %x to {ty}  %b = bitcast {integer} %y to {ty}
+                {code}
+                call void @show{number}({result} %r)  ret void }}"
+        )
+        .unwrap();
+        for _ in 0..INPUTS {
+            let [a, b, more] =
+                [bits(ty, &mut state), bits(ty, &mut state), next_random(&mut state)].map(|bits| bits as i64);
+            writeln!(main, "call void @f{number}({integer} {a}, {integer} {b}, i64 {more})").unwrap();
         }
     }
     text + "define i32 @main() {\n" + &main + "ret i32 0 }\n"
+}
+
+/// A program that gives each operation on two bytes one that was never written. It prints 1 if some byte gives that result.
+pub fn generate_uninitialized(operations: &[Operation]) -> String {
+    let (mut text, mut main) = (String::from(PRINTING), String::new());
+    for (number, operation) in operations.iter().enumerate() {
+        let code = operation.filled(operation.family.code, number);
+        writeln!(
+            text,
+            "define i8 @f{number}(i8 %a, i8 %b) alwaysinline {{ {code}  ret i8 %r }}
+            define void @check{number}(i8 %other, i1 %is_first) noinline {{
+            entry:
+              store i32 {number}, ptr @current  %seen = load volatile i8, ptr @memory  br label %again
+            again:
+              %try = phi i8 [0, %entry], [%next, %again]  %was = phi i1 [false, %entry], [%is, %again]
+              %a = select i1 %is_first, i8 %try, i8 %other  %b = select i1 %is_first, i8 %other, i8 %try
+              %r = call i8 @f{number}(i8 %a, i8 %b)  %same = icmp eq i8 %r, %seen  %is = or i1 %was, %same
+              %next = add i8 %try, 1  %is_done = icmp eq i8 %next, 0  br i1 %is_done, label %done, label %again
+            done:
+              %answer = zext i1 %is to i64  call void @print(i64 %answer)  ret void
+            }}"
+        )
+        .unwrap();
+        for (case, (other, is_first)) in [(7, true), (7, false), (-100, true), (-100, false)]
+            .into_iter()
+            .enumerate()
+        {
+            let id = format!("{number}.{case}");
+            let args = if is_first {
+                format!("i8 %u{id}, i8 {other}")
+            } else {
+                format!("i8 {other}, i8 %u{id}")
+            };
+            writeln!(
+                main,
+                "%u{id} = load i8, ptr %slot  %r{id} = call i8 @f{number}({args})  store volatile i8 %r{id}, ptr @memory
+                call void @check{number}(i8 {other}, i1 {is_first})"
+            )
+            .unwrap();
+        }
+    }
+    text + "define i32 @main() { %slot = alloca i8\n" + &main + "ret i32 0 }\n"
+}
+
+/// A kernel for each operation, which stores what a program would print.
+pub fn generate_kernels(triple: &str, operations: &[Operation]) -> String {
+    let convention = if triple.starts_with("amdgcn") {
+        "amdgpu_kernel"
+    } else {
+        "ptx_kernel"
+    };
+    let mut text = format!("target triple = \"{triple}\"\n");
+    for (number, operation) in operations.iter().enumerate() {
+        let [result, code] = [operation.family.result, operation.family.code].map(|it| operation.filled(it, number));
+        let mut pieces = code.split("call void @");
+        let mut body = pieces.next().unwrap().to_owned();
+        for piece in pieces {
+            let (value, rest) = piece.split_once('(').unwrap().1.split_once(')').unwrap();
+            write!(body, "store volatile {value}, ptr addrspace(1) %out {rest}").unwrap();
+        }
+        let (ty, body) = (operation.ty, body.replace("@memory", "%memory"));
+        writeln!(
+            text,
+            "define {convention} void @k{number}(ptr addrspace(1) %out, ptr %memory, i64 %bits) {{
+                %a = load volatile {ty}, ptr addrspace(1) %out  %b = load {ty}, ptr %memory
+                {body}
+                store {result} %r, ptr addrspace(1) %out  ret void }}"
+        )
+        .unwrap();
+    }
+    text
 }

@@ -17,7 +17,7 @@ pub struct Writing {
     /// Write text or bitcode [default: bitcode only to a file whose name ends in .bc]
     #[arg(long, value_name = "FORMAT")]
     emit: Option<Format>,
-    /// Write IR for this reader: llvm-7 to llvm-22, nvvm-7 or nvvm-20 [default: that of the input]
+    /// Write IR for this reader: llvm-7 to llvm-23, nvvm-7 or nvvm-20 [default: that of the input]
     #[arg(long, value_name = "NAME")]
     pub dialect: Option<Dialect>,
     /// Write a rule for Make or Ninja that names every file that was read

@@ -11,8 +11,8 @@ use crate::bitcode::codes::{self, decode_signed, decode_wide};
 use crate::bitcode::fault::{Fallible, damaged, unknown};
 use crate::bitcode::stream::{Block, Cursor, Record};
 use crate::collections::HashMap;
-use crate::ir::{Attr, AttrGroup, AttrKind, Attrs, Module, NEWEST_RELEASE, Operand, Pools, Type, Value};
-use crate::llvm::{ALLOC_KINDS, Argument, CAPTURE_COMPONENTS, NamedBits, UWTABLE_ASYNC, UWTABLE_SYNC};
+use crate::ir::{Attr, AttrGroup, AttrKind, Attrs, Module, Operand, Pools, Type, Value};
+use crate::llvm::{ALL_BYTES, ALLOC_KINDS, Argument, CAPTURE_COMPONENTS, NamedBits, UWTABLE_ASYNC, UWTABLE_SYNC};
 
 #[derive(Default)]
 pub struct AttributeList {
@@ -145,7 +145,7 @@ impl GroupReader<'_> {
         let kind = match self.producer.release {
             Some(15) if self.producer.is_intel && number >= 84 => INTEL_HINTS.get(number as usize - 84).copied(),
             Some(21) if self.producer.is_intel && number >= 104 => INTEL_HINTS.get(number as usize - 104).copied(),
-            _ => AttrKind::from_code(number).filter(|kind| kind.row().releases.first <= NEWEST_RELEASE),
+            _ => AttrKind::from_code(number),
         };
         kind.ok_or_else(|| unknown(format!("the attribute {number}")))
     }
@@ -184,7 +184,7 @@ impl GroupReader<'_> {
 
     fn with_arguments(&mut self, kind: AttrKind, form: u64) -> Fallible<Attr> {
         let bounds = match (form, kind.row().argument) {
-            (ENUM_ATTRIBUTE, Argument::None | Argument::Type | Argument::UnwindTable)
+            (ENUM_ATTRIBUTE, Argument::None | Argument::Type | Argument::UnwindTable | Argument::OptionalBytes)
             | (TYPE_ATTRIBUTE_WITHOUT_TYPE, Argument::Type) => {
                 return Ok(Attr::Enum(kind));
             }
@@ -223,12 +223,18 @@ impl GroupReader<'_> {
             Argument::Memory => return decode_memory(number, self.producer.release).map(Attr::Memory),
             Argument::UnwindTable if number == UWTABLE_ASYNC => return Some(Attr::Enum(kind)),
             Argument::UnwindTable => number == UWTABLE_SYNC,
-            Argument::Int | Argument::AllocSize | Argument::VScaleRange | Argument::FpClasses => true,
+            Argument::OptionalBytes if number == ALL_BYTES => return Some(Attr::Enum(kind)),
+            Argument::DenormalModes => number <= u8::MAX.into(),
+            Argument::OptionalBytes
+            | Argument::Int
+            | Argument::AllocSize
+            | Argument::VScaleRange
+            | Argument::FpClasses => true,
             Argument::AllocKinds => NamedBits::spell(ALLOC_KINDS, number).is_some(),
             Argument::Captures => [number >> 4, number & 15]
                 .iter()
                 .all(|&bits| NamedBits::spell(CAPTURE_COMPONENTS, bits).is_some()),
-            Argument::None | Argument::Type | Argument::Range | Argument::RangeList | Argument::Words => false,
+            Argument::None | Argument::Type | Argument::Range | Argument::RangeList => false,
         };
         is_known.then_some(Attr::Int(kind, number))
     }

@@ -167,7 +167,11 @@ impl ConstantBuilder<'_, '_> {
             codes::CST_CODE_NULL => Ok(pools.zero(shape)),
             codes::CST_CODE_UNDEF => Ok(Value::Keyword(Keyword::Undef)),
             codes::CST_CODE_POISON => Ok(Value::Keyword(Keyword::Poison)),
-            codes::CST_CODE_INTEGER | codes::CST_CODE_WIDE_INTEGER | codes::CST_CODE_FLOAT => self.number(),
+            codes::CST_CODE_INTEGER
+            | codes::CST_CODE_WIDE_INTEGER
+            | codes::CST_CODE_FLOAT
+            | codes::CST_CODE_BYTE
+            | codes::CST_CODE_WIDE_BYTE => self.number(),
             codes::CST_CODE_STRING | codes::CST_CODE_CSTRING => {
                 let mut bytes = record.bytes_from(0);
                 bytes.extend((record.code == codes::CST_CODE_CSTRING).then_some(0));
@@ -184,7 +188,7 @@ impl ConstantBuilder<'_, '_> {
                     elements.push(Operand::typed(
                         element,
                         match pools[element] {
-                            Type::Int(width) => pools.wrapped_int(width, bits.into()),
+                            Type::Int(width) | Type::Byte(width @ 2..) => pools.wrapped_int(width, bits.into()),
                             Type::Primitive(format) => pools.float(float(format, &[bits])?),
                             _ => return Err(damaged("data is not made of numbers")),
                         },
@@ -234,10 +238,11 @@ impl ConstantBuilder<'_, '_> {
         let pools = &mut module.pools;
         let scalar = pools.scalar_of(self.ty);
         let number = match (record.code, pools[scalar]) {
-            (codes::CST_CODE_INTEGER, Type::Int(width)) => {
+            (codes::CST_CODE_BYTE, Type::Byte(1)) => Value::Int(-((decode_signed(record.get(0)?) & 1) as i32)),
+            (codes::CST_CODE_INTEGER, Type::Int(width)) | (codes::CST_CODE_BYTE, Type::Byte(width)) => {
                 pools.wrapped_int(width, decode_signed(record.get(0)?).into())
             }
-            (codes::CST_CODE_WIDE_INTEGER, Type::Int(width)) => {
+            (codes::CST_CODE_WIDE_INTEGER, Type::Int(width)) | (codes::CST_CODE_WIDE_BYTE, Type::Byte(width)) => {
                 pools.wrapped_int_from_bytes(width, &decode_wide(&record.operands))
             }
             (codes::CST_CODE_FLOAT, Type::Primitive(format)) => pools.float(float(format, &record.operands)?),

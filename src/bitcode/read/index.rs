@@ -16,7 +16,7 @@ use crate::bitcode::codes;
 use crate::bitcode::fault::{Fallible, damaged, unknown};
 use crate::bitcode::stream::{Block, BlockExtent, BlockInfo, Cursor, Next, Record};
 use crate::collections::{HashMap, hash_of};
-use crate::ir::{AddrSpace, DataLayout, Module, ModuleAsm, Str, Triple, string};
+use crate::ir::{AddrSpace, AsmProperty, DataLayout, Module, ModuleAsm, Str, Triple, string};
 
 pub struct Index {
     pub(super) producer: Producer,
@@ -95,7 +95,7 @@ impl Index {
                 Next::End => break,
                 Next::Record => {
                     has_version |= record.code == codes::MODULE_CODE_VERSION;
-                    index.record(&record)
+                    index.record(&record, &mut waiting)
                 }
                 // Without a version, operands are numbered as they were before LLVM 3.3.
                 Next::Block(inner) if inner.id == codes::FUNCTION_BLOCK_ID && !has_version => {
@@ -127,7 +127,7 @@ impl Index {
         Ok(index)
     }
 
-    fn record(&mut self, record: &Record) -> Fallible {
+    fn record(&mut self, record: &Record, waiting: &mut Waiting) -> Fallible {
         let Module {
             pools,
             header,
@@ -148,14 +148,34 @@ impl Index {
             codes::MODULE_CODE_SECTIONNAME => self.sections.push(text()),
             codes::MODULE_CODE_GCNAME => self.collectors.push(text()),
             codes::MODULE_CODE_DEPLIB => dependent_libraries.get_or_insert_default().push(text()),
+            codes::MODULE_CODE_ASM_PROPERTY => {
+                let bytes = record.bytes_from(0);
+                let end = memchr::memchr(0, &bytes).ok_or_else(|| damaged("a property of assembly has no value"))?;
+                if end == 0
+                    || !bytes[..end]
+                        .iter()
+                        .all(|&byte| byte.is_ascii_lowercase() || byte == b'_')
+                {
+                    return Err(damaged("a property of assembly has an impossible name"));
+                }
+                let (key, value) = (pools.str(&bytes[..end]), pools.str(&bytes[end + 1..]));
+                waiting.asm_properties.push(AsmProperty { key, value });
+            }
             codes::MODULE_CODE_ASM => {
-                for line in record.bytes_from(0).split_inclusive(|&byte| byte == b'\n') {
-                    let texts = vec![pools.str(line.strip_suffix(b"\n").unwrap_or(line))];
+                let bytes = record.bytes_from(0);
+                let lines = bytes.split_inclusive(|&byte| byte == b'\n');
+                let texts: Vec<Str> = lines
+                    .map(|line| pools.str(line.strip_suffix(b"\n").unwrap_or(line)))
+                    .collect();
+                let properties = std::mem::take(&mut waiting.asm_properties);
+                // From LLVM 23, text has one `module asm` for a whole record. Before, it had one for each line.
+                let indented = self.producer.release >= Some(23) || !properties.is_empty();
+                for texts in texts.chunks(if indented { usize::MAX } else { 1 }) {
                     asm.push(ModuleAsm {
                         line: 0,
-                        arguments: None,
-                        texts,
-                        indented: false,
+                        properties: properties.clone(),
+                        texts: texts.to_vec(),
+                        indented,
                     });
                 }
             }
@@ -175,6 +195,8 @@ impl Index {
             | codes::MODULE_CODE_ALIAS
             | codes::MODULE_CODE_IFUNC => self.symbol(record)?,
             codes::MODULE_CODE_VSTOFFSET | codes::MODULE_CODE_HASH | codes::MODULE_CODE_METADATA_VALUES_UNUSED => {}
+            // It serves the summary, which is not read either. A GUID that must not change is also the metadata `!guid`.
+            codes::MODULE_CODE_GUIDLIST => {}
             code => return Err(unknown(format!("the module record {code}"))),
         }
         Ok(())
@@ -362,16 +384,18 @@ impl Index {
         let by_pointers = if self.base.dialect.has_typed_pointers() {
             14
         } else {
-            crate::ir::NEWEST_RELEASE
+            // More tools read its spellings than those of 23.
+            22
         };
         self.producer.release.unwrap_or(by_pointers)
     }
 }
 
-/// The blocks that are read when the walk has ended.
+/// The blocks that are read when the walk has ended, and the records that belong to a later one.
 #[derive(Default)]
 struct Waiting {
     groups: Vec<Block>,
     lists: Vec<Block>,
     bodies: Vec<BlockExtent>,
+    asm_properties: Vec<AsmProperty>,
 }

@@ -423,8 +423,14 @@ impl Body<'_, '_> {
             Some(ty) => self.value_of(ty, rest)?,
             None => return Err(damaged("an `atomicrmw` has no type")),
         };
-        let operation = required(rest.next()?, AtomicOperation::from_code, "atomic operation")?;
-        let flags = flag_if(Flag::Volatile, rest.next()?);
+        let number = rest.next()?;
+        let operation = required(
+            number & !codes::RMW_ELEMENTWISE_FLAG,
+            AtomicOperation::from_code,
+            "atomic operation",
+        )?;
+        let flags =
+            flag_if(Flag::Elementwise, number & codes::RMW_ELEMENTWISE_FLAG) | flag_if(Flag::Volatile, rest.next()?);
         let atomic = Atomic {
             operation: Some(operation),
             ..self.atomic(rest.next()?, rest.next()?)?

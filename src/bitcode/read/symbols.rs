@@ -6,9 +6,9 @@ use super::symbol_records::{RawSymbol, SymbolRecord};
 use crate::bitcode::codes::{self, VALUE_TYPE, alias, function, variable};
 use crate::bitcode::fault::{Fallible, damaged, unknown};
 use crate::ir::{
-    AddrSpace, Align, Attr, Attrs, CallingConv, Comdat, ComdatId, Depth, DllStorage, Function, Id, Linkage, Modifiers,
-    Name, Opcode, Operand, Property, SelectionKind, Str, Symbol, SymbolKind, ThreadLocalMode, TypeId, UnknownArguments,
-    UnnamedAddr, Variable, View, Visibility,
+    AddrSpace, Align, Attr, AttrKind, Attrs, CallingConv, Comdat, ComdatId, Depth, DllStorage, Function, Id, Linkage,
+    Modifiers, Name, Opcode, Operand, Property, SelectionKind, Str, Symbol, SymbolKind, ThreadLocalMode, TypeId,
+    UnknownArguments, UnnamedAddr, Variable, View, Visibility,
 };
 use crate::llvm::{CodeModel, Releases};
 
@@ -277,6 +277,12 @@ impl Reader<'_> {
         properties.extend_from_slice(&self.module.pools[list.function]);
         self.section_and_partition(raw, properties)?;
         self.comdat_and_alignment(raw, properties)?;
+        // Intel's compilers are older, and number operands of their own after those of their LLVM.
+        if !self.index.producer.is_intel
+            && let Some(align) = alignment(raw.get(function::PREFERRED_ALIGNMENT))?
+        {
+            properties.push(Attr::Int(AttrKind::PrefAlign, align.bytes()));
+        }
         if let Some(collector) = raw.optional(function::COLLECTOR) {
             properties.push(Attr::Text(Property::Gc, listed(&self.index.collectors, collector)?));
         }

@@ -143,6 +143,10 @@ impl TypeReader<'_> {
                 width @ 1..=WIDEST_INTEGER => Type::Int(width as u32),
                 _ => return Err(damaged("an integer has an impossible width")),
             },
+            codes::TYPE_CODE_BYTE => match record.get(0)? {
+                width @ 1..=WIDEST_INTEGER => Type::Byte(width as u32),
+                _ => return Err(damaged("a byte type has an impossible width")),
+            },
             codes::TYPE_CODE_POINTER => {
                 self.module.dialect.pointers.get_or_insert(PointerStyle::Typed);
                 Type::Pointer {

@@ -9,8 +9,8 @@ use crate::bitcode::attributes::{
 use crate::bitcode::codes::{self, encode_signed};
 use crate::bitcode::stream::Stream;
 use crate::collections::{HashMap, IndexSet};
-use crate::ir::{Attr, AttrIndex, AttrKind, Attrs, NEWEST_RELEASE, Type, Value};
-use crate::llvm::{NO_CODE, UWTABLE_ASYNC};
+use crate::ir::{Attr, AttrIndex, AttrKind, Attrs, Type, Value};
+use crate::llvm::{ALL_BYTES, DEAD_BYTE_COUNTS, NO_CODE, UWTABLE_ASYNC};
 
 /// Groups and lists are numbered from 1.
 #[derive(Default)]
@@ -116,12 +116,15 @@ impl Writer<'_> {
             return Some(());
         }
         let row = attr.kind()?.row();
-        if row.code == NO_CODE || row.releases.first > NEWEST_RELEASE {
+        if row.code == NO_CODE {
             return None;
         }
         let code = u64::from(row.code);
         match attr {
             Attr::Enum(AttrKind::UwTable) if self.release >= 15 => record.extend([INT_ATTRIBUTE, code, UWTABLE_ASYNC]),
+            Attr::Enum(AttrKind::DeadOnReturn) if DEAD_BYTE_COUNTS.contains(self.release) => {
+                record.extend([INT_ATTRIBUTE, code, ALL_BYTES]);
+            }
             Attr::Enum(_) => record.extend([ENUM_ATTRIBUTE, code]),
             Attr::Int(_, number) => record.extend([INT_ATTRIBUTE, code, number]),
             Attr::Type(_, ty) => record.extend([TYPE_ATTRIBUTE, code, self.types.number(ty).into()]),

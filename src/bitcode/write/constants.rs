@@ -324,9 +324,15 @@ impl RecordBuilder<'_, '_> {
         match pools[ty.ok_or_else(unknown)?] {
             // `true` is -1 as a signed number.
             Type::Int(1) => self.numbers([encode_signed(-1)]),
-            Type::Int(..=64) | Type::Byte(_) => {
-                self.numbers([encode_signed(pools.as_int(value).ok_or_else(unknown)? as i64)])
+            Type::Byte(..=64) => {
+                self.numbers([encode_signed(pools.as_int(value).ok_or_else(unknown)? as i64)]);
+                return Ok(codes::CST_CODE_BYTE);
             }
+            Type::Byte(width) => {
+                self.numbers(wide_words(pools, value, width).ok_or_else(unknown)?);
+                return Ok(codes::CST_CODE_WIDE_BYTE);
+            }
+            Type::Int(..=64) => self.numbers([encode_signed(pools.as_int(value).ok_or_else(unknown)? as i64)]),
             Type::Int(width) => {
                 self.numbers(wide_words(pools, value, width).ok_or_else(unknown)?);
                 return Ok(codes::CST_CODE_WIDE_INTEGER);

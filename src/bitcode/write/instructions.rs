@@ -6,8 +6,7 @@ use super::{Written, refused};
 use crate::bitcode::codes;
 use crate::bitcode::flags::encode_alignment;
 use crate::ir::{
-    AddrSpace, AttrKind, Attrs, Flag, Function, Inst, NEWEST_RELEASE, Opcode, Operand, Primitive, Type, TypeId, Value,
-    View,
+    AddrSpace, AttrKind, Attrs, Flag, Function, Inst, Opcode, Operand, Primitive, Type, TypeId, Value, View,
 };
 
 impl Body<'_, '_> {
@@ -273,7 +272,7 @@ impl Body<'_, '_> {
         self.absolute(count)?;
         self.numbers([alignment & 31 | alignment >> 5 << 8 | codes::ALLOCA_HAS_TYPE | flags]);
         if space != self.writer.stack_space {
-            if self.writer.release < 14 {
+            if self.writer.release < 15 {
                 return Err(refused(
                     "an `alloca` outside the address space that the data layout has for the stack",
                 ));
@@ -285,12 +284,13 @@ impl Body<'_, '_> {
 
     fn atomic_update(&mut self, inst: &Inst, pointer: Operand, value: Operand) -> Written<u32> {
         let ([ordering, scope], is_old) = (self.writer.ordering_and_scope(inst)?, self.writer.release < 13);
-        let operation = inst.atomic().and_then(|atomic| atomic.operation);
-        let Some(operation) = operation.filter(|operation| operation.row().releases.first <= NEWEST_RELEASE) else {
-            return Err(refused(format!(
-                "the operation `{}`",
-                operation.map_or("", |operation| operation.word())
-            )));
+        let Some(operation) = inst.atomic().and_then(|atomic| atomic.operation) else {
+            return Err(refused("this operation of `atomicrmw`"));
+        };
+        let elementwise = if inst.flags.has(Flag::Elementwise) {
+            codes::RMW_ELEMENTWISE_FLAG
+        } else {
+            0
         };
         self.value_and_type(pointer)?;
         if is_old {
@@ -298,7 +298,12 @@ impl Body<'_, '_> {
         } else {
             self.value_and_type(value)
         }?;
-        self.numbers([operation.code(), inst.flags.has(Flag::Volatile).into(), ordering, scope]);
+        self.numbers([
+            operation.code() | elementwise,
+            inst.flags.has(Flag::Volatile).into(),
+            ordering,
+            scope,
+        ]);
         if is_old {
             return Ok(codes::FUNC_CODE_INST_ATOMICRMW_OLD);
         }

@@ -128,14 +128,14 @@ impl<'a> Writer<'a> {
         } = self.bodies(&metadata, constants.end(), threads)?;
 
         let mut middle = Stream::inside(blocks::MODULE);
-        self.header(&mut middle)?;
+        self.header(&mut middle);
         let strings = self.symbol_records(&mut constants, &mut middle)?;
         middle.record(codes::MODULE_CODE_VSTOFFSET, &[0]);
         let names_offset = middle.position() - 32;
         constants.write(&module.pools, &mut middle);
         self.listed_names(&mut middle, &metadata)?;
 
-        let mut file = self.start_of_file()?;
+        let mut file = self.start_of_file();
         let names_offset = file.position() + names_offset;
         file.append(middle);
         let first_body = word_offset(&file);
@@ -203,7 +203,7 @@ impl<'a> Writer<'a> {
     }
 
     /// Everything up to the module's triple. The module's block stays open.
-    fn start_of_file(&self) -> Written<Stream> {
+    fn start_of_file(&self) -> Stream {
         const WITH_STRING_TABLE: u64 = 2;
         let mut file = Stream::new();
         file.fixed(u32::from_le_bytes(MAGIC).into(), 32);
@@ -220,12 +220,12 @@ impl<'a> Writer<'a> {
         file.enter(blocks::plain(codes::BLOCKINFO_BLOCK_ID));
         blocks::SHARED.into_iter().for_each(|kind| file.share(kind));
         file.leave();
-        self.types.write(&mut file)?;
+        self.types.write(&mut file);
         self.attributes.write(&mut file);
-        Ok(file)
+        file
     }
 
-    fn header(&self, stream: &mut Stream) -> Written {
+    fn header(&self, stream: &mut Stream) {
         let Module {
             pools,
             header,
@@ -255,22 +255,21 @@ impl<'a> Writer<'a> {
         for &library in dependent_libraries.iter().flatten() {
             stream.text_record(codes::MODULE_CODE_DEPLIB, &[], &pools[library]);
         }
-        let mut lines = Vec::new();
-        for part in asm {
-            if part.arguments.is_some() {
-                return Err(refused("the arguments of `module asm`").on(part.line));
+        // Each record replaces the one before it until LLVM 22, so only properties start a new one.
+        for parts in asm.chunk_by(|first, second| first.properties.is_empty() && second.properties.is_empty()) {
+            for property in &parts[0].properties {
+                let text = [&pools[property.key], &pools[property.value]].join(&0);
+                stream.text_record(codes::MODULE_CODE_ASM_PROPERTY, &[], &text);
             }
-            for &text in &part.texts {
+            let mut lines = Vec::new();
+            for &text in parts.iter().flat_map(|part| &part.texts) {
                 lines.extend_from_slice(&pools[text]);
                 if lines.last().is_some_and(|&last| last != b'\n') {
                     lines.push(b'\n');
                 }
             }
-        }
-        if !lines.is_empty() {
             stream.text_record(codes::MODULE_CODE_ASM, &[], &lines);
         }
-        Ok(())
     }
 
     /// The module's metadata, and the blocks of names that metadata and bodies refer to.

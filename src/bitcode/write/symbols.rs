@@ -315,6 +315,9 @@ impl Writer<'_> {
         let (place, number) = match attr {
             Attr::Data(..) | Attr::Text(Property::Section | Property::Partition, Str::EMPTY) => return true,
             Attr::Int(AttrKind::Alignment, bytes) => (layout.alignment, Some(encode_alignment(Align::new(bytes)))),
+            Attr::Int(AttrKind::PrefAlign, bytes) if layout.code == codes::MODULE_CODE_FUNCTION => {
+                (function::PREFERRED_ALIGNMENT, Some(encode_alignment(Align::new(bytes))))
+            }
             Attr::Comdat(id) => (layout.comdat, numbered(names.comdats.insert_full(id).0)),
             Attr::Text(Property::Section, text) => (layout.section, numbered(names.sections.insert_full(text).0)),
             Attr::Text(Property::Gc, text) if layout.code == codes::MODULE_CODE_FUNCTION => {

@@ -1,6 +1,6 @@
 //! The table of types, which numbers each when it is first used.
 
-use super::{Written, blocks, refused};
+use super::blocks;
 use crate::bitcode::codes;
 use crate::bitcode::stream::Stream;
 use crate::collections::IndexSet;
@@ -15,7 +15,6 @@ pub struct TypeTable<'a> {
     begun_names: IdSet<TypeId>,
     /// By number.
     records: IndexSet<TypeRecord>,
-    has_byte_type: bool,
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -40,7 +39,6 @@ impl<'a> TypeTable<'a> {
             numbers: module.pools.all_types().map(|_| None).collect(),
             begun_names: IdSet::default(),
             records: IndexSet::default(),
-            has_byte_type: false,
         };
         // A reader tells the kind of pointers by this record, and the addresses of symbols alone would need none.
         if dialect.has_opaque_pointers() {
@@ -174,7 +172,8 @@ impl<'a> TypeTable<'a> {
         let mut name = None;
         let (code, operands) = match ty {
             Type::Primitive(primitive) => (primitive.row().code, Vec::new()),
-            Type::Int(width) | Type::Byte(width) => (codes::TYPE_CODE_INTEGER, vec![width.into()]),
+            Type::Int(width) => (codes::TYPE_CODE_INTEGER, vec![width.into()]),
+            Type::Byte(width) => (codes::TYPE_CODE_BYTE, vec![width.into()]),
             Type::Pointer {
                 pointee: Some(pointee),
                 space,
@@ -203,7 +202,6 @@ impl<'a> TypeTable<'a> {
                 }
             }
         };
-        self.has_byte_type |= matches!(ty, Type::Byte(_));
         TypeRecord {
             code,
             operands,
@@ -212,10 +210,7 @@ impl<'a> TypeTable<'a> {
         }
     }
 
-    pub fn write(&self, stream: &mut Stream) -> Written {
-        if self.has_byte_type {
-            return Err(refused("byte types"));
-        }
+    pub fn write(&self, stream: &mut Stream) {
         stream.enter_and_define(blocks::TYPES);
         stream.record(codes::TYPE_CODE_NUMENTRY, &[self.records.len() as u64]);
         for TypeRecord {
@@ -242,6 +237,5 @@ impl<'a> TypeTable<'a> {
             stream.record(*code, &operands);
         }
         stream.leave();
-        Ok(())
     }
 }

@@ -1,9 +1,10 @@
 //! Atomic operations that came later. Each is a loop around `cmpxchg`, unless the target has an intrinsic for it.
 
 use super::intrinsics::floats;
-use crate::dialect::builder::Builder;
+use crate::dialect::builder::{Builder, int32};
 use crate::dialect::conversion::{Conversion, Outcome, Unsupported};
-use crate::dialect::survey::{AtomicAccess, Survey};
+use crate::dialect::freezing::Excluding;
+use crate::dialect::survey::{AtomicAccess, Qualifier, Survey};
 use crate::gpu::families::NVPTX;
 use crate::ir::{
     Align, Atomic, AtomicOperation, Detail, Flag, Function, Inst, InstId, IntPredicate, Layout, LocalId, Module,
@@ -31,6 +32,7 @@ fn with_stronger_success(atomic: Atomic) -> Atomic {
     let ordering = match (atomic.ordering, atomic.failure_ordering) {
         (_, Some(Ordering::SeqCst)) => Ordering::SeqCst,
         (Ordering::Monotonic, Some(Ordering::Acquire)) => Ordering::Acquire,
+        (Ordering::Release, Some(Ordering::Acquire)) => Ordering::AcqRel,
         (success, _) => success,
     };
     Atomic { ordering, ..atomic }
@@ -55,6 +57,7 @@ pub fn releases(module: &Module, survey: &Survey) -> Releases {
         if is_aligned && matches!(opcode, Opcode::AtomicRmw | Opcode::CmpXchg) {
             first = first.max(ALIGNMENT_SINCE);
         }
+        // Older releases read `release acquire`, but their back ends go by the first ordering alone.
         if with_stronger_success(atomic) != atomic {
             first = first.max(FREE_ORDERINGS_SINCE);
         }
@@ -105,6 +108,61 @@ pub fn convert(conversion: &mut Conversion) -> Outcome {
     )
 }
 
+pub fn has_elementwise(_: &Module, survey: &Survey) -> bool {
+    survey
+        .qualifiers
+        .keys()
+        .any(|used| matches!(used, Qualifier::Flags(_, flags) if flags.has(Flag::Elementwise)))
+}
+
+/// An `elementwise` update of a vector is one update for each lane.
+pub fn split_elementwise(conversion: &mut Conversion) -> Outcome {
+    let mut layout = Layout::new(conversion.module);
+    conversion.edit_each(
+        |_, _, inst| inst.flags.has(Flag::Elementwise),
+        |builder, id| {
+            let old = update_each_lane(builder, id, &mut layout)
+                .ok_or_else(|| Unsupported::since(23, "this `atomicrmw elementwise`"))?;
+            builder.replace_with(id, old);
+            Ok(())
+        },
+    )?;
+    conversion.survey_again();
+    Ok(())
+}
+
+fn update_each_lane(builder: &mut Builder, id: InstId, layout: &mut Layout) -> Option<Operand> {
+    let (inst, View::AtomicRmw { pointer, value }) = (builder.editor.inst(id), builder.editor.view(id)) else {
+        return None;
+    };
+    let element = layout.element_type(builder.editor.module, value.value_type())?;
+    let size = layout.of(builder.editor.module, element)?.alloc_size;
+    let qualifiers = Qualifiers {
+        flags: inst.flags.without(Flag::Elementwise),
+        align: Align::new(inst.alignment().map_or(size, |align| align.min(size))),
+        ..inst.qualifiers()
+    };
+    let mut index = 0;
+    builder.for_each_lane(value.value_type(), &[value], |builder, lanes| {
+        let pointer = builder.insert(View::GetElementPtr {
+            source: element,
+            pointer,
+            indices: &[int32(index)],
+        });
+        index += 1;
+        let old = builder.insert_with(
+            View::AtomicRmw {
+                pointer,
+                value: lanes[0],
+            },
+            qualifiers,
+        );
+        let newest = builder.newest();
+        builder.editor.inst_mut(newest).attachments = inst.attachments;
+        Some(old)
+    })
+}
+
 /// Rewrites an atomic access of `size` bytes with integer types and the operations that LLVM 7 has.
 pub fn expand(builder: &mut Builder, id: InstId, size: u64) -> Option<()> {
     let inst = builder.editor.inst(id);
@@ -137,18 +195,7 @@ pub fn expand(builder: &mut Builder, id: InstId, size: u64) -> Option<()> {
                 let ty = value.value_type();
                 builder.call(intrinsic, &[pointer.value_type()], ty, &[pointer, value])?
             } else {
-                let pointer = builder.pointer_to(integer, pointer, None)?;
-                exchange_loop(
-                    builder,
-                    id,
-                    Update {
-                        operation,
-                        pointer,
-                        value,
-                        integer,
-                        size,
-                    },
-                )?
+                return update_in_loop(builder, id, size);
             }
         }
         View::CmpXchg { pointer, expected, new } => {
@@ -202,26 +249,21 @@ fn reinterpretation(pools: &Pools, ty: TypeId, for_pointers: Opcode) -> Option<O
     }
 }
 
-struct Update {
-    operation: AtomicOperation,
-    /// It points at an `integer` of `size` bytes.
-    pointer: Operand,
-    value: Operand,
-    integer: TypeId,
-    size: u64,
-}
-
-/// Puts a loop ahead of the `atomicrmw` at `id` that does its work, and returns the old value.
-fn exchange_loop(builder: &mut Builder, id: InstId, update: Update) -> Option<Operand> {
-    let Update {
-        operation,
-        pointer,
-        value,
-        integer,
-        size,
-    } = update;
+/// Replaces an `atomicrmw` of `size` bytes by a loop around `cmpxchg`.
+pub fn update_in_loop(builder: &mut Builder, id: InstId, size: u64) -> Option<()> {
+    let View::AtomicRmw { pointer, value } = builder.editor.view(id) else {
+        return None;
+    };
+    let integer = builder.pools().ty(Type::Int(u32::try_from(size).ok()?.checked_mul(8)?));
+    let pointer = builder.pointer_to(integer, pointer, None)?;
     let inst = builder.editor.inst(id);
-    let Atomic { ordering, scope, .. } = inst.atomic()?;
+    let Atomic {
+        ordering,
+        scope,
+        operation,
+        ..
+    } = inst.atomic()?;
+    let operation = operation?;
     let flags = inst.flags.only(Flag::Volatile.into());
     let load = Qualifiers::atomic(Atomic::new(Ordering::Monotonic, scope), inst.align.or(Align::new(size)));
     let exchange = Atomic {
@@ -233,6 +275,11 @@ fn exchange_loop(builder: &mut Builder, id: InstId, update: Update) -> Option<Op
         ..Qualifiers::atomic(exchange, inst.align)
     };
 
+    let value = if reads_value_twice(operation) {
+        builder.frozen(value, Excluding::Undef)
+    } else {
+        value
+    };
     let first = builder.insert_with(View::Load { ty: integer, pointer }, Qualifiers { flags, ..load });
     let retry = Loop::start(builder, id, first);
     let expected = retry.carried;
@@ -244,7 +291,8 @@ fn exchange_loop(builder: &mut Builder, id: InstId, update: Update) -> Option<Op
     builder.extract_value(outcome, 0);
     let has_succeeded = builder.extract_value(outcome, 1);
     retry.end(builder, has_succeeded);
-    Some(old)
+    builder.replace_with(id, old);
+    Some(())
 }
 
 /// A loop of one block that carries one value round.
@@ -290,6 +338,14 @@ impl Loop {
         });
         builder.move_before(self.follower);
     }
+}
+
+fn reads_value_twice(operation: AtomicOperation) -> bool {
+    use AtomicOperation::*;
+    !matches!(
+        operation,
+        Xchg | Add | Sub | And | Nand | Or | Xor | FAdd | FSub | FMax | FMin | UIncWrap
+    )
 }
 
 /// What an operation writes in place of `old`.

@@ -1,9 +1,9 @@
 //! Metadata on instructions that an older release would refuse or misread. A kind that it does not know is harmless.
 
 use crate::dialect::conversion::{Conversion, Outcome};
-use crate::ir::{Attachment, Function, Inst, Module, Opcode, Value, View};
+use crate::ir::{Attachment, AttrKind, Function, Inst, Module, Value, View};
 use crate::llvm::MetadataKind;
-use crate::llvm::intrinsics::Intrinsic;
+use crate::llvm::intrinsics::{Intrinsic, Namespace};
 
 /// From this release, a load that breaks its `!range`, `!nonnull` or `!align` gives poison, so it may have been moved
 /// to where it does. Before, that was undefined behaviour.
@@ -30,13 +30,7 @@ struct DropRules {
 impl DropRules {
     fn drops(&self, module: &Module, function: &Function, inst: &Inst, attached: &Attachment) -> bool {
         let fields = || module.fields(attached.node).iter().map(|field| field.value);
-        let is_unsafe_fact = || {
-            self.loses_load_facts
-                && inst.opcode == Opcode::Load
-                && module
-                    .attachment(function.attachments(inst), MetadataKind::NoUndef)
-                    .is_none()
-        };
+        let is_unsafe_fact = || self.loses_load_facts && !is_defined(module, function, inst);
         let Some(kind) = attached.known_kind(&module.pools) else {
             return false;
         };
@@ -57,6 +51,19 @@ impl DropRules {
     }
 }
 
+/// Whether it is undefined behaviour anyway if the result of a load or a call is poison.
+fn is_defined(module: &Module, function: &Function, inst: &Inst) -> bool {
+    match function.call(inst) {
+        Some(call) => {
+            module.pools.has_attr(inst.result_attrs(), &[AttrKind::NoUndef])
+                || module.callee_namespace(call.callee) == Some(Namespace::SpecialRegister)
+        }
+        None => module
+            .attachment(function.attachments(inst), MetadataKind::NoUndef)
+            .is_some(),
+    }
+}
+
 fn gives_vector(module: &Module, view: View) -> bool {
     match view {
         View::Load { ty, .. } => module.pools.lanes(ty).is_some(),
@@ -67,11 +74,15 @@ fn gives_vector(module: &Module, view: View) -> bool {
 
 /// Drops the attachments that the target would refuse, or would take as a stronger promise than the source made.
 pub fn lower(conversion: &mut Conversion) -> Outcome {
+    let (may_be_newer, may_give_poison) = (
+        conversion.may_be_since(conversion.release + 1),
+        conversion.may_be_since(POISON_SINCE),
+    );
     let (module, release) = (&mut *conversion.module, conversion.release);
     if release < 19 {
         drop_expected_from_branch_weights(module);
     }
-    if conversion.source_release <= release
+    if !may_be_newer
         || !KINDS
             .iter()
             .any(|&kind| conversion.survey.has_attachment(&module.pools, kind))
@@ -80,7 +91,7 @@ pub fn lower(conversion: &mut Conversion) -> Outcome {
     }
     let rules = DropRules {
         release,
-        loses_load_facts: release < POISON_SINCE && conversion.source_release >= POISON_SINCE,
+        loses_load_facts: release < POISON_SINCE && may_give_poison,
         loses_scopes: release < SCOPE_DECLARATIONS_SINCE
             && module
                 .find_symbol(Intrinsic::ExperimentalNoaliasScopeDecl.name())

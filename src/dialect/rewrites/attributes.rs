@@ -7,12 +7,12 @@ use crate::dialect::walks::for_each_symbol;
 use crate::ir::{
     AddrSpace, Attr, AttrKind, Attrs, Detail, IdSet, MemoryEffects, Module, NEWEST_RELEASE, Pools, Symbol,
 };
-use crate::llvm::{FUNCTION_ADDRESS_SPACES, LARGE_ALIGNMENTS, LARGEST_OLD_ALIGNMENT, Place, Releases};
+use crate::llvm::{
+    DEAD_BYTE_COUNTS, FUNCTION_ADDRESS_SPACES, LARGE_ALIGNMENTS, LARGEST_OLD_ALIGNMENT, Place, Releases,
+};
 
 /// What `null_pointer_is_valid` was before LLVM had a row for it.
 const OLD_NULL_IS_VALID: &str = "null-pointer-is-valid";
-/// Until this release, a `nonnull` that fails is undefined behaviour even without `noundef`.
-const LAST_STRICT_NONNULL: u8 = 11;
 /// The releases in which `uwtable` has an argument.
 const UNWIND_TABLE_KINDS: Releases = Releases::since(15);
 
@@ -24,6 +24,7 @@ fn releases_of(pools: &Pools, place: Place, attr: Attr) -> Releases {
         }
         Attr::Int(AttrKind::Alignment, bytes) if bytes > LARGEST_OLD_ALIGNMENT => LARGE_ALIGNMENTS,
         Attr::Int(AttrKind::UwTable, _) => UNWIND_TABLE_KINDS,
+        Attr::Int(AttrKind::DeadOnReturn, _) => DEAD_BYTE_COUNTS,
         // The last release that has `nocapture` reads `captures` too, but its optimizer only uses `nocapture`.
         Attr::Int(AttrKind::Captures, _) => Releases::since(AttrKind::NoCapture.row().releases.last + 1),
         Attr::AddrSpace(_) => FUNCTION_ADDRESS_SPACES,
@@ -89,18 +90,15 @@ fn replacement(
     Ok(Vec::from_iter(new))
 }
 
-fn convert_list(conversion: &mut Conversion, place: Place, list: Attrs) -> Result<Attrs, Unsupported> {
-    let (pools, release) = (&mut conversion.module.pools, conversion.release);
+fn convert_list(pools: &mut Pools, place: Place, list: Attrs, release: u8) -> Result<Attrs, Unsupported> {
     let old = pools[list].to_vec();
-    let loses_nonnull = release <= LAST_STRICT_NONNULL
-        && conversion.source_release > LAST_STRICT_NONNULL
-        && !pools.has_attr(list, &[AttrKind::NoUndef]);
     let mut new = Vec::new();
     for &attr in &old {
-        if !releases_of(pools, place, attr).contains(release) {
-            new.extend(replacement(pools, place, attr, &old, release)?);
-        } else if !(loses_nonnull && attr.is(AttrKind::NonNull)) {
+        // Later rows learn from `noundef` what needs no `freeze`, so it goes last, by `promises::drop_noundef`.
+        if releases_of(pools, place, attr).contains(release) || attr.is(AttrKind::NoUndef) {
             new.push(attr);
+        } else {
+            new.extend(replacement(pools, place, attr, &old, release)?);
         }
     }
     Ok(pools.list(&new))
@@ -154,10 +152,21 @@ impl Changes {
 }
 
 pub fn convert(conversion: &mut Conversion) -> Outcome {
+    let release = conversion.release;
+    change_lists(conversion, |pools, place, list| {
+        convert_list(pools, place, list, release)
+    })
+}
+
+/// Puts what `change` makes of each list of attributes in its place.
+pub fn change_lists(
+    conversion: &mut Conversion,
+    change: impl Fn(&mut Pools, Place, Attrs) -> Result<Attrs, Unsupported>,
+) -> Outcome {
     let mut changes = Changes::default();
     let lists = Vec::from_iter(conversion.survey.lists.clone());
     for &((place, list), user) in &lists {
-        let new = convert_list(conversion, place, list)
+        let new = change(&mut conversion.module.pools, place, list)
             .map_err(|unsupported| conversion.refusal(user.or_else(|| user_of_group(conversion, list)), unsupported))?;
         changes.set(place, list, new);
     }

@@ -1,132 +1,9 @@
-//! The data layout, the module flags, `deplibs` and the selection kinds of comdats.
+//! The module flags, `deplibs`, the properties of `module asm` and the selection kinds of comdats.
 
-use crate::dialect::conversion::{Conversion, Outcome, Unsupported};
+use crate::dialect::conversion::{Conversion, Outcome};
 use crate::dialect::survey::Survey;
-use crate::ir::{Architecture, DataLayout, Field, Layout, Module, SelectionKind, Type, Value};
+use crate::ir::{Field, Module, SelectionKind, Value};
 use crate::llvm::Releases;
-use crate::text::spell_type;
-
-pub fn layout_releases(module: &Module, _: &Survey) -> Releases {
-    module.data_layout().releases()
-}
-
-/// Leaves only entries that the release takes. It drops hints and the names of address spaces, and refuses the rest.
-pub fn convert_layout(conversion: &mut Conversion) -> Outcome {
-    let release = conversion.release;
-    let mut kept = Vec::new();
-    for entry in conversion.module.data_layout().entries() {
-        let releases = entry.releases();
-        if releases.contains(release) {
-            kept.push(entry.text.clone());
-        } else if let Some(unnamed) = entry.without_name()
-            && unnamed.releases().contains(release)
-        {
-            kept.push(unnamed.text);
-        } else if !entry.is_hint() {
-            let what = format!("the data layout's entry `{}`", entry.text);
-            let reason = if release < releases.first {
-                Unsupported::since(releases.first, what)
-            } else {
-                Unsupported::until(releases.last, what)
-            };
-            return Err(conversion.refusal(None, reason));
-        }
-    }
-    conversion
-        .module
-        .set_data_layout(DataLayout::from_entries(kept.iter().map(String::as_str)));
-    Ok(())
-}
-
-/// Entries that a release added to a target's data layout, which a compiler before it does not expect.
-struct LaterEntries {
-    architecture: Architecture,
-    since: u8,
-    entries: &'static [&'static str],
-}
-
-const LATER_ENTRIES: [LaterEntries; 6] = [
-    LaterEntries {
-        architecture: Architecture::X86,
-        since: 10,
-        entries: MIXED_POINTERS,
-    },
-    LaterEntries {
-        architecture: Architecture::X86,
-        since: 18,
-        entries: &["i128:128"],
-    },
-    LaterEntries {
-        architecture: Architecture::AArch64,
-        since: 19,
-        entries: &["Fn32"],
-    },
-    LaterEntries {
-        architecture: Architecture::AArch64,
-        since: 20,
-        entries: MIXED_POINTERS,
-    },
-    LaterEntries {
-        architecture: Architecture::Nvptx,
-        since: 21,
-        entries: &["p6:32:32"],
-    },
-    LaterEntries {
-        architecture: Architecture::Nvptx,
-        since: 22,
-        entries: &["i256:256"],
-    },
-];
-const MIXED_POINTERS: &[&str] = &["p270:32:32", "p271:32:32", "p272:64:64"];
-
-pub fn drop_later_entries(conversion: &mut Conversion) -> Outcome {
-    if conversion.source_release <= conversion.release {
-        return Ok(());
-    }
-    let module = &*conversion.module;
-    let mut entries: Vec<&str> = module
-        .data_layout()
-        .entries()
-        .iter()
-        .map(|entry| entry.text.as_str())
-        .collect();
-    for later in LATER_ENTRIES {
-        if conversion.release < later.since && later.architecture == module.triple().architecture {
-            entries.retain(|entry| !later.entries.contains(entry));
-        }
-    }
-    let data_layout = DataLayout::from_entries(entries);
-    change_layout(conversion, data_layout)
-}
-
-/// Gives the module another data layout, unless that would move a field or change a size.
-pub fn change_layout(conversion: &mut Conversion, data_layout: DataLayout) -> Outcome {
-    let module = &mut *conversion.module;
-    if module.data_layout().text() == data_layout.text() {
-        return Ok(());
-    }
-    let was_empty = module.data_layout().text().is_empty();
-    let mut old = Layout::new(module);
-    module.set_data_layout(data_layout);
-    // A module without a layout leaves it to the back end.
-    if was_empty {
-        return Ok(());
-    }
-    let (module, mut new) = (&*conversion.module, Layout::new(conversion.module));
-    for (&ty, &user) in &conversion.survey.types {
-        let moves =
-            matches!(module.resolved(ty), Type::Struct { .. }) && old.fields(module, ty) != new.fields(module, ty);
-        if moves || old.of(module, ty).map(|shape| shape.alloc_size) != new.of(module, ty).map(|shape| shape.alloc_size)
-        {
-            let what = format!("the layout of the type `{}`", spell_type(module, ty));
-            return Err(conversion.refusal(
-                user,
-                Unsupported::because(what, "its own data layout gives another size or offset"),
-            ));
-        }
-    }
-    Ok(())
-}
 
 // The merge behaviors of module flags.
 const ERROR: i32 = 1;
@@ -357,5 +234,28 @@ pub fn lower_nodeduplicate(conversion: &mut Conversion) -> Outcome {
         SelectionKind::NoDeduplicate,
         SelectionKind::NoDuplicates,
     );
+    Ok(())
+}
+
+pub fn has_asm_properties(module: &Module, _: &Survey) -> bool {
+    module
+        .asm
+        .iter()
+        .any(|asm| !asm.properties.is_empty() || asm.texts.len() > 1)
+}
+
+/// An older release assembles all of a module's assembly for the processor that it compiles for, and fails on an
+/// instruction which that lacks.
+pub fn drop_asm_properties(conversion: &mut Conversion) -> Outcome {
+    let mut lines = Vec::new();
+    for asm in &conversion.module.asm {
+        lines.extend(asm.texts.iter().map(|&text| crate::ir::ModuleAsm {
+            line: asm.line,
+            properties: Vec::new(),
+            texts: vec![text],
+            indented: false,
+        }));
+    }
+    conversion.module.asm = lines;
     Ok(())
 }

@@ -3,11 +3,12 @@
 use super::constants::negative_zero;
 use crate::dialect::builder::{Builder, int32, undefined};
 use crate::dialect::conversion::{Conversion, Outcome, Unsupported};
+use crate::dialect::freezing::Excluding;
 use crate::dialect::survey::{Survey, is_aggregate};
 use crate::dialect::walks::for_each_symbol;
 use crate::ir::{
-    AddrSpace, Call, Constant, Flag, Flags, Function, Id, Inst, InstId, Module, Opcode, Operand, Pools, Type, TypeId,
-    Value, View, string,
+    AddrSpace, Call, Constant, Flag, Flags, Function, Id, Inst, InstId, Module, Opcode, Pools, Type, TypeId, Value,
+    View, string,
 };
 use crate::llvm::Releases;
 
@@ -33,33 +34,17 @@ pub fn lower_fneg(conversion: &mut Conversion) -> Outcome {
     )
 }
 
-/// A frozen value is the value itself. What is plainly undefined becomes zero, so that all uses agree.
 pub fn remove_freezes(conversion: &mut Conversion) -> Outcome {
     conversion.edit_each(
         |_, _, inst| inst.opcode == Opcode::Freeze,
         |builder, id| {
             if let View::Unary { value, .. } = builder.editor.view(id) {
-                let value = defined(builder.module(), value);
+                let value = builder.frozen(value, Excluding::UndefAndPoison);
                 builder.replace_with(id, value);
             }
             Ok(())
         },
     )
-}
-
-fn defined(module: &mut Module, operand: Operand) -> Operand {
-    let ty = operand.value_type();
-    let mut elements = module.pools.elements(operand.value).to_vec();
-    if operand.value.is_undefined() {
-        Operand::typed(ty, module.pools.zero(module.resolved(ty)))
-    } else if elements.is_empty() {
-        operand
-    } else {
-        elements
-            .iter_mut()
-            .for_each(|element| *element = defined(module, *element));
-        Operand::typed(ty, module.aggregate(ty, &elements))
-    }
 }
 
 /// An address is the low bits of its pointer, which is what `ptrtoint` keeps.
@@ -284,8 +269,8 @@ pub fn has_allocas_in_other_spaces(module: &Module, survey: &Survey) -> bool {
     survey.alloca_spaces.iter().any(|&space| space != stack_space(module))
 }
 
-/// Before LLVM 13, every `alloca` must be in the data layout's address space for the stack. If they all share another
-/// space and the layout names none, the layout gets that space. Anything else is an error.
+/// Before LLVM 15, bitcode has no address space for an `alloca` but the data layout's. If all of them share another space and
+/// the layout names none, the layout gets that space. Anything else is an error, unless the target's own text had it.
 pub fn convert_allocas(conversion: &mut Conversion) -> Outcome {
     let module = &mut *conversion.module;
     let own = stack_space(module);
@@ -296,11 +281,15 @@ pub fn convert_allocas(conversion: &mut Conversion) -> Outcome {
         module.set_data_layout(module.data_layout().with_alloca_space(*only));
         return Ok(());
     }
+    const IN_TEXT_SINCE: u8 = 13;
+    if conversion.release >= IN_TEXT_SINCE && conversion.module.dialect.has_typed_pointers() {
+        return Ok(());
+    }
     conversion.edit_each(
         |_, function, inst| matches!(function.view(inst), View::Alloca { space, .. } if space != own),
         |_, _| {
             Err(Unsupported::since(
-                13,
+                15,
                 "an `alloca` outside the data layout's address space for the stack",
             ))
         },

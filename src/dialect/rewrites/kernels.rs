@@ -4,26 +4,22 @@ use crate::Options;
 use crate::collections::IndexSet;
 use crate::dialect::conversion::{Conversion, Outcome};
 use crate::dialect::survey::{Qualifier, Survey};
-use crate::gpu::conventions::{Role, role_of};
 use crate::gpu::kernels;
 use crate::ir::{CallingConv, Module, Tail, View, string};
 use crate::llvm::Releases;
 use crate::report::Journal;
 use crate::transform::clone_called_kernels;
 
+/// The first release that refuses any such call.
 pub const NO_CALLS_SINCE: u8 = 21;
 
-fn forbids_calls(convention: CallingConv) -> bool {
-    kernels::forbids_calls(convention) || role_of(convention) == Role::Shader
-}
-
 pub fn releases(_: &Module, survey: &Survey) -> Releases {
-    let is_such_a_call = |used: &Qualifier| matches!(*used, Qualifier::Call(convention) if forbids_calls(convention));
-    if survey.qualifiers.keys().any(is_such_a_call) {
-        Releases::until(NO_CALLS_SINCE - 1)
-    } else {
-        Releases::ALL
-    }
+    Releases::common(survey.qualifiers.keys().map(|used| match *used {
+        Qualifier::Call(convention) if let Some(since) = kernels::uncallable_since(convention) => {
+            Releases::until(since - 1)
+        }
+        _ => Releases::ALL,
+    }))
 }
 
 /// Gives each kernel that is called, and defined, an ordinary copy to be called instead.
@@ -39,9 +35,11 @@ pub fn remove_calls(conversion: &mut Conversion) -> Outcome {
         return Ok(());
     }
     clone_called(conversion);
-    let mut callees = IndexSet::default();
+    let (mut callees, release) = (IndexSet::default(), conversion.release);
     conversion.edit_each(
-        |_, _, inst| inst.opcode.is_call() && forbids_calls(inst.convention()),
+        |_, _, inst| {
+            inst.opcode.is_call() && kernels::uncallable_since(inst.convention()).is_some_and(|since| since <= release)
+        },
         |builder, id| {
             if let View::Call(call) = builder.editor.view(id) {
                 callees.insert(string::lossy(builder.editor.module.callee_name(call.callee)));
@@ -68,7 +66,7 @@ pub fn remove_calls(conversion: &mut Conversion) -> Outcome {
             format!("`@{callee}`")
         };
         conversion.warn(format!(
-            "from LLVM {NO_CALLS_SINCE} no call may have the convention of a kernel or a shader, and {callee} cannot \
+            "in LLVM {release} no call may have the convention of a kernel or a shader, and {callee} cannot \
              be cloned; its calls now have an ordinary convention, which the callee must have too"
         ));
     }

@@ -1,13 +1,14 @@
 //! What a release began to refuse, though it had a meaning before. Each rewrite suits every release.
 
 use super::intrinsics::calls::rewrite_calls;
-use super::intrinsics::declarations::declarations_of;
+use super::intrinsics::declarations::{self, declarations_of};
 use crate::collections::IndexMap;
 use crate::dialect::builder::int32;
 use crate::dialect::conversion::{Conversion, Outcome};
+use crate::gpu::roots::is_reserved;
 use crate::ir::{
-    AddrSpace, Attachment, Call, CallingConv, DllStorage, Function, Inst, InstId, Keyword, Linkage, Module, Opcode,
-    Operand, SymbolId, SymbolKind, Type, TypeId, Value, View, Visibility,
+    AddrSpace, Attachment, Call, CallingConv, DllStorage, Function, IdSet, Inst, InstId, Keyword, Linkage, Module,
+    Opcode, Operand, SymbolId, SymbolKind, Type, TypeId, Value, View, Visibility,
 };
 use crate::llvm::MetadataKind;
 use crate::llvm::intrinsics::Intrinsic;
@@ -225,6 +226,9 @@ pub fn zero_images(conversion: &mut Conversion) -> Outcome {
                         value: Operand::typed(TypeId::I64, Value::Int(0)),
                         pointer,
                     });
+                    let pointer = editor
+                        .pointer_to(operand.value_type(), pointer, None)
+                        .unwrap_or(pointer);
                     operand.value = editor
                         .insert(View::Load {
                             ty: operand.value_type(),
@@ -237,4 +241,39 @@ pub fn zero_images(conversion: &mut Conversion) -> Outcome {
             Ok(())
         },
     )
+}
+
+/// The declaration of an intrinsic must have the right type even if nothing calls it. The table cannot vouch for those of
+/// other targets, so these go too if they are unused.
+pub fn unused_intrinsics(conversion: &mut Conversion) -> Outcome {
+    let module = &mut *conversion.module;
+    let mut called = IdSet::default();
+    for (_, symbol) in module.symbols.iter() {
+        for (_, call) in symbol.body().into_iter().flat_map(Function::calls) {
+            call.callee.as_symbol().into_iter().for_each(|id| _ = called.insert(id));
+        }
+    }
+    for id in module.symbols.ids() {
+        let (symbol, name) = (&module.symbols[id], module.name_of(id));
+        if symbol.function().is_none()
+            || symbol.is_definition()
+            || called.contains(id)
+            || conversion.survey.escaping.contains(id)
+        {
+            continue;
+        }
+        let is_doubtful = match module.intrinsic_of(id) {
+            Some(intrinsic) => {
+                intrinsic.exists_in(conversion.release)
+                    && module
+                        .match_intrinsic(intrinsic, symbol.ty, conversion.release)
+                        .is_err()
+            }
+            None => is_reserved(name) && !conversion.source.contains(conversion.release),
+        };
+        if is_doubtful {
+            declarations::remove(module, id);
+        }
+    }
+    Ok(())
 }

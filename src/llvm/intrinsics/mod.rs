@@ -79,6 +79,11 @@ impl Intrinsic {
         self.row_in(release).map(Row::signature)
     }
 
+    /// Each run of releases in which it has one signature.
+    pub fn spans(self) -> impl Iterator<Item = Releases> {
+        self.rows().iter().map(|row| row.releases)
+    }
+
     /// The target that it belongs to, or `None` if it is for all targets.
     pub fn target(self) -> Option<Target> {
         match self.name().split('.').nth(1)? {
@@ -151,6 +156,22 @@ impl fmt::Debug for Intrinsic {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str(self.name())
     }
+}
+
+/// Whether the table would have a function of this name if any release from 7 on had it as an intrinsic, or upgraded it.
+pub fn is_in_scope_of_table(symbol_name: &[u8]) -> bool {
+    /// The targets that are no GPU, and vendors' own intrinsics.
+    const OTHERS: &str = "aarch64 arm bpf hexagon loongarch mips ppc riscv s390 ve wasm x86 xcore \
+        genx intel sycl fpga directive fpbuiltin vc";
+    /// What went before LLVM 7, and is still read. libdevice has some of these.
+    const RETIRED: &str = "nvvm.abs.i nvvm.abs.ll nvvm.brev32 nvvm.brev64 nvvm.clz.i nvvm.clz.ll nvvm.h2f nvvm.max.i \
+        nvvm.max.ll nvvm.max.ui nvvm.max.ull nvvm.min.i nvvm.min.ll nvvm.min.ui nvvm.min.ull nvvm.popc.i nvvm.popc.ll";
+    let Some(name) = symbol_name.strip_prefix(PREFIX.as_bytes()) else {
+        return false;
+    };
+    let first_word = name.split(|&byte| byte == b'.').next().unwrap_or_default();
+    !OTHERS.split(' ').any(|other| other.as_bytes() == first_word)
+        && !RETIRED.split(' ').any(|old| old.as_bytes() == name)
 }
 
 fn rows_named(name: &[u8]) -> impl Iterator<Item = &'static Row> {

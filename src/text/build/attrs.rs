@@ -79,6 +79,7 @@ impl Actions<'_> {
                     return known;
                 }
                 let tokens = self.module.pools[pieces].to_vec();
+                self.module.dialect.spellings_of_23 |= arguments::names_all_target_memory(&self.module.pools, &tokens);
                 let attr = match arguments::read(self.pools(), kind, &tokens) {
                     Some(Attr::Int(AttrKind::UwTable, UWTABLE_ASYNC)) => Some(Attr::Enum(kind)),
                     other => other,

@@ -186,6 +186,9 @@ impl Actions<'_> {
         self.start_inst(opcode, words, Some(ty))?;
         self.body.inst.tail = tail.and_then(|word| Tail::from_word(word.text(self.text)));
         self.push_bare(callee);
+        if self.module.pools.scalar_of(ty) == TypeId::I1 {
+            self.note_class_comment(opcode);
+        }
         Ok(())
     }
 
@@ -205,6 +208,15 @@ impl Actions<'_> {
             return Err(Fault::syntax(label, "expected `label`"));
         }
         self.local(block).map(|block| self.push_bare(block))
+    }
+
+    /// Looks for a comment such as `/* (nan inf) */` in the call that starts at `op`.
+    fn note_class_comment(&mut self, op: Token) {
+        const LONGEST_CALL: usize = 200;
+        let rest = &self.text[op.end() as usize..];
+        let start = &rest[..rest.len().min(LONGEST_CALL)];
+        let line = &start[..memchr::memchr(b'\n', start).unwrap_or(start.len())];
+        self.builder.module.dialect.class_comments |= memchr::memmem::find(line, b") */ i32 ").is_some();
     }
 
     /// Unwinding to the caller is an operand that is nothing.

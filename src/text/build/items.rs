@@ -44,17 +44,25 @@ impl Actions<'_> {
         self.module.dependent_libraries.get_or_insert_default().extend(names);
     }
 
-    pub fn module_asm(&mut self, word: Token, has_arguments: bool, count: Count) {
-        let arguments = has_arguments.then(|| self.pop_pieces());
+    pub fn module_asm(&mut self, word: Token, has_arguments: bool, count: Count) -> Fallible<()> {
+        let mut properties = Vec::new();
+        if has_arguments {
+            let pieces = self.pop_pieces();
+            let pieces = self.module.pools[pieces].to_vec();
+            properties = crate::text::arguments::read_asm_properties(self.pools(), &pieces).ok_or_else(|| {
+                Fault::syntax(word, "expected properties such as `target_cpu: \"x86-64\"`".to_owned())
+            })?;
+        }
         let gap = &self.text[word.end() as usize..skim::skip_trivia(self.text, word.end() as usize)];
         let indented = has_arguments || count > 1 || gap.contains(&b'\n');
         let asm = ModuleAsm {
             line: self.item().line,
-            arguments,
+            properties,
             texts: self.pop_texts(count),
             indented,
         };
         self.module.asm.push(asm);
+        Ok(())
     }
 
     pub fn define_type(&mut self, name: Token, body: Option<TypeId>) -> Fallible<()> {

@@ -9,7 +9,7 @@ use crate::ir::{
 use crate::llvm::DebugNode;
 use crate::text::fault::{Fallible, Fault};
 use crate::text::lexer::{Kind, Lexer, Spelling, Token, decimal};
-use crate::text::literal;
+use crate::text::{float_literal, literal};
 
 impl Actions<'_> {
     fn constant(&mut self, constant: Constant) -> Value {
@@ -88,13 +88,13 @@ impl Actions<'_> {
 
     fn meaning_of_literal(&mut self, shape: Type, text: Str) -> Value {
         let crate::ir::Module { pools, dialect, .. } = &mut self.builder.module;
-        dialect.own_float_bits |= literal::is_later_float(&pools[text]);
         let format = if let Type::Primitive(format) = shape {
             format
         } else {
             Primitive::Double
         };
-        if let Some(float) = literal::float(&pools[text], format) {
+        if let Some(float) = float_literal::float(&pools[text], format) {
+            float_literal::note_spelling(dialect, &pools[text], float);
             return pools.float(float);
         }
         let digits = pools[text].to_vec();
@@ -159,6 +159,13 @@ impl Actions<'_> {
             rest: attrs,
             ..
         } = self.pop_leading(op, opcode, flags)?;
+        if opcode == Opcode::Splat {
+            self.module.dialect.null_splats |= self
+                .stacks
+                .operands
+                .last()
+                .is_some_and(|lane| lane.value == Value::NULL);
+        }
         let constant = Constant::Expr {
             opcode,
             flags,

@@ -100,7 +100,8 @@ impl Writer<'_> {
             }
             Attr::Type(kind, ty) => self.applied(kind, |writer| writer.ty(ty)),
             Attr::Memory(effects) => {
-                self.applied(AttrKind::Memory, |writer| writer.put(&arguments::spell_memory(effects)));
+                let text = arguments::spell_memory(effects, self.dialect.spellings_of_23);
+                self.applied(AttrKind::Memory, |writer| writer.put(&text));
             }
             Attr::Ranges(kind, bounds) => self.applied(kind, |writer| writer.ranges(kind, bounds)),
             Attr::Text(property, text) => {

@@ -4,6 +4,8 @@ use super::Writer;
 use crate::ir::{
     Atomic, Call, Constant, Detail, Flag, Function, Id, Inst, Keyword, Opcode, Operand, SyncScope, Value, View,
 };
+use crate::llvm::intrinsics::Intrinsic;
+use crate::text::arguments;
 
 /// How `llvm-dis` continues an instruction on the next line.
 const CONTINUED: &str = "\n          ";
@@ -94,7 +96,7 @@ impl Writer<'_> {
                 self.put(" ");
                 self.operand(left);
                 self.put(", ");
-                self.value(right.value);
+                self.typed_value(left.value_type(), right.value);
             }
             (opcode, [source]) if opcode.is_cast() || opcode == Opcode::VaArg => {
                 self.put(" ");
@@ -199,7 +201,17 @@ impl Writer<'_> {
     fn call(&mut self, inst: &Inst, Call { callee, args, rest, .. }: Call) {
         self.put(" ");
         self.value(callee);
-        self.enclosed("(", args, "");
+        match args {
+            [value, mask]
+                if self.dialect.class_comments
+                    && self.module.callee_intrinsic(callee) == Some(Intrinsic::IsFpclass)
+                    && let Some(classes) = self.module.pools.as_u64(mask.value).and_then(arguments::spell_classes) =>
+            {
+                self.enclosed("(", &[*value], &format!(", /* ({classes}) */ "));
+                self.operand(mask);
+            }
+            _ => self.enclosed("(", args, ""),
+        }
         let forwards = rest
             .first()
             .is_some_and(|first| first.value == Value::Keyword(Keyword::Ellipsis));

@@ -93,9 +93,13 @@ impl Writer<'_> {
 
     fn module_asm(&mut self, asm: &ModuleAsm) {
         self.put("module asm");
-        if let Some(arguments) = asm.arguments {
+        if !asm.properties.is_empty() {
             self.put("(");
-            self.pieces(arguments);
+            self.separated(&asm.properties, |writer, property| {
+                writer.raw(property.key);
+                writer.put(": ");
+                writer.quoted(property.value);
+            });
             self.put(")");
         }
         for &text in &asm.texts {
@@ -184,7 +188,7 @@ impl Writer<'_> {
             self.operand(target);
         } else if let Some(initializer) = symbol.initializer() {
             self.put(" ");
-            self.value(initializer);
+            self.typed_value(symbol.ty, initializer);
         }
         self.properties(", ", symbol);
         self.attachments(", ", &symbol.attachments);

@@ -10,7 +10,7 @@ use crate::ir::{
     ConstId, Float, Function, Id, IdSet, Mention, Mentions, Module, Name, NodeId, Opcode, Str, Symbol, SymbolId, Value,
     Visit, string,
 };
-use crate::text::literal::spell_float;
+use crate::text::float_literal::spell_float;
 
 pub struct Spellings {
     /// Each symbol's `@name` or `@number`, end to end: a long name is checked for quotes once, not at each use.
@@ -152,7 +152,7 @@ impl Writer<'_> {
     }
 
     pub(super) fn float(&mut self, id: ConstId, float: Float) {
-        let spell = || spell_float(float, self.dialect.own_float_bits).into_boxed_str();
+        let spell = || spell_float(float, self.dialect).into_boxed_str();
         match self.spellings {
             Some(spellings) => self.put(spellings.floats[id.index()].get_or_init(spell)),
             None => self.put(&spell()),

@@ -3,8 +3,8 @@
 use super::Writer;
 use super::recent::Phrase;
 use crate::ir::{
-    AddrSpace, Aggregate, Attachment, Attrs, ConstId, Constant, Field, Id, Name, NodeKind, Opcode, Operand, Str, Type,
-    TypeId, Value, string,
+    AddrSpace, Aggregate, Attachment, Attrs, ConstId, Constant, Field, Id, Keyword, Name, NodeKind, Opcode, Operand,
+    Str, Type, TypeId, Value, string,
 };
 use crate::text::literal::spell_wide_integer;
 
@@ -116,8 +116,22 @@ impl Writer<'_> {
             self.ty(ty);
             self.unordered_attrs(operand.attrs);
             self.put(" ");
+            return self.typed_value(ty, operand.value);
         }
         self.value(operand.value);
+    }
+
+    /// A value whose type is known, but not printed.
+    #[inline]
+    pub(super) fn typed_value(&mut self, ty: TypeId, value: Value) {
+        if value == Value::Keyword(Keyword::Zero)
+            && self.dialect.null_splats
+            && let Type::Vector { element, .. } = self.module.pools[ty]
+            && self.module.pools.pointer_space(element).is_some()
+        {
+            return self.enclosed("splat (", &[Operand::typed(element, Value::NULL)], ")");
+        }
+        self.value(value);
     }
 
     /// An operand whose one word comes before its type: `inrange i32 0`, `catch ptr null`.

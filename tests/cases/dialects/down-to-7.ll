@@ -21,8 +21,9 @@ declare void @start() memory(argmem: read) willreturn
 ; CHECK: [[CALLEE:%.*]] = bitcast i8* %callee to float (<2 x i32>)*
 ; CHECK: %x = call float [[CALLEE]](<2 x i32> <i32 7, i32 7>)
 ; CHECK: %negated = fsub float -0.000000e+00, %x
+; CHECK: call i32 asm "mov.b32 $0, $1;", "=r,r"
 ; CHECK: [[SUM:%.*]] = bitcast i8* %out to float*
-; CHECK: call float @llvm.nvvm.atomic.load.add.f32.p0f32(float* [[SUM]], float %negated)
+; CHECK: call float @llvm.nvvm.atomic.load.add.f32.p0f32(float* [[SUM]], float %frozen)
 ; CHECK: call void @llvm.nvvm.barrier0()
 define ptx_kernel void @kernel(ptr byval(%pair) %in, ptr noundef captures(none) %out) "nvvm.reqntid"="32,2" {
   %field = getelementptr inbounds nuw %pair, ptr %in, i32 0, i32 1

@@ -1,7 +1,7 @@
 //! What some releases' verifiers ask of debug info. One fault makes LLVM throw all of it away.
 
 use super::{list_in, set_field, set_list};
-use crate::collections::{HashMap, IndexMap};
+use crate::collections::{HashMap, IndexMap, IndexSet};
 use crate::dialect::conversion::{Conversion, Outcome};
 use crate::ir::{Field, IdSet, Module, NodeId, NodeKind, Value};
 use crate::llvm::{DebugNode, MetadataKind, dwarf};
@@ -28,8 +28,8 @@ pub fn lower(conversion: &mut Conversion) -> Outcome {
     }
     let release = conversion.release;
     lower_tags(conversion);
+    move_retained_nodes(conversion);
     if release < 17 {
-        move_retained_nodes(conversion);
         drop_partial_sources(conversion);
     }
     if release < 15 {
@@ -65,16 +65,16 @@ fn lower_tags(conversion: &mut Conversion) {
     }
 }
 
-/// A subprogram could retain only variables and labels. The unit listed what else a function declares.
+/// A subprogram could retain only its local variables and labels, and from LLVM 17 its imports. The unit listed what else a
+/// function declares.
 fn move_retained_nodes(conversion: &mut Conversion) {
-    let module = &mut *conversion.module;
+    let (module, retains_imports) = (&mut *conversion.module, conversion.release >= 17);
     let mut moved: IndexMap<(NodeId, &str), Vec<Field>> = IndexMap::default();
     for subprogram in nodes_of(module, DebugNode::Subprogram) {
-        let is_local = |node: &Field| {
-            matches!(
-                module.debug_node(node.value),
-                Some(DebugNode::LocalVariable | DebugNode::Label)
-            )
+        let is_local = |node: &Field| match module.debug_node(node.value) {
+            Some(DebugNode::LocalVariable | DebugNode::Label) => true,
+            Some(DebugNode::ImportedEntity) => retains_imports,
+            _ => false,
         };
         let (locals, others): (Vec<Field>, Vec<Field>) = list_in(module, subprogram, "retainedNodes")
             .into_iter()
@@ -87,6 +87,7 @@ fn move_retained_nodes(conversion: &mut Conversion) {
                 let list = match module.debug_node(node.value) {
                     Some(DebugNode::ImportedEntity) => "imports",
                     Some(DebugNode::GlobalVariableExpression) => "globals",
+                    _ if is_enumeration(module, node.value) => "enums",
                     _ => "retainedTypes",
                 };
                 moved.entry((unit, list)).or_default().push(node);
@@ -97,6 +98,59 @@ fn move_retained_nodes(conversion: &mut Conversion) {
     for ((unit, list), nodes) in moved {
         let joined = [list_in(module, unit, list), nodes].concat();
         set_list(module, unit, list, &joined);
+    }
+}
+
+fn is_enumeration(module: &Module, node: Value) -> bool {
+    matches!(module.field(node, "tag"), Some(Value::Word(tag)) if module.pools.is(tag, "DW_TAG_enumeration_type"))
+}
+
+/// From LLVM 23, a subprogram retains the static variables, the enumerations and the imports that its function declares, and
+/// the unit may no longer list them.
+pub fn retain_local_nodes(conversion: &mut Conversion) -> Outcome {
+    let module = &mut *conversion.module;
+    let (mut owners, mut moved) = (HashMap::default(), IndexMap::<NodeId, Vec<Field>>::default());
+    for unit in nodes_of(module, DebugNode::CompileUnit) {
+        for list in ["enums", "globals", "imports"] {
+            retain_in_list(module, unit, list, |module, node| {
+                let Some(subprogram) = local_owner(module, node, &mut owners) else {
+                    return true;
+                };
+                moved.entry(subprogram).or_default().push(Field::bare(node));
+                false
+            });
+        }
+    }
+    for (subprogram, nodes) in moved {
+        let joined: IndexSet<Field> = list_in(module, subprogram, "retainedNodes")
+            .into_iter()
+            .chain(nodes)
+            .collect();
+        set_list(module, subprogram, "retainedNodes", &Vec::from_iter(joined));
+    }
+    Ok(())
+}
+
+/// From LLVM 23, each subprogram needs a type.
+pub fn type_subprograms(conversion: &mut Conversion) -> Outcome {
+    let module = &mut *conversion.module;
+    let mut unknown_type = None;
+    for subprogram in nodes_of(module, DebugNode::Subprogram) {
+        if !has(module, subprogram, "type") {
+            let types = Field::named(module.pools.str("types"), Value::NULL);
+            let ty = *unknown_type.get_or_insert_with(|| module.add_node(Some(DebugNode::SubroutineType), &[types]));
+            set_field(module, subprogram, "type", Some(ty));
+        }
+    }
+    Ok(())
+}
+
+/// The subprogram of a node whose own scope is that subprogram or one of its blocks.
+fn local_owner(module: &Module, node: Value, known: &mut HashMap<NodeId, Option<NodeId>>) -> Option<NodeId> {
+    let scope = module.field(module.field(node, "var").unwrap_or(node), "scope")?;
+    match module.debug_node(scope)? {
+        DebugNode::Subprogram | DebugNode::LexicalBlock | DebugNode::LexicalBlockFile => owner(module, node, known),
+        _ => None,
     }
 }
 

@@ -3,7 +3,8 @@
 use super::calls::IntrinsicCall;
 use crate::dialect::builder::{Builder, int32};
 use crate::ir::{
-    AddrSpace, Atomic, AtomicOperation, Flag, Flags, Opcode, Operand, Ordering, Qualifiers, SyncScope, TypeId, View,
+    AddrSpace, Atomic, AtomicOperation, Flag, Flags, Opcode, Operand, Ordering, Qualifiers, SyncScope, Type, TypeId,
+    View,
 };
 use crate::llvm::intrinsics::Intrinsic::{self, *};
 
@@ -29,8 +30,66 @@ pub fn expand(builder: &mut Builder, call: &IntrinsicCall) -> Option<Operand> {
         (AmdgcnLog, _) => builder.math(Log2, call.args),
         (AmdgcnSqrt, _) => builder.math(Sqrt, call.args),
         (AmdgcnBallot, &[predicate]) => ballot(builder, predicate, call.result),
+        (AmdgcnReadfirstlane | AmdgcnReadlane | AmdgcnWritelane, _) => in_words(builder, call),
+        (AmdgcnPermlane16 | AmdgcnPermlanex16 | AmdgcnPermlane64, _) => in_words(builder, call),
+        (AmdgcnPermlaneBcast | AmdgcnPermlaneUp | AmdgcnPermlaneDown | AmdgcnPermlaneXor, _) => in_words(builder, call),
         _ => None,
     }
+}
+
+/// Moves a value between lanes 32 bits at a time, which is all that the intrinsic took before it was overloaded.
+fn in_words(builder: &mut Builder, call: &IntrinsicCall) -> Option<Operand> {
+    if !call.intrinsic.exists_in(builder.release) {
+        return None;
+    }
+    let pointer_bits = builder
+        .pools()
+        .pointer_space(call.result)
+        .map(|space| builder.module().data_layout().pointer(space).bits);
+    let lane_bits = pointer_bits
+        .or(builder.pools().int_width(call.result))
+        .or(builder.pools().float_width(call.result))?;
+    let lanes = if builder.pools().lanes(call.result).is_some() {
+        builder.lane_count(call.result)?
+    } else {
+        1
+    };
+    let bits = lane_bits.checked_mul(lanes as u32)?;
+    let integers = builder.with_scalar(call.result, Type::Int(lane_bits));
+    let [whole, padded] = [bits, bits.checked_next_multiple_of(32)?].map(|width| builder.pools().ty(Type::Int(width)));
+    let words = builder.pools().ty(Type::Vector {
+        len: bits.div_ceil(32).into(),
+        element: TypeId::I32,
+        scalable: false,
+    });
+    let (to_integers, from_integers) = match pointer_bits {
+        Some(_) => (Opcode::PtrToInt, Opcode::IntToPtr),
+        None => (Opcode::BitCast, Opcode::BitCast),
+    };
+
+    let mut args = call.args.to_vec();
+    for arg in args.iter_mut().filter(|arg| arg.ty == Some(call.result)) {
+        for (opcode, ty) in [
+            (to_integers, integers),
+            (Opcode::BitCast, whole),
+            (Opcode::ZExt, padded),
+            (Opcode::BitCast, words),
+        ] {
+            *arg = builder.cast(opcode, *arg, ty);
+        }
+    }
+    let mut value = builder.for_each_lane(words, &args, |builder, args| {
+        builder.call(call.intrinsic, &[], TypeId::I32, args)
+    })?;
+    for (opcode, ty) in [
+        (Opcode::BitCast, padded),
+        (Opcode::Trunc, whole),
+        (Opcode::BitCast, integers),
+        (from_integers, call.result),
+    ] {
+        value = builder.cast(opcode, value, ty);
+    }
+    Some(value)
 }
 
 fn ballot(builder: &mut Builder, predicate: Operand, mask: TypeId) -> Option<Operand> {

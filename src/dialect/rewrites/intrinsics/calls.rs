@@ -3,8 +3,8 @@
 use super::declarations;
 use crate::collections::HashMap;
 use crate::dialect::builder::Builder;
-use crate::dialect::conversion::{Conversion, Unsupported};
-use crate::ir::{Call, IdSet, InstId, Name, Opcode, Operand, SymbolId, TypeId, Value, View, string};
+use crate::dialect::conversion::{Conversion, Outcome, Unsupported};
+use crate::ir::{Call, Function, IdSet, Inst, InstId, Name, Opcode, Operand, SymbolId, TypeId, Value, View, string};
 use crate::llvm::intrinsics::Intrinsic;
 
 /// One call of an intrinsic.
@@ -24,6 +24,78 @@ impl IntrinsicCall<'_> {
     pub fn describe(&self) -> String {
         format!("the intrinsic `{}`", self.name)
     }
+}
+
+/// What `rewrite` says of the call `id`, or `false` if its callee is no intrinsic.
+fn with_call(
+    builder: &mut Builder,
+    id: InstId,
+    name: &str,
+    rewrite: impl FnOnce(&mut Builder, &IntrinsicCall) -> Result<bool, Unsupported>,
+) -> Result<bool, Unsupported> {
+    let View::Call(
+        call @ Call {
+            callee: Value::Symbol(callee),
+            ..
+        },
+    ) = builder.editor.view(id)
+    else {
+        return Ok(false);
+    };
+    let Some(intrinsic) = builder.editor.module.intrinsic_of(callee) else {
+        return Ok(false);
+    };
+    let args: Vec<Operand> = call.args.iter().map(|arg| arg.plain()).collect();
+    let result = builder.editor.module.call_result(call);
+    rewrite(
+        builder,
+        &IntrinsicCall {
+            id,
+            callee,
+            intrinsic,
+            name,
+            result,
+            args: &args,
+        },
+    )
+}
+
+fn calls_any(function: &Function, inst: &Inst, callees: &IdSet<SymbolId>) -> bool {
+    inst.opcode == Opcode::Call
+        && function
+            .call(inst)
+            .and_then(|call| call.callee.as_symbol())
+            .is_some_and(|id| callees.contains(id))
+}
+
+/// Puts what `replacement` gives, if anything, in place of each call of the `chosen` intrinsics. Their declarations stay, so
+/// the replacement may call them too.
+pub fn replace_calls(
+    conversion: &mut Conversion,
+    chosen: &[SymbolId],
+    mut replacement: impl FnMut(&mut Builder, &IntrinsicCall) -> Result<Option<Operand>, Unsupported>,
+) -> Outcome {
+    if chosen.is_empty() {
+        return Ok(());
+    }
+    let is_chosen: IdSet<SymbolId> = chosen.iter().copied().collect();
+    conversion.edit_each(
+        |_, function, inst| calls_any(function, inst, &is_chosen),
+        |builder, id| {
+            let callee = builder
+                .editor
+                .parts(id)
+                .call()
+                .map_or(Value::Nothing, |call| call.callee);
+            let name = string::lossy(builder.module().callee_name(callee));
+            with_call(builder, id, &name, |builder, call| {
+                let value = replacement(builder, call)?;
+                value.into_iter().for_each(|value| builder.replace_call(id, value));
+                Ok(value.is_some())
+            })?;
+            Ok(())
+        },
+    )
 }
 
 /// Lets `rewrite` work on each call of the `chosen` intrinsics. It returns whether the call is gone or has another
@@ -47,39 +119,12 @@ pub fn rewrite_calls(
     let is_chosen: IdSet<SymbolId> = chosen.iter().copied().collect();
     let mut still_called = IdSet::default();
     conversion.edit_each(
-        |_, function, inst| {
-            inst.opcode == Opcode::Call
-                && function
-                    .call(inst)
-                    .and_then(|call| call.callee.as_symbol())
-                    .is_some_and(|id| is_chosen.contains(id))
-        },
+        |_, function, inst| calls_any(function, inst, &is_chosen),
         |builder, id| {
-            let View::Call(
-                call @ Call {
-                    callee: Value::Symbol(callee),
-                    ..
-                },
-            ) = builder.editor.view(id)
-            else {
+            let Some(callee) = builder.editor.parts(id).call().and_then(|call| call.callee.as_symbol()) else {
                 return Ok(());
             };
-            let args: Vec<Operand> = call.args.iter().map(|arg| arg.plain()).collect();
-            let (name, result) = (&old_names[&callee], builder.editor.module.call_result(call));
-            let is_rewritten = match builder.editor.module.intrinsic_of(callee) {
-                Some(intrinsic) => rewrite(
-                    builder,
-                    &IntrinsicCall {
-                        id,
-                        callee,
-                        intrinsic,
-                        name,
-                        result,
-                        args: &args,
-                    },
-                )?,
-                None => false,
-            };
+            let is_rewritten = with_call(builder, id, &old_names[&callee], &mut rewrite)?;
             if !is_rewritten {
                 still_called.insert(callee);
             }

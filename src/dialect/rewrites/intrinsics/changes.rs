@@ -3,11 +3,11 @@
 //! The table of intrinsics tells when and where a signature changed. The lists here tell that the meaning did not.
 
 use super::integers;
-use crate::ir::{OLDEST_RELEASE, Pools, Primitive, Str, Type, TypeId};
+use crate::ir::{OLDEST_RELEASE, Pools, Str, Type, TypeId};
 use crate::llvm::Releases;
 use crate::llvm::intrinsics::Intrinsic::{self, *};
 use crate::llvm::intrinsics::signature::{Pattern, Signature};
-use crate::llvm::intrinsics::{NEWEST_LISTED, Namespace, Target};
+use crate::llvm::intrinsics::{NEWEST_LISTED, Namespace};
 
 /// Whether an intrinsic gained or lost a parameter, and kept its meaning.
 fn has_changed_parameters(intrinsic: Intrinsic) -> bool {
@@ -95,8 +95,6 @@ impl<T: PartialEq> Change<T> {
 pub struct Changes {
     pub parameter_count: Option<Change<usize>>,
     pub overloads: Option<Change<Vec<Position>>>,
-    /// Whether it gives a `bfloat` or two. NVVM's intrinsics first took and gave those as integers.
-    gives_bfloat: Option<Change<bool>>,
 }
 
 impl Changes {
@@ -104,7 +102,6 @@ impl Changes {
         let mut changes = Self {
             parameter_count: None,
             overloads: None,
-            gives_bfloat: None,
         };
         if has_changed_parameters(intrinsic) {
             changes.parameter_count = Change::find(intrinsic, |signature| signature.params.len());
@@ -112,30 +109,18 @@ impl Changes {
         if has_changed_overloads(intrinsic) {
             changes.overloads = Change::find(intrinsic, overloaded_positions);
         }
-        if intrinsic.target() == Some(Target::Nvvm) {
-            changes.gives_bfloat = Change::find(intrinsic, |signature| is_bfloat(&signature.result));
-        }
         changes
-    }
-
-    /// The releases in which the intrinsic has this result.
-    pub fn releases_of_result(&self, pools: &Pools, intrinsic: Intrinsic, result: TypeId) -> Releases {
-        if let Some(change) = &self.gives_bfloat {
-            change.releases(|&gives_bfloat| gives_bfloat == pools.int_width(result).is_none())
-        } else if !is_wide_match(intrinsic) {
-            Releases::ALL
-        } else if pools.members(pools[result]).next().unwrap_or(result) == TypeId::I32 {
-            Releases::since(SHORT_MASKS_SINCE)
-        } else {
-            Releases::until(SHORT_MASKS_SINCE - 1)
-        }
     }
 }
 
-fn is_bfloat(pattern: &Pattern) -> bool {
-    match pattern {
-        Pattern::Vector { element, .. } => is_bfloat(element),
-        other => *other == Pattern::Primitive(Primitive::Bfloat.word()),
+/// The releases in which the intrinsic has this result.
+pub fn releases_of_result(pools: &Pools, intrinsic: Intrinsic, result: TypeId) -> Releases {
+    if !is_wide_match(intrinsic) {
+        Releases::ALL
+    } else if pools.members(pools[result]).next().unwrap_or(result) == TypeId::I32 {
+        Releases::since(SHORT_MASKS_SINCE)
+    } else {
+        Releases::until(SHORT_MASKS_SINCE - 1)
     }
 }
 
@@ -155,7 +140,7 @@ pub fn releases(pools: &Pools, intrinsic: Intrinsic, name: Str, result: TypeId, 
         // The name lives on as an overload of `nvvm.ex2.approx`.
         releases.last = NvvmEx2Approx.releases().last;
     }
-    releases = releases.and(changes.releases_of_result(pools, intrinsic, result));
+    releases = releases.and(releases_of_result(pools, intrinsic, result));
     releases = releases.and(Releases::since(overload_since(pools, intrinsic, name, result, params)));
     if let Some(change) = &changes.parameter_count {
         releases = releases.and(change.releases(|&count| count == params.len()));
@@ -173,8 +158,13 @@ pub fn releases(pools: &Pools, intrinsic: Intrinsic, name: Str, result: TypeId, 
 
 /// The first release that has an intrinsic for this kind of type.
 fn overload_since(pools: &Pools, intrinsic: Intrinsic, name: Str, result: TypeId, params: &[TypeId]) -> u8 {
-    if integers::checked_operation(intrinsic).is_some() && params.iter().any(|&ty| pools.lanes(ty).is_some()) {
+    let has_vectors = params.iter().any(|&ty| pools.lanes(ty).is_some());
+    if has_vectors && integers::checked_operation(intrinsic).is_some() {
         9
+    } else if has_vectors && matches!(intrinsic, Lrint | Llrint) {
+        18
+    } else if has_vectors && matches!(intrinsic, Lround | Llround) {
+        20
     } else if pools.intrinsic_namespace(name) == Some(Namespace::AmdgcnImage)
         && matches!(pools[result], Type::Struct { .. })
     {

@@ -13,6 +13,14 @@ pub fn expand(builder: &mut Builder, call: &IntrinsicCall) -> Option<Operand> {
         (Minimum | Maximum | Minimumnum | Maximumnum, &[left, right]) => extreme(builder, call.intrinsic, left, right),
         // Code that is not `strictfp` runs in the default rounding mode.
         (Roundeven, [_]) => builder.math(Rint, &[first]),
+        (Round, [_]) => {
+            let whole = builder.math(Trunc, &[first])?;
+            rounded_away(builder, first, whole)
+        }
+        (Canonicalize, [_]) => {
+            let one = builder.float(call.result, 1.0)?;
+            Some(builder.binary(Opcode::FMul, first, one))
+        }
         (Lrint | Llrint | Lround | Llround, [_]) => {
             let rounded = builder.math(
                 if matches!(call.intrinsic, Lrint | Llrint) {
@@ -54,6 +62,29 @@ pub fn expand(builder: &mut Builder, call: &IntrinsicCall) -> Option<Operand> {
     }
 }
 
+/// The conversions that stood for `half` before every target had that type.
+pub fn upgrade(builder: &mut Builder, call: &IntrinsicCall) -> Option<Operand> {
+    let half = builder.pools().ty(Type::Primitive(Primitive::Half));
+    let (first, second) = match call.intrinsic {
+        ConvertFromFp16 => (Opcode::BitCast, Opcode::FpExt),
+        ConvertToFp16 => (Opcode::FpTrunc, Opcode::BitCast),
+        _ => return None,
+    };
+    let value = builder.cast(first, *call.args.first()?, half);
+    Some(builder.cast(second, value, call.result))
+}
+
+/// The whole number that is nearest to `value`; of two, the one further from zero. `whole` is `value` without its fraction.
+pub fn rounded_away(builder: &mut Builder, value: Operand, whole: Operand) -> Option<Operand> {
+    let ty = value.value_type();
+    let (half, one) = (builder.float(ty, 0.5)?, builder.float(ty, 1.0)?);
+    let rest = builder.binary(Opcode::FSub, value, whole);
+    let (rest, step) = (magnitude(builder, rest)?, with_sign_of(builder, one, value)?);
+    let goes_on = builder.compare(FloatPredicate::Oge, rest, half);
+    let next = builder.binary(Opcode::FAdd, whole, step);
+    Some(builder.select(goes_on, next, whole))
+}
+
 /// The fields of a format of IEEE's plain layout.
 #[derive(Clone, Copy)]
 struct Format {
@@ -89,7 +120,7 @@ impl Format {
     }
 }
 
-fn power_of_two(builder: &mut Builder, ty: TypeId, exponent: i128) -> Option<Operand> {
+pub fn power_of_two(builder: &mut Builder, ty: TypeId, exponent: i128) -> Option<Operand> {
     let bits = Format::of(builder, ty)?.power(exponent);
     builder.float_from_bits(ty, bits as u128)
 }
@@ -270,7 +301,11 @@ fn scaled(builder: &mut Builder, args: &[Operand]) -> Option<Operand> {
     } else {
         exponent
     };
-    if builder.family.has_ldexp_intrinsic && is_short && builder.format_of(ty) != Some(Primitive::Bfloat) {
+    if builder.family.has_ldexp_intrinsic
+        && AmdgcnLdexp.exists_in(builder.release)
+        && is_short
+        && builder.format_of(ty) != Some(Primitive::Bfloat)
+    {
         return builder.call(AmdgcnLdexp, &[ty], ty, &[value, exponent]);
     }
     if format.width < 32 {

@@ -1,12 +1,12 @@
 //! Rewrites the calls of intrinsics that kept their meaning, but changed their name, their parameters or their overloads.
 
 use super::calls::IntrinsicCall;
-use super::changes::{Change, Changes, Position, SHORT_MASKS_SINCE, is_wide_match};
+use super::changes::{Change, Changes, Position, SHORT_MASKS_SINCE, releases_of_result};
 use super::lifetimes::{self, MarkedSlots};
 use crate::dialect::builder::{Builder, boolean, int32};
 use crate::ir::{AddrSpace, Attr, AttrKind, Opcode, Operand, Primitive, Type, TypeId, Value, ValueType};
 use crate::llvm::intrinsics::Intrinsic::{self, *};
-use crate::llvm::intrinsics::signature::Pattern;
+use crate::llvm::intrinsics::signature::{Pattern, Signature};
 
 /// An intrinsic that changed nothing but its name.
 struct Renamed {
@@ -70,21 +70,14 @@ pub fn rewrite(builder: &mut Builder, call: &IntrinsicCall, changes: &Changes, s
         let name = [renamed.name().as_bytes(), intrinsic.suffix_of(call.name.as_bytes())].concat();
         return builder.redirect(call.id, &name, call.result, &args);
     }
-    if !changes
-        .releases_of_result(builder.pools(), intrinsic, call.result)
-        .contains(release)
-    {
+    if !releases_of_result(builder.pools(), intrinsic, call.result).contains(release) {
         let mask = if release < SHORT_MASKS_SINCE {
             TypeId::I64
         } else {
             TypeId::I32
         };
-        let value = if is_wide_match(intrinsic) {
-            change_mask(builder, call, mask)
-        } else {
-            change_bfloats(builder, call)
-        }?;
-        builder.replace_with(call.id, value);
+        let value = change_mask(builder, call, mask)?;
+        builder.replace_call(call.id, value);
         return Some(());
     }
     if let Some(change) = &changes.parameter_count
@@ -144,7 +137,15 @@ fn change_overloads(
     let Change { since, old, new } = change;
     let mut result = call.result;
     if builder.release < *since {
-        let params = call.intrinsic.signature(builder.release)?.params;
+        let Signature {
+            result: old_result,
+            params,
+            ..
+        } = call.intrinsic.signature(builder.release)?;
+        // Where an `i32` stood, a pointer must be taken apart.
+        if old_result == Pattern::Int(32) && builder.pools().pointer_space(result).is_some() {
+            return None;
+        }
         for (index, arg) in args.iter_mut().enumerate() {
             let is_pointer = builder.pools().pointer_space(arg.value_type()).is_some();
             let follows_result = old.is_empty() && *new == [Position::Result] && arg.ty == Some(call.result);
@@ -180,7 +181,7 @@ fn change_overloads(
         Opcode::BitCast
     };
     let value = builder.cast(opcode, value, call.result);
-    builder.replace_with(call.id, value);
+    builder.replace_call(call.id, value);
     Some(())
 }
 
@@ -204,29 +205,7 @@ fn as_fixed_type(builder: &mut Builder, arg: Operand) -> Option<Operand> {
     }
 }
 
-/// Every operand of the result's type changes with it.
-fn change_bfloats(builder: &mut Builder, call: &IntrinsicCall) -> Option<Operand> {
-    let pools = builder.pools();
-    let bfloat = pools.ty(Type::Primitive(Primitive::Bfloat));
-    let result = match pools[call.result] {
-        Type::Int(16) => bfloat,
-        Type::Int(32) => pools.ty(Type::Vector {
-            len: 2,
-            element: bfloat,
-            scalable: false,
-        }),
-        Type::Vector { .. } => TypeId::I32,
-        _ => pools.ty(Type::Int(16)),
-    };
-    let mut args = call.args.to_vec();
-    for arg in args.iter_mut().filter(|arg| arg.ty == Some(call.result)) {
-        *arg = builder.cast(Opcode::BitCast, *arg, result);
-    }
-    let value = builder.call(call.intrinsic, &[], result, &args)?;
-    Some(builder.cast(Opcode::BitCast, value, call.result))
-}
-
-/// Calls an intrinsic that [`is_wide_match`] with another type of mask.
+/// Calls an intrinsic that [compares 64 bits](super::changes::is_wide_match) with another type of mask.
 pub fn change_mask(builder: &mut Builder, call: &IntrinsicCall, mask: TypeId) -> Option<Operand> {
     let Some(own) = builder.module().member_type(call.result, 0) else {
         let value = builder.call(call.intrinsic, &[], mask, call.args)?;

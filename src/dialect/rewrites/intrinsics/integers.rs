@@ -1,7 +1,9 @@
 //! Newer intrinsics on integers and pointers, in the instructions of LLVM 7. Each works on vectors too.
 
-use super::calls::IntrinsicCall;
+use super::calls::{IntrinsicCall, replace_calls};
+use super::declarations::declarations_of;
 use crate::dialect::builder::Builder;
+use crate::dialect::conversion::{Conversion, Outcome};
 use crate::ir::{IntPredicate, Opcode, Operand, Type, TypeId, View};
 use crate::llvm::intrinsics::Intrinsic::{self, *};
 
@@ -62,6 +64,19 @@ pub fn expand(builder: &mut Builder, call: &IntrinsicCall) -> Option<Operand> {
             };
             builder.select(fits, shifted, limit)
         }
+        (MaskedSdiv | MaskedSrem | MaskedUdiv | MaskedUrem, &[left, right, mask]) => {
+            let opcode = match call.intrinsic {
+                MaskedSdiv => Opcode::SDiv,
+                MaskedSrem => Opcode::SRem,
+                MaskedUdiv => Opcode::UDiv,
+                _ => Opcode::URem,
+            };
+            // A lane that is off may give anything, but must not trap.
+            let one = builder.int(call.result, 1);
+            let divisor = builder.select(mask, right, one);
+            builder.binary(opcode, left, divisor)
+        }
+        (Pdep | Pext, &[value, mask]) => moved_bits(builder, call.intrinsic, value, mask)?,
         (Ptrmask, &[pointer, mask]) => builder.for_each_lane(call.result, &[pointer, mask], masked_pointer)?,
         _ if checked_operation(call.intrinsic).is_some() => widened_overflow(builder, call)?,
         _ => return None,
@@ -88,6 +103,50 @@ fn limit_with_sign_of(builder: &mut Builder, value: Operand) -> Option<Operand> 
         .filter(|&width| width <= i128::BITS)?;
     let signs = builder.binary_with_int(Opcode::AShr, value, (width - 1).into());
     Some(builder.binary_with_int(Opcode::Xor, signs, i128::MAX >> (i128::BITS - width)))
+}
+
+/// `pdep` or `pext`. Each step takes the lowest bit that is left of the mask.
+fn moved_bits(builder: &mut Builder, operation: Intrinsic, value: Operand, mut mask: Operand) -> Option<Operand> {
+    let ty = value.value_type();
+    let width = builder.pools().int_width(ty).filter(|&width| width <= i128::BITS)?;
+    let zero = builder.int(ty, 0);
+    let mut result = zero;
+    for position in 0..width {
+        let negated = builder.binary(Opcode::Sub, zero, mask);
+        let (spread, packed) = (
+            builder.binary(Opcode::And, mask, negated),
+            builder.int(ty, 1 << position),
+        );
+        let (from, to) = if operation == Pdep {
+            (packed, spread)
+        } else {
+            (spread, packed)
+        };
+        let bit = builder.binary(Opcode::And, value, from);
+        let is_set = builder.compare(IntPredicate::Ne, bit, zero);
+        let moved = builder.select(is_set, to, zero);
+        result = builder.binary(Opcode::Or, result, moved);
+        mask = builder.binary(Opcode::Xor, mask, spread);
+    }
+    Some(result)
+}
+
+/// From LLVM 18, `ptrmask` leaves the bits of a pointer that lie above its index. Before, it clears them.
+pub fn expand_narrow_pointer_masks(conversion: &mut Conversion) -> Outcome {
+    let chosen = declarations_of(conversion.module, |intrinsic| intrinsic == Ptrmask);
+    replace_calls(conversion, &chosen, |builder, call| {
+        let (&[_, mask], Some(space)) = (call.args, builder.pools().pointer_space(call.result)) else {
+            return Ok(None);
+        };
+        let pointer = builder.module().data_layout().pointer(space);
+        let is_narrow = pointer.index_bits < pointer.bits
+            && builder.pools().int_width(mask.value_type()) == Some(pointer.index_bits);
+        Ok(if is_narrow {
+            builder.for_each_lane(call.result, call.args, masked_pointer)
+        } else {
+            None
+        })
+    })
 }
 
 /// Steps back by the bits that the mask clears, so that the result is still based on the pointer.

@@ -4,6 +4,7 @@
 //! *upgraded* to what took its place. One that only changed its name or its signature gets that release's *form*.
 
 mod amdgpu;
+mod buffers;
 pub mod calls;
 pub mod changes;
 pub mod declarations;
@@ -14,31 +15,52 @@ pub mod integers;
 mod lifetimes;
 pub mod names;
 pub mod nvptx;
+pub mod signatures;
 mod vectors;
 
 use self::calls::{IntrinsicCall, rewrite_calls};
 use self::changes::Changes;
 use self::declarations::declared;
 use self::lifetimes::MarkedSlots;
-use crate::collections::IndexMap;
+use crate::collections::{IndexMap, IndexSet};
 use crate::dialect::builder::Builder;
 use crate::dialect::conversion::{Conversion, Outcome, Unsupported};
+use crate::dialect::freezing::Excluding;
 use crate::dialect::survey::Survey;
-use crate::ir::{CallingConv, Module, Operand, Str, SymbolId, TypeId, Value};
+use crate::ir::{CallingConv, Dialect, Module, Opcode, Operand, Str, SymbolId, TypeId, Value};
 use crate::llvm::Releases;
 use crate::llvm::intrinsics::{Intrinsic, Namespace, Target};
 
 /// From this release, an intrinsic needs no declaration.
 const UNDECLARED_SINCE: u8 = 18;
-/// The last release in which typed pointers were the default.
-const TYPED_BY_DEFAULT_UNTIL: u8 = 14;
 
 /// Whether the module states a release that is older than the intrinsic. A vendor's fork may have had the name first.
 fn is_ahead_of_llvm(module: &Module, intrinsic: Intrinsic) -> bool {
-    module
-        .dialect
-        .release
-        .is_some_and(|own| own < intrinsic.releases().first)
+    let Dialect {
+        release,
+        has_linked_text,
+        ..
+    } = module.dialect;
+    !has_linked_text && release.is_some_and(|own| own < intrinsic.releases().first)
+}
+
+/// Whether the module is sure to be of a release that has an intrinsic which is now gone.
+fn is_from_its_time(module: &Module, intrinsic: Intrinsic) -> bool {
+    match module.dialect.release {
+        Some(own) => intrinsic.exists_in(own),
+        None => module.dialect.has_typed_pointers(),
+    }
+}
+
+/// Whether the module may be of a release in which the name of `intrinsic` is just that of an unknown function, as in `release`.
+fn may_be_unknown_function(module: &Module, intrinsic: Intrinsic, release: u8) -> bool {
+    /// The last release in which typed pointers were the default.
+    const TYPED_BY_DEFAULT_UNTIL: u8 = 14;
+    if release < intrinsic.releases().first {
+        release >= TYPED_BY_DEFAULT_UNTIL && module.dialect.has_typed_pointers() && module.dialect.release.is_none()
+    } else {
+        release > intrinsic.releases().last && !is_from_its_time(module, intrinsic)
+    }
 }
 
 /// The releases that have the intrinsic `name` with this result and these parameters.
@@ -54,7 +76,9 @@ fn releases_of(module: &Module, name: Str, result: TypeId, params: &[TypeId]) ->
 fn releases_of_declared(module: &Module, id: SymbolId) -> Releases {
     let symbol = &module.symbols[id];
     match (symbol.name.as_str(), module.signature(symbol.ty)) {
-        (Some(name), Some((result, params, _))) => releases_of(module, name, result, params),
+        (Some(name), Some((result, params, _))) => {
+            releases_of(module, name, result, params).and(signatures::releases(module, id))
+        }
         _ => Releases::ALL,
     }
 }
@@ -138,55 +162,59 @@ fn find_missing(conversion: &Conversion) -> IndexMap<SymbolId, Missing> {
 
 /// Replaces each call of an intrinsic that the target lacks, or has in another form.
 pub fn replace_missing(conversion: &mut Conversion) -> Outcome {
-    let (dialect, release) = (conversion.module.dialect, conversion.release);
-    // A text with typed pointers may come from the target release itself, where a name that is too new is just an
-    // unknown function. Such a call gets a warning and not an error.
-    let may_be_own_release =
-        release >= TYPED_BY_DEFAULT_UNTIL && dialect.has_typed_pointers() && dialect.release.is_none();
+    let release = conversion.release;
     let missing = find_missing(conversion);
     let chosen: Vec<SymbolId> = missing.keys().copied().collect();
-    let mut slots = MarkedSlots::default();
-    let kept = rewrite_calls(conversion, &chosen, |builder, call| {
+    let (mut slots, mut unknown_to_target) = (MarkedSlots::default(), IndexSet::default());
+    rewrite_calls(conversion, &chosen, |builder, call| {
         let Missing { releases, changes } = &missing[&call.callee];
-        if forms::rewrite(builder, call, changes, &mut slots).is_some() {
+        if forms::rewrite(builder, call, changes, &mut slots).is_some() || signatures::adapt(builder, call).is_some() {
             return Ok(true);
         }
         let is_too_new = release < releases.first;
-        let replacement = if is_too_new {
+        match if is_too_new {
             expand(builder, call)
         } else {
             upgrade(builder, call)
-        };
-        match replacement {
-            Some(value) => builder.replace_with(call.id, value),
-            None if is_too_new && !may_be_own_release => {
-                return Err(Unsupported::since(releases.first, call.describe()));
+        } {
+            Some(value) => builder.replace_call(call.id, value),
+            None if !is_too_new && signatures::is_upgraded_by_llvm(call.intrinsic) => return Ok(false),
+            None if may_be_unknown_function(builder.module(), call.intrinsic, release) => {
+                unknown_to_target.insert(format!("`{}`", call.name));
+                return Ok(false);
             }
-            None => {}
+            None if is_too_new => return Err(Unsupported::since(releases.first, call.describe())),
+            None if release <= releases.last => {
+                return Err(Unsupported::because(call.describe(), "that release lacks it"));
+            }
+            None => return Err(Unsupported::until(releases.last, call.describe())),
         }
-        Ok(replacement.is_some())
+        Ok(true)
     })?;
-    if !kept.is_empty() {
-        let names: Vec<String> = kept
-            .iter()
-            .map(|&id| format!("`{}`", conversion.module.display_symbol(id)))
-            .collect();
+    if !unknown_to_target.is_empty() {
+        let names = Vec::from_iter(unknown_to_target).join(", ");
         conversion.warn(format!(
-            "{} lacks these intrinsics, which stay as they are: {}",
-            conversion.dialect,
-            names.join(", ")
+            "{} takes these for functions that another module defines: {names}",
+            conversion.dialect
         ));
     }
     Ok(())
 }
 
 /// What stands in for an intrinsic that is too new.
-fn expand(builder: &mut Builder, call: &IntrinsicCall) -> Option<Operand> {
+pub fn expand(builder: &mut Builder, call: &IntrinsicCall) -> Option<Operand> {
     // No release that lacks a generic intrinsic can take scalable vectors apart.
     let mut types = call.args.iter().map(|arg| arg.value_type()).chain([call.result]);
     if types.any(|ty| builder.pools().lanes(ty).is_some_and(|lanes| lanes.scalable)) {
         return None;
     }
+    let mut args = call.args.to_vec();
+    if needs_frozen_operands(call.intrinsic, builder.release) {
+        for arg in &mut args {
+            *arg = builder.frozen(*arg, Excluding::Undef);
+        }
+    }
+    let call = &IntrinsicCall { args: &args, ..*call };
     let expanders = [
         hints::expand,
         integers::expand,
@@ -198,9 +226,30 @@ fn expand(builder: &mut Builder, call: &IntrinsicCall) -> Option<Operand> {
     expanders.into_iter().find_map(|expand| expand(builder, call))
 }
 
+/// Whether the expansion of an intrinsic has several uses of one operand, which must then agree.
+fn needs_frozen_operands(intrinsic: Intrinsic, release: u8) -> bool {
+    use Intrinsic::*;
+    match intrinsic {
+        // Until `freeze` came, an optimizer that chose between `undef` and a value took the value, which is a right result.
+        Smax | Smin | Umax | Umin | VectorReduceSmax | VectorReduceSmin | VectorReduceUmax | VectorReduceUmin => {
+            Opcode::Freeze.row().releases.contains(release)
+        }
+        Abs | Scmp | Ucmp | Pdep | Pext | Ptrmask => true,
+        UaddSat | UsubSat | SaddSat | SsubSat | UshlSat | SshlSat | FptosiSat | FptouiSat => true,
+        Minimum | Maximum | Minimumnum | Maximumnum | VectorReduceFmaximum | VectorReduceFminimum => true,
+        IsFpclass | Ldexp | Frexp | Modf | Sincos | Round => true,
+        _ => false,
+    }
+}
+
 /// What stands in for an intrinsic that is gone.
 fn upgrade(builder: &mut Builder, call: &IntrinsicCall) -> Option<Operand> {
-    [vectors::upgrade, nvptx::upgrade, amdgpu::upgrade]
+    if is_from_its_time(builder.module(), call.intrinsic)
+        && let Some(value) = buffers::upgrade(builder, call)
+    {
+        return Some(value);
+    }
+    [floats::upgrade, vectors::upgrade, nvptx::upgrade, amdgpu::upgrade]
         .into_iter()
         .find_map(|upgrade| upgrade(builder, call))
 }

@@ -239,7 +239,7 @@ fn lower_grid_constants(module: &mut Module) {
 /// Every release has the convention and `alignstack`, but only the newer ones' compilers and back ends use them.
 pub fn lower_kernels(conversion: &mut Conversion) -> Outcome {
     let module = &mut *conversion.module;
-    if !conversion.is_for_libnvvm && (conversion.source_release <= conversion.release || Family::of(module) != &NVPTX) {
+    if !conversion.is_for_libnvvm && (conversion.source.first <= conversion.release || Family::of(module) != &NVPTX) {
         return Ok(());
     }
     let annotated: HashSet<SymbolId> = crate::gpu::kernels::in_tables(module)

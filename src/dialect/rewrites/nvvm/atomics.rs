@@ -1,15 +1,14 @@
 //! libNVVM has no atomic load or store, no `fence`, and only integer atomics of 32 bits and more. It never orders
 //! those.
 
-use crate::dialect::builder::{Builder, NOTHING};
+use crate::dialect::builder::Builder;
 use crate::dialect::conversion::{Conversion, Outcome, Unsupported};
-use crate::dialect::rewrites::atomics::{self, Loop, accessed_type};
+use crate::dialect::rewrites::atomics::{self, accessed_type};
 use crate::dialect::rewrites::intrinsics::calls::rewrite_calls;
 use crate::dialect::rewrites::intrinsics::declarations::declarations_of;
-use crate::ir::{
-    AddrSpace, Atomic, AtomicOperation, Detail, Flag, InstId, IntPredicate, Layout, Opcode, Operand, Ordering,
-    Qualifiers, SyncScope, TypeId, ValueType, View,
-};
+use crate::dialect::rewrites::nvptx::barriers::{lower_access, surround};
+use crate::dialect::rewrites::partial_words::exchange_in_word;
+use crate::ir::{AddrSpace, Atomic, AtomicOperation, Detail, InstId, Layout, Opcode, Operand, Ordering, TypeId, View};
 use crate::llvm::intrinsics::Intrinsic;
 
 /// The operations that libNVVM has.
@@ -33,7 +32,7 @@ pub fn lower(conversion: &mut Conversion) -> Outcome {
             let Some(old) = add_float(builder, pointer, value) else {
                 return Ok(false);
             };
-            builder.replace_with(call.id, old);
+            builder.replace_call(call.id, old);
             Ok(true)
         })?;
     }
@@ -61,55 +60,6 @@ pub fn lower(conversion: &mut Conversion) -> Outcome {
         )?;
     }
     Ok(())
-}
-
-/// Orders memory accesses in a scope.
-fn barrier(builder: &mut Builder, SyncScope(scope): SyncScope) -> Option<Operand> {
-    let membar = match &builder.pools()[scope] {
-        b"singlethread" | b"block" => Intrinsic::NvvmMembarCta,
-        b"cluster" | b"device" => Intrinsic::NvvmMembarGl,
-        _ => Intrinsic::NvvmMembarSys,
-    };
-    builder.call(membar, &[], TypeId::VOID, &[])
-}
-
-/// Puts barriers around an instruction, and leaves the builder ahead of it.
-fn surround(builder: &mut Builder, id: InstId, before: bool, after: bool) -> Option<()> {
-    let scope = builder.editor.inst(id).atomic()?.scope;
-    if before {
-        barrier(builder, scope)?;
-    }
-    if after {
-        builder.editor.after(id);
-        barrier(builder, scope)?;
-    }
-    builder.move_before(id);
-    Some(())
-}
-
-/// A volatile access is one that other threads see whole.
-fn lower_access(builder: &mut Builder, id: InstId, size: u64) -> Option<()> {
-    let inst = builder.editor.inst(id);
-    let Atomic { ordering, scope, .. } = inst.atomic()?;
-    if inst.opcode == Opcode::Fence {
-        barrier(builder, scope)?;
-        builder.replace_with(id, NOTHING);
-        return Some(());
-    }
-    if size > 8 {
-        return None;
-    }
-    surround(
-        builder,
-        id,
-        ordering.is_release_or_stronger(),
-        inst.opcode == Opcode::Load && ordering.is_acquire_or_stronger(),
-    )?;
-    builder.editor.inst_mut(id).set_qualifiers(Qualifiers {
-        align: inst.align,
-        ..Qualifiers::with_flags(Flag::Volatile)
-    });
-    Some(())
 }
 
 /// `seq_cst` gets no barrier: it is what compilers give CUDA's relaxed atomics.
@@ -154,66 +104,6 @@ fn lower_update(builder: &mut Builder, id: InstId, ty: TypeId, size: u64) -> Opt
         }
         _ => atomics::expand(builder, id, size),
     }
-}
-
-/// A `cmpxchg` of one or two bytes, on the word that holds them. It tries again if only their neighbours differed.
-fn exchange_in_word(
-    builder: &mut Builder,
-    id: InstId,
-    pointer: Operand,
-    values: [Operand; 2],
-    size: u64,
-) -> Option<()> {
-    let (inst, ty) = (builder.editor.inst(id), values[0].value_type());
-    let address = builder.cast(Opcode::PtrToInt, pointer, TypeId::I32);
-    let (offset, zero) = (
-        builder.binary_with_int(Opcode::And, address, 3),
-        builder.int(TypeId::I32, 0),
-    );
-    let (bytes, back) = (
-        builder.pointer_to(TypeId::I8, pointer, None)?,
-        builder.binary(Opcode::Sub, zero, offset),
-    );
-    let start = builder.insert(View::GetElementPtr {
-        source: TypeId::I8,
-        pointer: bytes,
-        indices: &[back],
-    });
-    let (pointer, shift) = (
-        builder.pointer_to(TypeId::I32, start, None)?,
-        builder.binary_with_int(Opcode::Mul, offset, 8),
-    );
-    let ones = builder.int(TypeId::I32, (1 << (8 * size)) - 1);
-    let [ones, expected, new] = [ones, values[0], values[1]].map(|value| {
-        let wide = builder.cast(Opcode::ZExt, value, TypeId::I32);
-        builder.binary(Opcode::Shl, wide, shift)
-    });
-    let mask = builder.binary_with_int(Opcode::Xor, ones, -1);
-
-    // The first guess of the neighbours may be anything.
-    let retry = Loop::start(builder, id, zero);
-    let [expected, new] = [expected, new].map(|own| builder.binary(Opcode::Or, retry.carried, own));
-    let outcome = builder.insert_with(
-        View::CmpXchg { pointer, expected, new },
-        Qualifiers {
-            align: None,
-            ..inst.qualifiers()
-        },
-    );
-    let (seen, has_succeeded) = (builder.extract_value(outcome, 0), builder.extract_value(outcome, 1));
-    builder.editor.defining(retry.next);
-    let neighbours = builder.binary(Opcode::And, seen, mask);
-    let was_right_guess = builder.compare(IntPredicate::Eq, neighbours, retry.carried);
-    retry.end(builder, was_right_guess);
-
-    let old = builder.binary(Opcode::LShr, seen, shift);
-    let (old, result) = (
-        builder.cast(Opcode::Trunc, old, ty),
-        ValueType::Exchanged(ty).intern(builder.pools()),
-    );
-    let result = builder.pair(result, [old, has_succeeded]);
-    builder.replace_with(id, result);
-    Some(())
 }
 
 fn add_float(builder: &mut Builder, pointer: Operand, value: Operand) -> Option<Operand> {

@@ -6,7 +6,7 @@ use crate::dialect::conversion::{Conversion, Outcome, Unsupported};
 use crate::dialect::rewrites::intrinsics::calls::{IntrinsicCall, rewrite_calls};
 use crate::dialect::rewrites::intrinsics::declarations::declared;
 use crate::dialect::rewrites::intrinsics::{changes, floats, forms, integers, nvptx};
-use crate::ir::{FloatPredicate, Opcode, Operand, SymbolId, Type, TypeId, Value};
+use crate::ir::{Opcode, Operand, SymbolId, Type, TypeId, Value};
 use crate::llvm::intrinsics::Intrinsic::{self, *};
 
 /// NVVM's intrinsics for one operation.
@@ -49,8 +49,7 @@ fn replacement(intrinsic: Intrinsic, first: Option<Type>) -> Option<Replacement>
         Copysign => Replacement::Expand(copy_sign),
         Round => Replacement::Expand(|builder, call| rounded_away(builder, *call.args.first()?)),
         Lrint | Llrint | Lround | Llround => Replacement::Expand(rounded_to_integer),
-        Canonicalize => Replacement::Expand(times_one),
-        Minimumnum | Maximumnum => Replacement::Expand(floats::expand),
+        Canonicalize | Minimumnum | Maximumnum => Replacement::Expand(floats::expand),
         Objectsize => Replacement::Expand(unknown_size),
         Prefetch => Replacement::Expand(|_, _| Some(NOTHING)),
         Readcyclecounter => {
@@ -91,7 +90,7 @@ pub fn replace_unsupported(conversion: &mut Conversion) -> Outcome {
             (Replacement::Expand(expand), _) => expand(builder, call),
             (Replacement::Native(_) | Replacement::Impossible, _) => None,
         };
-        builder.replace_with(call.id, value.ok_or_else(|| Unsupported::in_libnvvm(call.describe()))?);
+        builder.replace_call(call.id, value.ok_or_else(|| Unsupported::in_libnvvm(call.describe()))?);
         Ok(true)
     })?;
     Ok(())
@@ -135,12 +134,6 @@ fn rounded_to_integer(builder: &mut Builder, call: &IntrinsicCall) -> Option<Ope
     Some(builder.cast(Opcode::FpToSi, whole, call.result))
 }
 
-fn times_one(builder: &mut Builder, call: &IntrinsicCall) -> Option<Operand> {
-    let &[value] = call.args else { return None };
-    let one = builder.float(call.result, 1.0)?;
-    Some(builder.binary(Opcode::FMul, value, one))
-}
-
 /// The least size or the greatest, as the call asks.
 fn unknown_size(builder: &mut Builder, call: &IntrinsicCall) -> Option<Operand> {
     let wants_least = call.args.get(1)?.value == Value::boolean(true);
@@ -159,20 +152,6 @@ fn widened_overflow(builder: &mut Builder, call: &IntrinsicCall) -> Option<Opera
 
 /// The nearest whole number; of two, the one further from zero.
 fn rounded_away(builder: &mut Builder, value: Operand) -> Option<Operand> {
-    let ty = value.value_type();
-    let (whole, half, one) = (
-        native(builder, TOWARDS_ZERO, value)?,
-        builder.float(ty, 0.5)?,
-        builder.float(ty, 1.0)?,
-    );
-    let rest = builder.binary(Opcode::FSub, value, whole);
-    let (rest, step) = (
-        floats::magnitude(builder, rest)?,
-        floats::with_sign_of(builder, one, value)?,
-    );
-    let (goes_on, next) = (
-        builder.compare(FloatPredicate::Oge, rest, half),
-        builder.binary(Opcode::FAdd, whole, step),
-    );
-    Some(builder.select(goes_on, next, whole))
+    let whole = native(builder, TOWARDS_ZERO, value)?;
+    floats::rounded_away(builder, value, whole)
 }

@@ -7,7 +7,7 @@ pub mod symbols;
 
 pub use self::symbols::ptx_name;
 use super::debug::{list_in, set_list};
-use super::header;
+use super::layouts;
 use crate::collections::{HashMap, IndexSet};
 use crate::dialect::conversion::{Conversion, Outcome};
 use crate::gpu::families::{Family, NVPTX, UNSTATED};
@@ -66,7 +66,7 @@ pub fn convert_layout(conversion: &mut Conversion) -> Outcome {
             text += &format!("-p{}:32:32:32", space.0);
         }
     }
-    header::change_layout(conversion, DataLayout::parse(format!("{text}-{LAYOUT}").as_bytes()))
+    layouts::change_layout(conversion, DataLayout::parse(format!("{text}-{LAYOUT}").as_bytes()))
 }
 
 /// Sets `!nvvmir.version`, and merges the compile units, since libNVVM takes only one.

@@ -88,12 +88,29 @@ impl Mapping for Opaque {
 
 pub fn make_typed(conversion: &mut Conversion) -> Outcome {
     let names = Names::of(conversion.module);
+    take_structs_from_ifuncs(conversion.module);
     substitute(conversion.module, BytePointers, conversion.threads);
     conversion.module.dialect.pointers = Some(PointerStyle::Typed);
     let plain_types = signatures::make_exact(conversion);
     casts::insert(conversion, &plain_types)?;
     names.remangle(conversion.module);
     Ok(())
+}
+
+/// Until LLVM 15, `opt -S` and `llvm-dis` do not define a struct that only an `ifunc` names, and so print a text that nothing
+/// reads. The signature of an `ifunc` means nothing, since each call has its own.
+fn take_structs_from_ifuncs(module: &mut Module) {
+    for id in module.symbols.ids() {
+        if let SymbolKind::Ifunc(_) = module.symbols[id].kind
+            && let Some((result, params, _)) = module.signature(module.symbols[id].ty)
+            && params
+                .iter()
+                .chain([&result])
+                .any(|&ty| module.member_type(ty, 0).is_some())
+        {
+            module.symbols[id].ty = module.function_type(TypeId::VOID, &[], false);
+        }
+    }
 }
 
 struct BytePointers;

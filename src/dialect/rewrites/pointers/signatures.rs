@@ -84,6 +84,10 @@ pub fn make_exact(conversion: &mut Conversion) -> HashMap<SymbolId, TypeId> {
         };
         if module.symbols[id].is_definition() {
             images::kernel_objects(module, id, &mut pointees.params);
+            // `lli` runs `main` only if `argv` and `envp` have the types that they have in C.
+            if module.name_of(id) == b"main" && params.first() == Some(&TypeId::I32) {
+                pointees.params.fill(resolve(module, id, Pointee::Pointer));
+            }
         } else {
             by_name(module, id, may_be_opencl, &mut pointees);
         }
