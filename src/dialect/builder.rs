@@ -3,8 +3,9 @@
 use crate::collections::HashMap;
 use crate::gpu::families::Family;
 use crate::ir::{
-    Attachment, Attr, AttrKind, Attrs, Call, CallingConv, Constant, Definitions, Editor, Flag, Id, Inst, InstId,
-    Keyword, LocalId, Module, Opcode, Operand, Pools, Qualifiers, SymbolId, TypeId, Value, View,
+    Attachment, Attr, AttrKind, Attrs, Call, CallingConv, Constant, Definitions, Editor, Flag, Flags, Id, Inst, InstId,
+    Keyword, LocalId, MemoryEffects, ModRef, Module, Opcode, Operand, Pools, Qualifiers, SymbolId, Type, TypeId, Value,
+    View,
 };
 use crate::llvm::intrinsics::Intrinsic;
 use std::ops::{Deref, DerefMut};
@@ -277,23 +278,111 @@ impl Builder<'_, '_> {
 
     /// Calls inline assembly that has side effects.
     pub fn asm(&mut self, text: &str, constraints: &str, result: TypeId, args: &[Operand]) -> Operand {
+        let attrs = [AttrKind::Convergent, AttrKind::NoUnwind].map(Attr::Enum);
+        self.call_asm(text, constraints, Flag::SideEffect.into(), &attrs, result, args)
+    }
+
+    /// Calls inline assembly that only computes its result, so that an optimizer may move or drop it.
+    pub fn pure_asm(&mut self, text: &str, constraints: &str, result: TypeId, args: &[Operand]) -> Operand {
+        let mut attrs = vec![Attr::Enum(AttrKind::NoUnwind)];
+        attrs.extend(MemoryEffects::everywhere(ModRef::None).attrs_for(self.release));
+        self.call_asm(text, constraints, Flags::NONE, &attrs, result, args)
+    }
+
+    fn call_asm(
+        &mut self,
+        text: &str,
+        constraints: &str,
+        flags: Flags,
+        attrs: &[Attr],
+        result: TypeId,
+        args: &[Operand],
+    ) -> Operand {
         let (text, constraints) = (self.pools().str(text), self.pools().str(constraints));
         let callee = self.pools().constant(Constant::Asm {
-            flags: Flag::SideEffect.into(),
+            flags,
             attrs: Attrs::EMPTY,
             text,
             constraints,
         });
-        let attrs = self
-            .pools()
-            .list(&[AttrKind::Convergent, AttrKind::NoUnwind].map(Attr::Enum));
-        self.insert_with(
-            View::Call(Call::new(result, callee, args)),
-            Qualifiers {
-                attrs,
-                ..Qualifiers::default()
-            },
-        )
+        let qualifiers = Qualifiers {
+            attrs: self.pools().list(attrs),
+            ..Qualifiers::default()
+        };
+        self.insert_with(View::Call(Call::new(result, callee, args)), qualifiers)
+    }
+}
+
+// Aggregates and branches.
+impl Builder<'_, '_> {
+    pub fn int_type(&mut self, width: u32) -> TypeId {
+        self.pools().ty(Type::Int(width))
+    }
+
+    pub fn struct_type(&mut self, members: &[TypeId]) -> TypeId {
+        let fields = self.pools().list(members);
+        self.pools().ty(Type::Struct { fields, packed: false })
+    }
+
+    /// A struct, an array or a vector of these members.
+    pub fn collect(&mut self, ty: TypeId, members: &[Operand]) -> Operand {
+        let is_vector = self.pools().lanes(ty).is_some();
+        let mut whole = undefined(ty);
+        for (index, &element) in (0..).zip(members) {
+            let indices = &[Operand::bare(Value::Int(index))];
+            whole = self.insert(if is_vector {
+                View::InsertElement {
+                    vector: whole,
+                    element,
+                    index: int32(index),
+                }
+            } else {
+                View::InsertValue {
+                    aggregate: whole,
+                    element,
+                    indices,
+                }
+            });
+        }
+        whole
+    }
+
+    /// Branches ahead of `follower` to the first case whose condition holds, or else to one more case. `build` makes the code
+    /// of the case with a number, in one block. Returns what the case that ran gave.
+    pub fn choose(
+        &mut self,
+        follower: InstId,
+        conditions: &[Operand],
+        mut build: impl FnMut(&mut Self, usize) -> Option<Operand>,
+    ) -> Option<Operand> {
+        let mut block = self.editor.block_of(follower);
+        let join = Operand::block(self.editor.split_block(follower));
+        let mut incoming = Vec::new();
+        for case in 0..=conditions.len() {
+            let next = conditions.get(case).map(|&condition| {
+                let next = self.editor.new_local();
+                block = self.editor.new_local();
+                self.insert(View::Branch {
+                    condition,
+                    then: Operand::block(block),
+                    otherwise: Operand::block(next),
+                });
+                self.editor.start_block(block);
+                next
+            });
+            incoming.push([build(self, case)?, Operand::bare(Value::Local(block))]);
+            self.insert(View::Jump { target: join });
+            if let Some(next) = next {
+                self.editor.start_block(next);
+                block = next;
+            }
+        }
+        self.editor.before(follower);
+        let ty = incoming[0][0].value_type();
+        Some(self.insert(View::Phi {
+            ty,
+            incoming: &incoming,
+        }))
     }
 }
 

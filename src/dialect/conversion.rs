@@ -8,6 +8,7 @@ use super::walks::SYMBOLS_PER_JOB;
 use crate::collections::{HashMap, HashSet, IndexSet};
 use crate::error::{Error, ErrorKind};
 use crate::gpu::families::Family;
+use crate::gpu::libnvvm;
 use crate::gpu::roots::is_reserved;
 use crate::ir::{
     Architecture, Attachment, Attr, AttrList, Function, Id, IdSet, Inst, InstId, LocalId, Mapping, Module,
@@ -30,6 +31,8 @@ pub struct Conversion<'m> {
     pub source: Releases,
     /// Whether libNVVM's rules apply. Unlike `dialect.is_nvvm`, it is false for a target that libNVVM does not compile.
     pub is_for_libnvvm: bool,
+    /// Whether the module was written for libNVVM, and so keeps the meaning that it has there.
+    pub is_from_libnvvm: bool,
     /// Whether the module is one of a link's inputs.
     pub is_linked_later: bool,
     pub threads: usize,
@@ -94,6 +97,7 @@ impl<'m> Conversion<'m> {
     pub fn new(module: &'m mut Module, survey: Survey, source: Releases, dialect: Dialect, threads: usize) -> Self {
         Self {
             first_new_symbol: module.symbols.bound(),
+            is_from_libnvvm: libnvvm::is_written_for(module),
             module,
             survey,
             dialect,

@@ -6,8 +6,8 @@ use super::builder::Builder;
 use crate::gpu::families::NVPTX;
 use crate::gpu::kernels::has_kernel_convention;
 use crate::ir::{
-    AddrSpace, Attr, AttrIndex, AttrKind, Attrs, Call, Constant, Flag, Flags, InstId, Keyword, Opcode, Operand,
-    Qualifiers, Type, TypeId, Value, View,
+    AddrSpace, AttrIndex, AttrKind, Constant, Flag, InstId, Keyword, Opcode, Operand, Qualifiers, Type, TypeId, Value,
+    View,
 };
 use crate::llvm::MetadataKind;
 use crate::llvm::intrinsics::Namespace;
@@ -146,27 +146,11 @@ impl Builder<'_, '_> {
             _ => return None,
         };
         let (integer, wide) = (self.pools().ty(Type::Int(bits)), self.pools().ty(Type::Int(width)));
-        let text = self.pools().str(format!("mov.b{width} $0, $1;"));
-        let constraints = self.pools().str(format!("={register},{register}"));
-        let callee = self.pools().constant(Constant::Asm {
-            flags: Flags::NONE,
-            attrs: Attrs::EMPTY,
-            text,
-            constraints,
-        });
-        let attrs = self
-            .pools()
-            .list(&[AttrKind::NoUnwind, AttrKind::ReadNone].map(Attr::Enum));
+        let (text, constraints) = (format!("mov.b{width} $0, $1;"), format!("={register},{register}"));
         self.for_each_lane(value.value_type(), &[value], |builder, lanes| {
             let lane = builder.cast(Opcode::BitCast, lanes[0], integer);
             let args = [builder.cast(Opcode::ZExt, lane, wide)];
-            let moved = builder.insert_with(
-                View::Call(Call::new(wide, callee, &args)),
-                Qualifiers {
-                    attrs,
-                    ..Qualifiers::default()
-                },
-            );
+            let moved = builder.pure_asm(&text, &constraints, wide, &args);
             let moved = builder.cast(Opcode::Trunc, moved, integer);
             Some(builder.cast(Opcode::BitCast, moved, scalar))
         })

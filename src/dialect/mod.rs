@@ -25,6 +25,7 @@ pub use self::rewrites::nvvm::ptx_name;
 use self::rewrites::{constants, debug, kernels, nvvm, pointers};
 use self::survey::Survey;
 use crate::error::{Error, ErrorKind};
+use crate::gpu::libnvvm;
 use crate::ir::{Constant, Module, NEWEST_RELEASE, PointerStyle};
 use crate::llvm::Releases;
 use crate::warning::Warning;
@@ -193,6 +194,7 @@ pub fn unify(modules: &mut [&mut Module], threads: usize) -> Result<Unified, Err
         }
         warnings.extend(conversion.finish());
         module.dialect.has_linked_text |= module.dialect.release.is_none();
+        module.dialect.has_code_for_llvm |= libnvvm::has_code_for_llvm(module);
         // An older input must not pass its release on to the result, which has newer IR.
         if module.dialect.release.is_some_and(|own| own < release) {
             module.dialect.release = None;

@@ -3,8 +3,8 @@
 use super::conversion::{Conversion, Outcome};
 use super::rewrites::{
     amdgpu, assumptions, atomics, attachments, attributes, bfloat, bytes, constants, debug, denormals, header, images,
-    instructions, intrinsics, kernels, layouts, nvptx, nvvm, pointers, progress, promises, qualifiers, stricter,
-    string_attributes, types, unknown, unselected,
+    instructions, intrinsics, kernels, layouts, nvptx, nvvm, pointers, progress, promises, qualifiers, remainders,
+    stricter, string_attributes, types, unknown, unselected,
 };
 use super::survey::Survey;
 use crate::ir::{AttrKind, Module, Opcode};
@@ -59,6 +59,7 @@ use Change::{Added, Always, Before, ForReader, Listed, Nvvm, Redefined, Replaced
 /// row looks for in the module itself. Otherwise it must take the survey again.
 #[rustfmt::skip]
 static CHANGES: &[Change] = &[
+    ForReader(nvvm::own_intrinsics::replace),
     ForReader(unknown::refuse),
     Added { since: BYTE_TYPES.first, is_used: bytes::is_used, down: bytes::lower },
     Added { since: 23, is_used: atomics::has_elementwise, down: atomics::split_elementwise },
@@ -99,6 +100,7 @@ static CHANGES: &[Change] = &[
         since: 19, has_old: debug::records::has_calls, up: debug::records::from_calls,
         has_new: |_, survey| survey.has(Opcode::DebugRecord), down: debug::records::to_calls,
     },
+    Always { releases: debug::directives::releases, convert: debug::directives::convert },
     Listed { releases: debug::nodes::releases, convert: debug::nodes::convert },
     Before { release: 23, down: debug::rules::lower },
 
@@ -117,26 +119,41 @@ static CHANGES: &[Change] = &[
     Before { release: 10, down: stricter::pointer_masks },
     Redefined { since: 18, down: intrinsics::integers::expand_narrow_pointer_masks },
     Redefined { since: 18, down: amdgpu::math::refine },
-    Redefined { since: 22, down: amdgpu::math::make_remainders_exact },
+    Redefined { since: 22, down: remainders::make_exact_on_amdgpu },
+    Nvvm(nvvm::floats::make_remainders_exact),
+    Redefined { since: 19, down: nvptx::mask_rotations },
     Redefined { since: 16, down: nvptx::truncate_remainders },
-    Redefined { since: 17, down: nvptx::exit_where_unreachable },
+    ForReader(nvptx::exit_where_unreachable),
+    Nvvm(nvvm::atomics::lower),
     Listed { releases: intrinsics::releases, convert: intrinsics::replace_missing },
     ForReader(unselected::replace_intrinsics),
     ForReader(intrinsics::signatures::refuse_variable_arguments),
     Before { release: 13, down: intrinsics::names::name_structs },
-    Nvvm(nvvm::intrinsics::replace_unsupported),
     Listed { releases: atomics::releases, convert: atomics::convert },
     ForReader(unselected::replace_atomics),
     ForReader(amdgpu::lower_scopes),
     ForReader(nvptx::order_atomics),
-    Nvvm(nvvm::atomics::lower),
+    Nvvm(nvvm::intrinsics::replace_unsupported),
+    Nvvm(nvvm::floats::state_rounding),
+    Nvvm(nvvm::assembly::convert_operands),
+    Nvvm(nvvm::halves::lower),
+    Nvvm(nvvm::wide::convert),
+    Nvvm(nvvm::memory::split_accesses),
+    Nvvm(nvvm::storage::retype_variables),
+    Nvvm(nvvm::storage::retype_copied_arguments),
+    Nvvm(nvvm::optimizer::hide_chosen_slots),
+    Nvvm(nvvm::aliases::convert),
+    Nvvm(nvvm::signatures::convert),
     Before { release: AttrKind::NoUndef.row().releases.first, down: promises::drop_noundef },
     Nvvm(nvvm::symbols::convert),
+    Nvvm(nvvm::optimizer::keep_recursive_calls),
+    Nvvm(nvvm::debug::convert),
     Nvvm(nvvm::convert_module),
 
     Listed { releases: pointers::attributes::untyped_releases, convert: pointers::attributes::add_types },
     Listed { releases: images::releases, convert: images::convert },
     Listed { releases: pointers::releases, convert: pointers::convert },
+    Nvvm(nvvm::optimizer::copy_arguments_in_callers),
     Listed { releases: pointers::attributes::typed_releases, convert: pointers::attributes::remove_types },
 
     Stricter { since: 16, up: stricter::resolvers },

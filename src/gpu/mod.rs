@@ -9,6 +9,7 @@ pub mod inlining;
 pub mod itanium;
 pub mod kernels;
 pub mod later_calls;
+pub mod libnvvm;
 pub mod library_calls;
 pub mod machine;
 pub mod marks;

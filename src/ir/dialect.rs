@@ -37,6 +37,8 @@ pub struct Dialect {
     pub spellings_of_23: bool,
     /// Whether a text was linked into it, which may be of a later release than [`Self::release`].
     pub has_linked_text: bool,
+    /// Whether a link gave it code that was not written for libNVVM, whatever its data layout now suggests.
+    pub has_code_for_llvm: bool,
 }
 
 impl Dialect {
@@ -52,6 +54,7 @@ impl Dialect {
         self.decimal_halves |= part.decimal_halves;
         self.spellings_of_23 |= part.spellings_of_23;
         self.has_linked_text |= part.has_linked_text;
+        self.has_code_for_llvm |= part.has_code_for_llvm;
     }
 
     /// The releases that the module may be meant for.

@@ -7,7 +7,7 @@ use std::process::Command;
 use std::{env, fs};
 
 use crate::files::modules_under;
-use crate::tools::{LLPOST, check_each, run, silently, text};
+use crate::tools::{LLPOST, check_each, project_path, run, silently, text};
 
 /// Makes every `llvm-as-N` of a script fail if it warns.
 const STRICT_ASSEMBLERS: &str = r#"
@@ -20,7 +20,12 @@ fn every_case_passes() {
     let llvm_tools = PathBuf::from(text(silently("llvm-config-22", &["--bindir"], b"")).trim());
     let own = Path::new(LLPOST).parent().unwrap().to_owned();
     let inherited = env::var_os("PATH").unwrap_or_default();
-    let search_path = env::join_paths([own, llvm_tools].into_iter().chain(env::split_paths(&inherited))).unwrap();
+    let search_path = env::join_paths(
+        [own, llvm_tools, project_path("scripts")]
+            .into_iter()
+            .chain(env::split_paths(&inherited)),
+    )
+    .unwrap();
     let mut cases = modules_under("tests/cases");
     cases.retain(|path| path.to_string_lossy().contains(&env::var("CASE").unwrap_or_default()));
 

@@ -1,14 +1,10 @@
 //! Each release takes what is converted for it, and the converted code does what it did.
-//!
-//! The CUDA tests need the paths of libNVVM 12.9, libdevice and ptxas in `$LIBNVVM`, `$LIBDEVICE` and `$PTXAS`.
 
 use std::process::Command;
 use std::{env, fs};
 
 use crate::files::modules_under;
 use crate::generator::{self, Pointers};
-use crate::operations::{self, BEYOND_LIBNVVM, NEWER};
-use crate::sweep::compare_results;
 use crate::tools::{
     assemble, canonical, check_each, corpus_file, llpost, project_path, release_of, run, silently, text,
 };
@@ -19,11 +15,11 @@ fn convert(dialect: &str, module: &[u8]) -> Vec<u8> {
     llpost(&["--passes=", "--verify", "--dialect", dialect], module)
 }
 
-fn seeds(count: u64) -> Vec<u64> {
+pub fn seeds(count: u64) -> Vec<u64> {
     (0..env::var("SEEDS").map_or(count, |count| count.parse().unwrap())).collect()
 }
 
-fn compile(clang: &str, flags: &str, source: &str) -> Vec<u8> {
+pub fn compile(clang: &str, flags: &str, source: &str) -> Vec<u8> {
     let mut command = Command::new(clang);
     command
         .args(flags.split(' '))
@@ -105,32 +101,6 @@ fn a_pointer_mask_of_another_width_keeps_its_result() {
         ] {
             assert_eq!(text(silently(lli, &["-O0"], &module)), masked);
         }
-    });
-}
-
-#[test]
-fn what_stands_in_for_libnvvm_keeps_its_results() {
-    check_each(&seeds(4), |&seed| {
-        let operations = operations::all_of(&[BEYOND_LIBNVVM]);
-        let program = operations::generate(seed, &operations);
-        let mut converted = text(convert("nvvm-7", program.as_bytes()));
-        for (own, in_c) in [("fabs", "fabs"), ("trunc", "trunc"), ("round", "rint")] {
-            converted = converted
-                .replace(&format!("llvm.nvvm.{own}.f"), &format!("{in_c}f"))
-                .replace(&format!("llvm.nvvm.{own}.d"), in_c);
-        }
-        for (width, register) in [(16, 'h'), (32, 'r'), (64, 'l')] {
-            let in_ptx = format!(r#""mov.b{width} $0, $1;", "={register},{register}""#);
-            converted = converted.replace(&in_ptx, r#""", "=r,0""#);
-        }
-        assert!(
-            !converted.contains("@llvm.") && !converted.contains("atomicrmw"),
-            "{converted}"
-        );
-        let for_the_host: Vec<&str> = converted.lines().filter(|line| !line.starts_with("target ")).collect();
-        let outputs = [program.into_bytes(), assemble(7, for_the_host.join("\n").as_bytes())];
-        let [expected, got] = outputs.map(|program| text(silently("lli-22", &["-O0"], &program)));
-        compare_results(&operations, &expected, &got, 0).unwrap();
     });
 }
 
@@ -240,120 +210,4 @@ fn opencl_objects_and_built_ins_get_the_types_that_clang_gives_them() {
         "{expected}"
     );
     assert_eq!(simulate(&down, LAUNCH), expected);
-}
-
-fn path_in(variable: &str) -> String {
-    env::var(variable).unwrap_or_else(|_| panic!("{variable} must hold a path"))
-}
-
-/// The PTX that libNVVM makes of a module, which ptxas must take.
-fn through_libnvvm(module: &[u8], architecture: u32, has_debug_info: bool) -> String {
-    let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("module"), module).unwrap();
-    let mut compile = Command::new(project_path("scripts/nvvm-compile"));
-    compile
-        .args(["module", &format!("--arch=compute_{architecture}")])
-        .args(has_debug_info.then_some("-g"));
-    let output = run(compile.current_dir(&folder), b"");
-    assert_eq!(text(output.stderr), "");
-    fs::write(folder.path().join("module.ptx"), &output.stdout).unwrap();
-    run(
-        Command::new(path_in("PTXAS"))
-            .args(["module.ptx", &format!("-arch=sm_{architecture}")])
-            .current_dir(&folder),
-        b"",
-    );
-    text(output.stdout)
-}
-
-const READERS: [(&str, u32); 2] = [("nvvm-7", 80), ("nvvm-20", 100)];
-
-#[test]
-fn libnvvm_compiles_clang_22s_kernels_with_libdevice() {
-    const CUDA: &str = "-x cuda --cuda-device-only --cuda-gpu-arch=sm_80 -nocudainc -nocudalib --cuda-feature=+ptx70";
-    check_each(&["-O0 -g", "-O3"], |flags| {
-        let (kernels, libdevice) = (
-            compile("clang-22", &format!("{CUDA} {flags}"), "kernels.cu"),
-            path_in("LIBDEVICE"),
-        );
-        assemble(22, &llpost(&["link", "-", &libdevice], &kernels));
-        for (dialect, architecture) in READERS {
-            for format in ["ll", "bc"] {
-                let args = [
-                    "link",
-                    "-",
-                    "--lib",
-                    &libdevice,
-                    "--verify",
-                    "--dialect",
-                    dialect,
-                    "--emit",
-                    format,
-                ];
-                let ptx = through_libnvvm(&llpost(&args, &kernels), architecture, flags.contains("-g"));
-                assert_eq!(
-                    (ptx.matches(".entry ").count(), ptx.matches(".maxntid ").count()),
-                    (7, 2),
-                    "{ptx}"
-                );
-                assert_eq!(
-                    ptx.matches(".extern .func").count(),
-                    1,
-                    "only `vprintf` is missing:\n{ptx}"
-                );
-                assert_eq!(ptx.contains(".debug_info"), flags.contains("-g"));
-            }
-        }
-    });
-}
-
-#[test]
-fn libnvvm_compiles_every_expansion_and_two_compile_units() {
-    let families = Vec::from_iter(NEWER.iter().chain(BEYOND_LIBNVVM).map(std::slice::from_ref));
-    let declare = |family| {
-        let mut operations = operations::all_of(&[family]);
-        operations.retain(|operation| !["i7", "i33"].contains(&operation.ty));
-        operations::generate(0, &operations)
-            .replace("declare i32 @printf(ptr, ...)", "")
-            .replace(
-                "call i32 (ptr, ...) @printf(ptr @format, i32 %n, i64 %x)",
-                "store volatile i64 %x, ptr @memory",
-            )
-    };
-    check_each(&Vec::from_iter(0..families.len()), |&index| {
-        for (dialect, architecture) in READERS {
-            let ptx = through_libnvvm(
-                &convert(dialect, declare(families[index]).as_bytes()),
-                architecture,
-                false,
-            );
-            assert!(
-                !ptx.contains(".extern .func"),
-                "{} for {dialect}",
-                families[index][0].names
-            );
-        }
-    });
-    let folder = tempfile::tempdir().unwrap();
-    let (first, second) = (corpus_file("cuda-options-debug.22.ll"), folder.path().join("second.ll"));
-    let cuda = "-x cuda --cuda-device-only --cuda-gpu-arch=sm_70 -nocudainc -nocudalib --cuda-feature=+ptx70 -O1 -g";
-    fs::write(&second, compile("clang-19", cuda, "kernels.cu")).unwrap();
-    for (dialect, architecture) in READERS {
-        let linked = llpost(
-            &[
-                "link",
-                "-",
-                second.to_str().unwrap(),
-                "--lib",
-                &path_in("LIBDEVICE"),
-                "--dialect",
-                dialect,
-            ],
-            &first,
-        );
-        assert_eq!(
-            through_libnvvm(&linked, architecture, true).matches(".entry ").count(),
-            9
-        );
-    }
 }

@@ -11,9 +11,40 @@ const SCALAR_FLOATS: &[&str] = &["float", "double"];
 const INTEGER_VECTORS: &[&str] = &["<4 x i16>", "<2 x i32>"];
 const BFLOATS: &[&str] = &["bfloat", "<2 x bfloat>"];
 const FLOAT_VECTORS: &[&str] = &["<2 x float>"];
+const ALL_WIDTHS: &[&str] = &[
+    "i3",
+    "i8",
+    "i16",
+    "i24",
+    "i32",
+    "i48",
+    "i64",
+    "i96",
+    "i128",
+    "i200",
+    "<4 x i8>",
+    "<2 x i16>",
+    "<8 x i1>",
+];
+const ROTATED: &[&str] = &[
+    "i3",
+    "i8",
+    "i16",
+    "i24",
+    "i32",
+    "i48",
+    "i64",
+    "i96",
+    "i128",
+    "i256",
+    "<2 x i16>",
+    "<8 x i1>",
+];
+const WIDE: &[&str] = &["i24", "i96", "i128"];
+const ALL_FLOATS: &[&str] = &["half", "<2 x half>", "float", "double", "<2 x float>"];
 
 /// Code that makes `%r` of `%a` and `%b`, for each of some names and types. `OP` is the name, `TY` the type, `EL` its
-/// element, and `IN` and `BOOL` the types of `i32`s and `i1`s with as many lanes.
+/// element, `IN` and `BOOL` the types of `i32`s and `i1`s with as many lanes, and `BITS` the width of a lane as a `TY`.
 pub struct Family {
     pub names: &'static str,
     types: &'static [&'static str],
@@ -137,17 +168,67 @@ pub const COMPILED_FOR_GPUS: &[Family] = &[
         %u = atomicrmw add ptr @memory, TY %a OP  %v = atomicrmw umax ptr @memory, TY %a OP"),
 ];
 
-/// What libNVVM lacks, and gets code for that any target can run.
+/// What every release of LLVM has, and libNVVM may lack or get wrong.
 #[rustfmt::skip]
-pub const BEYOND_LIBNVVM: &[Family] = &[
-    family("sadd usub umul smul", &["i8"], "TY", OVERFLOW),
-    family("fabs trunc rint round", FLOATS, "TY", UNARY),
-    family("copysign", FLOATS, "TY", BINARY),
-    family("xchg add sub and nand or xor max min umax umin", &["i8", "i16"], "TY", ATOMIC),
-    family("%a %b", &["i8", "i16"], "TY", "%p = getelementptr TY, ptr @memory, i32 3  store TY %a, ptr %p
-        %c = cmpxchg ptr %p, TY OP, TY 7 monotonic monotonic  %r = extractvalue {TY, i1} %c, 0
+pub const ORDINARY: &[Family] = &[
+    family("add sub mul and", ALL_WIDTHS, "TY", "%r = OP TY %a, %b"),
+    family("shl lshr ashr", ALL_WIDTHS, "TY", "%n = urem TY %b, BITS  %r = OP TY %a, %n"),
+    family("sdiv udiv srem urem", &["i8", "i24", "i32", "i64", "i96", "i128", "i200"], "TY",
+        "%next = add TY %b, 1  %is = icmp ult TY %next, 2  %d = select i1 %is, TY 7, TY %b  %r = OP TY %a, %d"),
+    family("slt ule", ALL_WIDTHS, "TY", "%is = icmp OP TY %a, %b  %r = select BOOL %is, TY %a, TY %b"),
+    family("ctpop bitreverse", ALL_WIDTHS, "TY", UNARY),
+    family("ctlz cttz abs", ALL_WIDTHS, "TY", "%r = call TY @llvm.OP(TY %a, i1 false)"),
+    family("bswap", &["i16", "i32", "i48", "i64", "i96", "i128", "<2 x i16>", "<2 x i32>"], "TY", UNARY),
+    family("fshl fshr", ROTATED, "TY", "%n = xor TY %a, %b  %r = call TY @llvm.OP(TY %a, TY %b, TY %n)"),
+    family("fshl fshr", ROTATED, "TY", "%r = call TY @llvm.OP(TY %a, TY %a, TY %b)"),
+    family("or", &["i32", "i64"], "TY", "%most = sub TY BITS, 1  %n = and TY %b, %most  %minus = sub TY 0, %b
+        %m = and TY %minus, %most  %left = shl TY %a, %n  %right = lshr TY %a, %m  %r = OP TY %left, %right"),
+    family("sadd uadd ssub usub umul smul", &["i3", "i8", "i16", "i24", "i32", "i64", "i96", "i128"], "TY", OVERFLOW),
+    family("smax umin uadd.sat ssub.sat", WIDE, "TY", BINARY),
+    family("sitofp uitofp", &["i1", "i8", "i24", "i32", "i64", "i96", "i128"], "double", "%r = OP TY %a to double"),
+    family("sitofp uitofp", &["i16", "i32", "i64", "i128"], "float", "%r = OP TY %a to float"),
+    family("sitofp uitofp", &["i16", "i64", "i128"], "half", "%r = OP TY %a to half"),
+    family("fptosi.sat fptoui.sat", &["double"], "i96", "%r = call i96 @llvm.OP(TY %a)"),
+    family("fptosi.sat fptoui.sat", &["half", "float", "double"], "i128", "%r = call i128 @llvm.OP(TY %a)"),
+    family("fadd fsub fmul fdiv", ALL_FLOATS, "TY", "%r = OP TY %a, %b"),
+    family("fadd fsub", ALL_FLOATS, "TY", "%p = fmul TY %a, %a  %r = OP TY %p, %b  %q = fmul contract TY %b, %b
+        %e = OP TY %a, %q  call void @SHOW(TY %e)  %square = fsub TY %p, %p  call void @SHOW(TY %square)"),
+    family("frem", &["half"], "TY", "%r = OP TY %a, %b"),
+    family("oeq one olt ule uno", ALL_FLOATS, "TY", "%is = fcmp OP TY %a, %b  %r = select BOOL %is, TY %a, TY %b"),
+    family("fabs sqrt floor ceil trunc rint nearbyint round roundeven", ALL_FLOATS, "TY", UNARY),
+    family("copysign minimum maximumnum", ALL_FLOATS, "TY", BINARY),
+    family("minnum maxnum", ALL_FLOATS, "TY", "%x1 = fadd TY %a, zeroinitializer  %y1 = fadd TY %b, zeroinitializer
+        %r = call TY @llvm.OP(TY %x1, TY %y1)"),
+    family("fma", ALL_FLOATS, "TY", "%r = call TY @llvm.OP(TY %a, TY %a, TY %b)"),
+    family("fptrunc", SCALAR_FLOATS, "half", "%r = OP TY %a to half"),
+    family("fptrunc", &["double"], "float", "%r = OP TY %a to float"),
+    family("fpext", &["half", "float"], "double", "%r = OP TY %a to double"),
+    family("load", &["i24", "i48", "i96", "<8 x i1>", "<3 x i1>", "<4 x i3>", "<3 x i8>"], "TY", "store i128 -1, ptr @memory
+        store volatile TY %a, ptr @memory  %r = OP volatile TY, ptr @memory  %after = getelementptr i8, ptr @memory, i32 12
+        %n = load volatile i32, ptr %after  %w = zext i32 %n to i64  call void @print(i64 %w)"),
+    family("zext sext", &["i8"], "<8 x i8>", "store volatile i8 %a, ptr @memory  %v = load volatile <8 x i1>, ptr @memory
+        %r = OP <8 x i1> %v to <8 x i8>"),
+    family("alloca", &["i32"], "TY", "%top = call ptr @llvm.stacksave()  %low = and i32 %b, 7  %n = add i32 %low, 2
+        %p = OP i32, i32 %n  %q = getelementptr i32, ptr %p, i32 %low  store volatile i32 0, ptr %p  store volatile i32 %a, ptr %q
+        %r = load volatile i32, ptr %p  call void @llvm.stackrestore(ptr %top)"),
+    family("xchg add sub and nand or xor max min umax umin", SCALARS, "TY", ATOMIC),
+    family("fadd fmin", &["half"], "TY", ATOMIC),
+    family("%a %b", SCALARS, "TY", "%p = getelementptr TY, ptr @memory, i32 1  store TY %a, ptr %p
+        %c = cmpxchg ptr %p, TY OP, TY 7 seq_cst seq_cst  %r = extractvalue {TY, i1} %c, 0
         %is = extractvalue {TY, i1} %c, 1  %z = zext i1 %is to i64  call void @print(i64 %z)
-        %w = load i64, ptr @memory  call void @print(i64 %w)"),
+        %w = load atomic i64, ptr @memory acquire, align 8  call void @print(i64 %w)"),
+];
+
+/// What must take a denormal for zero in a function that flushes.
+#[rustfmt::skip]
+pub const FLUSHING: &[Family] = &[
+    family("fadd fsub fmul fdiv", &["float", "<2 x float>", "double"], "TY", "%r = OP TY %a, %b"),
+    family("fadd fsub fmul", &["float"], "TY", "%r = OP contract TY %a, %b"),
+    family("oeq olt", &["float"], "i1", "%r = fcmp OP TY %a, 0.0"),
+    family("sqrt floor ceil", &["float"], "TY", UNARY),
+    family("fma", &["float"], "TY", "%r = call TY @llvm.OP(TY %a, TY 1.0, TY %b)"),
+    family("fpext", &["float"], "double", "%r = OP TY %a to double"),
+    family("fptrunc", &["double"], "float", "%r = OP TY %a to float"),
 ];
 
 /// The lanes, the element and its width.
@@ -198,8 +279,9 @@ fn bits(ty: &str, state: &mut u64) -> u64 {
         let edge = match element {
             "float" => u64::from((EDGES[choice % EDGES.len()] as f32).to_bits()) | random & sign,
             "bfloat" => u64::from((EDGES[choice % EDGES.len()] as f32).to_bits() >> 16) | random & sign,
+            "half" => [0, 1, 0x3800, 0x3C00, 0x3E00, 0x4100, 0x7BFF, 0x7C00, 0x7E00][choice % 9] | random & sign,
             "double" => EDGES[choice % EDGES.len()].to_bits() | random & sign,
-            _ => [0, 1, 2, u64::MAX, sign, sign - 1, sign + 1][choice % 7],
+            _ => [0, 1, 2, u64::MAX, sign, sign - 1, sign.wrapping_add(1)][choice % 7],
         };
         let lane_bits = if choice / 100 % 3 == 0 { random } else { edge };
         all |= (lane_bits & u64::MAX >> (64 - width)) << (lane * width);
@@ -212,7 +294,7 @@ fn printer(name: &str, ty: &str) -> String {
     let (lanes, element, width) = shape(ty);
     let (integer, flags) = (format!("i{}", lanes * width), like(ty, "i1"));
     let plain = match element {
-        "bfloat" | "float" | "double" => {
+        "half" | "bfloat" | "float" | "double" => {
             format!("%is = fcmp ord {ty} %x, %x  %v = select {flags} %is, {ty} %x, {ty} splat ({element} 12288.0)")
         }
         _ => format!("%v = bitcast {ty} %x to {ty}"),
@@ -222,10 +304,35 @@ fn printer(name: &str, ty: &str) -> String {
     } else {
         plain
     };
-    format!(
-        "define void @{name}({ty} %x) {{ {plain}  %n = bitcast {ty} %v to {integer}  %w = zext {integer} %n to i128
-            %t = trunc i128 %w to i64  call void @print(i64 %t)  ret void }}\n"
-    )
+    let mut text = format!("define void @{name}({ty} %x) {{ {plain}  %n = bitcast {ty} %v to {integer}");
+    let wide = format!("i{}", lanes * width + 64);
+    write!(text, "  %w = zext {integer} %n to {wide}").unwrap();
+    for shift in (0..lanes * width).step_by(64) {
+        write!(
+            text,
+            "  %s{shift} = lshr {wide} %w, {shift}  %t{shift} = trunc {wide} %s{shift} to i64"
+        )
+        .unwrap();
+        write!(text, "  call void @print(i64 %t{shift})").unwrap();
+    }
+    text + "  ret void }\n"
+}
+
+/// The text of a constant integer that has the bits of a value. A wide integer is made of words that are each an edge case
+/// or anything, or just extend the sign.
+fn constant(ty: &str, state: &mut u64) -> String {
+    let (lanes, _, width) = shape(ty);
+    if lanes * width <= 64 {
+        return (bits(ty, state) as i64).to_string();
+    }
+    if next_random(state).is_multiple_of(4) {
+        return (bits("i64", state) as i64).to_string();
+    }
+    let mut text = format!("u0x{:X}", bits(&format!("i{}", (width - 1) % 64 + 1), state));
+    for _ in 1..width.div_ceil(64) {
+        write!(text, "{:016X}", bits("i64", state)).unwrap();
+    }
+    text
 }
 
 /// One operation at one type.
@@ -254,10 +361,17 @@ pub fn all_of(families: &[&'static [Family]]) -> Vec<Operation> {
 
 impl Operation {
     fn filled(&self, template: &str, number: usize) -> String {
+        let (lanes, element, width) = shape(self.ty);
+        let width = if lanes == 1 {
+            width.to_string()
+        } else {
+            format!("splat ({element} {width})")
+        };
         let words = [
+            ("BITS", width.as_str()),
             ("OP", self.name),
             ("TY", self.ty),
-            ("EL", shape(self.ty).1),
+            ("EL", element),
             ("IN", &like(self.ty, "i32")),
             ("BOOL", &like(self.ty, "i1")),
             ("SHOW", &format!("own{number}")),
@@ -302,8 +416,11 @@ pub fn generate(seed: u64, operations: &[Operation]) -> String {
         )
         .unwrap();
         for _ in 0..INPUTS {
-            let [a, b, more] =
-                [bits(ty, &mut state), bits(ty, &mut state), next_random(&mut state)].map(|bits| bits as i64);
+            let (a, b, more) = (
+                constant(ty, &mut state),
+                constant(ty, &mut state),
+                next_random(&mut state) as i64,
+            );
             writeln!(main, "call void @f{number}({integer} {a}, {integer} {b}, i64 {more})").unwrap();
         }
     }

@@ -18,12 +18,12 @@ fn releases() -> Vec<u32> {
     (7..=23).collect()
 }
 
-fn seed() -> u64 {
+pub fn seed() -> u64 {
     env::var("SEED").map_or(1, |seed| seed.parse().unwrap())
 }
 
 /// The operations that one release gets.
-fn sample(operations: Vec<Operation>, release: u32) -> Vec<Operation> {
+pub fn sample(operations: Vec<Operation>, release: u32) -> Vec<Operation> {
     const ONE_IN: u64 = 8;
     let mut state = seed() << 8 | u64::from(release);
     let wants_all = env::var("SWEEP").is_ok_and(|value| value == "all");
@@ -42,7 +42,7 @@ fn convert(release: u32, bitcode: &[u8]) -> Vec<u8> {
 }
 
 /// The output of a tool of LLVM, or the first line of its complaint.
-fn attempt(tool: &str, flags: &[&str], module: &[u8]) -> Result<Vec<u8>, String> {
+pub fn attempt(tool: &str, flags: &[&str], module: &[u8]) -> Result<Vec<u8>, String> {
     let input = tempfile::NamedTempFile::new().unwrap();
     fs::write(&input, module).unwrap();
     let mut command = Command::new(tool);
@@ -64,7 +64,7 @@ fn attempt(tool: &str, flags: &[&str], module: &[u8]) -> Result<Vec<u8>, String>
 }
 
 /// What a program prints if a release's own back end compiles it.
-fn execute(release: u32, module: &[u8]) -> Result<String, String> {
+pub fn execute(release: u32, module: &[u8]) -> Result<String, String> {
     let folder = tempfile::tempdir().unwrap();
     let [object, program] = ["program.o", "program"].map(|name| folder.path().join(name));
     let flags = [
@@ -86,7 +86,7 @@ fn execute(release: u32, module: &[u8]) -> Result<String, String> {
 }
 
 /// Requires that `check` passes on all operations together, and else names those that it fails on, found by halves.
-fn assert_passes(what: &str, operations: &[Operation], check: &dyn Fn(&[Operation]) -> Result<(), String>) {
+pub fn assert_passes(what: &str, operations: &[Operation], check: &dyn Fn(&[Operation]) -> Result<(), String>) {
     fn failures(operations: &[Operation], check: &dyn Fn(&[Operation]) -> Result<(), String>) -> Vec<String> {
         match (check(operations), operations) {
             (Ok(()), _) => Vec::new(),

@@ -55,7 +55,7 @@ def compile_to_ptx(nvvm: ctypes.CDLL, bitcode: bytes) -> str:
         if nvvm[function](*arguments):
             raise RuntimeError(f"{function}: {fetch('ProgramLog')}")
 
-    options = (ctypes.c_char_p * 2)(f"-arch={GPU.replace('sm', 'compute')}".encode(), b"-ftz=1")
+    options = (ctypes.c_char_p * 1)(f"-arch={GPU.replace('sm', 'compute')}".encode())
     call("nvvmCreateProgram", ctypes.byref(program))
     try:
         call("nvvmAddModuleToProgram", program, bitcode, ctypes.c_size_t(len(bitcode)), b"kernel")

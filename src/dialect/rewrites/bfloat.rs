@@ -3,16 +3,13 @@
 //! Arithmetic is done in `float`, whose upper half a `bfloat` is, and rounded on the bits. Where a back end cannot even copy a
 //! `bfloat`, the type then becomes `i16`.
 
-use super::intrinsics::calls::replace_calls;
 use super::intrinsics::declarations::declared;
 use super::intrinsics::floats;
-use super::intrinsics::names::Names;
+use super::short_floats::{computes_with, store_as_integers};
 use crate::dialect::builder::Builder;
 use crate::dialect::conversion::{Conversion, Outcome, Unsupported};
-use crate::dialect::substitution::substitute;
 use crate::ir::{
-    Architecture, AttrKind, Constant, Flags, Float, FloatPredicate, Function, Inst, InstId, IntPredicate, Mapping,
-    Module, Opcode, Operand, Pools, Primitive, Type, TypeId, Value, View,
+    Architecture, FloatPredicate, InstId, IntPredicate, Opcode, Operand, Pools, Primitive, Type, TypeId, View,
 };
 use crate::llvm::intrinsics::Intrinsic::{self, *};
 
@@ -39,14 +36,19 @@ pub fn lower(conversion: &mut Conversion) -> Outcome {
         return Ok(());
     }
     widen_intrinsics(conversion)?;
-    conversion.edit_each(computes_with_bfloat, |builder, id| {
-        let what = format!("this `{}` on `bfloat`", builder.editor.inst(id).opcode.word());
-        let value = widen_instruction(builder, id).ok_or_else(|| Unsupported::since(ARITHMETIC_SINCE, what))?;
-        builder.replace_with(id, value);
-        Ok(())
-    })?;
+    conversion.edit_each(
+        |module, function, inst| computes_with(Primitive::Bfloat, module, function, inst),
+        |builder, id| {
+            let what = format!("this `{}` on `bfloat`", builder.editor.inst(id).opcode.word());
+            let value = widen_instruction(builder, id).ok_or_else(|| Unsupported::since(ARITHMETIC_SINCE, what))?;
+            builder.replace_with(id, value);
+            Ok(())
+        },
+    )?;
     if conversion.release < STORAGE_SINCE {
-        store_as_integers(conversion)?;
+        store_as_integers(conversion, Primitive::Bfloat, |what| {
+            Unsupported::since(STORAGE_SINCE, what)
+        })?;
     }
     conversion.survey_again();
     Ok(())
@@ -110,24 +112,6 @@ fn widen_intrinsics(conversion: &mut Conversion) -> Outcome {
         Ok(true)
     })?;
     Ok(())
-}
-
-fn computes_with_bfloat(module: &Module, function: &Function, inst: &Inst) -> bool {
-    let is_bfloat = |ty| is_bfloat(&module.pools, ty);
-    match function.view(inst) {
-        View::Cast {
-            opcode: Opcode::BitCast,
-            ..
-        }
-        | View::Unary {
-            opcode: Opcode::Freeze, ..
-        } => false,
-        View::Cast { value, to, .. } => is_bfloat(value.value_type()) || is_bfloat(to),
-        View::Unary { value, .. } | View::Binary { left: value, .. } | View::Compare { left: value, .. } => {
-            is_bfloat(value.value_type())
-        }
-        _ => false,
-    }
 }
 
 fn widen_instruction(builder: &mut Builder, id: InstId) -> Option<Operand> {
@@ -251,68 +235,4 @@ fn float_bits_rounded_to_odd(builder: &mut Builder, value: Operand) -> Option<Op
     let [step, last] = [has_grown, is_inexact].map(|holds| builder.cast(Opcode::ZExt, holds, bits.value_type()));
     let towards_zero = builder.binary(Opcode::Sub, bits, step);
     Some(builder.binary(Opcode::Or, towards_zero, last))
-}
-
-/// Makes `i16` of the type, which is now only moved around.
-fn store_as_integers(conversion: &mut Conversion) -> Outcome {
-    conversion.edit_each(
-        |module, function, inst| {
-            let result = module
-                .result_type(function.view(inst))
-                .and_then(|ty| ty.find(&module.pools));
-            result.is_some_and(|ty| is_bfloat(&module.pools, ty))
-                && (!inst.flags.is_empty() || inst.opcode == Opcode::AtomicRmw)
-        },
-        |builder, id| {
-            let inst = builder.editor.inst(id);
-            if inst
-                .atomic()
-                .and_then(|atomic| atomic.operation)
-                .is_some_and(|operation| operation.row().is_on_floats)
-            {
-                return Err(Unsupported::since(STORAGE_SINCE, "this `atomicrmw` on `bfloat`"));
-            }
-            builder.editor.inst_mut(id).flags = inst.flags.except(Flags::FAST_MATH);
-            Ok(())
-        },
-    )?;
-    conversion.remove_attrs(|_, attr| attr.is(AttrKind::NoFpClass));
-    let names = Names::of(conversion.module);
-    substitute(conversion.module, BfloatAsInteger, conversion.threads);
-    names.remangle(conversion.module);
-    // What is left of the intrinsics on it must be one that only moves it too.
-    let module = &*conversion.module;
-    let is_ill_typed = |&(id, intrinsic): &(_, Intrinsic)| {
-        intrinsic.target().is_none()
-            && intrinsic.spans().all(|span| {
-                module
-                    .match_intrinsic(intrinsic, module.symbols[id].ty, span.first)
-                    .is_err()
-            })
-    };
-    let ill_typed: Vec<_> = declared(module).filter(is_ill_typed).map(|(id, _)| id).collect();
-    replace_calls(conversion, &ill_typed, |_, call| {
-        Err(Unsupported::since(
-            STORAGE_SINCE,
-            format!("`{}` on `bfloat`", call.intrinsic.name()),
-        ))
-    })
-}
-
-struct BfloatAsInteger;
-
-impl Mapping for BfloatAsInteger {
-    fn ty(&mut self, ty: Type, _: &mut Pools) -> Type {
-        if ty == BFLOAT { Type::Int(16) } else { ty }
-    }
-
-    fn constant(&mut self, constant: Constant, pools: &mut Pools) -> Value {
-        match constant {
-            Constant::Float(Float {
-                format: Primitive::Bfloat,
-                bits,
-            }) => pools.wrapped_int(16, bits as i128),
-            _ => pools.constant(constant),
-        }
-    }
 }

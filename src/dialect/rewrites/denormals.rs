@@ -124,11 +124,13 @@ fn upgrade_nvptx(conversion: &mut Conversion) {
 }
 
 /// NVPTX flushes only `float`, and goes by the mode of its results.
+pub fn flushes_on_nvptx(module: &Module, function: &Symbol) -> bool {
+    DenormalEnv::of(module, function).is_some_and(|env| env.float.output == DenormalMode::PreserveSign)
+        || module.string_attr(function, NVPTX_FLUSHES) == Some(b"true")
+}
+
 fn lower_nvptx(conversion: &mut Conversion) {
-    let flushes = |module: &Module, symbol: &Symbol| {
-        DenormalEnv::of(module, symbol).is_some_and(|env| env.float.output == DenormalMode::PreserveSign)
-    };
-    conversion.edit_attrs(&conversion.functions(flushes), |attrs| {
+    conversion.edit_attrs(&conversion.functions(flushes_on_nvptx), |attrs| {
         attrs.set(NVPTX_FLUSHES, b"true")
     });
 }

@@ -83,6 +83,10 @@ const MIXED_POINTERS: &[&str] = &["p270:32:32", "p271:32:32", "p272:64:64"];
 /// A back end goes by its own release's layout for the target, whatever the module says. So this drops the entries that the
 /// target does not expect, and fails if they, or the entries that the target adds, would move something in memory.
 pub fn follow_the_target(conversion: &mut Conversion) -> Outcome {
+    // libNVVM has a layout of its own.
+    if conversion.is_for_libnvvm {
+        return Ok(());
+    }
     let own = conversion.module.data_layout().clone();
     let mut kept: Vec<&str> = own.entries().iter().map(|entry| entry.text.as_str()).collect();
     let mut added = Vec::new();
@@ -102,7 +106,7 @@ pub fn follow_the_target(conversion: &mut Conversion) -> Outcome {
         }
     }
     change_layout(conversion, DataLayout::from_entries(kept.iter().copied()))?;
-    if added.is_empty() || conversion.is_for_libnvvm {
+    if added.is_empty() {
         return Ok(());
     }
     let stated = conversion.module.data_layout().clone();

@@ -17,8 +17,7 @@ use crate::llvm::intrinsics::Intrinsic;
 const PROMISES: [AttrKind; 2] = [AttrKind::MustProgress, AttrKind::WillReturn];
 
 pub fn keep_endless_code(conversion: &mut Conversion) -> Outcome {
-    // A text that libNVVM takes as it is was written for it, and keeps the meaning that it has there.
-    if conversion.is_for_libnvvm && conversion.source.contains(conversion.release) {
+    if conversion.is_for_libnvvm && conversion.is_from_libnvvm {
         return Ok(());
     }
     let functions = conversion.functions(may_be_endless);
@@ -95,7 +94,7 @@ fn unpromised_back_edges(module: &Module, body: &Function) -> Vec<InstId> {
 }
 
 /// Those of `functions` that can call themselves, through each other.
-fn recursive_functions(module: &Module, functions: &[SymbolId]) -> IdSet<SymbolId> {
+pub fn recursive_functions(module: &Module, functions: &[SymbolId]) -> IdSet<SymbolId> {
     let mut calls = Vec::new();
     for &id in functions {
         for (_, call) in module.symbols[id].body().into_iter().flat_map(Function::calls) {

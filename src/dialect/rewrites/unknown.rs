@@ -2,7 +2,7 @@
 
 use crate::dialect::conversion::{Conversion, Outcome, Unsupported};
 use crate::dialect::survey::{DebugField, User};
-use crate::ir::{Attr, AttrKind, Module, NEWEST_RELEASE, NodeKind, string};
+use crate::ir::{Attr, AttrKind, Module, NEWEST_RELEASE, NodeKind, Str, string};
 use crate::llvm::intrinsics::{self, Namespace};
 
 /// Fails on the first word that the tables lack, since the target would refuse it or take it for something else.
@@ -66,7 +66,8 @@ fn unknown_intrinsic(conversion: &Conversion) -> Option<(String, User)> {
     Some((describe(module.name_of(*functions.first()?)), None))
 }
 
-fn is_unknown(module: &Module, name: crate::ir::Str) -> bool {
+/// Whether a name would be in the table of intrinsics if any release had it, and is not.
+pub fn is_unknown(module: &Module, name: Str) -> bool {
     module.pools.intrinsic(name).is_none()
         && module.pools.intrinsic_namespace(name) != Some(Namespace::Debug)
         && intrinsics::is_in_scope_of_table(&module.pools[name])

@@ -36,6 +36,20 @@ pub enum Target {
     Spv,
 }
 
+impl Target {
+    /// The target in whose namespace the name of an intrinsic is, whether any release has that intrinsic or not.
+    pub fn of_name(name: &[u8]) -> Option<Self> {
+        match name.split(|&byte| byte == b'.').nth(1)? {
+            b"amdgcn" => Some(Self::Amdgcn),
+            b"dx" => Some(Self::Dx),
+            b"nvvm" => Some(Self::Nvvm),
+            b"r600" => Some(Self::R600),
+            b"spv" => Some(Self::Spv),
+            _ => None,
+        }
+    }
+}
+
 impl Intrinsic {
     /// Every intrinsic, in the order of their names.
     #[cfg(test)]
@@ -86,14 +100,7 @@ impl Intrinsic {
 
     /// The target that it belongs to, or `None` if it is for all targets.
     pub fn target(self) -> Option<Target> {
-        match self.name().split('.').nth(1)? {
-            "amdgcn" => Some(Target::Amdgcn),
-            "dx" => Some(Target::Dx),
-            "nvvm" => Some(Target::Nvvm),
-            "r600" => Some(Target::R600),
-            "spv" => Some(Target::Spv),
-            _ => None,
-        }
+        Target::of_name(self.name().as_bytes())
     }
 
     /// The intrinsic that a function of this name declares in some release.

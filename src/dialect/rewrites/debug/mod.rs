@@ -1,5 +1,6 @@
 //! Debug info. What a release cannot say is dropped, and named in one warning.
 
+pub mod directives;
 pub mod locations;
 pub mod nodes;
 pub mod records;

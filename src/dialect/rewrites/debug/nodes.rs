@@ -1,5 +1,6 @@
 //! Rewrites the debug nodes, the fields and the enumerators that a release lacks.
 
+use super::directives::DIRECTIVES_ONLY;
 use super::{is_named, set_in};
 use crate::collections::{HashMap, HashSet, IndexSet};
 use crate::dialect::conversion::{Conversion, Outcome};
@@ -101,6 +102,10 @@ fn words_of(pools: &Pools, words: Str) -> Vec<String> {
 }
 
 fn find(enumerations: &[&'static Enumeration], word: &str) -> Option<(&'static Enumeration, &'static Enumerator)> {
+    // It has a row of its own.
+    if word == DIRECTIVES_ONLY {
+        return None;
+    }
     enumerations
         .iter()
         .find_map(|&enumeration| Some((enumeration, enumeration.find(word.as_bytes())?)))
@@ -357,7 +362,6 @@ impl NodeRewriter {
                 Some((enumeration, row)) if word.starts_with("DW_") => {
                     return Some(self.spell(pools, enumeration, row));
                 }
-                _ if word == "DebugDirectivesOnly" => kept.push("LineTablesOnly".to_owned()),
                 _ => match renamed_flag(&word).filter(|name| is_read(name)) {
                     Some(name) => kept.push(name.to_owned()),
                     None if is_hint(pools, field) || found.is_some_and(|(_, row)| row.is_hint) => {}

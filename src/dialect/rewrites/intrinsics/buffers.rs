@@ -3,7 +3,7 @@
 //! Each has two successors: a `struct` one that takes an index, and a `raw` one that the back end chose if the index was zero.
 
 use super::calls::IntrinsicCall;
-use crate::dialect::builder::{Builder, int32};
+use crate::dialect::builder::{Builder, NOTHING, int32};
 use crate::ir::{Opcode, Operand, Value};
 use crate::llvm::intrinsics::Intrinsic::{self, *};
 
@@ -82,10 +82,20 @@ pub fn upgrade(builder: &mut Builder, call: &IntrinsicCall) -> Option<Operand> {
         (indexed, &[index][..])
     };
     let overload = data.first().map_or(call.result, |value| value.value_type());
-    builder.call(
+    if call.intrinsic.exists_in(builder.release) && call.intrinsic != AmdgcnBufferAtomicFadd {
+        return None;
+    }
+    // Until LLVM 11, a sum of floats gave nothing.
+    let result = if call.intrinsic == AmdgcnBufferAtomicFadd {
+        overload
+    } else {
+        call.result
+    };
+    let value = builder.call(
         intrinsic,
         &[overload],
-        call.result,
+        result,
         &[data, &[buffer], indices, &last].concat(),
-    )
+    )?;
+    Some(if call.result == result { value } else { NOTHING })
 }

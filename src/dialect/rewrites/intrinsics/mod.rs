@@ -26,6 +26,7 @@ use crate::collections::{IndexMap, IndexSet};
 use crate::dialect::builder::Builder;
 use crate::dialect::conversion::{Conversion, Outcome, Unsupported};
 use crate::dialect::freezing::Excluding;
+use crate::dialect::rewrites::ptx;
 use crate::dialect::survey::Survey;
 use crate::ir::{CallingConv, Dialect, Module, Opcode, Operand, Str, SymbolId, TypeId, Value};
 use crate::llvm::Releases;
@@ -144,9 +145,16 @@ fn find_missing(conversion: &Conversion) -> IndexMap<SymbolId, Missing> {
         let releases = releases_of_declared(module, id);
         // Some intrinsics were dropped and came back.
         let is_in_gap = |release| intrinsic.releases().contains(release) && !intrinsic.exists_in(release);
-        let is_in = |release| releases.contains(release) && !is_in_gap(release);
-        let is_nvidias_own =
-            conversion.is_for_libnvvm && intrinsic.target() == Some(Target::Nvvm) && is_in(conversion.dialect.release);
+        let is_in = |release| {
+            releases.contains(release)
+                && !is_in_gap(release)
+                && !signatures::has_other_types_in(module, id, intrinsic, release)
+        };
+        // libNVVM has some of NVPTX's intrinsics that the release which it is built on has not.
+        let is_nvidias_own = conversion.is_for_libnvvm
+            && intrinsic.target() == Some(Target::Nvvm)
+            && !intrinsic.exists_in(conversion.release)
+            && ptx::is_in_libnvvm(module, conversion.release, intrinsic, module.symbols[id].ty);
         if !is_in(conversion.release) && !is_nvidias_own {
             missing.insert(
                 id,
@@ -243,13 +251,32 @@ fn needs_frozen_operands(intrinsic: Intrinsic, release: u8) -> bool {
 }
 
 /// What stands in for an intrinsic that is gone.
-fn upgrade(builder: &mut Builder, call: &IntrinsicCall) -> Option<Operand> {
+pub fn upgrade(builder: &mut Builder, call: &IntrinsicCall) -> Option<Operand> {
     if is_from_its_time(builder.module(), call.intrinsic)
         && let Some(value) = buffers::upgrade(builder, call)
     {
         return Some(value);
     }
-    [floats::upgrade, vectors::upgrade, nvptx::upgrade, amdgpu::upgrade]
-        .into_iter()
-        .find_map(|upgrade| upgrade(builder, call))
+    [
+        upgrade_coroutine_end,
+        floats::upgrade,
+        vectors::upgrade,
+        nvptx::upgrade,
+        amdgpu::upgrade,
+    ]
+    .into_iter()
+    .find_map(|upgrade| upgrade(builder, call))
+}
+
+/// From LLVM 22, `llvm.coro.end` no longer tells whether it runs after a resumption.
+fn upgrade_coroutine_end(builder: &mut Builder, call: &IntrinsicCall) -> Option<Operand> {
+    if call.intrinsic != Intrinsic::CoroEnd
+        || call.args.len() != 3
+        || !Intrinsic::CoroIsInRamp.exists_in(builder.release)
+    {
+        return None;
+    }
+    let is_in_ramp = builder.call(Intrinsic::CoroIsInRamp, &[], TypeId::I1, &[])?;
+    builder.call(Intrinsic::CoroEnd, &[], TypeId::VOID, call.args)?;
+    Some(builder.binary_with_int(Opcode::Xor, is_in_ramp, 1))
 }

@@ -48,7 +48,11 @@ impl SplitName {
             (name, &[][..])
         };
         let mut places = Vec::new();
-        while places.len() < suffixes.len() {
+        // The last word of `llvm.nvvm.neg.bf16` is no suffix.
+        let is_whole = module
+            .intrinsic_of(id)
+            .is_some_and(|intrinsic| intrinsic.name().as_bytes() == name);
+        while !is_whole && places.len() < suffixes.len() {
             // Several types may have the same suffix, so this prefers one that is not taken yet.
             let matching = (0..suffixes.len()).filter(|&place| base.ends_with(&suffixes[place]));
             let Some(place) = matching.min_by_key(|place| places.contains(place)) else {

@@ -1,61 +1,15 @@
-//! NVVM's intrinsics that became instructions or took another name, and new ones that are one line of PTX.
+//! NVVM's intrinsics that became instructions or took another name, and new ones that are one instruction of PTX.
 
 use super::calls::IntrinsicCall;
 use super::floats;
 use crate::dialect::builder::{Builder, int32};
+use crate::dialect::rewrites::ptx::as_assembly;
 use crate::ir::{
     AddrSpace, Atomic, AtomicOperation, IntPredicate, Opcode, Operand, Ordering, Primitive, Qualifiers, SyncScope,
     TypeId, Value, View,
 };
 use crate::llvm::MetadataKind;
 use crate::llvm::intrinsics::Intrinsic::{self, *};
-
-/// One instruction of PTX, as inline assembly.
-struct Assembly {
-    text: &'static str,
-    constraints: &'static str,
-}
-
-#[rustfmt::skip]
-fn assembly(intrinsic: Intrinsic) -> Option<Assembly> {
-    Some(match intrinsic {
-        NvvmActivemask => Assembly { text: "activemask.b32 $0;", constraints: "=r" },
-        NvvmNanosleep => Assembly { text: "nanosleep.u32 $0;", constraints: "r" },
-        NvvmExit => Assembly { text: "exit;", constraints: "" },
-        NvvmReadPtxSregGlobaltimer => Assembly { text: "mov.u64 $0, %globaltimer;", constraints: "=l" },
-        NvvmReadPtxSregGlobaltimerLo => Assembly { text: "mov.u32 $0, %globaltimer_lo;", constraints: "=r" },
-        NvvmReadPtxSregDynamicSmemSize => Assembly { text: "mov.u32 $0, %dynamic_smem_size;", constraints: "=r" },
-        NvvmReadPtxSregTotalSmemSize => Assembly { text: "mov.u32 $0, %total_smem_size;", constraints: "=r" },
-        NvvmRcpApproxFtzF => Assembly { text: "rcp.approx.ftz.f32 $0, $1;", constraints: "=f,f" },
-        NvvmRsqrtApproxFtzD => Assembly { text: "rsqrt.approx.ftz.f64 $0, $1;", constraints: "=d,d" },
-        NvvmDivFull => Assembly { text: "div.full.f32 $0, $1, $2;", constraints: "=f,f,f" },
-        NvvmDivFullFtz => Assembly { text: "div.full.ftz.f32 $0, $1, $2;", constraints: "=f,f,f" },
-        NvvmReduxSyncAdd => Assembly { text: "redux.sync.add.s32 $0, $1, $2;", constraints: "=r,r,r" },
-        NvvmReduxSyncMin => Assembly { text: "redux.sync.min.s32 $0, $1, $2;", constraints: "=r,r,r" },
-        NvvmReduxSyncMax => Assembly { text: "redux.sync.max.s32 $0, $1, $2;", constraints: "=r,r,r" },
-        NvvmReduxSyncUmin => Assembly { text: "redux.sync.min.u32 $0, $1, $2;", constraints: "=r,r,r" },
-        NvvmReduxSyncUmax => Assembly { text: "redux.sync.max.u32 $0, $1, $2;", constraints: "=r,r,r" },
-        NvvmReduxSyncAnd => Assembly { text: "redux.sync.and.b32 $0, $1, $2;", constraints: "=r,r,r" },
-        NvvmReduxSyncOr => Assembly { text: "redux.sync.or.b32 $0, $1, $2;", constraints: "=r,r,r" },
-        NvvmReduxSyncXor => Assembly { text: "redux.sync.xor.b32 $0, $1, $2;", constraints: "=r,r,r" },
-        NvvmBarrier => Assembly { text: "bar.sync $0, $1;", constraints: "r,r,~{memory}" },
-        NvvmBarrierCtaArriveAlignedCount => Assembly { text: "bar.arrive $0, $1;", constraints: "r,r,~{memory}" },
-        NvvmBarrierCtaArriveCount => Assembly { text: "barrier.arrive $0, $1;", constraints: "r,r,~{memory}" },
-        NvvmCpAsyncCommitGroup => Assembly { text: "cp.async.commit_group;", constraints: "~{memory}" },
-        NvvmCpAsyncWaitAll => Assembly { text: "cp.async.wait_all;", constraints: "~{memory}" },
-        NvvmCpAsyncWaitGroup => Assembly { text: "cp.async.wait_group $0;", constraints: "n,~{memory}" },
-        NvvmGriddepcontrolWait => Assembly { text: "griddepcontrol.wait;", constraints: "~{memory}" },
-        NvvmGriddepcontrolLaunchDependents => {
-            Assembly { text: "griddepcontrol.launch_dependents;", constraints: "~{memory}" }
-        }
-        _ => return None,
-    })
-}
-
-pub fn as_assembly(builder: &mut Builder, call: &IntrinsicCall) -> Option<Operand> {
-    let Assembly { text, constraints } = assembly(call.intrinsic)?;
-    Some(builder.asm(text, constraints, call.result, call.args))
-}
 
 pub fn expand(builder: &mut Builder, call: &IntrinsicCall) -> Option<Operand> {
     let with_same_arguments = |builder: &mut Builder, older| builder.call(older, &[], call.result, call.args);
@@ -86,7 +40,7 @@ pub fn expand(builder: &mut Builder, call: &IntrinsicCall) -> Option<Operand> {
             with_same_arguments(builder, NvvmEx2ApproxF16x2)
         }
         (NvvmEx2ApproxFtz, TypeId::FLOAT) => with_same_arguments(builder, NvvmEx2ApproxFtzF),
-        _ => as_assembly(builder, call),
+        _ => as_assembly(builder, call.intrinsic, call.args, call.result),
     }
 }
 
@@ -161,6 +115,7 @@ fn upgrade_reduction(builder: &mut Builder, newer: Intrinsic, result: TypeId, pr
 
 fn as_atomicrmw(builder: &mut Builder, operation: AtomicOperation, args: &[Operand]) -> Option<Operand> {
     let &[pointer, value] = args else { return None };
+    let pointer = builder.pointer_to(value.value_type(), pointer, None)?;
     let atomic = Atomic {
         operation: Some(operation),
         ..Atomic::new(Ordering::SeqCst, SyncScope::SYSTEM)

@@ -48,6 +48,19 @@ pub fn releases(module: &Module, id: SymbolId) -> Releases {
     )
 }
 
+/// Whether `release` has the intrinsic that `id` declares, but not with its types, which another release has.
+pub fn has_other_types_in(module: &Module, id: SymbolId, intrinsic: Intrinsic, release: u8) -> bool {
+    let fits = |release| {
+        module
+            .match_intrinsic(intrinsic, module.symbols[id].ty, release)
+            .is_ok()
+    };
+    intrinsic.spans().count() > 2
+        && intrinsic.exists_in(release)
+        && !fits(release)
+        && intrinsic.spans().any(|span| fits(span.first))
+}
+
 /// Gives a call the target's name for its intrinsic, and the target's types where those hold the same bits.
 pub fn adapt(builder: &mut Builder, call: &IntrinsicCall) -> Option<()> {
     let (intrinsic, release) = (call.intrinsic, builder.release);

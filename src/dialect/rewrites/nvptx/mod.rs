@@ -4,11 +4,13 @@ pub mod barriers;
 
 use self::barriers::{lower_access, surround};
 use super::atomics::{self, accessed_type};
+use super::intrinsics::calls::replace_calls;
+use super::intrinsics::declarations::declarations_of;
 use crate::dialect::builder::Builder;
 use crate::dialect::conversion::{Conversion, Outcome, Unsupported};
 use crate::ir::{
     AddrSpace, Architecture, Atomic, AtomicOperation, Detail, Flag, FloatPredicate, Inst, InstId, IntPredicate, Layout,
-    Opcode, Operand, Ordering, SyncScope, TypeId, View,
+    Opcode, Operand, Ordering, SyncScope, TypeId, Value, View,
 };
 use crate::llvm::intrinsics::Intrinsic::{self, *};
 
@@ -112,8 +114,8 @@ fn pointer_for_system(builder: &mut Builder, id: InstId, pointer: Operand, ty: T
 }
 
 /// Uses `atom.sys`. An operation that has no intrinsic for that becomes a loop around `cmpxchg`, which gets it later.
-fn update_in_system_scope(builder: &mut Builder, id: InstId, layout: &mut Layout) -> Option<()> {
-    let View::AtomicRmw { pointer, value } = builder.editor.view(id) else {
+pub fn update_in_system_scope(builder: &mut Builder, id: InstId, layout: &mut Layout) -> Option<()> {
+    let View::AtomicRmw { pointer, mut value } = builder.editor.view(id) else {
         return None;
     };
     let (ty, operation) = (value.value_type(), builder.editor.inst(id).atomic()?.operation?);
@@ -121,6 +123,11 @@ fn update_in_system_scope(builder: &mut Builder, id: InstId, layout: &mut Layout
     let intrinsic: Intrinsic = match operation {
         AtomicOperation::Xchg if builder.pools().int_width(ty).is_some() => NvvmAtomicExchGenISys,
         AtomicOperation::Add => NvvmAtomicAddGenISys,
+        AtomicOperation::Sub => {
+            let zero = builder.int(ty, 0);
+            value = builder.binary(Opcode::Sub, zero, value);
+            NvvmAtomicAddGenISys
+        }
         AtomicOperation::FAdd => NvvmAtomicAddGenFSys,
         AtomicOperation::And => NvvmAtomicAndGenISys,
         AtomicOperation::Or => NvvmAtomicOrGenISys,
@@ -188,10 +195,16 @@ fn remainder(builder: &mut Builder, id: InstId) -> Option<Operand> {
     Some(builder.select(is_infinite, left, rest))
 }
 
-/// Before LLVM 17, an `unreachable` gives no PTX. `ptxas` then takes the next block for its successor, and may let threads reach
+/// In libNVVM and before LLVM 17, an `unreachable` gives no PTX. `ptxas` then takes the next block for its successor, and may let threads reach
 /// a barrier there apart.
 pub fn exit_where_unreachable(conversion: &mut Conversion) -> Outcome {
-    if !is_for_llc(conversion) || !conversion.survey.has(Opcode::Unreachable) {
+    const EXITS_SINCE: u8 = 17;
+    if !conversion.is_for_libnvvm && (conversion.release >= EXITS_SINCE || !conversion.may_be_since(EXITS_SINCE)) {
+        return Ok(());
+    }
+    let is_as_written = conversion.is_for_libnvvm && conversion.is_from_libnvvm;
+    if conversion.architecture() != Architecture::Nvptx || is_as_written || !conversion.survey.has(Opcode::Unreachable)
+    {
         return Ok(());
     }
     conversion.edit_each(
@@ -201,4 +214,31 @@ pub fn exit_where_unreachable(conversion: &mut Conversion) -> Outcome {
             Ok(())
         },
     )
+}
+
+/// Before LLVM 19, a rotation of 64 bits does not take its amount modulo 64. The back end would drop a plain `and` as needless.
+pub fn mask_rotations(conversion: &mut Conversion) -> Outcome {
+    if !is_for_llc(conversion) {
+        return Ok(());
+    }
+    let chosen = declarations_of(conversion.module, |intrinsic| matches!(intrinsic, Fshl | Fshr));
+    replace_calls(conversion, &chosen, |builder, call| {
+        let &[
+            high,
+            low,
+            amount @ Operand {
+                value: Value::Local(_), ..
+            },
+        ] = call.args
+        else {
+            return Ok(None);
+        };
+        if builder.pools().int_width(call.result) != Some(64) {
+            return Ok(None);
+        }
+        let masked = builder.for_each_lane(call.result, &[amount], |builder, lanes| {
+            Some(builder.pure_asm("and.b64 $0, $1, 63;", "=l,l", TypeId::I64, lanes))
+        });
+        Ok(masked.and_then(|amount| builder.math(call.intrinsic, &[high, low, amount])))
+    })
 }

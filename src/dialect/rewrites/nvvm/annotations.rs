@@ -8,7 +8,7 @@ use crate::gpu::families::{Family, NVPTX};
 use crate::ir::{Attr, AttrKind, CallingConv, Convention, Field, Module, Pools, SymbolId, TypeId, Value, string};
 use crate::llvm::Releases;
 
-const LIST: &str = "nvvm.annotations";
+pub const LIST: &str = "nvvm.annotations";
 const ATTRIBUTES_SINCE: u8 = 21;
 const GRID_CONSTANT_SINCE: u8 = 22;
 const GRID_CONSTANT: &str = "nvvm.grid_constant";
@@ -199,6 +199,16 @@ fn lower_attributes(module: &mut Module) {
         }
     }
     module.remove_attrs(&changed, is_launch_attribute);
+}
+
+/// libNVVM's older reader knows the bound on a cluster only by its other key, and passes over this one.
+pub fn rename_cluster_bounds(module: &mut Module) {
+    let [old, new] = ["maxclusterrank", "cluster_max_blocks"].map(|key| Value::MetadataString(module.pools.str(key)));
+    for row in Vec::from_iter(module.rows(LIST).iter().filter_map(|row| row.as_node())) {
+        for field in module.nodes[row].fields.iter_mut().filter(|field| field.value == old) {
+            field.value = new;
+        }
+    }
 }
 
 /// Takes what `is_wanted` picks from a function's result and parameters. Returns each with its slot.

@@ -1,13 +1,17 @@
-//! The intrinsics that libNVVM refuses or lacks, though the release that it is built on has them.
+//! The intrinsics that libNVVM lacks or gets wrong, though the release that it is built on has them.
 
-use crate::collections::IndexMap;
+use super::floats::short_instruction;
+use super::{OLDER_READER, bits, wide};
 use crate::dialect::builder::{Builder, NOTHING};
 use crate::dialect::conversion::{Conversion, Outcome, Unsupported};
 use crate::dialect::rewrites::intrinsics::calls::{IntrinsicCall, rewrite_calls};
 use crate::dialect::rewrites::intrinsics::declarations::declared;
-use crate::dialect::rewrites::intrinsics::{changes, floats, forms, integers, nvptx};
-use crate::ir::{Opcode, Operand, SymbolId, Type, TypeId, Value};
+use crate::dialect::rewrites::intrinsics::{self, changes, floats, forms, nvptx};
+use crate::dialect::rewrites::ptx;
+use crate::gpu::roots::is_reserved;
+use crate::ir::{Module, Opcode, Operand, Primitive, SymbolId, Type, TypeId, Value};
 use crate::llvm::intrinsics::Intrinsic::{self, *};
+use crate::llvm::intrinsics::{Namespace, Target};
 
 /// NVVM's intrinsics for one operation.
 #[derive(Clone, Copy)]
@@ -29,71 +33,140 @@ const TO_NEAREST_EVEN: Native = Native {
     double: NvvmRoundD,
 };
 
-enum Replacement {
-    Native(Native),
-    /// The function of libdevice that has the intrinsic's name.
-    Libdevice,
-    /// Other code, if there is any for the call's types.
-    Expand(fn(&mut Builder, &IntrinsicCall) -> Option<Operand>),
-    Impossible,
-}
-
-/// What stands in for `intrinsic`, or nothing if libNVVM takes it as it is. `first` is the type of its first parameter.
-fn replacement(intrinsic: Intrinsic, first: Option<Type>) -> Option<Replacement> {
-    Some(match intrinsic {
-        Fabs => Replacement::Expand(magnitude),
-        Trunc => Replacement::Native(TOWARDS_ZERO),
-        Rint | Nearbyint => Replacement::Native(TO_NEAREST_EVEN),
-        Sin | Cos | Tan | Asin | Acos | Atan | Atan2 | Sinh | Cosh | Tanh => Replacement::Libdevice,
-        Exp | Exp2 | Exp10 | Log | Log2 | Log10 | Pow | Powi => Replacement::Libdevice,
-        Copysign => Replacement::Expand(copy_sign),
-        Round => Replacement::Expand(|builder, call| rounded_away(builder, *call.args.first()?)),
-        Lrint | Llrint | Lround | Llround => Replacement::Expand(rounded_to_integer),
-        Canonicalize | Minimumnum | Maximumnum => Replacement::Expand(floats::expand),
-        Objectsize => Replacement::Expand(unknown_size),
-        Prefetch => Replacement::Expand(|_, _| Some(NOTHING)),
-        Readcyclecounter => {
-            Replacement::Expand(|builder, call| builder.call(NvvmReadPtxSregClock64, &[], call.result, &[]))
-        }
-        Stacksave | Stackrestore => Replacement::Impossible,
-        NvvmBarSync => Replacement::Expand(|builder, call| builder.call(NvvmBarrierN, &[], TypeId::VOID, call.args)),
-        NvvmActivemask | NvvmBarrier | NvvmNanosleep | NvvmReadPtxSregGlobaltimer | NvvmReadPtxSregGlobaltimerLo => {
-            Replacement::Expand(nvptx::as_assembly)
-        }
-        _ if changes::is_wide_match(intrinsic) => {
-            Replacement::Expand(|builder, call| forms::change_mask(builder, call, TypeId::I32))
-        }
-        _ if nvptx::is_address_space_cast(intrinsic) => Replacement::Expand(nvptx::converted_pointer),
-        _ if integers::checked_operation(intrinsic).is_some() && !matches!(first, Some(Type::Int(16 | 32 | 64))) => {
-            Replacement::Expand(widened_overflow)
-        }
-        _ => return None,
-    })
+/// Whether libNVVM compiles the calls of a declaration.
+fn is_kept(module: &Module, release: u8, id: SymbolId, intrinsic: Intrinsic) -> bool {
+    let is_half = |&ty: &TypeId| module.pools[module.pools.scalar_of(ty)] == Type::Primitive(Primitive::Half);
+    let signature = module.signature(module.symbols[id].ty);
+    let is_on_half = signature.is_some_and(|(result, params, _)| is_half(&result) || params.iter().any(is_half));
+    let gives_float = signature.is_some_and(|(result, ..)| module.pools.float_width(result).is_some());
+    match intrinsic {
+        // That type [must go](super::halves).
+        _ if is_on_half && release == OLDER_READER => false,
+        // Their `bfloat` has become an integer.
+        NvvmAtomicAddGenFCta | NvvmAtomicAddGenFSys | NvvmLdgGlobalF | NvvmLduGlobalF if !gives_float => false,
+        // The table tells only of their first type, and they fail for some results.
+        FptosiSat | FptouiSat | Lround | Llround => false,
+        // These need more around them than `scripts/list-nvvm` gives a call.
+        ExperimentalNoaliasScopeDecl | InvariantStart | VaStart | NvvmReflect => true,
+        NvvmLdgGlobalF | NvvmLdgGlobalI | NvvmLdgGlobalP | NvvmTexsurfHandle | NvvmTexsurfHandleInternal => true,
+        _ => ptx::is_in_libnvvm(module, release, intrinsic, module.symbols[id].ty),
+    }
 }
 
 pub fn replace_unsupported(conversion: &mut Conversion) -> Outcome {
-    let module = &*conversion.module;
-    let mut replacements = IndexMap::default();
-    for (id, intrinsic) in declared(module) {
-        let first = module
-            .signature(module.symbols[id].ty)
-            .and_then(|(_, params, _)| params.first());
-        if let Some(replacement) = replacement(intrinsic, first.map(|&ty| module.pools[ty])) {
-            replacements.insert(id, replacement);
-        }
+    /// A replacement may call another intrinsic, as a vector becomes lanes and each lane becomes words.
+    const ROUNDS: usize = 6;
+    for round in 1..=ROUNDS {
+        let (module, release) = (&*conversion.module, conversion.release);
+        let lacking = declared(module).filter(|&(id, intrinsic)| !is_kept(module, release, id, intrinsic));
+        let chosen: Vec<SymbolId> = lacking.map(|(id, _)| id).collect();
+        rewrite_calls(conversion, &chosen, |builder, call| {
+            let value = if round < ROUNDS {
+                replacement(builder, call)
+            } else {
+                None
+            };
+            builder.replace_call(call.id, value.ok_or_else(|| Unsupported::in_libnvvm(call.describe()))?);
+            Ok(true)
+        })?;
     }
-    let chosen: Vec<SymbolId> = replacements.keys().copied().collect();
-    rewrite_calls(conversion, &chosen, |builder, call| {
-        let value = match (&replacements[&call.callee], call.args) {
-            (&Replacement::Native(operation), &[value]) => native(builder, operation, value),
-            (Replacement::Libdevice, args) => floats::library_call(builder, call.intrinsic, args),
-            (Replacement::Expand(expand), _) => expand(builder, call),
-            (Replacement::Native(_) | Replacement::Impossible, _) => None,
-        };
-        builder.replace_call(call.id, value.ok_or_else(|| Unsupported::in_libnvvm(call.describe()))?);
-        Ok(true)
-    })?;
-    Ok(())
+    if conversion.release == OLDER_READER {
+        bits::mask_rotations(conversion)?;
+    }
+    refuse_unknown(conversion)
+}
+
+/// A name that no table has is taken for one of libNVVM's own if it is in NVPTX's namespace. Any other would reach the PTX.
+fn refuse_unknown(conversion: &mut Conversion) -> Outcome {
+    let is_unknown = |module: &Module, callee: Value| {
+        let name = module.callee_name(callee);
+        is_reserved(name)
+            && module.callee_intrinsic(callee).is_none()
+            && module.callee_namespace(callee) != Some(Namespace::Debug)
+            && Target::of_name(name) != Some(Target::Nvvm)
+    };
+    conversion.edit_each(
+        |module, function, inst| function.call(inst).is_some_and(|call| is_unknown(module, call.callee)),
+        |builder, id| {
+            let callee = builder
+                .editor
+                .parts(id)
+                .call()
+                .map_or(Value::Nothing, |call| call.callee);
+            let name = String::from_utf8_lossy(builder.module().callee_name(callee));
+            Err(Unsupported::in_libnvvm(format!("the intrinsic `{name}`")))
+        },
+    )
+}
+
+/// Whether each lane of the result comes from that lane of the arguments, and the only overload is the result's type.
+fn is_lane_by_lane(intrinsic: Intrinsic) -> bool {
+    matches!(
+        intrinsic,
+        Ctpop | Ctlz | Cttz | Bswap | Bitreverse | Fshl | Fshr | Smax | Smin | Umax | Umin | Abs
+    ) || matches!(intrinsic, Sqrt | Floor | Ceil | Fma | Fmuladd | Minnum | Maxnum)
+}
+
+fn replacement(builder: &mut Builder, call: &IntrinsicCall) -> Option<Operand> {
+    let is_short = matches!(
+        builder.format_of(call.result),
+        Some(Primitive::Half | Primitive::Bfloat)
+    );
+    if is_short && matches!(call.intrinsic, Fma | Fmuladd) {
+        return short_instruction(builder, "fma.rn", call.args);
+    }
+    if is_lane_by_lane(call.intrinsic) && builder.pools().lanes(call.result).is_some() {
+        return builder.for_each_lane(call.result, call.args, |builder, lanes| {
+            builder.math(call.intrinsic, lanes)
+        });
+    }
+    match (call.intrinsic, call.args) {
+        (Fabs, _) => magnitude(builder, call),
+        (Trunc, &[value]) => native(builder, TOWARDS_ZERO, value),
+        (Rint | Nearbyint | Roundeven, &[value]) => native(builder, TO_NEAREST_EVEN, value),
+        (Round, &[value]) => rounded_away(builder, value),
+        (Lrint | Llrint | Lround | Llround, _) => rounded_to_integer(builder, call),
+        (Copysign, &[value, signed]) => floats::with_sign_of(builder, value, signed),
+        (Sin | Cos | Exp | Exp2 | Log | Log2 | Log10 | Pow | Powi, args) => {
+            floats::library_call(builder, call.intrinsic, args)
+        }
+        (Fmuladd, args) => builder.math(Fma, args),
+        (Sqrt | Floor | Ceil | Minnum | Maxnum, args) if is_short => {
+            floats::in_float_or_double(builder, args, |builder, lanes| builder.math(call.intrinsic, lanes))
+        }
+        (Ctpop | Ctlz | Cttz | Bswap | Bitreverse, _) => bits::by_words(builder, call),
+        (Fshl | Fshr, _) => bits::funnel_shift(builder, call),
+        (UmulWithOverflow, &[left, _]) if matches!(builder.pools()[left.value_type()], Type::Int(65..=4096)) => {
+            wide::checked_product(builder, call)
+        }
+        (Objectsize, _) => unknown_size(builder, call),
+        (Prefetch | Donothing | Sideeffect, _) => Some(NOTHING),
+        (Expect, &[value, _]) | (LaunderInvariantGroup | StripInvariantGroup, &[value]) => Some(value),
+        // PTX has no such addresses, and zero says that they are not known.
+        (Returnaddress | Frameaddress, _) => Some(Operand::typed(call.result, Value::NULL)),
+        (Readcyclecounter, _) => builder.call(NvvmReadPtxSregClock64, &[], call.result, &[]),
+        (Readsteadycounter, _) => builder.call(NvvmReadPtxSregGlobaltimer, &[], call.result, &[]),
+        (Stacksave, _) => {
+            let top = builder.asm("stacksave.u64 $0;", "=l,~{memory}", TypeId::I64, &[]);
+            Some(builder.cast(Opcode::IntToPtr, top, call.result))
+        }
+        (Stackrestore, &[top]) => {
+            let top = builder.cast(Opcode::PtrToInt, top, TypeId::I64);
+            Some(builder.asm("stackrestore.u64 $0;", "l,~{memory}", TypeId::VOID, &[top]))
+        }
+        (intrinsic, _) if nvptx::is_address_space_cast(intrinsic) => nvptx::converted_pointer(builder, call),
+        (intrinsic, _) if changes::is_wide_match(intrinsic) && has_wide_mask(builder, call) => {
+            forms::change_mask(builder, call, TypeId::I32)
+        }
+        (intrinsic, _) if intrinsic.target() == Some(Target::Nvvm) => {
+            ptx::as_assembly(builder, intrinsic, call.args, call.result).or_else(|| intrinsics::upgrade(builder, call))
+        }
+        _ => intrinsics::expand(builder, call),
+    }
+}
+
+fn has_wide_mask(builder: &mut Builder, call: &IntrinsicCall) -> bool {
+    builder.module().member_type(call.result, 0).unwrap_or(call.result) == TypeId::I64
 }
 
 fn native(builder: &mut Builder, operation: Native, value: Operand) -> Option<Operand> {
@@ -120,11 +193,6 @@ fn magnitude(builder: &mut Builder, call: &IntrinsicCall) -> Option<Operand> {
     }
 }
 
-fn copy_sign(builder: &mut Builder, call: &IntrinsicCall) -> Option<Operand> {
-    let &[value, signed] = call.args else { return None };
-    floats::with_sign_of(builder, value, signed)
-}
-
 fn rounded_to_integer(builder: &mut Builder, call: &IntrinsicCall) -> Option<Operand> {
     let &[value] = call.args else { return None };
     let whole = match call.intrinsic {
@@ -138,16 +206,6 @@ fn rounded_to_integer(builder: &mut Builder, call: &IntrinsicCall) -> Option<Ope
 fn unknown_size(builder: &mut Builder, call: &IntrinsicCall) -> Option<Operand> {
     let wants_least = call.args.get(1)?.value == Value::boolean(true);
     Some(builder.int(call.result, if wants_least { 0 } else { -1 }))
-}
-
-/// libNVVM has no integers of more than 128 bits to widen to.
-fn widened_overflow(builder: &mut Builder, call: &IntrinsicCall) -> Option<Operand> {
-    let width = builder.pools().int_width(call.args.first()?.value_type())?;
-    if width <= 64 {
-        integers::widened_overflow(builder, call)
-    } else {
-        None
-    }
 }
 
 /// The nearest whole number; of two, the one further from zero.

@@ -1,25 +1,40 @@
-//! What NVIDIA's libNVVM 12.9 asks beyond the release of LLVM that it is built on.
+//! What NVIDIA's libNVVM asks beyond the release of LLVM that it is built on, and what it gets wrong.
+//!
+//! It has two readers: one that is built on LLVM 7, and a newer one from `compute_100` on. Each rewrite here holds for both
+//! unless it says otherwise, and for versions 12.9 and 13.5.
 
+pub mod aliases;
 pub mod annotations;
+pub mod assembly;
 pub mod atomics;
+mod bits;
+mod carriers;
+pub mod debug;
+pub mod floats;
+pub mod halves;
 pub mod intrinsics;
+pub mod memory;
+pub mod optimizer;
+pub mod own_intrinsics;
+pub mod signatures;
+pub mod storage;
 pub mod symbols;
+pub mod wide;
 
 pub use self::symbols::ptx_name;
-use super::debug::{list_in, set_list};
-use super::layouts;
-use crate::collections::{HashMap, IndexSet};
+use super::ptx::registers::SHARED;
+use super::{layouts, pointers};
+use crate::dialect::builder::Builder;
 use crate::dialect::conversion::{Conversion, Outcome};
 use crate::gpu::families::{Family, NVPTX, UNSTATED};
+use crate::gpu::libnvvm::{LAYOUT, OLDER_READER};
+use crate::gpu::processor::processor_of;
 use crate::gpu::records::NVVM_VERSION;
-use crate::ir::{AddrSpace, DataLayout, Field, Module, NodeId, Replacements, Triple, TypeId, Value};
+use crate::ir::{AddrSpace, DataLayout, Field, Triple, TypeId, Value, string};
 
 /// Of the IR and of its debug info, each as a major and a minor number.
 const VERSION: [i32; 4] = [2, 0, 3, 1];
-const LAYOUT: &str = "i1:8:8-i8:8:8-i16:16:16-i32:32:32-i64:64:64-i128:128:128-f32:32:32-f64:64:64-v16:16:16-\
-    v32:32:32-v64:64:64-v128:128:128-n16:32:64";
-/// The address spaces of shared, constant and local memory, whose pointers may be short.
-const SHORT_SPACES: [AddrSpace; 3] = [AddrSpace(3), AddrSpace(4), AddrSpace(5)];
+const TENSOR_MEMORY: AddrSpace = AddrSpace(6);
 
 /// libNVVM's newer reader is a snapshot from before the end of LLVM 20, so it has only this release in full.
 const LAST_WHOLE_RELEASE: u8 = 19;
@@ -57,19 +72,40 @@ pub fn convert_layout(conversion: &mut Conversion) -> Outcome {
     } else {
         "e-p:32:32:32"
     });
-    for space in SHORT_SPACES {
-        if module
-            .data_layout()
-            .own_pointer(space)
-            .is_some_and(|own| own.bits == 32 && own.alignments.abi == 4)
-        {
-            text += &format!("-p{}:32:32:32", space.0);
-        }
+    // Pointers to constant and local memory cannot be short. Those to tensor memory always are in version 13.5.
+    let is_short = |space| {
+        let own = module.data_layout().own_pointer(space);
+        own.is_some_and(|own| own.bits == 32 && own.alignments.abi == 4)
+    };
+    if is_short(SHARED) {
+        text += "-p3:32:32:32";
+    }
+    let mut types = conversion.survey.types.keys();
+    let uses_tensor_memory = types.any(|&ty| module.pools.pointer_space(ty) == Some(TENSOR_MEMORY));
+    if uses_tensor_memory && (is_short(TENSOR_MEMORY) || conversion.release != OLDER_READER) {
+        text += "-p6:32:32:32";
     }
     layouts::change_layout(conversion, DataLayout::parse(format!("{text}-{LAYOUT}").as_bytes()))
 }
 
-/// Sets `!nvvmir.version`, and merges the compile units, since libNVVM takes only one.
+/// Whether the function that is being rewritten is for a GPU from `sm_N` on. One that names none is taken to be.
+fn is_for_at_least(builder: &Builder, wanted: u32) -> bool {
+    let module = &*builder.editor.module;
+    let name = string::lossy(processor_of(module, &module.symbols[builder.editor.symbol]));
+    let number = name.trim_matches(|letter: char| !letter.is_ascii_digit());
+    number.parse::<u32>().ok().is_none_or(|own| own >= wanted)
+}
+
+/// Lets a rewrite change the type of a symbol without a cast at each use. A later row makes the pointers typed again.
+fn make_pointers_opaque(conversion: &mut Conversion) -> Outcome {
+    if conversion.module.dialect.has_typed_pointers() {
+        pointers::make_opaque(conversion)?;
+        conversion.survey_again();
+    }
+    Ok(())
+}
+
+/// Sets `!nvvmir.version`, and spells the annotations for the reader.
 pub fn convert_module(conversion: &mut Conversion) -> Outcome {
     let module = &mut *conversion.module;
     let fields = VERSION.map(|number| Field::typed(TypeId::I32, Value::Int(number)));
@@ -80,34 +116,8 @@ pub fn convert_module(conversion: &mut Conversion) -> Outcome {
         .find(|&row| module.fields(row) == fields);
     let version = known.unwrap_or_else(|| module.add_tuple(&fields));
     *module.rows_mut(NVVM_VERSION) = vec![version];
-    merge_units(module);
+    if conversion.release == OLDER_READER {
+        annotations::rename_cluster_bounds(module);
+    }
     Ok(())
-}
-
-/// Makes the first compile unit that has full debug info take over all the others.
-fn merge_units(module: &mut Module) {
-    let units: IndexSet<NodeId> = module
-        .rows(Module::COMPILE_UNITS)
-        .iter()
-        .filter_map(|unit| unit.as_node())
-        .collect();
-    let is_full = |&&unit: &&NodeId| match module.field(Value::Node(unit), "emissionKind") {
-        Some(Value::Word(kind)) => module.pools.is(kind, "FullDebug"),
-        _ => false,
-    };
-    if units.len() < 2 {
-        return;
-    }
-    let kept = units.iter().find(is_full).copied().unwrap_or(units[0]);
-    for list in ["enums", "retainedTypes", "globals", "imports", "macros"] {
-        let members: IndexSet<Field> = units.iter().flat_map(|&unit| list_in(module, unit, list)).collect();
-        set_list(module, kept, list, &Vec::from_iter(members));
-    }
-    let mut replacements = HashMap::default();
-    for &unit in units.iter().filter(|&&unit| unit != kept) {
-        replacements.insert(Value::Node(unit), Value::Node(kept));
-        module.nodes.remove(unit);
-    }
-    module.rewrite(Replacements(&replacements));
-    *module.rows_mut(Module::COMPILE_UNITS) = vec![Value::Node(kept)];
 }

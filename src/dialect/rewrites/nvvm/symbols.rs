@@ -1,14 +1,16 @@
 //! What libNVVM asks of symbols: their names, attributes, sections and linkage.
 
+use super::aliases;
 use crate::dialect::conversion::{Conversion, Outcome, Unsupported};
 use crate::dialect::rewrites::intrinsics::declarations;
 use crate::dialect::rewrites::kernels;
+use crate::dialect::rewrites::ptx::registers::SHARED;
 use crate::gpu;
 use crate::gpu::roots::{CONSTRUCTOR_LISTS, is_reserved};
 use crate::ir::{
-    AddrSpace, Attr, AttrIndex, AttrKind, Keyword, Linkage, Module, Opcode, Property, SymbolId, SymbolKind, Value,
-    string,
+    Attr, AttrIndex, AttrKind, Keyword, Linkage, Module, Opcode, Property, SymbolId, SymbolKind, Value, string,
 };
+use crate::text::spell_type;
 
 /// Attributes of functions that mean nothing on a GPU, and that its verifier refuses.
 const DROPPED: [AttrKind; 16] = [
@@ -32,7 +34,6 @@ const DROPPED: [AttrKind; 16] = [
 const REFUSED: [AttrKind; 2] = [AttrKind::Naked, AttrKind::ReturnsTwice];
 const REFUSED_PROPERTIES: [Property; 3] = [Property::Prefix, Property::Prologue, Property::Gc];
 const ANNOTATIONS: &str = "llvm.global.annotations";
-const SHARED: AddrSpace = AddrSpace(3);
 
 /// A name that PTX takes. Like LLVM's back end, it puts `_$_` for each character that PTX does not.
 pub fn ptx_name(name: &[u8]) -> Vec<u8> {
@@ -51,6 +52,7 @@ pub fn ptx_name(name: &[u8]) -> Vec<u8> {
 pub fn convert(conversion: &mut Conversion) -> Outcome {
     // PTX lets nothing call a kernel.
     kernels::clone_called(conversion);
+    aliases::keep_local_kernels(conversion.module);
     for list in CONSTRUCTOR_LISTS {
         let module = &mut *conversion.module;
         if let Some(id) = module
@@ -92,6 +94,16 @@ fn refuse_unsupported(conversion: &mut Conversion) -> Outcome {
         if let Some(what) = legalize_or_describe(conversion.module, id, conversion.release) {
             return Err(conversion.refusal(Some(id), Unsupported::in_libnvvm(what)));
         }
+    }
+    let pools = &conversion.module.pools;
+    if let Some((&ty, &user)) = conversion
+        .survey
+        .types
+        .iter()
+        .find(|&(&ty, _)| pools.float_width(ty) > Some(64))
+    {
+        let what = format!("the type `{}`", spell_type(conversion.module, ty));
+        return Err(conversion.refusal(user, Unsupported::in_libnvvm(what)));
     }
     const ILLEGAL: [Opcode; 4] = [Opcode::Invoke, Opcode::LandingPad, Opcode::Resume, Opcode::IndirectBr];
     if !ILLEGAL.iter().any(|&opcode| conversion.survey.has(opcode)) {
