@@ -124,6 +124,7 @@ static CHANGES: &[Change] = &[
     Redefined { since: 19, down: nvptx::mask_rotations },
     Redefined { since: 16, down: nvptx::truncate_remainders },
     ForReader(nvptx::exit_where_unreachable),
+    Nvvm(nvvm::stack::update_slots_plainly),
     Nvvm(nvvm::atomics::lower),
     Listed { releases: intrinsics::releases, convert: intrinsics::replace_missing },
     ForReader(unselected::replace_intrinsics),

@@ -12,6 +12,7 @@
 @record = addrspace(1) global %record { i8 7, half 1.0, i24 66051, <4 x i1> <i1 0, i1 1, i1 1, i1 0> }
 @wide = addrspace(1) global i96 u0x30000000200000001
 @widest = addrspace(1) global i200 u0x7000000000000000600000000000000050000000000000004
+@sum = addrspace(1) global double 1.0
 @other.name = internal alias [2 x i24], ptr addrspace(1) @odds
 
 declare void @report(i32, i64)
@@ -67,6 +68,31 @@ define internal i64 @third(ptr byval({ i8, i24, i96 }) %all, ptr %odd) noinline 
   ret i64 %narrow
 }
 
+define {} @empty({} %nothing, [0 x i8] %none, i64 %number) noinline {
+  call void @report(i32 0, i64 %number)
+  ret {} %nothing
+}
+
+define internal i64 @counted(ptr %counter) {
+  %old = atomicrmw add ptr %counter, i64 5 syncscope("device") monotonic
+  %outcome = cmpxchg ptr %counter, i64 6, i64 9 seq_cst seq_cst
+  %new = load i64, ptr %counter
+  ret i64 %new
+}
+
+define i64 @on_an_old_gpu(ptr %sum, half %x) noinline "target-cpu"="sm_52" {
+  %wide = fpext half %x to double
+  %old = atomicrmw fadd ptr %sum, double %wide monotonic
+  %square = call half @llvm.fmuladd.f16(half %x, half %x, half %x), !fpmath !{float 2.5}
+  %same = call half @same(half %square), !fpmath !{float 2.5}
+  %number = fptosi half %same to i64
+  ret i64 %number
+}
+
+define half @same(half %x) noinline {
+  ret half %x
+}
+
 define i64 @lane(<3 x half> %lanes, i32 %index) noinline {
   %lane = extractelement <3 x half> %lanes, i32 %index
   %bits = bitcast half %lane to i16
@@ -120,6 +146,15 @@ define void @main() {
   store { i8, i24, i96 } { i8 1, i24 2, i96 u0x30000000000000000 }, ptr %three
   %third = call i64 @third(ptr byval({ i8, i24, i96 }) %three, ptr %odd)
   call void @report(i32 0, i64 %third) ; gives 0x1000001
+  %nothing = call {} @empty({} zeroinitializer, [0 x i8] zeroinitializer, i64 8) ; gives 0x8
+  %counter = alloca i64
+  store i64 0, ptr %counter
+  %zero = atomicrmw or ptr %counter, i64 1 monotonic
+  %count = call i64 @counted(ptr %counter)
+  call void @report(i32 0, i64 %count) ; gives 0x9
+  %twelve = call i64 @on_an_old_gpu(ptr addrspacecast (ptr addrspace(1) @sum to ptr), half 3.0)
+  call void @report(i32 0, i64 %twelve) ; gives 0xC
+  call void @show(ptr addrspace(1) @sum, i32 0, i64 -1) ; gives 0x4010000000000000
   %lane = call i64 @lane(<3 x half> <half 0.0, half 0.0, half 1.0>, i32 2)
   call void @report(i32 0, i64 %lane) ; gives 0x3C00
 

@@ -349,7 +349,7 @@ fn reads_value_twice(operation: AtomicOperation) -> bool {
 }
 
 /// What an operation writes in place of `old`.
-fn updated(builder: &mut Builder, operation: AtomicOperation, old: Operand, value: Operand) -> Option<Operand> {
+pub fn updated(builder: &mut Builder, operation: AtomicOperation, old: Operand, value: Operand) -> Option<Operand> {
     use AtomicOperation::*;
     Some(match operation {
         Xchg => value,

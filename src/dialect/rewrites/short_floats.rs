@@ -8,6 +8,7 @@ use crate::dialect::substitution::substitute;
 use crate::ir::{
     AttrKind, Constant, Flags, Function, Inst, Mapping, Module, Opcode, Pools, Primitive, Type, TypeId, Value, View,
 };
+use crate::llvm::MetadataKind;
 use crate::llvm::intrinsics::Intrinsic;
 
 fn is_of(format: Primitive, pools: &Pools, ty: TypeId) -> bool {
@@ -40,7 +41,9 @@ pub fn store_as_integers(
                 .result_type(function.view(inst))
                 .and_then(|ty| ty.find(&module.pools));
             result.is_some_and(|ty| is_of(format, &module.pools, ty))
-                && (!inst.flags.is_empty() || inst.opcode == Opcode::AtomicRmw)
+                && (!inst.flags.is_empty()
+                    || !function.attachments(inst).is_empty()
+                    || inst.opcode == Opcode::AtomicRmw)
         },
         |builder, id| {
             let inst = builder.editor.inst(id);
@@ -49,6 +52,7 @@ pub fn store_as_integers(
                 return Err(refusal(format!("this `atomicrmw` on `{word}`")));
             }
             builder.editor.inst_mut(id).flags = inst.flags.except(Flags::FAST_MATH);
+            builder.editor.detach(id, &[MetadataKind::FpMath]);
             Ok(())
         },
     )?;

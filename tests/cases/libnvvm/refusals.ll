@@ -5,6 +5,7 @@
 ; RUN: refuses 'declare void @llvm.x86.sse2.pause()  define void @f() { call void @llvm.x86.sse2.pause()  ret void }' 'llvm.x86.sse2.pause'
 ; RUN: refuses 'define void @f(ptr %p) { call void @llvm.clear_cache(ptr %p, ptr %p)  ret void }' 'llvm.clear_cache'
 ; RUN: refuses 'define void @f(ptr %p) { %c = cmpxchg ptr %p, i128 0, i128 1 monotonic monotonic  ret void }' '`cmpxchg` of 16 bytes'
+; RUN: refuses '@own = thread_local global i32 0' '`thread_local`'
 ; RUN: refuses '@a = global i32 0  @b = alias i32, ptr @a' 'a second visible name for a variable'
 
 ; A type that contains itself is for the verifier to refuse, and must not make the conversion overflow its stack.

@@ -19,7 +19,7 @@ use crate::ir::{
 };
 use crate::llvm::intrinsics::Intrinsic::*;
 
-/// The first GPU that has atomics for the whole system.
+/// The first GPU that has atomics for the whole system, and an atomic sum of doubles.
 const SYSTEM_SCOPE_SINCE: u32 = 60;
 
 /// What the atomics of a module mean.
@@ -143,6 +143,9 @@ fn instruction_for(operation: AtomicOperation, ty: TypeId) -> Option<&'static st
 fn simplify_update(builder: &mut Builder, id: InstId, access: Access, _: Meaning) -> Option<()> {
     use AtomicOperation::*;
     let operation = builder.editor.inst(id).atomic()?.operation?;
+    if operation == FAdd && access.ty == TypeId::DOUBLE && !is_for_at_least(builder, SYSTEM_SCOPE_SINCE) {
+        return atomics::update_in_loop(builder, id, access.size);
+    }
     let is_usual = matches!(operation, Xchg | Add | Sub | And | Or | Xor | Max | Min);
     if instruction_for(operation, access.ty).is_some()
         || is_usual && access.size <= 8 && access.is_whole_integer(builder)
@@ -231,6 +234,9 @@ fn update_in_assembly(
         Some(builder.asm(&(text + ";"), &(constraints + ",~{memory}"), ty, &args))
     };
     let own = builder.pools().pointer_space(pointer.value_type())?;
+    if space_word(own).is_none() {
+        return update_in(builder, NVPTX.generic_space);
+    }
     if own != NVPTX.generic_space || builder.pools().float_width(ty).is_none() {
         return update_in(builder, own);
     }

@@ -4,6 +4,7 @@ use super::OLDER_READER;
 use super::optimizer::forbid_inlining;
 use crate::collections::{HashMap, IndexSet};
 use crate::dialect::conversion::{Conversion, Outcome};
+use crate::dialect::rewrites::debug::directives::DIRECTIVES_ONLY;
 use crate::dialect::rewrites::debug::{list_in, set_field, set_list};
 use crate::ir::{DebugKind, Field, Module, NodeId, Replacements, Value};
 
@@ -74,7 +75,7 @@ fn make_unions_of_variants(conversion: &mut Conversion) {
     }
 }
 
-/// libNVVM takes only one compile unit. So the first that has full debug info takes over all the others.
+/// libNVVM takes only one compile unit. So the first of those that have the most debug info takes over all the others.
 fn merge_units(module: &mut Module) {
     let units: IndexSet<NodeId> = module
         .rows(Module::COMPILE_UNITS)
@@ -84,11 +85,13 @@ fn merge_units(module: &mut Module) {
     if units.len() < 2 {
         return;
     }
-    let kept = units
-        .iter()
-        .find(|&&unit| is_full(module, Value::Node(unit)))
-        .copied()
-        .unwrap_or(units[0]);
+    let by_kind = |kind| {
+        units
+            .iter()
+            .find(|&&unit| has_word(module, Value::Node(unit), "emissionKind", kind))
+    };
+    let kinds = ["FullDebug", DIRECTIVES_ONLY, "LineTablesOnly"];
+    let kept = kinds.into_iter().find_map(by_kind).copied().unwrap_or(units[0]);
     for list in ["enums", "retainedTypes", "globals", "imports", "macros"] {
         let members: IndexSet<Field> = units.iter().flat_map(|&unit| list_in(module, unit, list)).collect();
         set_list(module, kept, list, &Vec::from_iter(members));

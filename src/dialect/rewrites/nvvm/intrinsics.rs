@@ -1,7 +1,7 @@
 //! The intrinsics that libNVVM lacks or gets wrong, though the release that it is built on has them.
 
-use super::floats::short_instruction;
-use super::{OLDER_READER, bits, wide};
+use super::floats::{HALF_ARITHMETIC_SINCE, short_instruction};
+use super::{OLDER_READER, bits, is_for_at_least, wide};
 use crate::dialect::builder::{Builder, NOTHING};
 use crate::dialect::conversion::{Conversion, Outcome, Unsupported};
 use crate::dialect::rewrites::intrinsics::calls::{IntrinsicCall, rewrite_calls};
@@ -113,7 +113,17 @@ fn replacement(builder: &mut Builder, call: &IntrinsicCall) -> Option<Operand> {
         Some(Primitive::Half | Primitive::Bfloat)
     );
     if is_short && matches!(call.intrinsic, Fma | Fmuladd) {
-        return short_instruction(builder, "fma.rn", call.args);
+        if is_for_at_least(builder, HALF_ARITHMETIC_SINCE) {
+            return short_instruction(builder, "fma.rn", call.args);
+        }
+        let doubles = builder.with_scalar(call.result, Type::Primitive(Primitive::Double));
+        let args: Vec<Operand> = call
+            .args
+            .iter()
+            .map(|&arg| builder.cast(Opcode::FpExt, arg, doubles))
+            .collect();
+        let wide = builder.math(Fma, &args)?;
+        return Some(builder.cast(Opcode::FpTrunc, wide, call.result));
     }
     if is_lane_by_lane(call.intrinsic) && builder.pools().lanes(call.result).is_some() {
         return builder.for_each_lane(call.result, call.args, |builder, lanes| {

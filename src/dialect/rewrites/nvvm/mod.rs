@@ -17,6 +17,7 @@ pub mod memory;
 pub mod optimizer;
 pub mod own_intrinsics;
 pub mod signatures;
+pub mod stack;
 pub mod storage;
 pub mod symbols;
 pub mod wide;

@@ -1,7 +1,7 @@
 //! Keeps libNVVM's optimizer from seeing the code that it gets wrong, or does not finish.
 
-use super::OLDER_READER;
 use super::aliases::forward;
+use super::{OLDER_READER, stack};
 use crate::collections::{HashMap, HashSet};
 use crate::dialect::builder::{Builder, boolean};
 use crate::dialect::conversion::{Conversion, Outcome, Unsupported};
@@ -80,22 +80,9 @@ pub fn hide_chosen_slots(conversion: &mut Conversion) -> Outcome {
 
 /// The `select`s between two objects of which one may be a stack slot, if something may be written through them.
 fn risky_selects(function: &Function, is_kernel: bool) -> HashSet<InstId> {
-    const MOST_STEPS: usize = 16;
     let definitions = function.definitions();
-    let object_of = |mut pointer: Value| {
-        for _ in 0..MOST_STEPS {
-            match definitions.of(pointer).map(|id| function.view(&function[id])) {
-                Some(View::GetElementPtr { pointer: base, .. } | View::Cast { value: base, .. }) => {
-                    pointer = base.value
-                }
-                _ => break,
-            }
-        }
-        pointer
-    };
-    // Inlining may make any local a slot, but for a kernel's parameter.
-    let may_be_slot =
-        |object: Value| matches!(object, Value::Local(_)) && !(is_kernel && function.param_position(object).is_some());
+    let object_of = |pointer| stack::object_of(function, &definitions, pointer);
+    let may_be_slot = |object| stack::may_be_slot(function, is_kernel, object);
     let mut risky = HashSet::default();
     for (_, inst) in function.iter() {
         if matches!(

@@ -1,8 +1,8 @@
 //! Makes functions take and give [carriers](super::carriers) in place of the types that libNVVM cannot pass.
 
-use super::carriers::{carrier_of, needs_carrier, unwrap, wrap};
+use super::carriers;
 use super::make_pointers_opaque;
-use crate::dialect::builder::Builder;
+use crate::dialect::builder::{Builder, boolean, undefined};
 use crate::dialect::conversion::{Conversion, Outcome, Unsupported};
 use crate::gpu::families::NVPTX;
 use crate::gpu::roots::is_reserved;
@@ -13,6 +13,42 @@ use crate::ir::{
 
 fn unsupported() -> Unsupported {
     Unsupported::in_libnvvm("a parameter or a result of this type")
+}
+
+/// PTX has no parameter without bytes, so a byte goes in place of `{}` or `[0 x i8]`.
+fn is_empty(module: &Module, ty: TypeId) -> bool {
+    match module.resolved(ty) {
+        Type::Array { len, .. } => len == 0,
+        Type::Struct { fields, .. } => fields.is_empty(),
+        _ => false,
+    }
+}
+
+fn needs_carrier(module: &Module, ty: TypeId) -> bool {
+    is_empty(module, ty) || carriers::needs_carrier(module, ty)
+}
+
+fn carrier_of(module: &mut Module, ty: TypeId) -> TypeId {
+    if is_empty(module, ty) {
+        TypeId::I8
+    } else {
+        carriers::carrier_of(module, ty)
+    }
+}
+
+fn wrap(builder: &mut Builder, value: Operand, extension: Opcode) -> Option<Operand> {
+    if is_empty(builder.editor.module, value.value_type()) {
+        return Some(builder.int(TypeId::I8, 0));
+    }
+    carriers::wrap(builder, value, extension)
+}
+
+/// The value comes from a new instruction.
+fn unwrap(builder: &mut Builder, carried: Operand, ty: TypeId) -> Option<Operand> {
+    if is_empty(builder.editor.module, ty) {
+        return Some(builder.select(boolean(true), undefined(ty), undefined(ty)));
+    }
+    carriers::unwrap(builder, carried, ty)
 }
 
 fn has_carriers(module: &Module, signature: TypeId) -> bool {

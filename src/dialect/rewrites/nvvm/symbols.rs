@@ -133,6 +133,8 @@ fn legalize_or_describe(module: &mut Module, id: SymbolId, release: u8) -> Optio
         .any(|list| list.as_bytes() == module.name_of(id))
     {
         return Some("a list of constructors or destructors".to_owned());
+    } else if symbol.modifiers.thread_local.is_some() {
+        return Some("`thread_local`".to_owned());
     } else if symbol.linkage == Linkage::ExternWeak && release == 7 {
         return Some("`extern_weak`".to_owned());
     }
