@@ -89,6 +89,12 @@ define i64 @on_an_old_gpu(ptr %sum, half %x) noinline "target-cpu"="sm_52" {
   ret i64 %number
 }
 
+define i64 @through_half(i128 %number) noinline {
+  %half = sitofp i128 %number to half
+  %back = fptosi half %half to i64
+  ret i64 %back
+}
+
 define half @same(half %x) noinline {
   ret half %x
 }
@@ -155,6 +161,8 @@ define void @main() {
   %twelve = call i64 @on_an_old_gpu(ptr addrspacecast (ptr addrspace(1) @sum to ptr), half 3.0)
   call void @report(i32 0, i64 %twelve) ; gives 0xC
   call void @show(ptr addrspace(1) @sum, i32 0, i64 -1) ; gives 0x4010000000000000
+  %rounded = call i64 @through_half(i128 4097)
+  call void @report(i32 0, i64 %rounded) ; gives 0x1000
   %lane = call i64 @lane(<3 x half> <half 0.0, half 0.0, half 1.0>, i32 2)
   call void @report(i32 0, i64 %lane) ; gives 0x3C00
 

@@ -187,7 +187,7 @@ pub const ORDINARY: &[Family] = &[
     family("smax umin uadd.sat ssub.sat", WIDE, "TY", BINARY),
     family("sitofp uitofp", &["i1", "i8", "i24", "i32", "i64", "i96", "i128"], "double", "%r = OP TY %a to double"),
     family("sitofp uitofp", &["i16", "i32", "i64", "i128"], "float", "%r = OP TY %a to float"),
-    family("sitofp uitofp", &["i16", "i64", "i128"], "half", "%r = OP TY %a to half"),
+    family("sitofp uitofp", &["i16", "i64"], "half", "%r = OP TY %a to half"),
     family("fptosi.sat fptoui.sat", &["double"], "i96", "%r = call i96 @llvm.OP(TY %a)"),
     family("fptosi.sat fptoui.sat", &["half", "float", "double"], "i128", "%r = call i128 @llvm.OP(TY %a)"),
     family("fadd fsub fmul fdiv", ALL_FLOATS, "TY", "%r = OP TY %a, %b"),

@@ -36,10 +36,10 @@ pub fn forbid_inlining(module: &mut Module, functions: impl Iterator<Item = Symb
     }
 }
 
-/// The older reader of version 12.9 deletes the stores through two `select`s that each choose between an unread stack slot and other memory.
+/// Version 12.9 deletes the stores through two `select`s that each choose between an unread stack slot and other memory.
 /// So such a pointer goes through assembly, after which the slot counts as read.
 pub fn hide_chosen_slots(conversion: &mut Conversion) -> Outcome {
-    if conversion.release != OLDER_READER || !conversion.survey.has(Opcode::Select) {
+    if !conversion.survey.has(Opcode::Select) {
         return Ok(());
     }
     let entries = kernels::find(conversion.module);
