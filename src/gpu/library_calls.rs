@@ -2,9 +2,9 @@
 //!
 //! Which of them a back end really calls depends on the processor, so this names all that it could.
 
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use crate::collections::HashMap;
 use crate::ir::{Opcode, Primitive, Type, string};
 use crate::llvm::intrinsics::{self, Intrinsic, Namespace};
 
@@ -199,7 +199,8 @@ const MATH: [Intrinsic; 35] = {
     ]
 };
 
-static MATH_BY_NAME: LazyLock<HashMap<&[u8], Intrinsic>> = LazyLock::new(|| {
+// A leak checker takes a static hash table for lost memory, which would trouble programs that embed llpost.
+static MATH_BY_NAME: LazyLock<BTreeMap<&[u8], Intrinsic>> = LazyLock::new(|| {
     MATH.into_iter()
         .map(|intrinsic| (intrinsic.short_name().as_bytes(), intrinsic))
         .collect()

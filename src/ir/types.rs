@@ -11,7 +11,7 @@ id!(
 );
 id!(NamedTypeId);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct AddrSpace(pub u32);
 
 impl AddrSpace {

@@ -4,12 +4,12 @@ mod entry;
 #[cfg(test)]
 mod tests;
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use self::entry::Content;
 pub use self::entry::{Alignments, Entry, PointerSpec};
 use super::AddrSpace;
-use crate::collections::HashMap;
 use crate::llvm::Releases;
 use crate::llvm::data_layout::Specifier;
 
@@ -29,12 +29,13 @@ pub struct DataLayout {
     pub alloca_space: AddrSpace,
     /// The address space of the variables that LLVM makes.
     pub globals_space: AddrSpace,
-    named_spaces: HashMap<String, AddrSpace>,
-    pointers: HashMap<AddrSpace, PointerSpec>,
-    /// By the kind of type and its width.
-    types: HashMap<(Specifier, u32), Alignments>,
-    /// The widths that `types` has for integers, in rising order.
-    integer_widths: Vec<u32>,
+    named_spaces: BTreeMap<String, AddrSpace>,
+    pointers: BTreeMap<AddrSpace, PointerSpec>,
+    /// By width, as are the next two.
+    integers: BTreeMap<u32, Alignments>,
+    floats: BTreeMap<u32, Alignments>,
+    vectors: BTreeMap<u32, Alignments>,
+    aggregates: Option<Alignments>,
     first_fault: Option<Malformed>,
 }
 
@@ -65,10 +66,12 @@ impl DataLayout {
             program_space: AddrSpace::DEFAULT,
             alloca_space: AddrSpace::DEFAULT,
             globals_space: AddrSpace::DEFAULT,
-            named_spaces: HashMap::default(),
-            pointers: HashMap::default(),
-            types: HashMap::default(),
-            integer_widths: Vec::new(),
+            named_spaces: BTreeMap::new(),
+            pointers: BTreeMap::new(),
+            integers: BTreeMap::new(),
+            floats: BTreeMap::new(),
+            vectors: BTreeMap::new(),
+            aggregates: None,
             first_fault: None,
         };
         for default in DEFAULT_ENTRIES.split('-') {
@@ -87,7 +90,6 @@ impl DataLayout {
                 layout.entries.push(entry);
             }
         }
-        layout.integer_widths.sort_unstable();
         layout
     }
 
@@ -114,12 +116,16 @@ impl DataLayout {
                     self.refuse(entry, "an earlier entry has the same name");
                 }
             }
-            (_, &Content::Type { bits, alignments }) => {
-                let is_new = self.types.insert((specifier, bits), alignments).is_none();
-                if is_new && specifier == Specifier::Integer {
-                    self.integer_widths.push(bits);
-                }
+            (Specifier::Integer, &Content::Type { bits, alignments }) => {
+                self.integers.insert(bits, alignments);
             }
+            (Specifier::Float, &Content::Type { bits, alignments }) => {
+                self.floats.insert(bits, alignments);
+            }
+            (Specifier::Vector, &Content::Type { bits, alignments }) => {
+                self.vectors.insert(bits, alignments);
+            }
+            (Specifier::Aggregate, &Content::Type { bits: 0, alignments }) => self.aggregates = Some(alignments),
             _ => {}
         }
     }
@@ -194,20 +200,20 @@ impl DataLayout {
 
     /// An integer without an entry is aligned like the next wider one that has one, or else like the widest.
     pub fn integer(&self, bits: u32) -> Alignments {
-        let position = self.integer_widths.partition_point(|&width| width < bits);
-        let nearest = self.integer_widths[position.min(self.integer_widths.len() - 1)];
-        self.types[&(Specifier::Integer, nearest)]
+        let next_wider = self.integers.range(bits..).next();
+        let nearest = next_wider.or_else(|| self.integers.last_key_value());
+        *nearest.expect("the default entries have integers").1
     }
 
     pub fn float(&self, bits: u32) -> Option<Alignments> {
-        self.types.get(&(Specifier::Float, bits)).copied()
+        self.floats.get(&bits).copied()
     }
 
     pub fn vector(&self, bits: u64) -> Option<Alignments> {
-        self.types.get(&(Specifier::Vector, bits.try_into().ok()?)).copied()
+        self.vectors.get(&bits.try_into().ok()?).copied()
     }
 
     pub fn aggregate(&self) -> Alignments {
-        self.types[&(Specifier::Aggregate, 0)]
+        self.aggregates.expect("the default entries have one for aggregates")
     }
 }
