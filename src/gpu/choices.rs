@@ -281,7 +281,8 @@ fn code_object_version(
         .map(|hundreds| hundreds / 100);
     // Releases before 16 ignore the module flag, so the libraries must get what the back end does by itself.
     let own_release = program.modules.iter().filter_map(|module| module.dialect.release).max();
-    let is_old_text = program.modules.iter().all(|module| module.dialect.has_typed_pointers());
+    let is_old_text =
+        !program.modules.is_empty() && program.modules.iter().all(|module| module.dialect.has_typed_pointers());
     let default = match release.or(own_release) {
         Some(..=17) => 4,
         None if is_old_text => 4,
