@@ -88,7 +88,7 @@ fn bad_usage_exits_2() {
     folder.run(&["--no-such-option"]).fails(2, "--no-such-option");
     folder.run(&["app.ll", "broken.ll"]).fails(2, "broken.ll");
     folder.run(&["--threads=0", "app.ll"]).fails(2, "--threads");
-    folder.run(&["link"]).fails(2, "<INPUT>");
+    folder.run(&["link"]).fails(2, "no input");
 }
 
 #[test]

@@ -168,6 +168,7 @@ const DIALECT_PARTS: &[&str] = &[
     "rewrites/images",
     "rewrites/pointers",
     "rewrites/nvvm",
+    "rewrites/math_library",
     "table",
 ];
 

@@ -138,12 +138,9 @@ impl Roots {
     }
 
     /// Whether a row of a used list is that of a kernel that was not chosen.
-    pub fn drops_row(&self, module: &Module, list: &str, row: Value) -> bool {
-        gpu::roots::USED_LISTS.contains(&list)
-            && module
-                .pools
-                .first_symbol(row)
-                .is_some_and(|id| self.unlisted.contains(id))
+    pub fn drops_row(&self, module: &Module, row: Value) -> bool {
+        let member = module.pools.first_symbol(row);
+        member.is_some_and(|id| self.unlisted.contains(id))
     }
 
     fn candidates(&mut self, module: &Module, options: &Options) -> Vec<Candidate> {
@@ -273,8 +270,8 @@ impl Roots {
             let mut rows: Vec<Value> = module.pools.elements(initializer).iter().map(|row| row.value).collect();
             if rows.is_empty() {
                 rows.push(initializer);
-            } else {
-                rows.retain(|&row| !self.drops_row(module, list, row));
+            } else if !gpu::roots::CONSTRUCTOR_LISTS.contains(&list) {
+                rows.retain(|&row| !self.drops_row(module, row));
             }
             // A list that loses all its rows is not needed; LLVM refuses an empty `llvm.used`.
             if !rows.is_empty() {

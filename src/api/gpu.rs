@@ -5,9 +5,11 @@ use std::str::FromStr;
 
 use super::link::link_for_machine;
 use super::{Module, Source};
+use crate::dialect::BackEnd;
 use crate::gpu::choices::{Choices, GpuSwitches, LibraryFile};
 use crate::gpu::families::{Family, UNSTATED};
 use crate::gpu::processor::Processor;
+use crate::link::ChosenGpu;
 use crate::pipeline::for_gpu::{self, OwnNames};
 use crate::{Dialect, Error, ErrorKind, Options, Report, ir};
 
@@ -43,12 +45,14 @@ pub struct Gpu {
     processor: Processor,
     /// The choices that the caller makes.
     pub switches: GpuSwitches,
-    /// The dialect that the result will be [converted](Module::convert) to, if any. Some defaults depend on it.
+    /// The dialect that the result will be [converted](Module::convert) to, if any. Some defaults depend on it, and
+    /// so does the math that is taken from the libraries.
     pub dialect: Option<Dialect>,
 }
 
 impl Gpu {
-    /// The files that clang would link with these modules, in its order.
+    /// The files that clang would link with these modules, in its order, but for those that would only define a constant
+    /// which the modules define.
     ///
     /// # Errors
     /// If the modules were compiled for another GPU, or a switch contradicts them or does not fit the GPU.
@@ -57,7 +61,7 @@ impl Gpu {
     }
 
     /// Links as [`link`](super::link()) does, and makes what comes from `libraries` local, with the program's target and floating-point
-    /// attributes. It then runs `fold-constants`, `inline` and the default pipeline. Undefined symbols are left for
+    /// attributes. It calls their functions for the math that the back end lacks, and then runs `fold-constants`, `inline` and the default pipeline. Undefined symbols are left for
     /// [`Module::require_defined`].
     ///
     /// # Errors
@@ -77,9 +81,13 @@ impl Gpu {
         {
             first.header.triple = Some(ir::Triple::parse(self.processor.triple().as_bytes()));
         }
-        let (Module(mut linked, _), mut report) =
-            link_for_machine(modules, libraries, Some(&choices.machine()), options)?;
-        for_gpu::run(&mut linked, &own_names, &choices, options, &mut report)?;
+        let triple = ir::Triple::parse(self.processor.triple().as_bytes());
+        let gpu = ChosenGpu {
+            machine: choices.machine(),
+            back_end: BackEnd::new(&triple, self.dialect),
+        };
+        let (Module(mut linked, _), mut report) = link_for_machine(modules, libraries, Some(&gpu), options)?;
+        for_gpu::run(&mut linked, &own_names, &choices, gpu.back_end, options, &mut report)?;
         Ok((Module::new(linked), report))
     }
 

@@ -1,7 +1,7 @@
 //! Linking.
 
 use super::{Module, Source};
-use crate::gpu::machine::Machine;
+use crate::link::ChosenGpu;
 use crate::{Error, Options, Report};
 
 /// Links modules, and takes from `libraries` what they need. Of `options`, `keep` can ask a library for more.
@@ -32,7 +32,7 @@ pub fn link(
 pub(super) fn link_for_machine(
     modules: impl IntoIterator<Item = Module>,
     libraries: &[&Source],
-    machine: Option<&Machine>,
+    gpu: Option<&ChosenGpu>,
     options: &Options,
 ) -> Result<(Module, Report), Error> {
     let modules = modules.into_iter().map(|module| module.0).collect();
@@ -40,7 +40,7 @@ pub(super) fn link_for_machine(
     for library in libraries {
         inputs.extend(library.inputs(options)?);
     }
-    let linked = crate::link::link_for_machine(modules, &inputs, machine, options, &mut report)?;
+    let linked = crate::link::link_for_machine(modules, &inputs, gpu, options, &mut report)?;
     Ok((Module::new(linked), report))
 }
 

@@ -7,7 +7,7 @@ use std::{fmt, io};
 use super::Module;
 
 use crate::bitcode::Bytes;
-use crate::load::{File, Input};
+use crate::load::{File, Input, LinkedInput, Role};
 use crate::pipeline::{Runner, read_and_run};
 use crate::reading::read_more;
 use crate::text::{self, Text};
@@ -27,7 +27,7 @@ use crate::{Error, ErrorKind, Options, Pipeline, Report, link, load};
 /// assert_eq!(report.passes[0].to_string(), "dce: 1 function removed");
 /// # Ok::<(), llpost::Error>(())
 /// ```
-pub struct Source<'a>(File<'a>);
+pub struct Source<'a>(pub(super) File<'a>);
 
 impl<'a> Source<'a> {
     /// Takes bytes, borrowed or owned, without copying them. `name` is what messages call them.
@@ -48,7 +48,20 @@ impl<'a> Source<'a> {
         bytes: impl AsRef<[u8]> + Send + Sync + 'a,
         mut open: impl FnMut(&str) -> io::Result<Vec<u8>>,
     ) -> Result<Self, Error> {
-        File::new(name.into(), Bytes::new(bytes), &mut open).map(Self)
+        File::new(name.into(), Bytes::new(bytes), Role::Named, &mut open).map(Self)
+    }
+
+    /// Like [`Source::with_members`], for any file that a build gives to its linker. If [`Options::target`] chooses a target,
+    /// the file may have no device code for it, as a host's object has none, and then adds nothing to a link.
+    ///
+    /// # Errors
+    /// If the bytes are over 2 GiB or are cut off, and if `open` fails.
+    pub fn on_link_line(
+        name: impl Into<String>,
+        bytes: impl AsRef<[u8]> + Send + Sync + 'a,
+        mut open: impl FnMut(&str) -> io::Result<Vec<u8>>,
+    ) -> Result<Self, Error> {
+        File::new(name.into(), Bytes::new(bytes), Role::OnLinkLine, &mut open).map(Self)
     }
 
     /// Reads to the end of `reader`, and scans a text while it arrives.
@@ -72,7 +85,8 @@ impl<'a> Source<'a> {
     }
 
     pub(crate) fn inputs(&self, options: &Options) -> Result<Vec<&dyn Input>, Error> {
-        Ok(self.0.choose(options)?.inputs)
+        let choice = self.0.choose(options)?;
+        Ok(choice.modules.into_iter().map(|chosen| chosen.input).collect())
     }
 
     /// The processor and features of the target that `options` choose from it, such as `gfx90a:xnack+`. `None` if it has
@@ -111,7 +125,8 @@ impl<'a> Source<'a> {
     }
 
     /// Reads the module and runs `pipeline`. If that starts with `dce`, dead symbols are not read, so a fault in one may
-    /// go unnoticed; an empty pipeline reads everything. Several modules, as in an archive, are read whole and linked.
+    /// go unnoticed; an empty pipeline reads every symbol. Several modules, as in an archive, are linked, and of a function
+    /// that many define only the copy that wins is read.
     ///
     /// # Errors
     /// If the input is not valid, or `options` do not fit it.
@@ -120,10 +135,15 @@ impl<'a> Source<'a> {
         let module = match report.timed("scan", |_| self.inputs(options))?[..] {
             [only] => read_and_run(only, pipeline.passes(), options, &mut report)?,
             ref several => {
-                let parts = several
-                    .iter()
-                    .map(|&input| read_and_run(input, &[], options, &mut report))
-                    .collect::<Result<_, _>>()?;
+                let inputs = several.iter().map(|&input| LinkedInput {
+                    input,
+                    overrides: false,
+                });
+                let inputs: Vec<LinkedInput> = inputs.collect();
+                for input in several {
+                    report.warnings.extend(load::open(*input, options)?);
+                }
+                let parts = report.timed("parse", |report| load::read_for_link(&inputs, options, report))?;
                 let mut linked = link::link_and_report(parts, &[], options, &mut report)?;
                 linked.name.clone_from(&self.0.name);
                 Runner::new(options, &mut report).run(&mut linked, pipeline.passes())?;

@@ -21,8 +21,9 @@ mod walks;
 
 use self::conversion::Conversion;
 pub use self::name::Dialect;
+pub use self::rewrites::math_library::BackEnd;
 pub use self::rewrites::nvvm::ptx_name;
-use self::rewrites::{constants, debug, kernels, nvvm, pointers};
+use self::rewrites::{constants, debug, kernels, math_library, nvvm, pointers};
 use self::survey::Survey;
 use crate::error::{Error, ErrorKind};
 use crate::gpu::libnvvm;
@@ -48,6 +49,25 @@ pub fn convert(module: &mut Module, dialect: Dialect, threads: usize) -> Result<
     let warnings = conversion.finish();
     module.dialect.set_release(dialect.release);
     Ok(warnings)
+}
+
+/// Replaces the math that `back_end` lacks by calls of the library's functions that the module defines.
+pub fn call_math_library(module: &mut Module, back_end: BackEnd, threads: usize) -> Result<(), Error> {
+    // With a dialect, its conversion sees to libdevice's own intrinsics.
+    let has_own_intrinsics = back_end.dialect.is_none() && nvvm::own_intrinsics::of_libdevice(module).is_some();
+    if !back_end.has_work_in(module) && !has_own_intrinsics {
+        return Ok(());
+    }
+    let survey = Survey::of(module, threads);
+    let own = Dialect {
+        release: source_releases(module, &survey).first.min(NEWEST_RELEASE),
+        is_nvvm: false,
+    };
+    let mut conversion = start(module, survey, back_end.dialect.unwrap_or(own), threads);
+    if has_own_intrinsics {
+        nvvm::own_intrinsics::replace_those_of_libdevice(&mut conversion)?;
+    }
+    math_library::call(&mut conversion, back_end)
 }
 
 /// From LLVM 17, a typed pointer in a text is read as `ptr`, so its pointee need not be the right one. A release that has

@@ -44,7 +44,7 @@ enum Change {
     Stricter { since: u8, up: Rewrite },
     /// Like `Stricter`, but the result is only for the releases from `since`.
     Since { since: u8, up: Rewrite },
-    /// Like `Listed`, but `convert` runs for every target, because later rows rely on it.
+    /// Like `Listed`, but `convert` runs for every target. Later rows may rely on it.
     Always {
         releases: fn(&Module, &Survey) -> Releases,
         convert: Rewrite,
@@ -126,7 +126,8 @@ static CHANGES: &[Change] = &[
     ForReader(nvptx::exit_where_unreachable),
     Nvvm(nvvm::stack::update_slots_plainly),
     Nvvm(nvvm::atomics::lower),
-    Listed { releases: intrinsics::releases, convert: intrinsics::replace_missing },
+    // A release between two that have an intrinsic may lack it, or some of its types.
+    Always { releases: intrinsics::releases, convert: intrinsics::replace_missing },
     ForReader(unselected::replace_intrinsics),
     ForReader(intrinsics::signatures::refuse_variable_arguments),
     Before { release: 13, down: intrinsics::names::name_structs },

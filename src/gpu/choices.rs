@@ -27,6 +27,8 @@ pub struct GpuSwitches {
     pub wavefront_size: Option<u32>,
     /// The version of AMD's code objects, such as 5.
     pub code_object_version: Option<u32>,
+    /// Whether the link inlines, which it does unless this says no. A debugger can step into what is not inlined.
+    pub inline: Option<bool>,
 }
 
 /// A file of a vendor's device libraries.
@@ -87,6 +89,15 @@ pub const WAVE_64: Control = Control {
 pub const WAVE_64_CONSTANT: &str = "__oclc_wavefrontsize64";
 pub const ISA_CONSTANT: &str = "__oclc_ISA_version";
 pub const ABI_CONSTANT: &str = "__oclc_ABI_version";
+const CONSTANTS: [&str; 7] = [
+    FLUSH.constant,
+    UNSAFE.constant,
+    FINITE.constant,
+    ROUNDED.constant,
+    WAVE_64_CONSTANT,
+    ISA_CONSTANT,
+    ABI_CONSTANT,
+];
 
 /// Every choice, made.
 pub struct Choices<'a> {
@@ -100,6 +111,8 @@ pub struct Choices<'a> {
     pub code_object_version: u32,
     /// The libraries of the program's languages and tools.
     pub runtimes: Vec<&'static str>,
+    /// The constants of the libraries that the program defines itself.
+    own_constants: Vec<&'static str>,
 }
 
 fn refusal(message: String) -> Error {
@@ -155,6 +168,10 @@ impl<'a> Choices<'a> {
                 .filter(|(_, is_used)| *is_used)
                 .map(|(name, _)| name)
                 .collect(),
+            own_constants: CONSTANTS
+                .into_iter()
+                .filter(|name| program.constant(name).is_some())
+                .collect(),
         })
     }
 
@@ -169,7 +186,9 @@ impl<'a> Choices<'a> {
 
     /// The files to link, in clang's order.
     pub fn files(&self) -> Vec<LibraryFile> {
-        (self.processor.vendor.library_files)(self)
+        let mut files = (self.processor.vendor.library_files)(self);
+        files.retain(|file| file.constant.is_none_or(|name| !self.own_constants.contains(&name)));
+        files
     }
 
     /// The answers to `__nvvm_reflect`, as names and values.

@@ -95,7 +95,7 @@ const LAUNCH_ATTRIBUTES: &str = "amdgpu-flat-work-group-size amdgpu-max-work-gro
     nvvm.grid_constant nvvm.kernel kernel omp_target_* CMGenxMain VCSLMSize VCNamedBarrierCount oclrt \
     sycl-work-group-* sycl-max-* sycl-sub-group-size sycl-single-task* sycl-nd-range-kernel sycl-grf-size \
     sycl-register-alloc-mode sycl-entry-point sycl-module-id referenced-indirectly indirectly-callable device-init \
-    device-fini hlsl.shader";
+    device-fini hlsl.shader llpost-source";
 
 fn is_listed(list: &str, name: &[u8]) -> bool {
     list.split(' ')

@@ -35,6 +35,10 @@ pub const OPENMP_RUNTIME: &[&str] = &[
     "__kmpc_parallel_level",
 ];
 
+pub fn is_in_openmp_runtime(name: &[u8]) -> bool {
+    name.starts_with(b"__kmpc_") || name.starts_with(b"omp_")
+}
+
 const PROFILE_RUNTIME: &[&str] = &[
     "__llvm_profile_instrument_gpu",
     "__llvm_profile_instrument_memop",

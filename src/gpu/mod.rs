@@ -19,6 +19,7 @@ pub mod records;
 pub mod reflect;
 pub mod roots;
 pub mod sections;
+pub mod sources;
 pub mod spec_constants;
 pub mod statements;
 pub mod storage;

@@ -23,7 +23,11 @@ impl Processor {
     pub fn parse(text: &str) -> Result<Self, String> {
         let mut parts = text.split(':');
         let name = parts.next().unwrap_or_default();
-        let Some(vendor) = Vendor::of_processor(name) else {
+        // NVIDIA's tools call the PTX for `sm_80` `compute_80`.
+        let name = name
+            .strip_prefix("compute_")
+            .map_or(name.to_owned(), |number| format!("sm_{number}"));
+        let Some(vendor) = Vendor::of_processor(&name) else {
             return Err(format!(
                 "`{text}` is no GPU; name one such as sm_80, gfx90a or gfx90a:xnack-"
             ));
@@ -44,11 +48,7 @@ impl Processor {
                 }
             }
         }
-        Ok(Self {
-            vendor,
-            name: name.to_owned(),
-            features,
-        })
+        Ok(Self { vendor, name, features })
     }
 
     pub fn triple(&self) -> &'static str {

@@ -5,8 +5,10 @@ use crate::ir::{Module, SymbolId};
 pub const USED: &str = "llvm.used";
 pub const COMPILER_USED: &str = "llvm.compiler.used";
 pub const ANNOTATIONS: &str = "llvm.global.annotations";
-/// Lists that a kernel leaves when it is not among the chosen entry points.
+/// LLVM's lists that a kernel leaves when it is not among the chosen entry points.
 pub const USED_LISTS: [&str; 3] = [USED, COMPILER_USED, ANNOTATIONS];
+/// One more such list, of what the host side of a CUDA or HIP unit names. It is local, so a link adds suffixes.
+pub const CLANG_USED: &str = "__clang_gpu_used_external";
 pub const CONSTRUCTOR_LISTS: [&str; 2] = ["llvm.global_ctors", "llvm.global_dtors"];
 
 /// Why a symbol is a root. Where several reasons hold, one that makes it an entry point is given.
@@ -81,10 +83,25 @@ pub fn is_reserved(name: &[u8]) -> bool {
 /// The name of the list that `id` is, if it is one whose members are roots.
 pub fn root_list(module: &Module, id: SymbolId) -> Option<&'static str> {
     module.symbols[id].initializer()?;
+    let name = module.name_of(id);
+    if is_clang_used(name) {
+        return Some(CLANG_USED);
+    }
     USED_LISTS
         .into_iter()
         .chain(CONSTRUCTOR_LISTS)
-        .find(|list| list.as_bytes() == module.name_of(id))
+        .find(|list| list.as_bytes() == name)
+}
+
+pub fn is_clang_used(name: &[u8]) -> bool {
+    name.starts_with(CLANG_USED.as_bytes())
+}
+
+/// The lists that a kernel leaves when it is not among the chosen entry points.
+pub fn used_lists(module: &Module) -> Vec<SymbolId> {
+    let mut lists = module.symbols.ids();
+    lists.retain(|&id| root_list(module, id).is_some_and(|list| !CONSTRUCTOR_LISTS.contains(&list)));
+    lists
 }
 
 pub fn is_openmp_device(module: &Module) -> bool {

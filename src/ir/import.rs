@@ -19,10 +19,10 @@ pub struct Imports {
 }
 
 pub struct OnDemand<'a> {
-    imports: &'a mut Imports,
-    /// The new module's.
+    pub imports: &'a mut Imports,
+    /// The new module's, as are the next ones.
     pub symbols: &'a mut Arena<SymbolId, Symbol, Box<Symbol>>,
-    nodes: &'a mut Arena<NodeId, Node>,
+    pub nodes: &'a mut Arena<NodeId, Node>,
     types: &'a mut Arena<NamedTypeId, NamedType>,
     comdats: &'a mut Arena<ComdatId, Comdat>,
     groups: &'a mut IndexMap<u32, AttrGroup>,

@@ -71,6 +71,8 @@ pub struct Module {
     pub merged: bool,
     /// Whether its definitions win over all others in a link.
     pub overrides: bool,
+    /// The declarations that stand for definitions which were not read, because they lose the link that follows.
+    pub unread_copies: super::IdSet<SymbolId>,
     /// `deplibs = [...]`, which LLVM read, and ignored, until 12.
     pub dependent_libraries: Option<Vec<Str>>,
     pub asm: Vec<ModuleAsm>,

@@ -1,5 +1,6 @@
 //! Copies the parts into the linked module, as the resolution says.
 
+use super::debug_types::SharedNodes;
 use super::flags::Flags;
 use super::layouts::Layouts;
 use super::reconcile::reconcile;
@@ -13,8 +14,8 @@ use crate::dialect::ptx_name;
 use crate::error::Error;
 use crate::gpu::{self, families::Family};
 use crate::ir::{
-    Arena, AttrGroup, Attrs, ComdatId, Copier, IdSet, Imports, Linkage, Module, ModuleAsm, Name, Operand,
-    SelectionKind, Str, Symbol, SymbolId, TypeId, Value, VisitMut,
+    Arena, Attr, AttrGroup, Attrs, ComdatId, Copier, IdSet, Imports, Linkage, Mention, Mentions, Module, ModuleAsm,
+    Name, Operand, SelectionKind, Str, Symbol, SymbolId, TypeId, Value, Visit, VisitMut,
 };
 use crate::report::{Action, Journal};
 use crate::transform;
@@ -59,7 +60,9 @@ pub fn merge(
     merger.map_groups_and_comdats();
     merger.place_symbols(&fixed_names::find(parts, resolution)?);
     merger.map_symbols();
+    merger.share_debug_types();
     merger.copy_symbols();
+    merger.mark_sources();
     merger.join_lists()?;
     merger.remove_unused_optional_symbols();
     Ok(())
@@ -224,6 +227,51 @@ impl<'a> Merger<'a> {
             self.imports[part]
                 .symbols
                 .insert(id, self.linked.pools.pointer_cast(address, self.addresses[part][id]));
+        }
+    }
+
+    /// Copies the metadata ahead of the symbols, if several parts have debug info. Otherwise it is copied as it is met.
+    fn share_debug_types(&mut self) {
+        let has_debug_info = |part: &&LinkInput| !part.module.rows(Module::COMPILE_UNITS).is_empty();
+        if self.parts.iter().filter(has_debug_info).count() < 2 {
+            return;
+        }
+        let mut shared = SharedNodes::default();
+        for (index, LinkInput { module, .. }) in self.parts.iter().enumerate() {
+            let mut roots = Vec::new();
+            let mut mentions = Mentions::new(&module.pools, |mention| {
+                if let Mention::Node(id) = mention {
+                    roots.push(id);
+                }
+            });
+            for unit in module.rows(Module::COMPILE_UNITS) {
+                mentions.value(unit);
+            }
+            for (id, _) in self.places[index].iter() {
+                mentions.symbol(&module.symbols[id]);
+            }
+            self.imports[index].import(module, self.linked, |copier| shared.import(module, roots, copier));
+        }
+    }
+
+    /// Lets `split --by source` tell the kernels of several sources apart.
+    fn mark_sources(&mut self) {
+        let mut kernels = Vec::new();
+        for (LinkInput { module, .. }, places) in self.parts.iter().zip(&self.places) {
+            let Some(source) = module.header.source_filename else {
+                continue;
+            };
+            for id in gpu::sources::unmarked_kernels(module) {
+                kernels.extend(places.get(id).map(|&(place, _)| (place, &module.pools[source])));
+            }
+        }
+        if kernels.iter().all(|(_, source)| *source == kernels[0].1) {
+            return;
+        }
+        for (kernel, source) in kernels {
+            let pools = &mut self.linked.pools;
+            let mark = Attr::String(pools.str(gpu::sources::SOURCE), Some(pools.str(source)));
+            self.linked.add_attr(kernel, mark);
         }
     }
 

@@ -6,6 +6,7 @@
 mod appending;
 mod comdats;
 mod constructors;
+mod debug_types;
 mod equality;
 mod fixed_names;
 mod flags;
@@ -24,7 +25,7 @@ mod undefined;
 pub use undefined::require_defined;
 
 use crate::Options;
-use crate::dialect;
+use crate::dialect::{self, BackEnd};
 use crate::error::{Error, ErrorKind, Location};
 use crate::gpu::machine::Machine;
 use crate::ir::{Module, PointerStyle};
@@ -55,6 +56,12 @@ impl LinkInput {
     }
 }
 
+/// What a link knows if the user has chosen the GPU.
+pub struct ChosenGpu {
+    pub machine: Machine,
+    pub back_end: BackEnd,
+}
+
 /// Links, and times, reports and verifies that like a pass.
 pub fn link_and_report(
     programs: Vec<Module>,
@@ -69,12 +76,12 @@ pub fn link_and_report(
 pub fn link_for_machine(
     programs: Vec<Module>,
     libraries: &[&dyn Input],
-    machine: Option<&Machine>,
+    gpu: Option<&ChosenGpu>,
     options: &Options,
     report: &mut crate::Report,
 ) -> Result<Module, Error> {
     let mut journal = Journal::new("link", options);
-    let linked = report.timed("link", |_| link(programs, libraries, machine, options, &mut journal))?;
+    let linked = report.timed("link", |_| link(programs, libraries, gpu, options, &mut journal))?;
     journal.close(report);
     if options.verify {
         report.timed("verify", |_| {
@@ -87,11 +94,12 @@ pub fn link_for_machine(
 fn link(
     programs: Vec<Module>,
     libraries: &[&dyn Input],
-    machine: Option<&Machine>,
+    gpu: Option<&ChosenGpu>,
     options: &Options,
     journal: &mut Journal,
 ) -> Result<Module, Error> {
-    let needed = libraries::needed_parts(&programs, libraries, options, journal)?;
+    let back_end = gpu.map(|gpu| gpu.back_end);
+    let needed = libraries::needed_parts(&programs, libraries, back_end, options, journal)?;
     let programs = programs.into_iter().map(|module| LinkInput {
         module,
         is_library: false,
@@ -102,7 +110,7 @@ fn link(
             is_library: true,
         }))
         .collect();
-    check_processors(&parts, machine)?;
+    check_processors(&parts, gpu.map(|gpu| &gpu.machine))?;
     let unified = dialect::unify(
         &mut Vec::from_iter(parts.iter_mut().map(|part| &mut part.module)),
         options.threads,

@@ -104,6 +104,11 @@ fn hold_contests(parts: &[LinkInput], journal: &mut Journal) -> Result<Resolutio
                 members: Vec::with_capacity(1),
             });
             contest.members.push(member);
+            if part.module.unread_copies.contains(id) {
+                journal.note(Action::Merged, "definition", || {
+                    (part.module.display_symbol(id), String::new())
+                });
+            }
             if contest.winner == member {
                 continue;
             }

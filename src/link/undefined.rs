@@ -6,6 +6,8 @@ use crate::Options;
 use crate::analysis::{Paths, Roots, UseGraph, undefined};
 use crate::error::{Error, ErrorKind};
 use crate::glob::Globs;
+use crate::gpu::later_calls::is_in_openmp_runtime;
+use crate::gpu::roots::is_openmp_device;
 use crate::ir::{Module, SymbolId};
 
 pub fn require_defined(module: &Module, allowed: &[String], options: &Options) -> Result<(), Error> {
@@ -18,6 +20,13 @@ pub fn require_defined(module: &Module, allowed: &[String], options: &Options) -
     );
     let mut missing = undefined(module, &uses.live(&roots));
     missing.retain(|&id| !allowed.is_match(module.name_of(id)));
+    if !missing.is_empty() && is_openmp_device(module) {
+        // The runtime's paths for faults and for debugging need a C library, until OpenMP's optimizer removes them.
+        let is_in_runtime = |id: SymbolId| is_in_openmp_runtime(module.name_of(id));
+        let starts = roots.reasons.keys().chain(&roots.pointer_targets).copied();
+        let needed_by_program = uses.reach_by_mentions(starts, is_in_runtime);
+        missing.retain(|id| needed_by_program.binary_search(id).is_ok());
+    }
     if missing.is_empty() {
         return Ok(());
     }

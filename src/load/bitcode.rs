@@ -8,7 +8,7 @@ use crate::collections::HashMap;
 use crate::error::Error;
 use crate::gpu::marks::{Attributes, Header, Kind};
 use crate::gpu::{self, conventions, ties};
-use crate::ir::{DebugDetail, Depth, Id, Linkage, Module, SymbolId};
+use crate::ir::{DebugDetail, Depth, Id, Linkage, Module, SymbolId, Triple};
 use crate::passes::dce::{Category, Census};
 use crate::verify;
 use crate::warning::Warning;
@@ -28,6 +28,10 @@ impl Input for Bitcode<'_> {
 
     fn is_empty(&self) -> bool {
         false
+    }
+
+    fn triple(&self) -> Triple {
+        index_of(self).triple().clone()
     }
 
     fn entries(&self) -> Vec<Entry> {

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use crate::collections::HashMap;
 use crate::error::Error;
 use crate::gpu::marks::Header;
-use crate::ir::{DebugDetail, Depth, Id, Linkage, Module, SymbolId};
+use crate::ir::{DebugDetail, Depth, Id, Linkage, Module, SymbolId, Triple};
 use crate::passes::dce::{Category, Census};
 use crate::warning::Warning;
 
@@ -22,6 +22,9 @@ pub trait Input: Send + Sync {
 
     /// Whether it holds nothing at all.
     fn is_empty(&self) -> bool;
+
+    /// Empty if it states none, or if its header has a fault.
+    fn triple(&self) -> Triple;
 
     fn entries(&self) -> Vec<Entry>;
 

@@ -174,7 +174,8 @@ fn possible_roots(input: &dyn Input, entries: &[Entry], keep: &Globs, context: C
     let mut possible = Vec::new();
     input.headers(entries, &mut |entry, header| {
         // An alias may be a kernel's, and a list is one whatever its linkage.
-        if header.kind == Kind::Alias || gpu::roots::is_reserved(&header.name) || header.mark(context).is_some() {
+        let is_list = gpu::roots::is_reserved(&header.name) || gpu::roots::is_clang_used(&header.name);
+        if header.kind == Kind::Alias || is_list || header.mark(context).is_some() {
             possible.push(entry);
         }
     });

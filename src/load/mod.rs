@@ -1,8 +1,10 @@
 //! Reads an input of any format: all of it, or only the symbols that are live.
 
+mod archives;
 mod around;
 mod bitcode;
 mod catalog;
+mod copies;
 mod embedded;
 mod extract;
 mod file;
@@ -13,10 +15,12 @@ mod text;
 mod text_headers;
 mod text_users;
 
+pub use self::archives::take_members;
 pub use self::around::read_around;
 pub use self::catalog::by_section;
+pub use self::copies::{LinkedInput, read_for_link};
 pub use self::extract::{matching, read_excerpt};
-pub use self::file::{File, is_packed};
+pub use self::file::{Chosen, File, Role, is_packed};
 pub use self::input::{Entry, Input, PartialModule, Selection};
 pub use self::live::{LivePart, read_live, read_marked_and_variables};
 use crate::error::Error;

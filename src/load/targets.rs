@@ -26,8 +26,34 @@ pub fn choose(file: &str, all: &IndexSet<&OffloadTarget>, wanted: Option<&str>) 
         .about("target"))
 }
 
+/// Whether `wanted` stands for any of the targets.
+pub fn has_any(all: &IndexSet<&OffloadTarget>, wanted: &str) -> bool {
+    !meant_by(wanted, all).is_empty()
+}
+
+/// Of the targets for other processors whose code runs on the GPU `wanted`, the one that is nearest to it.
+pub fn nearest_that_runs(all: &IndexSet<&OffloadTarget>, wanted: &str) -> Option<OffloadTarget> {
+    let gpu = Processor::parse(wanted).ok()?;
+    let runs_code_for = |processor: &str, stated: &str| (gpu.vendor.runs_code_for)(processor, stated.as_bytes());
+    let mut nearest: Option<OffloadTarget> = None;
+    for target in all {
+        let other = Processor {
+            name: target.processor.clone(),
+            ..gpu.clone()
+        };
+        let request = OffloadTarget::of_image(gpu.triple(), &other.to_string());
+        let is_nearer = |earlier: &OffloadTarget| runs_code_for(&target.processor, &earlier.processor);
+        if target.serves(&request) && runs_code_for(&gpu.name, &other.name) && nearest.as_ref().is_none_or(is_nearer) {
+            nearest = Some(target.with_id(&other.to_string()));
+        }
+    }
+    nearest
+}
+
 /// Each target that `wanted` may mean, by the first rule that gives any.
 fn meant_by(wanted: &str, all: &IndexSet<&OffloadTarget>) -> Vec<OffloadTarget> {
+    // A GPU may have several names.
+    let wanted = &Processor::parse(wanted).map_or(wanted.to_owned(), |gpu| gpu.to_string());
     // A whole target id may set features that the code leaves open.
     let (head, features) = wanted.split_at(wanted.find(':').unwrap_or(wanted.len()));
     let is_id = !head.is_empty() && features.split(':').skip(1).all(|feature| feature.ends_with(['+', '-']));

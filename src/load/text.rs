@@ -7,7 +7,7 @@ use super::text_headers::{HeaderReader, associates};
 use crate::collections::HashMap;
 use crate::error::Error;
 use crate::gpu::{self, marks::Header};
-use crate::ir::{DebugDetail, Depth, Linkage, Module};
+use crate::ir::{DebugDetail, Depth, Linkage, Module, Triple};
 use crate::passes::dce::{Category, Census};
 use crate::text::{ItemKind, Selector, Text};
 use crate::verify;
@@ -25,6 +25,14 @@ impl Input for Text<'_> {
 
     fn is_empty(&self) -> bool {
         self.outline().items.is_empty()
+    }
+
+    fn triple(&self) -> Triple {
+        let mut selection = self.select(1);
+        selection.close_with(&mut |_| Depth::Header);
+        selection
+            .read()
+            .map_or(Triple::EMPTY, |part| part.module.triple().clone())
     }
 
     fn entries(&self) -> Vec<Entry> {

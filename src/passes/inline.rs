@@ -4,7 +4,7 @@
 
 use crate::Options;
 use crate::error::Error;
-use crate::gpu::{inlining, sycl};
+use crate::gpu::{inlining, later_calls, roots, sycl};
 use crate::ir::{AttrIndex, AttrKind, Module, Symbol};
 use crate::report::Journal;
 use crate::transform::{InlineCandidate, inline};
@@ -15,7 +15,18 @@ const SMALL: usize = 500;
 const MOST_GROWTH: usize = 100_000;
 
 pub fn run(module: &mut Module, options: &Options, journal: &mut Journal) -> Result<bool, Error> {
-    inline(module, options, journal, wants)
+    let is_openmp = roots::is_openmp_device(module);
+    inline(
+        module,
+        options,
+        journal,
+        if is_openmp { wants_in_openmp } else { wants },
+    )
+}
+
+/// OpenMP's optimizer runs after the link, and knows kernels and parallel regions by their calls of the runtime.
+fn wants_in_openmp(module: &Module, site: &InlineCandidate) -> bool {
+    !later_calls::is_in_openmp_runtime(module.name_of(site.callee)) && wants(module, site)
 }
 
 fn wants(module: &Module, site: &InlineCandidate) -> bool {

@@ -2,13 +2,12 @@
 //!
 //! It always merges equal nodes. It never merges a `distinct` one, and never touches a list that it does not know.
 
-use hashbrown::HashTable;
-use hashbrown::hash_table::Entry;
-
-use crate::collections::{HashMap, HashSet, IndexSet, hash_of, widened};
+use crate::collections::{HashMap, HashSet, IndexSet};
 use crate::error::Error;
 use crate::gpu::records;
-use crate::ir::{Copier, Field, IdSet, Mention, Mentions, Module, Node, NodeId, Replacements, Value, Visit, VisitMut};
+use crate::ir::{
+    Copier, Field, IdSet, Mention, Mentions, Module, NodeId, NodeTable, Replacements, Value, Visit, VisitMut,
+};
 use crate::report::{Action, Journal};
 use crate::{Options, VersionPolicy};
 
@@ -104,7 +103,11 @@ fn united_names(module: &Module, rows: &[Value]) -> Option<Vec<Field>> {
 fn merge_equal_nodes(module: &mut Module) -> usize {
     // What LLVM has printed has no two equal nodes, and one look shows it.
     let mut table = NodeTable::with_capacity(module.nodes.bound());
-    if module.nodes.iter().all(|(id, _)| table.find_or_add(module, id) == id) {
+    if module
+        .nodes
+        .iter()
+        .all(|(id, node)| table.find_or_add(&module.nodes, node, id) == id)
+    {
         return 0;
     }
     let mut total = 0;
@@ -113,7 +116,7 @@ fn merge_equal_nodes(module: &mut Module) -> usize {
         let (mut merged, mut table) = (HashMap::default(), NodeTable::with_capacity(module.nodes.bound()));
         for id in post_order(module) {
             Copier::within(&mut module.pools, Replacements(&merged)).node(&mut module.nodes[id]);
-            let equal = table.find_or_add(module, id);
+            let equal = table.find_or_add(&module.nodes, &module.nodes[id], id);
             if equal != id {
                 merged.insert(Value::Node(id), Value::Node(equal));
                 module.nodes.remove(id);
@@ -124,31 +127,6 @@ fn merge_equal_nodes(module: &mut Module) -> usize {
         }
         total += merged.len();
         module.rewrite(Replacements(&merged));
-    }
-}
-
-/// Nodes by their content.
-struct NodeTable(HashTable<(NodeId, u32)>);
-
-impl NodeTable {
-    fn with_capacity(nodes: usize) -> Self {
-        Self(HashTable::with_capacity(nodes))
-    }
-
-    /// An equal node that was added before, or else `id`.
-    fn find_or_add(&mut self, module: &Module, id: NodeId) -> NodeId {
-        let node @ Node { kind, fields, .. } = &module.nodes[id];
-        if node.has_identity(id) {
-            return id;
-        }
-        let hash = hash_of((kind, fields)) as u32;
-        let is_equal = |&(other, other_hash): &(NodeId, u32)| {
-            other_hash == hash && module.nodes[other].kind == *kind && module.nodes[other].fields == *fields
-        };
-        match self.0.entry(widened(hash), is_equal, |entry| widened(entry.1)) {
-            Entry::Occupied(equal) => equal.get().0,
-            Entry::Vacant(free) => free.insert((id, hash)).get().0,
-        }
     }
 }
 

@@ -3,6 +3,7 @@
 use super::{Pass, Pipeline, Runner};
 use crate::analysis::UseGraph;
 use crate::collections::HashSet;
+use crate::dialect::{self, BackEnd};
 use crate::error::Error;
 use crate::gpu::choices::Choices;
 use crate::ir::{IdSet, Linkage, Module, SymbolId};
@@ -55,6 +56,7 @@ pub fn run(
     module: &mut Module,
     own_names: &OwnNames,
     choices: &Choices,
+    back_end: BackEnd,
     options: &Options,
     report: &mut Report,
 ) -> Result<(), Error> {
@@ -63,6 +65,7 @@ pub fn run(
     options.definitions.splice(..0, choices.reflect_keys());
     let mut runner = Runner::new(&options, report);
     runner.step(module, Pass::Internalize, |module, journal| {
+        dialect::call_math_library(module, back_end, options.threads)?;
         let uses = UseGraph::new(module);
         let library = own_names.others(module, &uses);
         retarget(module, choices, &library);
@@ -70,9 +73,12 @@ pub fn run(
         Ok(true)
     })?;
     // Folding first shows the inliner the true sizes, and which calls are left.
-    runner.run(module, &[Pass::FoldConstants, Pass::Dce, Pass::Inline])?;
-    runner.step(module, Pass::FoldConstants, |module, journal| {
-        Ok(fold_constants::run_again(module, &options, journal))
-    })?;
+    runner.run(module, &[Pass::FoldConstants, Pass::Dce])?;
+    if choices.switches.inline != Some(false) {
+        runner.run(module, &[Pass::Inline])?;
+        runner.step(module, Pass::FoldConstants, |module, journal| {
+            Ok(fold_constants::run_again(module, &options, journal))
+        })?;
+    }
     runner.run(module, Pipeline::default().passes())
 }

@@ -80,9 +80,9 @@ impl<'a> Extractor<'a> {
                 .iter()
                 .map(|(name, list)| index_rows((*name, list)))
                 .collect(),
-            used: gpu::roots::USED_LISTS
-                .iter()
-                .filter_map(|list| index_list(module.find_symbol(list)?))
+            used: gpu::roots::used_lists(module)
+                .into_iter()
+                .filter_map(index_list)
                 .filter(|(_, index)| !index.by_symbol.is_empty())
                 .collect(),
             units: Units::new(module),
@@ -186,6 +186,7 @@ impl<'a> Extractor<'a> {
                 image.make_declaration(place);
             }
         }
+        transform::retype_listed_lists(&mut image);
         self.units.complete(from, symbols, &mut imports, &mut image);
         image.groups.sort_unstable_keys();
         // Metadata may name symbols that are not here, and is repaired as if they had been removed.

@@ -8,7 +8,7 @@ use crate::analysis::{Aliases, Roots};
 use crate::collections::{HashMap, HashSet, IndexSet};
 use crate::error::{Error, ErrorKind};
 use crate::gpu::roots::RootReason;
-use crate::gpu::sycl;
+use crate::gpu::{sources, sycl};
 use crate::ir::{Module, SymbolId};
 
 /// The kernels of one image, with their exported aliases.
@@ -45,10 +45,7 @@ pub fn as_asked(module: &Module, roots: &Roots, how: &SplitOptions) -> Vec<Group
         let symbol = &module.symbols[kernel];
         let (key, identity) = match how.by {
             SplitBy::Kernel => (module.display_symbol(kernel).into_bytes(), Some(kernel)),
-            SplitBy::Source => (
-                module.string_attr(symbol, sycl::MODULE_ID).unwrap_or_default().to_vec(),
-                None,
-            ),
+            SplitBy::Source => (sources::of(module, symbol).to_vec(), None),
             SplitBy::None => (Vec::new(), None),
         };
         let is_simd = how.esimd && sycl::is_explicit_simd(module, symbol);

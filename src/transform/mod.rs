@@ -17,7 +17,7 @@ pub use excerpt::Excerpt;
 pub use fold::Folder;
 pub use inline::{InlineCandidate, inline};
 pub use kernels::clone_called_kernels;
-pub use lists::{retain_rows, set_rows};
+pub use lists::{retain_rows, retain_rows_of, retype_listed_lists, set_rows};
 pub use promote::Promoter;
 pub use retarget::retarget;
 pub use sweep::sweep;

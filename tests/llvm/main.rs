@@ -23,6 +23,7 @@ mod offload;
 mod operations;
 mod programs;
 mod ptx;
+mod recipes;
 mod stress;
 mod sweep;
 mod tools;

@@ -358,6 +358,9 @@ struct LlpostError *llpost_gpu_set_wavefront_size(struct LlpostGpu *gpu, uint32_
 // Sets the version of AMD's code objects, such as 5.
 struct LlpostError *llpost_gpu_set_code_object_version(struct LlpostGpu *gpu, uint32_t version);
 
+// Says whether the link inlines, which it does by default.
+struct LlpostError *llpost_gpu_set_inline(struct LlpostGpu *gpu, bool value);
+
 // Names the dialect that the result will be converted to, such as `llvm-15`. Some defaults depend on it.
 struct LlpostError *llpost_gpu_set_dialect(struct LlpostGpu *gpu, LlpostText dialect);
 

@@ -85,6 +85,12 @@ pub extern "C" fn llpost_gpu_set_code_object_version(gpu: Option<&mut Gpu>, vers
     set(gpu, |switches| switches.code_object_version = Some(version))
 }
 
+/// Says whether the link inlines, which it does by default.
+#[unsafe(no_mangle)]
+pub extern "C" fn llpost_gpu_set_inline(gpu: Option<&mut Gpu>, value: bool) -> *mut Error {
+    set(gpu, |switches| switches.inline = Some(value))
+}
+
 /// Names the dialect that the result will be converted to, such as `llvm-15`. Some defaults depend on it.
 #[unsafe(no_mangle)]
 pub extern "C" fn llpost_gpu_set_dialect(gpu: Option<&mut Gpu>, dialect: Text) -> *mut Error {

@@ -19,7 +19,7 @@ impl Gpu {
     #[new]
     #[pyo3(signature = (
         name, *, flush_denormals = None, finite_math = None, unsafe_math = None, correctly_rounded_divide_sqrt = None,
-        wavefront_size = None, code_object_version = None, dialect = None
+        wavefront_size = None, code_object_version = None, dialect = None, inline = None
     ))]
     #[expect(clippy::too_many_arguments, reason = "each is a keyword in Python")]
     fn new(
@@ -31,6 +31,7 @@ impl Gpu {
         wavefront_size: Option<u32>,
         code_object_version: Option<u32>,
         dialect: Option<&str>,
+        inline: Option<bool>,
     ) -> PyResult<Self> {
         let mut gpu: llpost::Gpu = name.parse().map_err(exception)?;
         gpu.switches.flush_denormals = flush_denormals;
@@ -39,6 +40,7 @@ impl Gpu {
         gpu.switches.correctly_rounded_divide_sqrt = correctly_rounded_divide_sqrt;
         gpu.switches.wavefront_size = wavefront_size;
         gpu.switches.code_object_version = code_object_version;
+        gpu.switches.inline = inline;
         gpu.dialect = dialect.map(str::parse).transpose().map_err(exception)?;
         Ok(Self(gpu))
     }

@@ -6,11 +6,13 @@ use std::str::FromStr;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueHint};
-use llpost::{Options, Pass, Pipeline, SpecConstantMode, VersionPolicy};
+use llpost::{Dialect, Options, Pass, Pipeline, SpecConstantMode, VersionPolicy};
 
 use crate::bitcode::Disassembler;
 use crate::commands::{diff::Diff, extract::Extract, install_shims::InstallShims, link::Link, split::Split};
 use crate::console::Failure;
+use crate::line::{Line, Setting};
+use crate::progress::Progress;
 use crate::query::{graph::Graph, size::SizeArgs, symbols::Symbols, why::Why};
 use crate::writing::Writing;
 
@@ -212,6 +214,21 @@ impl RootOptions {
 }
 
 impl Job {
+    pub fn setting<'a>(&'a self, dialect: Option<Dialect>, progress: &'a Progress) -> Setting<'a> {
+        Setting {
+            reading: &self.reading,
+            dialect,
+            is_verbose: self.verbose,
+            progress,
+        }
+    }
+
+    /// The options for linking `line`, and then running `passes`.
+    pub fn options_for_line(&self, line: &Line, passes: &Pipeline) -> Result<Options, Failure> {
+        let folding = line.has_gpu().then_some(Pass::FoldConstants);
+        self.options(&Pipeline::new(passes.passes().iter().copied().chain(folding)))
+    }
+
     /// The options for running `passes`.
     pub fn options(&self, passes: &Pipeline) -> Result<Options, Failure> {
         // The result would compute with other values than the user gave.

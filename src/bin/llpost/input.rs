@@ -13,6 +13,19 @@ use crate::depfile;
 
 /// Opens a module; no path, or `-`, means standard input.
 pub fn open(path: Option<&Path>, disassembler: &Disassembler) -> Result<Source<'static>, Failure> {
+    open_as(path, disassembler, false)
+}
+
+/// Opens any file that a build gives to its linker.
+pub fn open_on_link_line(path: &Path, disassembler: &Disassembler) -> Result<Source<'static>, Failure> {
+    open_as(Some(path), disassembler, true)
+}
+
+fn open_as(
+    path: Option<&Path>,
+    disassembler: &Disassembler,
+    is_on_link_line: bool,
+) -> Result<Source<'static>, Failure> {
     let path = path.filter(|path| *path != Path::new("-"));
     let shown = path.unwrap_or(Path::new("<stdin>"));
     let failed = |cause: io::Error| Failure::io("read", shown, &cause);
@@ -30,20 +43,25 @@ pub fn open(path: Option<&Path>, disassembler: &Disassembler) -> Result<Source<'
     }
     let is_bitcode = starts_as_bitcode(&head);
     let is_thin_archive = head == b"!<th";
+    let is_regular = file.metadata().is_ok_and(|found| found.is_file());
     widen_pipe(&file);
     let mut whole = io::Cursor::new(head).chain(file);
     if is_bitcode && let Some(program) = disassembler.program() {
         return crate::bitcode::disassemble(program, name, whole);
     }
-    match mapped {
-        _ if is_thin_archive => {
-            let (mut bytes, folder) = (Vec::new(), shown.parent().unwrap_or(Path::new("")));
-            whole.read_to_end(&mut bytes).map_err(failed)?;
-            Ok(Source::with_members(name, bytes, |member| read(&folder.join(member)))?)
-        }
-        Some(mapped) => Ok(Source::new(name, mapped)?),
-        None => Ok(Source::read(name, whole)?),
-    }
+    let folder = shown.parent().unwrap_or(Path::new(""));
+    let open_member = |member: &str| read(&folder.join(member));
+    let mut read_whole = || {
+        let mut bytes = Vec::new();
+        whole.read_to_end(&mut bytes).map(|_| bytes).map_err(failed)
+    };
+    Ok(match mapped {
+        Some(mapped) if is_on_link_line => Source::on_link_line(name, mapped, open_member)?,
+        Some(mapped) => Source::with_members(name, mapped, open_member)?,
+        None if is_on_link_line && is_regular => Source::on_link_line(name, read_whole()?, open_member)?,
+        None if is_thin_archive => Source::with_members(name, read_whole()?, open_member)?,
+        None => Source::read(name, whole)?,
+    })
 }
 
 /// Whether a named file is a pipe, as the shell's `<(command)` is.

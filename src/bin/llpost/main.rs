@@ -9,13 +9,13 @@ mod depfile;
 mod hints;
 mod input;
 mod json;
+mod line;
 mod output;
 mod progress;
 mod query;
 mod spellings;
 mod writing;
 
-use std::path::Path;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -29,13 +29,8 @@ fn main() -> ExitCode {
         Err(failure) => return failure.announce(),
     };
     // A link to this binary under the name of Intel's tool is that command.
-    let command = commands::sycl_post_link::NAME;
-    if arguments
-        .first()
-        .and_then(|program| Path::new(program).file_stem())
-        .is_some_and(|name| name == command)
-    {
-        arguments.insert(1, command.into());
+    if commands::sycl_post_link::shim_path().is_some() {
+        arguments.insert(1, commands::sycl_post_link::NAME.into());
     }
     let cli = match Cli::try_parse_from(&arguments) {
         Ok(cli) => cli,

@@ -1,7 +1,7 @@
 //! The sections of ELF objects.
 
 use object::read::elf::FileHeader;
-use object::{Endianness, Object, ObjectSection, elf};
+use object::{Endianness, Object, ObjectKind, ObjectSection, elf};
 
 use super::{Member, OffloadTarget, Search, bundle, is_container, package};
 use crate::bitcode::{Bytes, is_bitcode};
@@ -10,16 +10,23 @@ use crate::ir::string;
 
 pub const MAGIC: &[u8] = b"\x7FELF";
 
+const HIP_SECTION: &[u8] = b".hip_fatbin";
 const CUDA_SECTION: &[u8] = b".nv_fatbin";
 const RELOCATABLE_CUDA_SECTION: &[u8] = b"__nv_relfatbin";
 /// Where a host's object or module has device code.
-pub const DEVICE_SECTIONS: [&[u8]; 4] = [package::SECTION, b".hip_fatbin", CUDA_SECTION, RELOCATABLE_CUDA_SECTION];
+pub const DEVICE_SECTIONS: [&[u8]; 4] = [package::SECTION, HIP_SECTION, CUDA_SECTION, RELOCATABLE_CUDA_SECTION];
 /// Where an object has its own bitcode.
 const BITCODE_SECTIONS: [&[u8]; 2] = [b".llvmbc", b".llvm.lto"];
 
 fn is_for_gpu(bytes: &[u8]) -> bool {
     let header = elf::FileHeader64::<Endianness>::parse(bytes);
     header.is_ok_and(|header| matches!(header.e_machine(Endianness::Little), elf::EM_AMDGPU | elf::EM_CUDA))
+}
+
+/// Whether the bytes are a shared library of the host.
+pub fn is_shared_library(bytes: &[u8]) -> bool {
+    let file = object::File::parse(bytes);
+    file.is_ok_and(|file| file.kind() == ObjectKind::Dynamic) && !is_for_gpu(bytes)
 }
 
 impl<'a> Search<'a, '_> {
@@ -59,6 +66,10 @@ impl<'a> Search<'a, '_> {
 
     /// A section of `outer` that holds code.
     pub(super) fn section(&mut self, outer: &Member<'a>, name: &[u8], bytes: Bytes<'a>) -> Result<(), Error> {
+        let outer = &Member {
+            is_in_fat_binary: outer.is_in_fat_binary || name == HIP_SECTION || name == CUDA_SECTION,
+            ..outer.clone()
+        };
         if let Some(id) = name.strip_prefix(bundle::MAGIC) {
             self.member(outer.part(OffloadTarget::of_bundle_entry(&string::lossy(id)), bytes))
         } else if name == package::SECTION {

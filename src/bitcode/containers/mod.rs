@@ -10,7 +10,7 @@ mod target;
 use std::fmt::Display;
 use std::io;
 
-pub use self::elf::DEVICE_SECTIONS;
+pub use self::elf::{DEVICE_SECTIONS, is_shared_library};
 pub use self::target::OffloadTarget;
 use super::{Bytes, codes, is_bitcode};
 use crate::error::{Error, ErrorKind, MAX_INPUT_BYTES};
@@ -23,6 +23,10 @@ pub struct Member<'a> {
     pub target: Option<OffloadTarget>,
     /// The members that have the same number are forms of one translation unit.
     pub unit: usize,
+    /// Whether a bundle or a package says that it comes from an offloading language, whose host side may look up its symbols.
+    pub has_host_side: bool,
+    /// Whether it lies in a fat binary, which the runtime loads as it is.
+    pub is_in_fat_binary: bool,
     pub bytes: Bytes<'a>,
 }
 
@@ -52,30 +56,25 @@ pub fn is_container(bytes: &[u8]) -> bool {
     BINARY_MAGICS.iter().any(|magic| bytes.starts_with(magic)) || bundle::is_text(bytes)
 }
 
+/// Whether the bytes are a script of the GNU linker, as `libm.so` is on many systems.
+pub fn is_linker_script(bytes: &[u8]) -> bool {
+    const STARTS: [&str; 5] = ["/*", "INPUT(", "INPUT (", "GROUP(", "GROUP ("];
+    let head = &bytes[..bytes.len().min(1024)];
+    let has = |word: &str| memchr::memmem::find(head, word.as_bytes()).is_some();
+    STARTS.iter().any(|start| head.starts_with(start.as_bytes())) && STARTS[1..].iter().any(|command| has(command))
+}
+
 /// The code in a container, however deep it lies. A damaged member is an error, whatever its target.
 pub fn contents<'a>(name: &str, bytes: Bytes<'a>, open: OpenMember) -> Result<Contents<'a>, Error> {
     let mut search = Search::new(open);
-    search.member(Member {
-        name: name.to_owned(),
-        target: None,
-        unit: 0,
-        bytes,
-    })?;
+    search.member(Member::file(name, bytes))?;
     Ok(search.found)
 }
 
 /// Like [`contents`], for variables of the module `name`, each with its section of [`DEVICE_SECTIONS`].
 pub fn contents_of_variables(name: &str, variables: Vec<(&[u8], Vec<u8>)>) -> Result<Contents<'static>, Error> {
     let open = &mut |_: &str| Err(io::Error::other("the archive lies in a variable"));
-    let (mut search, module) = (
-        Search::new(open),
-        Member {
-            name: name.to_owned(),
-            target: None,
-            unit: 0,
-            bytes: Bytes::new([]),
-        },
-    );
+    let (mut search, module) = (Search::new(open), Member::file(name, Bytes::new([])));
     for (section, bytes) in variables {
         search.section(&module, section, Bytes::new(bytes))?;
     }
@@ -134,6 +133,18 @@ fn is_text_module(bytes: &[u8]) -> bool {
 }
 
 impl<'a> Member<'a> {
+    /// A file that lies in no container.
+    pub fn file(name: &str, bytes: Bytes<'a>) -> Self {
+        Self {
+            name: name.to_owned(),
+            target: None,
+            unit: 0,
+            has_host_side: false,
+            is_in_fat_binary: false,
+            bytes,
+        }
+    }
+
     /// A member inside this one, for the same target.
     fn inner(&self, label: &str, bytes: Bytes<'a>) -> Self {
         let label = label.replace(char::is_control, "?");
@@ -146,6 +157,8 @@ impl<'a> Member<'a> {
             name,
             target: self.target.clone(),
             unit: self.unit,
+            has_host_side: self.has_host_side,
+            is_in_fat_binary: self.is_in_fat_binary,
             bytes,
         }
     }
@@ -155,6 +168,7 @@ impl<'a> Member<'a> {
         let inner = self.inner(&target.name, bytes);
         Self {
             target: Some(target),
+            has_host_side: true,
             ..inner
         }
     }

@@ -13,6 +13,8 @@ const HEADER_BYTES: u64 = 32;
 const ENTRY_BYTES: u64 = 40;
 /// The flag of an entry that has only strings, and no image.
 const OIF_METADATA: u64 = 1;
+/// The offload kind of an image that no offloading language made.
+const OFK_NONE: u64 = 0;
 
 /// What may have put several packages one after another.
 #[derive(Clone, Copy, PartialEq)]
@@ -75,7 +77,10 @@ impl<'a> Search<'a, '_> {
             let Some(image) = package.bytes.part(field(entry + 24, 8)?, field(entry + 32, 8)?) else {
                 return Err(package.damaged(WHAT, format_args!("its image for {} seems cut off", target.name)));
             };
-            self.member(package.part(target, image))?;
+            self.member(Member {
+                has_host_side: field(entry + 2, 2)? != OFK_NONE,
+                ..package.part(target, image)
+            })?;
         }
         Ok(())
     }

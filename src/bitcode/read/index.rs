@@ -56,6 +56,10 @@ pub(super) struct RawComdat {
 }
 
 impl Index {
+    pub fn triple(&self) -> &crate::ir::Triple {
+        self.base.triple()
+    }
+
     pub(super) fn new(bytes: &[u8], place: &Place) -> Fallible<Self> {
         let mut index = Self {
             producer: place.producer.clone(),

@@ -20,6 +20,7 @@ pub mod instructions;
 pub mod intrinsics;
 pub mod kernels;
 pub mod layouts;
+pub mod math_library;
 pub mod nvptx;
 pub mod nvvm;
 mod partial_words;

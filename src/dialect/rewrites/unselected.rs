@@ -17,21 +17,21 @@ use crate::llvm::intrinsics::Intrinsic::{self, *};
 const NEVER: u8 = u8::MAX;
 
 /// The first release whose back end compiles an intrinsic rightly. `float_width` is that of its first argument.
-fn first_selecting(architecture: Architecture, intrinsic: Intrinsic, float_width: Option<u32>) -> u8 {
+pub fn first_selecting(architecture: Architecture, intrinsic: Intrinsic, float_width: Option<u32>) -> u8 {
     let is_double = float_width == Some(64);
     match (architecture, intrinsic) {
         (Amdgpu | Nvptx, Minimum | Maximum | VectorReduceFminimum | VectorReduceFmaximum) => 19,
         (Amdgpu | Nvptx, Roundeven) => 16,
         (Amdgpu | Nvptx, Tan | Asin | Acos | Atan | Atan2 | Sinh | Cosh | Tanh | Modf) => NEVER,
         (Amdgpu, Lround | Llround | Lrint | Llrint) => 20,
-        (Amdgpu, Sin | Cos | Sincos | Exp | Exp2 | Exp10 | Log | Log2 | Log10 | Pow) if is_double => NEVER,
+        (Amdgpu, Sin | Cos | Sincos | Exp | Exp2 | Exp10 | Log | Log2 | Log10 | Pow | Powi) if is_double => NEVER,
         (Nvptx, Round) => 9,
         (Nvptx, Ldexp | Frexp) => 19,
         (Nvptx, Minimumnum | Maximumnum | Canonicalize) => 21,
-        (Nvptx, Exp2) if float_width == Some(32) => 20,
         (Nvptx, Exp2) if is_double => NEVER,
+        (Nvptx, Exp2) => 20,
         (Nvptx, Lround | Llround | Lrint | Llrint | Sin | Cos | Sincos) => NEVER,
-        (Nvptx, Exp | Exp10 | Log | Log2 | Log10 | Pow) => NEVER,
+        (Nvptx, Exp | Exp10 | Log | Log2 | Log10 | Pow | Powi) => NEVER,
         (X86 | Unstated, Minimum | Maximum) => 17,
         // LLVM 20 and 21 select these, but give the wrong operand.
         (X86 | Unstated, Minimumnum | Maximumnum) => 22,
@@ -74,7 +74,7 @@ pub fn replace_intrinsics(conversion: &mut Conversion) -> Outcome {
     Ok(())
 }
 
-fn replacement(builder: &mut Builder, call: &IntrinsicCall) -> Option<Operand> {
+pub fn replacement(builder: &mut Builder, call: &IntrinsicCall) -> Option<Operand> {
     if builder.module().triple().architecture == Nvptx
         && let Some(approximation) = nvptx_approximation(builder, call)
     {
@@ -85,6 +85,13 @@ fn replacement(builder: &mut Builder, call: &IntrinsicCall) -> Option<Operand> {
     }
     match call.intrinsic {
         Sin | Cos | Exp | Exp2 | Log | Log2 | Log10 | Pow => floats::library_call(builder, call.intrinsic, call.args),
+        // A back end multiplies a constant power out.
+        Powi => match call.args {
+            [_, power] if power.ty == Some(TypeId::I32) && power.value.as_local().is_some() => {
+                floats::library_call(builder, Powi, call.args)
+            }
+            _ => None,
+        },
         _ => intrinsics::expand(builder, call),
     }
 }

@@ -2,7 +2,7 @@
 
 use super::amd_processors::{self, AmdVersion};
 use super::other::BASE;
-use super::{Family, ModuleFlag, Vendor};
+use super::{Family, MathFunction, ModuleFlag, Vendor};
 use crate::gpu::choices::{ABI_CONSTANT, Choices, FINITE, FLUSH, ISA_CONSTANT, LibraryFile, ROUNDED, UNSAFE, WAVE_64};
 use crate::gpu::machine::Machine;
 use crate::gpu::processor::{Processor, decide_the_same, features, features_of, has_processor_of, processor_of};
@@ -20,7 +20,7 @@ pub static AMDGPU: Family = Family {
     supplied_functions: &["printf"],
     has_c_runtime: false,
     has_opencl_builtins: true,
-    math_function: |function| format!("__ocml_{}_f{}", function.name, if function.is_float { 32 } else { 64 }),
+    math_function: ocml_name,
     has_ldexp_intrinsic: true,
     ..BASE
 };
@@ -41,6 +41,11 @@ pub static AMD: Vendor = Vendor {
     library_files,
     missing_flag: code_object_flag,
 };
+
+fn ocml_name(function: MathFunction) -> String {
+    let name = if function.name == "powi" { "pown" } else { function.name };
+    format!("__ocml_{name}_f{}", if function.is_float { 32 } else { 64 })
+}
 
 /// The caller must have each feature of the callee, by its own list or by its processor.
 fn has_features_of(module: &Module, caller: &Symbol, callee: &Symbol) -> bool {

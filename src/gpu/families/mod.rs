@@ -9,11 +9,11 @@ mod spir;
 use std::fmt;
 
 pub use self::nvptx::NVPTX;
-pub use self::other::UNSTATED;
+pub use self::other::{OTHER, UNSTATED};
 use super::choices::{Choices, LibraryFile};
 use super::machine::Machine;
 use super::statements::Statements;
-use crate::ir::{AddrSpace, Architecture, CallingConv, Module, Symbol};
+use crate::ir::{AddrSpace, Architecture, CallingConv, Module, Symbol, Triple};
 
 pub struct Family {
     /// It tells the families apart.
@@ -74,12 +74,16 @@ impl MathFunction<'_> {
 
 impl Family {
     pub fn of(module: &Module) -> &'static Self {
-        match module.triple().architecture {
+        Self::of_triple(module.triple())
+    }
+
+    pub fn of_triple(triple: &Triple) -> &'static Self {
+        match triple.architecture {
             Architecture::Unstated => &UNSTATED,
             Architecture::Spir => &spir::SPIR,
             Architecture::Nvptx => &NVPTX,
             Architecture::Amdgpu | Architecture::R600 => &amdgpu::AMDGPU,
-            _ => &other::OTHER,
+            _ => &OTHER,
         }
     }
 

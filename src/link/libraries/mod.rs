@@ -5,6 +5,7 @@ mod search;
 
 use self::search::Search;
 use crate::Options;
+use crate::dialect::BackEnd;
 use crate::error::Error;
 use crate::glob::Globs;
 use crate::ir::{Depth, Id, IdSet, Mention, Mentions, Module, SymbolId, Visit};
@@ -16,6 +17,7 @@ use crate::transform::sweep;
 pub fn needed_parts(
     programs: &[Module],
     libraries: &[&dyn Input],
+    back_end: Option<BackEnd>,
     options: &Options,
     journal: &mut Journal,
 ) -> Result<Vec<Module>, Error> {
@@ -28,7 +30,7 @@ pub fn needed_parts(
             journal.warn(library.read_verified(options.threads)?.1);
         }
     }
-    let mut search = Search::new(programs, libraries, options);
+    let mut search = Search::new(programs, libraries, back_end, options);
     for program in programs {
         search.want_uses_of(program);
     }

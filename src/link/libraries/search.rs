@@ -6,6 +6,7 @@ use std::collections::BTreeSet;
 use super::providers::Providers;
 use crate::analysis::{Needs, Wanted};
 use crate::collections::{HashMap, HashSet};
+use crate::dialect::BackEnd;
 use crate::glob::Globs;
 use crate::gpu::marks::{Context, RUNTIME_KERNELS};
 use crate::gpu::roots::RootReason;
@@ -20,6 +21,8 @@ type LibraryItem = (usize, Entry);
 /// Gathers what the libraries must give.
 pub struct Search<'a> {
     libraries: &'a [&'a dyn Input],
+    /// Known if the user has chosen the GPU.
+    back_end: Option<BackEnd>,
     options: &'a Options,
     providers: Providers<'a>,
     /// What is yet to be selected.
@@ -37,9 +40,15 @@ struct Opened<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(programs: &'a [Module], libraries: &'a [&'a dyn Input], options: &'a Options) -> Self {
+    pub fn new(
+        programs: &'a [Module],
+        libraries: &'a [&'a dyn Input],
+        back_end: Option<BackEnd>,
+        options: &'a Options,
+    ) -> Self {
         Self {
             libraries,
+            back_end,
             options,
             providers: Providers::new(programs, libraries),
             wanted: Vec::new(),
@@ -75,6 +84,13 @@ impl<'a> Search<'a> {
 
     /// Wants what a module needs without mentioning it.
     pub fn want_needs_of(&mut self, module: &Module) {
+        for name in self
+            .back_end
+            .map(|back_end| back_end.wanted_by(module))
+            .unwrap_or_default()
+        {
+            self.want_name(name.as_bytes());
+        }
         let needs = Needs::of(module);
         // A declaration that nothing uses asks for nothing.
         let used = OnceCell::new();

@@ -13,7 +13,7 @@ use crate::error::Error;
 use crate::gpu;
 use crate::ir::{IdSet, Module, SymbolId};
 use crate::report::{Action, Journal};
-use crate::transform::{retain_rows, sweep};
+use crate::transform::{retain_rows_of, retype_listed_lists, sweep};
 
 pub fn run(module: &mut Module, options: &Options, journal: &mut Journal) -> Result<bool, Error> {
     let roots = Roots::find(module, options)?;
@@ -38,8 +38,11 @@ pub fn remove_dead(
     journal: &mut Journal,
 ) -> bool {
     let mut members = 0;
-    for list in gpu::roots::USED_LISTS {
-        members += retain_rows(module, list, |module, row| !roots.drops_row(module, list, row.value));
+    if roots.unlisted.iter().next().is_some() {
+        for list in gpu::roots::used_lists(module) {
+            members += retain_rows_of(module, list, |module, row| !roots.drops_row(module, row.value));
+        }
+        retype_listed_lists(module);
     }
     let rows = sweep(module, live);
     let after = Census::of(module);

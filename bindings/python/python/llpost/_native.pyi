@@ -132,7 +132,7 @@ class Module:
 class Gpu:
     """A GPU to link for, such as "sm_80" or "gfx90a:xnack-".
 
-    A switch that is None is left to the program, or else to clang's default.
+    A switch that is None is left to the program, or else gets the exact variant. `inline=False` inlines nothing.
     """
 
     def __new__(
@@ -146,6 +146,7 @@ class Gpu:
         wavefront_size: int | None = None,
         code_object_version: int | None = None,
         dialect: str | None = None,
+        inline: bool | None = None,
     ) -> Gpu: ...
     @property
     def name(self) -> str:

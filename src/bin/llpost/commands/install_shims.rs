@@ -1,6 +1,5 @@
 //! `llpost install-shims`: puts llpost where a SYCL driver looks for Intel's tool.
 
-use std::ffi::OsString;
 #[cfg(unix)]
 use std::os::unix::fs::symlink;
 #[cfg(windows)]
@@ -13,6 +12,7 @@ use std::fs::hard_link as symlink;
 
 use clap::{Args, ValueHint};
 
+use super::intels_tool::{self, program};
 use super::sycl_post_link;
 use crate::console::Failure;
 use crate::output;
@@ -47,10 +47,6 @@ fn absolute(path: &Path) -> Result<PathBuf, Failure> {
     std::path::absolute(path).map_err(|cause| Failure::io("find", path, &cause))
 }
 
-fn program(name: &str) -> OsString {
-    format!("{name}{}", env::consts::EXE_SUFFIX).into()
-}
-
 fn tools_of(prefix: &Path) -> Result<PathBuf, Failure> {
     let tools = absolute(prefix)?.join("bin").join("compiler");
     if !tools.join(program(LINKER_WRAPPER)).is_file() {
@@ -70,7 +66,9 @@ fn mirror(tools: &Path, folder: &Path) -> Result<(), Failure> {
         let (tool, place) = (tools.join(&name), folder.join(&name));
         if name == program(LINKER_WRAPPER) {
             duplicate(&tool, &place).map_err(|cause| Failure::io("write", &place, &cause))?;
-        } else if name != program(sycl_post_link::NAME) && tool.is_file() {
+        } else if name == program(sycl_post_link::NAME) {
+            link(&tool, &folder.join(program(intels_tool::LINK_NAME)))?;
+        } else if tool.is_file() {
             link(&tool, &place)?;
         }
     }

@@ -1,32 +1,17 @@
 //! `llpost link`
 
-mod gpu;
-mod targets;
+use clap::Args;
+use llpost::Pipeline;
 
-use std::path::PathBuf;
-
-use clap::{Args, ValueHint};
-use llpost::{Pass, Pipeline, Report};
-
-use self::gpu::GpuArgs;
-use self::targets::Targets;
 use super::finish;
 use crate::args::{Job, OutputFile};
 use crate::console::{self, Failure};
+use crate::hints;
+use crate::line::Line;
 use crate::progress::Progress;
-use crate::{hints, input, spellings};
 
 #[derive(Args)]
 pub struct Link {
-    /// The modules to link; - is standard input
-    #[arg(required = true, value_name = "INPUT", value_hint = ValueHint::FilePath)]
-    inputs: Vec<PathBuf>,
-    /// A library, which gives only what is needed (repeatable; of several that define a symbol, the first gives it)
-    #[arg(long = "lib", value_name = "FILE", value_hint = ValueHint::FilePath)]
-    libraries: Vec<PathBuf>,
-    /// A module whose definitions win over those of the inputs, and of earlier such modules (repeatable)
-    #[arg(long = "override", value_name = "FILE", value_hint = ValueHint::FilePath)]
-    overriding: Vec<PathBuf>,
     #[command(flatten)]
     output: OutputFile,
     /// The passes to run afterwards, separated by commas; `default` names the default pipeline
@@ -41,20 +26,13 @@ pub struct Link {
     #[command(flatten)]
     job: Job,
     #[command(flatten)]
-    gpu: GpuArgs,
+    line: Line,
 }
 
 pub fn run(args: &Link, progress: &Progress) -> Result<(), Failure> {
     args.output.writing.refuse_terminal(args.output.path.as_deref())?;
-    let mut gpu = args.gpu.gpu();
-    if let Some(gpu) = &mut gpu {
-        gpu.dialect = args.output.writing.dialect;
-    }
-    let folding = gpu.is_some().then_some(Pass::FoldConstants);
-    let mut options = args
-        .job
-        .options(&Pipeline::new(args.passes.passes().iter().copied().chain(folding)))?;
-    let no_undefined = args.no_undefined || gpu.is_some();
+    let mut options = args.job.options_for_line(&args.line, &args.passes)?;
+    let no_undefined = args.no_undefined || args.line.has_gpu();
     if !options.entries.is_empty() && args.passes.passes().is_empty() && !no_undefined {
         console::warn(["--entry has no effect without --passes or --no-undefined"]);
     }
@@ -63,55 +41,15 @@ pub fn run(args: &Link, progress: &Progress) -> Result<(), Failure> {
     }
     if options.library {
         console::warn(hints::library_slip(
-            &args.inputs,
+            &args.line.inputs,
             !args.passes.passes().is_empty() || no_undefined,
         ));
     }
-    let open = |path: &PathBuf| progress.phase("read", || input::open(Some(path), &args.job.reading.disassembler));
-    let has_names = !options.keep.is_empty() || !options.entries.is_empty();
-    let (mut modules, mut sources, mut report) = (Vec::new(), Vec::new(), Report::default());
-    let mut targets = Targets::default();
-    for (position, path) in args.inputs.iter().chain(&args.overriding).enumerate() {
-        let source = open(path)?;
-        let (mut module, parsing) = progress.working("parse", || source.run(&Pipeline::new([]), &options))?;
-        if position >= args.inputs.len() {
-            module.override_others();
-        }
-        targets.add(&source, &options)?;
-        modules.push(module);
-        report.append(parsing);
-        if has_names {
-            sources.push(source);
-        }
-    }
-    let mut libraries = args.libraries.iter().map(open).collect::<Result<Vec<_>, _>>()?;
-    for library in &libraries {
-        progress.phase("scan", || targets.add(library, &options))?;
-    }
-    if let Some(gpu) = &gpu {
-        libraries.extend(
-            args.gpu
-                .open_libraries(gpu, &modules, &options, args.job.verbose, open)?,
-        );
-    }
-    progress.phase("scan", || {
-        spellings::resolve(&mut options, &sources.iter().chain(&libraries).collect::<Vec<_>>())
-    });
-    let given: Vec<_> = libraries.iter().collect();
-    let (mut linked, linking) = progress.working("link", || match &gpu {
-        Some(gpu) => gpu.link(modules, &given, &options),
-        None => llpost::link(modules, &given, &options),
-    })?;
-    if gpu.is_some() {
-        // They are applied, and what they named may be gone.
-        options.definitions.clear();
-    }
-    report.append(linking);
+    let setting = args.job.setting(args.output.writing.dialect, progress);
+    let (mut linked, mut report) = args.line.link(&mut options, &setting)?;
     report.append(progress.working("run passes", || linked.run(&args.passes, &options))?);
     if no_undefined {
         linked.require_defined(&args.allow_undefined, &options)?;
     }
-    // The process ends here, and unmapping a large file takes a while.
-    std::mem::forget(libraries);
     finish(linked, report, &args.output, &args.job, &options, progress)
 }

@@ -5,6 +5,7 @@ pub mod diff;
 pub mod extract;
 mod help;
 pub mod install_shims;
+mod intels_tool;
 pub mod link;
 pub mod split;
 pub mod sycl_post_link;

@@ -7,12 +7,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use clap::builder::PossibleValue;
 use clap::{Args, ValueHint};
-use llpost::{Image, Options, Pipeline, Report, SplitBy, SplitOptions, Warning};
+use llpost::{Image, Module, Options, Pipeline, Report, SplitBy, SplitOptions, Warning};
 use serde_json::json;
 
 use super::{announce, write_report};
 use crate::args::{Job, one_of};
 use crate::console::{self, Failure};
+use crate::line::Line;
 use crate::output::Batch;
 use crate::progress::Progress;
 use crate::query::names::printable;
@@ -21,9 +22,6 @@ use crate::{input, json, spellings};
 
 #[derive(Args)]
 pub struct Split {
-    /// The module to read [default: standard input]
-    #[arg(value_hint = ValueHint::FilePath)]
-    input: Option<PathBuf>,
     /// The folder for the images and manifest.json; it is made if need be
     #[arg(id = "output", short = 'o', long = "output", value_name = "DIR", value_hint = ValueHint::DirPath)]
     folder: PathBuf,
@@ -31,7 +29,7 @@ pub struct Split {
     #[arg(long, default_value = "kernel")]
     #[arg(value_parser = one_of::<SplitBy>([
         PossibleValue::new("kernel").help("An image for each kernel"),
-        PossibleValue::new("source").help("An image for each \"sycl-module-id\""),
+        PossibleValue::new("source").help("An image for each source file"),
         PossibleValue::new("none").help("One image"),
     ]))]
     by: SplitBy,
@@ -48,17 +46,14 @@ pub struct Split {
     passes: Pipeline,
     #[command(flatten)]
     job: Job,
+    #[command(flatten)]
+    line: Line,
 }
 
 pub fn run(args: &Split, progress: &Progress) -> Result<(), Failure> {
-    input::require_input(args.input.as_deref())?;
-    let mut options = args.job.options(&args.passes)?;
+    let mut options = args.job.options_for_line(&args.line, &args.passes)?;
     options.copied_variables.clone_from(&args.copy_variable);
-    let source = progress.phase("read", || {
-        input::open(args.input.as_deref(), &args.job.reading.disassembler)
-    })?;
-    progress.phase("scan", || spellings::resolve(&mut options, &[&source]));
-    let (module, mut report) = progress.working("run passes", || source.run(&args.passes, &options))?;
+    let (module, mut report) = read_and_run(args, &mut options, progress)?;
     let mut how = SplitOptions::default();
     how.esimd = args.esimd;
     how.by = args.by;
@@ -81,6 +76,21 @@ pub fn run(args: &Split, progress: &Progress) -> Result<(), Failure> {
         progress.print_times();
     }
     Ok(())
+}
+
+fn read_and_run(args: &Split, options: &mut Options, progress: &Progress) -> Result<(Module, Report), Failure> {
+    if !args.line.is_one_file() {
+        let (mut module, mut report) = args
+            .line
+            .link(options, &args.job.setting(args.writing.dialect, progress))?;
+        report.append(progress.working("run passes", || module.run(&args.passes, options))?);
+        return Ok((module, report));
+    }
+    let path = args.line.first_input();
+    input::require_input(path)?;
+    let source = progress.phase("read", || input::open(path, &args.job.reading.disassembler))?;
+    progress.phase("scan", || spellings::resolve(options, &[&source]));
+    Ok(progress.working("run passes", || source.run(&args.passes, options))?)
 }
 
 fn say_what_ties(image: Image) {

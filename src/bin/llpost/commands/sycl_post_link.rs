@@ -8,6 +8,7 @@ use clap_lex::OsStrExt;
 use llpost::sycl::{self, Flags, Image};
 use llpost::{ErrorKind, Options, Pipeline};
 
+use super::intels_tool;
 use crate::bitcode::{Assembler, Disassembler};
 use crate::console::{self, Failure};
 use crate::output::Batch;
@@ -35,9 +36,11 @@ Flags take one dash or two:
   --llvm-as=PROGRAM              Write bitcode through this program
   --threads=N                    The most threads to use
   --verify                       Verify the input and each image
+  --version                      Print the version
 
 The drivers' -emit-*, -device-globals and -O* flags are taken too.
 The ESIMD code of DPC++ 2022, sanitizers and OpenMP offload tables are refused with an error.
+Under the name sycl-post-link, as `llpost install-shims` gives it, such a job goes to Intel's tool.
 ";
 
 /// The flags that concern files. The library reads the rest.
@@ -54,6 +57,9 @@ struct Arguments {
     properties: bool,
     symbols: bool,
     help: bool,
+    version: bool,
+    /// The arguments that Intel's tool takes too.
+    for_intel: Vec<OsString>,
     options: Options,
     flags: Vec<String>,
 }
@@ -64,6 +70,7 @@ impl Arguments {
         // One for each core.
         parsed.options.threads = 0;
         while let Some(argument) = rest.next() {
+            let position = arguments.len() - rest.len() - 1;
             let text = argument.to_string_lossy();
             if !text.starts_with('-') || text == "-" {
                 if parsed.input.replace(argument.into()).is_some() {
@@ -71,6 +78,7 @@ impl Arguments {
                         "`{text}` is a second input, but {NAME} takes one"
                     )));
                 }
+                parsed.for_intel.push(argument.clone());
                 continue;
             }
             let name = text.trim_start_matches('-').split('=').next().unwrap_or_default();
@@ -101,8 +109,14 @@ impl Arguments {
                 "properties" => parsed.properties = is_on,
                 "symbols" => parsed.symbols = is_on,
                 "help" | "h" => parsed.help = true,
+                "version" => parsed.version = true,
                 "f" => {}
-                _ => parsed.flags.push(text.into_owned()),
+                _ => parsed.flags.push(text.clone().into_owned()),
+            }
+            if !["llvm-dis", "llvm-as", "threads", "verify"].contains(&name) {
+                parsed
+                    .for_intel
+                    .extend_from_slice(&arguments[position..arguments.len() - rest.len()]);
             }
         }
         if parsed.ir_output_only {
@@ -166,23 +180,53 @@ struct Table {
     rows: Vec<u8>,
 }
 
+/// The path that llpost was run by, if that has the name of Intel's tool.
+pub fn shim_path() -> Option<PathBuf> {
+    let path = PathBuf::from(std::env::args_os().next()?);
+    (path.file_stem()? == NAME).then_some(path)
+}
+
 pub fn run(arguments: &[OsString], progress: &Progress) -> Result<(), Failure> {
     let mut args = Arguments::parse(arguments)?;
     if args.help {
         return output::print(HELP);
+    } else if args.version {
+        return output::print(&format!(
+            "llpost {}, standing in for {NAME}\n",
+            env!("CARGO_PKG_VERSION")
+        ));
     }
-    let flags = Flags::parse(&args.flags).map_err(|error| match error.kind() {
-        ErrorKind::Argument => Failure::Usage(error.to_string()),
-        _ => error.into(),
-    })?;
+    let (reason, failure) = match Flags::parse(&args.flags).map(|flags| post_link(&mut args, &flags, progress)) {
+        Err(error) if error.kind() == ErrorKind::Argument => (error.to_string(), Failure::Usage(error.to_string())),
+        Err(error) => (error.to_string(), error.into()),
+        Ok(Err(Failure::Library(error))) if is_refusal(&error) => (error.to_string(), error.into()),
+        Ok(outcome) => return outcome,
+    };
+    // What came through a pipe is gone.
+    let can_be_read_again = args.input.as_deref().is_some_and(Path::is_file);
+    match shim_path().and_then(|shim| intels_tool::find(&shim)) {
+        Some(tool) if can_be_read_again => intels_tool::run(&tool, &args.for_intel, &reason),
+        _ => Err(failure),
+    }
+}
+
+/// Whether the input may be right, and only beyond llpost. Bitcode that it cannot read may be a later compiler's.
+fn is_refusal(error: &llpost::Error) -> bool {
+    matches!(
+        error.kind(),
+        ErrorKind::Unsupported | ErrorKind::Bitcode | ErrorKind::Limit
+    )
+}
+
+fn post_link(args: &mut Arguments, flags: &Flags, progress: &Progress) -> Result<(), Failure> {
     args.properties |= flags.implies_properties();
     input::require_input(args.input.as_deref())?;
     let encoder = Encoder {
         disassembler: Disassembler::new(args.llvm_dis.take()),
         assembler: Assembler::new(args.llvm_as.take()),
-        args: &args,
+        args,
     };
-    let mut files = Files::new(&args)?;
+    let mut files = Files::new(args)?;
     let source = progress.working("read", || input::open(args.input.as_deref(), &encoder.disassembler))?;
     let encode = |image: Image, options: &Options| (encoder.code(&image, options), image);
     let mut latest = None;
@@ -191,7 +235,7 @@ pub fn run(arguments: &[OsString], progress: &Progress) -> Result<(), Failure> {
         code?.map_or(Ok(()), |code| files.add(image, &code))
     };
     let report = progress.working("split", || {
-        sycl::post_link_each(&source, &flags, &args.options, encode, add)
+        sycl::post_link_each(&source, flags, &args.options, encode, add)
     })?;
     console::relay(&report.warnings);
     // The process ends soon, and freeing a module piece by piece takes a while.

@@ -15,9 +15,6 @@ use crate::{json, output};
 
 #[derive(Args)]
 pub struct Graph {
-    /// The module to read [default: standard input]
-    #[arg(value_hint = ValueHint::FilePath)]
-    input: Option<PathBuf>,
     /// Where to write the graph [default: standard output]
     #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     output: Option<PathBuf>,
@@ -61,9 +58,7 @@ pub fn run(args: &Graph, progress: &Progress) -> Result<(), Failure> {
         .or(args.question.json.then_some(Format::Json))
         .or(by_extension)
         .unwrap_or(Format::Dot);
-    let subject = args
-        .question
-        .subject(args.input.as_deref(), Scope::Everything, progress)?;
+    let subject = args.question.subject(Scope::Everything, progress)?;
     let mut symbols = args.select(&subject)?;
     // Nearly every function calls some, and the arrows would hide all the others.
     symbols.retain(|symbol| args.intrinsics || format == Format::Json || !symbol.is_intrinsic());

@@ -17,6 +17,7 @@ use llpost::{Analysis, Module, Options, Pipeline, Report, Source};
 use self::names::Names;
 use crate::args::{Reading, RootOptions};
 use crate::console::{self, Failure};
+use crate::line::{Line, Setting};
 use crate::progress::Progress;
 use crate::{input, json, output, spellings};
 
@@ -33,6 +34,8 @@ pub struct Question {
     reading: Reading,
     #[command(flatten)]
     roots: RootOptions,
+    #[command(flatten)]
+    line: Line,
 }
 
 /// The module that a question is about.
@@ -51,7 +54,23 @@ enum Scope<'a> {
 }
 
 impl Question {
-    fn subject(&self, path: Option<&Path>, scope: Scope, progress: &Progress) -> Result<Subject<'static>, Failure> {
+    /// The module that the inputs are, or that their link gives.
+    fn subject(&self, scope: Scope, progress: &Progress) -> Result<Subject<'static>, Failure> {
+        if self.line.is_one_file() {
+            return self.subject_in(self.line.first_input(), scope, progress);
+        }
+        let setting = Setting {
+            reading: &self.reading,
+            dialect: None,
+            is_verbose: false,
+            progress,
+        };
+        let mut options = self.roots.options(&self.reading)?;
+        let (module, report) = self.line.link(&mut options, &setting)?;
+        self.analyze(module, &report, &options, progress)
+    }
+
+    fn subject_in(&self, path: Option<&Path>, scope: Scope, progress: &Progress) -> Result<Subject<'static>, Failure> {
         input::require_input(path)?;
         let mut options = self.roots.options(&self.reading)?;
         let source = progress.working("read", || input::open(path, &self.reading.disassembler))?;
@@ -59,10 +78,20 @@ impl Question {
         let (module, report) = progress.working("parse", || read(&source, scope, &options))?;
         // The process ends soon, and unmapping a large file takes a while.
         std::mem::forget(source);
+        self.analyze(module, &report, &options, progress)
+    }
+
+    fn analyze(
+        &self,
+        module: Module,
+        report: &Report,
+        options: &Options,
+        progress: &Progress,
+    ) -> Result<Subject<'static>, Failure> {
         console::relay(&report.warnings);
         // The module is needed until the process ends, and freeing it would only take time.
         let module = &*Box::leak(Box::new(module));
-        let analysis = progress.working("analyze", || module.analyze(&options))?;
+        let analysis = progress.working("analyze", || module.analyze(options))?;
         console::relay(analysis.warnings());
         Ok(Subject {
             module,

@@ -15,14 +15,11 @@ use crate::progress::Progress;
 
 #[derive(Args)]
 pub struct SizeArgs {
-    /// The module to read [default: standard input]
-    #[arg(value_hint = ValueHint::FilePath)]
-    input: Option<PathBuf>,
     /// What the rows are
     #[arg(long, default_value = "symbol")]
     by: By,
     /// Compare the live symbols of two modules
-    #[arg(long, num_args = 2, value_names = ["OLD", "NEW"], conflicts_with_all = ["input", "by"], value_hint = ValueHint::FilePath, action = clap::ArgAction::Set)]
+    #[arg(long, num_args = 2, value_names = ["OLD", "NEW"], conflicts_with_all = ["inputs", "archives", "libraries", "overriding", "gpu", "by"], value_hint = ValueHint::FilePath, action = clap::ArgAction::Set)]
     diff: Vec<PathBuf>,
     /// How many rows to show; 0 for all
     #[arg(long, value_name = "N", default_value_t = 15)]
@@ -40,15 +37,18 @@ enum By {
 }
 
 pub fn run(args: &SizeArgs, progress: &Progress) -> Result<(), Failure> {
-    let measured = |path| {
-        let subject = args.question.subject(path, Scope::Everything, progress)?;
+    let measured = |path: Option<&std::path::Path>| {
+        let subject = match path {
+            Some(_) => args.question.subject_in(path, Scope::Everything, progress)?,
+            None => args.question.subject(Scope::Everything, progress)?,
+        };
         progress.working("measure", || subject.analysis.other_bytes());
         Ok::<_, Failure>(subject)
     };
     match (&args.diff[..], args.by) {
         ([old, new], _) => args.diff(&measured(Some(old))?, &measured(Some(new))?),
-        (_, By::Symbol) => args.by_symbol(&measured(args.input.as_deref())?),
-        (_, By::Kernel) => args.by_kernel(&measured(args.input.as_deref())?),
+        (_, By::Symbol) => args.by_symbol(&measured(None)?),
+        (_, By::Kernel) => args.by_kernel(&measured(None)?),
     }
 }
 

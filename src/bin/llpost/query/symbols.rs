@@ -1,8 +1,6 @@
 //! `llpost symbols`
 
-use std::path::PathBuf;
-
-use clap::{Args, ValueHint};
+use clap::Args;
 use llpost::{RootReason, Symbol};
 use serde_json::{Value, json};
 
@@ -14,9 +12,6 @@ use crate::progress::Progress;
 
 #[derive(Args)]
 pub struct Symbols {
-    /// The module to read [default: standard input]
-    #[arg(value_hint = ValueHint::FilePath)]
-    input: Option<PathBuf>,
     /// List what live code needs and nothing defines, instead of the roots
     #[arg(long)]
     undefined: bool,
@@ -29,7 +24,7 @@ pub struct Symbols {
 
 pub fn run(args: &Symbols, progress: &Progress) -> Result<(), Failure> {
     let scope = if args.all { Scope::Everything } else { Scope::Live };
-    let subject = args.question.subject(args.input.as_deref(), scope, progress)?;
+    let subject = args.question.subject(scope, progress)?;
     let list = match (args.all, args.undefined) {
         (true, _) => list_all,
         (false, true) => list_undefined,

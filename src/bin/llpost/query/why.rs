@@ -1,8 +1,6 @@
 //! `llpost why`
 
-use std::path::PathBuf;
-
-use clap::{Args, ValueHint};
+use clap::Args;
 use llpost::{Path, Symbol, Use};
 use serde_json::{Value, json};
 
@@ -15,9 +13,6 @@ use crate::progress::Progress;
 pub struct Why {
     /// A mangled name, a demangled name or a glob
     symbol: String,
-    /// The module to read [default: standard input]
-    #[arg(value_hint = ValueHint::FilePath)]
-    input: Option<PathBuf>,
     /// Give a path from each kernel and other entry point, not only the shortest
     #[arg(long)]
     all: bool,
@@ -35,9 +30,7 @@ struct Answer<'a> {
 }
 
 pub fn run(args: &Why, progress: &Progress) -> Result<(), Failure> {
-    let subject = args
-        .question
-        .subject(args.input.as_deref(), Scope::Around(&args.symbol), progress)?;
+    let subject = args.question.subject(Scope::Around(&args.symbol), progress)?;
     let analysis = &subject.analysis;
     let found = progress.working("search", || names::find(subject.module, &args.symbol))?;
     let (mut symbols, dead): (Vec<Symbol>, Vec<Symbol>) =

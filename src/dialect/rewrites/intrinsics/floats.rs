@@ -418,10 +418,15 @@ pub fn in_float_or_double(
 
 /// Calls the function that the target's math library has for an intrinsic that is named after a function of C.
 pub fn library_call(builder: &mut Builder, intrinsic: Intrinsic, args: &[Operand]) -> Option<Operand> {
+    call_by_name(builder, intrinsic.short_name(), args)
+}
+
+/// Calls what the target's math library has for the function of C whose name for `double` is `name`.
+pub fn call_by_name(builder: &mut Builder, name: &str, args: &[Operand]) -> Option<Operand> {
     in_float_or_double(builder, args, |builder, lanes| {
         let ty = lanes[0].value_type();
         let function = MathFunction {
-            name: intrinsic.short_name(),
+            name,
             is_float: ty == TypeId::FLOAT,
             argument_count: lanes.len(),
         };

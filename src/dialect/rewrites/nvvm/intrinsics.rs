@@ -107,6 +107,11 @@ fn is_lane_by_lane(intrinsic: Intrinsic) -> bool {
     ) || matches!(intrinsic, Sqrt | Floor | Ceil | Fma | Fmuladd | Minnum | Maxnum)
 }
 
+/// Whether a function of libdevice takes the place of the intrinsic.
+pub fn needs_library(intrinsic: Intrinsic) -> bool {
+    matches!(intrinsic, Sin | Cos | Exp | Exp2 | Log | Log2 | Log10 | Pow | Powi)
+}
+
 fn replacement(builder: &mut Builder, call: &IntrinsicCall) -> Option<Operand> {
     let is_short = matches!(
         builder.format_of(call.result),
@@ -137,9 +142,7 @@ fn replacement(builder: &mut Builder, call: &IntrinsicCall) -> Option<Operand> {
         (Round, &[value]) => rounded_away(builder, value),
         (Lrint | Llrint | Lround | Llround, _) => rounded_to_integer(builder, call),
         (Copysign, &[value, signed]) => floats::with_sign_of(builder, value, signed),
-        (Sin | Cos | Exp | Exp2 | Log | Log2 | Log10 | Pow | Powi, args) => {
-            floats::library_call(builder, call.intrinsic, args)
-        }
+        (intrinsic, args) if needs_library(intrinsic) => floats::library_call(builder, intrinsic, args),
         (Fmuladd, args) => builder.math(Fma, args),
         (Sqrt | Floor | Ceil | Minnum | Maxnum, args) if is_short => {
             floats::in_float_or_double(builder, args, |builder, lanes| builder.math(call.intrinsic, lanes))

@@ -5,7 +5,7 @@ use crate::dialect::builder::{Builder, NOTHING, boolean, int32};
 use crate::dialect::conversion::{Conversion, Outcome, Unsupported};
 use crate::dialect::rewrites::intrinsics::declarations::remove;
 use crate::dialect::rewrites::unknown::is_unknown;
-use crate::ir::{Architecture, Call, InstId, IntPredicate, Operand, SymbolId, TypeId, Value, ValueType};
+use crate::ir::{Architecture, Call, InstId, IntPredicate, Module, Operand, SymbolId, TypeId, Value, ValueType};
 use crate::llvm::intrinsics::Intrinsic::{self, *};
 
 #[derive(Clone, Copy)]
@@ -15,9 +15,14 @@ enum Own {
     MatchAll(Intrinsic),
     Membar,
     ClusterBarrier,
+    Tanh,
 }
 
-const NAMES: [(&str, Own); 6] = [
+/// libdevice calls it. LLVM reads it only from release 22 on.
+const TANH: &str = "llvm.nvvm.tanh.approx.f32";
+
+const NAMES: [(&str, Own); 7] = [
+    (TANH, Own::Tanh),
     ("llvm.nvvm.shfl.sync.i32", Own::Shuffle),
     ("llvm.nvvm.vote.sync", Own::Vote),
     ("llvm.nvvm.match.all.sync.i32", Own::MatchAll(NvvmMatchAllSyncI32p)),
@@ -52,6 +57,21 @@ pub fn replace(conversion: &mut Conversion) -> Outcome {
             .iter()
             .filter_map(|&(name, own)| Some((module.find_symbol(name)?, Some(own)))),
     );
+    replace_chosen(conversion, &chosen)
+}
+
+/// Replaces only what libdevice calls, by what every reader takes.
+pub fn replace_those_of_libdevice(conversion: &mut Conversion) -> Outcome {
+    let chosen = of_libdevice(conversion.module).map(|id| (id, Some(Own::Tanh)));
+    replace_chosen(conversion, &chosen.into_iter().collect())
+}
+
+pub fn of_libdevice(module: &Module) -> Option<SymbolId> {
+    module.find_symbol(TANH)
+}
+
+/// A call of one that has no `Own` is an error.
+fn replace_chosen(conversion: &mut Conversion, chosen: &IndexMap<SymbolId, Option<Own>>) -> Outcome {
     if chosen.is_empty() {
         return Ok(());
     }
@@ -98,6 +118,9 @@ fn replacement(builder: &mut Builder, id: InstId, own: Own) -> Option<Operand> {
                 },
             ))
         }),
+        (Own::Tanh, &[value]) if value.ty == Some(TypeId::FLOAT) => {
+            Some(builder.asm("tanh.approx.f32 $0, $1;", "=f,f", TypeId::FLOAT, &[value]))
+        }
         (Own::MatchAll(intrinsic), args) => builder.call(intrinsic, &[], pair, args),
         (Own::Membar | Own::ClusterBarrier, &[flags]) => {
             let intrinsic = match (own, flags.value) {

@@ -14,7 +14,7 @@ const FOLDERS: [&str; 5] = ["", "nvvm/libdevice", "libdevice", "amdgcn/bitcode",
 #[derive(Args)]
 #[command(next_help_heading = "GPU")]
 pub struct GpuArgs {
-    /// Link as a compiler for this GPU does, such as sm_80, gfx90a or gfx90a:xnack-; implies --no-undefined
+    /// Link as a compiler for this GPU does, such as sm_80, gfx90a or gfx90a:xnack-; implies --target, and for link --no-undefined
     #[arg(long, value_name = "ARCH")]
     gpu: Option<Gpu>,
     /// libdevice, a CUDA folder, or ROCm's folder or its bitcode folder; -v lists the files that are taken
@@ -45,6 +45,9 @@ pub struct GpuArgs {
     /// The version of AMD's code objects, such as 5
     #[arg(long, requires = "gpu", value_name = "N", value_parser = clap::value_parser!(u32).range(4..100))]
     code_object_version: Option<u32>,
+    /// Inline nothing, as a build for a debugger wants
+    #[arg(long, requires = "gpu")]
+    no_inline: bool,
 }
 
 impl GpuArgs {
@@ -57,6 +60,7 @@ impl GpuArgs {
         gpu.switches.correctly_rounded_divide_sqrt = self.correctly_rounded_divide_sqrt;
         gpu.switches.wavefront_size = self.wavefront_size;
         gpu.switches.code_object_version = self.code_object_version;
+        gpu.switches.inline = self.no_inline.then_some(false);
         Some(gpu)
     }
 

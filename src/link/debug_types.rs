@@ -1,0 +1,248 @@
+//! Copies metadata so that the linked module has each debug type once, and no two equal nodes.
+//!
+//! Types with one `identifier` are one type, by C++'s one-definition rule. The first definition that is met stands for all,
+//! and completes a declaration. What only the other copies refer to is never looked at.
+
+use crate::collections::HashMap;
+use crate::ir::{Copier, Id, IdSet, Importer, Mention, Mentions, Module, NodeId, NodeTable, Value, Visit, VisitMut};
+use crate::llvm::DebugNode;
+
+/// What the linked module has so far. Its values belong to that module.
+#[derive(Default)]
+pub struct SharedNodes {
+    by_content: NodeTable,
+    types: HashMap<TypeKey, SharedType>,
+    members: HashMap<MemberKey, NodeId>,
+}
+
+/// Not every producer's identifiers are unique, so the tag and the name must agree too.
+#[derive(PartialEq, Eq, Hash)]
+struct TypeKey {
+    identifier: Value,
+    tag: Value,
+    name: Value,
+}
+
+struct SharedType {
+    id: NodeId,
+    /// `None` while only declarations were met.
+    size: Option<Value>,
+}
+
+/// A field, or the declaration of a method. Units may spell the file that it is in differently.
+#[derive(PartialEq, Eq, Hash)]
+struct MemberKey {
+    owner: NodeId,
+    kind: DebugNode,
+    name: Value,
+    offset: Value,
+}
+
+/// The walk has no recursion, since chains of nodes may be long.
+enum Step {
+    /// Give the node an id in the linked module, now or when it is copied.
+    Meet(NodeId),
+    /// Meet what the node refers to, and then copy it.
+    Open(NodeId),
+    Copy(NodeId),
+}
+
+impl SharedNodes {
+    /// Copies `roots` and all that they refer to, and notes the copies in the copier's imports.
+    pub fn import(&mut self, from: &Module, roots: Vec<NodeId>, copier: &mut Importer) {
+        let mut walk = Walk {
+            shared: self,
+            from,
+            copier,
+            steps: roots.into_iter().rev().map(Step::Meet).collect(),
+            opened: IdSet::default(),
+            unfilled: Vec::new(),
+        };
+        while let Some(step) = walk.steps.pop().or_else(|| walk.unfilled.pop().map(Step::Open)) {
+            match step {
+                Step::Meet(id) => walk.meet(id),
+                Step::Open(id) => walk.open(id),
+                Step::Copy(id) => walk.copy(id),
+            }
+        }
+    }
+}
+
+/// The import from one part.
+struct Walk<'a, 'c> {
+    shared: &'a mut SharedNodes,
+    from: &'a Module,
+    copier: &'a mut Importer<'c>,
+    steps: Vec<Step>,
+    /// The nodes that get their ids by their content, and whose copying has begun.
+    opened: IdSet<NodeId>,
+    /// The nodes that have their ids and await their content. Putting them off breaks nearly all cycles.
+    unfilled: Vec<NodeId>,
+}
+
+impl Walk<'_, '_> {
+    fn copy_of(&self, id: NodeId) -> Option<NodeId> {
+        self.copier.mapping.imports.nodes.get(&id).copied()
+    }
+
+    fn map(&mut self, id: NodeId, copy: NodeId) -> NodeId {
+        self.copier.mapping.imports.nodes.insert(id, copy);
+        copy
+    }
+
+    fn reserve(&mut self, id: NodeId) -> NodeId {
+        let copy = self.copier.mapping.nodes.reserve();
+        self.map(id, copy)
+    }
+
+    fn meet(&mut self, id: NodeId) {
+        if self.copy_of(id).is_some() {
+            return;
+        }
+        if self.opened.contains(id) {
+            // It leads back to itself, so it needs an id before its content is known.
+            self.reserve(id);
+        } else if self.shared_type(id).is_some() || self.shared_member(id).is_some() {
+            // It has its id now.
+        } else if self.from.nodes[id].distinct {
+            self.reserve(id);
+            self.unfilled.push(id);
+        } else {
+            self.opened.insert(id);
+            self.steps.push(Step::Open(id));
+        }
+    }
+
+    fn open(&mut self, id: NodeId) {
+        self.steps.push(Step::Copy(id));
+        let mut mentions = Mentions::new(&self.from.pools, |mention| {
+            if let Mention::Node(used) = mention {
+                self.steps.push(Step::Meet(used));
+            }
+        });
+        for field in self.from.nodes[id].fields.iter().rev() {
+            mentions.value(&field.value);
+        }
+    }
+
+    fn copy(&mut self, id: NodeId) {
+        let copy = self.copier.copy(&self.from.nodes[id], Copier::node);
+        if let Some(place) = self.copy_of(id) {
+            // A type's definition may have come before the turn of its declaration.
+            if self.copier.mapping.nodes.get(place).is_none() || !is_declaration(self.from, id) {
+                self.copier.mapping.nodes.fill(place, copy);
+            }
+            return;
+        }
+        let nodes = &mut *self.copier.mapping.nodes;
+        let next = NodeId::from_index(nodes.bound());
+        // A location lies in a function, so no other part has an equal one.
+        let place = match self.from.node_is(id, DebugNode::Location) {
+            true => next,
+            false => self.shared.by_content.find_or_add(nodes, &copy, next),
+        };
+        if place == next {
+            nodes.push(copy);
+        }
+        self.map(id, place);
+    }
+
+    /// A field that refers to no node, as a value of the linked module.
+    fn plain_field(&mut self, id: NodeId, name: &str) -> Option<Value> {
+        let value = self.from.field(Value::Node(id), name)?;
+        let is_plain = matches!(
+            value,
+            Value::Text(_) | Value::Word(_) | Value::Int(_) | Value::WideInt(_)
+        );
+        is_plain.then(|| self.copier.copy(&value, Copier::value))
+    }
+
+    /// The copy of a type that has an identifier. `None` for any other node.
+    fn shared_type(&mut self, id: NodeId) -> Option<NodeId> {
+        if !self.from.node_is(id, DebugNode::CompositeType) || is_local(self.from, id) {
+            return None;
+        }
+        let key = TypeKey {
+            identifier: self.plain_field(id, "identifier")?,
+            tag: self.plain_field(id, "tag")?,
+            name: self.plain_field(id, "name").unwrap_or(Value::Nothing),
+        };
+        let size = match is_declaration(self.from, id) {
+            true => None,
+            false => Some(self.plain_field(id, "size").unwrap_or(Value::Int(0))),
+        };
+        let Some(known) = self.shared.types.get_mut(&key) else {
+            let copy = self.reserve(id);
+            self.shared.types.insert(key, SharedType { id: copy, size });
+            self.unfilled.push(id);
+            return Some(copy);
+        };
+        match (known.size, size) {
+            // The program breaks the rule, and each unit's variables need their own type.
+            (Some(one), Some(other)) if one != other => return None,
+            (None, Some(_)) => {
+                known.size = size;
+                self.unfilled.push(id);
+            }
+            _ => {}
+        }
+        let copy = known.id;
+        Some(self.map(id, copy))
+    }
+
+    /// The copy of a named member of a shared type. `None` for any other node.
+    fn shared_member(&mut self, id: NodeId) -> Option<NodeId> {
+        let (from, node) = (self.from, Value::Node(id));
+        let kind = from.debug_node(node).filter(|_| !from.nodes[id].distinct)?;
+        let name_field = match kind {
+            DebugNode::Subprogram => "linkageName",
+            DebugNode::DerivedType if has_word(from, id, "tag", "DW_TAG_member") => "name",
+            _ => return None,
+        };
+        let scope = from.field(node, "scope")?.as_node()?;
+        let name = self.plain_field(id, name_field)?;
+        from.field(Value::Node(scope), "identifier")?;
+        let owner = self.copy_of(scope).or_else(|| self.shared_type(scope))?;
+        let key = MemberKey {
+            owner,
+            kind,
+            name,
+            offset: self.plain_field(id, "offset").unwrap_or(Value::Int(0)),
+        };
+        if let Some(&known) = self.shared.members.get(&key) {
+            return Some(self.map(id, known));
+        }
+        let copy = self.reserve(id);
+        self.shared.members.insert(key, copy);
+        self.unfilled.push(id);
+        Some(copy)
+    }
+}
+
+/// Whether a field is an enumerator, or a set of flags, that has `word`.
+fn has_word(module: &Module, id: NodeId, field: &str, word: &str) -> bool {
+    let Some(Value::Word(words)) = module.field(Value::Node(id), field) else {
+        return false;
+    };
+    let mut words = module.pools[words].split(|&byte| byte == b'|');
+    words.any(|own| own.trim_ascii() == word.as_bytes())
+}
+
+fn is_declaration(module: &Module, id: NodeId) -> bool {
+    const FLAG_FWD_DECL: u64 = 4;
+    let number = module
+        .field(Value::Node(id), "flags")
+        .and_then(|flags| module.pools.as_u64(flags));
+    has_word(module, id, "flags", "DIFlagFwdDecl") || number.is_some_and(|flags| flags & FLAG_FWD_DECL != 0)
+}
+
+/// Whether a type is declared in a function. Each copy of the function may list its own, and LLVM requires that it does.
+fn is_local(module: &Module, id: NodeId) -> bool {
+    let scope = module
+        .field(Value::Node(id), "scope")
+        .and_then(|scope| module.debug_node(scope));
+    matches!(
+        scope,
+        Some(DebugNode::Subprogram | DebugNode::LexicalBlock | DebugNode::LexicalBlockFile)
+    )
+}

@@ -1,0 +1,2 @@
+// This one is compiled for the host alone.
+int version() { return 1; }
