@@ -122,6 +122,7 @@ impl Job {
         Linked {
             module,
             files: library_names(&messages),
+            has_abi_constant: text(program).contains("@__oclc_ABI_version = weak_odr"),
             live,
         }
     }
@@ -130,6 +131,8 @@ impl Job {
 struct Linked {
     module: String,
     files: Vec<String>,
+    /// Whether the program defines `__oclc_ABI_version` itself.
+    has_abi_constant: bool,
     /// The library functions that are left or were inlined.
     live: BTreeSet<String>,
 }
@@ -200,7 +203,8 @@ fn each_switch_leaves_the_functions_of_clangs_link() {
         let by_switch = (!job.switches.is_empty()).then(|| job.link("", job.switches));
         let by_module = job.link(job.flags, "");
         for linked in by_switch.iter().chain([&by_module]) {
-            assert_eq!(linked.files, files);
+            let is_needed = |file: &&String| !(linked.has_abi_constant && file.starts_with("oclc_abi_version"));
+            assert_eq!(linked.files, Vec::from_iter(files.iter().filter(is_needed).cloned()));
             assert_eq!(linked.live, library_functions(&reference));
             assert!(!linked.module.contains("@__oclc_") && !linked.module.contains("reflect("));
             // On NVIDIA's GPUs the choices are between intrinsics, of which LLVM replaces some as it reads them.
