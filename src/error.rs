@@ -108,7 +108,8 @@ pub(crate) const MAX_INPUT_BYTES: usize = 2 << 30;
 pub(crate) const MOST_FAULTS: usize = 20;
 
 impl Error {
-    pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+    /// An error without a place, such as a pass of your own returns.
+    pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
         let message = printable(message.into());
         Self {
             kind,

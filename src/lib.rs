@@ -1,6 +1,7 @@
 //! The post-link step for GPU device code, on LLVM IR as text or bitcode, with no LLVM linkage.
 //!
 //! Start from [`Source`] to prune a linked image quickly, or from [`Module::parse`] to work on all of one.
+//! [`code`] has what it takes to build a module or to write a pass.
 //! The library opens no files, prints nothing and keeps no global state.
 
 mod analysis;
@@ -39,7 +40,7 @@ pub use glob::Globs;
 pub use gpu::roots::RootReason;
 pub use ir::Linkage;
 pub use options::{Options, SpecConstantMode, VersionPolicy};
-pub use pipeline::{Pass, Pipeline};
+pub use pipeline::Pass;
 pub use report::{Action, Change, Count, PassReport, Report, Timing};
 pub use split::{SplitBy, SplitOptions};
 pub use warning::{Warning, WarningKind};
@@ -48,3 +49,8 @@ pub use warning::{Warning, WarningKind};
 #[cfg(doctest)]
 #[doc = include_str!("../docs/embedding.md")]
 struct Manual;
+
+/// The same for the guide to passes.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/write-a-pass.md")]
+struct PassGuide;

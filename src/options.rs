@@ -32,6 +32,10 @@ pub struct Options {
     pub list_changes: bool,
     /// A part of the name of the target to take from a bundle, a package or an object that has code for several.
     pub target: Option<String>,
+    /// The reader that [`Module::to_bitcode`](crate::Module::to_bitcode), [`print`](crate::Module::print) and
+    /// [`write`](crate::Module::write) write for. They convert a copy, and drop the warnings that
+    /// [`convert`](crate::Module::convert) would return.
+    pub dialect: Option<crate::Dialect>,
     /// Whether a job [verifies](crate::Module::verify) all of each [`Source`](crate::Source), dead code too, and the
     /// result of each link and of each pass that changes something.
     pub verify: bool,
@@ -53,6 +57,7 @@ impl Default for Options {
             copied_variables: Vec::new(),
             list_changes: false,
             target: None,
+            dialect: None,
             verify: false,
             threads: 1,
         }

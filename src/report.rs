@@ -145,15 +145,15 @@ impl Report {
     }
 }
 
-/// Where a pass notes what it does.
-pub(crate) struct Journal {
+/// Where a pass notes what it does. That becomes its entry in the [`Report`].
+pub struct Journal {
     entry: PassReport,
     warnings: Vec<Warning>,
     lists_changes: bool,
 }
 
 impl Journal {
-    pub fn new(pass: &'static str, options: &crate::Options) -> Self {
+    pub(crate) fn new(pass: &'static str, options: &crate::Options) -> Self {
         let entry = PassReport {
             pass,
             counts: Vec::new(),
@@ -194,11 +194,11 @@ impl Journal {
         }
     }
 
-    pub fn warn(&mut self, warnings: impl IntoIterator<Item = Warning>) {
+    pub(crate) fn warn(&mut self, warnings: impl IntoIterator<Item = Warning>) {
         self.warnings.extend(warnings);
     }
 
-    pub fn close(self, report: &mut Report) {
+    pub(crate) fn close(self, report: &mut Report) {
         report.passes.push(self.entry);
         self.warnings.into_iter().for_each(|warning| report.warn(warning));
     }

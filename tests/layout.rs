@@ -93,7 +93,7 @@ fn the_guide_shows_the_example_that_is_tested() {
     let example = fs::read_to_string(project_path("src/passes/example.rs")).unwrap();
     let code = &example[example.find("pub fn run").unwrap()..];
     assert!(
-        fs::read_to_string(project_path("docs/write-a-pass.md"))
+        fs::read_to_string(project_path("docs/architecture.md"))
             .unwrap()
             .contains(code)
     );

@@ -277,3 +277,29 @@ fn completions_and_the_manual_cover_the_commands() {
     assert!(llpost(&["completions", "bash"]).contains("--allow-undefined"));
     assert!(llpost(&["man"]).contains(r"\-\-allow\-undefined"));
 }
+
+#[test]
+fn kernels_tell_how_to_launch() {
+    let module = r#"target triple = "spir64"
+        @tile = internal addrspace(3) global [8 x float] undef
+        define spir_kernel void @_Z1kPi(i8 %flag, ptr addrspace(3) %scratch) !reqd_work_group_size !{i32 8, i32 2, i32 1} {
+          store float 0.0, ptr addrspace(3) @tile
+          ret void
+        }"#;
+    let answer: Value = serde_json::from_str(&llpost_on(module, &["kernels", "--json", "m.ll"])).unwrap();
+    let kernel = json!({
+        "name": "_Z1kPi",
+        "demangled": "k(int*)",
+        "parameters": [
+            { "name": "flag", "type": "i8", "size": 1, "alignment": 1, "offset": 0, "address_space": null },
+            { "name": "scratch", "type": "ptr addrspace(3)", "size": 8, "alignment": 8, "offset": 8, "address_space": 3 },
+        ],
+        "parameter_bytes": 16,
+        "max_threads": null,
+        "required_size": [8, 2, 1],
+        "min_occupancy": null,
+        "work_group_bytes": 32,
+        "dynamic_work_group_memory": true,
+    });
+    assert_eq!(answer, json!({ "version": 1, "kernels": [kernel], "variables": [] }));
+}

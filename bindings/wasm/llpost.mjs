@@ -1,44 +1,43 @@
 // llpost's C interface, built for WebAssembly, as JavaScript objects. It needs nothing of its host, so browsers can use it.
 // Each method calls the function of llpost.h that has its name, and gives that function's structs as plain objects.
 
-// The fields of those structs, in order. An array is a list of pointers, and stands for the count that follows it too.
-const WARNING = { kind: "string", message: "string" };
-const COUNT = { action: "string", kind: "string", count: "u32" };
-const CHANGE = { action: "string", kind: "string", name: "string", detail: "string" };
-const REPORT = { warnings: [WARNING], passes: [{ name: "string", summary: "string", counts: [COUNT], changes: [CHANGE] }] };
-const FAULT = { kind: "string", text: "string", message: "string", file: "string", line: "u32", column: "u32" };
-const ERROR = { ...FAULT, others: [FAULT] };
-const BYTES = { data: "bytes" };
-const LIBRARY_FILES = { items: [{ name: "string", constant: "string" }] };
-const IMAGE = { name: "string", entryPoints: ["string"], module: "module", deviceLibrary: "string", properties: "string" };
-const IMAGES = { images: [IMAGE], warnings: [WARNING] };
-const SYMBOL = {
-  name: "string", kind: "string", linkage: "string", rootReason: "string", line: "u32",
-  isDefinition: "bool", isKernel: "bool", isLive: "bool", isUndefined: "bool",
-  ownInstructions: "u64", ownBytes: "u64", retainedInstructions: "u64", retainedBytes: "u64",
-};
-const SYMBOLS = { symbols: [SYMBOL], warnings: [WARNING] };
-const USE = { symbol: "string", kind: "string", line: "u32" };
-const USERS = { items: [USE] };
-const PATH = { root: "string", reason: "string", steps: [USE] };
-const DIFFERENCES = { items: [{ subject: "string", lines: ["string"], isInOld: "bool", isInNew: "bool" }] };
-const ATTACHMENT = { kind: "string", node: "value" };
-const INSTRUCTION = {
-  opcode: "string", result: "value", callee: "string",
-  operands: ["value"], arguments: ["value"], attachments: [ATTACHMENT], line: "u32",
-};
-const MODULE_VIEW = { triple: "string", namedMetadata: [{ name: "string", rows: ["value"] }] };
-const SYMBOL_VIEW = {
-  valueType: "string", callingConvention: "string", attributes: ["string"], attachments: [ATTACHMENT],
-  initializer: "value", parameters: ["value"], blocks: [{ name: "string", instructions: [INSTRUCTION] }],
-};
-const VALUE_VIEW = {
-  text: "string", valueType: "string", symbol: "string", nodeKind: "string", fieldName: "string",
-  string: "bytes", parts: ["value"], integer: "i64", isInteger: "bool",
+// The fields of those structs, in order. An array or some bytes stand for the count that follows them too.
+// `UPDATE_HEADER=1 cargo test -p llpost-c-header` writes this table.
+const STRUCTS = {
+  Error: { kind: "string", text: "string", message: "string", file: "string", line: "u32", column: "u32", others: ["Error"] },
+  LibraryFile: { name: "string", constant: "string" },
+  LibraryFiles: { items: ["LibraryFile"] },
+  Warning: { kind: "string", message: "string" },
+  Count: { action: "string", kind: "string", count: "u32" },
+  Change: { action: "string", kind: "string", name: "string", detail: "string" },
+  PassReport: { name: "string", summary: "string", counts: ["Count"], changes: ["Change"] },
+  Report: { warnings: ["Warning"], passes: ["PassReport"] },
+  Image: { name: "string", entryPoints: ["string"], module: "Module", deviceLibrary: "string", properties: "string" },
+  Images: { items: ["Image"], warnings: ["Warning"] },
+  Bytes: { data: "bytes" },
+  KernelParameter: { name: "string", valueType: "string", size: "u64", alignment: "u64", offset: "u64", addressSpace: "u32", isPointer: "bool" },
+  Kernel: { name: "string", parameters: ["KernelParameter"], parameterBytes: "u64", workGroupBytes: "u64", maxThreads: "u32", requiredX: "u32", requiredY: "u32", requiredZ: "u32", minOccupancy: "u32", hasDynamicWorkGroupMemory: "bool" },
+  HostVariable: { name: "string", size: "u64", alignment: "u64", addressSpace: "u32", isConstant: "bool" },
+  Kernels: { kernels: ["Kernel"], variables: ["HostVariable"] },
+  Symbol: { name: "string", kind: "string", linkage: "string", rootReason: "string", line: "u32", isDefinition: "bool", isKernel: "bool", isLive: "bool", isUndefined: "bool", ownInstructions: "u64", ownBytes: "u64", retainedInstructions: "u64", retainedBytes: "u64" },
+  Symbols: { items: ["Symbol"], warnings: ["Warning"] },
+  Use: { symbol: "string", kind: "string", line: "u32" },
+  Path: { root: "string", reason: "string", steps: ["Use"] },
+  Users: { items: ["Use"] },
+  Difference: { subject: "string", lines: ["string"], isInOld: "bool", isInNew: "bool" },
+  Differences: { items: ["Difference"] },
+  NamedMetadata: { name: "string", rows: ["Value"] },
+  ModuleView: { triple: "string", namedMetadata: ["NamedMetadata"] },
+  Attachment: { kind: "string", node: "Value" },
+  Instruction: { opcode: "string", result: "Value", callee: "string", operands: ["Value"], arguments: ["Value"], attachments: ["Attachment"], line: "u32" },
+  Block: { name: "string", instructions: ["Instruction"] },
+  SymbolView: { valueType: "string", callingConvention: "string", attributes: ["string"], attachments: ["Attachment"], initializer: "Value", parameters: ["Value"], blocks: ["Block"] },
+  ValueView: { text: "string", valueType: "string", symbol: "string", nodeKind: "string", fieldName: "string", string: "bytes", parts: ["Value"], integer: "i64", isInteger: "bool" },
 };
 
-/** The options that are lists or maps, each with the function that adds one member. */
-const ADDERS = { keep: "keep", entries: "entry", specConstants: "spec_constant", definitions: "definition", copiedVariables: "copied_variable" };
+/** The options that are lists, and those that are maps, each with the function that adds one member. */
+const LISTS = { keep: "keep", entries: "entry", copiedVariables: "copied_variable" };
+const MAPS = { specConstants: "spec_constant", definitions: "definition" };
 
 const snakeCase = (name) => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 
@@ -75,8 +74,8 @@ export async function load(wasm) {
   function follow(address, type, owner) {
     if (!address) return null;
     if (type === "string") return new TextDecoder().decode(memory().subarray(address, memory().indexOf(0, address)));
-    if (type === "module") return new Module(call("module_clone", [address], 1)[0]);
-    if (type === "value") return new Value(address, owner);
+    if (type === "Module") return new Module(call("module_clone", [address], 1)[0]);
+    if (type === "Value") return new Value(address, owner);
     const take = (size) => {
       address = Math.ceil(address / size) * size + size;
       return address - size;
@@ -92,7 +91,7 @@ export async function load(wasm) {
       if (type === "bytes") return pointer ? memory().slice(pointer, pointer + length) : null;
       return Array.from({ length }, (_, position) => follow(word(pointer + 4 * position), type[0], owner));
     };
-    return Object.fromEntries(Object.entries(type).map(([name, type]) => [name, field(type)]));
+    return Object.fromEntries(Object.entries(STRUCTS[type]).map(([name, type]) => [name, field(type)]));
   }
 
   /** Reads a struct that holds no values, and frees it. */
@@ -121,7 +120,7 @@ export async function load(wasm) {
     };
     try {
       const results = Array.from({ length: resultCount }, () => copyIn(new Uint8Array(4)));
-      const error = consume(exports[`llpost_${name}`](...args.flatMap(lower), ...results) >>> 0, ERROR);
+      const error = consume(exports[`llpost_${name}`](...args.flatMap(lower), ...results) >>> 0, "Error");
       if (!error) return results.map(word);
       const { text, kind, file, line, column, others } = error;
       throw Object.assign(new Error(text), { kind, file, line, column, others });
@@ -141,9 +140,10 @@ export async function load(wasm) {
     const [options] = call("options_new", [], 1);
     try {
       for (const [key, value] of Object.entries(given)) {
-        if (Object.hasOwn(ADDERS, key)) {
-          const members = ["keep", "entries"].includes(key) ? value.map((item) => [item]) : Object.entries(value);
-          members.forEach((member) => call(`options_add_${ADDERS[key]}`, [options, ...member.map(String)]));
+        if (Object.hasOwn(LISTS, key)) {
+          value.forEach((item) => call(`options_add_${LISTS[key]}`, [options, String(item)]));
+        } else if (Object.hasOwn(MAPS, key)) {
+          Object.entries(value).forEach((pair) => call(`options_add_${MAPS[key]}`, [options, ...pair.map(String)]));
         } else {
           set("options", options, key, value);
         }
@@ -154,7 +154,16 @@ export async function load(wasm) {
     }
   }
 
-  const made = ([module, report]) => ({ module: new Module(module), ...consume(report, REPORT) });
+  const made = ([module, report]) => ({ module: new Module(module), ...consume(report, "Report") });
+
+  /** Reads a struct whose list `items` has a better name here. */
+  function consumeList(address, type, name) {
+    const { items, ...rest } = consume(address, type);
+    return { [name]: items, ...rest };
+  }
+
+  /** An item of metadata as the library takes it: a number, a string, or `{ symbol: name }`. */
+  const item = (given) => (typeof given === "number" ? `${given}` : typeof given === "string" ? `!${given}` : `@${given.symbol}`);
 
   /** A wrong pointer would corrupt the library's memory. */
   function all(objects, Class) {
@@ -170,26 +179,27 @@ export async function load(wasm) {
     }
     run = (passes = "default", options) => made(job("source_run", [this, passes], options, 2));
     extract = (globs, recursive, options) => made(job("source_extract", [this, globs, recursive], options, 2));
-    syclPostLink = (flags, target, options) => consume(job("sycl_post_link", [this, flags, target], options, 1)[0], IMAGES);
+    syclPostLink = (flags, target, options) => consumeList(job("sycl_post_link", [this, flags, target], options, 1)[0], "Images", "images");
   }
 
   class Module extends Owned {
     clone = () => new Module(call("module_clone", [this], 1)[0]);
-    run = (passes = "default", options) => consume(job("module_run", [this, passes], options, 1)[0], REPORT);
-    convert = (dialect) => consume(job("module_convert", [this, dialect], {}, 1)[0], REPORT).warnings;
-    verify = () => consume(job("module_verify", [this], {}, 1)[0], REPORT).warnings;
-    print = () => consume(job("module_print", [this], {}, 1)[0], BYTES).data;
-    toBitcode = () => consume(job("module_to_bitcode", [this], {}, 1)[0], BYTES).data;
+    run = (passes = "default", options) => consume(job("module_run", [this, passes], options, 1)[0], "Report");
+    convert = (dialect) => consume(job("module_convert", [this, dialect], {}, 1)[0], "Report").warnings;
+    verify = () => consume(job("module_verify", [this], {}, 1)[0], "Report").warnings;
+    print = (dialect) => consume(job("module_print", [this], { dialect }, 1)[0], "Bytes").data;
+    toBitcode = (dialect) => consume(job("module_to_bitcode", [this], { dialect }, 1)[0], "Bytes").data;
     overrideOthers = () => void call("module_override_others", [this]);
-    split = (options) => consume(job("module_split", [this], options, 1)[0], IMAGES);
+    split = (options) => consumeList(job("module_split", [this], options, 1)[0], "Images", "images");
 
-    symbols = (options) => consume(job("module_symbols", [this], options, 1)[0], SYMBOLS);
-    why = (name, options) => consume(job("module_why", [this, name], options, 1)[0], PATH);
-    users = (name) => consume(call("module_users", [this, name], 1)[0], USERS).items;
-    differences = (newer) => consume(call("module_differences", all([this, newer], Module), 1)[0], DIFFERENCES).items;
+    symbols = (options) => consumeList(job("module_symbols", [this], options, 1)[0], "Symbols", "symbols");
+    kernels = (options) => consume(job("module_kernels", [this], options, 1)[0], "Kernels");
+    why = (name, options) => consume(job("module_why", [this, name], options, 1)[0], "Path");
+    users = (name) => consume(call("module_users", [this, name], 1)[0], "Users").items;
+    differences = (newer) => consume(call("module_differences", all([this, newer], Module), 1)[0], "Differences").items;
     requireDefined = (allowed = [], options) => void job("module_require_defined", [this, allowed], options);
-    view = () => view(call("module_view", [this], 1)[0], MODULE_VIEW);
-    viewSymbol = (name) => view(call("module_view_symbol", [this, name], 1)[0], SYMBOL_VIEW);
+    view = () => view(call("module_view", [this], 1)[0], "ModuleView");
+    viewSymbol = (name) => view(call("module_view_symbol", [this, name], 1)[0], "SymbolView");
 
     rename = (symbol, name) => void call("module_rename", [this, symbol, name]);
     setLinkage = (symbol, linkage) => void call("module_set_linkage", [this, symbol, linkage]);
@@ -197,6 +207,15 @@ export async function load(wasm) {
     removeAttribute = (symbol, key) => call("module_remove_attribute", [this, symbol, key], 1)[0] !== 0;
     replaceUses = (symbol, replacement) => void call("module_replace_uses", [this, symbol, replacement]);
     remove = (...symbols) => void call("module_remove", [this, symbols]);
+
+    setTriple = (triple) => void call("module_set_triple", [this, triple]);
+    setDataLayout = (layout) => void call("module_set_data_layout", [this, layout]);
+    setFlag = (behavior, key, value) => void call("module_set_flag", [this, behavior, key, item(value)]);
+    addNamedMetadata = (name, row) => void call("module_add_named_metadata", [this, name, row.map(item)]);
+    removeNamedMetadata = (name) => void call("module_remove_named_metadata", [this, name]);
+    setCallingConvention = (symbol, convention) => void call("module_set_calling_convention", [this, symbol, convention]);
+    makeKernel = (symbol, { maxThreads, requiredX, requiredY, requiredZ, minOccupancy } = {}) =>
+      void call("module_make_kernel", [this, symbol, maxThreads, requiredX, requiredY, requiredZ, minOccupancy]);
   }
 
   class Value {
@@ -205,7 +224,7 @@ export async function load(wasm) {
       Object.assign(this, { address, owner });
     }
     view() {
-      return view(call("value_view", [this], 1)[0], VALUE_VIEW);
+      return view(call("value_view", [this], 1)[0], "ValueView");
     }
     equals(other) {
       return call("value_equals", all([this, other], Value), 1)[0] !== 0;
@@ -218,7 +237,7 @@ export async function load(wasm) {
       super(call("gpu_new", [name], 1)[0]);
       Object.entries(switches).forEach(([key, value]) => set("gpu", this, key, value));
     }
-    libraryFiles = (modules) => consume(call("gpu_library_files", [this, all(modules, Module)], 1)[0], LIBRARY_FILES).items;
+    libraryFiles = (modules) => consume(call("gpu_library_files", [this, all(modules, Module)], 1)[0], "LibraryFiles").items;
     link = (modules, libraries = [], options) =>
       made(job("gpu_link", [this, all(modules, Module), all(libraries, Source)], options, 2));
   }

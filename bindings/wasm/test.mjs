@@ -116,3 +116,40 @@ test("an extract overrides and differs", () => {
   const found = program.differences(link([program, patch]).module);
   assert.deepEqual(found.map(({ subject, isInNew }) => [subject, isInNew]), [["@dead", true]]);
 });
+
+test("a JIT sets up a kernel, asks about it, and writes it for a dialect", () => {
+  const module = parse(`@count = addrspace(1) externally_initialized global i32 0
+define void @helper() { ret void }
+define void @k(i8 %flag, ptr addrspace(1) %out) { call void @helper()  ret void }`);
+  module.setTriple("nvptx64-nvidia-cuda");
+  module.setDataLayout("e-i64:64");
+  module.setFlag("max", "level", 3);
+  module.addNamedMetadata("notes", [{ symbol: "k" }, "@text", -1]);
+  module.setCallingConvention("helper", "fastcc");
+  module.makeKernel("k", { maxThreads: 128 });
+  for (const words of ['!{i32 7, !"level", i32 3}', '!{ptr @k, !"@text", i32 -1}', "call fastcc void @helper", '"e-i64:64"']) {
+    assert.ok(text(module).includes(words), words);
+  }
+  module.removeNamedMetadata("notes");
+  assert.ok(!text(module).includes("!notes"));
+
+  const { kernels, variables } = module.kernels();
+  assert.deepEqual([kernels[0].name, kernels[0].maxThreads, kernels[0].parameterBytes], ["k", 128, 16]);
+  assert.deepEqual(kernels[0].parameters[1], {
+    name: "out", valueType: "ptr addrspace(1)", size: 8, alignment: 8, offset: 8, addressSpace: 1, isPointer: true,
+  });
+  assert.deepEqual(variables, [{ name: "count", size: 4, alignment: 4, addressSpace: 1, isConstant: false }]);
+
+  assert.ok(new TextDecoder().decode(module.print("llvm-14")).includes("i8 addrspace(1)* %out"));
+  assert.ok(text(parse(module.toBitcode("llvm-14"))).includes("addrspace(1)* %out"));
+  assert.ok(text(module).includes("ptr addrspace(1) %out"));
+  assert.throws(() => module.makeKernel("helper"), { kind: "argument" });
+});
+
+test("copied variables are a list of globs", () => {
+  const module = parse(`@shared = global i32 0
+define spir_kernel void @a() { store i32 1, ptr @shared  ret void }
+define spir_kernel void @b() { store i32 2, ptr @shared  ret void }`);
+  assert.equal(module.split().images.length, 1);
+  assert.equal(module.split({ copiedVariables: ["sha*"] }).images.length, 2);
+});

@@ -6,6 +6,7 @@ mod blocks;
 mod dominators;
 mod flow;
 mod graph;
+pub mod launches;
 mod memory;
 mod needs;
 mod origins;

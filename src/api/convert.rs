@@ -22,8 +22,7 @@ impl Module {
     /// # Errors
     /// If the module has something that the dialect cannot say.
     pub fn into_dialect(mut self, dialect: Dialect, options: &Options) -> Result<(Self, Vec<Warning>), Error> {
-        self.1.take();
-        let warnings = crate::dialect::convert(&mut self.0, dialect, options.threads)?;
+        let warnings = crate::dialect::convert(self.rewritten(), dialect, options.threads)?;
         Ok((self, warnings))
     }
 }

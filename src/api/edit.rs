@@ -8,12 +8,12 @@ use crate::analysis::UseGraph;
 use crate::ir::{self, Attr, Copier, IdSet, SymbolKind, VisitMut};
 use crate::{Error, ErrorKind, Linkage, gpu, transform};
 
-fn refusal(message: String) -> Error {
+pub(super) fn refusal(message: String) -> Error {
     Error::new(ErrorKind::Argument, message)
 }
 
-/// Edits. Each either succeeds or, with an error, leaves the module as it was. The first takes a pass over the module,
-/// and each later one costs what it touches, except for [`Module::remove`].
+/// Edits. Each either succeeds or, with an error, leaves the module as it was. The first that must know a symbol's users
+/// takes a pass over the module. Each later one costs what it touches, except for [`Module::remove`].
 ///
 /// ```
 /// let mut module = llpost::Module::parse("define void @f() { ret void }")?;
@@ -153,7 +153,7 @@ impl Module {
         let module = self.edited();
         let ty = module.address_type(old);
         let address = module.address_as(new, ty);
-        if let Some(holders) = self.1.get_mut() {
+        if let Some(holders) = self.1.holders.get_mut() {
             holders.replace(&mut self.0, old, new, address);
         }
         Ok(())
@@ -194,8 +194,8 @@ impl Module {
             .into_iter()
             .filter(|&id| doomed.contains(id))
             .try_for_each(|id| self.refuse_if(id, "be removed", Some("assembly names it")))?;
-        transform::sweep(self.edited(), &kept);
-        self.1.take();
+        self.edited();
+        transform::sweep(self.rewritten(), &kept);
         Ok(())
     }
 
@@ -239,13 +239,13 @@ impl Module {
         module.symbols[id].modifiers.thread_local.is_some()
     }
 
-    fn own(&self, symbol: SymbolId) -> Result<ir::SymbolId, Error> {
+    pub(super) fn own(&self, symbol: SymbolId) -> Result<ir::SymbolId, Error> {
         self.get(symbol)
-            .map(|_| symbol.0)
+            .map(|found| found.id)
             .ok_or_else(|| refusal("the symbol is not in this module".to_owned()))
     }
 
-    fn refuse_if(&self, id: ir::SymbolId, verb: &str, reason: Option<&str>) -> Result<(), Error> {
+    pub(super) fn refuse_if(&self, id: ir::SymbolId, verb: &str, reason: Option<&str>) -> Result<(), Error> {
         reason.map_or(Ok(()), |reason| {
             Err(refusal(format!(
                 "`{}` cannot {verb}: {reason}",
@@ -254,19 +254,8 @@ impl Module {
         })
     }
 
-    /// The module, about to be changed.
-    fn edited(&mut self) -> &mut ir::Module {
-        self.holders();
-        if let Some(holders) = self.1.get_mut()
-            && !std::mem::replace(&mut holders.is_edited, true)
-        {
-            self.0.forget_derived_tables();
-        }
-        &mut self.0
-    }
-
-    fn holders(&self) -> &Holders {
-        self.1.get_or_init(|| Box::new(Holders::new(&self.0)))
+    pub(super) fn holders(&self) -> &Holders {
+        self.1.holders.get_or_init(|| Box::new(Holders::new(&self.0)))
     }
 
     /// The aliases and ifuncs that point at `id`.

@@ -24,8 +24,6 @@ pub struct Holders {
     /// The names that assembly may be referring to.
     in_asm: HashSet<Vec<u8>>,
     with_block_addresses: IdSet<SymbolId>,
-    /// Whether an edit has dropped the use-list orders and summaries already.
-    pub is_edited: bool,
 }
 
 impl Holders {
@@ -119,6 +117,20 @@ impl Holders {
                 None
             }
         })
+    }
+
+    /// The calls of `id`, through casts too, each with its function.
+    pub fn calls_of(&self, module: &Module, id: SymbolId) -> Vec<(SymbolId, InstId)> {
+        let mut calls = Vec::new();
+        for holder in self.of(id) {
+            if let Holder::Inst(user, inst) = *holder
+                && let Some(call) = module.symbols[user].body().and_then(|body| body.call(&body[inst]))
+                && module.pools.strip_casts(call.callee) == Value::Symbol(id)
+            {
+                calls.push((user, inst));
+            }
+        }
+        calls
     }
 
     /// Whether code and data use `id` only as a callee.

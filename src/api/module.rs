@@ -1,12 +1,12 @@
 //! A parsed module.
 
+use std::borrow::Cow;
+use std::sync::OnceLock;
 use std::{fmt, io};
 
-use std::sync::OnceLock;
-
 use super::Source;
+use super::code::Tables;
 use super::holders::Holders;
-use crate::pipeline::Runner;
 use crate::text::Printer;
 use crate::{Error, Options, Pipeline, Report, ir};
 
@@ -23,12 +23,37 @@ use crate::{Error, Options, Pipeline, Report, ir};
 /// # Ok::<(), llpost::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct Module(pub(crate) ir::Module, pub(super) OnceLock<Box<Holders>>);
+pub struct Module(pub(crate) ir::Module, pub(super) EditState);
+
+/// What edits remember of a module, so that each costs what it touches.
+#[derive(Clone, Default)]
+pub(super) struct EditState {
+    pub holders: OnceLock<Box<Holders>>,
+    pub tables: Tables,
+    /// Whether the use-list orders and summaries, which any edit makes wrong, are gone already.
+    pub is_edited: bool,
+}
 
 impl Module {
     pub(crate) fn new(module: ir::Module) -> Self {
-        Self(module, OnceLock::new())
+        Self(module, EditState::default())
     }
+
+    /// The module, about to be changed in a way that keeps all ids and all mentions of symbols.
+    pub(super) fn edited(&mut self) -> &mut ir::Module {
+        if !std::mem::replace(&mut self.1.is_edited, true) {
+            self.0.forget_derived_tables();
+        }
+        &mut self.0
+    }
+
+    /// The module, about to be changed in any way. Only the ids of symbols stay valid.
+    pub(super) fn rewritten(&mut self) -> &mut ir::Module {
+        self.1 = EditState::default();
+        self.0.identity.outdate_values();
+        &mut self.0
+    }
+
     /// Reads all of a text or of some bitcode, which messages call `<input>`. [`Source`] takes a name, and can skip dead code.
     ///
     /// # Errors
@@ -45,9 +70,8 @@ impl Module {
     /// If `options` do not fit the module, or a pass meets something that it cannot lower. The module is still
     /// whole then, with the passes before that one applied.
     pub fn run(&mut self, pipeline: &Pipeline, options: &Options) -> Result<Report, Error> {
-        self.1.take();
         let mut report = Report::default();
-        Runner::new(options, &mut report).run(&mut self.0, pipeline.passes())?;
+        pipeline.run(self, 0, options, &mut report)?;
         Ok(report)
     }
 
@@ -84,9 +108,9 @@ impl Module {
         text
     }
 
-    /// The module as bitcode, for the release that it was read from or [converted](Self::convert) to. A text does
-    /// not state its release, so it is written for the oldest that has all that it uses. Of `options`, only `threads`
-    /// counts, and the bytes do not depend on it.
+    /// The module as bitcode, for [`Options::dialect`], or else for the release that it was read from or [converted](Self::convert)
+    /// to. A text does not state its release, so it is written for the oldest that has all that it uses. Of `options`, only
+    /// `dialect` and `threads` count, and the bytes do not depend on the threads.
     ///
     /// ```
     /// let module = llpost::Module::parse("@answer = constant i32 42")?;
@@ -96,23 +120,40 @@ impl Module {
     /// ```
     ///
     /// # Errors
-    /// If the module is ill typed, or has an attribute, a flag or a debug field whose number llpost does not know.
+    /// If the module is ill typed, has something that the dialect cannot say, or has an attribute, a flag or a debug field whose number llpost does not know.
     pub fn to_bitcode(&self, options: &Options) -> Result<Vec<u8>, Error> {
-        crate::verify::check_types(&self.0, options.threads)?;
-        let release = self
-            .0
-            .dialect
-            .release
-            .unwrap_or_else(|| crate::dialect::oldest_release(&self.0, options.threads));
-        crate::bitcode::write(&self.0, release.min(ir::NEWEST_RELEASE), options.threads)
+        let module = &self.in_dialect_of(options)?.0;
+        crate::verify::check_types(module, options.threads)?;
+        let oldest = || crate::dialect::oldest_release(module, options.threads);
+        let release = module.dialect.release.unwrap_or_else(oldest);
+        crate::bitcode::write(module, release.min(ir::NEWEST_RELEASE), options.threads)
     }
 
-    /// Prints the module to `sink`, in large pieces, so it needs no buffering. Of `options`, only `threads` counts.
+    /// The module as text, for [`Options::dialect`] if that is set. Of `options`, only that and `threads` count.
     ///
     /// # Errors
-    /// Those of `sink`.
+    /// If the module has something that the dialect cannot say.
+    pub fn print(&self, options: &Options) -> Result<Vec<u8>, Error> {
+        let mut text = Vec::new();
+        let written = Printer::new(&self.in_dialect_of(options)?.0).write(&mut text, options.threads);
+        written.expect("writing to memory does not fail");
+        Ok(text)
+    }
+
+    fn in_dialect_of(&self, options: &Options) -> Result<Cow<'_, Self>, Error> {
+        Ok(match options.dialect {
+            Some(dialect) => Cow::Owned(self.clone().into_dialect(dialect, options)?.0),
+            None => Cow::Borrowed(self),
+        })
+    }
+
+    /// Prints the module to `sink`, in large pieces, so it needs no buffering. Of `options`, only `dialect` and `threads` count.
+    ///
+    /// # Errors
+    /// Those of `sink`, and one that holds an [`Error`] if the dialect cannot say the module.
     pub fn write(&self, sink: impl io::Write, options: &Options) -> io::Result<()> {
-        Printer::new(&self.0).write(sink, options.threads)
+        let module = self.in_dialect_of(options).map_err(io::Error::other)?;
+        Printer::new(&module.0).write(sink, options.threads)
     }
 }
 

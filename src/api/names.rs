@@ -68,7 +68,7 @@ impl FromStr for SpecConstantMode {
     }
 }
 
-fn choose<T: Copy>(wanted: &str, choices: &[(&str, T)]) -> Result<T, Error> {
+pub(super) fn choose<T: Copy>(wanted: &str, choices: &[(&str, T)]) -> Result<T, Error> {
     choices
         .iter()
         .find(|(name, _)| *name == wanted)

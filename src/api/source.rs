@@ -131,9 +131,9 @@ impl<'a> Source<'a> {
     /// # Errors
     /// If the input is not valid, or `options` do not fit it.
     pub fn run(&self, pipeline: &Pipeline, options: &Options) -> Result<(Module, Report), Error> {
-        let mut report = Report::default();
+        let (mut report, leading) = (Report::default(), pipeline.leading_passes());
         let module = match report.timed("scan", |_| self.inputs(options))?[..] {
-            [only] => read_and_run(only, pipeline.passes(), options, &mut report)?,
+            [only] => read_and_run(only, leading, options, &mut report)?,
             ref several => {
                 let inputs = several.iter().map(|&input| LinkedInput {
                     input,
@@ -146,11 +146,13 @@ impl<'a> Source<'a> {
                 let parts = report.timed("parse", |report| load::read_for_link(&inputs, options, report))?;
                 let mut linked = link::link_and_report(parts, &[], options, &mut report)?;
                 linked.name.clone_from(&self.0.name);
-                Runner::new(options, &mut report).run(&mut linked, pipeline.passes())?;
+                Runner::new(options, &mut report).run(&mut linked, leading)?;
                 linked
             }
         };
-        Ok((Module::new(module), report))
+        let mut module = Module::new(module);
+        pipeline.run(&mut module, leading.len(), options, &mut report)?;
+        Ok((module, report))
     }
 }
 

@@ -1,4 +1,4 @@
-//! Read-only views of a module. Each is a small `Copy` handle that borrows it.
+//! Read-only views of a module. Each is a small `Copy` handle that borrows it. `code/` adds their typed methods.
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
@@ -10,9 +10,26 @@ use crate::{Linkage, gpu};
 
 /// Names a symbol of one module, and of its clones, without borrowing it.
 ///
-/// It survives edits and passes, but not linking or splitting. In another module it names nothing, or any symbol.
+/// It survives edits and passes, but not linking or splitting. In any other module it names nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct SymbolId(pub(super) ir::SymbolId);
+pub struct SymbolId {
+    id: ir::SymbolId,
+    tag: ir::Tag,
+}
+
+impl SymbolId {
+    pub(super) fn new(module: &ir::Module, id: ir::SymbolId) -> Self {
+        Self {
+            id,
+            tag: module.identity.of_symbols,
+        }
+    }
+
+    /// The symbol, if `module` has it.
+    pub(super) fn find_in(self, module: &ir::Module) -> Option<ir::SymbolId> {
+        (self.tag == module.identity.of_symbols && module.symbols.get(self.id).is_some()).then_some(self.id)
+    }
+}
 
 /// What a symbol is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -58,51 +75,60 @@ pub struct Symbol<'a> {
 /// A basic block.
 #[derive(Clone, Copy)]
 pub struct Block<'a> {
-    scope: Scope<'a>,
+    pub(super) scope: Scope<'a>,
     /// Its label, and then its instructions.
-    insts: &'a [ir::Inst],
-    function: &'a ir::Function,
+    pub(super) insts: &'a [ir::Inst],
+    pub(super) function: &'a ir::Function,
 }
 
 /// An instruction.
 #[derive(Clone, Copy)]
 pub struct Instruction<'a> {
-    scope: Scope<'a>,
-    inst: &'a ir::Inst,
-    function: &'a ir::Function,
+    pub(super) scope: Scope<'a>,
+    pub(super) inst: &'a ir::Inst,
+    pub(super) function: &'a ir::Function,
 }
 
 /// An operand, a constant or a piece of metadata. It displays as llpost prints it, without its type.
 #[derive(Clone, Copy)]
 pub struct Value<'a> {
-    scope: Scope<'a>,
-    field: ir::Field,
+    pub(super) scope: Scope<'a>,
+    pub(super) field: ir::Field,
+    /// Its type, if that is known though it is not written with the value.
+    pub(super) implied: Option<ir::ValueType>,
 }
 
 /// What is needed to make sense of a value.
 #[derive(Clone, Copy)]
-struct Scope<'a> {
-    module: &'a ir::Module,
-    locals: &'a [ir::Name],
+pub(super) struct Scope<'a> {
+    pub module: &'a ir::Module,
+    /// The function that its locals belong to, and their names.
+    pub function: Option<ir::SymbolId>,
+    pub locals: &'a [ir::Name],
 }
 
 impl<'a> Scope<'a> {
-    fn of_module(module: &'a ir::Module) -> Self {
-        Self { module, locals: &[] }
+    pub fn of_module(module: &'a ir::Module) -> Self {
+        Self {
+            module,
+            function: None,
+            locals: &[],
+        }
     }
 
-    fn value(self, ty: Option<ir::TypeId>, value: ir::Value) -> Value<'a> {
+    pub fn value(self, ty: Option<ir::TypeId>, value: ir::Value) -> Value<'a> {
         // `metadata i32 %x` is shown as the value inside.
         match self.module.pools.as_constant(value) {
             Some(Constant::AsMetadata(inner)) => self.value(inner.ty, inner.value),
             _ => Value {
                 scope: self,
                 field: ir::Field { name: None, ty, value },
+                implied: None,
             },
         }
     }
 
-    fn operands(self, operands: &'a [ir::Operand]) -> impl Iterator<Item = Value<'a>> {
+    pub fn operands(self, operands: &'a [ir::Operand]) -> impl Iterator<Item = Value<'a>> {
         operands
             .iter()
             .map(move |operand| self.value(operand.ty, operand.value))
@@ -117,7 +143,7 @@ impl<'a> Scope<'a> {
         })
     }
 
-    fn local(self, local: ir::LocalId) -> String {
+    pub fn local(self, local: ir::LocalId) -> String {
         self.module.display(self.locals[local.index()])
     }
 }
@@ -145,8 +171,8 @@ impl Module {
     }
 
     /// The symbol with this id, unless it has been removed.
-    pub fn get(&self, SymbolId(id): SymbolId) -> Option<Symbol<'_>> {
-        self.0.symbols.get(id).map(|_| Symbol { module: &self.0, id })
+    pub fn get(&self, id: SymbolId) -> Option<Symbol<'_>> {
+        id.find_in(&self.0).map(|id| Symbol { module: &self.0, id })
     }
 
     /// The target triple, if the module states one.
@@ -165,13 +191,13 @@ impl Module {
 }
 
 impl<'a> Symbol<'a> {
-    fn data(self) -> &'a ir::Symbol {
+    pub(super) fn data(self) -> &'a ir::Symbol {
         &self.module.symbols[self.id]
     }
 
     /// Its id, for edits.
     pub fn id(self) -> SymbolId {
-        SymbolId(self.id)
+        SymbolId::new(self.module, self.id)
     }
 
     /// Its name, without `@`; for an unnamed symbol, the number that it was read with.
@@ -265,6 +291,7 @@ impl<'a> Symbol<'a> {
         self.data().function().into_iter().flat_map(move |function| {
             let scope = Scope {
                 module: self.module,
+                function: Some(self.id),
                 locals: &function.locals,
             };
             function
@@ -280,6 +307,7 @@ impl<'a> Symbol<'a> {
         self.data().function().into_iter().flat_map(move |function| {
             let scope = Scope {
                 module: self.module,
+                function: Some(self.id),
                 locals: &function.locals,
             };
             function.blocks().map(move |insts| Block { scope, insts, function })
@@ -319,9 +347,10 @@ impl<'a> Instruction<'a> {
 
     /// The value that it defines, which equals the operands that use it.
     pub fn result(self) -> Option<Value<'a>> {
-        self.inst
-            .result
-            .map(|result| self.scope.value(None, ir::Value::Local(result)))
+        Some(Value {
+            implied: self.scope.module.result_type(self.function.view(self.inst)),
+            ..self.scope.value(None, ir::Value::Local(self.inst.result?))
+        })
     }
 
     /// Its operands in the order that they are written; a call's callee is the first.
@@ -401,7 +430,7 @@ impl<'a> Value<'a> {
 
     /// The fields of a node, or the operands of an aggregate, an expression or a bundle. Metadata may be cyclic.
     pub fn parts(self) -> impl Iterator<Item = Value<'a>> {
-        let Self { scope, field } = self;
+        let Self { scope, field, .. } = self;
         let operands = match scope.module.pools.as_constant(field.value) {
             Some(
                 Constant::Aggregate { elements: list, .. }
@@ -418,11 +447,11 @@ impl<'a> Value<'a> {
         let lanes = repeated
             .into_iter()
             .flat_map(move |(element, len)| std::iter::repeat_n(scope.value(element.ty, element.value), len));
-        let fields = scope
-            .module
-            .fields(field.value)
-            .iter()
-            .map(move |&field| Value { scope, field });
+        let fields = scope.module.fields(field.value).iter().map(move |&field| Value {
+            scope,
+            field,
+            implied: None,
+        });
         fields.chain(scope.operands(&scope.module.pools[operands])).chain(lanes)
     }
 }

@@ -2,6 +2,7 @@
 //! tables that only `sycl-post-link` needs.
 
 pub mod asm;
+pub mod bounds;
 pub mod choices;
 pub mod conventions;
 pub mod families;

@@ -5,8 +5,11 @@ use super::{Attr, AttrKind, Attrs, Call, Inst, Module, Symbol};
 /// What an attribute of a function or of a call is about. LLVM calls this its index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum AttrIndex {
+    /// The function, or the call as a whole.
     Function,
+    /// What it returns.
     Result,
+    /// The parameter or the argument at this position, counted from zero.
     Param(usize),
 }
 

@@ -27,6 +27,7 @@ impl CallingConv {
     /// LLVM's `CallingConv::MaxID`.
     pub const LARGEST: u16 = 1023;
 
+    /// A convention that LLVM has a name for.
     pub const fn named(convention: Convention) -> Self {
         Self {
             bits: convention.code() as u16 | IS_NAMED,
@@ -34,27 +35,29 @@ impl CallingConv {
     }
 
     /// The convention of a number. It is written by name if every one of `releases` has a name for it.
-    pub fn numbered(number: u16, releases: Releases) -> Self {
+    pub(crate) fn numbered(number: u16, releases: Releases) -> Self {
         let has_name = |known: Convention| known.row().releases.and(releases) == releases;
         Convention::from_code(number.into())
             .filter(|&known| has_name(known))
             .map_or(Self { bits: number }, Self::named)
     }
 
+    /// Its number, as in `cc 71`.
     pub fn number(self) -> u16 {
         self.bits & !IS_NAMED
     }
 
-    /// Its row, however it is written.
+    /// The convention, if LLVM has a name for it.
     pub fn known(self) -> Option<Convention> {
         Convention::from_code(self.number().into())
     }
 
     /// Its row, if it is written by name.
-    pub fn name(self) -> Option<Convention> {
+    pub(crate) fn name(self) -> Option<Convention> {
         if self.bits & IS_NAMED != 0 { self.known() } else { None }
     }
 
+    /// Whether it is that convention, however it is written.
     pub fn is(self, convention: Convention) -> bool {
         u64::from(self.number()) == convention.code()
     }

@@ -206,11 +206,17 @@ impl Module {
 
     /// Gives the module flag `key` an integer value. `behavior` says how a link merges it.
     pub fn set_flag(&mut self, behavior: i32, key: &str, value: i32) {
-        let (name, key) = (self.pools.str(Self::FLAGS), Value::MetadataString(self.pools.str(key)));
+        let key = Value::MetadataString(self.pools.str(key));
         let number = |number: i32| Field::typed(TypeId::I32, Value::Int(number));
+        let row = self.add_tuple(&[number(behavior), Field::bare(key), number(value)]);
+        self.set_flag_row(row);
+    }
+
+    /// Makes a node of a behavior, a key and a value the module flag of that key.
+    pub fn set_flag_row(&mut self, row: Value) {
+        let (name, key) = (self.pools.str(Self::FLAGS), self.fields(row)[1].value);
         let is_old = |&row: &Value| matches!(self.fields(row), [_, found, _] if found.value == key);
         let position = self.rows(Self::FLAGS).iter().position(is_old);
-        let row = self.add_tuple(&[number(behavior), Field::bare(key), number(value)]);
         let list = self.named_metadata.entry(name).or_insert(NamedMetadata {
             line: Self::LAST_LINE,
             rows: Vec::new(),

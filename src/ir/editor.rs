@@ -184,13 +184,7 @@ impl Editor<'_> {
             None if ty != TypeId::VOID => Some(self.new_local()),
             chosen => chosen,
         };
-        let like = self.function[self.place.like];
-        let location = self
-            .function
-            .attachments(&like)
-            .iter()
-            .copied()
-            .find(|attached| attached.is(&self.module.pools, MetadataKind::Dbg));
+        let (like, location) = (self.function[self.place.like], self.location_of_place());
         let attachments = self.function.add_attachments(location.as_slice());
         let mut inst = Inst {
             result,
@@ -201,6 +195,39 @@ impl Editor<'_> {
         let id = self.link_new(inst);
         self.replace(id, view);
         Operand::typed(ty, result.map_or(Value::Nothing, Value::Local))
+    }
+
+    /// The `!dbg` that new instructions get.
+    pub fn location_of_place(&self) -> Option<Attachment> {
+        let mut attachments = self
+            .function
+            .attachments(&self.function[self.place.like])
+            .iter()
+            .copied();
+        attachments.find(|attached| attached.is(&self.module.pools, MetadataKind::Dbg))
+    }
+
+    /// `inst` with these parts and attachments, as it would be. It is in no block, so it can be checked before it is inserted.
+    pub fn detached(&mut self, inst: Inst, view: View, attachments: &[Attachment]) -> Inst {
+        let start = self.function.operands.len();
+        let (opcode, ty) = view.flatten(&mut self.function.operands);
+        Inst {
+            opcode,
+            ty,
+            operands: Span::new(start..self.function.operands.len()),
+            attachments: self.function.add_attachments(attachments),
+            detail: view.detail().unwrap_or(inst.detail),
+            ..inst
+        }
+    }
+
+    pub fn add_attachments(&mut self, attachments: &[Attachment]) -> Span {
+        self.function.add_attachments(attachments)
+    }
+
+    /// Gives a local a name that no other has.
+    pub fn set_name(&mut self, local: LocalId, name: super::Str) {
+        self.function.locals[local.index()] = super::Name::Named(name);
     }
 
     /// Inserts a call of a function, with that function's calling convention.
@@ -271,6 +298,14 @@ impl Editor<'_> {
             result: Some(label),
             ..Inst::new(opcode, self.function[self.place.like].line)
         })
+    }
+
+    /// Like [`Self::start_block`], after `last`. New instructions go where they went before.
+    pub fn start_block_after(&mut self, last: InstId, label: LocalId) -> InstId {
+        let place = self.place;
+        let id = self.after(last).start_block(label);
+        self.place = place;
+        id
     }
 
     /// The label of the block that an instruction is in.

@@ -10,9 +10,12 @@ use crate::llvm::Releases;
 pub struct Flags(u32);
 
 impl Flags {
+    /// No flag.
     pub const NONE: Self = Self(0);
+    /// All that `fast` stands for.
     pub const FAST_MATH: Self = Self::of(&Flag::FAST_MATH);
 
+    /// The set of these flags.
     pub const fn of(flags: &[Flag]) -> Self {
         match flags {
             [] => Self::NONE,
@@ -20,10 +23,12 @@ impl Flags {
         }
     }
 
+    /// The set with one more flag.
     pub const fn with(self, flag: Flag) -> Self {
         Self(self.0 | 1 << flag as u32)
     }
 
+    /// The set without a flag.
     pub fn without(self, flag: Flag) -> Self {
         Self(self.0 & !(1 << flag as u32))
     }
@@ -38,20 +43,23 @@ impl Flags {
         Self(self.0 & !other.0)
     }
 
+    /// Whether the flag is in the set.
     pub fn has(self, flag: Flag) -> bool {
         self.0 >> flag as u32 & 1 == 1
     }
 
+    /// Whether each flag of `other` is in the set.
     pub fn has_all(self, other: Self) -> bool {
         self.only(other) == other
     }
 
+    /// Whether the set has no flag.
     pub fn is_empty(self) -> bool {
         self == Self::NONE
     }
 
     /// The releases that allow all of them on an opcode. A flag that no release allows there does not count.
-    pub fn releases_on(self, opcode: Opcode) -> Releases {
+    pub(crate) fn releases_on(self, opcode: Opcode) -> Releases {
         Releases::common(
             self.iter()
                 .filter_map(|flag| Some(Releases::since(flag.use_on(opcode)?.since))),
@@ -59,7 +67,7 @@ impl Flags {
     }
 
     /// Without the hints that `release` does not allow on an opcode.
-    pub fn for_release(self, opcode: Opcode, release: u8) -> Self {
+    pub(crate) fn for_release(self, opcode: Opcode, release: u8) -> Self {
         let mut kept = self;
         for flag in self.iter().filter(|flag| flag.row().is_hint) {
             if flag.use_on(opcode).is_some_and(|allowed| release < allowed.since) {

@@ -2,16 +2,18 @@
 
 use std::sync::Arc;
 
-use super::{Alignments, DataLayout, Module, Operand, Primitive, Type, TypeId};
+use super::{Alignments, DataLayout, Module, Operand, Primitive, Type, TypeId, ValueType};
 use crate::collections::{HashMap, HashSet};
 
-/// All in bytes.
+/// The sizes and alignments of a type, all in bytes.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct TypeLayout {
     /// What a load or a store touches.
     pub store_size: u64,
     /// What an element of an array takes.
     pub alloc_size: u64,
+    /// What it has as a field, and in an access that states none.
     pub abi_align: u64,
     /// What a variable or a stack slot gets when it states none.
     pub preferred_align: u64,
@@ -34,8 +36,12 @@ pub struct Layout {
 
 impl Layout {
     pub fn new(module: &Module) -> Self {
+        Self::under(module.data_layout().clone())
+    }
+
+    pub fn under(data_layout: Arc<DataLayout>) -> Self {
         Self {
-            data_layout: module.data_layout().clone(),
+            data_layout,
             known: HashMap::default(),
             known_fields: HashMap::default(),
         }
@@ -63,6 +69,26 @@ impl Layout {
             work.pop();
         }
         self.known[&ty]
+    }
+
+    /// Like [`Self::of`], for a type that the pools may not hold.
+    pub fn of_value_type(&mut self, module: &Module, ty: ValueType) -> Option<TypeLayout> {
+        match (ty.find(&module.pools), ty) {
+            (Some(known), _) | (_, ValueType::Known(known)) => self.of(module, known),
+            (_, ValueType::Built { scalar, lanes: None }) => self.scalar(scalar)?.padded(),
+            (
+                _,
+                ValueType::Built {
+                    scalar,
+                    lanes: Some(lanes),
+                },
+            ) if !lanes.scalable => self.vector(lanes.len, scalar)?.padded(),
+            (_, ValueType::Built { .. }) => None,
+            (_, ValueType::Exchanged(old)) => {
+                self.of(module, old).and(self.of(module, TypeId::I1))?;
+                self.of_struct(&[old, TypeId::I1], false)
+            }
+        }
     }
 
     /// The layout of a type, if no target that the module may be compiled for gives it another size.
@@ -225,6 +251,23 @@ impl Layout {
         Some(Unpadded { bits, alignments })
     }
 
+    /// The layout of a struct whose fields' layouts are known.
+    fn of_struct(&self, fields: &[TypeId], packed: bool) -> Option<TypeLayout> {
+        let Placement {
+            end, align: own_align, ..
+        } = self.place(fields, packed)?;
+        let least = self.data_layout.aggregate();
+        let stored = end.checked_next_multiple_of(own_align)?;
+        let align = if packed { 1 } else { own_align.max(least.abi) };
+        let size = stored.checked_next_multiple_of(align)?;
+        Some(TypeLayout {
+            store_size: stored,
+            alloc_size: size,
+            abi_align: align,
+            preferred_align: own_align.max(least.preferred),
+        })
+    }
+
     /// The layout of a type whose members' layouts are known.
     fn compute(&self, module: &Module, ty: TypeId) -> Option<TypeLayout> {
         match module.pools[ty] {
@@ -238,21 +281,7 @@ impl Layout {
                     ..element
                 })
             }
-            Type::Struct { fields, packed } => {
-                let Placement {
-                    end, align: own_align, ..
-                } = self.place(&module.pools[fields], packed)?;
-                let least = self.data_layout.aggregate();
-                let stored = end.checked_next_multiple_of(own_align)?;
-                let align = if packed { 1 } else { own_align.max(least.abi) };
-                let size = stored.checked_next_multiple_of(align)?;
-                Some(TypeLayout {
-                    store_size: stored,
-                    alloc_size: size,
-                    abi_align: align,
-                    preferred_align: own_align.max(least.preferred),
-                })
-            }
+            Type::Struct { fields, packed } => self.of_struct(&module.pools[fields], packed),
             Type::Vector {
                 len,
                 element,

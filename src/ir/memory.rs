@@ -53,14 +53,16 @@ const OLD_ATTRIBUTES: [OldAttribute; 6] = {
 
 impl ModRef {
     /// The access that the lowest two bits stand for.
-    pub fn from_bits(bits: u64) -> Self {
+    pub(crate) fn from_bits(bits: u64) -> Self {
         Self::ALL[bits as usize & 3]
     }
 
+    /// Whether it may read.
     pub fn reads(self) -> bool {
         matches!(self, Self::Read | Self::ReadWrite)
     }
 
+    /// Whether it may write.
     pub fn writes(self) -> bool {
         matches!(self, Self::Write | Self::ReadWrite)
     }
@@ -78,12 +80,13 @@ impl MemoryEffects {
     /// What a function without attributes may do.
     pub const ANY: Self = Self::everywhere(ModRef::ReadWrite);
 
+    /// The same access to all kinds of memory.
     pub const fn everywhere(access: ModRef) -> Self {
         Self([access; MemoryLocation::ALL.len()])
     }
 
     /// What the attributes of a function or of a call allow together.
-    pub fn of(attrs: impl IntoIterator<Item = Attr>) -> Self {
+    pub(crate) fn of(attrs: impl IntoIterator<Item = Attr>) -> Self {
         let mut effects = Self::ANY;
         for allowed in attrs.into_iter().filter_map(Self::stated_by) {
             for (own, allowed) in effects.0.iter_mut().zip(allowed.0) {
@@ -94,7 +97,7 @@ impl MemoryEffects {
     }
 
     /// What one attribute of a function allows, if it is about memory.
-    pub fn stated_by(attr: Attr) -> Option<Self> {
+    pub(crate) fn stated_by(attr: Attr) -> Option<Self> {
         let kind = match attr {
             Attr::Memory(effects) => return Some(effects),
             Attr::Enum(kind) => kind,
@@ -108,10 +111,12 @@ impl MemoryEffects {
         Some(effects)
     }
 
+    /// What it may do to one kind of memory.
     pub fn get(self, location: MemoryLocation) -> ModRef {
         self.0[location as usize]
     }
 
+    /// Says what it may do to one kind of memory.
     pub fn set(&mut self, location: MemoryLocation, access: ModRef) {
         self.0[location as usize] = access;
     }

@@ -64,6 +64,7 @@ pub struct Summary {
 pub struct Module {
     /// What messages call the input.
     pub name: String,
+    pub identity: super::Identity,
     pub pools: Pools,
     pub header: Header,
     pub dialect: Dialect,

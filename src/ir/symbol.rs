@@ -27,14 +27,19 @@ impl Name {
 
 /// The words of a header that say how a symbol is found, placed and called, beside its linkage.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Modifiers {
     /// Whether `dso_local` is stated. LLVM leaves it out where the linkage or the visibility implies it.
     pub is_dso_local: bool,
+    /// `hidden` or `protected`.
     pub visibility: Visibility,
+    /// `dllimport` or `dllexport`.
     pub dll_storage: Option<DllStorage>,
+    /// Whether each thread has its own, and how that is found.
     pub thread_local: Option<ThreadLocalMode>,
+    /// Whether its address has no meaning of its own.
     pub unnamed_addr: Option<UnnamedAddr>,
-    /// The address space of a variable or a function, if it is stated. [`super::Module::space_of`] knows it always.
+    /// The address space of a variable or a function, if it is stated. The type of its address has it always.
     pub space: Option<AddrSpace>,
     /// Only of a variable: the host may fill it before the program starts.
     pub is_externally_initialized: bool,

@@ -11,10 +11,12 @@ id!(
 );
 id!(NamedTypeId);
 
+/// The number of an address space.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct AddrSpace(pub u32);
 
 impl AddrSpace {
+    /// The one of a pointer that states none.
     pub const DEFAULT: Self = Self(0);
 }
 

@@ -3,14 +3,14 @@
 use super::{AddrSpace, Module, Opcode, Operand, Pools, Primitive, SymbolId, Type, TypeId, View};
 
 /// The length of a vector.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Lanes {
     pub len: u64,
     pub scalable: bool,
 }
 
 /// A type that the pools may not hold yet, since a result's type need not be written anywhere.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ValueType {
     Known(TypeId),
     /// A type whose parts are known or, with `lanes`, a vector of it.
@@ -33,6 +33,18 @@ impl Lanes {
 }
 
 impl ValueType {
+    /// The one form that a type has whether or not the pools hold it, so that equal types compare equal.
+    pub fn canonical(self, pools: &Pools) -> Self {
+        let Self::Known(ty) = self else { return self };
+        match pools[ty] {
+            Type::Struct { fields, packed: false } if let [old, TypeId::I1] = pools[fields] => Self::Exchanged(old),
+            _ => Self::Built {
+                scalar: pools[pools.scalar_of(ty)],
+                lanes: pools.lanes(ty),
+            },
+        }
+    }
+
     /// Its id, unless nothing in the module has this type.
     pub fn find(self, pools: &Pools) -> Option<TypeId> {
         match self {

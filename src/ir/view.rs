@@ -2,118 +2,11 @@
 //! the operands.
 
 use super::{
-    AddrSpace, Attrs, Constant, Detail, Flags, Function, Inst, Opcode, Operand, Pools, Predicate, TypeId, Value,
+    AddrSpace, Attrs, Constant, Detail, Flags, Function, Inst, Opcode, Operand, Operation, Pools, TypeId, Value,
 };
 
 /// What an instruction does, and to what. Its flags, alignment and metadata stay with the [`Inst`].
-#[derive(Clone, Copy)]
-pub enum View<'a> {
-    Return {
-        value: Option<Operand>,
-    },
-    Jump {
-        target: Operand,
-    },
-    Branch {
-        condition: Operand,
-        then: Operand,
-        otherwise: Operand,
-    },
-    /// Each case is a constant and a block.
-    Switch {
-        value: Operand,
-        default: Operand,
-        cases: &'a [[Operand; 2]],
-    },
-    /// `fneg` or `freeze`.
-    Unary {
-        opcode: Opcode,
-        value: Operand,
-    },
-    Binary {
-        opcode: Opcode,
-        left: Operand,
-        right: Operand,
-    },
-    Compare {
-        predicate: Predicate,
-        left: Operand,
-        right: Operand,
-    },
-    Cast {
-        opcode: Opcode,
-        value: Operand,
-        to: TypeId,
-    },
-    Select {
-        condition: Operand,
-        then: Operand,
-        otherwise: Operand,
-    },
-    /// Each entry is a value and the block that it comes from.
-    Phi {
-        ty: TypeId,
-        incoming: &'a [[Operand; 2]],
-    },
-    Alloca {
-        ty: TypeId,
-        count: Option<Operand>,
-        space: AddrSpace,
-    },
-    Load {
-        ty: TypeId,
-        pointer: Operand,
-    },
-    Store {
-        value: Operand,
-        pointer: Operand,
-    },
-    CmpXchg {
-        pointer: Operand,
-        expected: Operand,
-        new: Operand,
-    },
-    /// The operation is in the instruction's [`Atomic`](super::Atomic).
-    AtomicRmw {
-        pointer: Operand,
-        value: Operand,
-    },
-    GetElementPtr {
-        source: TypeId,
-        pointer: Operand,
-        indices: &'a [Operand],
-    },
-    ExtractElement {
-        vector: Operand,
-        index: Operand,
-    },
-    InsertElement {
-        vector: Operand,
-        element: Operand,
-        index: Operand,
-    },
-    ShuffleVector {
-        left: Operand,
-        right: Operand,
-        mask: Operand,
-    },
-    ExtractValue {
-        aggregate: Operand,
-        indices: &'a [Operand],
-    },
-    InsertValue {
-        aggregate: Operand,
-        element: Operand,
-        indices: &'a [Operand],
-    },
-    Call(Call<'a>),
-    /// What has no variant of its own, with its operands as they are written: labels, debug records, fences, exceptions.
-    Other {
-        opcode: Opcode,
-        ty: Option<TypeId>,
-        operands: &'a [Operand],
-    },
-}
+pub type View<'a> = Operation<Operand, TypeId, &'a [Operand], &'a [[Operand; 2]], Call<'a>>;
 
 /// A `call`, `invoke` or `callbr`.
 #[derive(Clone, Copy)]
@@ -178,7 +71,7 @@ impl<'a> Call<'a> {
 
 impl<'a> View<'a> {
     #[inline]
-    pub fn new(opcode: Opcode, detail: Detail, ty: Option<TypeId>, operands: &'a [Operand]) -> Self {
+    pub(crate) fn new(opcode: Opcode, detail: Detail, ty: Option<TypeId>, operands: &'a [Operand]) -> Self {
         use Opcode::*;
         match (opcode, ty, operands) {
             (Ret, _, [] | [_]) => Self::Return {
@@ -248,7 +141,7 @@ impl<'a> View<'a> {
     }
 
     /// The reverse of [`Self::new`]: appends the operands to `out`, and returns the opcode and the type.
-    pub fn flatten(self, out: &mut Vec<Operand>) -> (Opcode, Option<TypeId>) {
+    pub(crate) fn flatten(self, out: &mut Vec<Operand>) -> (Opcode, Option<TypeId>) {
         let mut put = |opcode: Opcode, ty: Option<TypeId>, first: &[Operand], others: &[Operand]| {
             // An argument that is used elsewhere leaves its attributes behind.
             out.extend(first.iter().map(|operand| operand.plain()));
@@ -306,7 +199,7 @@ impl<'a> View<'a> {
     }
 
     /// The detail that an instruction with these parts has, if the parts decide it.
-    pub fn detail(self) -> Option<Detail> {
+    pub(crate) fn detail(self) -> Option<Detail> {
         match self {
             Self::Compare { predicate, .. } => Some(Detail::Compare(predicate)),
             Self::Alloca {
@@ -319,7 +212,7 @@ impl<'a> View<'a> {
     }
 
     /// The position of the operand that it reads, writes or indexes through, and the type that it takes to be there.
-    pub fn dereferenced(self) -> Option<(usize, TypeId)> {
+    pub(crate) fn dereferenced(self) -> Option<(usize, TypeId)> {
         match self {
             Self::Load { ty, .. } | Self::GetElementPtr { source: ty, .. } => Some((0, ty)),
             Self::AtomicRmw { value, .. } | Self::CmpXchg { new: value, .. } => Some((0, value.value_type())),
@@ -329,7 +222,7 @@ impl<'a> View<'a> {
     }
 
     /// The pointer that the result is, perhaps moved or in another type.
-    pub fn derived_from(self) -> Option<Operand> {
+    pub(crate) fn derived_from(self) -> Option<Operand> {
         match self {
             Self::GetElementPtr { pointer, .. } => Some(pointer),
             _ => self.same_address(),
@@ -337,7 +230,7 @@ impl<'a> View<'a> {
     }
 
     /// The value that a `bitcast` or an `addrspacecast` gives another type.
-    pub fn same_address(self) -> Option<Operand> {
+    pub(crate) fn same_address(self) -> Option<Operand> {
         match self {
             Self::Cast {
                 opcode: Opcode::BitCast | Opcode::AddrSpaceCast,

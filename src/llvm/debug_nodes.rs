@@ -80,11 +80,11 @@ impl Record {
 }
 
 impl DebugNode {
-    pub fn field(self, name: &[u8]) -> Option<&'static DebugFieldRow> {
+    pub(crate) fn field(self, name: &[u8]) -> Option<&'static DebugFieldRow> {
         self.row().fields.iter().find(|field| field.name.as_bytes() == name)
     }
 
-    pub fn record(self, version: RecordVersion) -> Option<&'static Record> {
+    pub(crate) fn record(self, version: RecordVersion) -> Option<&'static Record> {
         match version {
             RecordVersion::Current => self.row().record.as_ref(),
             RecordVersion::Old => self.row().old_record.as_ref(),

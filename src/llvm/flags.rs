@@ -107,6 +107,7 @@ table! {
 impl Flag {
     /// The word that stands for all of [`Self::FAST_MATH`].
     pub const FAST: &str = "fast";
+    /// The fast-math flags.
     pub const FAST_MATH: [Self; 7] = [
         Self::AllowReassoc,
         Self::NoNaNs,

@@ -157,6 +157,7 @@ table! {
 }
 
 impl Opcode {
+    /// Whether it ends a block.
     pub fn is_terminator(self) -> bool {
         self.row().is_terminator
     }
@@ -166,19 +167,22 @@ impl Opcode {
         self.row().syntax == Binary
     }
 
+    /// Whether it is `fadd`, `fneg` or their like.
     pub fn is_float_arithmetic(self) -> bool {
         self.row().is_on_floats
     }
 
+    /// Whether it is `zext`, `bitcast` or their like.
     pub fn is_cast(self) -> bool {
         self.row().syntax == Cast
     }
 
+    /// Whether it is `call`, `invoke` or `callbr`.
     pub fn is_call(self) -> bool {
         matches!(self, Self::Call | Self::Invoke | Self::CallBr)
     }
 
-    pub fn is_label(self) -> bool {
+    pub(crate) fn is_label(self) -> bool {
         matches!(self, Self::Label | Self::ImplicitLabel)
     }
 

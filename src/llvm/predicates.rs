@@ -90,15 +90,17 @@ table! {
     }
 }
 
-/// The two kinds share some words, such as `ult`, so each has a table of its own.
+/// What a comparison asks. The two kinds share some words, such as `ult`, so each has a table of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Predicate {
+    /// That of an `icmp`.
     Int(IntPredicate),
+    /// That of an `fcmp`.
     Float(FloatPredicate),
 }
 
 impl Predicate {
-    pub fn from_word(opcode: Opcode, word: &[u8]) -> Option<Self> {
+    pub(crate) fn from_word(opcode: Opcode, word: &[u8]) -> Option<Self> {
         match opcode {
             Opcode::ICmp => IntPredicate::from_word(word).map(Self::Int),
             Opcode::FCmp => FloatPredicate::from_word(word).map(Self::Float),
@@ -106,12 +108,13 @@ impl Predicate {
         }
     }
 
-    pub fn from_code(code: u64) -> Option<Self> {
+    pub(crate) fn from_code(code: u64) -> Option<Self> {
         IntPredicate::from_code(code)
             .map(Self::Int)
             .or_else(|| FloatPredicate::from_code(code).map(Self::Float))
     }
 
+    /// `icmp` or `fcmp`.
     pub fn opcode(self) -> Opcode {
         match self {
             Self::Int(_) => Opcode::ICmp,
@@ -119,6 +122,7 @@ impl Predicate {
         }
     }
 
+    /// The word as LLVM spells it.
     pub fn word(self) -> &'static str {
         match self {
             Self::Int(predicate) => predicate.word(),
@@ -126,7 +130,7 @@ impl Predicate {
         }
     }
 
-    pub fn code(self) -> u64 {
+    pub(crate) fn code(self) -> u64 {
         match self {
             Self::Int(predicate) => predicate.code(),
             Self::Float(predicate) => predicate.code(),

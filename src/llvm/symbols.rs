@@ -18,7 +18,6 @@ impl LinkageRow {
 
 table! {
     /// How a symbol resolves against others of its name.
-    #[non_exhaustive]
     pub enum Linkage: LinkageRow {
         External = "external" { code: 0, old_codes: &[5, 6, 15] },
         ExternWeak = "extern_weak" { code: 7 },
@@ -66,6 +65,7 @@ table! {
 }
 
 table! {
+    /// How a symbol crosses the border of a Windows DLL.
     pub enum DllStorage: Row {
         Import = "dllimport" { code: 1 },
         Export = "dllexport" { code: 2 },

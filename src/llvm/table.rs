@@ -40,6 +40,7 @@ macro_rules! table {
     ) => {
         $(#[$meta])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
         $vis enum $name {
             $($(#[$doc])* #[doc = concat!("`", $word, "`")] $variant,)*
         }
@@ -52,7 +53,7 @@ macro_rules! table {
             const ROWS: &[$row] = &[$($row { $($field: $value,)* ..$row::DEFAULT },)*];
 
             /// The word as LLVM spells it.
-            pub(crate) const fn word(self) -> &'static str {
+            pub const fn word(self) -> &'static str {
                 Self::WORDS[self as usize]
             }
 

@@ -1,4 +1,4 @@
-//! The pass of docs/write-a-pass.md: it removes each `add` of zero.
+//! The pass of docs/architecture.md: it removes each `add` of zero.
 
 use crate::Options;
 use crate::error::Error;

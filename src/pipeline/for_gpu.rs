@@ -1,6 +1,6 @@
 //! What follows a link with a GPU's device libraries.
 
-use super::{Pass, Pipeline, Runner};
+use super::{DEFAULT, Pass, Runner};
 use crate::analysis::UseGraph;
 use crate::collections::HashSet;
 use crate::dialect::{self, BackEnd};
@@ -80,5 +80,5 @@ pub fn run(
             Ok(fold_constants::run_again(module, &options, journal))
         })?;
     }
-    runner.run(module, Pipeline::default().passes())
+    runner.run(module, &DEFAULT)
 }

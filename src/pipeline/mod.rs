@@ -4,7 +4,6 @@ pub mod for_gpu;
 mod reading;
 mod runner;
 
-use std::fmt;
 use std::str::FromStr;
 
 pub use self::reading::read_and_run;
@@ -82,7 +81,7 @@ impl FromStr for Pass {
                 let known = Self::ALL
                     .iter()
                     .map(|pass| pass.name())
-                    .chain([Pipeline::DEFAULT_NAME])
+                    .chain([DEFAULT_NAME])
                     .map(String::from);
                 Error::new(
                     ErrorKind::Argument,
@@ -92,63 +91,16 @@ impl FromStr for Pass {
     }
 }
 
-/// Passes in the order that they run. It parses from, and displays as, their names joined by commas;
-/// `default` names the default pipeline, and the empty string has no passes.
-///
-/// ```
-/// let pipeline: llpost::Pipeline = "dce,dce".parse()?;
-/// assert_eq!(pipeline.passes(), [llpost::Pass::Dce; 2]);
-/// # Ok::<(), llpost::Error>(())
-/// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Pipeline(Vec<Pass>);
-
-impl Pipeline {
-    const DEFAULT_NAME: &str = "default";
-
-    /// The pipeline of these passes.
-    pub fn new(passes: impl IntoIterator<Item = Pass>) -> Self {
-        Self(passes.into_iter().collect())
-    }
-
-    /// The passes, in order.
-    pub fn passes(&self) -> &[Pass] {
-        &self.0
-    }
-}
-
-impl Default for Pipeline {
-    fn default() -> Self {
-        use Pass::*;
-        Self::new([
-            Dce,
-            CloneKernels,
-            UnwrapEsimdVectors,
-            PinEntryPoints,
-            UnifyMetadata,
-            Dce,
-        ])
-    }
-}
-
-impl FromStr for Pipeline {
-    type Err = Error;
-
-    fn from_str(names: &str) -> Result<Self, Error> {
-        let mut passes = Vec::new();
-        for name in names.split(',').map(str::trim).filter(|name| !name.is_empty()) {
-            if name == Self::DEFAULT_NAME {
-                passes.extend(Self::default().0)
-            } else {
-                passes.push(name.parse()?)
-            }
-        }
-        Ok(Self(passes))
-    }
-}
-
-impl fmt::Display for Pipeline {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0.iter().map(|pass| pass.name()).collect::<Vec<_>>().join(","))
-    }
-}
+/// What a list of passes calls [`DEFAULT`].
+pub const DEFAULT_NAME: &str = "default";
+pub const DEFAULT: [Pass; 6] = {
+    use Pass::*;
+    [
+        Dce,
+        CloneKernels,
+        UnwrapEsimdVectors,
+        PinEntryPoints,
+        UnifyMetadata,
+        Dce,
+    ]
+};

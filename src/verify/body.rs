@@ -102,6 +102,29 @@ impl<'a> Verifier<'a> {
                 self.dominance(body, operand.value, block, id)?;
             }
         }
+        let callee = match view {
+            View::Call(call) => self.local_type(body, call.callee),
+            _ => None,
+        };
+        self.on_its_own(body.symbol, inst, view, callee)?;
+        match view {
+            View::Phi { incoming, .. } => self.phi(body, block, incoming)?,
+            View::Call(call) => self.destinations(body, call)?,
+            _ => {}
+        }
+        self.attachments(body.function, inst, view)?;
+        self.debug_info(body, inst, view)
+    }
+
+    /// Checks what does not depend on the other instructions. `callee` is the type of a callee that is a local.
+    #[inline]
+    pub(super) fn on_its_own(
+        &mut self,
+        symbol: &Symbol,
+        inst: &Inst,
+        view: View,
+        callee: Option<ValueType>,
+    ) -> Checked {
         if inst.opcode.is_instruction() {
             self.flags(
                 inst.opcode,
@@ -114,7 +137,7 @@ impl<'a> Verifier<'a> {
             )?;
         }
         match view {
-            View::Return { value } => self.returns(body, value)?,
+            View::Return { value } => self.returns(symbol, value)?,
             View::Jump { target } => self.expect(target, TypeId::LABEL, "the target")?,
             View::Branch {
                 condition,
@@ -126,21 +149,17 @@ impl<'a> Verifier<'a> {
                 self.expect(otherwise, TypeId::LABEL, "a target")?;
             }
             View::Switch { value, default, cases } => self.switch(value, default, cases)?,
-            View::Phi { ty, incoming } => {
-                self.fast_math(inst.flags, ty)?;
-                self.phi(body, block, incoming)?;
-            }
+            View::Phi { ty, .. } => self.fast_math(inst.flags, ty)?,
             View::Alloca { .. }
             | View::Load { .. }
             | View::Store { .. }
             | View::CmpXchg { .. }
             | View::AtomicRmw { .. } => self.access(inst, view)?,
-            View::Call(call) => self.call(body, inst, call)?,
-            View::Other { opcode, operands, .. } => self.exception_handling(body, opcode, operands)?,
+            View::Call(call) => self.call(symbol, inst, call, callee)?,
+            View::Other { opcode, operands, .. } => self.exception_handling(symbol, opcode, operands)?,
             _ => self.operation(view, inst.flags)?,
         }
-        self.attachments(body, inst, view)?;
-        self.debug_info(body, inst, view)
+        Ok(())
     }
 
     #[inline]
@@ -193,10 +212,10 @@ impl<'a> Verifier<'a> {
         self.module.result_type(body.function.view(inst))
     }
 
-    fn returns(&self, body: &Body, value: Option<Operand>) -> Checked {
+    fn returns(&self, symbol: &Symbol, value: Option<Operand>) -> Checked {
         let expected = self
             .module
-            .signature(body.symbol.ty)
+            .signature(symbol.ty)
             .map_or(TypeId::VOID, |(result, ..)| result);
         let given = value.map_or(TypeId::VOID, Operand::value_type);
         if given == expected {
@@ -309,7 +328,7 @@ impl<'a> Verifier<'a> {
         }
     }
 
-    fn exception_handling(&self, body: &Body, opcode: Opcode, operands: &[Operand]) -> Checked {
+    fn exception_handling(&self, symbol: &Symbol, opcode: Opcode, operands: &[Operand]) -> Checked {
         use Opcode::*;
         let pools = &self.module.pools;
         match (opcode, operands) {
@@ -320,9 +339,7 @@ impl<'a> Verifier<'a> {
                 "a pointer",
             ),
             (LandingPad | CatchPad | CleanupPad | CatchSwitch | Resume, _) => require(
-                pools
-                    .property_data(body.symbol.properties, Property::Personality)
-                    .is_some(),
+                pools.property_data(symbol.properties, Property::Personality).is_some(),
                 "a function that handles exceptions needs a personality",
             ),
             _ => Ok(()),
@@ -330,9 +347,9 @@ impl<'a> Verifier<'a> {
     }
 
     /// The metadata that only suits some types.
-    fn attachments(&self, body: &Body, inst: &Inst, view: View) -> Checked {
+    pub(super) fn attachments(&self, function: &Function, inst: &Inst, view: View) -> Checked {
         let (module, pools) = (self.module, &self.module.pools);
-        for attached in body.function.attachments(inst) {
+        for attached in function.attachments(inst) {
             self.require_node(attached.node)?;
             let result = || {
                 module

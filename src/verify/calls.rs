@@ -4,12 +4,19 @@ use super::body::Body;
 use super::{Checked, Problem, Verifier, require};
 use crate::gpu;
 use crate::ir::{
-    AttrIndex, AttrKind, Call, Constant, Inst, Opcode, Operand, SymbolId, Tail, Type, TypeId, Value, ValueType, View,
+    AttrIndex, AttrKind, Call, Constant, Inst, Opcode, Operand, Symbol, SymbolId, Tail, Type, TypeId, Value, ValueType,
+    View,
 };
 use crate::llvm::Place;
 
 impl Verifier<'_> {
-    pub(super) fn call(&mut self, body: &Body, inst: &Inst, call: Call) -> Checked {
+    pub(super) fn call(
+        &mut self,
+        caller: &Symbol,
+        inst: &Inst,
+        call: Call,
+        local_callee: Option<ValueType>,
+    ) -> Checked {
         let (module, pools) = (self.module, &self.module.pools);
         self.well_formed(call.ty)?;
         if let Some((_, params, variadic)) = module.signature(call.ty) {
@@ -22,7 +29,28 @@ impl Verifier<'_> {
         for arg in call.args {
             self.attributes(arg.attrs, Place::Param, arg.value_type())?;
         }
-        self.callee(body, inst, call)?;
+        self.callee(inst, call, local_callee)?;
+        if inst.tail == Some(Tail::Required) {
+            let own_result = module.signature(caller.ty).map_or(TypeId::VOID, |(result, ..)| result);
+            let are_pointers = [own_result, result].iter().all(|&ty| pools.pointer_space(ty).is_some());
+            require(
+                own_result == result || are_pointers,
+                "a `musttail` call must return what its function does",
+            )?;
+        }
+        if gpu::kernels::is_kernel_convention(inst.convention())
+            && let Some(since) = gpu::kernels::uncallable_since(inst.convention())
+        {
+            return Err(
+                Problem::new("a kernel cannot be called; the pass `clone-kernels` gives it a copy that can")
+                    .at(call.callee)
+                    .only_in(since..=u8::MAX),
+            );
+        }
+        Ok(())
+    }
+
+    pub(super) fn destinations(&self, body: &Body, call: Call) -> Checked {
         for destination in call.destinations() {
             require(
                 body.blocks.named(destination.value).is_some(),
@@ -42,25 +70,6 @@ impl Verifier<'_> {
             );
             require(is_pad, "an `invoke` must unwind to a block that starts with a pad")
                 .map_err(|problem| problem.at(unwinding.value))?;
-        }
-        if inst.tail == Some(Tail::Required) {
-            let own_result = module
-                .signature(body.symbol.ty)
-                .map_or(TypeId::VOID, |(result, ..)| result);
-            let are_pointers = [own_result, result].iter().all(|&ty| pools.pointer_space(ty).is_some());
-            require(
-                own_result == result || are_pointers,
-                "a `musttail` call must return what its function does",
-            )?;
-        }
-        if gpu::kernels::is_kernel_convention(inst.convention())
-            && let Some(since) = gpu::kernels::uncallable_since(inst.convention())
-        {
-            return Err(
-                Problem::new("a kernel cannot be called; the pass `clone-kernels` gives it a copy that can")
-                    .at(call.callee)
-                    .only_in(since..=u8::MAX),
-            );
         }
         Ok(())
     }
@@ -82,11 +91,11 @@ impl Verifier<'_> {
         Ok(())
     }
 
-    fn callee(&mut self, body: &Body, inst: &Inst, call: Call) -> Checked {
+    fn callee(&mut self, inst: &Inst, call: Call, local_callee: Option<ValueType>) -> Checked {
         let (module, pools) = (self.module, &self.module.pools);
         let own = match call.callee {
             Value::Symbol(id) => Some(self.address_type(id)),
-            Value::Local(_) => self.local_type(body, call.callee),
+            Value::Local(_) => local_callee,
             Value::Int(_) | Value::WideInt(_) => {
                 return Err(Problem::new("the callee must be a pointer").at(call.callee));
             }

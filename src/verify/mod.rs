@@ -11,6 +11,7 @@ mod errors;
 mod flow;
 mod intrinsics;
 mod operations;
+pub mod pieces;
 mod symbols;
 mod types;
 
@@ -93,8 +94,8 @@ fn verify(module: &Module, with_debug_info: bool, threads: usize) -> Vec<Fault> 
     const BATCH: usize = 256;
     let ids = module.symbols.ids();
     let shared = Shared {
-        types: types::TypeTable::new(module),
-        aliases: crate::analysis::Aliases::new(module),
+        types: Some(types::TypeTable::new(module)),
+        aliases: OnceLock::new(),
         code_space: module.data_layout().program_space,
         addresses: (0..module.symbols.bound()).map(|_| OnceLock::new()).collect(),
         with_debug_info,
@@ -131,11 +132,12 @@ fn verify(module: &Module, with_debug_info: bool, threads: usize) -> Vec<Fault> 
 
 /// What is worked out once, for all threads.
 struct Shared {
-    types: types::TypeTable,
-    aliases: crate::analysis::Aliases,
+    /// `None` if only one piece is checked, which must not cost a pass over the module.
+    types: Option<types::TypeTable>,
+    aliases: OnceLock<crate::analysis::Aliases>,
     with_debug_info: bool,
     code_space: AddrSpace,
-    /// The type of each symbol's address.
+    /// The type of each symbol's address. Empty if only one piece is checked.
     addresses: Vec<OnceLock<ValueType>>,
     has_pointers_in_code: OnceLock<bool>,
 }
@@ -146,6 +148,8 @@ struct Verifier<'a> {
     faults: Vec<Fault>,
     /// The symbol that is being checked.
     current: Option<SymbolId>,
+    /// The function of that symbol, if an editor has taken it out of the module.
+    edited: Option<&'a crate::ir::Function>,
     /// The constants that are known to have a type.
     good_constants: HashSet<(ConstId, TypeId)>,
     good_attrs: HashSet<(crate::ir::Attrs, crate::llvm::Place, TypeId)>,
@@ -166,6 +170,7 @@ impl<'a> Verifier<'a> {
             shared,
             faults,
             current: None,
+            edited: None,
             good_constants,
             good_attrs,
             good_intrinsics,
@@ -206,7 +211,11 @@ impl<'a> Verifier<'a> {
     }
 
     fn address_type(&self, id: SymbolId) -> ValueType {
-        *self.shared.addresses[id.index()].get_or_init(|| self.module.address_value_type(id))
+        let find = || self.module.address_value_type(id);
+        self.shared
+            .addresses
+            .get(id.index())
+            .map_or_else(find, |known| *known.get_or_init(find))
     }
 
     fn is_full(&self) -> bool {
@@ -215,7 +224,7 @@ impl<'a> Verifier<'a> {
     }
 
     fn spell(&self, value: Value) -> String {
-        let function = self.current.and_then(|id| self.module.symbols[id].function());
+        let function = self.edited.or_else(|| self.module.symbols[self.current?].function());
         shortened(spell_value(
             self.module,
             function.map_or(&[], |function| &function.locals),

@@ -1,6 +1,7 @@
 //! Linkage, comdats, aliases, initializers and signatures.
 
 use super::{Checked, Problem, Verifier, require};
+use crate::analysis::Aliases;
 use crate::gpu;
 use crate::ir::{
     Attr, Convention, Function, Linkage, Operand, Primitive, Property, Symbol, SymbolId, SymbolKind, Type, TypeId,
@@ -22,7 +23,7 @@ impl Verifier<'_> {
         }
     }
 
-    fn header(&mut self, id: SymbolId, symbol: &Symbol) -> Checked {
+    pub(super) fn header(&mut self, id: SymbolId, symbol: &Symbol) -> Checked {
         self.well_formed(symbol.ty)?;
         self.linkage(symbol)?;
         // LLVM replaces the attributes of an intrinsic by its own.
@@ -180,7 +181,8 @@ impl Verifier<'_> {
             "an alias must point at a definition"
         } else if is_alias(first) && matches!(pointee.linkage, Linkage::Weak | Linkage::Linkonce) {
             "an alias cannot point at an alias that a later link may replace"
-        } else if self.shared.aliases.object(id) == id && self.leads_back(id) {
+        } else if self.shared.aliases.get_or_init(|| Aliases::new(self.module)).object(id) == id && self.leads_back(id)
+        {
             "aliases cannot form a cycle"
         } else {
             return Ok(());

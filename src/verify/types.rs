@@ -1,6 +1,7 @@
 //! Which types are well formed, and which have a size.
 
 use super::{Checked, Problem, Verifier};
+use crate::collections::HashSet;
 use crate::ir::{Id, IdSet, Module, Primitive, Type, TypeId};
 
 pub struct TypeTable {
@@ -101,10 +102,31 @@ fn sized_types(module: &Module) -> IdSet<TypeId> {
     sized
 }
 
+/// Like [`sized_types`], for one type that does not hold itself.
+fn is_sized(module: &Module, ty: TypeId) -> bool {
+    let (mut work, mut seen) = (vec![ty], HashSet::default());
+    while let Some(ty) = work.pop() {
+        match module.resolved(ty) {
+            Type::Primitive(Primitive::Void | Primitive::Label | Primitive::Metadata | Primitive::Token)
+            | Type::Function { .. }
+            | Type::Named(_) => return false,
+            aggregate @ (Type::Array { .. } | Type::Struct { .. }) if seen.insert(ty) => {
+                work.extend(module.pools.members(aggregate));
+            }
+            _ => {}
+        }
+    }
+    true
+}
+
 impl Verifier<'_> {
     #[inline]
     pub(super) fn well_formed(&self, ty: TypeId) -> Checked {
-        match self.shared.types.flaws[ty.index()] {
+        let flaw = match &self.shared.types {
+            Some(table) => table.flaws[ty.index()],
+            None => flaw(self.module, self.module.pools[ty]),
+        };
+        match flaw {
             None => Ok(()),
             Some(flaw) => Err(Problem::new(format!(
                 "`{}` is no valid type: {flaw}",
@@ -115,7 +137,8 @@ impl Verifier<'_> {
 
     pub(super) fn require_size(&self, ty: TypeId, role: &str) -> Checked {
         self.well_formed(ty)?;
-        if self.shared.types.sized.contains(ty) {
+        let table = self.shared.types.as_ref();
+        if table.map_or_else(|| is_sized(self.module, ty), |table| table.sized.contains(ty)) {
             return Ok(());
         }
         Err(Problem::new(format!(

@@ -13,7 +13,7 @@ fn rocm() -> String {
     env::var("ROCM_BITCODE").unwrap_or(debian)
 }
 
-fn libdevice() -> String {
+pub fn libdevice() -> String {
     env::var("CUDA_HOME").expect("CUDA_HOME must name a CUDA folder") + "/nvvm/libdevice/libdevice.10.bc"
 }
 

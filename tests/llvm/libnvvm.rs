@@ -17,15 +17,15 @@ use crate::sweep::{assert_passes, attempt, compare_results, execute, sample, see
 use crate::tools::{LLPOST, assemble, check_each, corpus_file, llpost, project_path, silently, text};
 
 #[derive(Debug)]
-struct Reader {
-    dialect: &'static str,
+pub struct Reader {
+    pub dialect: &'static str,
     processor: u32,
     /// The variable that has the path of the library.
     library: &'static str,
 }
 
 #[rustfmt::skip]
-const READERS: [Reader; 4] = [
+pub const READERS: [Reader; 4] = [
     Reader { dialect: "nvvm-7", processor: 80, library: "LIBNVVM" },
     Reader { dialect: "nvvm-20", processor: 100, library: "LIBNVVM" },
     Reader { dialect: "nvvm-7", processor: 90, library: "LIBNVVM_13" },
@@ -53,7 +53,7 @@ fn output_of(command: &mut Command) -> Result<Vec<u8>, String> {
 
 impl Reader {
     /// The PTX of a module. `ptxas` must take it, unless it is of the version that is too new for that.
-    fn compile(&self, module: &[u8], has_debug_info: bool) -> Result<String, String> {
+    pub fn compile(&self, module: &[u8], has_debug_info: bool) -> Result<String, String> {
         let folder = tempfile::tempdir().unwrap();
         fs::write(folder.path().join("module"), module).unwrap();
         let ptx = output_of(

@@ -13,11 +13,13 @@ mod damage;
 mod device_libs;
 mod dialects;
 mod edits;
+mod examples;
 #[path = "../files/mod.rs"]
 mod files;
 mod folding;
 mod generator;
 mod images;
+mod launches;
 mod libnvvm;
 mod offload;
 mod operations;

@@ -146,6 +146,59 @@ typedef struct LlpostBytes {
   size_t size;
 } LlpostBytes;
 
+// A parameter, as it lies in the buffer of arguments.
+typedef struct LlpostKernelParameter {
+  // Empty if it has none.
+  const char *name;
+  // The type of what the host passes.
+  const char *value_type;
+  uint64_t size;
+  uint64_t alignment;
+  uint64_t offset;
+  // Where it points, if `is_pointer`.
+  uint32_t address_space;
+  bool is_pointer;
+} LlpostKernelParameter;
+
+// A kernel, as a launcher needs to know it. Sizes and offsets are in bytes. A bound that it does not state is 0.
+typedef struct LlpostKernel {
+  const char *name;
+  // Those that it declares. A back end may add hidden ones after them.
+  const struct LlpostKernelParameter *const *parameters;
+  size_t parameter_count;
+  // Where its last parameter ends.
+  uint64_t parameter_bytes;
+  // The size of the work-group variables that it reaches. A back end may drop or add some.
+  uint64_t work_group_bytes;
+  // The most threads that a work-group may have.
+  uint32_t max_threads;
+  // The size that a work-group must have.
+  uint32_t required_x;
+  uint32_t required_y;
+  uint32_t required_z;
+  // The second number of `__launch_bounds__`.
+  uint32_t min_occupancy;
+  // Whether it also reaches work-group memory whose size the launch gives.
+  bool has_dynamic_work_group_memory;
+} LlpostKernel;
+
+// A variable that the host can look up by name.
+typedef struct LlpostHostVariable {
+  const char *name;
+  uint64_t size;
+  uint64_t alignment;
+  uint32_t address_space;
+  bool is_constant;
+} LlpostHostVariable;
+
+// What a module offers to the host.
+typedef struct LlpostKernels {
+  const struct LlpostKernel *const *kernels;
+  size_t kernel_count;
+  const struct LlpostHostVariable *const *variables;
+  size_t variable_count;
+} LlpostKernels;
+
 // A symbol, whether it stays, and how large it is.
 typedef struct LlpostSymbol {
   const char *name;
@@ -429,13 +482,13 @@ struct LlpostError *llpost_module_run(struct LlpostModule *module,
 // Copies a module.
 struct LlpostError *llpost_module_clone(const struct LlpostModule *module, struct LlpostModule **result);
 
-// Prints a module as text.
+// Prints a module as text, for the dialect of `options` if they have one.
 struct LlpostError *llpost_module_print(const struct LlpostModule *module,
                                         const struct LlpostOptions *options,
                                         struct LlpostBytes **result);
 
-// Writes a module as bitcode, for the release that it was read from or converted to. Text states no release, so it is
-// written for the oldest that has all that it uses.
+// Writes a module as bitcode, for the dialect of `options`, or else for the release that it was read from or converted
+// to. Text states no release, so it is written for the oldest that has all that it uses.
 struct LlpostError *llpost_module_to_bitcode(const struct LlpostModule *module,
                                              const struct LlpostOptions *options,
                                              struct LlpostBytes **result);
@@ -463,6 +516,21 @@ struct LlpostError *llpost_link(const struct LlpostModule *const *modules,
                                 const struct LlpostOptions *options,
                                 struct LlpostModule **result,
                                 struct LlpostReport **report);
+
+// Describes each kernel, and the variables that the host can look up. Ask after linking.
+struct LlpostError *llpost_module_kernels(const struct LlpostModule *module,
+                                          const struct LlpostOptions *options,
+                                          struct LlpostKernels **result);
+
+// Makes a function a kernel, in the form that the module's target and release have for that. The bounds are those of
+// LlpostKernel, and take the place of any that it has. Give 0 for each that it shall not state.
+struct LlpostError *llpost_module_make_kernel(struct LlpostModule *module,
+                                              LlpostText symbol,
+                                              uint32_t max_threads,
+                                              uint32_t required_x,
+                                              uint32_t required_y,
+                                              uint32_t required_z,
+                                              uint32_t min_occupancy);
 
 // Frees any result or error of llpost, with all that it points at. Does nothing for NULL.
 void llpost_free(void *object);
@@ -499,6 +567,11 @@ struct LlpostError *llpost_options_add_definition(struct LlpostOptions *target, 
 
 // Of the targets in a bundle, a package or an object, chooses the one that has `text` in its name. NULL chooses none.
 struct LlpostError *llpost_options_set_target(struct LlpostOptions *target, LlpostText text);
+
+// Makes llpost_module_print and llpost_module_to_bitcode write for a reader such as `llvm-14`, and leave the module as it
+// is. NULL chooses none. llpost_module_convert does the same to the module itself, and gives its warnings too.
+struct LlpostError *llpost_options_set_dialect(struct LlpostOptions *target,
+                                               LlpostText dialect);
 
 // Makes a job verify all of each source, and the result of each link and of each pass that changes something.
 struct LlpostError *llpost_options_set_verify(struct LlpostOptions *target, bool value);
@@ -542,6 +615,34 @@ struct LlpostError *llpost_module_require_defined(const struct LlpostModule *mod
 struct LlpostError *llpost_module_differences(const struct LlpostModule *module,
                                               const struct LlpostModule *newer,
                                               struct LlpostDifferences **result);
+
+// Sets the target triple. The code stays as it is.
+struct LlpostError *llpost_module_set_triple(struct LlpostModule *module, LlpostText triple);
+
+// Sets the data layout. The code stays as it is, so its types may get other sizes.
+struct LlpostError *llpost_module_set_data_layout(struct LlpostModule *module, LlpostText layout);
+
+// Gives the module flag `key` a value, which is an item as for llpost_module_add_named_metadata. `behavior` says what a
+// link does with two different values: `error`, `warning`, `override`, `max` or `min`.
+struct LlpostError *llpost_module_set_flag(struct LlpostModule *module,
+                                           LlpostText behavior,
+                                           LlpostText key,
+                                           LlpostText value);
+
+// Adds a row to the named metadata `name`, which is given without `!`. An item is an `i32` in decimal, `@` and the name
+// of a symbol, or `!` and a string. Names and strings have no quotes or escapes.
+struct LlpostError *llpost_module_add_named_metadata(struct LlpostModule *module,
+                                                     LlpostText name,
+                                                     const LlpostText *items,
+                                                     size_t item_count);
+
+// Takes away the named metadata `name` with all its rows, if the module has it.
+struct LlpostError *llpost_module_remove_named_metadata(struct LlpostModule *module, LlpostText name);
+
+// Gives a function and its direct calls a calling convention, written as in IR.
+struct LlpostError *llpost_module_set_calling_convention(struct LlpostModule *module,
+                                                         LlpostText symbol,
+                                                         LlpostText convention);
 
 // Shows a module's triple and named metadata. Every view goes on showing the module as it was, even once that is
 // changed or freed; the first change of a module that a view shows copies it.

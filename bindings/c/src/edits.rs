@@ -8,7 +8,7 @@ use crate::arguments::{Text, array, required};
 use crate::error::{Error, Failure, guarded};
 use crate::jobs::Module;
 
-fn edit(
+pub fn edit(
     module: Option<&mut Module>,
     symbol: &Text,
     change: impl FnOnce(&mut llpost::Module, SymbolId) -> Result<(), Failure>,

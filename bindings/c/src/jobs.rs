@@ -159,7 +159,7 @@ pub extern "C" fn llpost_module_clone(
     })
 }
 
-/// Prints a module as text.
+/// Prints a module as text, for the dialect of `options` if they have one.
 #[unsafe(no_mangle)]
 pub extern "C" fn llpost_module_print(
     module: Option<&Module>,
@@ -167,16 +167,14 @@ pub extern "C" fn llpost_module_print(
     result: Option<&mut MaybeUninit<*mut Bytes>>,
 ) -> *mut Error {
     guarded(|| {
-        let (result, mut text) = (required(cleared(result), "result")?, Vec::new());
-        let written = required(module, "module")?.0.write(&mut text, &or_default(options).job);
-        written.expect("writing to memory does not fail");
-        *result = give_bytes(text);
+        let result = required(cleared(result), "result")?;
+        *result = give_bytes(required(module, "module")?.0.print(&or_default(options).job)?);
         Ok(())
     })
 }
 
-/// Writes a module as bitcode, for the release that it was read from or converted to. Text states no release, so it is
-/// written for the oldest that has all that it uses.
+/// Writes a module as bitcode, for the dialect of `options`, or else for the release that it was read from or converted
+/// to. Text states no release, so it is written for the oldest that has all that it uses.
 #[unsafe(no_mangle)]
 pub extern "C" fn llpost_module_to_bitcode(
     module: Option<&Module>,

@@ -14,10 +14,12 @@ mod error;
 mod gpu;
 mod images;
 mod jobs;
+mod kernels;
 mod memory;
 mod options;
 mod queries;
 mod report;
+mod settings;
 mod views;
 /// cbindgen:ignore
 #[cfg(target_family = "wasm")]

@@ -132,6 +132,16 @@ pub extern "C" fn llpost_options_set_target(target: Option<&mut Options>, text: 
     })
 }
 
+/// Makes llpost_module_print and llpost_module_to_bitcode write for a reader such as `llvm-14`, and leave the module as it
+/// is. NULL chooses none. llpost_module_convert does the same to the module itself, and gives its warnings too.
+#[unsafe(no_mangle)]
+pub extern "C" fn llpost_options_set_dialect(target: Option<&mut Options>, dialect: Text) -> *mut Error {
+    set(target, |options| {
+        options.job.dialect = dialect.optional("dialect")?.map(str::parse).transpose()?;
+        Ok(())
+    })
+}
+
 /// Makes a job verify all of each source, and the result of each link and of each pass that changes something.
 #[unsafe(no_mangle)]
 pub extern "C" fn llpost_options_set_verify(target: Option<&mut Options>, value: bool) -> *mut Error {

@@ -388,6 +388,45 @@ static void threads_share_a_library(void) {
     llpost_free(library);
 }
 
+static void a_jit_sets_up_a_kernel(void) {
+    LlpostModule *module = module_of(
+        "@count = addrspace(1) externally_initialized global i32 0\n"
+        "define void @helper() { ret void }\n"
+        "define void @k(i8 %flag, ptr addrspace(1) %out) { call void @helper()  ret void }\n");
+    const char *row[] = {"@k", "!text", "-1"};
+    fails(llpost_module_make_kernel(module, "k", 0, 0, 0, 0, 0), "argument", "names no GPU");
+    ok(llpost_module_set_triple(module, "nvptx64-nvidia-cuda"));
+    ok(llpost_module_set_data_layout(module, "e-i64:64"));
+    ok(llpost_module_set_flag(module, "max", "level", "3"));
+    fails(llpost_module_set_flag(module, "max", "level", "three"), "argument", "`three` is no `i32`");
+    ok(llpost_module_add_named_metadata(module, "notes", row, 3));
+    ok(llpost_module_set_calling_convention(module, "helper", "fastcc"));
+    ok(llpost_module_make_kernel(module, "k", 0, 8, 4, 1, 2));
+    assert(holds(module, "!{i32 7, !\"level\", i32 3}") && holds(module, "!{ptr @k, !\"text\", i32 -1}"));
+    assert(holds(module, "call fastcc void @helper") && holds(module, "\"e-i64:64\""));
+    ok(llpost_module_remove_named_metadata(module, "notes"));
+    assert(!holds(module, "!notes"));
+
+    LlpostKernels *found;
+    ok(llpost_module_kernels(module, NULL, &found));
+    assert(found->kernel_count == 1 && found->variable_count == 1 && found->variables[0]->size == 4);
+    const LlpostKernel *kernel = found->kernels[0];
+    assert(kernel->required_x == 8 && kernel->required_y == 4 && kernel->min_occupancy == 2);
+    assert(kernel->parameter_count == 2 && kernel->parameter_bytes == 16 && !kernel->parameters[0]->is_pointer);
+    assert(kernel->parameters[1]->offset == 8 && kernel->parameters[1]->address_space == 1);
+    llpost_free(found);
+
+    LlpostOptions *options;
+    LlpostBytes *text;
+    ok(llpost_options_new(&options));
+    ok(llpost_options_set_dialect(options, "llvm-14"));
+    ok(llpost_module_print(module, options, &text));
+    assert(strstr((char *)text->data, "addrspace(1)* %out") && holds(module, "ptr addrspace(1) %out"));
+    llpost_free(text);
+    llpost_free(options);
+    llpost_free(module);
+}
+
 int main(void) {
     unsigned major, minor, patch;
     assert(sscanf(llpost_version(), "%u.%u.%u", &major, &minor, &patch) == 3);
@@ -405,5 +444,6 @@ int main(void) {
     an_extract_overrides_and_differs();
     edits_change_one_copy();
     views_show_the_module_as_it_was();
+    a_jit_sets_up_a_kernel();
     threads_share_a_library();
 }

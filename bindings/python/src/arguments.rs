@@ -24,6 +24,22 @@ impl AsRef<[u8]> for Text {
     }
 }
 
+/// An item of metadata.
+#[derive(FromPyObject)]
+pub enum Item {
+    #[pyo3(annotation = "int")]
+    Int(i32),
+    #[pyo3(annotation = "str | bytes")]
+    String(Text),
+    #[pyo3(annotation = "Address")]
+    Address { symbol: Text },
+}
+
+pub fn with_dialect(mut options: llpost::Options, dialect: Option<&str>) -> PyResult<llpost::Options> {
+    options.dialect = dialect.map(str::parse).transpose().map_err(exception)?;
+    Ok(options)
+}
+
 /// Reads an `llpost.Options`.
 pub fn read_options(given: Option<Bound<PyAny>>) -> PyResult<llpost::Options> {
     let mut options = llpost::Options::default();

@@ -2,12 +2,12 @@
 
 use std::sync::{Arc, RwLock};
 
-use llpost::{SplitOptions, SymbolId};
+use llpost::{LaunchBounds, MetadataItem, SplitOptions, SymbolId};
 use pyo3::exceptions::PyKeyError;
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict};
 
-use crate::arguments::{Text, read_options};
+use crate::arguments::{Item, Text, read_options, with_dialect};
 use crate::errors::{detached, exception, internal};
 use crate::records::{self, Object, SymbolFacts, list, record, use_fields};
 use crate::source::Source;
@@ -74,6 +74,14 @@ fn find<'a>(module: &'a llpost::Module, name: &Text) -> PyResult<llpost::Symbol<
         .ok_or_else(|| PyKeyError::new_err(String::from_utf8_lossy(name.as_ref()).into_owned()))
 }
 
+fn metadata_item(module: &llpost::Module, item: &Item) -> PyResult<MetadataItem> {
+    Ok(match item {
+        Item::Int(number) => MetadataItem::Int(*number),
+        Item::String(text) => MetadataItem::String(text.as_ref().to_vec()),
+        Item::Address { symbol } => MetadataItem::Symbol(find(module, symbol)?.id()),
+    })
+}
+
 #[pymethods]
 impl Module {
     #[new]
@@ -85,19 +93,18 @@ impl Module {
     }
 
     fn __bytes__(&self, py: Python) -> PyResult<Vec<u8>> {
-        self.to_bytes(py, None)
+        self.to_bytes(py, None, None)
     }
 
-    #[pyo3(signature = (*, options = None))]
-    fn to_bytes(&self, py: Python, options: Option<Bound<PyAny>>) -> PyResult<Vec<u8>> {
-        let (options, mut text) = (read_options(options)?, Vec::new());
-        self.read(py, |module| Ok(module.write(&mut text, &options)?))?;
-        Ok(text)
+    #[pyo3(signature = (dialect = None, *, options = None))]
+    fn to_bytes(&self, py: Python, dialect: Option<&str>, options: Option<Bound<PyAny>>) -> PyResult<Vec<u8>> {
+        let options = with_dialect(read_options(options)?, dialect)?;
+        self.read(py, |module| module.print(&options).map_err(exception))
     }
 
-    #[pyo3(signature = (*, options = None))]
-    fn to_bitcode(&self, py: Python, options: Option<Bound<PyAny>>) -> PyResult<Vec<u8>> {
-        let options = read_options(options)?;
+    #[pyo3(signature = (dialect = None, *, options = None))]
+    fn to_bitcode(&self, py: Python, dialect: Option<&str>, options: Option<Bound<PyAny>>) -> PyResult<Vec<u8>> {
+        let options = with_dialect(read_options(options)?, dialect)?;
         self.read(py, |module| module.to_bitcode(&options).map_err(exception))
     }
 
@@ -282,6 +289,66 @@ impl Module {
     #[pyo3(signature = (*symbols))]
     fn remove(&self, py: Python, symbols: Vec<Text>) -> PyResult<()> {
         self.edit(py, &symbols, llpost::Module::remove)
+    }
+
+    #[pyo3(signature = (*, options = None))]
+    fn kernels(&self, py: Python, options: Option<Bound<PyAny>>) -> Object {
+        let options = read_options(options)?;
+        records::kernels(
+            py,
+            &self.read(py, |module| module.kernels(&options).map_err(exception))?,
+        )
+    }
+
+    #[pyo3(signature = (symbol, *, max_threads = None, required_size = None, min_occupancy = None))]
+    fn make_kernel(
+        &self,
+        py: Python,
+        symbol: Text,
+        max_threads: Option<u32>,
+        required_size: Option<[u32; 3]>,
+        min_occupancy: Option<u32>,
+    ) -> PyResult<()> {
+        let mut bounds = LaunchBounds::default();
+        (bounds.max_threads, bounds.required_size, bounds.min_occupancy) = (max_threads, required_size, min_occupancy);
+        self.edit(py, &[symbol], |module, ids| module.make_kernel(ids[0], bounds))
+    }
+
+    fn set_calling_convention(&self, py: Python, symbol: Text, convention: &str) -> PyResult<()> {
+        self.edit(py, &[symbol], |module, ids| {
+            module.set_calling_convention(ids[0], convention.parse()?)
+        })
+    }
+
+    fn set_triple(&self, py: Python, triple: &str) -> PyResult<()> {
+        self.write(py, |module| {
+            module.set_triple(triple);
+            Ok(())
+        })
+    }
+
+    fn set_data_layout(&self, py: Python, layout: &str) -> PyResult<()> {
+        self.write(py, |module| module.set_data_layout(layout).map_err(exception))
+    }
+
+    fn set_flag(&self, py: Python, behavior: &str, key: &str, value: Item) -> PyResult<()> {
+        let behavior = behavior.parse().map_err(exception)?;
+        self.write(py, |module| {
+            module
+                .set_flag(behavior, key, metadata_item(module, &value)?)
+                .map_err(exception)
+        })
+    }
+
+    fn add_named_metadata(&self, py: Python, name: &str, row: Vec<Item>) -> PyResult<()> {
+        self.write(py, |module| {
+            let row: PyResult<Vec<_>> = row.iter().map(|item| metadata_item(module, item)).collect();
+            module.add_named_metadata(name, &row?).map_err(exception)
+        })
+    }
+
+    fn remove_named_metadata(&self, py: Python, name: &str) -> PyResult<bool> {
+        self.write(py, |module| Ok(module.remove_named_metadata(name)))
     }
 }
 

@@ -40,6 +40,37 @@ pub fn report(py: Python, report: &llpost::Report) -> Object {
     record(py, "Report", (passes, warnings(py, &report.warnings)?))
 }
 
+pub fn kernels(py: Python, found: &llpost::Kernels) -> Object {
+    let kernels = list(&found.kernels, |kernel| {
+        let parameters = list(&kernel.parameters, |it| {
+            record(
+                py,
+                "KernelParameter",
+                (&it.name, &it.ty, it.size, it.alignment, it.offset, it.address_space),
+            )
+        })?;
+        let fields = (
+            &kernel.name,
+            parameters,
+            kernel.parameter_bytes,
+            kernel.bounds.max_threads,
+            kernel.bounds.required_size.map(<(u32, u32, u32)>::from),
+            kernel.bounds.min_occupancy,
+            kernel.work_group_bytes,
+            kernel.has_dynamic_work_group_memory,
+        );
+        record(py, "Kernel", fields)
+    })?;
+    let variables = list(&found.variables, |it| {
+        record(
+            py,
+            "HostVariable",
+            (&it.name, it.size, it.alignment, it.address_space, it.is_constant),
+        )
+    })?;
+    record(py, "Kernels", (kernels, variables))
+}
+
 /// The fields of a `Use`.
 pub fn use_fields(found: &llpost::Use) -> (String, &'static str, u32) {
     (found.symbol.name(), found.kind.name(), found.line)

@@ -278,3 +278,33 @@ def test_an_extract_overrides_and_differs() -> None:
     found = program.differences(llpost.link([program, patch])[0])
     assert [(it.subject, it.is_in_old, it.is_in_new) for it in found] == [("@dead", True, True), ("@stop", False, True)]
     assert program.differences(program) == []
+
+
+def test_a_jit_sets_up_a_kernel_and_asks_about_it():
+    module = llpost.Module(
+        """@count = addrspace(1) externally_initialized global i32 0
+        define void @helper() { ret void }
+        define void @k(i8 %flag, ptr addrspace(1) %out) { call void @helper()  ret void }"""
+    )
+    module.set_triple("nvptx64-nvidia-cuda")
+    module.set_data_layout("e-i64:64")
+    module.set_flag("max", "level", 3)
+    module.add_named_metadata("notes", [llpost.Address("k"), "text", -1])
+    module.set_calling_convention("helper", "fastcc")
+    module.make_kernel("k", required_size=(8, 4, 1), min_occupancy=2)
+    for words in (b'!{i32 7, !"level", i32 3}', b'!{ptr @k, !"text", i32 -1}', b"call fastcc void", b'"e-i64:64"'):
+        assert words in bytes(module)
+    assert module.remove_named_metadata("notes")
+    assert "notes" not in module.named_metadata()
+
+    found = module.kernels()
+    (kernel,) = found.kernels
+    assert (kernel.name, kernel.required_size, kernel.min_occupancy, kernel.parameter_bytes) == ("k", (8, 4, 1), 2, 16)
+    assert kernel.parameters[1] == llpost.KernelParameter("out", "ptr addrspace(1)", 8, 8, 8, 1)
+    assert found.variables == [llpost.HostVariable("count", 4, 4, 1, False)]
+
+    assert b"addrspace(1)* %out" in module.to_bytes("llvm-14")
+    assert b"addrspace(1)* %out" in bytes(llpost.Module(module.to_bitcode("llvm-14")))
+    assert b"ptr addrspace(1) %out" in bytes(module)
+    with pytest.raises(llpost.Error, match="it is called"):
+        module.make_kernel("helper")

@@ -13,7 +13,7 @@ use crate::commands::{diff::Diff, extract::Extract, install_shims::InstallShims,
 use crate::console::Failure;
 use crate::line::{Line, Setting};
 use crate::progress::Progress;
-use crate::query::{graph::Graph, size::SizeArgs, symbols::Symbols, why::Why};
+use crate::query::{Question, graph::Graph, size::SizeArgs, symbols::Symbols, why::Why};
 use crate::writing::Writing;
 
 /// Prune, rewrite, link and split GPU device code in LLVM IR, as text or bitcode of any release.
@@ -59,6 +59,8 @@ pub enum Command {
     Size(SizeArgs),
     /// List the kernels and other roots, what is undefined, or every symbol
     Symbols(Symbols),
+    /// Describe each kernel as a launcher needs it: parameters, launch bounds and work-group memory
+    Kernels(Question),
     /// Draw the call and use graph as DOT, JSON or SVG
     Graph(Graph),
     /// List the passes

@@ -15,6 +15,7 @@ pub static AMDGPU: Family = Family {
     generic_space: AddrSpace::DEFAULT,
     // LLVM takes no other, even in a module that has no data layout.
     stack_space: AddrSpace(5),
+    usual_layout: "e-p2:32:32-p3:32:32-p5:32:32-p6:32:32-i64:64-v24:32-v48:64-v96:128-v192:256",
     has_features_of,
     machine_of,
     supplied_functions: &["printf"],

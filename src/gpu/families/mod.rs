@@ -26,6 +26,9 @@ pub struct Family {
     /// The address space of stack slots, unless the data layout names another.
     pub stack_space: AddrSpace,
 
+    /// What decides the sizes of types in a 64-bit module that states no data layout. Empty if that is not known.
+    pub usual_layout: &'static str,
+
     /// The convention for a callable copy of a `spir_kernel`.
     pub callable_spir_convention: CallingConv,
     /// Whether the code of a callee, with its processor and its features, is right in the body of a caller.

@@ -11,6 +11,7 @@ pub static NVPTX: Family = Family {
     name: "NVPTX",
     global_space: AddrSpace(1),
     generic_space: AddrSpace::DEFAULT,
+    usual_layout: "e-i64:64-i128:128-v16:16-v32:32",
     // All of a module is compiled for one processor and one version of PTX.
     has_features_of: |_, _, _| true,
     // The code runs on later GPUs too.

@@ -23,6 +23,7 @@ pub const BASE: Family = Family {
     // OpenCL and SYCL number the address spaces as SPIR does, where the target has no numbers of its own.
     generic_space: AddrSpace(4),
     stack_space: AddrSpace::DEFAULT,
+    usual_layout: "",
     // These compilers accept `spir_kernel` as a mark, but call functions in their own way.
     callable_spir_convention: CallingConv::C,
     has_features_of: has_same_features,

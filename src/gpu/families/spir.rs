@@ -13,6 +13,7 @@ pub static SPIR: Family = Family {
     makes_library_calls: false,
     has_c_runtime: false,
     has_opencl_builtins: true,
+    usual_layout: "e-i64:64-v24:32-v48:64-v96:128-v192:256",
     math_function: opencl_name,
     library_convention: CallingConv::named(Convention::SpirFunc),
     needs_used_lists: false,

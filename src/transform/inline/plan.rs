@@ -12,6 +12,7 @@ use crate::report::{Action, Journal};
 /// A direct call of a defined function, for a policy to judge.
 pub struct InlineCandidate {
     pub caller: SymbolId,
+    pub call: InstId,
     pub callee: SymbolId,
     /// The function attributes of the call itself.
     pub attrs: Attrs,
@@ -109,6 +110,7 @@ impl Plan {
                     module,
                     &InlineCandidate {
                         caller,
+                        call: id,
                         callee,
                         attrs: body[id].attrs,
                         callee_size,

@@ -19,23 +19,44 @@ const MOST_STEPS: u64 = 200_000_000;
 /// Runs the function `main`, and returns the arguments of each call of [`REPORT`].
 pub fn run(ptx: &str) -> Vec<(u32, u64)> {
     let program = parse::parse(ptx);
-    let mut machine = Machine {
-        program: &program,
-        memory: Memory::new(),
-        variables: HashMap::new(),
-        reports: Vec::new(),
-        carry: false,
-        steps: 0,
-    };
-    machine.initialize();
+    let mut machine = Machine::new(&program);
     machine.call("main", &[], None);
     machine.reports
+}
+
+/// Runs `kernel(const double *in, double *out, unsigned count)` in blocks of `block_size` threads, one thread after the other.
+pub fn launch(ptx: &str, kernel: &str, input: &[f64], block_size: u64) -> Vec<f64> {
+    let program = parse::parse(ptx);
+    let (mut machine, count) = (Machine::new(&program), input.len() as u64);
+    // The output comes last, so a thread that writes past its end panics.
+    let [from, to] = [(); 2].map(|()| machine.memory.allocate(Space::Global, 8 * count, 8));
+    for (index, number) in (0..).zip(input) {
+        machine.memory.store(from.plus(8 * index), 8, number.to_bits().into());
+    }
+    let arguments = [(from.address, 8), (to.address, 8), (count, 4)].map(|(value, size)| {
+        let place = machine.memory.allocate(Space::Local, size, size);
+        machine.memory.store(place, size, value.into());
+        (place, size)
+    });
+    for thread in 0..count.next_multiple_of(block_size) {
+        let position = [
+            ("%tid.x", thread % block_size),
+            ("%ctaid.x", thread / block_size),
+            ("%ntid.x", block_size),
+        ];
+        machine.special_registers = position.into();
+        machine.call(kernel, &arguments, None);
+    }
+    (0..count)
+        .map(|index| f64::from_bits(machine.memory.load(to.plus(8 * index), 8) as u64))
+        .collect()
 }
 
 struct Machine<'p> {
     program: &'p Program,
     memory: Memory,
     variables: HashMap<&'p str, Place>,
+    special_registers: HashMap<&'static str, u64>,
     reports: Vec<(u32, u64)>,
     carry: bool,
     steps: u64,
@@ -72,6 +93,20 @@ impl<'p> Frame<'p> {
 }
 
 impl<'p> Machine<'p> {
+    fn new(program: &'p Program) -> Self {
+        let mut machine = Self {
+            program,
+            memory: Memory::new(),
+            variables: HashMap::new(),
+            special_registers: HashMap::new(),
+            reports: Vec::new(),
+            carry: false,
+            steps: 0,
+        };
+        machine.initialize();
+        machine
+    }
+
     fn initialize(&mut self) {
         for variable in &self.program.variables {
             self.variables.insert(&variable.name, self.memory.declare(variable));
@@ -166,6 +201,8 @@ impl<'p> Machine<'p> {
         };
         if let Some(&bits) = frame.registers.get(name) {
             return bits;
+        } else if let Some(&number) = self.special_registers.get(name) {
+            return number.into();
         }
         let place = frame
             .variables

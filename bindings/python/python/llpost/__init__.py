@@ -6,13 +6,18 @@ Start from `Source` to prune a linked image quickly, or from `Module` to work on
 from ._native import VERSION as _VERSION
 from ._native import Block, Gpu, Instruction, Module, Source, Value, link
 from ._records import (
+    Address,
     Analysis,
     Change,
     Count,
     Difference,
     Error,
+    HostVariable,
     Image,
     JobWarning,
+    Kernel,
+    KernelParameter,
+    Kernels,
     LibraryFile,
     Options,
     PassReport,
@@ -29,6 +34,7 @@ from ._records import (
 __version__ = _VERSION
 
 __all__ = [
+    "Address",
     "Analysis",
     "Block",
     "Change",
@@ -36,9 +42,13 @@ __all__ = [
     "Difference",
     "Error",
     "Gpu",
+    "HostVariable",
     "Image",
     "Instruction",
     "JobWarning",
+    "Kernel",
+    "KernelParameter",
+    "Kernels",
     "LibraryFile",
     "Module",
     "Options",

@@ -1,7 +1,20 @@
 from collections.abc import Sequence
 from typing import Literal, final
 
-from ._records import Analysis, Difference, JobWarning, LibraryFile, Options, Path, Report, Split, SyclImages, Use
+from ._records import (
+    Address,
+    Analysis,
+    Difference,
+    JobWarning,
+    Kernels,
+    LibraryFile,
+    Options,
+    Path,
+    Report,
+    Split,
+    SyclImages,
+    Use,
+)
 
 __all__ = ["VERSION", "Block", "Gpu", "Instruction", "Module", "Source", "Value", "link"]
 
@@ -47,11 +60,14 @@ class Module:
     def __bytes__(self) -> bytes:
         """The module as text."""
 
-    def to_bytes(self, *, options: Options | None = None) -> bytes:
-        """The same, with at most `options.threads` threads."""
+    def to_bytes(self, dialect: str | None = None, *, options: Options | None = None) -> bytes:
+        """The same, with at most `options.threads` threads.
 
-    def to_bitcode(self, *, options: Options | None = None) -> bytes:
-        """The module as bitcode, for the release that it was read from or converted to.
+        With a dialect, it is the text of a converted copy. `convert` gives the warnings of a conversion too.
+        """
+
+    def to_bitcode(self, dialect: str | None = None, *, options: Options | None = None) -> bytes:
+        """The module as bitcode, for a dialect, or else for the release that it was read from or converted to.
 
         Text states no release, so it is written for the oldest that has all that it uses.
         """
@@ -109,6 +125,42 @@ class Module:
 
     def attachments(self, symbol: str | bytes) -> list[tuple[str, Value]]:
         """A symbol's metadata: each kind, without `!`, and its node."""
+
+    def kernels(self, *, options: Options | None = None) -> Kernels:
+        """Each kernel as a launcher needs to know it, and the variables that the host can look up. Ask after a link."""
+
+    def make_kernel(
+        self,
+        symbol: str | bytes,
+        *,
+        max_threads: int | None = None,
+        required_size: tuple[int, int, int] | None = None,
+        min_occupancy: int | None = None,
+    ) -> None:
+        """Make a function a kernel with just these bounds, in the form that the module's target and release have."""
+
+    def set_calling_convention(self, symbol: str | bytes, convention: str) -> None:
+        """Give a function and its direct calls a calling convention, written as in IR."""
+
+    def set_triple(self, triple: str) -> None:
+        """Set the target triple. The code stays as it is."""
+
+    def set_data_layout(self, layout: str) -> None:
+        """Set the data layout. The code stays as it is, so its types may get other sizes."""
+
+    def set_flag(
+        self,
+        behavior: Literal["error", "warning", "override", "max", "min"],
+        key: str,
+        value: int | str | bytes | Address,
+    ) -> None:
+        """Give a module flag a value. `behavior` says what a link does with two different ones."""
+
+    def add_named_metadata(self, name: str, row: Sequence[int | str | bytes | Address]) -> None:
+        """Add a row to named metadata, which is given without `!`. A number is an `i32`."""
+
+    def remove_named_metadata(self, name: str) -> bool:
+        """Take away named metadata with all its rows, and return whether the module had it."""
 
     def rename(self, symbol: str | bytes, name: str | bytes) -> None:
         """Give a symbol another name."""

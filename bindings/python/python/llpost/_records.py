@@ -228,3 +228,59 @@ class Difference:
     is_in_old: bool
     is_in_new: bool
     lines: list[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Address:
+    """The address of a symbol, as an item of metadata."""
+
+    symbol: str | bytes
+
+
+@dataclass(frozen=True, slots=True)
+class KernelParameter:
+    """A parameter as it lies in the buffer of arguments. `address_space` is None unless the host passes a pointer."""
+
+    name: str
+    type: str
+    size: int
+    alignment: int
+    offset: int
+    address_space: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class Kernel:
+    """A kernel, as a launcher needs to know it. Sizes are in bytes, and a bound that it does not state is None."""
+
+    name: str
+    parameters: list[KernelParameter]
+    """Those that it declares. A back end may add hidden ones after them."""
+    parameter_bytes: int
+    max_threads: int | None
+    required_size: tuple[int, int, int] | None
+    min_occupancy: int | None
+    """The second number of `__launch_bounds__`."""
+    work_group_bytes: int
+    """The size of the work-group variables that it reaches. A back end may drop or add some."""
+    has_dynamic_work_group_memory: bool
+    """Whether it also reaches work-group memory whose size the launch gives."""
+
+
+@dataclass(frozen=True, slots=True)
+class HostVariable:
+    """A variable that the host can look up by name."""
+
+    name: str
+    size: int
+    alignment: int
+    address_space: int
+    is_constant: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Kernels:
+    """What a module offers to the host."""
+
+    kernels: list[Kernel]
+    variables: list[HostVariable]

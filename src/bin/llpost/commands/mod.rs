@@ -33,6 +33,7 @@ pub fn run(cli: Cli) -> Result<(), Failure> {
         Some(Command::Check(args)) => check::run(&args, progress),
         Some(Command::Why(args)) => query::why::run(&args, progress),
         Some(Command::Size(args)) => query::size::run(&args, progress),
+        Some(Command::Kernels(question)) => query::kernels::run(&question, progress),
         Some(Command::Symbols(args)) => query::symbols::run(&args, progress),
         Some(Command::Graph(args)) => query::graph::run(&args, progress),
         Some(Command::Passes) => help::list_passes(),

@@ -1,6 +1,7 @@
-//! The commands that only ask: `why`, `size`, `symbols` and `graph`.
+//! The commands that only ask: `why`, `size`, `symbols`, `kernels` and `graph`.
 
 pub mod graph;
+pub mod kernels;
 pub mod names;
 mod picture;
 mod placement;
@@ -42,6 +43,7 @@ pub struct Question {
 struct Subject<'a> {
     module: &'a Module,
     analysis: Analysis<'a>,
+    options: Options,
     names: Names,
 }
 
@@ -96,6 +98,7 @@ impl Question {
         Ok(Subject {
             module,
             analysis,
+            options: options.clone(),
             names: Names {
                 demangles: !self.mangled,
             },

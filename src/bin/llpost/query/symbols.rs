@@ -110,6 +110,7 @@ fn list_all(question: &Question, subject: &Subject) -> Result<(), Failure> {
         module,
         analysis,
         names,
+        ..
     } = subject;
     let object = |symbol: Symbol| {
         let size = analysis.own_size(symbol);
