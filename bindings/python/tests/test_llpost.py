@@ -280,7 +280,7 @@ def test_an_extract_overrides_and_differs() -> None:
     assert program.differences(program) == []
 
 
-def test_a_jit_sets_up_a_kernel_and_asks_about_it():
+def test_a_jit_sets_up_a_kernel_and_asks_about_it() -> None:
     module = llpost.Module(
         """@count = addrspace(1) externally_initialized global i32 0
         define void @helper() { ret void }
