@@ -20,6 +20,7 @@ PACKAGES = "llvm-14 llvm-19 llvm-22 clang-14 clang-19 clang-22 libclc-22 rocm-de
 DEFINITION = re.compile(rb'^define [^@]*@("[^"]*"|[-\w$.]+)\(', re.MULTILINE)
 KERNELS = "smooth,smooth_and_compress,chirp,energy"
 LINK_LAZILY = "llvm-link-22 -S --only-needed parts/signal.22.ll parts/libclc.22.bc -o peer.ll"
+UNITS = " ".join(f"units/{number}.bc" for number in range(1, 31))
 ROCM_FILES = (
     "ocml ockl oclc_daz_opt_off oclc_unsafe_math_off oclc_finite_only_off oclc_correctly_rounded_sqrt_on "
     "oclc_wavefrontsize64_on oclc_isa_version_90a oclc_abi_version_500"
@@ -75,6 +76,11 @@ JOBS = [
     Job("bitcode-library", "llpost libclc.22.bc -o ours.bc", f"{prune(KERNELS)} libclc.22.bc -o peer.bc"),
     Job("bitcode-debug", "llpost --keep main debug.22.bc -o ours.bc", f"{prune('main')} debug.22.bc -o peer.bc"),
     Job("bitcode-copy", "llpost --passes= libclc.22.bc -o ours.bc", "opt-22 -disable-verify libclc.22.bc -o peer.bc"),
+    Job(
+        "link-units",
+        f"llpost link --passes=dce --library {UNITS} -o ours.bc",
+        f"llvm-link-22 --disable-verify {UNITS} -o peer.bc",
+    ),
     Job(
         "strip-debug",
         "llpost --passes=strip-debug debug.22.bc -o ours.bc",
@@ -152,7 +158,7 @@ def main() -> None:
     prefixes = [prefix.resolve() for prefix in args.sycl or []]
 
     subprocess.run(["cargo", "build", "--release", "--locked", "--quiet"], cwd=ROOT, check=True)
-    if not (args.folder / "debug.22.ll").exists():
+    if not (args.folder / "units/30.bc").exists():
         subprocess.run([ROOT / "scripts/install-packages", *PACKAGES.split()], check=True)
         subprocess.run([ROOT / "benches/make-images", args.folder], check=True)
     os.chdir(args.folder)

@@ -14,6 +14,13 @@ pub fn thread_count(wanted: usize, jobs: usize) -> usize {
     if wanted == 0 { cores() } else { wanted }.min(jobs)
 }
 
+/// For jobs that can each use threads themselves: how many run at once, and how many threads each gets. Many jobs keep the
+/// threads busy by themselves.
+pub fn share(threads: usize, jobs: usize) -> (usize, usize) {
+    let is_many = jobs >= 4 && jobs >= 2 * thread_count(threads, jobs);
+    if is_many { (threads, 1) } else { (1, threads) }
+}
+
 /// The results of two jobs, which run side by side if there may be two threads.
 pub fn both<A: Send, B>(threads: usize, mut first: impl FnMut() -> A + Send, second: impl FnOnce() -> B) -> (A, B) {
     if thread_count(threads, 2) == 1 {

@@ -348,3 +348,82 @@ fn types_still_merge_after_long_chains_that_differ() {
         (1, 1001)
     );
 }
+
+/// A unit with these functions, each of which has a parameter of the type `S`. Its one member has `bits` bits.
+fn unit_with_a_type(functions: &[(&str, &str)], bits: u32) -> String {
+    let mut text = format!(
+        r#"!llvm.dbg.cu = !{{!0}}
+        !llvm.module.flags = !{{!2}}
+        !0 = distinct !DICompileUnit(language: DW_LANG_C_plus_plus, file: !1, isOptimized: false, runtimeVersion: 0, emissionKind: FullDebug)
+        !1 = !DIFile(filename: "s.h", directory: "/")
+        !2 = !{{i32 2, !"Debug Info Version", i32 3}}
+        !3 = distinct !DICompositeType(tag: DW_TAG_structure_type, name: "S", file: !1, size: {bits}, elements: !4, identifier: "_ZTS1S")
+        !4 = !{{!5}}
+        !5 = !DIDerivedType(tag: DW_TAG_member, name: "of_{bits}", scope: !3, baseType: !6, size: {bits})
+        !6 = !DIBasicType(name: "number", size: {bits}, encoding: DW_ATE_signed)
+        !7 = !DISubroutineType(types: !8)
+        !8 = !{{null, !3}}
+        define linkonce_odr void @common() {{ ret void }}
+        @pointer{bits} = weak global ptr @common
+        "#
+    );
+    for (number, (linkage, name)) in (9..).zip(functions) {
+        text += &format!(
+            "define {linkage} void @{name}() !dbg !{number} {{ ret void }}
+            !{number} = distinct !DISubprogram(name: \"{name}\", scope: !1, type: !7, spFlags: DISPFlagDefinition, unit: !0)\n"
+        );
+    }
+    text
+}
+
+/// Links the units as bitcode, of which later ones may be read without their types, and requires the result that text gives.
+fn link_as_bitcode(units: &[String]) -> String {
+    let options = Options::default();
+    let link_line = |files: Vec<Vec<u8>>| {
+        let sources: Vec<Source> = files
+            .into_iter()
+            .map(|bytes| Source::new("unit", bytes).unwrap())
+            .collect();
+        let mut line = llpost::LinkLine::default();
+        line.inputs.extend(&sources);
+        llpost::link(line.read(&options).unwrap().0, &[], &options).unwrap().0
+    };
+    let of_text = link_line(units.iter().map(|unit| unit.clone().into_bytes()).collect());
+    let of_bitcode = link_line(
+        units
+            .iter()
+            .map(|unit| Module::parse(unit).unwrap().to_bitcode(&options).unwrap())
+            .collect(),
+    );
+    assert_eq!(of_text.differences(&of_bitcode), []);
+    String::from_utf8(of_bitcode.to_bytes()).unwrap()
+}
+
+#[test]
+fn a_debug_type_is_whole_whichever_unit_it_is_read_from() {
+    let same = link_as_bitcode(&["a", "b", "c"].map(|name| unit_with_a_type(&[("", name)], 32)));
+    // The first unit has the type only for a function that loses.
+    let of_a_loser = link_as_bitcode(&["weak", ""].map(|linkage| unit_with_a_type(&[(linkage, "f")], 32)));
+    for linked in [same, of_a_loser] {
+        assert_eq!(
+            (
+                linked.matches("DICompositeType").count(),
+                linked.matches("\"of_32\"").count()
+            ),
+            (1, 1)
+        );
+        assert!(!linked.contains("DIFlagFwdDecl"), "{linked}");
+    }
+}
+
+#[test]
+fn units_that_disagree_on_a_debug_type_keep_their_own() {
+    // They are so many that the last is read after both sizes have been seen.
+    let units =
+        (0..9).map(|number| unit_with_a_type(&[("", &format!("f{number}"))], if number == 0 { 32 } else { 64 }));
+    let linked = link_as_bitcode(&Vec::from_iter(units));
+    assert_eq!(
+        (linked.matches("\"of_32\"").count(), linked.matches("\"of_64\"").count()),
+        (1, 8)
+    );
+}

@@ -40,7 +40,7 @@ pub struct LinkLine<'a> {
 
 impl LinkLine<'_> {
     /// The modules to give to [`link`](super::link()) or [`Gpu::link`](super::Gpu::link), all together: in one of them, a
-    /// `linkonce` function that another defines too may be only declared. Of `options`, only `threads`, `target`, `keep` and
+    /// `linkonce` function or a debug type that another defines too may be only declared. Of `options`, only `threads`, `target`, `keep` and
     /// `verify` count.
     ///
     /// # Errors
@@ -66,13 +66,14 @@ impl LinkLine<'_> {
             }
             let overrides = position >= self.inputs.len();
             for chosen in choice.modules {
-                report.warnings.extend(load::open(chosen.input, options)?);
                 inputs.push(LinkedInput {
                     input: chosen.input,
                     overrides,
                 });
             }
         }
+
+        report.warnings.extend(load::open_all(&inputs, options)?);
 
         for library in &self.libraries {
             targets.add(library, library.0.choose(options)?.target, options)?;

@@ -140,9 +140,7 @@ impl<'a> Source<'a> {
                     overrides: false,
                 });
                 let inputs: Vec<LinkedInput> = inputs.collect();
-                for input in several {
-                    report.warnings.extend(load::open(*input, options)?);
-                }
+                report.warnings.extend(load::open_all(&inputs, options)?);
                 let parts = report.timed("parse", |report| load::read_for_link(&inputs, options, report))?;
                 let mut linked = link::link_and_report(parts, &[], options, &mut report)?;
                 linked.name.clone_from(&self.0.name);

@@ -29,6 +29,7 @@ use crate::error::{Error, ErrorKind};
 use crate::gpu::libnvvm;
 use crate::ir::{Constant, Module, NEWEST_RELEASE, PointerStyle};
 use crate::llvm::Releases;
+use crate::parallel;
 use crate::warning::Warning;
 
 /// Rewrites a module for the reader of `dialect`.
@@ -166,7 +167,23 @@ pub fn unify(modules: &mut [&mut Module], threads: usize) -> Result<Unified, Err
     if modules.len() < 2 {
         return Ok(Unified::default());
     }
-    let surveys: Vec<Survey> = modules.iter().map(|module| Survey::of(module, threads)).collect();
+    let origin = |module: &Module| {
+        (
+            module.dialect.release,
+            module.dialect.pointers,
+            module.dialect.has_linked_text,
+        )
+    };
+    let first = origin(modules[0]);
+    if matches!(first, (Some(_), Some(_), false)) && modules.iter().all(|module| origin(module) == first) {
+        // One release did write them all, so their contents need no look.
+        for module in modules {
+            module.dialect.has_code_for_llvm |= libnvvm::has_code_for_llvm(module);
+        }
+        return Ok(Unified::default());
+    }
+    let (for_all, for_each) = parallel::share(threads, modules.len());
+    let surveys = parallel::map(for_all, modules.iter().collect(), |module| Survey::of(module, for_each));
     let (mut common, mut may_be_newest) = (Releases::ALL, false);
     for (module, survey) in modules.iter().zip(&surveys) {
         let own = table::releases(module, survey);

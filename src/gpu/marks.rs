@@ -177,6 +177,8 @@ static MARKS: &[Mark] = &[
     },
 ];
 
+const MANGLED: &[u8] = b"_Z";
+
 /// The kernels that run an image's constructors and destructors.
 pub const RUNTIME_KERNELS: &[&str] = &[
     "amdgcn.device.init",
@@ -264,6 +266,21 @@ pub fn matches_any(patterns: &[&str], name: &[u8]) -> bool {
 impl Header<'_> {
     /// What makes the definition a root, if anything in its header does.
     pub fn mark(&self, context: Context) -> Option<&'static Mark> {
+        // Most definitions are functions with a mangled name and nothing else to tell them apart.
+        let is_plain = self.kind == Kind::Function
+            && self.name.starts_with(MANGLED)
+            && self.attributes.0 == 0
+            && self.convention == Role::Ordinary
+            && self.section.is_none()
+            && self.modifiers.dll_storage.is_none();
+        if is_plain {
+            None
+        } else {
+            self.first_matching_row(context)
+        }
+    }
+
+    fn first_matching_row(&self, context: Context) -> Option<&'static Mark> {
         let mut rows = MARKS.iter().enumerate();
         rows.find(|(row, mark)| self.is_among(mark.on) && self.has_sign(*row, context))
             .map(|(_, mark)| mark)
@@ -370,8 +387,51 @@ impl<'a> Headers<'a> {
 
 #[cfg(test)]
 mod tests {
+    use super::*;
+
     #[test]
     fn each_row_has_a_bit() {
-        assert!(super::MARKS.len() <= u64::BITS as usize);
+        assert!(MARKS.len() <= u64::BITS as usize);
+    }
+
+    #[test]
+    fn no_row_marks_a_plain_function() {
+        for mark in MARKS
+            .iter()
+            .filter(|mark| !matches!(mark.on, On::Variables | On::VisibleVariables))
+        {
+            if let Sign::Name(patterns) = mark.sign {
+                assert!(
+                    patterns
+                        .iter()
+                        .all(|it| !it.starts_with('*') && !it.as_bytes().starts_with(MANGLED))
+                );
+            }
+        }
+        for (&linkage, &visibility) in Linkage::ALL
+            .iter()
+            .flat_map(|it| std::iter::repeat(it).zip(Visibility::ALL))
+        {
+            let header = Header {
+                name: Cow::Borrowed(b"_Z1fv"),
+                kind: Kind::Function,
+                linkage,
+                modifiers: Modifiers {
+                    visibility,
+                    ..Modifiers::default()
+                },
+                section: None,
+                convention: Role::Ordinary,
+                attributes: Attributes::default(),
+            };
+            assert!(
+                header
+                    .first_matching_row(Context {
+                        is_openmp_device: true,
+                        sycl_external: true
+                    })
+                    .is_none()
+            );
+        }
     }
 }

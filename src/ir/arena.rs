@@ -163,6 +163,12 @@ impl<I: Id> IdSet<I> {
         !std::mem::replace(&mut self.members[id.index()], true)
     }
 
+    pub fn remove(&mut self, id: I) {
+        if let Some(member) = self.members.get_mut(id.index()) {
+            *member = false;
+        }
+    }
+
     pub fn contains(&self, id: I) -> bool {
         self.members.get(id.index()) == Some(&true)
     }

@@ -62,7 +62,11 @@ pub struct Copier<'a, M> {
     types: HashMap<TypeId, TypeId>,
     attrs: HashMap<Attrs, Attrs>,
     constants: HashMap<ConstId, Value>,
+    /// Some strings with their copies, each at its id modulo the length. A few names and words fill most metadata.
+    recent_strings: Vec<(Str, Str)>,
 }
+
+const RECENT_STRINGS: usize = 256;
 
 impl<'a, M: Mapping> Copier<'a, M> {
     pub fn within(pools: &'a mut Pools, mapping: M) -> Self {
@@ -74,12 +78,14 @@ impl<'a, M: Mapping> Copier<'a, M> {
             types,
             attrs,
             constants,
+            recent_strings: Vec::new(),
         }
     }
 
     pub fn between(from: &'a Pools, to: &'a mut Pools, mapping: M) -> Self {
         Self {
             from: Some(from),
+            recent_strings: vec![(Str::EMPTY, Str::EMPTY); RECENT_STRINGS],
             ..Self::within(to, mapping)
         }
     }
@@ -89,6 +95,11 @@ impl<'a, M: Mapping> Copier<'a, M> {
         let mut copy = item.clone();
         visit(self, &mut copy);
         copy
+    }
+
+    /// Those of the copy.
+    pub fn pools(&mut self) -> &mut Pools {
+        self.to
     }
 
     fn source(&self) -> &Pools {
@@ -128,7 +139,11 @@ fn is_zero_keyword(value: Value) -> bool {
 impl<M: Mapping> VisitMut for Copier<'_, M> {
     fn string(&mut self, string: &mut Str) {
         if let Some(from) = self.from {
-            *string = self.to.list(&from[*string]);
+            let recent = &mut self.recent_strings[string.index() % RECENT_STRINGS];
+            if recent.0 != *string {
+                *recent = (*string, self.to.list(&from[*string]));
+            }
+            *string = recent.1;
         }
     }
 

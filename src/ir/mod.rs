@@ -13,6 +13,7 @@ mod convention;
 mod copy;
 mod data_layout;
 mod debug;
+mod debug_types;
 mod denormals;
 mod dialect;
 mod edit;
@@ -41,6 +42,7 @@ mod value;
 mod view;
 mod walk;
 
+pub use self::debug_types::DefinedTypes;
 pub use arena::{Arena, Id, IdSet};
 pub use attr::{Attr, Attrs, Piece, PieceKind, UnknownArguments};
 pub use attr_index::AttrIndex;

@@ -4,7 +4,9 @@
 //! and completes a declaration. What only the other copies refer to is never looked at.
 
 use crate::collections::HashMap;
-use crate::ir::{Copier, Id, IdSet, Importer, Mention, Mentions, Module, NodeId, NodeTable, Value, Visit, VisitMut};
+use crate::ir::{
+    Copier, Id, IdSet, Importer, Mention, Mentions, Module, NodeId, NodeTable, Pools, Value, Visit, VisitMut,
+};
 use crate::llvm::DebugNode;
 
 /// What the linked module has so far. Its values belong to that module.
@@ -12,15 +14,36 @@ use crate::llvm::DebugNode;
 pub struct SharedNodes {
     by_content: NodeTable,
     types: HashMap<TypeKey, SharedType>,
+    /// The types that were first met as declarations.
+    declared: Vec<TypeKey>,
     members: HashMap<MemberKey, NodeId>,
+    /// The nodes of the current part that get their ids by their content, and whose copying has begun but not ended.
+    opened: IdSet<NodeId>,
 }
 
 /// Not every producer's identifiers are unique, so the tag and the name must agree too.
-#[derive(PartialEq, Eq, Hash)]
-struct TypeKey {
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct TypeKey {
     identifier: Value,
     tag: Value,
     name: Value,
+}
+
+impl TypeKey {
+    /// The key of a composite type of `from`, if it has an identifier. `linked` are the pools of the linked module.
+    pub fn of(from: &Module, id: NodeId, linked: &mut Pools) -> Option<Self> {
+        let mut field = |name: &str| match from.field(Value::Node(id), name)? {
+            Value::Text(text) => Some(Value::Text(linked.str(&from.pools[text]))),
+            Value::Word(word) => Some(Value::Word(linked.str(&from.pools[word]))),
+            number @ Value::Int(_) => Some(number),
+            _ => None,
+        };
+        Some(Self {
+            identifier: field("identifier")?,
+            tag: field("tag")?,
+            name: field("name").unwrap_or(Value::Nothing),
+        })
+    }
 }
 
 struct SharedType {
@@ -48,6 +71,11 @@ enum Step {
 }
 
 impl SharedNodes {
+    /// A type that has only been met as a declaration, and that this has not returned yet.
+    pub fn next_undefined(&mut self) -> Option<TypeKey> {
+        std::iter::from_fn(|| self.declared.pop()).find(|key| self.types[key].size.is_none())
+    }
+
     /// Copies `roots` and all that they refer to, and notes the copies in the copier's imports.
     pub fn import(&mut self, from: &Module, roots: Vec<NodeId>, copier: &mut Importer) {
         let mut walk = Walk {
@@ -55,7 +83,6 @@ impl SharedNodes {
             from,
             copier,
             steps: roots.into_iter().rev().map(Step::Meet).collect(),
-            opened: IdSet::default(),
             unfilled: Vec::new(),
         };
         while let Some(step) = walk.steps.pop().or_else(|| walk.unfilled.pop().map(Step::Open)) {
@@ -74,8 +101,6 @@ struct Walk<'a, 'c> {
     from: &'a Module,
     copier: &'a mut Importer<'c>,
     steps: Vec<Step>,
-    /// The nodes that get their ids by their content, and whose copying has begun.
-    opened: IdSet<NodeId>,
     /// The nodes that have their ids and await their content. Putting them off breaks nearly all cycles.
     unfilled: Vec<NodeId>,
 }
@@ -99,7 +124,7 @@ impl Walk<'_, '_> {
         if self.copy_of(id).is_some() {
             return;
         }
-        if self.opened.contains(id) {
+        if self.shared.opened.contains(id) {
             // It leads back to itself, so it needs an id before its content is known.
             self.reserve(id);
         } else if self.shared_type(id).is_some() || self.shared_member(id).is_some() {
@@ -108,7 +133,7 @@ impl Walk<'_, '_> {
             self.reserve(id);
             self.unfilled.push(id);
         } else {
-            self.opened.insert(id);
+            self.shared.opened.insert(id);
             self.steps.push(Step::Open(id));
         }
     }
@@ -126,10 +151,11 @@ impl Walk<'_, '_> {
     }
 
     fn copy(&mut self, id: NodeId) {
+        self.shared.opened.remove(id);
         let copy = self.copier.copy(&self.from.nodes[id], Copier::node);
         if let Some(place) = self.copy_of(id) {
             // A type's definition may have come before the turn of its declaration.
-            if self.copier.mapping.nodes.get(place).is_none() || !is_declaration(self.from, id) {
+            if self.copier.mapping.nodes.get(place).is_none() || !self.from.is_type_declaration(id) {
                 self.copier.mapping.nodes.fill(place, copy);
             }
             return;
@@ -159,21 +185,18 @@ impl Walk<'_, '_> {
 
     /// The copy of a type that has an identifier. `None` for any other node.
     fn shared_type(&mut self, id: NodeId) -> Option<NodeId> {
-        if !self.from.node_is(id, DebugNode::CompositeType) || is_local(self.from, id) {
+        if !self.from.node_is(id, DebugNode::CompositeType) || self.from.is_local_type(id) {
             return None;
         }
-        let key = TypeKey {
-            identifier: self.plain_field(id, "identifier")?,
-            tag: self.plain_field(id, "tag")?,
-            name: self.plain_field(id, "name").unwrap_or(Value::Nothing),
-        };
-        let size = match is_declaration(self.from, id) {
+        let key = TypeKey::of(self.from, id, self.copier.pools())?;
+        let size = match self.from.is_type_declaration(id) {
             true => None,
             false => Some(self.plain_field(id, "size").unwrap_or(Value::Int(0))),
         };
         let Some(known) = self.shared.types.get_mut(&key) else {
             let copy = self.reserve(id);
             self.shared.types.insert(key, SharedType { id: copy, size });
+            self.shared.declared.extend(size.is_none().then_some(key));
             self.unfilled.push(id);
             return Some(copy);
         };
@@ -196,7 +219,7 @@ impl Walk<'_, '_> {
         let kind = from.debug_node(node).filter(|_| !from.nodes[id].distinct)?;
         let name_field = match kind {
             DebugNode::Subprogram => "linkageName",
-            DebugNode::DerivedType if has_word(from, id, "tag", "DW_TAG_member") => "name",
+            DebugNode::DerivedType if from.field_has_word(id, "tag", "DW_TAG_member") => "name",
             _ => return None,
         };
         let scope = from.field(node, "scope")?.as_node()?;
@@ -217,32 +240,4 @@ impl Walk<'_, '_> {
         self.unfilled.push(id);
         Some(copy)
     }
-}
-
-/// Whether a field is an enumerator, or a set of flags, that has `word`.
-fn has_word(module: &Module, id: NodeId, field: &str, word: &str) -> bool {
-    let Some(Value::Word(words)) = module.field(Value::Node(id), field) else {
-        return false;
-    };
-    let mut words = module.pools[words].split(|&byte| byte == b'|');
-    words.any(|own| own.trim_ascii() == word.as_bytes())
-}
-
-fn is_declaration(module: &Module, id: NodeId) -> bool {
-    const FLAG_FWD_DECL: u64 = 4;
-    let number = module
-        .field(Value::Node(id), "flags")
-        .and_then(|flags| module.pools.as_u64(flags));
-    has_word(module, id, "flags", "DIFlagFwdDecl") || number.is_some_and(|flags| flags & FLAG_FWD_DECL != 0)
-}
-
-/// Whether a type is declared in a function. Each copy of the function may list its own, and LLVM requires that it does.
-fn is_local(module: &Module, id: NodeId) -> bool {
-    let scope = module
-        .field(Value::Node(id), "scope")
-        .and_then(|scope| module.debug_node(scope));
-    matches!(
-        scope,
-        Some(DebugNode::Subprogram | DebugNode::LexicalBlock | DebugNode::LexicalBlockFile)
-    )
 }

@@ -1,6 +1,6 @@
 //! Copies the parts into the linked module, as the resolution says.
 
-use super::debug_types::SharedNodes;
+use super::debug_types::{SharedNodes, TypeKey};
 use super::flags::Flags;
 use super::layouts::Layouts;
 use super::reconcile::reconcile;
@@ -251,6 +251,29 @@ impl<'a> Merger<'a> {
                 mentions.symbol(&module.symbols[id]);
             }
             self.imports[index].import(module, self.linked, |copier| shared.import(module, roots, copier));
+        }
+        self.complete_debug_types(&mut shared);
+    }
+
+    /// A definition that only a losing symbol uses completes a declaration too. Later inputs may have been read without their own
+    /// because of it.
+    fn complete_debug_types(&mut self, shared: &mut SharedNodes) {
+        let mut unused = HashMap::default();
+        for (index, LinkInput { module, .. }) in self.parts.iter().enumerate() {
+            for id in module
+                .shared_type_definitions()
+                .filter(|id| !self.imports[index].nodes.contains_key(id))
+            {
+                if let Some(key) = TypeKey::of(module, id, &mut self.linked.pools) {
+                    unused.entry(key).or_insert((index, id));
+                }
+            }
+        }
+        while let Some(key) = shared.next_undefined() {
+            if let Some(&(index, id)) = unused.get(&key) {
+                let module = &self.parts[index].module;
+                self.imports[index].import(module, self.linked, |copier| shared.import(module, vec![id], copier));
+            }
         }
     }
 

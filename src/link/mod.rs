@@ -30,6 +30,7 @@ use crate::error::{Error, ErrorKind, Location};
 use crate::gpu::machine::Machine;
 use crate::ir::{Module, PointerStyle};
 use crate::load::Input;
+use crate::parallel;
 use crate::report::Journal;
 
 /// One input of the link.
@@ -135,6 +136,8 @@ fn link(
     constructors::drop_lost_rows(&mut parts, &mut resolution);
     journal.warn(mismatches::find(&parts, &resolution));
     merge::merge(&mut parts, &resolution, &mut linked, journal)?;
+    let (threads, _) = parallel::share(options.threads, parts.len());
+    parallel::map(threads, parts, drop);
     journal.warn(unified.finish(&mut linked, options.threads)?);
     Ok(linked)
 }

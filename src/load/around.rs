@@ -42,5 +42,5 @@ fn may_have_silent_users(input: &dyn Input, entries: &[Entry]) -> bool {
     let mut has_section = false;
     input.headers(entries, &mut |_, header| has_section |= header.section.is_some());
     let is_special = |entry: &Entry| later_calls::may_be_called_later(&input.name_of(*entry));
-    has_section || entries.iter().any(is_special) || !input.associates().is_empty()
+    has_section || entries.iter().any(is_special) || !input.associates(1).is_empty()
 }

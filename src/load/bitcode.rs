@@ -1,6 +1,7 @@
 //! Bitcode as an [`Input`].
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use super::input::{Entry, Input, PartialModule, Selection};
 use crate::bitcode::{Bitcode, Index, Selector};
@@ -8,7 +9,7 @@ use crate::collections::HashMap;
 use crate::error::Error;
 use crate::gpu::marks::{Attributes, Header, Kind};
 use crate::gpu::{self, conventions, ties};
-use crate::ir::{DebugDetail, Depth, Id, Linkage, Module, SymbolId, Triple};
+use crate::ir::{DebugDetail, DefinedTypes, Depth, Id, Linkage, Module, SymbolId, Triple};
 use crate::passes::dce::{Category, Census};
 use crate::verify;
 use crate::warning::Warning;
@@ -98,9 +99,9 @@ impl Input for Bitcode<'_> {
         }
     }
 
-    fn associates(&self) -> HashMap<Entry, Vec<Entry>> {
+    fn associates(&self, threads: usize) -> HashMap<Entry, Vec<Entry>> {
         let (index, mut associates) = (index_of(self), HashMap::<Entry, Vec<Entry>>::default());
-        let candidates = self.with_attachment(index, ties::ASSOCIATED);
+        let candidates = self.with_attachment(index, ties::ASSOCIATED, threads);
         let Some(&(mut last_read)) = candidates.first() else {
             return associates;
         };
@@ -171,6 +172,10 @@ impl Selection for BitcodeSelection<'_> {
 
     fn limit_debug_info(&mut self, detail: DebugDetail) {
         self.selector.limit_debug_info(detail);
+    }
+
+    fn skip_type_definitions(&mut self, types: Arc<DefinedTypes>) {
+        self.selector.skip_type_definitions(types);
     }
 
     fn need(&mut self, entry: Entry, depth: Depth) {

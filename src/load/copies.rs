@@ -1,9 +1,10 @@
 //! Reads the inputs of a link, but not the copies of functions that will lose, nor what only those use.
 //!
 //! Each C++ unit has its own copy of every inline function and template that it uses, with their debug info. A copy that
-//! is sure to lose becomes a declaration.
+//! is sure to lose becomes a declaration, and so may a debug type that an earlier input defines.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use super::{Entry, Input, PartialModule};
 use crate::collections::{HashMap, HashSet};
@@ -11,7 +12,8 @@ use crate::error::Error;
 use crate::glob::Globs;
 use crate::gpu::later_calls::may_be_called_later;
 use crate::gpu::marks::Context;
-use crate::ir::{Constant, Depth, IdSet, Linkage, Module, SymbolId, SymbolKind};
+use crate::ir::{Constant, DefinedTypes, Depth, IdSet, Linkage, Module, SymbolId, SymbolKind};
+use crate::llvm::DebugNode;
 use crate::passes::dce::Category;
 use crate::{Options, Report, Warning, parallel};
 
@@ -23,31 +25,38 @@ pub struct LinkedInput<'f> {
     pub overrides: bool,
 }
 
+/// How many times as many inputs a wave has as all before it.
+const WAVE_GROWTH: usize = 7;
+
 /// A module for each input, in their order.
 pub fn read_for_link(inputs: &[LinkedInput], options: &Options, report: &mut Report) -> Result<Vec<Module>, Error> {
     let keep = Globs::new(&options.keep);
-    // Many inputs keep the threads busy by themselves.
-    let is_many = inputs.len() >= 2 * parallel::thread_count(options.threads, inputs.len()).max(2);
-    let (threads_for_all, threads_for_each) = if is_many {
-        (options.threads, 1)
-    } else {
-        (1, options.threads)
-    };
-    let read = |(linked, losers): (&LinkedInput, HashSet<Entry>)| -> Result<(Module, Vec<Warning>), Error> {
-        let LinkedInput { input, overrides } = *linked;
-        let verified = options.verify.then(|| input.read_verified(threads_for_each));
-        let (whole, warnings) = verified.transpose()?.unzip();
-        let module = match read_without(input, losers, &keep, threads_for_each).or(whole) {
-            Some(module) => module,
-            None => input.read_all(threads_for_each)?,
+    let (mut modules, mut defined) = (Vec::new(), Arc::<DefinedTypes>::default());
+    let mut waiting = inputs.iter().zip(losers(inputs));
+    // Each wave is spared the debug types that those before it define. The waves do not depend on the threads.
+    while modules.len() < inputs.len() {
+        let wave: Vec<_> = waiting.by_ref().take((WAVE_GROWTH * modules.len()).max(1)).collect();
+        let (threads_for_all, threads) = parallel::share(options.threads, wave.len());
+        let read = |(linked, losers): (&LinkedInput, HashSet<Entry>)| -> Result<(Module, Vec<Warning>), Error> {
+            let LinkedInput { input, overrides } = *linked;
+            let verified = options.verify.then(|| input.read_verified(threads));
+            let (whole, warnings) = verified.transpose()?.unzip();
+            let module = match read_without(input, losers, &keep, &defined, threads).or(whole) {
+                Some(module) => module,
+                None => input.read_all(threads)?,
+            };
+            Ok((Module { overrides, ..module }, warnings.unwrap_or_default()))
         };
-        Ok((Module { overrides, ..module }, warnings.unwrap_or_default()))
-    };
-    let mut modules = Vec::new();
-    for result in parallel::map(threads_for_all, inputs.iter().zip(losers(inputs)).collect(), read) {
-        let (module, warnings) = result?;
-        report.warnings.extend(warnings);
-        modules.push(module);
+        for result in parallel::map(threads_for_all, wave, read) {
+            let (module, warnings) = result?;
+            report.warnings.extend(warnings);
+            if !module.rows(Module::COMPILE_UNITS).is_empty() && waiting.len() > 0 {
+                Arc::get_mut(&mut defined)
+                    .expect("the wave has ended")
+                    .add_those_of(&module);
+            }
+            modules.push(module);
+        }
     }
     Ok(modules)
 }
@@ -84,7 +93,13 @@ fn losers(inputs: &[LinkedInput]) -> Vec<HashSet<Entry>> {
 }
 
 /// `None` if the whole input must be read, or has a fault.
-fn read_without(input: &dyn Input, mut losers: HashSet<Entry>, keep: &Globs, threads: usize) -> Option<Module> {
+fn read_without(
+    input: &dyn Input,
+    mut losers: HashSet<Entry>,
+    keep: &Globs,
+    defined: &Arc<DefinedTypes>,
+    threads: usize,
+) -> Option<Module> {
     if losers.is_empty() {
         return None;
     }
@@ -102,7 +117,7 @@ fn read_without(input: &dyn Input, mut losers: HashSet<Entry>, keep: &Globs, thr
             on_demand.remove(&entry);
         }
     });
-    for entry in input.associates().into_values().flatten() {
+    for entry in input.associates(threads).into_values().flatten() {
         on_demand.remove(&entry);
     }
 
@@ -114,6 +129,9 @@ fn read_without(input: &dyn Input, mut losers: HashSet<Entry>, keep: &Globs, thr
         }
     };
     let mut selection = input.select(threads);
+    if !defined.is_empty() {
+        selection.skip_type_definitions(Arc::clone(defined));
+    }
     selection.need_tables(|_| true);
     for &entry in entries.iter().filter(|entry| !on_demand.contains(entry)) {
         selection.need(entry, depth_of(entry));
@@ -130,7 +148,14 @@ fn read_without(input: &dyn Input, mut losers: HashSet<Entry>, keep: &Globs, thr
     let part = selection.read().ok()?;
     let unread: IdSet<SymbolId> = losers.iter().filter_map(|&entry| part.symbol(entry)).collect();
     let PartialModule { mut module, .. } = part;
-    if is_any_pointed_into(&module, &unread) {
+    // A link shares types only if two modules have compile units.
+    let shares_no_types = !defined.is_empty()
+        && module.rows(Module::COMPILE_UNITS).is_empty()
+        && module
+            .nodes
+            .iter()
+            .any(|(id, _)| module.node_is(id, DebugNode::CompositeType));
+    if shares_no_types || is_any_pointed_into(&module, &unread) {
         return None;
     }
     unread.iter().for_each(|id| module.make_declaration(id));

@@ -14,7 +14,10 @@ pub fn read_excerpt(input: &dyn Input, entries: &[Entry], has_all_uses: bool, th
     let (mut selection, catalog) = (input.select(threads), Catalog::new(input));
     need_whole(&mut *selection, entries.to_vec());
     if has_all_uses {
-        need_whole(&mut *selection, input.associates().into_values().flatten().collect());
+        need_whole(
+            &mut *selection,
+            input.associates(threads).into_values().flatten().collect(),
+        );
     }
     selection.need_tables(|_| true);
     for _ in 0..ROUNDS {

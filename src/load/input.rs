@@ -1,11 +1,12 @@
 //! What a file format offers, so that only its live part need be read.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use crate::collections::HashMap;
 use crate::error::Error;
 use crate::gpu::marks::Header;
-use crate::ir::{DebugDetail, Depth, Id, Linkage, Module, SymbolId, Triple};
+use crate::ir::{DebugDetail, DefinedTypes, Depth, Id, Linkage, Module, SymbolId, Triple};
 use crate::passes::dce::{Category, Census};
 use crate::warning::Warning;
 
@@ -45,7 +46,7 @@ pub trait Input: Send + Sync {
     fn headers(&self, entries: &[Entry], found: &mut dyn FnMut(Entry, Header));
 
     /// The definitions that have `!associated`, by the symbol that it names.
-    fn associates(&self) -> HashMap<Entry, Vec<Entry>>;
+    fn associates(&self, threads: usize) -> HashMap<Entry, Vec<Entry>>;
 
     /// The symbols that name any of `entries`, in code, data or a string, and perhaps some more. `None` if that takes
     /// reading everything, or if something other than a symbol names one.
@@ -72,6 +73,9 @@ pub trait Selection {
 
     /// Leaves the debug nodes beyond `detail` unread from now on. The module must then be stripped before anyone sees it.
     fn limit_debug_info(&mut self, detail: DebugDetail);
+
+    /// Allows it to read these debug types as mere declarations. The module must then be linked with those that define them.
+    fn skip_type_definitions(&mut self, _: Arc<DefinedTypes>) {}
 
     /// Asks for a symbol. What it refers to follows in [`Self::close_with`].
     fn need(&mut self, entry: Entry, depth: Depth);

@@ -151,9 +151,14 @@ fn select_possible_roots(input: &dyn Input, options: &Options, is_openmp_device:
         is_openmp_device,
         sycl_external: options.sycl_external,
     };
-    let possible = parallel::map(options.threads, entries.chunks(BATCH).collect(), |batch| {
-        possible_roots(input, batch, &keep, context)
+    let mut jobs = vec![None];
+    jobs.extend(entries.chunks(BATCH).map(Some));
+    let threads = parallel::thread_count(options.threads, jobs.len() - 1);
+    let mut found = parallel::map(threads, jobs, |job| match job {
+        None => input.associates(options.threads).into_values().flatten().collect(),
+        Some(batch) => possible_roots(input, batch, &keep, context),
     });
+    let (associates, possible) = (found.remove(0), found);
     // One definition is enough for the warning that a module has definitions but no entry point.
     let a_definition = entries
         .iter()
@@ -163,7 +168,7 @@ fn select_possible_roots(input: &dyn Input, options: &Options, is_openmp_device:
         selection.need(entry, Depth::Header);
     }
     // A header is read without its metadata, which is what ties these to other symbols.
-    for entry in input.associates().into_values().flatten() {
+    for entry in associates {
         selection.need(entry, Depth::Whole);
     }
     selection.need_tables(gpu::tables::decides_roots);

@@ -39,6 +39,19 @@ pub fn open(input: &dyn Input, options: &Options) -> Result<Option<Warning>, Err
     Ok(input.is_empty().then(|| WarningKind::EmptyInput.saying(message())))
 }
 
+/// Like [`open`], for many inputs at once.
+pub fn open_all(inputs: &[LinkedInput], options: &Options) -> Result<Vec<Warning>, Error> {
+    let (for_all, for_each) = crate::parallel::share(options.threads, inputs.len());
+    // An input remembers its fault, so the first one is reported below.
+    crate::parallel::map(for_all, inputs.iter().collect(), |linked| {
+        _ = linked.input.index(for_each)
+    });
+    inputs
+        .iter()
+        .filter_map(|linked| open(linked.input, options).transpose())
+        .collect()
+}
+
 /// Reads all of an input, and verifies it if the options say so.
 pub fn read_all(input: &dyn Input, options: &Options, report: &mut Report) -> Result<Module, Error> {
     if !options.verify {

@@ -73,7 +73,7 @@ impl Input for Text<'_> {
         }
     }
 
-    fn associates(&self) -> HashMap<Entry, Vec<Entry>> {
+    fn associates(&self, _: usize) -> HashMap<Entry, Vec<Entry>> {
         associates(self.outline())
     }
 

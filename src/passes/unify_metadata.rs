@@ -13,7 +13,7 @@ use crate::{Options, VersionPolicy};
 
 pub fn run(module: &mut Module, options: &Options, journal: &mut Journal) -> Result<bool, Error> {
     // Rows are compared field by field, so what their fields refer to must be merged first.
-    let mut merged = merge_equal_nodes(module);
+    let mut merged = merge_equal_nodes(module, options.threads);
     let mut has_changed_rows = false;
     for list in records::VERSIONS {
         let rows = chosen_version(module, list, options.version_policy);
@@ -35,7 +35,7 @@ pub fn run(module: &mut Module, options: &Options, journal: &mut Journal) -> Res
             let row = module.add_tuple(&names);
             has_changed_rows |= set_rows(module, list, vec![row], journal);
             // The union may equal a node that was there.
-            merged += merge_equal_nodes(module);
+            merged += merge_equal_nodes(module, options.threads);
         }
     }
     journal.count(Action::Merged, "metadata node", merged);
@@ -100,14 +100,9 @@ fn united_names(module: &Module, rows: &[Value]) -> Option<Vec<Field>> {
 }
 
 /// Merges nodes until no two are equal, and counts those that went.
-fn merge_equal_nodes(module: &mut Module) -> usize {
+fn merge_equal_nodes(module: &mut Module, threads: usize) -> usize {
     // What LLVM has printed has no two equal nodes, and one look shows it.
-    let mut table = NodeTable::with_capacity(module.nodes.bound());
-    if module
-        .nodes
-        .iter()
-        .all(|(id, node)| table.find_or_add(&module.nodes, node, id) == id)
-    {
+    if !NodeTable::has_equal(&module.nodes, threads) {
         return 0;
     }
     let mut total = 0;

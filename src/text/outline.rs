@@ -10,6 +10,7 @@ use super::scan::{Item, ItemId, ItemKind};
 use super::skim;
 use crate::collections::HashMap;
 use crate::ir::{Id, ListPool, string};
+use crate::parallel;
 
 /// The items of one name space.
 struct Namespace {
@@ -81,7 +82,32 @@ pub struct Names {
 }
 
 impl Names {
-    pub fn new(text: &[u8], items: &[Item]) -> Self {
+    pub fn new(text: &[u8], items: &[Item], threads: usize) -> Self {
+        const MANY_NODES: usize = 32 << 10;
+        let has_many_nodes = items.iter().filter(|item| item.kind == ItemKind::Node).count() >= MANY_NODES;
+        let ((nodes, faults), mut names) = parallel::both(
+            if has_many_nodes { threads } else { 1 },
+            || Self::of_nodes(text, items),
+            || Self::without_nodes(text, items),
+        );
+        names.nodes = nodes;
+        names.faults.append(faults);
+        names
+    }
+
+    fn of_nodes(text: &[u8], items: &[Item]) -> (Namespace, Faults) {
+        let (mut nodes, mut faults) = (Namespace::empty(items), Faults::default());
+        for (id, item) in items.iter().enumerate().filter(|(_, item)| item.kind == ItemKind::Node) {
+            if let Some(token) = item.name
+                && let Some(earlier) = nodes.insert(token.spelling(text), id)
+            {
+                faults.add(Fault::defined_twice(token, items[earlier].name, text));
+            }
+        }
+        (nodes, faults)
+    }
+
+    fn without_nodes(text: &[u8], items: &[Item]) -> Self {
         let other_than_nodes: Vec<ItemId> = (0..items.len())
             .filter(|&id| items[id].kind != ItemKind::Node)
             .collect();
@@ -101,7 +127,7 @@ impl Names {
             faults: Faults::default(),
         };
         let mut next_number = 0u32;
-        for (id, item) in items.iter().enumerate() {
+        for (id, item) in items.iter().enumerate().filter(|(_, item)| item.kind != ItemKind::Node) {
             let Some(token) = item.name else { continue };
             let mut spelling = token.spelling(text);
             if item.kind.is_symbol() {
@@ -116,7 +142,6 @@ impl Names {
             let namespace = match item.kind {
                 ItemKind::Type => &mut names.types,
                 ItemKind::Comdat => &mut names.comdats,
-                ItemKind::Node => &mut names.nodes,
                 ItemKind::Group => &mut names.groups,
                 ItemKind::NamedMetadata => continue,
                 _ => &mut names.symbols,

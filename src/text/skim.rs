@@ -32,8 +32,16 @@ fn find_any<const N: usize>(text: &[u8], from: usize, needles: &[u8x16; N]) -> O
             .fold(u8x16::splat(0), |hits, needle| hits | bytes.simd_eq(*needle))
             .to_bitmask()
     };
+    let mut at = from;
+    while let Some(pair) = text.get(at..).and_then(<[u8]>::first_chunk::<32>) {
+        let mask = hits(window(pair, 0)) | hits(window(pair, 16)) << 16;
+        if mask != 0 {
+            return Some(at + mask.trailing_zeros() as usize);
+        }
+        at += 32;
+    }
     let found = |at: usize, mask: u32| (mask != 0).then(|| at + mask.trailing_zeros() as usize);
-    (from..text.len())
+    (at..text.len())
         .step_by(16)
         .find_map(|at| found(at, hits(window(text, at))))
 }
@@ -68,11 +76,15 @@ pub fn skip_trivia(text: &[u8], mut from: usize) -> usize {
     }
 }
 
-/// The line breaks in a part of the text. Most parts are one short line, for which `memchr` is slow to start.
+/// The line breaks in a part of the text. Most parts are one short line.
 #[inline]
 pub fn count_lines(text: &[u8], part: Range<usize>) -> u32 {
     if part.len() > 256 {
-        return memchr::memchr_iter(b'\n', &text[part]).count() as u32;
+        // The compiler turns a sum of bytes into vector code, which is twice as fast as `memchr` is at counting.
+        let in_chunk = |chunk: &[u8; 128]| chunk.iter().fold(0, |count, &byte| count + u8::from(byte == b'\n'));
+        let (chunks, rest) = text[part.clone()].as_chunks();
+        let whole: u32 = chunks.iter().map(|chunk| u32::from(in_chunk(chunk))).sum();
+        return whole + count_lines(text, part.end - rest.len()..part.end);
     }
     let breaks = |at: usize| window(text, at).simd_eq(u8x16::splat(b'\n')).to_bitmask();
     // Most parts are one instruction. Looking at 64 bytes at once spares a loop whose length is hard to predict.

@@ -82,7 +82,7 @@ impl<'a> Text<'a> {
     fn finish_scan(&self, mut scanner: Scanner, threads: usize) -> &(Scanner, Names) {
         self.scanned.get_or_init(|| {
             scanner.scan(self.text(), threads);
-            let names = Names::new(self.text(), &scanner.items);
+            let names = Names::new(self.text(), &scanner.items, threads);
             (scanner, names)
         })
     }

@@ -80,22 +80,54 @@ impl Batch {
         let count = self.files.len();
         let mut replaced: Vec<(PathBuf, Previous)> = Vec::new();
         for (position, StagedFile { temporary, target }) in self.files.into_iter().enumerate() {
-            let is_last = position + 1 == count;
-            let previous = if is_last {
-                Previous::NotSaved
+            // Nothing can fail after the last, and a plain rename makes some file systems guard it against a power cut.
+            let outcome = if position + 1 == count {
+                temporary
+                    .persist(&target)
+                    .map(|()| Previous::NotSaved)
+                    .map_err(io::Error::from)
             } else {
-                Previous::save(&target)
+                Previous::replace(temporary, &target)
             };
-            if let Err(failed) = temporary.persist(&target) {
-                for (earlier, previous) in replaced {
-                    previous.restore(&earlier);
+            match outcome {
+                Ok(previous) => replaced.push((target, previous)),
+                Err(cause) => {
+                    for (earlier, previous) in replaced {
+                        previous.restore(&earlier);
+                    }
+                    return Err(Failure::io("write", &target, &cause));
                 }
-                return Err(Failure::io("write", &target, &failed.error));
             }
-            replaced.push((target, previous));
         }
+        delete_old_files(replaced);
         Ok(())
     }
+}
+
+/// Freeing the blocks of many files is much of a split's time, and the system can do it for two at once.
+fn delete_old_files(mut replaced: Vec<(PathBuf, Previous)>) {
+    const WORTH_A_THREAD: usize = 64;
+    replaced.retain(|(_, previous)| matches!(previous, Previous::Saved(_)));
+    if replaced.len() >= WORTH_A_THREAD {
+        let half = replaced.split_off(replaced.len() / 2);
+        std::thread::scope(|scope| {
+            // If no thread starts, its half is dropped here.
+            _ = std::thread::Builder::new().spawn_scoped(scope, || drop(half));
+            drop(replaced);
+        });
+    }
+}
+
+/// Lets two files swap their names in one step. Returns whether the system could.
+#[cfg(target_os = "linux")]
+fn exchange(one: &Path, other: &Path) -> bool {
+    use rustix::fs::{CWD, RenameFlags, renameat_with};
+    renameat_with(CWD, one, CWD, other, RenameFlags::EXCHANGE).is_ok()
+}
+
+#[cfg(not(target_os = "linux"))]
+fn exchange(_: &Path, _: &Path) -> bool {
+    false
 }
 
 /// What was at a path before a new file took its place.
@@ -107,6 +139,17 @@ enum Previous {
 }
 
 impl Previous {
+    /// Moves `new` to `target`.
+    fn replace(new: TempPath, target: &Path) -> io::Result<Self> {
+        let previous = match fs::symlink_metadata(target) {
+            Ok(old) if old.is_file() && exchange(&new, target) => return Ok(Self::Saved(new)),
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => Self::Nothing,
+            _ => Self::save(target),
+        };
+        new.persist(target)?;
+        Ok(previous)
+    }
+
     fn save(target: &Path) -> Self {
         match temporary_name().make_in(folder_of(target), |name| fs::hard_link(target, name)) {
             Ok(saved) => Self::Saved(saved.into_temp_path()),

@@ -3,12 +3,15 @@
 //! A function keeps its attachments in a block near the end of its body. LLVM writes only the use-list orders after that
 //! block, and the function's own record first in it, so it is found from the end. Other writers' bodies are skimmed.
 
+use std::ops::Range;
+
 use super::file::Bitcode;
 use super::index::Index;
 use crate::bitcode::codes;
 use crate::bitcode::fault::Fallible;
 use crate::bitcode::stream::{Block, Cursor, Next, Record};
 use crate::collections::HashMap;
+use crate::parallel;
 
 #[derive(Default)]
 pub struct AttachedInBodies {
@@ -20,7 +23,7 @@ pub struct AttachedInBodies {
 
 impl Bitcode<'_> {
     /// The symbols that have an attachment of `kind`, and those that are too damaged to tell, in their order.
-    pub fn with_attachment(&self, index: &Index, kind: &str) -> Vec<usize> {
+    pub fn with_attachment(&self, index: &Index, kind: &str, threads: usize) -> Vec<usize> {
         let mut found = Vec::new();
         for (number, _) in index
             .metadata_kinds
@@ -34,7 +37,7 @@ impl Bitcode<'_> {
             }
             let in_bodies = index
                 .attached_in_bodies
-                .get_or_init(|| AttachedInBodies::find(self.bytes(), index));
+                .get_or_init(|| AttachedInBodies::find(self.bytes(), index, threads));
             found.extend(
                 in_bodies
                     .by_kind
@@ -51,10 +54,26 @@ impl Bitcode<'_> {
 }
 
 impl AttachedInBodies {
-    fn find(bytes: &[u8], index: &Index) -> Self {
+    fn find(bytes: &[u8], index: &Index, threads: usize) -> Self {
+        const BATCH: usize = 2048;
+        let count = index.symbols.len();
+        let find_from = |start: usize| Self::find_among(bytes, index, start..count.min(start + BATCH));
+        let mut found = Self::default();
+        for part in parallel::map(threads, (0..count).step_by(BATCH).collect(), find_from) {
+            found.damaged.extend(part.damaged);
+            for (kind, entries) in part.by_kind {
+                found.by_kind.entry(kind).or_default().extend(entries);
+            }
+        }
+        found
+    }
+
+    fn find_among(bytes: &[u8], index: &Index, entries: Range<usize>) -> Self {
         let (mut found, mut record) = (Self::default(), Record::default());
-        for (entry, symbol) in index.symbols.iter().enumerate() {
-            let Some(extent) = symbol.body else { continue };
+        for entry in entries {
+            let Some(extent) = index.symbols[entry].body else {
+                continue;
+            };
             let body = Block::at(codes::FUNCTION_BLOCK_ID, extent);
             let outcome = if !index.producer.is_llvm() {
                 found.skim(bytes, index, entry, body, &mut record)

@@ -341,7 +341,7 @@ impl Index {
             let (name, name_of) = (self.name_of(bytes, entry), |&other: &u32| {
                 self.name_of(bytes, other as usize)
             });
-            if name.contains(&0) {
+            if memchr::memchr(0, name).is_some() {
                 return Err(damaged("a name holds a zero byte").at(symbol.start));
             }
             match by_name.entry(

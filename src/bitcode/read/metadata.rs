@@ -9,7 +9,7 @@ use crate::bitcode::fault::{Fallible, damaged, unknown};
 use crate::bitcode::stream::{Block, Cursor, Record};
 use crate::collections::HashMap;
 use crate::ir::{Attachment, Constant, DebugDetail, Field, Id, Node, NodeId, Operand, Value};
-use crate::llvm::DebugNode;
+use crate::llvm::{DebugNode, RecordVersion, Storage};
 
 /// Where the records of some metadata are.
 #[derive(Default)]
@@ -380,9 +380,48 @@ impl Reader<'_> {
         })
     }
 
+    /// A declaration in place of a composite type, if another module defines that. Its members are then never met.
+    fn type_defined_elsewhere(&mut self, operands: &[u64]) -> Fallible<Option<Node>> {
+        let Some(defined) = self.defined_elsewhere.clone() else {
+            return Ok(None);
+        };
+        let (mut outline, mut scope) = (operands.to_vec(), 0);
+        for row in DebugNode::CompositeType.row().fields {
+            let Some(operand) = row
+                .operand_in(RecordVersion::Current)
+                .and_then(|at| outline.get_mut(at))
+            else {
+                continue;
+            };
+            match row.name {
+                "scope" => scope = *operand,
+                "file" => {}
+                _ if matches!(row.storage, Storage::Node) => *operand = 0,
+                _ => {}
+            }
+        }
+        // A type inside a function is never shared.
+        if let Some(scope) = scope.checked_sub(1)
+            && let &Entry::Record { code, .. } = self.entry(usize::try_from(scope).unwrap_or(usize::MAX))?.1
+            && DebugNode::from_code(code.into()).is_some_and(DebugNode::is_local_scope)
+        {
+            return Ok(None);
+        }
+        let mut node = self.debug_node(DebugNode::CompositeType.row().code, &outline)?;
+        if !defined.has(&node, &self.module.pools) {
+            return Ok(None);
+        }
+        node.declare_only(self.pools());
+        Ok(Some(node))
+    }
+
     pub fn node_at(&mut self, number: usize, record: &mut Record) -> Fallible<Node> {
         self.read_again(number, record)?;
-        if !matches!(record.code, codes::METADATA_NODE | codes::METADATA_DISTINCT_NODE) {
+        if record.code == DebugNode::CompositeType.row().code
+            && let Some(declaration) = self.type_defined_elsewhere(&record.operands)?
+        {
+            return Ok(declaration);
+        } else if !matches!(record.code, codes::METADATA_NODE | codes::METADATA_DISTINCT_NODE) {
             return self.debug_node(record.code, &record.operands);
         }
         let mut fields = Vec::with_capacity(record.operands.len());

@@ -1,5 +1,7 @@
 //! Builds a module from an index, a symbol at a time.
 
+use std::sync::Arc;
+
 use super::constants::{Built, ConstantTable};
 use super::debug::Layout;
 use super::index::Index;
@@ -8,8 +10,8 @@ use crate::bitcode::fault::{Fallible, damaged, unknown};
 use crate::bitcode::stream::Record;
 use crate::collections::HashMap;
 use crate::ir::{
-    Arena, Constant, DebugDetail, Field, Flags, Function, Id, LocalId, Mapping, Module, Name, NodeId, Opcode, Operand,
-    Pools, Str, SymbolId, TypeId, Value,
+    Arena, Constant, DebugDetail, DefinedTypes, Field, Flags, Function, Id, LocalId, Mapping, Module, Name, NodeId,
+    Opcode, Operand, Pools, Str, SymbolId, TypeId, Value,
 };
 use crate::llvm::DebugNode;
 
@@ -31,6 +33,8 @@ pub(super) struct Reader<'a> {
     pub has_fixed_nodes: bool,
     /// Debug nodes of other kinds are left unread, and so are the records unless all is wanted.
     pub debug_detail: DebugDetail,
+    /// These debug types are read as declarations.
+    pub defined_elsewhere: Option<Arc<DefinedTypes>>,
     /// By symbol.
     pub address_types: Vec<Option<TypeId>>,
     pub local: Local,
@@ -97,6 +101,7 @@ impl<'a> Reader<'a> {
             named_in_metadata: Vec::new(),
             has_fixed_nodes,
             debug_detail: DebugDetail::All,
+            defined_elsewhere: None,
             address_types: vec![None; index.symbols.len()],
             local: Local::default(),
             words: Words {

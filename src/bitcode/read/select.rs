@@ -2,12 +2,14 @@
 //!
 //! What a body refers to shows only when it is decoded, so each symbol is built as it is selected.
 
+use std::sync::Arc;
+
 use super::file::Bitcode;
 use super::index::Index;
 use super::reader::Reader;
 use crate::bitcode::fault::{Fallible, Fault};
 use crate::error::Error;
-use crate::ir::{Arena, DebugDetail, Depth, Id, Mention, Mentions, Module, SymbolId, Value, Visit};
+use crate::ir::{Arena, DebugDetail, DefinedTypes, Depth, Id, Mention, Mentions, Module, SymbolId, Value, Visit};
 
 /// Reports the names that the text of some assembly may refer to.
 type AsmNames = fn(&[u8], &mut dyn FnMut(&[u8]));
@@ -98,6 +100,10 @@ impl<'a> Selector<'a> {
     pub fn limit_debug_info(&mut self, detail: DebugDetail) {
         self.debug_detail = detail;
         self.work().reader.debug_detail = detail;
+    }
+
+    pub fn skip_type_definitions(&mut self, types: Arc<DefinedTypes>) {
+        self.work().reader.defined_elsewhere = Some(types);
     }
 
     pub fn need(&mut self, entry: usize, depth: Depth) {

@@ -103,11 +103,20 @@ impl Block {
     /// backwards for a word that states its own distance from there, and that follows the rest of a header.
     pub fn inner_ending_at(&self, bytes: &[u8], end: usize, ids: &[u32]) -> Option<(usize, Block)> {
         let (words, _) = bytes.get(self.start / 8..end / 8)?.as_chunks::<4>();
-        for (distance, word) in words.iter().rev().enumerate().skip(1) {
-            if u32::from_le_bytes(*word) as usize == distance
-                && let Some(found) = self.header_before(bytes, end - 32 * (distance + 1), ids)
-            {
-                return Some(found);
+        const GROUP: usize = 32;
+        for (group, nearest) in words.rchunks(GROUP).zip((0u32..).step_by(GROUP)) {
+            // Few words are that small, and a test without branches passes a group at once.
+            let is_near = |word: &[u8; 4]| u32::from_le_bytes(*word).wrapping_sub(nearest) < GROUP as u32;
+            if !group.iter().fold(false, |any, word| any | is_near(word)) {
+                continue;
+            }
+            for (word, distance) in group.iter().rev().zip(nearest..) {
+                if u32::from_le_bytes(*word) == distance
+                    && distance > 0
+                    && let Some(found) = self.header_before(bytes, end - 32 * (distance as usize + 1), ids)
+                {
+                    return Some(found);
+                }
             }
         }
         None

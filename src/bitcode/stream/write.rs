@@ -123,7 +123,15 @@ impl Stream {
     /// Both streams must be at the end of a block, so that they are whole words.
     pub fn append(&mut self, piece: Self) {
         debug_assert!(self.position().is_multiple_of(32) && piece.position().is_multiple_of(32));
-        self.bytes.extend_from_slice(&piece.bytes);
+        if piece.bytes.len() <= self.bytes.len() {
+            return self.bytes.extend_from_slice(&piece.bytes);
+        }
+        // Fresh memory costs more than moving bytes does, so the larger buffer is the one that stays.
+        let front = std::mem::replace(&mut self.bytes, piece.bytes);
+        let length = self.bytes.len();
+        self.bytes.resize(length + front.len(), 0);
+        self.bytes.copy_within(..length, front.len());
+        self.bytes[..front.len()].copy_from_slice(&front);
     }
 
     /// Fills in 32 bits that were written as zeros.
@@ -260,17 +268,19 @@ impl Stream {
         self.record(code, &operands);
     }
 
-    /// A record that ends in a blob, whose abbreviation is the block's first.
-    pub fn blob_record(&mut self, operands: &[u64], blob: &[u8]) {
+    /// A record that ends in a blob, which comes in parts. Its abbreviation is the block's first.
+    pub fn blob_record<'b>(&mut self, operands: &[u64], parts: impl Iterator<Item = &'b [u8]> + Clone) {
         let ops = self.abbreviations[0].ops;
         let mut burst = Burst::new(self, FIRST_APPLICATION_ABBREV);
         for (&op, &number) in ops.iter().zip(operands) {
             burst.scalar(op, number);
         }
         burst.flush();
-        self.vbr(blob.len() as u64, 6);
+        let length: usize = parts.clone().map(<[u8]>::len).sum();
+        self.vbr(length as u64, 6);
         self.align();
-        self.bytes.extend_from_slice(blob);
+        self.bytes.reserve(length);
+        parts.for_each(|part| self.bytes.extend_from_slice(part));
         self.bytes.resize(self.bytes.len().next_multiple_of(4), 0);
     }
 }

@@ -1,7 +1,8 @@
 //! Nodes, from the fields that the text has to their records.
 
 use super::constants::wide_words;
-use super::metadata::{Metadata, NodeRecord};
+use super::metadata::Metadata;
+use super::node_records::NodeRecord;
 use super::{Refusal, Written, refused};
 use crate::bitcode::codes::{self, EXPRESSION_VERSION, IS_LANGUAGE_NAME};
 use crate::collections::HashMap;
@@ -101,9 +102,11 @@ impl Vocabulary {
         })
     }
 
-    /// Fills a record whose lists are empty.
+    /// Makes `record` that of a node.
     pub fn node_record(&mut self, module: &Module, release: u8, node: Metadata, record: &mut NodeRecord) -> Written {
         record.is_distinct = false;
+        record.operands.clear();
+        record.references.clear();
         let (kind, fields, line) = match node {
             Metadata::Node(id) => {
                 let node = &module.nodes[id];

@@ -1,10 +1,10 @@
 //! The table of all metadata. What only one function uses is written in that function, so that it is skipped with it.
 
-use std::collections::VecDeque;
 use std::ops::Range;
 
 use super::constants::{ConstantTable, Target};
 use super::debug::Vocabulary;
+use super::node_records::{BATCH, Child, Class, NodeRecord, Records, UNRESOLVED, fixed_item};
 use super::{Writer, Written, refused};
 use crate::bitcode::codes;
 use crate::bitcode::stream::Stream;
@@ -52,7 +52,7 @@ impl Metadata {
 }
 
 /// The block that some metadata is written in.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Owner(u32);
 
 impl Owner {
@@ -64,93 +64,52 @@ impl Owner {
     }
 }
 
-/// The order of the items in a block. LLVM reads a node fastest when all that it names has come before, unless it is
-/// distinct.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Class {
-    String,
-    Value,
-    Distinct,
-    Uniqued,
-}
-
-struct Item {
-    owner: Owner,
-    class: Class,
-    code: u8,
-    /// A string has the index of its text for its only operand.
-    operands: Range<u32>,
-    children: Range<u32>,
-}
-
-/// An operand to which the number of an item is yet to be added.
-#[derive(Clone, Copy)]
-struct Child {
-    operand: u32,
-    item: u32,
-}
-
-/// The record of a node, as it is put together.
-#[derive(Default)]
-pub struct NodeRecord {
-    pub code: u32,
-    pub is_distinct: bool,
-    pub operands: Vec<u64>,
-    /// The operands to which the number of some metadata is added.
-    pub references: Vec<(usize, Metadata)>,
-}
-
+/// An *item* is the index of some metadata here: first the nodes by their ids, then the strings by theirs, and then the others.
 pub struct MetadataTable<'a> {
     module: &'a Module,
     pub vocabulary: Vocabulary,
     pub attachment_kinds: IndexSet<Str>,
-    items: Vec<Item>,
-    /// What each item is, from when it is met until it has its record.
-    unbuilt: VecDeque<Metadata>,
-    /// By item. They stand apart since they are looked up far more often than the rest.
+    /// The records of the nodes, in batches.
+    batches: Vec<Records>,
+    /// The records that are made only when their items are reached, and the position there of each such item.
+    late: Records,
+    late_positions: HashMap<u32, u32>,
+    strings: Range<u32>,
+    others: IndexSet<Metadata>,
+    /// These two are by item.
+    owners: Vec<Owner>,
     numbers: Vec<u32>,
-    /// Most operands are small. Any other is [`WIDE`] here, and has its value in `wide_operands`.
-    operands: Vec<u32>,
-    wide_operands: HashMap<usize, u64>,
-    children: Vec<Child>,
-    /// The item of each node, by [`NodeId`], of each string, by [`Str`], and of all other metadata.
-    of_nodes: Vec<u32>,
-    of_strings: Vec<u32>,
-    of_others: HashMap<Metadata, u32>,
-    /// The operands that are ids of values.
+    /// The late records that hold the id of a value.
     values: Vec<(usize, Target)>,
-    /// The items by owner, and then by number.
+    /// The items that are used. They stand in the order in which they were reached, and after [`Self::number`] by owner and number.
     order: Vec<u32>,
+    /// Where the items of each owner stand in `order`.
+    blocks: HashMap<Owner, Range<usize>>,
     scratch: NodeRecord,
     claims: Vec<(u32, Owner)>,
 }
 
-const NO_ITEM: u32 = u32::MAX;
-const WIDE: u32 = u32::MAX;
 const UNNUMBERED: u32 = u32::MAX;
 const BEING_NUMBERED: u32 = u32::MAX - 1;
 
-fn indices(range: &Range<u32>) -> Range<usize> {
-    range.start as usize..range.end as usize
-}
-
 impl<'a> MetadataTable<'a> {
-    pub fn new(module: &'a Module) -> Self {
+    pub fn new(module: &'a Module, release: u8, threads: usize) -> Self {
+        let first_string = module.nodes.bound();
+        let end = first_string + module.pools.all_lists::<u8>().count();
         Self {
             module,
             vocabulary: Vocabulary::new(&module.pools),
             attachment_kinds: IndexSet::default(),
-            items: Vec::new(),
-            unbuilt: VecDeque::new(),
+            batches: Records::of_nodes(module, release, threads),
+            late: Records::default(),
+            late_positions: HashMap::default(),
+            strings: first_string as u32..end as u32,
+            others: IndexSet::default(),
+            owners: vec![Owner::NOBODY; end],
             numbers: Vec::new(),
-            operands: Vec::new(),
-            wide_operands: HashMap::default(),
-            children: Vec::new(),
-            of_nodes: vec![NO_ITEM; module.nodes.bound()],
-            of_strings: module.pools.all_lists().map(|_: Str| NO_ITEM).collect(),
-            of_others: HashMap::default(),
             values: Vec::new(),
             order: Vec::new(),
+            blocks: HashMap::default(),
             scratch: NodeRecord::default(),
             claims: Vec::new(),
         }
@@ -158,35 +117,44 @@ impl<'a> MetadataTable<'a> {
 
     #[inline]
     fn item(&mut self, metadata: Metadata) -> u32 {
-        let item = match metadata {
-            Metadata::Node(id) => &mut self.of_nodes[id.index()],
-            Metadata::String(text) => &mut self.of_strings[text.index()],
-            _ => self.of_others.entry(metadata).or_insert(NO_ITEM),
-        };
-        if *item == NO_ITEM {
-            *item = self.items.len() as u32;
-            self.items.push(Item {
-                owner: Owner::NOBODY,
-                class: Class::String,
-                code: 0,
-                operands: 0..0,
-                children: 0..0,
-            });
-            self.unbuilt.push_back(metadata);
-        }
-        *item
+        fixed_item(self.module, metadata).unwrap_or_else(|| {
+            let (position, is_new) = self.others.insert_full(metadata);
+            self.owners.extend(is_new.then_some(Owner::NOBODY));
+            self.strings.end + position as u32
+        })
     }
 
-    fn push_operands(&mut self, operands: &[u64]) {
-        let start = self.operands.len();
-        self.operands
-            .extend(operands.iter().map(|&operand| operand.min(WIDE.into()) as u32));
-        for (position, &operand) in (start..).zip(operands).filter(|&(_, &operand)| operand >= WIDE.into()) {
-            self.wide_operands.insert(position, operand);
+    /// The batch and the position of an item's record, if that was made in advance.
+    #[inline]
+    fn early_place(&self, item: u32) -> Option<(usize, usize)> {
+        let (batch, position) = (item as usize / BATCH, item as usize % BATCH);
+        (item < self.strings.start && self.batches[batch].list[position].code != 0).then_some((batch, position))
+    }
+
+    /// Where the record of an item is that has been reached. A string has none.
+    #[inline]
+    fn record(&self, item: u32) -> Option<(&Records, usize)> {
+        match self.early_place(item) {
+            Some((batch, position)) => Some((&self.batches[batch], position)),
+            None if self.strings.contains(&item) => None,
+            None => Some((&self.late, self.late_positions[&item] as usize)),
         }
     }
 
-    /// Makes the records of some metadata and of all that it leads to.
+    #[inline]
+    fn children(&self, item: u32) -> &[Child] {
+        self.record(item).map_or(&[], |(records, position)| {
+            &records.children[records.children_of(position)]
+        })
+    }
+
+    fn class(&self, item: u32) -> Class {
+        self.record(item)
+            .map_or(Class::String, |(records, position)| records.list[position].class)
+    }
+
+    /// Puts some metadata, and all that it leads to, in an owner's block or, if another has it, in the module's.
+    #[inline]
     pub(super) fn add(
         &mut self,
         metadata: Metadata,
@@ -194,147 +162,133 @@ impl<'a> MetadataTable<'a> {
         writer: &mut Writer,
         constants: &mut ConstantTable,
     ) -> Written {
-        let item = self.item(metadata);
-        while let Some(next) = self.unbuilt.pop_front() {
-            self.build(self.items.len() - self.unbuilt.len() - 1, next, writer, constants)?;
+        let is_settled = |own: Owner, claimant: Owner| own == claimant || own == Owner::MODULE;
+        let first = self.item(metadata);
+        if is_settled(self.owners[first as usize], owner) {
+            return Ok(());
         }
-        self.claim(item, owner);
+        let mut claims = std::mem::take(&mut self.claims);
+        claims.push((first, owner));
+        while let Some((item, claimant)) = claims.pop() {
+            let new_owner = match self.owners[item as usize] {
+                own if is_settled(own, claimant) => continue,
+                Owner::NOBODY => {
+                    self.reach(item, writer, constants)?;
+                    claimant
+                }
+                _ => Owner::MODULE,
+            };
+            self.owners[item as usize] = new_owner;
+            for child in self.children(item).iter().rev() {
+                if !is_settled(self.owners[child.item as usize], new_owner) {
+                    claims.push((child.item, new_owner));
+                }
+            }
+        }
+        self.claims = claims;
         Ok(())
     }
 
-    fn build(
-        &mut self,
-        position: usize,
-        metadata: Metadata,
-        writer: &mut Writer,
-        constants: &mut ConstantTable,
-    ) -> Written {
-        let (start, first_child) = (self.operands.len(), self.children.len());
-        let (class, code) = match metadata {
-            Metadata::String(text) => {
-                self.operands.push(text.index() as u32);
-                (Class::String, codes::METADATA_STRING_OLD)
-            }
-            Metadata::Value(ty, value) => {
-                self.values
-                    .push((start + 1, writer.constant(constants, Operand::typed(ty, value))?));
-                self.operands.extend([writer.types.number(ty), 0]);
-                (Class::Value, codes::METADATA_VALUE)
-            }
-            node => {
-                let mut record = std::mem::take(&mut self.scratch);
-                self.vocabulary
-                    .node_record(self.module, writer.release, node, &mut record)?;
-                self.push_operands(&record.operands);
-                record.operands.clear();
-                for (operand, metadata) in record.references.drain(..) {
-                    let child = Child {
-                        operand: (start + operand) as u32,
-                        item: self.item(metadata),
-                    };
-                    self.children.push(child);
-                }
-                self.scratch = record;
-                (
-                    if self.scratch.is_distinct {
-                        Class::Distinct
-                    } else {
-                        Class::Uniqued
-                    },
-                    self.scratch.code,
-                )
+    /// Completes the record of an item that is met for the first time.
+    fn reach(&mut self, item: u32, writer: &mut Writer, constants: &mut ConstantTable) -> Written {
+        self.order.push(item);
+        let (records, position) = match self.early_place(item) {
+            Some((batch, position)) => (&mut self.batches[batch], position),
+            None if self.strings.contains(&item) => return Ok(()),
+            None => {
+                let position = self.late.list.len();
+                self.make_late_record(item, writer, constants)?;
+                (&mut self.late, position)
             }
         };
-        let item = &mut self.items[position];
-        (item.class, item.code) = (class, code as u8);
-        item.operands = start as u32..self.operands.len() as u32;
-        item.children = first_child as u32..self.children.len() as u32;
+        let children = records.children_of(position);
+        for child in records.children[children]
+            .iter_mut()
+            .filter(|child| child.item & UNRESOLVED != 0)
+        {
+            let (position, is_new) = self
+                .others
+                .insert_full(records.others[(child.item ^ UNRESOLVED) as usize]);
+            self.owners.extend(is_new.then_some(Owner::NOBODY));
+            child.item = self.strings.end + position as u32;
+        }
         Ok(())
     }
 
-    /// Puts an item, and all that it leads to, in an owner's block or, if another has it, in the module's.
-    fn claim(&mut self, item: u32, owner: Owner) {
-        if self.items[item as usize].owner == owner {
-            return;
+    fn make_late_record(&mut self, item: u32, writer: &mut Writer, constants: &mut ConstantTable) -> Written {
+        let position = self.late.list.len();
+        self.late_positions.insert(item, position as u32);
+        let metadata = match item.checked_sub(self.strings.end) {
+            Some(other) => self.others[other as usize],
+            None => Metadata::Node(NodeId::from_index(item as usize)),
+        };
+        if let Metadata::Value(ty, value) = metadata {
+            self.values
+                .push((position, writer.constant(constants, Operand::typed(ty, value))?));
+            self.late.push(
+                Class::Value,
+                codes::METADATA_VALUE,
+                &[writer.types.number(ty).into(), 0],
+            );
+        } else {
+            self.vocabulary
+                .node_record(self.module, writer.release, metadata, &mut self.scratch)?;
+            self.late.push_node(self.module, &self.scratch);
         }
-        self.claims.push((item, owner));
-        while let Some((item, claimant)) = self.claims.pop() {
-            let item = &mut self.items[item as usize];
-            if item.owner != claimant && item.owner != Owner::MODULE {
-                item.owner = if item.owner == Owner::NOBODY {
-                    claimant
-                } else {
-                    Owner::MODULE
-                };
-                self.claims.extend(
-                    self.children[indices(&item.children)]
-                        .iter()
-                        .map(|child| (child.item, item.owner)),
-                );
-            }
-        }
+        Ok(())
     }
 
-    /// Numbers the items of each block, and fills in the records.
+    /// Numbers the items of each block.
     pub fn number(&mut self, constants: &ConstantTable) {
+        let reached = std::mem::take(&mut self.order);
         // An owner, a class and a position, in one number that sorts by them. No module has 2^30 symbols.
-        let key = |(item, position): (&Item, u64)| u64::from(item.owner.0) << 34 | (item.class as u64) << 32 | position;
-        let (owner_in, item_in) = (|key: u64| Owner((key >> 34) as u32), |key: u64| key as u32);
-        let mut sorted: Vec<u64> = self.items.iter().zip(0..).map(key).collect();
+        let key = |(&item, position): (&u32, u64)| {
+            u64::from(self.owners[item as usize].0) << 34 | (self.class(item) as u64) << 32 | position
+        };
+        let owner_in = |key: u64| Owner((key >> 34) as u32);
+        let mut sorted: Vec<u64> = reached.iter().zip(0..).map(key).collect();
         sorted.sort_unstable();
-        self.numbers = vec![UNNUMBERED; self.items.len()];
-        let mut stack = Vec::new();
-        let of_module = sorted.partition_point(|&key| owner_in(key) == Owner::MODULE) as u32;
-        for block in sorted.chunk_by(|&first, &second| owner_in(first) == owner_in(second)) {
-            let mut next = if owner_in(block[0]) == Owner::MODULE {
-                0
-            } else {
-                of_module
-            };
-            block
-                .iter()
-                .for_each(|&key| self.number_after_children(item_in(key), &mut next, &mut stack));
-        }
-        for child in std::mem::take(&mut self.children) {
-            self.operands[child.operand as usize] += self.numbers[child.item as usize];
-        }
-        for &(operand, target) in &self.values {
-            self.operands[operand] = constants.id(target);
-        }
-    }
 
-    fn number_after_children(&mut self, first: u32, next: &mut u32, stack: &mut Vec<u32>) {
-        if self.numbers[first as usize] != UNNUMBERED {
-            return;
-        }
-        stack.push(first);
-        while let Some(&position) = stack.last() {
-            let (item, number) = (&self.items[position as usize], &mut self.numbers[position as usize]);
-            if *number == UNNUMBERED && item.class == Class::Uniqued {
-                *number = BEING_NUMBERED;
-                let children = self.children[indices(&item.children)].iter().map(|child| child.item);
-                stack.extend(children.filter(|&child| self.numbers[child as usize] == UNNUMBERED));
-                continue;
-            } else if *number >= BEING_NUMBERED {
-                *number = *next;
-                *next += 1;
-                self.order.push(position);
+        let (mut numbers, mut order) = (vec![UNNUMBERED; self.owners.len()], Vec::with_capacity(reached.len()));
+        let of_module = sorted.partition_point(|&key| owner_in(key) == Owner::MODULE);
+        let mut stack = Vec::new();
+        for block in sorted.chunk_by(|&first, &second| owner_in(first) == owner_in(second)) {
+            let (owner, start) = (owner_in(block[0]), order.len());
+            let first_number = if owner == Owner::MODULE { 0 } else { of_module };
+            for &key in block {
+                stack.push(reached[key as u32 as usize]);
+                // A uniqued node gets its number after its children.
+                while let Some(&item) = stack.last() {
+                    let number = numbers[item as usize];
+                    if number == UNNUMBERED && self.class(item) == Class::Uniqued {
+                        numbers[item as usize] = BEING_NUMBERED;
+                        let children = self.children(item).iter().map(|child| child.item);
+                        stack.extend(children.filter(|&child| numbers[child as usize] == UNNUMBERED));
+                        continue;
+                    } else if number >= BEING_NUMBERED {
+                        numbers[item as usize] = (first_number + order.len() - start) as u32;
+                        order.push(item);
+                    }
+                    stack.pop();
+                }
             }
-            stack.pop();
+            self.blocks.insert(owner, start..order.len());
+        }
+        (self.numbers, self.order) = (numbers, order);
+        for &(record, target) in &self.values {
+            self.late.set_operand(record, 1, constants.id(target));
         }
     }
 
     /// The number of some metadata that has been gathered.
     #[inline]
     pub fn id(&self, metadata: Metadata) -> u32 {
-        let item = match metadata {
-            Metadata::Node(id) => self.of_nodes[id.index()],
-            Metadata::String(text) => self.of_strings[text.index()],
-            _ => self.of_others.get(&metadata).copied().unwrap_or(NO_ITEM),
-        };
-        *self
-            .numbers
-            .get(item as usize)
+        let other = || Some(self.strings.end + self.others.get_index_of(&metadata)? as u32);
+        let number = fixed_item(self.module, metadata)
+            .or_else(other)
+            .map(|item| self.numbers[item as usize]);
+        number
+            .filter(|&number| number != UNNUMBERED)
             .expect("all metadata is gathered before any is written")
     }
 
@@ -343,37 +297,27 @@ impl<'a> MetadataTable<'a> {
     }
 
     pub fn owned_by(&self, owner: Owner) -> &[u32] {
-        let owner_of = |&item: &u32| self.items[item as usize].owner;
-        &self.order[self.order.partition_point(|item| owner_of(item) < owner)
-            ..self.order.partition_point(|item| owner_of(item) <= owner)]
+        self.blocks.get(&owner).map_or(&[], |block| &self.order[block.clone()])
     }
 
     /// Writes an owner's records into a block that is open.
     pub fn write(&self, owner: Owner, stream: &mut Stream) {
-        let mut items = self
-            .owned_by(owner)
-            .iter()
-            .map(|&item| &self.items[item as usize])
-            .peekable();
-        let (mut lengths, mut texts, mut count) = (Stream::new(), Vec::new(), 0);
-        while let Some(item) = items.next_if(|item| item.class == Class::String) {
-            let text = &self.module.pools[Str::from_index(self.operands[item.operands.start as usize] as usize)];
-            lengths.vbr(text.len() as u64, 6);
-            texts.extend_from_slice(text);
-            count += 1;
-        }
-        if count > 0 {
+        let items = self.owned_by(owner);
+        let (strings, others) = items.split_at(items.partition_point(|item| self.strings.contains(item)));
+        if !strings.is_empty() {
+            let text_of = |&item: &u32| &self.module.pools[Str::from_index((item - self.strings.start) as usize)];
+            let mut lengths = Stream::new();
+            strings
+                .iter()
+                .for_each(|item| lengths.vbr(text_of(item).len() as u64, 6));
             let lengths = lengths.finish();
-            stream.blob_record(&[count, lengths.len() as u64], &[lengths, texts].concat());
+            let parts = [&lengths[..]].into_iter().chain(strings.iter().map(text_of));
+            stream.blob_record(&[strings.len() as u64, lengths.len() as u64], parts);
         }
-        let mut record = Vec::new();
-        for item in items {
-            record.clear();
-            record.extend(indices(&item.operands).map(|position| match self.operands[position] {
-                WIDE => self.wide_operands[&position],
-                small => small.into(),
-            }));
-            stream.record(item.code.into(), &record);
+        let mut operands = Vec::new();
+        for (records, position) in others.iter().filter_map(|&item| self.record(item)) {
+            records.finish(position, &self.numbers, &mut operands);
+            stream.record(records.list[position].code.into(), &operands);
         }
     }
 

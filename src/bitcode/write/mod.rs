@@ -13,6 +13,7 @@ mod function;
 mod gather;
 mod instructions;
 mod metadata;
+mod node_records;
 mod qualifiers;
 mod symbols;
 mod types;
@@ -115,17 +116,35 @@ impl<'a> Writer<'a> {
         let module = self.module;
         // Whatever has a number in the whole module must have it before any body is written.
         self.declare_intrinsics();
-        let (mut constants, mut metadata) = (ConstantTable::default(), MetadataTable::new(module));
+        let (mut constants, mut metadata) = (
+            ConstantTable::default(),
+            MetadataTable::new(module, self.release, threads),
+        );
         self.gather_data(&mut constants)?;
         self.gather_metadata(&mut metadata, &mut constants)?;
         constants.number_from(self.symbols.len());
         metadata.number(&constants);
 
+        let has_much_metadata = metadata.owned_by(Owner::MODULE).len() >= node_records::BATCH;
+        let write_metadata = || {
+            let mut stream = Stream::inside(blocks::MODULE);
+            stream.enter(blocks::METADATA);
+            metadata.write(Owner::MODULE, &mut stream);
+            stream
+        };
+        let write_bodies = || self.bodies(&metadata, constants.end(), threads);
+        let (mut of_metadata, packer) = parallel::both(
+            if has_much_metadata { threads } else { 1 },
+            write_metadata,
+            write_bodies,
+        );
         let Packer {
             stream: bodies,
             offsets,
             ..
-        } = self.bodies(&metadata, constants.end(), threads)?;
+        } = packer?;
+        self.metadata_lists(&metadata, &mut of_metadata)?;
+        of_metadata.leave();
 
         let mut middle = Stream::inside(blocks::MODULE);
         self.header(&mut middle);
@@ -133,7 +152,9 @@ impl<'a> Writer<'a> {
         middle.record(codes::MODULE_CODE_VSTOFFSET, &[0]);
         let names_offset = middle.position() - 32;
         constants.write(&module.pools, &mut middle);
-        self.listed_names(&mut middle, &metadata)?;
+        self.listed_names(&mut middle, &metadata);
+        drop(metadata);
+        middle.append(of_metadata);
 
         let mut file = self.start_of_file();
         let names_offset = file.position() + names_offset;
@@ -151,7 +172,7 @@ impl<'a> Writer<'a> {
         file.leave();
         file.leave();
         file.enter_and_define(blocks::STRINGS);
-        file.blob_record(&[], &strings);
+        file.blob_record(&[], [&strings[..]].into_iter());
         file.leave();
         Ok(file.finish())
     }
@@ -272,8 +293,8 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// The module's metadata, and the blocks of names that metadata and bodies refer to.
-    fn listed_names(&self, stream: &mut Stream, metadata: &MetadataTable) -> Written {
+    /// The blocks of names that metadata and bodies refer to.
+    fn listed_names(&self, stream: &mut Stream, metadata: &MetadataTable) {
         let pools = &self.module.pools;
         if !metadata.attachment_kinds.is_empty() {
             stream.enter(blocks::plain(codes::METADATA_KIND_BLOCK_ID));
@@ -282,10 +303,6 @@ impl<'a> Writer<'a> {
             }
             stream.leave();
         }
-        stream.enter(blocks::METADATA);
-        metadata.write(Owner::MODULE, stream);
-        self.metadata_lists(metadata, stream)?;
-        stream.leave();
         if !self.bundle_tags.is_empty() {
             stream.enter(blocks::plain(codes::OPERAND_BUNDLE_TAGS_BLOCK_ID));
             self.bundle_tags
@@ -299,6 +316,5 @@ impl<'a> Writer<'a> {
             .iter()
             .for_each(|scope| stream.text_record(codes::SYNC_SCOPE_NAME, &[], scope));
         stream.leave();
-        Ok(())
     }
 }

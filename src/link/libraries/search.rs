@@ -157,7 +157,7 @@ impl<'a> Search<'a> {
                 );
                 Opened {
                     selection: open(input, options),
-                    associates: input.associates(),
+                    associates: input.associates(options.threads),
                 }
             });
             if is_new || selection.depth(item) != Depth::Whole {

@@ -51,8 +51,8 @@ fn main_job(args: &MainJob, progress: &Progress) -> Result<(), Failure> {
     })?;
     progress.phase("scan", || spellings::resolve(&mut options, &[&source]));
     let (module, report) = progress.working("run passes", || source.run(&args.passes, &options))?;
-    // The process ends soon, and unmapping a large file takes a while.
-    std::mem::forget(source);
+    // Writing then has the input's memory.
+    drop(source);
     finish(module, report, &args.output, &args.job, &options, progress)
 }
 
