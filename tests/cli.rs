@@ -105,7 +105,9 @@ fn near_names_are_suggested() {
 fn doubtful_input_gets_a_warning() {
     let folder = Folder::new();
     folder.write("empty.ll", "");
-    folder.run(&["empty.ll"]).warns("", "empty.ll is empty");
+    folder
+        .run(&["empty.ll"])
+        .warns("; This module is empty.\n", "empty.ll is empty");
     folder.run(&["--keep=nothing*", "app.ll"]).warns(PRUNED, "nothing*");
     let no_kernel = "define void @f() {\n  ret void\n}\n";
     folder.pipe(&[], no_kernel.as_bytes()).warns(no_kernel, "--keep");

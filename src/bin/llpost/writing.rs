@@ -89,6 +89,10 @@ impl Writing {
     ) -> Result<(), Failure> {
         let place = path.unwrap_or(Path::new("-"));
         match self.format(path) {
+            // The next command in a pipe would take no text at all for a failure of this one.
+            Format::Ll if place == Path::new("-") && is_empty(module) => {
+                batch.write(place, |sink| sink.write_all(b"; This module is empty.\n"))
+            }
             Format::Ll => batch.write(place, |sink| module.write(sink, options)),
             Format::Bc => {
                 let bitcode = self.assembler.assemble(module, options)?;
@@ -96,4 +100,8 @@ impl Writing {
             }
         }
     }
+}
+
+fn is_empty(module: &Module) -> bool {
+    module.symbols().next().is_none() && module.to_bytes().is_empty()
 }
