@@ -34,14 +34,9 @@ impl DefinedTypes {
     }
 }
 
-fn field(node: &Node, name: &str, pools: &Pools) -> Option<Value> {
-    let is_named = |field: &&Field| field.name.is_some_and(|own| pools.is(own, name));
-    node.fields.iter().find(is_named).map(|field| field.value)
-}
-
 /// `None` unless it is a class, a struct or a union with an identifier.
 fn key_and_size(node: &Node, pools: &Pools) -> Option<(Vec<u8>, Option<i32>)> {
-    let text = |name| match field(node, name, pools) {
+    let text = |name| match pools.field_among(&node.fields, name) {
         Some(Value::Text(text) | Value::Word(text)) => &pools[text],
         _ => &[],
     };
@@ -54,7 +49,7 @@ fn key_and_size(node: &Node, pools: &Pools) -> Option<(Vec<u8>, Option<i32>)> {
     {
         return None;
     }
-    let size = match field(node, "size", pools) {
+    let size = match pools.field_among(&node.fields, "size") {
         Some(Value::Int(size)) => Some(size),
         _ => None,
     };

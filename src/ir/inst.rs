@@ -81,6 +81,17 @@ pub struct Atomic {
 }
 
 impl Atomic {
+    /// The same access, which orders nothing else whether it succeeds or fails.
+    pub fn relaxed(self) -> Self {
+        Self {
+            ordering: Ordering::Monotonic,
+            failure_ordering: self.failure_ordering.map(|_| Ordering::Monotonic),
+            ..self
+        }
+    }
+}
+
+impl Atomic {
     pub fn new(ordering: Ordering, scope: SyncScope) -> Self {
         Self {
             ordering,

@@ -110,6 +110,12 @@ impl Attachment {
 }
 
 impl Pools {
+    /// The value of the debug field `name`.
+    pub fn field_among(&self, fields: &[Field], name: &str) -> Option<Value> {
+        let named = |field: &&Field| field.name.is_some_and(|found| self.is(found, name));
+        fields.iter().find(named).map(|field| field.value)
+    }
+
     /// A node that is written in place. Without a kind, it is a tuple.
     pub fn inline_node(&mut self, kind: Option<DebugNode>, fields: &[Field]) -> Value {
         let fields = self.list(fields);
@@ -132,8 +138,7 @@ impl Module {
 
     /// The value of the debug field `name`.
     pub fn field(&self, node: Value, name: &str) -> Option<Value> {
-        let named = |field: &&Field| field.name.is_some_and(|found| self.pools.is(found, name));
-        self.fields(node).iter().find(named).map(|field| field.value)
+        self.pools.field_among(self.fields(node), name)
     }
 
     /// The kind of a debug node, numbered or written in place; `None` for anything else.

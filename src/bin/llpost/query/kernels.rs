@@ -1,6 +1,6 @@
 //! `llpost kernels`
 
-use llpost::{HostVariable, Kernel, KernelParameter, Symbol};
+use llpost::{HostVariable, Kernel, KernelParameter};
 use serde_json::{Value, json};
 
 use super::names::printable;
@@ -36,16 +36,15 @@ pub fn run(question: &Question, progress: &Progress) -> Result<(), Failure> {
 }
 
 /// A name that is not UTF-8 is not found by its lossy form, and is then shown as that.
-fn symbol<'a>(subject: &Subject<'a>, name: &str) -> Option<Symbol<'a>> {
-    subject.module.symbol(name)
-}
-
 fn show(subject: &Subject, name: &str) -> String {
-    symbol(subject, name).map_or_else(|| printable(name), |symbol| subject.names.show(symbol))
+    subject
+        .module
+        .symbol(name)
+        .map_or_else(|| printable(name), |symbol| subject.names.show(symbol))
 }
 
 fn named_json(subject: &Subject, name: &str, rest: Value) -> Value {
-    match symbol(subject, name) {
+    match subject.module.symbol(name) {
         Some(symbol) => subject.names.json(symbol, rest),
         None => crate::json::joined(json!({ "name": name, "demangled": null }), rest),
     }

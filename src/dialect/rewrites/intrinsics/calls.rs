@@ -68,6 +68,16 @@ fn calls_any(function: &Function, inst: &Inst, callees: &IdSet<SymbolId>) -> boo
             .is_some_and(|id| callees.contains(id))
 }
 
+/// For messages.
+pub fn name_of_callee(builder: &mut Builder, id: InstId) -> String {
+    let callee = builder
+        .editor
+        .parts(id)
+        .call()
+        .map_or(Value::Nothing, |call| call.callee);
+    string::lossy(builder.module().callee_name(callee))
+}
+
 /// Puts what `replacement` gives, if anything, in place of each call of the `chosen` intrinsics. Their declarations stay, so
 /// the replacement may call them too.
 pub fn replace_calls(
@@ -82,12 +92,7 @@ pub fn replace_calls(
     conversion.edit_each(
         |_, function, inst| calls_any(function, inst, &is_chosen),
         |builder, id| {
-            let callee = builder
-                .editor
-                .parts(id)
-                .call()
-                .map_or(Value::Nothing, |call| call.callee);
-            let name = string::lossy(builder.module().callee_name(callee));
+            let name = name_of_callee(builder, id);
             with_call(builder, id, &name, |builder, call| {
                 let value = replacement(builder, call)?;
                 value.into_iter().for_each(|value| builder.replace_call(id, value));

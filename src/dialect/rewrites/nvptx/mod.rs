@@ -9,8 +9,8 @@ use super::intrinsics::declarations::declarations_of;
 use crate::dialect::builder::Builder;
 use crate::dialect::conversion::{Conversion, Outcome, Unsupported};
 use crate::ir::{
-    AddrSpace, Architecture, Atomic, AtomicOperation, Detail, Flag, FloatPredicate, Inst, InstId, IntPredicate, Layout,
-    Opcode, Operand, Ordering, SyncScope, TypeId, Value, View,
+    AddrSpace, Architecture, AtomicOperation, Detail, Flag, FloatPredicate, Inst, InstId, IntPredicate, Layout, Opcode,
+    Operand, Ordering, SyncScope, TypeId, Value, View,
 };
 use crate::llvm::intrinsics::Intrinsic::{self, *};
 
@@ -93,12 +93,7 @@ pub fn order_update(builder: &mut Builder, id: InstId) -> Option<()> {
     let releases = orderings.into_iter().any(Ordering::is_release_or_stronger);
     let acquires = orderings.into_iter().any(Ordering::is_acquire_or_stronger);
     surround(builder, id, releases, acquires)?;
-    let failure_ordering = atomic.failure_ordering.map(|_| Ordering::Monotonic);
-    builder.editor.inst_mut(id).detail = Detail::from(Atomic {
-        ordering: Ordering::Monotonic,
-        failure_ordering,
-        ..atomic
-    });
+    builder.editor.inst_mut(id).detail = Detail::from(atomic.relaxed());
     Some(())
 }
 

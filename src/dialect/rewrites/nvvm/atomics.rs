@@ -14,8 +14,8 @@ use crate::dialect::rewrites::partial_words::exchange_in_word;
 use crate::dialect::rewrites::ptx::registers::{SHARED, space_word};
 use crate::gpu::families::NVPTX;
 use crate::ir::{
-    AddrSpace, Atomic, AtomicOperation, Detail, InstId, IntPredicate, Layout, Module, Opcode, Operand, Ordering,
-    SyncScope, Type, TypeId, ValueType, View,
+    AddrSpace, AtomicOperation, Detail, InstId, IntPredicate, Layout, Module, Opcode, Operand, Ordering, SyncScope,
+    Type, TypeId, ValueType, View,
 };
 use crate::llvm::intrinsics::Intrinsic::*;
 
@@ -115,12 +115,7 @@ fn order(builder: &mut Builder, id: InstId, _: Access, meaning: Meaning) -> Opti
     if !is_relaxed {
         return order_update(builder, id);
     }
-    let failure_ordering = atomic.failure_ordering.map(|_| Ordering::Monotonic);
-    builder.editor.inst_mut(id).detail = Detail::from(Atomic {
-        ordering: Ordering::Monotonic,
-        failure_ordering,
-        ..atomic
-    });
+    builder.editor.inst_mut(id).detail = Detail::from(atomic.relaxed());
     Some(())
 }
 

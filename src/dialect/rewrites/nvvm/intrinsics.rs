@@ -4,7 +4,7 @@ use super::floats::{HALF_ARITHMETIC_SINCE, short_instruction};
 use super::{OLDER_READER, bits, is_for_at_least, wide};
 use crate::dialect::builder::{Builder, NOTHING};
 use crate::dialect::conversion::{Conversion, Outcome, Unsupported};
-use crate::dialect::rewrites::intrinsics::calls::{IntrinsicCall, rewrite_calls};
+use crate::dialect::rewrites::intrinsics::calls::{IntrinsicCall, name_of_callee, rewrite_calls};
 use crate::dialect::rewrites::intrinsics::declarations::declared;
 use crate::dialect::rewrites::intrinsics::{self, changes, floats, forms, nvptx};
 use crate::dialect::rewrites::ptx;
@@ -88,12 +88,7 @@ fn refuse_unknown(conversion: &mut Conversion) -> Outcome {
     conversion.edit_each(
         |module, function, inst| function.call(inst).is_some_and(|call| is_unknown(module, call.callee)),
         |builder, id| {
-            let callee = builder
-                .editor
-                .parts(id)
-                .call()
-                .map_or(Value::Nothing, |call| call.callee);
-            let name = String::from_utf8_lossy(builder.module().callee_name(callee));
+            let name = name_of_callee(builder, id);
             Err(Unsupported::in_libnvvm(format!("the intrinsic `{name}`")))
         },
     )
