@@ -1,6 +1,6 @@
 //! Symbol names in the text of assembly.
 
-use crate::ir::{Module, SymbolId};
+use crate::ir::{Constant, Module, SymbolId};
 
 /// Reports every name that a piece of assembly may be referring to. It errs towards too many.
 pub fn names(text: &[u8], mut found: impl FnMut(&[u8])) {
@@ -40,6 +40,17 @@ pub fn in_module(module: &Module) -> Vec<SymbolId> {
     let mut symbols = Vec::new();
     for text in module.asm.iter().flat_map(|asm| &asm.texts) {
         names(&module.pools[*text], |name| symbols.extend(module.find_symbol(name)));
+    }
+    symbols
+}
+
+/// The symbols that inline assembly may be referring to.
+pub fn in_code(module: &Module) -> Vec<SymbolId> {
+    let mut symbols = Vec::new();
+    for id in module.pools.all_constants() {
+        if let Constant::Asm { text, .. } = module.pools[id] {
+            operand_names(&module.pools[text], |name| symbols.extend(module.find_symbol(name)));
+        }
     }
     symbols
 }

@@ -8,7 +8,7 @@ use crate::analysis::UseGraph;
 use crate::collections::{HashMap, HashSet};
 use crate::error::Error;
 use crate::gpu;
-use crate::ir::{Constant, Module, SymbolId};
+use crate::ir::{Module, SymbolId};
 
 /// Why a local symbol must keep its name.
 #[derive(Clone, Copy)]
@@ -88,16 +88,11 @@ pub fn find<'a>(parts: &'a [LinkInput], resolution: &Resolution) -> Result<HashM
 }
 
 fn named_by_assembly(module: &Module, module_asm: &[&[u8]]) -> Vec<SymbolId> {
-    let mut texts = module_asm.to_vec();
-    for id in module.pools.all_constants() {
-        if let Constant::Asm { text, .. } = module.pools[id] {
-            texts.push(&module.pools[text]);
-        }
-    }
     let mut named = Vec::new();
-    for text in texts {
+    for text in module_asm {
         gpu::asm::operand_names(text, |name| named.extend(module.find_symbol(name)));
     }
+    named.extend(gpu::asm::in_code(module));
     named.retain(|&id| module.symbols[id].linkage.is_local());
     named
 }

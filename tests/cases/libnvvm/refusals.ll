@@ -7,6 +7,8 @@
 ; RUN: refuses 'define void @f(ptr %p) { %c = cmpxchg ptr %p, i128 0, i128 1 monotonic monotonic  ret void }' '`cmpxchg` of 16 bytes'
 ; RUN: refuses '@own = thread_local global i32 0' '`thread_local`'
 ; RUN: refuses '@a = global i32 0  @b = alias i32, ptr @a' 'a second visible name for a variable'
+; RUN: refuses '@a = internal global i32 0  @b = alias i32, ptr @a  define void @f() { call void asm "ld r, [a];", ""()  ret void }' 'a second visible name for a variable'
+; RUN: refuses '@a = global i32 0  @b = internal alias i32, ptr @a  define void @f() { call void asm "ld r, [b];", ""()  ret void }' 'a second name for a variable, in assembly'
 
 ; A type that contains itself is for the verifier to refuse, and must not make the conversion overflow its stack.
 ; RUN: echo '%T = type { %T, i24 }  define void @f(ptr %p) { %x = load %T, ptr %p  ret void }' | llpost --passes= --dialect nvvm-7

@@ -19,7 +19,8 @@ pub fn convert(conversion: &mut Conversion) -> Outcome {
     if aliases.is_empty() {
         return Ok(());
     }
-    let (entries, named_by_assembly) = (kernels::find(module), asm::in_module(module));
+    let entries = kernels::find(module);
+    let named_by_assembly: IdSet<SymbolId> = asm::in_module(module).into_iter().chain(asm::in_code(module)).collect();
     let (mut replacements, mut new_names) = (HashMap::default(), Vec::new());
     let mut renamed = IdSet::default();
     for alias in aliases {
@@ -28,10 +29,10 @@ pub fn convert(conversion: &mut Conversion) -> Outcome {
         let Some(mut target) = target_of(module, alias) else {
             return Err(conversion.refusal(Some(alias), Unsupported::in_libnvvm("an alias of a part of a variable")));
         };
-        let can_be_renamed = module.symbols[target].linkage.is_local() && !named_by_assembly.contains(&target);
-        if linkage.is_local() {
+        let can_be_renamed = module.symbols[target].linkage.is_local() && !named_by_assembly.contains(target);
+        if linkage.is_local() && !named_by_assembly.contains(alias) {
             // Only its uses need it.
-        } else if linkage == Linkage::External && can_be_renamed && !renamed.contains(target) {
+        } else if (linkage == Linkage::External || linkage.is_local()) && can_be_renamed && !renamed.contains(target) {
             renamed.insert(target);
             new_names.push((target, alias));
         } else if entries.contains(target) {
@@ -40,7 +41,11 @@ pub fn convert(conversion: &mut Conversion) -> Outcome {
         } else if module.symbols[target].function().is_some() {
             continue;
         } else {
-            let what = "a second visible name for a variable";
+            let what = if linkage.is_local() {
+                "a second name for a variable, in assembly"
+            } else {
+                "a second visible name for a variable"
+            };
             return Err(conversion.refusal(Some(alias), Unsupported::in_libnvvm(what)));
         }
         replacements.insert(Value::Symbol(alias), module.address_as(target, address));
