@@ -1,17 +1,48 @@
-//! Work on several threads. Threads are scoped to one call, so the library has no pool and no global state.
+//! Work on several threads. Threads are scoped to one call, so the library has no pool.
 //!
 //! A thread that cannot be started is no error: the caller's own thread does its share.
 
-use std::sync::{Mutex, PoisonError, mpsc};
-use std::thread::{Builder, scope};
+use std::sync::{LazyLock, Mutex, PoisonError, mpsc};
+use std::thread::{Builder, Scope, ScopedJoinHandle, scope};
+
+/// Finding this reads several files on Linux.
+static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
 
 /// How many threads to use for `jobs` jobs, when the user asked for `wanted` (0: one for each core).
 pub fn thread_count(wanted: usize, jobs: usize) -> usize {
     if jobs <= 1 || !cfg!(feature = "threads") {
         return 1;
     }
-    let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-    if wanted == 0 { cores() } else { wanted }.min(jobs)
+    if wanted == 0 { *CORES } else { wanted }.min(jobs)
+}
+
+/// `threads` if there is enough work to pay for starting them, and else 1.
+pub fn threads_if(is_worth_it: bool, threads: usize) -> usize {
+    if is_worth_it { threads } else { 1 }
+}
+
+/// Starts a thread for each job, and returns when all of them run.
+///
+/// Linux often queues a new thread behind its parent, where it waits for milliseconds although another core is idle. A
+/// parent that sleeps until its child runs is woken on the idle core.
+fn start<'s, R: Send + 's>(
+    scope: &'s Scope<'s, '_>,
+    jobs: impl IntoIterator<Item = impl FnOnce() -> R + Send + 's>,
+) -> Vec<ScopedJoinHandle<'s, R>> {
+    let (not_running, all_running) = mpsc::channel::<()>();
+    let mut threads = Vec::new();
+    for job in jobs {
+        let not_running = not_running.clone();
+        let run = move || {
+            drop(not_running);
+            job()
+        };
+        threads.extend(Builder::new().spawn_scoped(scope, run));
+    }
+    drop(not_running);
+    // Nothing is ever sent, so this ends when the last sender is gone.
+    _ = all_running.recv();
+    threads
 }
 
 /// For jobs that can each use threads themselves: how many run at once, and how many threads each gets. Many jobs keep the
@@ -27,13 +58,13 @@ pub fn both<A: Send, B>(threads: usize, mut first: impl FnMut() -> A + Send, sec
         return (first(), second());
     }
     let (joined, own) = scope(|scope| {
-        let (started, own) = (Builder::new().spawn_scoped(scope, &mut first), second());
+        let (started, own) = (start(scope, [&mut first]).pop(), second());
         (
             started.map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))),
             own,
         )
     });
-    (joined.unwrap_or_else(|_| first()), own)
+    (joined.unwrap_or_else(first), own)
 }
 
 /// `work` of each item, in the items' order.
@@ -76,9 +107,7 @@ fn on_threads(threads: usize, work: &(dyn Fn() + Sync)) {
         return work();
     }
     scope(|scope| {
-        for _ in 1..threads {
-            let _ = Builder::new().spawn_scoped(scope, work);
-        }
+        start(scope, vec![work; threads - 1]);
         work();
     });
 }
@@ -96,18 +125,17 @@ pub fn stream<R: Send, E>(
         return (0..jobs).try_for_each(|job| consume(produce(job)));
     }
     scope(|scope| {
-        let produce = &produce;
-        let start = |first: usize| {
+        let (mut producers, mut receivers, produce) = (Vec::new(), Vec::new(), &produce);
+        for first in 0..threads {
             let (sender, receiver) = mpsc::sync_channel(AHEAD);
-            let work = move || {
+            receivers.push(receiver);
+            producers.push(move || {
                 (first..jobs)
                     .step_by(threads)
                     .try_for_each(|job| sender.send(produce(job)).ok())
-            };
-            let _ = Builder::new().spawn_scoped(scope, work);
-            receiver
-        };
-        let receivers: Vec<mpsc::Receiver<R>> = (0..threads).map(start).collect();
+            });
+        }
+        start(scope, producers);
         (0..jobs).try_for_each(|job| consume(receivers[job % threads].recv().unwrap_or_else(|_| produce(job))))
     })
 }

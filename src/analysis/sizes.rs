@@ -57,7 +57,7 @@ impl SizeTable {
             retained: Vec::new(),
             other_bytes: 0,
         };
-        let printer = Printer::new(module);
+        let printer = Printer::new(module, threads);
         for (symbol, bytes) in parallel::map(threads, printer.runs(), |run| printer.measure(run))
             .into_iter()
             .flatten()

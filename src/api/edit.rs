@@ -195,7 +195,7 @@ impl Module {
             .filter(|&id| doomed.contains(id))
             .try_for_each(|id| self.refuse_if(id, "be removed", Some("assembly names it")))?;
         self.edited();
-        transform::sweep(self.rewritten(), &kept);
+        transform::sweep(self.rewritten(), &kept, 1);
         Ok(())
     }
 

@@ -135,7 +135,7 @@ impl Module {
     /// If the module has something that the dialect cannot say.
     pub fn print(&self, options: &Options) -> Result<Vec<u8>, Error> {
         let mut text = Vec::new();
-        let written = Printer::new(&self.in_dialect_of(options)?.0).write(&mut text, options.threads);
+        let written = Printer::new(&self.in_dialect_of(options)?.0, options.threads).write(&mut text, options.threads);
         written.expect("writing to memory does not fail");
         Ok(text)
     }
@@ -153,7 +153,7 @@ impl Module {
     /// Those of `sink`, and one that holds an [`Error`] if the dialect cannot say the module.
     pub fn write(&self, sink: impl io::Write, options: &Options) -> io::Result<()> {
         let module = self.in_dialect_of(options).map_err(io::Error::other)?;
-        Printer::new(&module.0).write(sink, options.threads)
+        Printer::new(&module.0, options.threads).write(sink, options.threads)
     }
 }
 

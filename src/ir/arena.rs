@@ -3,6 +3,7 @@
 use std::borrow::BorrowMut;
 use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// A position in one kind of table.
 pub trait Id: Copy {
@@ -76,6 +77,11 @@ impl<I: Id, T, S: From<T> + BorrowMut<T>> Arena<I, T, S> {
     /// All slots, by index, so that threads can each fill a part.
     pub fn slots_mut(&mut self) -> &mut [Option<S>] {
         &mut self.slots
+    }
+
+    /// Adds the slots of another arena at the end.
+    pub fn append(&mut self, mut other: Self) {
+        self.slots.append(&mut other.slots);
     }
 
     pub fn remove(&mut self, id: I) -> Option<S> {
@@ -189,5 +195,39 @@ impl<I: Id> FromIterator<I> for IdSet<I> {
             set.insert(id);
         }
         set
+    }
+}
+
+/// A dense set of the ids below a bound, to which several threads add at once.
+pub struct SharedIdSet<I> {
+    members: Vec<AtomicBool>,
+    id: PhantomData<I>,
+}
+
+impl<I: Id> SharedIdSet<I> {
+    pub fn new(bound: usize) -> Self {
+        Self {
+            members: (0..bound).map(|_| AtomicBool::new(false)).collect(),
+            id: PhantomData,
+        }
+    }
+
+    /// Whether `id` is new to the set. Of several threads that add it, that is true for one.
+    #[inline]
+    pub fn insert(&self, id: I) -> bool {
+        // Reading is much cheaper than swapping.
+        !self.contains(id) && !self.members[id.index()].swap(true, Relaxed)
+    }
+
+    #[inline]
+    pub fn contains(&self, id: I) -> bool {
+        self.members[id.index()].load(Relaxed)
+    }
+
+    pub fn to_set(&self) -> IdSet<I> {
+        IdSet {
+            members: self.members.iter().map(|member| member.load(Relaxed)).collect(),
+            id: PhantomData,
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! Copies entities into another module, with whatever they refer to. The cost is that of what is copied.
 
 use super::{
-    Arena, AttrGroup, Comdat, ComdatId, Constant, Copier, Mapping, Mention, Module, NamedType, NamedTypeId, Node,
+    Arena, AttrGroup, Comdat, ComdatId, Constant, Copier, Id, Mapping, Mention, Module, NamedType, NamedTypeId, Node,
     NodeId, Pools, Symbol, SymbolId, Value, VisitMut,
 };
 use crate::collections::{HashMap, IndexMap, map_for};
@@ -11,11 +11,46 @@ use crate::collections::{HashMap, IndexMap, map_for};
 pub struct Imports {
     /// A symbol that is missing gets an id, but is not copied.
     pub symbols: HashMap<SymbolId, Value>,
-    /// In the order in which they were met.
-    pub nodes: IndexMap<NodeId, NodeId>,
+    pub nodes: NodeCopies,
     pub types: HashMap<NamedTypeId, NamedTypeId>,
     pub comdats: HashMap<ComdatId, ComdatId>,
     pub groups: HashMap<u32, u32>,
+}
+
+/// The copy of each node.
+#[derive(Default)]
+pub struct NodeCopies {
+    /// By [`NodeId`], where most of a module is copied. The ids beyond it are in `sparse`.
+    dense: Vec<Option<NodeId>>,
+    sparse: HashMap<NodeId, NodeId>,
+    /// The nodes that have a copy, in the order in which they were met.
+    pub met: Vec<NodeId>,
+}
+
+impl NodeCopies {
+    #[inline]
+    pub fn get(&self, id: NodeId) -> Option<NodeId> {
+        match self.dense.get(id.index()) {
+            Some(&copy) => copy,
+            None => self.sparse.get(&id).copied(),
+        }
+    }
+
+    /// Each node with its copy.
+    pub fn iter(&self) -> impl Iterator<Item = (NodeId, NodeId)> {
+        self.met.iter().filter_map(|&id| Some((id, self.get(id)?)))
+    }
+
+    #[inline]
+    pub fn insert(&mut self, id: NodeId, copy: NodeId) {
+        let earlier = match self.dense.get_mut(id.index()) {
+            Some(slot) => slot.replace(copy),
+            None => self.sparse.insert(id, copy),
+        };
+        if earlier.is_none() {
+            self.met.push(id);
+        }
+    }
 }
 
 pub struct OnDemand<'a> {
@@ -35,7 +70,10 @@ pub type Importer<'a> = Copier<'a, OnDemand<'a>>;
 impl Imports {
     /// With room for every symbol and node of `from`.
     pub fn for_all_of(from: &Module) -> Self {
-        let nodes = IndexMap::with_capacity_and_hasher(from.nodes.bound(), Default::default());
+        let nodes = NodeCopies {
+            dense: vec![None; from.nodes.bound()],
+            ..NodeCopies::default()
+        };
         Self {
             symbols: map_for(from.symbols.bound()),
             nodes,
@@ -80,7 +118,8 @@ impl Imports {
             match mention {
                 Mention::Node(id) => {
                     let copy = copier.copy(stand_ins.get(&id).unwrap_or(&from.nodes[id]), Copier::node);
-                    copier.mapping.nodes.fill(copier.mapping.imports.nodes[&id], copy);
+                    let place = copier.mapping.imports.nodes.get(id).expect("what is pending has an id");
+                    copier.mapping.nodes.fill(place, copy);
                 }
                 Mention::Type(id) => {
                     let copy = copier.copy(&from.types[id], Copier::type_definition);
@@ -105,6 +144,7 @@ impl Imports {
 }
 
 impl Mapping for OnDemand<'_> {
+    #[inline]
     fn entity(&mut self, value: Value, _: &mut Pools) -> Value {
         match value {
             Value::Symbol(id) => *self
@@ -112,9 +152,11 @@ impl Mapping for OnDemand<'_> {
                 .symbols
                 .entry(id)
                 .or_insert_with(|| Value::Symbol(self.symbols.reserve())),
-            Value::Node(id) => Value::Node(*self.imports.nodes.entry(id).or_insert_with(|| {
+            Value::Node(id) => Value::Node(self.imports.nodes.get(id).unwrap_or_else(|| {
+                let copy = self.nodes.reserve();
+                self.imports.nodes.insert(id, copy);
                 self.pending.push(Mention::Node(id));
-                self.nodes.reserve()
+                copy
             })),
             local => local,
         }

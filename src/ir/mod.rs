@@ -43,7 +43,7 @@ mod view;
 mod walk;
 
 pub use self::debug_types::DefinedTypes;
-pub use arena::{Arena, Id, IdSet};
+pub use arena::{Arena, Id, IdSet, SharedIdSet};
 pub use attr::{Attr, Attrs, Piece, PieceKind, UnknownArguments};
 pub use attr_index::AttrIndex;
 pub use attr_list::AttrList;
@@ -68,7 +68,7 @@ pub use metadata::{Attachment, Field, NamedMetadata, Node, NodeId, NodeKind};
 pub use module::{AsmProperty, AttrGroup, Header, Module, ModuleAsm, Summary, UseListOrder};
 pub use node_table::NodeTable;
 pub use operation::Operation;
-pub use pools::{List, ListPool, Pooled, Pools, Str};
+pub use pools::{List, Pooled, Pools, Str};
 pub use symbol::{Comdat, ComdatId, Depth, Modifiers, Name, Symbol, SymbolId, SymbolKind, Variable};
 pub use triple::{Architecture, System, Triple};
 pub use types::{AddrSpace, NamedType, NamedTypeId, Type, TypeId};

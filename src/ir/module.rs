@@ -74,6 +74,8 @@ pub struct Module {
     pub overrides: bool,
     /// The declarations that stand for definitions which were not read, because they lose the link that follows.
     pub unread_copies: super::IdSet<SymbolId>,
+    /// The names of such definitions that have no declaration either, because nothing here uses them.
+    pub skipped_copies: Vec<String>,
     /// `deplibs = [...]`, which LLVM read, and ignored, until 12.
     pub dependent_libraries: Option<Vec<Str>>,
     pub asm: Vec<ModuleAsm>,

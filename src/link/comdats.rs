@@ -56,10 +56,10 @@ fn compete(earlier: (&LinkInput, ComdatId), later: (&LinkInput, ComdatId)) -> Re
             format!("the comdat `${name}` {problem} here and at {first}"),
         )
     };
-    let keys = both.map(|(module, comdat)| module.find_symbol(&module.pools[comdat.name]).map(|key| (module, key)));
-    let sizes = || keys.map(|key| key.and_then(|(module, key)| size_of(module, key)));
+    let keys = || both.map(|(module, comdat)| module.find_symbol(&module.pools[comdat.name]).map(|key| (module, key)));
+    let sizes = || keys().map(|key| key.and_then(|(module, key)| size_of(module, key)));
     let contents = || {
-        keys.map(|key| {
+        keys().map(|key| {
             key.and_then(|(module, key)| {
                 Some(crate::text::spell_in_any_dialect(
                     module,

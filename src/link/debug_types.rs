@@ -5,7 +5,8 @@
 
 use crate::collections::HashMap;
 use crate::ir::{
-    Copier, Id, IdSet, Importer, Mention, Mentions, Module, NodeId, NodeTable, Pools, Value, Visit, VisitMut,
+    Copier, Field, Id, IdSet, Importer, Mention, Mentions, Module, Node, NodeId, NodeTable, Pools, Value, Visit,
+    VisitMut,
 };
 use crate::llvm::DebugNode;
 
@@ -84,6 +85,7 @@ impl SharedNodes {
             copier,
             steps: roots.into_iter().rev().map(Step::Meet).collect(),
             unfilled: Vec::new(),
+            fields: Vec::new(),
         };
         while let Some(step) = walk.steps.pop().or_else(|| walk.unfilled.pop().map(Step::Open)) {
             match step {
@@ -103,11 +105,13 @@ struct Walk<'a, 'c> {
     steps: Vec<Step>,
     /// The nodes that have their ids and await their content. Putting them off breaks nearly all cycles.
     unfilled: Vec<NodeId>,
+    /// The copy of one node's fields. Most nodes are there already, and need no memory of their own.
+    fields: Vec<Field>,
 }
 
 impl Walk<'_, '_> {
     fn copy_of(&self, id: NodeId) -> Option<NodeId> {
-        self.copier.mapping.imports.nodes.get(&id).copied()
+        self.copier.mapping.imports.nodes.get(id)
     }
 
     fn map(&mut self, id: NodeId, copy: NodeId) -> NodeId {
@@ -140,37 +144,57 @@ impl Walk<'_, '_> {
 
     fn open(&mut self, id: NodeId) {
         self.steps.push(Step::Copy(id));
-        let mut mentions = Mentions::new(&self.from.pools, |mention| {
-            if let Mention::Node(used) = mention {
-                self.steps.push(Step::Meet(used));
-            }
-        });
         for field in self.from.nodes[id].fields.iter().rev() {
-            mentions.value(&field.value);
+            match field.value {
+                Value::Node(used) if self.copy_of(used).is_none() => self.steps.push(Step::Meet(used)),
+                Value::Constant(_) => {
+                    let mut mentions = Mentions::new(&self.from.pools, |mention| {
+                        if let Mention::Node(used) = mention {
+                            self.steps.push(Step::Meet(used));
+                        }
+                    });
+                    mentions.value(&field.value);
+                }
+                _ => {}
+            }
         }
     }
 
     fn copy(&mut self, id: NodeId) {
         self.shared.opened.remove(id);
-        let copy = self.copier.copy(&self.from.nodes[id], Copier::node);
-        if let Some(place) = self.copy_of(id) {
-            // A type's definition may have come before the turn of its declaration.
-            if self.copier.mapping.nodes.get(place).is_none() || !self.from.is_type_declaration(id) {
-                self.copier.mapping.nodes.fill(place, copy);
-            }
-            return;
-        }
-        let nodes = &mut *self.copier.mapping.nodes;
-        let next = NodeId::from_index(nodes.bound());
-        // A location lies in a function, so no other part has an equal one.
-        let place = match self.from.node_is(id, DebugNode::Location) {
-            true => next,
-            false => self.shared.by_content.find_or_add(nodes, &copy, next),
+        let node = &self.from.nodes[id];
+        let mut copy = Node {
+            fields: Box::default(),
+            ..*node
         };
-        if place == next {
-            nodes.push(copy);
-        }
-        self.map(id, place);
+        self.copier.node(&mut copy);
+        self.fields.clear();
+        self.fields.extend_from_slice(&node.fields);
+        self.fields.iter_mut().for_each(|field| self.copier.field(field));
+
+        let place = self.copy_of(id);
+        let nodes = &mut *self.copier.mapping.nodes;
+        let place = match place {
+            // A type's definition may have come before the turn of its declaration.
+            Some(place) if nodes.get(place).is_some() && self.from.is_type_declaration(id) => return,
+            Some(place) => place,
+            // A location lies in a function, so no other part has an equal one.
+            None if self.from.node_is(id, DebugNode::Location) => self.reserve(id),
+            None => {
+                let next = NodeId::from_index(nodes.bound());
+                let equal = self
+                    .shared
+                    .by_content
+                    .find_or_add_content(nodes, copy.kind, &self.fields, next);
+                if equal != next {
+                    self.map(id, equal);
+                    return;
+                }
+                self.reserve(id)
+            }
+        };
+        copy.fields = self.fields[..].into();
+        self.copier.mapping.nodes.fill(place, copy);
     }
 
     /// A field that refers to no node, as a value of the linked module.
@@ -219,12 +243,16 @@ impl Walk<'_, '_> {
         let kind = from.debug_node(node).filter(|_| !from.nodes[id].distinct)?;
         let name_field = match kind {
             DebugNode::Subprogram => "linkageName",
-            DebugNode::DerivedType if from.field_has_word(id, "tag", "DW_TAG_member") => "name",
+            DebugNode::DerivedType => "name",
             _ => return None,
         };
         let scope = from.field(node, "scope")?.as_node()?;
-        let name = self.plain_field(id, name_field)?;
+        let is_member = || kind == DebugNode::Subprogram || from.field_has_word(id, "tag", "DW_TAG_member");
+        if !from.node_is(scope, DebugNode::CompositeType) || !is_member() {
+            return None;
+        }
         from.field(Value::Node(scope), "identifier")?;
+        let name = self.plain_field(id, name_field)?;
         let owner = self.copy_of(scope).or_else(|| self.shared_type(scope))?;
         let key = MemberKey {
             owner,

@@ -163,8 +163,8 @@ impl<'a> Merger<'a> {
         let [own, other] = [member, winner].map(|(part, id)| self.addresses[part][id]);
         let module = &self.parts[member.0].module;
         let is_intrinsic =
-            module.symbols[member.1].function().is_some() && gpu::roots::is_reserved(module.name_of(member.1));
-        if is_intrinsic && own != other { member } else { winner }
+            || module.symbols[member.1].function().is_some() && gpu::roots::is_reserved(module.name_of(member.1));
+        if own != other && is_intrinsic() { member } else { winner }
     }
 
     /// `fixed_names` are those that a local symbol must keep.
@@ -262,7 +262,7 @@ impl<'a> Merger<'a> {
         for (index, LinkInput { module, .. }) in self.parts.iter().enumerate() {
             for id in module
                 .shared_type_definitions()
-                .filter(|id| !self.imports[index].nodes.contains_key(id))
+                .filter(|&id| self.imports[index].nodes.get(id).is_none())
             {
                 if let Some(key) = TypeKey::of(module, id, &mut self.linked.pools) {
                     unused.entry(key).or_insert((index, id));
@@ -405,7 +405,7 @@ impl<'a> Merger<'a> {
             .filter(|&id| !optional.contains(id));
         let kept = UseGraph::new(self.linked).needed_by(self.linked, required);
         if kept.len() < self.linked.symbols.iter().count() {
-            transform::sweep(self.linked, &kept.into_iter().collect());
+            transform::sweep(self.linked, &kept.into_iter().collect(), 1);
         }
     }
 }

@@ -96,6 +96,9 @@ fn hold_contests(parts: &[LinkInput], journal: &mut Journal) -> Result<Resolutio
     let mut contests: IndexMap<&[u8], Contest> = IndexMap::default();
     contests.reserve(positions.iter().map(Vec::len).sum());
     for (index, part) in parts.iter().enumerate() {
+        for name in &part.module.skipped_copies {
+            journal.note(Action::Merged, "definition", || (name.clone(), String::new()));
+        }
         for (id, symbol) in part.module.symbols.iter().filter(|(_, symbol)| is_visible(symbol)) {
             let (member, entry) = ((index, id), contests.entry(part.module.name_of(id)));
             positions[index][id.index()] = Some(entry.index() as u32);

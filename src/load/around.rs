@@ -32,7 +32,14 @@ pub fn read_around(input: &dyn Input, entries: &[Entry], options: &Options) -> O
     }
     let LivePart { mut part, roots, live } = found;
     let mut unheard = Journal::new("dce", options);
-    dce::remove_dead(&mut part.module, roots, &live, Census::default(), &mut unheard);
+    dce::remove_dead(
+        &mut part.module,
+        roots,
+        &live,
+        Census::default(),
+        options.threads,
+        &mut unheard,
+    );
     crate::passes::strip_debug::run(&mut part.module, options, &mut unheard).ok()?;
     Some(part.module)
 }

@@ -99,13 +99,17 @@ impl Input for Bitcode<'_> {
         }
     }
 
+    fn has_only_plain_comdats(&self) -> bool {
+        index_of(self).has_only_plain_comdats()
+    }
+
     fn associates(&self, threads: usize) -> HashMap<Entry, Vec<Entry>> {
         let (index, mut associates) = (index_of(self), HashMap::<Entry, Vec<Entry>>::default());
         let candidates = self.with_attachment(index, ties::ASSOCIATED, threads);
         let Some(&(mut last_read)) = candidates.first() else {
             return associates;
         };
-        let mut selector = Selector::new(self, index, |_, _| {});
+        let mut selector = Selector::new(self, index, |_, _| {}, 1);
         for &entry in &candidates {
             if !selector.has_fault() {
                 last_read = entry;
@@ -141,8 +145,13 @@ impl Input for Bitcode<'_> {
         None
     }
 
-    fn select(&self, _: usize) -> Box<dyn Selection + '_> {
-        let selector = Selector::new(self, index_of(self), |text, found| gpu::asm::names(text, found));
+    fn select(&self, threads: usize) -> Box<dyn Selection + '_> {
+        let selector = Selector::new(
+            self,
+            index_of(self),
+            |text, found| gpu::asm::names(text, found),
+            threads,
+        );
         Box::new(BitcodeSelection {
             selector,
             entries: self.entries(),

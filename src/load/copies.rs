@@ -1,18 +1,21 @@
 //! Reads the inputs of a link, but not the copies of functions that will lose, nor what only those use.
 //!
 //! Each C++ unit has its own copy of every inline function and template that it uses, with their debug info. A copy that
-//! is sure to lose becomes a declaration, and so may a debug type that an earlier input defines.
+//! is sure to lose becomes a declaration, or is left out if nothing uses it. A debug type that an earlier input defines may
+//! become a declaration too.
 
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use hashbrown::HashTable;
+
 use super::{Entry, Input, PartialModule};
-use crate::collections::{HashMap, HashSet};
+use crate::collections::{HashMap, HashSet, hash_of};
 use crate::error::Error;
 use crate::glob::Globs;
 use crate::gpu::later_calls::may_be_called_later;
-use crate::gpu::marks::Context;
-use crate::ir::{Constant, DefinedTypes, Depth, IdSet, Linkage, Module, SymbolId, SymbolKind};
+use crate::gpu::marks::{Context, Header, Kind};
+use crate::ir::{Constant, DefinedTypes, Depth, IdSet, Linkage, Module, SymbolId, SymbolKind, UnnamedAddr, Visibility};
 use crate::llvm::DebugNode;
 use crate::passes::dce::Category;
 use crate::{Options, Report, Warning, parallel};
@@ -32,12 +35,12 @@ const WAVE_GROWTH: usize = 7;
 pub fn read_for_link(inputs: &[LinkedInput], options: &Options, report: &mut Report) -> Result<Vec<Module>, Error> {
     let keep = Globs::new(&options.keep);
     let (mut modules, mut defined) = (Vec::new(), Arc::<DefinedTypes>::default());
-    let mut waiting = inputs.iter().zip(losers(inputs));
+    let mut waiting = inputs.iter().zip(losers(inputs, &keep, options.threads));
     // Each wave is spared the debug types that those before it define. The waves do not depend on the threads.
     while modules.len() < inputs.len() {
         let wave: Vec<_> = waiting.by_ref().take((WAVE_GROWTH * modules.len()).max(1)).collect();
         let (threads_for_all, threads) = parallel::share(options.threads, wave.len());
-        let read = |(linked, losers): (&LinkedInput, HashSet<Entry>)| -> Result<(Module, Vec<Warning>), Error> {
+        let read = |(linked, losers): (&LinkedInput, Losers)| -> Result<(Module, Vec<Warning>), Error> {
             let LinkedInput { input, overrides } = *linked;
             let verified = options.verify.then(|| input.read_verified(threads));
             let (whole, warnings) = verified.transpose()?.unzip();
@@ -61,31 +64,81 @@ pub fn read_for_link(inputs: &[LinkedInput], options: &Options, report: &mut Rep
     Ok(modules)
 }
 
-/// For each input, the `linkonce` functions whose names another input's definition will get.
-fn losers(inputs: &[LinkedInput]) -> Vec<HashSet<Entry>> {
-    let mut losers = vec![HashSet::default(); inputs.len()];
+/// The `linkonce` functions of one input whose names another input's definition will get.
+type Losers = HashMap<Entry, Loser>;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Loser {
+    /// Its header has a say in that of the winner.
+    Declared,
+    /// An earlier copy says the same, so it is declared only if its own input uses it.
+    Redundant,
+}
+
+/// A visible function that an input defines.
+struct Definition<'a> {
+    entry: Entry,
+    name: Cow<'a, [u8]>,
+    hash: u64,
+    may_lose: bool,
+    /// Whatever may be a root is read, so that it meets all the rules of the link.
+    may_be_root: bool,
+    /// What the winner takes from all the copies.
+    promises: (Visibility, Option<UnnamedAddr>),
+}
+
+fn definitions<'a>(&LinkedInput { input, overrides }: &LinkedInput<'a>, keep: &Globs) -> Vec<Definition<'a>> {
+    let mut definitions = Vec::new();
+    input.headers(&input.entries(), &mut |entry, header| {
+        let is_visible = !header.linkage.is_local() && header.linkage != Linkage::AvailableExternally;
+        if is_visible && !header.name.is_empty() && header.kind == Kind::Function {
+            definitions.push(Definition {
+                entry,
+                name: input.name_of(entry),
+                hash: hash_of(&header.name),
+                may_lose: header.linkage.is_discardable() && !overrides,
+                may_be_root: may_be_root(&header, keep),
+                promises: (header.modifiers.visibility, header.modifiers.unnamed_addr),
+            });
+        }
+    });
+    definitions
+}
+
+fn may_be_root(header: &Header, keep: &Globs) -> bool {
+    header.section.is_some() || header.mark(Context::default()).is_some() || keep.is_match(&header.name)
+}
+
+fn losers(inputs: &[LinkedInput], keep: &Globs, threads: usize) -> Vec<Losers> {
+    let mut losers = vec![Losers::default(); inputs.len()];
     if inputs.len() < 2 {
         return losers;
     }
-    // For each name that is defined so far, where its definition is if a stronger one would beat it.
-    let mut winners: HashMap<Cow<[u8]>, Option<(usize, Entry)>> = HashMap::default();
-    for (position, &LinkedInput { input, overrides }) in inputs.iter().enumerate() {
-        for entry in input.entries() {
-            let Some(linkage) = input.linkage_of_definition(entry) else {
-                continue;
-            };
-            let is_visible = !linkage.is_local() && linkage != Linkage::AvailableExternally;
-            let name = input.name_of(entry);
-            if !is_visible || name.is_empty() || input.category(entry) != Category::Function {
+    let (threads, _) = parallel::share(threads, inputs.len());
+    let all = parallel::map(threads, inputs.iter().collect(), |linked| definitions(linked, keep));
+    // Comdats of other kinds compete by more than their order.
+    let has_plain_comdats = inputs.iter().all(|linked| linked.input.has_only_plain_comdats());
+    // The first definition of each name, with the position of its input.
+    let mut firsts: HashTable<(usize, &Definition)> = HashTable::new();
+    for (position, definitions) in all.iter().enumerate() {
+        for own in definitions {
+            let first = firsts.entry(own.hash, |(_, other)| other.name == own.name, |(_, other)| other.hash);
+            let (earlier, first) = *first.or_insert((position, own)).get();
+            if earlier == position {
                 continue;
             }
-            if linkage.is_discardable() && !overrides {
-                let own = Some((position, entry));
-                if *winners.entry(name).or_insert(own) != own {
-                    losers[position].insert(entry);
-                }
-            } else if let Some(Some((earlier, beaten))) = winners.insert(name, None) {
-                losers[earlier].insert(beaten);
+            if own.may_lose && !own.may_be_root {
+                let is_redundant = has_plain_comdats && own.promises == first.promises;
+                losers[position].insert(
+                    own.entry,
+                    if is_redundant {
+                        Loser::Redundant
+                    } else {
+                        Loser::Declared
+                    },
+                );
+            } else if !own.may_lose && first.may_lose && !first.may_be_root {
+                losers[earlier].insert(first.entry, Loser::Declared);
             }
         }
     }
@@ -95,7 +148,7 @@ fn losers(inputs: &[LinkedInput]) -> Vec<HashSet<Entry>> {
 /// `None` if the whole input must be read, or has a fault.
 fn read_without(
     input: &dyn Input,
-    mut losers: HashSet<Entry>,
+    losers: Losers,
     keep: &Globs,
     defined: &Arc<DefinedTypes>,
     threads: usize,
@@ -109,11 +162,8 @@ fn read_without(
         .copied()
         .filter(|&it| is_only_for_its_users(input, it))
         .collect();
-    // Whatever may be a root is read, so that it meets all the rules of the link.
-    let skippable: Vec<Entry> = losers.iter().chain(&on_demand).copied().collect();
-    input.headers(&skippable, &mut |entry, header| {
-        if header.section.is_some() || header.mark(Context::default()).is_some() || keep.is_match(&header.name) {
-            losers.remove(&entry);
+    input.headers(&Vec::from_iter(on_demand.iter().copied()), &mut |entry, header| {
+        if may_be_root(&header, keep) {
             on_demand.remove(&entry);
         }
     });
@@ -122,7 +172,7 @@ fn read_without(
     }
 
     let depth_of = |entry: Entry| {
-        if losers.contains(&entry) {
+        if losers.contains_key(&entry) {
             Depth::Header
         } else {
             Depth::Whole
@@ -133,7 +183,8 @@ fn read_without(
         selection.skip_type_definitions(Arc::clone(defined));
     }
     selection.need_tables(|_| true);
-    for &entry in entries.iter().filter(|entry| !on_demand.contains(entry)) {
+    let is_needed = |entry: &&Entry| !on_demand.contains(entry) && losers.get(entry) != Some(&Loser::Redundant);
+    for &entry in entries.iter().filter(is_needed) {
         selection.need(entry, depth_of(entry));
     }
     selection.close_with(&mut |entry| depth_of(entry));
@@ -146,7 +197,13 @@ fn read_without(
     }
 
     let part = selection.read().ok()?;
-    let unread: IdSet<SymbolId> = losers.iter().filter_map(|&entry| part.symbol(entry)).collect();
+    let unread: IdSet<SymbolId> = losers.keys().filter_map(|&entry| part.symbol(entry)).collect();
+    let is_skipped = |entry: &Entry| losers.contains_key(entry) && selection.depth(*entry) == Depth::Skipped;
+    let skipped = entries
+        .into_iter()
+        .filter(is_skipped)
+        .map(|entry| input.display(entry))
+        .collect();
     let PartialModule { mut module, .. } = part;
     // A link shares types only if two modules have compile units.
     let shares_no_types = !defined.is_empty()
@@ -159,7 +216,7 @@ fn read_without(
         return None;
     }
     unread.iter().for_each(|id| module.make_declaration(id));
-    module.unread_copies = unread;
+    (module.unread_copies, module.skipped_copies) = (unread, skipped);
     Some(module)
 }
 

@@ -45,6 +45,8 @@ pub trait Input: Send + Sync {
     /// Reports the header of each of `entries` that is a definition.
     fn headers(&self, entries: &[Entry], found: &mut dyn FnMut(Entry, Header));
 
+    /// Whether all its comdats have the selection kind `any`.
+    fn has_only_plain_comdats(&self) -> bool;
     /// The definitions that have `!associated`, by the symbol that it names.
     fn associates(&self, threads: usize) -> HashMap<Entry, Vec<Entry>>;
 
@@ -71,7 +73,7 @@ pub trait Input: Send + Sync {
 pub trait Selection {
     fn depth(&self, entry: Entry) -> Depth;
 
-    /// Leaves the debug nodes beyond `detail` unread from now on. The module must then be stripped before anyone sees it.
+    /// Leaves the debug nodes beyond `detail` unread, if it comes first. The module must then be stripped before anyone sees it.
     fn limit_debug_info(&mut self, detail: DebugDetail);
 
     /// Allows it to read these debug types as mere declarations. The module must then be linked with those that define them.

@@ -7,7 +7,7 @@ use super::text_headers::{HeaderReader, associates};
 use crate::collections::HashMap;
 use crate::error::Error;
 use crate::gpu::{self, marks::Header};
-use crate::ir::{DebugDetail, Depth, Linkage, Module, Triple};
+use crate::ir::{DebugDetail, Depth, Linkage, Module, SelectionKind, Triple};
 use crate::passes::dce::{Category, Census};
 use crate::text::{ItemKind, Selector, Text};
 use crate::verify;
@@ -73,6 +73,12 @@ impl Input for Text<'_> {
         }
     }
 
+    fn has_only_plain_comdats(&self) -> bool {
+        let outline = self.outline();
+        let mut comdats = outline.ids(|kind| kind == ItemKind::Comdat);
+        comdats.all(|item| outline.text[outline.items[item].span()].ends_with(SelectionKind::Any.word().as_bytes()))
+    }
+
     fn associates(&self, _: usize) -> HashMap<Entry, Vec<Entry>> {
         associates(self.outline())
     }
@@ -100,7 +106,7 @@ impl Input for Text<'_> {
         let outline = self.outline();
         let mut selector = Selector::new(
             outline,
-            self.comdat_members(),
+            self.comdat_members(threads),
             |text, found| gpu::asm::names(text, found),
             threads,
         );

@@ -8,7 +8,7 @@ use crate::collections::HashMap;
 use crate::gpu::conventions::{self, Role};
 use crate::gpu::marks::{Attributes, Header, Kind};
 use crate::gpu::ties;
-use crate::ir::{DllStorage, Linkage, Modifiers, Visibility};
+use crate::ir::{DllStorage, Linkage, Modifiers, UnnamedAddr, Visibility};
 use crate::text::{HeaderWord, ItemId, ItemKind, Outline};
 
 pub struct HeaderReader<'a> {
@@ -48,7 +48,10 @@ impl<'a> HeaderReader<'a> {
             match word {
                 HeaderWord::Name => is_before_name = false,
                 HeaderWord::Word(b"section") => is_after_section = true,
-                HeaderWord::Word(_) if kind == Kind::Function && !is_before_name => {}
+                HeaderWord::Word(word) if kind == Kind::Function && !is_before_name => {
+                    header.modifiers.unnamed_addr =
+                        header.modifiers.unnamed_addr.or_else(|| UnnamedAddr::from_word(word));
+                }
                 HeaderWord::Word(word) => {
                     if let Some(visibility) = Visibility::from_word(word) {
                         header.modifiers.visibility = visibility;
@@ -101,6 +104,9 @@ pub fn associates(outline: Outline) -> HashMap<ItemId, Vec<ItemId>> {
     };
     let mut found: HashMap<ItemId, Vec<ItemId>> = HashMap::default();
     for item in outline.ids(|kind| matches!(kind, ItemKind::Definition | ItemKind::Variable)) {
+        if !outline.items[item].has_associated {
+            continue;
+        }
         let header = outline.items[item].header_span();
         let Some(offset) = finder.find_iter(&outline.text[header.clone()]).last() else {
             continue;

@@ -25,15 +25,15 @@ const BEYOND_LINES: [&str; 11] = [
     "thrownTypes",
 ];
 
-pub fn run(module: &mut Module, _: &Options, journal: &mut Journal) -> Result<bool, Error> {
-    Ok(strip(module, DebugDetail::Nothing, journal))
+pub fn run(module: &mut Module, options: &Options, journal: &mut Journal) -> Result<bool, Error> {
+    Ok(strip(module, DebugDetail::Nothing, options.threads, journal))
 }
 
-pub fn run_to_line_tables(module: &mut Module, _: &Options, journal: &mut Journal) -> Result<bool, Error> {
-    Ok(strip(module, DebugDetail::Lines, journal))
+pub fn run_to_line_tables(module: &mut Module, options: &Options, journal: &mut Journal) -> Result<bool, Error> {
+    Ok(strip(module, DebugDetail::Lines, options.threads, journal))
 }
 
-fn strip(module: &mut Module, detail: DebugDetail, journal: &mut Journal) -> bool {
+fn strip(module: &mut Module, detail: DebugDetail, threads: usize, journal: &mut Journal) -> bool {
     let mut stripper = Stripper {
         module,
         detail,
@@ -62,7 +62,7 @@ fn strip(module: &mut Module, detail: DebugDetail, journal: &mut Journal) -> boo
         |id: SymbolId| module.namespace_of(id) == Some(Namespace::Debug) && !module.symbols[id].is_definition();
     let staying = ids.iter().copied().filter(|&id| !is_debug_intrinsic(id)).collect();
     let before = super::dce::Census::of(module);
-    sweep(module, &staying);
+    sweep(module, &staying, threads);
     has_changed || module.symbols.iter().count() != ids.len() || super::dce::Census::of(module) != before
 }
 

@@ -56,7 +56,7 @@ pub fn read_and_run(
             }
         }
         let before = input.census().unwrap_or_else(|| Census::of(module));
-        Ok(dce::remove_dead(module, roots, &live, before, journal) | has_removed)
+        Ok(dce::remove_dead(module, roots, &live, before, options.threads, journal) | has_removed)
     })?;
     runner.run(&mut module, &passes[1..]).map(|()| module)
 }

@@ -190,7 +190,7 @@ impl<'a> Extractor<'a> {
         self.units.complete(from, symbols, &mut imports, &mut image);
         image.groups.sort_unstable_keys();
         // Metadata may name symbols that are not here, and is repaired as if they had been removed.
-        transform::sweep(&mut image, &places.into_iter().collect());
+        transform::sweep(&mut image, &places.into_iter().collect(), 1);
         image.forget_derived_tables();
         image
     }

@@ -103,7 +103,7 @@ impl Units {
         let mut copied: Vec<(usize, NodeId)> = imports
             .nodes
             .iter()
-            .filter_map(|(old, new)| Some((*self.positions.get(old)?, *new)))
+            .filter_map(|(old, new)| Some((*self.positions.get(&old)?, new)))
             .collect();
         copied.sort_unstable();
         let name = image.pools.str(Module::COMPILE_UNITS);
@@ -118,10 +118,10 @@ impl Units {
         let mut copies = Vec::new();
         let mut next = 0;
         // Nodes are noted in the order in which they are met, so each is looked at once.
-        while next < imports.nodes.len() {
-            let met = imports.nodes[next..].keys();
+        while next < imports.nodes.met.len() {
+            let met = imports.nodes.met[next..].iter();
             let rows: Vec<Row> = met.filter_map(|node| self.rows.get(node)).flatten().copied().collect();
-            next = imports.nodes.len();
+            next = imports.nodes.met.len();
             imports.import_with(from, image, &self.without_rows, |copier| {
                 for row in rows {
                     let list = from.fields(all[row.unit])[row.field].value;
@@ -141,17 +141,17 @@ impl Units {
             lists.entry((row.unit, row.field)).or_default().push(copy);
         }
         for ((unit, field), rows) in lists {
-            let Some(&copy) = all[unit].as_node().and_then(|unit| imports.nodes.get(&unit)) else {
+            let Some(copy) = all[unit].as_node().and_then(|unit| imports.nodes.get(unit)) else {
                 continue;
             };
             let list = image.add_tuple(&rows);
             image.nodes[copy].fields[field].value = list;
         }
         // LLVM leaves out a list that is empty.
-        for (_, &copy) in imports
+        for (_, copy) in imports
             .nodes
             .iter()
-            .filter(|(old, _)| self.without_rows.contains_key(*old))
+            .filter(|(old, _)| self.without_rows.contains_key(old))
         {
             let Module { nodes, pools, .. } = image;
             let is_empty_list =

@@ -80,7 +80,7 @@ impl Blueprint {
         }
         let mut cutout = self.assign_roles(module, self.symbols.iter().copied());
         cutout.module.forget_derived_tables();
-        transform::sweep(&mut cutout.module, &kept);
+        transform::sweep(&mut cutout.module, &kept, 1);
         cutout
     }
 

@@ -8,6 +8,7 @@ mod float_literal;
 mod format;
 mod lexer;
 mod literal;
+mod names;
 mod number_map;
 mod outline;
 mod parse;

@@ -3,159 +3,11 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::fault::{Fault, Faults};
 use super::lexer::{Kind, Lexer, Spelling, Token};
-use super::number_map::NumberMap;
+use super::names::Names;
 use super::scan::{Item, ItemId, ItemKind};
 use super::skim;
-use crate::collections::HashMap;
-use crate::ir::{Id, ListPool, string};
-use crate::parallel;
-
-/// The items of one name space.
-struct Namespace {
-    names: ListPool<u8>,
-    /// By the index of the name.
-    named: Vec<Option<u32>>,
-    numbered: NumberMap<u32>,
-}
-
-impl Namespace {
-    /// With room for `count` names.
-    fn new(items: &[Item], count: usize) -> Self {
-        let mut names = ListPool::default();
-        names.reserve(count);
-        Self {
-            names,
-            ..Self::empty(items)
-        }
-    }
-
-    fn empty(items: &[Item]) -> Self {
-        Self {
-            names: ListPool::default(),
-            named: Vec::new(),
-            numbered: NumberMap::new(2 * items.len()),
-        }
-    }
-
-    #[inline(always)]
-    fn get(&self, spelling: &Spelling) -> Option<ItemId> {
-        let item = match spelling {
-            Spelling::Named(name) => *self.named.get(self.names.find(name)?.index())?,
-            Spelling::Numbered(number) => self.numbered.get((*number)?),
-        };
-        item.map(|item| item as ItemId)
-    }
-
-    /// Returns the item that had the name before.
-    fn insert(&mut self, spelling: Spelling, item: ItemId) -> Option<ItemId> {
-        let earlier = match spelling {
-            Spelling::Named(name) => {
-                let index = self.names.intern(&name).index();
-                self.named.resize(self.named.len().max(index + 1), None);
-                self.named[index].replace(item as u32)
-            }
-            Spelling::Numbered(number) => {
-                let earlier = self.numbered.get(number?);
-                self.numbered.insert(number?, item as u32);
-                earlier
-            }
-        };
-        earlier.map(|item| item as ItemId)
-    }
-}
-
-/// Which item defines each name.
-pub struct Names {
-    symbols: Namespace,
-    types: Namespace,
-    comdats: Namespace,
-    nodes: Namespace,
-    groups: Namespace,
-    /// The items that are no nodes. With debug info they are few, and they are gone through often.
-    other_than_nodes: Vec<ItemId>,
-    /// The number that each `@""` takes.
-    implicit_numbers: HashMap<ItemId, u32>,
-    /// The names that are defined twice.
-    pub faults: Faults,
-}
-
-impl Names {
-    pub fn new(text: &[u8], items: &[Item], threads: usize) -> Self {
-        const MANY_NODES: usize = 32 << 10;
-        let has_many_nodes = items.iter().filter(|item| item.kind == ItemKind::Node).count() >= MANY_NODES;
-        let ((nodes, faults), mut names) = parallel::both(
-            if has_many_nodes { threads } else { 1 },
-            || Self::of_nodes(text, items),
-            || Self::without_nodes(text, items),
-        );
-        names.nodes = nodes;
-        names.faults.append(faults);
-        names
-    }
-
-    fn of_nodes(text: &[u8], items: &[Item]) -> (Namespace, Faults) {
-        let (mut nodes, mut faults) = (Namespace::empty(items), Faults::default());
-        for (id, item) in items.iter().enumerate().filter(|(_, item)| item.kind == ItemKind::Node) {
-            if let Some(token) = item.name
-                && let Some(earlier) = nodes.insert(token.spelling(text), id)
-            {
-                faults.add(Fault::defined_twice(token, items[earlier].name, text));
-            }
-        }
-        (nodes, faults)
-    }
-
-    fn without_nodes(text: &[u8], items: &[Item]) -> Self {
-        let other_than_nodes: Vec<ItemId> = (0..items.len())
-            .filter(|&id| items[id].kind != ItemKind::Node)
-            .collect();
-        let count =
-            |belongs: fn(ItemKind) -> bool| other_than_nodes.iter().filter(|&&id| belongs(items[id].kind)).count();
-        let symbols = Namespace::new(items, count(ItemKind::is_symbol));
-        let types = Namespace::new(items, count(|kind| kind == ItemKind::Type));
-        let [comdats, nodes, groups] = [(); 3].map(|()| Namespace::empty(items));
-        let mut names = Self {
-            symbols,
-            types,
-            comdats,
-            nodes,
-            groups,
-            other_than_nodes,
-            implicit_numbers: HashMap::default(),
-            faults: Faults::default(),
-        };
-        let mut next_number = 0u32;
-        for (id, item) in items.iter().enumerate().filter(|(_, item)| item.kind != ItemKind::Node) {
-            let Some(token) = item.name else { continue };
-            let mut spelling = token.spelling(text);
-            if item.kind.is_symbol() {
-                if matches!(&spelling, Spelling::Named(name) if name.is_empty()) {
-                    names.implicit_numbers.insert(id, next_number);
-                    spelling = Spelling::Numbered(Some(next_number));
-                }
-                if let Spelling::Numbered(Some(number)) = spelling {
-                    next_number = number.saturating_add(1);
-                }
-            }
-            let namespace = match item.kind {
-                ItemKind::Type => &mut names.types,
-                ItemKind::Comdat => &mut names.comdats,
-                ItemKind::Group => &mut names.groups,
-                ItemKind::NamedMetadata => continue,
-                _ => &mut names.symbols,
-            };
-            // A later attribute group replaces an earlier one, as in LLVM.
-            if let Some(earlier) = namespace.insert(spelling, id)
-                && item.kind != ItemKind::Group
-            {
-                names.faults.add(Fault::defined_twice(token, items[earlier].name, text));
-            }
-        }
-        names
-    }
-}
+use crate::ir::string;
 
 /// Something that stands outside all brackets in a symbol's header.
 pub enum HeaderWord<'a> {
@@ -186,7 +38,7 @@ impl<'a> Outline<'a> {
 
     /// The name that an item defines; empty if it has only a number.
     pub fn name(&self, item: ItemId) -> Cow<'a, [u8]> {
-        match self.items[item].name.map(|name| name.spelling(self.text)) {
+        match self.items[item].name().map(|name| name.spelling(self.text)) {
             Some(Spelling::Named(name)) => name,
             _ => Cow::Borrowed(&[]),
         }
@@ -196,7 +48,7 @@ impl<'a> Outline<'a> {
     pub fn display(&self, item: ItemId) -> String {
         match (
             self.implicit_number(item),
-            self.items[item].name.map(|name| name.spelling(self.text)),
+            self.items[item].name().map(|name| name.spelling(self.text)),
         ) {
             (Some(number), _) | (_, Some(Spelling::Numbered(Some(number)))) => number.to_string(),
             _ => string::lossy(&self.name(item)),
@@ -206,7 +58,7 @@ impl<'a> Outline<'a> {
     /// Whether an item is an attribute group that a later one replaces.
     pub fn is_replaced(&self, id: ItemId) -> bool {
         let item = &self.items[id];
-        item.kind == ItemKind::Group && item.name.and_then(|name| self.resolve(name)) != Some(id)
+        item.kind == ItemKind::Group && item.name().and_then(|name| self.resolve(name)) != Some(id)
     }
 
     pub(super) fn implicit_number(&self, item: ItemId) -> Option<u32> {
@@ -214,11 +66,11 @@ impl<'a> Outline<'a> {
     }
 
     pub fn find_symbol(&self, name: &[u8]) -> Option<ItemId> {
-        self.names.symbols.get(&Spelling::Named(name.into()))
+        self.names.symbols.get(self.text, &Spelling::Named(name.into()))
     }
 
     pub fn find_comdat(&self, name: &[u8]) -> Option<ItemId> {
-        self.names.comdats.get(&Spelling::Named(name.into()))
+        self.names.comdats.get(self.text, &Spelling::Named(name.into()))
     }
 
     /// The item that a token refers to. A `%name` is taken for a type.
@@ -232,7 +84,7 @@ impl<'a> Outline<'a> {
             Kind::GroupNumber => &self.names.groups,
             _ => return None,
         };
-        namespace.get(&token.spelling(self.text))
+        namespace.get(self.text, &token.spelling(self.text))
     }
 
     /// Reports the words of a symbol's header, or of an attribute group.

@@ -1,10 +1,13 @@
 //! Finds where each top-level item begins and ends. Only what stands outside all brackets is lexed.
 
+use std::convert::Infallible;
 use std::num::NonZeroU32;
 use std::ops::Range;
 
-use super::lexer::{Kind, Lexer, Token};
+use super::lexer::{Kind, Lexer, Spelling, Token};
 use super::skim;
+use crate::collections::hash_of;
+use crate::llvm::MetadataKind;
 use crate::parallel;
 
 /// A position in an outline's list of items.
@@ -43,18 +46,68 @@ pub struct Item {
     pub kind: ItemKind,
     /// Whether it holds something odd, such as a mistyped `define`. Such an item is checked even if it is dead.
     pub irregular: bool,
+    /// Whether `!associated` stands in it, outside all brackets.
+    pub has_associated: bool,
     pub line: u32,
     pub start: u32,
     pub end: u32,
-    /// The name that it defines.
-    pub name: Option<Token>,
+    name: Option<DefinedName>,
     /// Where a definition's body starts; `end` in any other item.
     pub body: u32,
     /// Where a symbol's `comdat` stands.
     pub comdat: Option<NonZeroU32>,
 }
 
+/// The name that an item defines.
+#[derive(Clone, Copy, Debug)]
+struct DefinedName {
+    start: u32,
+    end: u32,
+    key: NameKey,
+}
+
+/// What a name is looked up by. It is worked out during the scan, while the text is in the processor's cache.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum NameKey {
+    Hash(u32),
+    Number(u32),
+    /// As in `@""`.
+    Empty,
+    TooLarge,
+}
+
+impl NameKey {
+    pub fn hash(name: &[u8]) -> u32 {
+        hash_of(name) as u32
+    }
+
+    pub fn of(spelling: &Spelling) -> Self {
+        match spelling {
+            Spelling::Named(name) if name.is_empty() => Self::Empty,
+            Spelling::Named(name) => Self::Hash(Self::hash(name)),
+            Spelling::Numbered(number) => number.map_or(Self::TooLarge, Self::Number),
+        }
+    }
+}
+
 impl Item {
+    /// The name that it defines.
+    pub fn name(&self) -> Option<Token> {
+        let kind = match self.kind {
+            ItemKind::Type => Kind::Local,
+            ItemKind::Comdat => Kind::ComdatName,
+            ItemKind::Group => Kind::GroupNumber,
+            ItemKind::NamedMetadata => Kind::MetadataName,
+            ItemKind::Node => Kind::NodeNumber,
+            _ => Kind::Global,
+        };
+        self.name.map(|name| Token::new(kind, name.start, name.end))
+    }
+
+    pub fn name_key(&self) -> Option<NameKey> {
+        self.name.map(|name| name.key)
+    }
+
     pub fn span(&self) -> Range<usize> {
         self.start as usize..self.end as usize
     }
@@ -85,7 +138,8 @@ impl Scanner {
     /// Each thread starts at a line that looks like the start of an item. That is only a guess, since the line may
     /// be inside a string, and it counts only if the scan of the text before arrives at the same place.
     pub fn scan(&mut self, text: &[u8], threads: usize) {
-        const SMALLEST_PART: usize = 1 << 20;
+        // Metadata takes far longer than bodies do, so only small parts keep all threads busy.
+        const PART: usize = 512 << 10;
         let (mut at, mut line) = (
             self.settled(),
             self.items
@@ -94,32 +148,62 @@ impl Scanner {
                 .map_or(1, |index| self.items[index].line),
         );
         self.items.truncate(self.items.len().saturating_sub(2));
-        let most_parts = (text.len() - at) / SMALLEST_PART;
-        let threads = parallel::thread_count(threads, most_parts);
-        // Metadata takes far longer than bodies do, so equal shares of the text would not keep all threads busy.
-        let parts = if threads == 1 { 1 } else { most_parts.min(4 * threads) };
-        let guesses = (1..parts).filter_map(|part| likely_start(text, at + (text.len() - at) / parts * part));
-        let bounds: Vec<usize> = [at].into_iter().chain(guesses).chain([text.len()]).collect();
-        for mut part in parallel::map(threads, bounds.windows(2).collect(), |bounds| {
-            ScannedRun::scan(text, bounds[0]..bounds[1])
-        }) {
-            if part.start != at {
-                part = ScannedRun::scan(text, at..part.end.max(at));
-            }
-            part.items.iter_mut().for_each(|item| item.line += line);
-            (at, line) = (part.end, line + part.lines);
-            if self.items.is_empty() {
-                self.items = part.items
+        let (first, parts) = (at, ((text.len() - at) / PART).max(1));
+        let parts = if parallel::thread_count(threads, parts) == 1 {
+            1
+        } else {
+            parts
+        };
+        let bound = |part: usize| {
+            if part == parts {
+                text.len()
             } else {
-                self.items.append(&mut part.items)
+                first + (text.len() - first) / parts * part
             }
-        }
+        };
+        let scan_part = |part: usize| {
+            let (from, to) = (bound(part), bound(part + 1));
+            if part == 0 {
+                return Some(ScannedRun::scan(text, from..to));
+            }
+            let start = likely_start(text, from..to)?;
+            // After a wrong guess the rest of the text may look like one item, which not every part must scan.
+            let far = text.len().min(to + PART);
+            let limit = memchr::memchr(b'\n', &text[far..]).map_or(text.len(), |length| far + length + 1);
+            let run = ScannedRun::scan(&text[..limit], start..to);
+            (run.end < limit || limit == text.len()).then_some(run)
+        };
+        let mut next_part = 0;
+        let add_part = |mut guessed: Option<ScannedRun>| {
+            next_part += 1;
+            let end = bound(next_part);
+            // The guess may have passed over items, or have been wrong.
+            for stop in [guessed.as_ref().map_or(end, |run| run.start), end] {
+                let mut run = match guessed.take_if(|run| run.start == at) {
+                    Some(run) => run,
+                    None if at < stop => ScannedRun::scan(text, at..stop),
+                    None => continue,
+                };
+                run.items.iter_mut().for_each(|item| item.line += line);
+                (at, line) = (run.end, line + run.lines);
+                if self.items.is_empty() {
+                    self.items = run.items
+                } else {
+                    self.items.append(&mut run.items)
+                }
+            }
+            Ok::<(), Infallible>(())
+        };
+        let Ok(()) = parallel::stream(threads, parts, scan_part, add_part);
     }
 }
 
-fn likely_start(text: &[u8], from: usize) -> Option<usize> {
-    let mut lines = memchr::memchr_iter(b'\n', &text[from..]).map(|newline| from + newline + 1);
-    lines.find(|&start| text[start..].starts_with(b"define ") || matches!(text.get(start), Some(b'!' | b'@' | b'%')))
+/// The first line that starts in `part` and looks like an item.
+fn likely_start(text: &[u8], part: Range<usize>) -> Option<usize> {
+    let mut lines = memchr::memchr_iter(b'\n', &text[part.start - 1..part.end - 1]).map(|newline| part.start + newline);
+    lines.find(|&start| {
+        text[start..].starts_with(b"define ") || matches!(text.get(start), Some(b'!' | b'@' | b'%' | b'$'))
+    })
 }
 
 /// Some consecutive items, with their lines counted from the start of the part.
@@ -155,7 +239,7 @@ impl ScannedRun {
                 part.items.extend(
                     current
                         .filter(|draft| draft.item.start < first.start())
-                        .map(|draft| draft.finish(end)),
+                        .map(|draft| draft.finish(text, end)),
                 );
                 part.lines += skim::count_lines(text, part.end..first.start() as usize);
                 part.end = first.start() as usize;
@@ -164,11 +248,12 @@ impl ScannedRun {
                 }
                 current = Some(Draft::new(kind, first, part.lines));
             } else if let Some(draft) = &mut current {
-                draft.note(token, text[token.start() as usize - 1] == b'\n');
+                draft.note(text, token);
             }
             (end_before_previous, previous) = (previous.end(), token);
         }
-        part.items.extend(current.map(|draft| draft.finish(previous.end())));
+        part.items
+            .extend(current.map(|draft| draft.finish(text, previous.end())));
         Self {
             end: text.len(),
             ..part
@@ -206,6 +291,7 @@ fn item_after(first: Kind, second: Kind) -> Option<ItemKind> {
 /// An item whose end is not yet known.
 struct Draft {
     item: Item,
+    name: Option<Token>,
     /// The first token that has no business here, unless it turns out to start the next item.
     stray: u32,
     last_brace: Option<Token>,
@@ -221,25 +307,31 @@ impl Draft {
         let item = Item {
             kind,
             irregular: false,
+            has_associated: false,
             line,
             start: first.start(),
             end: 0,
-            name,
+            name: None,
             body: 0,
             comdat: None,
         };
         Self {
             item,
+            name,
             stray: u32::MAX,
             last_brace: None,
         }
     }
 
-    fn note(&mut self, token: Token, starts_line: bool) {
+    fn note(&mut self, text: &[u8], token: Token) {
         let item = &mut self.item;
         match (token.kind, item.kind) {
             (Kind::Global, ItemKind::Definition | ItemKind::Declaration) | (Kind::GroupNumber, ItemKind::Group) => {
-                item.name.get_or_insert(token);
+                self.name.get_or_insert(token);
+            }
+            (Kind::MetadataName, ItemKind::Definition | ItemKind::Variable) => {
+                item.has_associated |=
+                    token.spelling(text) == Spelling::Named(MetadataKind::Associated.word().as_bytes().into());
             }
             (Kind::Comdat, ItemKind::Definition | ItemKind::Declaration | ItemKind::Variable | ItemKind::Alias) => {
                 item.comdat = NonZeroU32::new(token.start())
@@ -248,23 +340,28 @@ impl Draft {
             (Kind::OpenBrace, ItemKind::Definition) => {
                 // Two groups of braces after the name are rare, unless a second function has run into this one.
                 item.irregular |= self.last_brace.is_some();
-                self.last_brace = item.name.map(|_| token);
+                self.last_brace = self.name.map(|_| token);
                 return;
             }
-            (Kind::OpenBrace, ItemKind::Declaration) => item.irregular |= item.name.is_some(),
+            (Kind::OpenBrace, ItemKind::Declaration) => item.irregular |= self.name.is_some(),
             _ => {}
         }
+        let starts_line = text[token.start() as usize - 1] == b'\n';
         if starts_line || token.kind == Kind::Invalid {
             self.stray = self.stray.min(token.start());
         }
     }
 
-    fn finish(self, end: u32) -> Item {
+    fn finish(self, text: &[u8], end: u32) -> Item {
         let body = self.last_brace.filter(|brace| brace.end() == end);
         let lacks_body = self.item.kind == ItemKind::Definition && body.is_none();
         let irregular = self.item.irregular || self.stray < end || lacks_body;
         // The name may have been the next item's.
-        let name = self.item.name.filter(|name| name.end() <= end);
+        let name = self.name.filter(|name| name.end() <= end).map(|name| DefinedName {
+            start: name.start(),
+            end: name.end(),
+            key: NameKey::of(&name.spelling(text)),
+        });
         Item {
             end,
             body: body.map_or(end, |brace| brace.start()),

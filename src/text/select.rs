@@ -2,7 +2,6 @@
 
 use super::lexer::{Kind, Lexer};
 use super::{ItemId, ItemKind, Outline};
-use crate::collections::HashMap;
 use crate::ir::{DebugDetail, Depth};
 use crate::llvm::DebugNode;
 use crate::parallel;
@@ -10,18 +9,27 @@ use crate::parallel;
 /// Reports the names that the text of some assembly may refer to.
 pub type AsmNames = fn(&[u8], &mut dyn FnMut(&[u8]));
 
-/// The members of each comdat.
-pub type ComdatMembers = HashMap<ItemId, Vec<ItemId>>;
+/// Each symbol that is in a comdat, after that comdat. The pairs are sorted.
+pub struct ComdatMembers(Vec<(ItemId, ItemId)>);
 
-pub fn comdat_members(outline: Outline) -> ComdatMembers {
-    let mut members = ComdatMembers::default();
-    for item in outline.ids(ItemKind::is_symbol) {
-        outline
-            .comdat_of(item)
-            .into_iter()
-            .for_each(|comdat| members.entry(comdat).or_default().push(item));
+impl ComdatMembers {
+    pub fn new(outline: Outline, threads: usize) -> Self {
+        const BATCH: usize = 2048;
+        let mut members = Vec::from_iter(outline.ids(ItemKind::is_symbol));
+        members.retain(|&item| outline.items[item].comdat.is_some());
+        let batches = parallel::map(threads, members.chunks(BATCH).collect(), |batch| {
+            Vec::from_iter(batch.iter().filter_map(|&item| Some((outline.comdat_of(item)?, item))))
+        });
+        let mut pairs = batches.concat();
+        pairs.sort_unstable();
+        Self(pairs)
     }
-    members
+
+    fn of(&self, comdat: ItemId) -> impl Iterator<Item = ItemId> {
+        let first = self.0.partition_point(|&(other, _)| other < comdat);
+        let pairs = self.0[first..].iter().take_while(move |&&(other, _)| other == comdat);
+        pairs.map(|&(_, member)| member)
+    }
 }
 
 /// Follows references through the text, which finds too much rather than too little.
@@ -127,11 +135,9 @@ impl<'a> Selector<'a> {
                 }
             });
             let members = (item.kind == ItemKind::Comdat)
-                .then(|| self.members.get(&id))
-                .flatten()
+                .then(|| self.members.of(id))
                 .into_iter()
-                .flatten()
-                .copied();
+                .flatten();
             in_asm
                 .into_iter()
                 .chain(members)

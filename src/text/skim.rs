@@ -6,10 +6,9 @@ use wide::u8x16;
 
 /// The offset after the bracket that closes a group, given the offset after the one that opens it.
 pub fn group_end(text: &[u8], mut from: usize, open: u8, close: u8) -> Option<usize> {
-    let needles = [open, close, b'"', b';', b'/'].map(u8x16::splat);
     let mut depth = 1usize;
     loop {
-        let at = find_any(text, from, &needles)?;
+        let at = find_any(text, from, [open, close, b'"', b';', b'/'])?;
         from = match text[at] {
             b'"' => at + memchr::memchr(b'"', &text[at + 1..])? + 2,
             b';' => line_comment_end(text, at),
@@ -24,12 +23,14 @@ pub fn group_end(text: &[u8], mut from: usize, open: u8, close: u8) -> Option<us
 }
 
 /// The offset of the first of `needles` from `from` on. `memchr` stops at three needles, hence our own loop.
-#[inline]
-fn find_any<const N: usize>(text: &[u8], from: usize, needles: &[u8x16; N]) -> Option<usize> {
+#[inline(always)]
+fn find_any<const N: usize>(text: &[u8], from: usize, needles: [u8; N]) -> Option<usize> {
     let hits = |bytes: u8x16| {
         needles
             .iter()
-            .fold(u8x16::splat(0), |hits, needle| hits | bytes.simd_eq(*needle))
+            .fold(u8x16::splat(0), |hits, needle| {
+                hits | bytes.simd_eq(u8x16::splat(*needle))
+            })
             .to_bitmask()
     };
     let mut at = from;
@@ -120,9 +121,8 @@ pub fn name_length(text: &[u8]) -> usize {
 /// The next byte that starts a name, a number with a sigil or a string, outside comments.
 #[inline]
 pub fn next_sigil(text: &[u8], mut from: usize) -> Option<usize> {
-    let needles = b"@%!#$\";/".map(u8x16::splat);
     loop {
-        let at = find_any(text, from, &needles)?;
+        let at = find_any(text, from, *b"@%!#$\";/")?;
         match text[at] {
             b';' => from = line_comment_end(text, at),
             b'/' if text.get(at + 1) == Some(&b'*') => from = block_comment_end(text, at + 2)?,

@@ -7,9 +7,10 @@ use std::sync::OnceLock;
 use super::fault::Faults;
 use super::format;
 use super::lexer::{Kind, Lexer, Token};
-use super::outline::{Names, Outline};
+use super::names::Names;
+use super::outline::Outline;
 use super::scan::Scanner;
-use super::select::{ComdatMembers, comdat_members};
+use super::select::ComdatMembers;
 use crate::error::{Error, ErrorKind, Location, MAX_INPUT_BYTES};
 use crate::reading::read_more;
 
@@ -82,7 +83,7 @@ impl<'a> Text<'a> {
     fn finish_scan(&self, mut scanner: Scanner, threads: usize) -> &(Scanner, Names) {
         self.scanned.get_or_init(|| {
             scanner.scan(self.text(), threads);
-            let names = Names::new(self.text(), &scanner.items, threads);
+            let names = Names::new(self.text(), &scanner.items);
             (scanner, names)
         })
     }
@@ -102,8 +103,9 @@ impl<'a> Text<'a> {
         self.scan(1)
     }
 
-    pub fn comdat_members(&self) -> &ComdatMembers {
-        self.comdat_members.get_or_init(|| comdat_members(self.outline()))
+    pub fn comdat_members(&self, threads: usize) -> &ComdatMembers {
+        self.comdat_members
+            .get_or_init(|| ComdatMembers::new(self.outline(), threads))
     }
 
     pub(super) fn errors(&self, faults: Faults) -> Vec<Error> {

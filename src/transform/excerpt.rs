@@ -71,7 +71,7 @@ impl Excerpt {
                 lasting => lasting,
             };
         }
-        sweep(module, &self.defined);
+        sweep(module, &self.defined, 1);
         module.forget_derived_tables();
     }
 }

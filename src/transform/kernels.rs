@@ -17,6 +17,9 @@ use crate::warning::WarningKind;
 /// Returns whether any kernel was cloned.
 pub fn clone_called_kernels(module: &mut Module, journal: &mut Journal) -> bool {
     let (all_kernels, aliases) = (kernels::find(module), Aliases::new(module));
+    if all_kernels.iter().next().is_none() {
+        return false;
+    }
     let kernel_behind = |id: SymbolId| Some(aliases.object(id)).filter(|&target| all_kernels.contains(target));
     for caller in module.symbols.ids() {
         fold_callee_casts(module, caller, |module, id| {

@@ -1,8 +1,8 @@
 //! Mends the metadata that named a symbol which is gone.
 
 use crate::ir::{
-    Attachment, Constant, DebugStyle, Field, Function, IdSet, Keyword, Module, NodeKind, Operand, Pools, SymbolId,
-    Value,
+    Attachment, Constant, DebugStyle, Field, Function, IdSet, Keyword, Mention, Mentions, Module, NodeKind, Operand,
+    Pools, SymbolId, Value, Visit,
 };
 use crate::llvm::{DebugNode, MetadataKind};
 
@@ -43,25 +43,51 @@ impl Repair<'_> {
 
     /// Repairs what is attached to symbols and instructions, and the operands of debug records and intrinsics.
     pub fn symbols(&self, module: &mut Module) {
+        self.drop_attachments(module);
+        // Metadata that is written in place is a pooled constant, and those are far fewer than operands.
+        let pools = &module.pools;
+        let is_metadata = |constant: Constant| {
+            matches!(
+                constant,
+                Constant::AsMetadata(_) | Constant::Node { .. } | Constant::Operator { .. }
+            )
+        };
+        let mut in_place = pools.all_constants().filter(|&id| is_metadata(pools[id]));
+        if in_place.any(|id| self.mentions_removed_symbol(pools, Value::Constant(id))) {
+            self.metadata_in_place(module);
+        }
+    }
+
+    /// Drops the attachments that mean nothing without a symbol which is gone.
+    fn drop_attachments(&self, module: &mut Module) {
+        let kinds = MetadataKind::ALL.iter().filter(|kind| kind.row().needs_its_symbols);
+        let fragile: Vec<_> = kinds.filter_map(|kind| module.pools.find_str(kind)).collect();
+        if fragile.is_empty() {
+            return;
+        }
+        let is_fragile = |attached: &Attachment| fragile.contains(&attached.kind);
+        let mut symbols = std::mem::take(&mut module.symbols);
+        for (_, symbol) in symbols.iter_mut() {
+            let holds =
+                |attached: &Attachment| !is_fragile(attached) || !self.names_removed_symbol(module, attached.node);
+            symbol.attachments.retain(holds);
+            if let Some(function) = symbol.function_mut()
+                && function.attachments.iter().any(is_fragile)
+            {
+                function.retain_attachments(holds);
+            }
+        }
+        module.symbols = symbols;
+    }
+
+    fn metadata_in_place(&self, module: &mut Module) {
         // Releases that have records all have `poison`; older ones may not.
         let no_value = if module.dialect.debug_style == Some(DebugStyle::Records) {
             Keyword::Poison
         } else {
             Keyword::Undef
         };
-        let kinds = MetadataKind::ALL.iter().filter(|kind| kind.row().needs_its_symbols);
-        let fragile: Vec<_> = kinds.filter_map(|kind| module.pools.find_str(kind)).collect();
-        let mut symbols = std::mem::take(&mut module.symbols);
-        for (_, symbol) in symbols.iter_mut() {
-            let holds = |attached: &Attachment| {
-                !fragile.contains(&attached.kind) || !self.names_removed_symbol(module, attached.node)
-            };
-            symbol.attachments.retain(holds);
-            if !fragile.is_empty()
-                && let Some(function) = symbol.function_mut()
-            {
-                function.retain_attachments(holds);
-            }
+        for (_, symbol) in module.symbols.iter_mut() {
             let mut repair = |value: &mut Value| *value = self.metadata(*value, no_value, &mut module.pools);
             symbol
                 .attachments
@@ -84,7 +110,27 @@ impl Repair<'_> {
                 }
             }
         }
-        module.symbols = symbols;
+    }
+
+    /// Whether [`Self::fields`] would change anything.
+    #[inline]
+    pub fn is_needed(&self, fields: &[Field], pools: &Pools) -> bool {
+        fields.iter().any(|field| {
+            matches!(field.value, Value::Symbol(_) | Value::Constant(_))
+                && self.mentions_removed_symbol(pools, field.value)
+        })
+    }
+
+    /// Whether a value, or any metadata that is written in place in it, names a symbol that is gone.
+    fn mentions_removed_symbol(&self, pools: &Pools, value: Value) -> bool {
+        let mut is_found = false;
+        let found = |mention: Mention| {
+            if let Mention::Symbol(id) | Mention::SymbolInMetadata(id) = mention {
+                is_found |= !self.live.contains(id);
+            }
+        };
+        Mentions::new(pools, found).value(&value);
+        is_found
     }
 
     /// In a node, a removed symbol becomes `null`.

@@ -2,38 +2,42 @@
 
 use super::repair::Repair;
 use crate::collections::HashSet;
-use crate::ir::{ComdatId, IdSet, Mention, Mentions, Module, NamedTypeId, NodeId, SymbolId, Value, Visit};
+use crate::ir::{
+    ComdatId, IdSet, Mention, Mentions, Module, NamedTypeId, NodeId, SharedIdSet, Str, SymbolId, Value, Visit,
+};
+use crate::parallel;
 
 /// Keeps the symbols in `live`, which must hold everything that their code and data use.
 /// Returns how many rows of named metadata went.
-pub fn sweep(module: &mut Module, live: &IdSet<SymbolId>) -> usize {
+pub fn sweep(module: &mut Module, live: &IdSet<SymbolId>, threads: usize) -> usize {
     module.symbols.retain(live);
     module.symbol_table.retain(|_, id| live.contains(*id));
     let mut repair = Repair { live, dropped_rows: 0 };
     repair.named_metadata(module);
     repair.symbols(module);
 
-    let mut used = Used::default();
     let units = module.pools.find_str(Module::COMPILE_UNITS);
-    let mut mentions = Mentions::new(&module.pools, |mention| used.note(mention));
-    module.symbols.iter().for_each(|(_, symbol)| mentions.symbol(symbol));
-    module.asm.iter().for_each(|asm| mentions.module_asm(asm));
-    let other_lists = module.named_metadata.iter().filter(|(name, _)| Some(**name) != units);
-    other_lists
-        .flat_map(|(_, list)| &list.rows)
-        .for_each(|row| mentions.value(row));
-    units_of_variables(module).for_each(|unit| mentions.value(&unit));
-    used.close(module, &repair);
+    let mut used = Used::by_symbols_and_lists(module, units, &repair, threads);
+    // A node is repaired before it is looked into, so that what it loses is not marked.
+    while let Some(id) = used.unrepaired.pop() {
+        repair.fields(&mut module.nodes[id].fields, &mut module.pools);
+        let mut marker = Marker::new(module, &used.marks, &repair);
+        marker.mentions().node(&module.nodes[id]);
+        marker.close();
+        used.groups.extend(marker.groups);
+        used.unrepaired.extend(marker.unrepaired);
+    }
+    let Marks { nodes, types, comdats } = &used.marks;
 
     if let Some(list) = units.and_then(|units| module.named_metadata.get_mut(&units)) {
         let before = list.rows.len();
         list.rows
-            .retain(|row| row.as_node().is_some_and(|unit| used.nodes.contains(unit)));
+            .retain(|row| row.as_node().is_some_and(|unit| nodes.contains(unit)));
         repair.dropped_rows += before - list.rows.len();
     }
-    module.nodes.retain(&used.nodes);
-    module.types.retain(&used.types);
-    module.comdats.retain(&used.comdats);
+    module.nodes.retain(&nodes.to_set());
+    module.types.retain(&types.to_set());
+    module.comdats.retain(&comdats.to_set());
     module.groups.retain(|number, _| used.groups.contains(number));
     repair.dropped_rows
 }
@@ -54,37 +58,102 @@ fn units_of_variables(module: &Module) -> impl Iterator<Item = Value> {
 }
 
 /// What the symbols that stay have been found to use.
-#[derive(Default)]
 struct Used {
-    nodes: IdSet<NodeId>,
-    types: IdSet<NamedTypeId>,
-    comdats: IdSet<ComdatId>,
+    marks: Marks,
     groups: HashSet<u32>,
+    /// The nodes that are marked, but not looked into, because they name a symbol that is gone.
+    unrepaired: Vec<NodeId>,
+}
+
+/// All threads share these, so that each entity is looked into once.
+struct Marks {
+    nodes: SharedIdSet<NodeId>,
+    types: SharedIdSet<NamedTypeId>,
+    comdats: SharedIdSet<ComdatId>,
+}
+
+impl Used {
+    /// `units` is the name of the list of compile units, which keeps none by itself.
+    fn by_symbols_and_lists(module: &Module, units: Option<Str>, repair: &Repair, threads: usize) -> Self {
+        const BATCH: usize = 256;
+        let marks = Marks {
+            nodes: SharedIdSet::new(module.nodes.bound()),
+            types: SharedIdSet::new(module.types.bound()),
+            comdats: SharedIdSet::new(module.comdats.bound()),
+        };
+        let ids = module.symbols.ids();
+        let threads = parallel::thread_count(threads, ids.len() / BATCH);
+        let mut markers: Vec<Marker> = (0..threads.max(1))
+            .map(|_| Marker::new(module, &marks, repair))
+            .collect();
+        parallel::map_with_states(&mut markers, ids.chunks(BATCH).collect(), |marker, batch| {
+            for &id in batch {
+                marker.mentions().symbol(&module.symbols[id]);
+                marker.close();
+            }
+        });
+        let first = &mut markers[0];
+        module.asm.iter().for_each(|asm| first.mentions().module_asm(asm));
+        let other_lists = module.named_metadata.iter().filter(|(name, _)| Some(**name) != units);
+        let rows = other_lists.flat_map(|(_, list)| &list.rows).copied();
+        rows.chain(units_of_variables(module))
+            .for_each(|row| first.mentions().value(&row));
+        first.close();
+
+        let (mut groups, mut unrepaired) = (HashSet::default(), Vec::new());
+        for marker in markers {
+            groups.extend(marker.groups);
+            unrepaired.extend(marker.unrepaired);
+        }
+        // Repairs add to the pools, whose order must not depend on the threads.
+        unrepaired.sort_unstable();
+        Self {
+            marks,
+            groups,
+            unrepaired,
+        }
+    }
+}
+
+/// One thread's part of the marking.
+struct Marker<'a> {
+    module: &'a Module,
+    marks: &'a Marks,
+    repair: &'a Repair<'a>,
+    groups: HashSet<u32>,
+    unrepaired: Vec<NodeId>,
     /// What is marked, but has not been looked into.
     pending: Vec<Mention>,
 }
 
-impl Used {
-    fn note(&mut self, mention: Mention) {
-        let is_new = match mention {
-            Mention::Node(id) => self.nodes.insert(id),
-            Mention::Type(id) => self.types.insert(id),
-            Mention::Group(number) => self.groups.insert(number),
-            Mention::Comdat(id) => self.comdats.insert(id),
-            _ => false,
-        };
-        if is_new {
-            self.pending.push(mention);
+impl<'a> Marker<'a> {
+    fn new(module: &'a Module, marks: &'a Marks, repair: &'a Repair) -> Self {
+        let (groups, unrepaired, pending) = Default::default();
+        Self {
+            module,
+            marks,
+            repair,
+            groups,
+            unrepaired,
+            pending,
         }
     }
 
-    /// Marks what the marked things use. A node is repaired first, so that what it loses is not marked.
-    fn close(&mut self, module: &mut Module, repair: &Repair) {
+    /// Marks what it visits. What that uses follows in [`Self::close`].
+    fn mentions(&mut self) -> Mentions<'a, impl FnMut(Mention)> {
+        Mentions::new(&self.module.pools, |mention| self.note(mention))
+    }
+
+    fn close(&mut self) {
+        let module = self.module;
         while let Some(mention) = self.pending.pop() {
-            if let Mention::Node(id) = mention {
-                repair.fields(&mut module.nodes[id].fields, &mut module.pools);
+            if let Mention::Node(id) = mention
+                && self.repair.is_needed(&module.nodes[id].fields, &module.pools)
+            {
+                self.unrepaired.push(id);
+                continue;
             }
-            let mut mentions = Mentions::new(&module.pools, |mention| self.note(mention));
+            let mut mentions = self.mentions();
             match mention {
                 Mention::Node(id) => mentions.node(&module.nodes[id]),
                 Mention::Type(id) => mentions.type_definition(&module.types[id]),
@@ -95,6 +164,20 @@ impl Used {
                     .for_each(|group| mentions.attrs(&group.attrs)),
                 _ => {}
             }
+        }
+    }
+
+    #[inline]
+    fn note(&mut self, mention: Mention) {
+        let is_new = match mention {
+            Mention::Node(id) => self.marks.nodes.insert(id),
+            Mention::Type(id) => self.marks.types.insert(id),
+            Mention::Group(number) => self.groups.insert(number),
+            Mention::Comdat(id) => self.marks.comdats.insert(id),
+            _ => false,
+        };
+        if is_new {
+            self.pending.push(mention);
         }
     }
 }

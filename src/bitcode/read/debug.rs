@@ -284,10 +284,6 @@ impl Reader<'_> {
                     fields.push(("isUnsigned", Field::bare(Value::boolean(true))));
                 }
             }
-            // Its list is a pooled constant, in which a node could not be given another id.
-            (DebugNode::Generic, _) if self.has_fixed_nodes => {
-                return Err(unknown("a `GenericDINode` on several threads"));
-            }
             (DebugNode::Generic, &[_, tag, 0, header, ref others @ ..]) => {
                 fields.push(("tag", Field::bare(self.enumerator(&dwarf::TAGS, tag))));
                 if header != 0 {

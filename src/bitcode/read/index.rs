@@ -16,7 +16,7 @@ use crate::bitcode::codes;
 use crate::bitcode::fault::{Fallible, damaged, unknown};
 use crate::bitcode::stream::{Block, BlockExtent, BlockInfo, Cursor, Next, Record};
 use crate::collections::{HashMap, hash_of};
-use crate::ir::{AddrSpace, AsmProperty, DataLayout, Module, ModuleAsm, Str, Triple, string};
+use crate::ir::{AddrSpace, AsmProperty, DataLayout, Module, ModuleAsm, SelectionKind, Str, Triple, string};
 
 pub struct Index {
     pub(super) producer: Producer,
@@ -58,6 +58,17 @@ pub(super) struct RawComdat {
 impl Index {
     pub fn triple(&self) -> &crate::ir::Triple {
         self.base.triple()
+    }
+
+    /// In bytes.
+    pub(super) fn size(&self) -> usize {
+        self.block.extent().bytes()
+    }
+
+    pub fn has_only_plain_comdats(&self) -> bool {
+        self.comdats
+            .iter()
+            .all(|comdat| comdat.kind == SelectionKind::Any.code())
     }
 
     pub(super) fn new(bytes: &[u8], place: &Place) -> Fallible<Self> {

@@ -65,6 +65,14 @@ impl MetadataTable {
             .map(|(number, _)| number)
     }
 
+    /// The position among the nodes of the one that has this number.
+    pub fn node_position(&self, number: usize) -> usize {
+        match self.entries[number] {
+            Entry::Record { node, .. } => node as usize,
+            Entry::String(_) => unreachable!("a string is no node"),
+        }
+    }
+
     pub fn len(&self) -> usize {
         self.entries.len()
     }
@@ -179,14 +187,18 @@ impl Reader<'_> {
         Cursor::new(self.bytes, start).record_again(&table.blocks[usize::from(block)], record)
     }
 
-    /// Any metadata, a local value too. A node gets only its id here, and its fields in [`Self::build_nodes`].
+    /// Any metadata, a local value too. A node gets only its id here.
     fn any_metadata(&mut self, number: u64) -> Fallible<Field> {
         let number = usize::try_from(number).unwrap_or(usize::MAX);
-        if self.has_fixed_nodes
-            && let Some(&Entry::Record { code, node, .. }) = self.index.metadata.entries.get(number)
+        if let Some(&Entry::Record { code, node, .. }) = self.index.metadata.entries.get(number)
             && is_node(code.into())
+            && self.wants(code.into())
         {
-            return Ok(Field::bare(Value::Node(NodeId::from_index(node as usize))));
+            let id = NodeId::from_index(node as usize);
+            if self.met_nodes.as_ref().is_some_and(|met| met.insert(id)) {
+                self.new_nodes.push(number);
+            }
+            return Ok(Field::bare(Value::Node(id)));
         } else if let Some(&mut Some(built)) = self.built(number) {
             return Ok(built);
         }
@@ -199,9 +211,7 @@ impl Reader<'_> {
             Entry::Record { code, .. } if !self.wants(code.into()) => Field::bare(self.pools().unread_node()),
             Entry::Record { code, .. } => {
                 // An instruction's location has no record, but may equal one that its function has.
-                let is_local_location =
-                    u32::from(code) == codes::METADATA_LOCATION && number >= self.index.metadata.len();
-                if is_node(code.into()) && !is_local_location {
+                if is_node(code.into()) && u32::from(code) != codes::METADATA_LOCATION {
                     Field::bare(Value::Node(self.await_node(number)))
                 } else {
                     self.with_record(|reader, record| {
@@ -227,13 +237,8 @@ impl Reader<'_> {
         self.debug_detail.keeps_debug_node(DebugNode::from_code(code.into()))
     }
 
-    /// The id of a node in this reader's own arena follows those of the fixed ones.
     fn first_own_node(&self) -> usize {
-        if self.has_fixed_nodes {
-            self.index.metadata.node_count as usize
-        } else {
-            0
-        }
+        self.index.metadata.node_count as usize
     }
 
     fn new_node(&mut self) -> NodeId {
@@ -369,7 +374,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// Gives their fields to the nodes that wait for them, and to those that these lead to.
+    /// Gives their fields to the function's nodes that wait for them, and to those of its nodes that these lead to.
     pub fn build_nodes(&mut self) -> Fallible {
         self.with_record(|reader, record| {
             while let Some((number, id)) = reader.unbuilt_nodes.pop() {

@@ -11,10 +11,12 @@ use crate::bitcode::stream::Record;
 use crate::collections::HashMap;
 use crate::ir::{
     Arena, Constant, DebugDetail, DefinedTypes, Field, Flags, Function, Id, LocalId, Mapping, Module, Name, NodeId,
-    Opcode, Operand, Pools, Str, SymbolId, TypeId, Value,
+    Opcode, Operand, Pools, SharedIdSet, Str, SymbolId, TypeId, Value,
 };
 use crate::llvm::DebugNode;
 
+/// The id of a node outside all functions is its position among those, and the caller builds it. The reader builds the nodes
+/// of functions, whose ids follow. [`super::merge`] gives both kinds their final ids.
 pub(super) struct Reader<'a> {
     pub bytes: &'a [u8],
     pub index: &'a Index,
@@ -22,15 +24,17 @@ pub(super) struct Reader<'a> {
     pub module: Module,
     /// What has been built of the module's own tables.
     pub constants: Vec<Option<Built>>,
-    /// Where the nodes are fixed, this ends before the first of them, and the few other records are in `among_nodes`.
+    /// This ends before the module's first node, and the few other records are in `among_nodes`.
     pub metadata: Vec<Option<Field>>,
     pub among_nodes: HashMap<usize, Option<Field>>,
-    /// The nodes that have an id but no fields yet, by their numbers in the file.
+    /// The function's nodes that have an id but no fields yet, by their numbers in the file.
     pub unbuilt_nodes: Vec<(usize, NodeId)>,
+    /// The module's nodes that some reader has met. `None` if all of them are read anyway.
+    pub met_nodes: Option<Arc<SharedIdSet<NodeId>>>,
+    /// The numbers of those that this reader was the first to meet, and that nobody has built.
+    pub new_nodes: Vec<usize>,
     /// The symbols that metadata has named since this was last emptied.
     pub named_in_metadata: Vec<SymbolId>,
-    /// Whether the nodes outside all functions are built elsewhere, each with its position among them for its id.
-    pub has_fixed_nodes: bool,
     /// Debug nodes of other kinds are left unread, and so are the records unless all is wanted.
     pub debug_detail: DebugDetail,
     /// These debug types are read as declarations.
@@ -82,12 +86,8 @@ pub(super) struct Words {
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(bytes: &'a [u8], index: &'a Index, has_fixed_nodes: bool) -> Self {
-        let first_node = if has_fixed_nodes {
-            index.metadata.nodes().next()
-        } else {
-            None
-        };
+    pub fn new(bytes: &'a [u8], index: &'a Index) -> Self {
+        let first_node = index.metadata.nodes().next();
         let mut module = index.base.clone();
         module.comdats = Arena::with_holes(index.comdats.len());
         Self {
@@ -98,8 +98,9 @@ impl<'a> Reader<'a> {
             metadata: vec![None; first_node.unwrap_or(index.metadata.len())],
             among_nodes: HashMap::default(),
             unbuilt_nodes: Vec::new(),
+            met_nodes: None,
+            new_nodes: Vec::new(),
             named_in_metadata: Vec::new(),
-            has_fixed_nodes,
             debug_detail: DebugDetail::All,
             defined_elsewhere: None,
             address_types: vec![None; index.symbols.len()],
@@ -146,7 +147,7 @@ impl<'a> Reader<'a> {
         let rows = rows.map_err(|fault| fault.at(*start))?;
         let name = self.pools().str(name);
         self.module.named_metadata.entry(name).or_default().rows.extend(rows);
-        self.build_nodes()
+        Ok(())
     }
 
     pub fn finish(mut self) -> Fallible<Module> {

@@ -6,7 +6,7 @@ use super::index::Index;
 use crate::bitcode::codes::{self, SymbolLayout, function, variable};
 use crate::bitcode::fault::{Fallible, damaged, unknown};
 use crate::bitcode::stream::{BlockExtent, Cursor, Record};
-use crate::ir::{DllStorage, Linkage, Modifiers, Visibility};
+use crate::ir::{DllStorage, Linkage, Modifiers, UnnamedAddr, Visibility};
 
 /// What is asked about all symbols, read or not. A library has thousands, so the rest is decoded again when needed.
 pub struct RawSymbol {
@@ -26,6 +26,7 @@ pub struct RawSymbol {
     code: u8,
     visibility: u8,
     storage_class: u8,
+    unnamed_address: u8,
     is_definition: bool,
     pub is_externally_initialized: bool,
 }
@@ -58,10 +59,11 @@ impl RawSymbol {
         (self.comdat as usize).checked_sub(1)
     }
 
-    /// The modifiers that decide who can see it. LLVM passes over those of a local symbol.
+    /// The modifiers that decide who can see it, which LLVM passes over on a local symbol, and whether its address counts.
     pub fn modifiers(&self) -> Modifiers {
         let mut modifiers = Modifiers {
             is_externally_initialized: self.is_externally_initialized,
+            unnamed_addr: UnnamedAddr::from_code(self.unnamed_address.into()),
             ..Modifiers::default()
         };
         if !self.linkage.is_local() {
@@ -112,6 +114,7 @@ impl SymbolRecord {
             code: layout.code as u8,
             visibility: small(layout.visibility),
             storage_class: small(layout.storage_class),
+            unnamed_address: small(layout.unnamed_address),
             is_definition: match layout.code {
                 codes::MODULE_CODE_FUNCTION => operands[function::IS_DECLARATION] == 0,
                 codes::MODULE_CODE_GLOBALVAR => operands[variable::INITIALIZER] != 0,

@@ -90,12 +90,10 @@ impl Reader<'_> {
         self.with_record(|reader, record| reader.index.symbol_record_again(reader.bytes, entry, record))
     }
 
-    /// Builds a symbol, and the nodes that it leads to.
+    /// Builds a symbol, and the nodes of its body.
     pub fn symbol(&mut self, entry: usize, depth: Depth) -> Fallible<Symbol> {
         let (index, bytes) = (self.index, self.bytes);
-        let built = self
-            .build_symbol(entry, depth)
-            .and_then(|symbol| self.build_nodes().map(|()| symbol));
+        let built = self.build_symbol(entry, depth);
         built.map_err(|fault| fault.at(index.symbols[entry].start).within(index.display(bytes, entry)))
     }
 

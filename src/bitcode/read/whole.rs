@@ -1,15 +1,13 @@
 //! Reads a whole module on all cores.
 //!
-//! Each thread builds runs of symbols and of the module's nodes, into pools of its own. The nodes outside all
-//! functions have fixed ids. A run's own nodes are numbered from there, and get their places when all runs are done.
+//! Each thread builds runs of symbols and of the module's nodes, in their final places.
 
 use super::index::Index;
+use super::merge::{Move, merge_readers};
 use super::reader::Reader;
 use crate::bitcode::fault::Fallible;
 use crate::bitcode::stream::Record;
-use crate::ir::{
-    Arena, Attrs, Depth, Id, Module, Node, NodeId, Str, Symbol, SymbolId, Translation, TypeId, Value, VisitMut,
-};
+use crate::ir::{Arena, Depth, Module, Node, NodeId, Symbol, SymbolId, Translation, VisitMut};
 use crate::parallel;
 
 /// Some symbols or some of the module's nodes, with their places in its arenas.
@@ -31,7 +29,7 @@ pub fn read(bytes: &[u8], index: &Index, threads: usize) -> Fallible<Module> {
         Arena::with_holes(node_numbers.len()),
     );
     let runs = runs(index, symbols.slots_mut(), &node_numbers, nodes.slots_mut());
-    let new_reader = |thread| (thread, Reader::new(bytes, index, true));
+    let new_reader = |thread| (thread, Reader::new(bytes, index));
     let mut readers: Vec<(usize, Reader)> = (0..parallel::thread_count(threads, runs.len()))
         .map(new_reader)
         .collect();
@@ -44,16 +42,11 @@ pub fn read(bytes: &[u8], index: &Index, threads: usize) -> Fallible<Module> {
     });
     let runs = runs.into_iter().collect::<Fallible<Vec<Run>>>()?;
 
-    let mut reader = readers.remove(0).1;
-    let translations: Vec<Translation> = readers
-        .into_iter()
-        .map(|(_, other)| absorb(&mut reader, other))
-        .collect();
-    let own_nodes = move_runs(runs, &translations, node_numbers.len(), threads);
-    for mut of_run in own_nodes {
-        for node in of_run.slots_mut().iter_mut().filter_map(Option::take) {
-            nodes.push(node);
-        }
+    let (mut reader, translations) = merge_readers(readers.into_iter().map(|(_, reader)| reader));
+    let own_nodes = move_runs(runs, &translations, node_numbers.len(), &mut reader, threads);
+    drop((translations, node_numbers));
+    for of_run in own_nodes {
+        nodes.append(of_run);
     }
     for position in 0..index.metadata.named.len() {
         reader.table(position)?;
@@ -109,48 +102,39 @@ impl Run<'_> {
         }
         let mut record = Record::default();
         for (&number, slot) in self.node_numbers.iter().zip(&mut *self.nodes) {
-            *slot = Some(reader.node_at(number, &mut record)?);
+            *slot = Some(
+                reader
+                    .node_at(number, &mut record)
+                    .map_err(|fault| fault.at(record.start))?,
+            );
         }
         self.own_nodes = std::mem::take(&mut reader.module.nodes);
         Ok(())
     }
 }
 
-/// Takes in what another thread has besides its runs, and returns the new ids of what is in its pools.
-fn absorb(reader: &mut Reader, mut other: Reader) -> Translation {
-    let translation = Translation::new(&other.module.pools, &mut reader.module.pools);
-    reader.module.dialect.adopt(other.module.dialect);
-    reader.block_address = reader.block_address.or(other.block_address);
-    for (id, comdat) in other.module.comdats.iter_mut() {
-        (&translation).comdat_definition(comdat);
-        reader.module.comdats.fill(id, comdat.clone());
-    }
-    translation
-}
-
 /// Gives everything its final ids, and returns the nodes of each run's functions.
 fn move_runs(
     runs: Vec<Run>,
-    translations: &[Translation],
-    fixed_nodes: usize,
+    translations: &[Option<Translation>],
+    module_nodes: usize,
+    reader: &mut Reader,
     threads: usize,
 ) -> Vec<Arena<NodeId, Node>> {
-    let (mut jobs, mut shift) = (Vec::new(), 0);
+    let (mut jobs, mut first_own_node) = (Vec::new(), module_nodes);
     for run in runs {
-        let translation = run.thread.checked_sub(1).map(|other| &translations[other]);
-        let count = run.own_nodes.bound();
-        jobs.push((
-            run,
-            Move {
-                translation,
-                fixed_nodes,
-                shift: if count == 0 { 0 } else { shift },
-            },
-        ));
-        shift += count;
+        let how = Move {
+            translation: translations[run.thread].as_ref(),
+            module_nodes,
+            places: None,
+            first_own_node,
+        };
+        first_own_node += run.own_nodes.bound();
+        jobs.push((run, how));
     }
-    parallel::map(threads, jobs, |(mut run, mut how)| {
-        if how.translation.is_some() || how.shift > 0 {
+    let moved = parallel::map(threads, jobs, |(mut run, mut how)| {
+        let has_other_ids = run.own_nodes.bound() > 0 && how.first_own_node != module_nodes;
+        if how.translation.is_some() || has_other_ids {
             run.symbols.iter_mut().flatten().for_each(|symbol| how.symbol(symbol));
             run.nodes
                 .iter_mut()
@@ -158,44 +142,13 @@ fn move_runs(
                 .flatten()
                 .for_each(|node| how.node(node));
         }
+        (run, how)
+    });
+    let finish = |(mut run, how): (Run, Move)| {
         run.own_nodes
-    })
-}
-
-struct Move<'a> {
-    /// `None` for what is in the first thread's pools already.
-    translation: Option<&'a Translation>,
-    fixed_nodes: usize,
-    /// How many nodes the functions of earlier runs have.
-    shift: usize,
-}
-
-impl VisitMut for Move<'_> {
-    fn string(&mut self, string: &mut Str) {
-        if let Some(translation) = &mut self.translation {
-            translation.string(string);
-        }
-    }
-
-    fn ty(&mut self, ty: &mut TypeId) {
-        if let Some(translation) = &mut self.translation {
-            translation.ty(ty);
-        }
-    }
-
-    fn attrs(&mut self, attrs: &mut Attrs) {
-        if let Some(translation) = &mut self.translation {
-            translation.attrs(attrs);
-        }
-    }
-
-    fn value(&mut self, value: &mut Value) {
-        match (*value, &mut self.translation) {
-            (Value::Node(id), _) if id.index() >= self.fixed_nodes => {
-                *value = Value::Node(NodeId::from_index(id.index() + self.shift))
-            }
-            (_, Some(translation)) => translation.value(value),
-            (_, None) => {}
-        }
-    }
+            .iter_mut()
+            .for_each(|(_, node)| how.finish_node(node, reader.pools()));
+        run.own_nodes
+    };
+    moved.into_iter().map(finish).collect()
 }

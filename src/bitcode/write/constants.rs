@@ -39,6 +39,7 @@ pub struct Key {
     pub signature: u32,
 }
 
+#[derive(Clone)]
 struct Entry {
     ty: u32,
     /// One more than that of the deepest constant inside it.
@@ -64,6 +65,17 @@ impl ConstantTable {
         self.positions.clear();
         self.entries.clear();
         self.operands.clear();
+    }
+
+    /// A copy that can be written, but not added to.
+    pub fn finished(&self) -> Self {
+        Self {
+            positions: HashMap::default(),
+            entries: self.entries.clone(),
+            operands: self.operands.clone(),
+            order: self.order.clone(),
+            first: self.first,
+        }
     }
 
     /// Gives ids so that each constant follows its parts, and the type changes seldom.

@@ -2,6 +2,8 @@
 //!
 //! Packing numbers nothing, so another thread can do it while the next bodies are drafted.
 
+use std::ops::Range;
+
 use super::constants::{ConstantTable, Target};
 use super::metadata::{MetadataTable, Owner};
 use super::{Written, blocks};
@@ -28,15 +30,33 @@ pub struct Waiting {
     pub results: u32,
 }
 
-/// The records of one body.
+/// The drafts of some bodies. Their records share buffers, which serve one batch after another.
 #[derive(Default)]
-pub struct Draft {
+pub struct Batch<'a> {
+    pub drafts: Vec<Draft<'a>>,
+    pub pending: Vec<PendingOperand>,
+    pub records: Vec<Waiting>,
+}
+
+impl Batch<'_> {
+    pub fn clear(&mut self) {
+        self.drafts.clear();
+        self.pending.clear();
+        self.records.clear();
+    }
+}
+
+/// The records of one body.
+pub struct Draft<'a> {
+    pub id: SymbolId,
+    pub function: &'a Function,
     pub block_count: u32,
     pub constants: ConstantTable,
     /// By [`crate::ir::LocalId`]. A block has its number here.
     pub locals: Vec<Target>,
-    pub pending: Vec<PendingOperand>,
-    pub records: Vec<Waiting>,
+    /// These two are positions in its batch.
+    pub first_operand: usize,
+    pub records: Range<usize>,
     /// The code and the operands of each piece of metadata that holds locals.
     pub local_metadata: Vec<(u32, Vec<u64>)>,
 }
@@ -62,7 +82,16 @@ impl<'a> Packer<'a> {
         }
     }
 
-    pub fn pack(&mut self, id: SymbolId, function: &Function, draft: &Draft) -> Written {
+    pub fn pack(&mut self, batch: &Batch) -> Written {
+        for draft in &batch.drafts {
+            self.body(draft, batch)
+                .map_err(|refusal| refusal.within(self.module, draft.id))?;
+        }
+        Ok(())
+    }
+
+    fn body(&mut self, draft: &Draft, batch: &Batch) -> Written {
+        let Draft { id, function, .. } = *draft;
         let (stream, owner) = (&mut self.stream, Owner::function(id));
         self.offsets.push((id, super::word_offset(stream)));
         stream.enter(blocks::FUNCTION);
@@ -77,24 +106,16 @@ impl<'a> Packer<'a> {
                 .for_each(|(code, operands)| stream.record(*code, operands));
             stream.leave();
         }
-        self.instructions(draft);
+        self.instructions(draft, batch);
         self.names(function, draft);
         self.attachments(&self.module.symbols[id], function)?;
         self.stream.leave();
         Ok(())
     }
 
-    fn instructions(
-        &mut self,
-        Draft {
-            constants,
-            pending,
-            records,
-            ..
-        }: &Draft,
-    ) {
-        let mut start = 0;
-        for &Waiting { code, end, results } in records {
+    fn instructions(&mut self, draft: &Draft, Batch { pending, records, .. }: &Batch) {
+        let (constants, mut start) = (&draft.constants, draft.first_operand);
+        for &Waiting { code, end, results } in &records[draft.records.clone()] {
             let next = constants.end() + results;
             self.record.clear();
             self.record

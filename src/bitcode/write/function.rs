@@ -3,7 +3,7 @@
 //! The ids of results follow those of the constants, so the records wait until all constants have been seen.
 
 use super::constants::{ConstantTable, Target};
-use super::draft::{Draft, PendingOperand, Waiting};
+use super::draft::{Batch, Draft, PendingOperand, Waiting};
 use super::metadata::{Metadata, MetadataTable, Owner};
 use super::{Writer, Written, refused};
 use crate::bitcode::codes;
@@ -47,31 +47,45 @@ impl<'r, 'a> Body<'r, 'a> {
         }
     }
 
-    /// Fills `draft`, and takes its old buffers for the next body.
-    pub fn draft(&mut self, id: SymbolId, function: &Function, draft: &mut Draft) -> Written {
-        let owner = Owner::function(id);
+    /// Fills an empty batch.
+    pub fn draft_all(&mut self, functions: &[(SymbolId, &'a Function)], batch: &mut Batch<'a>) -> Written {
+        std::mem::swap(&mut batch.pending, &mut self.pending);
+        std::mem::swap(&mut batch.records, &mut self.records);
+        for &(id, function) in functions {
+            let draft = self.draft(id, function);
+            batch
+                .drafts
+                .push(draft.map_err(|refusal| refusal.within(self.writer.module, id))?);
+        }
+        std::mem::swap(&mut batch.pending, &mut self.pending);
+        std::mem::swap(&mut batch.records, &mut self.records);
+        Ok(())
+    }
+
+    fn draft(&mut self, id: SymbolId, function: &'a Function) -> Written<Draft<'a>> {
+        let (first_operand, first_record) = (self.pending.len(), self.records.len());
         self.constants.clear();
-        self.pending.clear();
-        self.records.clear();
         self.local_metadata = IndexSet::default();
-        self.first_local_metadata = self.first_metadata + self.metadata.owned_by(owner).len() as u32;
-        draft.block_count = self.number_locals(function);
+        self.first_local_metadata = self.first_metadata + self.metadata.owned_by(Owner::function(id)).len() as u32;
+        let block_count = self.number_locals(function);
         self.instructions(function)?;
         self.constants
             .number_from(self.first_value + function.params.len() as u32);
-
-        draft.local_metadata = self.local_metadata_records();
-        std::mem::swap(&mut draft.constants, &mut self.constants);
-        std::mem::swap(&mut draft.locals, &mut self.locals);
-        std::mem::swap(&mut draft.pending, &mut self.pending);
-        std::mem::swap(&mut draft.records, &mut self.records);
-        Ok(())
+        Ok(Draft {
+            id,
+            function,
+            block_count,
+            local_metadata: self.local_metadata_records(),
+            constants: self.constants.finished(),
+            locals: std::mem::take(&mut self.locals),
+            first_operand,
+            records: first_record..self.records.len(),
+        })
     }
 
     /// Returns how many blocks there are.
     fn number_locals(&mut self, function: &Function) -> u32 {
-        self.locals.clear();
-        self.locals.resize(function.locals.len(), Target::Numbered(0));
+        self.locals = vec![Target::Numbered(0); function.locals.len()];
         for (number, param) in (self.first_value..).zip(&function.params) {
             self.locals[param.local.index()] = Target::Numbered(number);
         }
@@ -136,7 +150,8 @@ impl<'r, 'a> Body<'r, 'a> {
 
     #[inline]
     pub fn numbers<const N: usize>(&mut self, numbers: [u64; N]) {
-        self.pending.extend(numbers.map(PendingOperand::Number));
+        self.pending
+            .extend(numbers.iter().map(|&number| PendingOperand::Number(number)));
     }
 
     #[inline]

@@ -20,7 +20,7 @@ mod types;
 
 use self::attributes::AttributeTable;
 use self::constants::ConstantTable;
-use self::draft::{Draft, Packer};
+use self::draft::{Batch, Packer};
 use self::function::Body;
 use self::metadata::{MetadataTable, Owner};
 use self::qualifiers::Numbers;
@@ -134,7 +134,7 @@ impl<'a> Writer<'a> {
         };
         let write_bodies = || self.bodies(&metadata, constants.end(), threads);
         let (mut of_metadata, packer) = parallel::both(
-            if has_much_metadata { threads } else { 1 },
+            parallel::threads_if(has_much_metadata, threads),
             write_metadata,
             write_bodies,
         );
@@ -196,30 +196,18 @@ impl<'a> Writer<'a> {
         };
 
         let (mut body, mut packer) = (Body::new(self, metadata, first_value), Packer::new(module, metadata));
-        let (mut drafts, mut earlier_drafts) = (Vec::<Draft>::new(), Vec::<Draft>::new());
-        let mut earlier_batch = &functions[..0];
-        for batch in functions.split_inclusive(ends_batch).chain([&functions[..0]]) {
-            drafts.resize_with(drafts.len().max(batch.len()), Draft::default);
-            let pack = || -> Written {
-                for (&(id, function), draft) in earlier_batch.iter().zip(&earlier_drafts) {
-                    packer
-                        .pack(id, function, draft)
-                        .map_err(|refusal| refusal.within(module, id))?;
-                }
-                Ok(())
-            };
-            let draft = || -> Written {
-                for (&(id, function), draft) in batch.iter().zip(&mut drafts) {
-                    body.draft(id, function, draft)
-                        .map_err(|refusal| refusal.within(module, id))?;
-                }
-                Ok(())
-            };
-            let (packed, drafted) = parallel::both(threads, pack, draft);
+        let (mut batch, mut earlier) = (Batch::default(), Batch::default());
+        for functions in functions.split_inclusive(ends_batch) {
+            batch.clear();
+            let (packed, drafted) = parallel::both(
+                threads,
+                || packer.pack(&earlier),
+                || body.draft_all(functions, &mut batch),
+            );
             packed.and(drafted)?;
-            std::mem::swap(&mut drafts, &mut earlier_drafts);
-            earlier_batch = batch;
+            std::mem::swap(&mut batch, &mut earlier);
         }
+        packer.pack(&earlier)?;
         Ok(packer)
     }
 

@@ -86,6 +86,6 @@ fn read(library: &dyn Input, selection: &mut dyn Selection, options: &Options) -
     let mut mentions = Mentions::new(&module.pools, found);
     whole.iter().for_each(|&id| mentions.symbol(&module.symbols[id]));
     stubs.into_iter().for_each(|id| module.make_declaration(id));
-    sweep(&mut module, &kept);
+    sweep(&mut module, &kept, 1);
     Ok(module)
 }

@@ -25,7 +25,7 @@ pub fn run(module: &mut Module, options: &Options, journal: &mut Journal) -> Res
             (module.display_symbol(id), String::new())
         });
     }
-    Ok(remove_dead(module, roots, &live, Census::of(module), journal) | has_removed)
+    Ok(remove_dead(module, roots, &live, Census::of(module), options.threads, journal) | has_removed)
 }
 
 /// The part of the pass that follows marking. `before` is what the input held, read or not.
@@ -35,6 +35,7 @@ pub fn remove_dead(
     roots: Roots,
     live: &IdSet<SymbolId>,
     before: Census,
+    threads: usize,
     journal: &mut Journal,
 ) -> bool {
     let mut members = 0;
@@ -44,7 +45,7 @@ pub fn remove_dead(
         }
         retype_listed_lists(module);
     }
-    let rows = sweep(module, live);
+    let rows = sweep(module, live, threads);
     let after = Census::of(module);
     journal.count(Action::Removed, "list member", members);
     journal.count(Action::Removed, "metadata row", rows);

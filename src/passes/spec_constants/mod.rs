@@ -155,5 +155,5 @@ fn remove_leftovers(module: &mut Module, reads: &[Read]) {
         module,
         module.symbols.ids().into_iter().filter(|&id| !leftovers.contains(id)),
     );
-    sweep(module, &kept.into_iter().collect());
+    sweep(module, &kept.into_iter().collect(), 1);
 }

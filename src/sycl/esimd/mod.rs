@@ -208,6 +208,6 @@ fn finish(module: &mut Module, side: &Side, declarations: &Declarations, roots: 
             marks::mark_symbol(module, id);
         }
     }
-    transform::sweep(module, &live);
+    transform::sweep(module, &live, 1);
     Ok(())
 }

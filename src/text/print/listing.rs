@@ -45,7 +45,7 @@ impl<'a> Listing<'a> {
     pub fn new(module: &'a Module) -> Self {
         Self {
             module,
-            printer: Printer::new(module),
+            printer: Printer::new(module, 1),
         }
     }
 

@@ -5,6 +5,7 @@ mod body;
 mod items;
 mod listing;
 mod names;
+mod node_order;
 mod recent;
 mod values;
 
@@ -13,7 +14,8 @@ use std::io;
 use self::listing::Reference;
 pub use self::listing::{Line, Listing};
 use self::names::Spellings;
-use crate::ir::{ComdatId, Dialect, Module, NamedTypeId, NodeId, SymbolId, SymbolKind, TypeId, Value, ValueType};
+use self::node_order::NodeOrder;
+use crate::ir::{ComdatId, Dialect, Id, Module, NamedTypeId, NodeId, SymbolId, SymbolKind, TypeId, Value, ValueType};
 use crate::parallel;
 
 /// A top-level item. The variants are in the order of `llvm-dis`'s sections.
@@ -39,13 +41,13 @@ pub struct Printer<'a> {
 }
 
 impl<'a> Printer<'a> {
-    pub fn new(module: &'a Module) -> Self {
-        let nodes = names::node_order(module);
+    pub fn new(module: &'a Module, threads: usize) -> Self {
+        let nodes = NodeOrder::new(module, threads);
         let items = order(module, &nodes);
         let symbols = items
             .iter()
             .filter_map(|item| if let Item::Symbol(id) = item { Some(*id) } else { None });
-        let spellings = Spellings::new(module, symbols, &nodes);
+        let spellings = Spellings::new(module, symbols, nodes.numbers);
         Self {
             module,
             items,
@@ -133,7 +135,7 @@ fn symbol_section(kind: &SymbolKind) -> u8 {
 }
 
 /// The items by section, and then, unless several inputs were merged, by the line that they were read from.
-fn order(module: &Module, nodes: &[NodeId]) -> Vec<Item> {
+fn order(module: &Module, nodes: &NodeOrder) -> Vec<Item> {
     fn listed(lines: impl Iterator<Item = u32>, item: fn(u32) -> Item) -> impl Iterator<Item = (u32, Item)> {
         lines.zip((0..).map(item))
     }
@@ -165,7 +167,7 @@ fn order(module: &Module, nodes: &[NodeId]) -> Vec<Item> {
         module.named_metadata.values().map(|list| list.line),
         Item::NamedMetadata,
     ));
-    items.extend(nodes.iter().map(|&id| (module.nodes[id].line, Item::Node(id))));
+    items.extend(nodes.ids.iter().map(|&id| (nodes.lines[id.index()], Item::Node(id))));
     items.extend(listed(
         module.summaries.iter().map(|summary| summary.line),
         Item::Summary,
@@ -301,7 +303,7 @@ pub fn spell_value(module: &Module, locals: &[crate::ir::Name], value: Value) ->
     let mut writer = Writer::new(module, None);
     // Only a compound value needs more than one name.
     match value {
-        Value::Local(id) => writer.name(b'%', locals[crate::ir::Id::index(id)]),
+        Value::Local(id) => writer.name(b'%', locals[id.index()]),
         _ => {
             writer.locals = if matches!(value, Value::Constant(_)) {
                 locals.to_vec()

@@ -5,11 +5,8 @@ use std::sync::OnceLock;
 
 use super::Writer;
 use super::recent::Phrase;
-use crate::collections::{HashMap, HashSet};
-use crate::ir::{
-    ConstId, Float, Function, Id, IdSet, Mention, Mentions, Module, Name, NodeId, Opcode, Str, Symbol, SymbolId, Value,
-    Visit, string,
-};
+use crate::collections::HashMap;
+use crate::ir::{ConstId, Float, Function, Id, Module, Name, NodeId, Str, SymbolId, string};
 use crate::text::float_literal::spell_float;
 
 pub struct Spellings {
@@ -19,14 +16,14 @@ pub struct Spellings {
     /// The number of each node, by [`NodeId`].
     nodes: Vec<u32>,
     /// For each function, the printed number of each numbered block. Only block addresses need it.
-    blocks: Vec<OnceLock<HashMap<Name, Name>>>,
+    blocks: OnceLock<Vec<OnceLock<HashMap<Name, Name>>>>,
     /// The text of each float, by its constant's id. Finding the digits is slow, and a few floats are used often.
     floats: Vec<OnceLock<Box<str>>>,
 }
 
 impl Spellings {
     /// Unnamed symbols are numbered in the order of `symbols`, without gaps, as LLVM before 19 requires.
-    pub fn new(module: &Module, symbols: impl Iterator<Item = SymbolId>, nodes: &[NodeId]) -> Self {
+    pub fn new(module: &Module, symbols: impl Iterator<Item = SymbolId>, nodes: Vec<u32>) -> Self {
         let mut writer = Writer::new(module, None);
         let mut ranges = vec![0..0; module.symbols.bound()];
         let mut numbers = 0..;
@@ -35,13 +32,12 @@ impl Spellings {
             writer.name(b'@', renumbered(module.symbols[id].name, &mut numbers));
             ranges[id.index()] = start..writer.out.len();
         }
-        let blocks = vec![OnceLock::new(); module.symbols.bound()];
         let floats = module.pools.all_constants().map(|_| OnceLock::new()).collect();
         Self {
             text: writer.out,
             symbols: ranges,
-            nodes: node_numbers(module, nodes),
-            blocks,
+            nodes,
+            blocks: OnceLock::new(),
             floats,
         }
     }
@@ -53,24 +49,6 @@ fn renumbered(name: Name, numbers: &mut std::ops::RangeFrom<u32>) -> Name {
     } else {
         numbers.next().map_or(Name::Unnamed, Name::Numbered)
     }
-}
-
-/// Nodes keep their numbers. New ones follow the highest or, if there is no room up there, fill the gaps.
-fn node_numbers(module: &Module, in_order: &[NodeId]) -> Vec<u32> {
-    let taken = || module.nodes.iter().filter_map(|(_, node)| node.number);
-    let after_highest = taken().max().map_or(0, |highest| u64::from(highest) + 1);
-    let has_room = after_highest + module.nodes.bound() as u64 <= u64::from(u32::MAX);
-    let (first, avoided) = if has_room {
-        (after_highest as u32, HashSet::default())
-    } else {
-        (0, taken().collect())
-    };
-    let mut free = (first..u32::MAX).filter(|number| !avoided.contains(number));
-    let mut numbers = vec![0; module.nodes.bound()];
-    for &id in in_order {
-        numbers[id.index()] = module.nodes[id].number.or_else(|| free.next()).unwrap_or(u32::MAX);
-    }
-    numbers
 }
 
 /// Fills `names` with the function's own, its unnamed locals numbered in the order of their definition.
@@ -164,7 +142,10 @@ impl Writer<'_> {
         let (Some(id), Some(spellings), Name::Numbered(_)) = (function, self.spellings, block) else {
             return block;
         };
-        let renamed = spellings.blocks[id.index()].get_or_init(|| {
+        let blocks = spellings
+            .blocks
+            .get_or_init(|| vec![OnceLock::new(); self.module.symbols.bound()]);
+        let renamed = blocks[id.index()].get_or_init(|| {
             let Some(function) = self.module.symbols[id].function() else {
                 return HashMap::default();
             };
@@ -180,73 +161,5 @@ impl Writer<'_> {
                 .collect()
         });
         renamed.get(&block).copied().unwrap_or(block)
-    }
-}
-
-/// The nodes in the order to print them. If none has a number, as after a link or in bitcode, that is the order of their
-/// first use, so that it does not depend on how they were read.
-pub fn node_order(module: &Module) -> Vec<NodeId> {
-    if module.nodes.iter().any(|(_, node)| node.number.is_some()) {
-        return module.nodes.ids();
-    }
-    let mut starts = Vec::new();
-    let mut start_at = |value: Value| push_nodes(module, value, &mut starts);
-    let (functions, others): (Vec<&Symbol>, Vec<&Symbol>) = module
-        .symbols
-        .iter()
-        .map(|(_, symbol)| symbol)
-        .partition(|symbol| symbol.function().is_some());
-    others
-        .iter()
-        .flat_map(|symbol| &symbol.attachments)
-        .for_each(|attached| start_at(attached.node));
-    module
-        .named_metadata
-        .values()
-        .flat_map(|list| &list.rows)
-        .for_each(|&row| start_at(row));
-    for symbol in functions {
-        symbol.attachments.iter().for_each(|attached| start_at(attached.node));
-        let Some(body) = symbol.body() else { continue };
-        for inst in &body.insts {
-            if inst.opcode.is_call() || inst.opcode == Opcode::DebugRecord {
-                body.operands(inst).iter().for_each(|operand| start_at(operand.value));
-            }
-            body.attachments(inst)
-                .iter()
-                .for_each(|attached| start_at(attached.node));
-        }
-    }
-    let (mut order, mut seen, mut work) = (Vec::new(), IdSet::default(), Vec::new());
-    for start in starts.into_iter().chain(module.nodes.iter().map(|(id, _)| id)) {
-        work.push(start);
-        while let Some(id) = work.pop() {
-            if seen.insert(id) {
-                order.push(id);
-                for field in module.nodes[id].fields.iter().rev() {
-                    if !field.value.as_node().is_some_and(|inner| seen.contains(inner)) {
-                        push_nodes(module, field.value, &mut work);
-                    }
-                }
-            }
-        }
-    }
-    order
-}
-
-/// Appends the nodes that a value is, or that it holds in place.
-#[inline]
-fn push_nodes(module: &Module, value: Value, nodes: &mut Vec<NodeId>) {
-    match value {
-        Value::Node(id) => nodes.push(id),
-        Value::Constant(_) => {
-            let found = |mention: Mention| {
-                if let Mention::Node(id) = mention {
-                    nodes.push(id);
-                }
-            };
-            Mentions::new(&module.pools, found).value(&value);
-        }
-        _ => {}
     }
 }

@@ -83,7 +83,7 @@ pub fn inline(
             .filter(|&id| !gone.contains(id))
             .collect();
         module.forget_derived_tables();
-        sweep(module, &staying);
+        sweep(module, &staying, 1);
     }
     Ok(is_inlined.iter().next().is_some())
 }
