@@ -6,8 +6,8 @@ use petgraph::visit::EdgeRef;
 
 use super::{Aliases, Needs, Roots};
 use crate::collections::{HashMap, HashSet};
-use crate::gpu;
 use crate::ir::{Call, Constant, Function, Id, IdSet, Mention, Mentions, Module, SymbolId, SymbolKind, Value, Visit};
+use crate::{gpu, parallel};
 
 /// How one symbol uses another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -79,13 +79,33 @@ pub struct UseGraph {
 
 impl UseGraph {
     pub fn new(module: &Module) -> Self {
+        Self::on_threads(module, 1)
+    }
+
+    pub fn on_threads(module: &Module, threads: usize) -> Self {
+        const MANY_SYMBOLS: usize = 1024;
+        let threads = parallel::threads_if(module.symbol_table.len() >= MANY_SYMBOLS, threads);
+        let (needs, mut uses) = parallel::both(threads, || Needs::of(module), || Self::of_mentions(module));
+        uses.needs = needs;
+        uses.add_needs(module);
+        for tie in gpu::ties::find(module) {
+            let by = Use {
+                kind: UseKind::Associated,
+                line: tie.line,
+            };
+            uses.graph.add_edge(Self::node(tie.user), Self::node(tie.used), by);
+        }
+        uses
+    }
+
+    fn of_mentions(module: &Module) -> Self {
         let symbols = module.symbols.bound();
-        let (first_set, needs) = (symbols + module.comdats.bound(), Needs::of(module));
+        let first_set = symbols + module.comdats.bound();
         let mut uses = Self {
             graph: DiGraph::new(),
             symbols,
             first_set,
-            needs,
+            needs: Needs::default(),
             indirect_callers: IdSet::default(),
         };
         for _ in 0..first_set {
@@ -130,14 +150,6 @@ impl UseGraph {
                 uses.graph
                     .extend_with_edges([(Self::node(user), group, link), (group, Self::node(user), link)]);
             }
-        }
-        uses.add_needs(module);
-        for tie in gpu::ties::find(module) {
-            let by = Use {
-                kind: UseKind::Associated,
-                line: tie.line,
-            };
-            uses.graph.add_edge(Self::node(tie.user), Self::node(tie.used), by);
         }
         uses
     }

@@ -310,6 +310,22 @@ impl Module {
         self.pointer_to(symbol.ty, self.space_of(symbol))
     }
 
+    /// Cuts some symbols into batches that are each worth a thread's while.
+    pub fn batches<'a>(&self, symbols: &'a [SymbolId]) -> Vec<&'a [SymbolId]> {
+        const INSTRUCTIONS: usize = 4096;
+        /// A symbol costs about as much as this many instructions.
+        const HEADER: usize = 8;
+        let mut size = 0;
+        let ends_batch = |&id: &SymbolId| {
+            if size >= INSTRUCTIONS {
+                size = 0;
+            }
+            size += HEADER + self.symbols[id].function().map_or(0, |function| function.insts.len());
+            size >= INSTRUCTIONS
+        };
+        symbols.split_inclusive(ends_batch).collect()
+    }
+
     /// Drops use-list orders and summaries, which any edit makes wrong.
     pub fn forget_derived_tables(&mut self) {
         self.use_list_orders.clear();

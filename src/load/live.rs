@@ -68,7 +68,7 @@ pub fn read_live(input: &dyn Input, also: &[Entry], detail: DebugDetail, options
         selection.close();
         let part = selection.read().ok()?;
         let roots = Roots::find(&part.module, options).ok()?;
-        let uses = UseGraph::new(&part.module);
+        let uses = UseGraph::on_threads(&part.module, options.threads);
         let mut live = uses.live(&roots);
         for id in uses.reach(also.iter().filter_map(|&entry| part.symbol(entry))) {
             live.insert(id);

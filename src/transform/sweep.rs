@@ -75,18 +75,17 @@ struct Marks {
 impl Used {
     /// `units` is the name of the list of compile units, which keeps none by itself.
     fn by_symbols_and_lists(module: &Module, units: Option<Str>, repair: &Repair, threads: usize) -> Self {
-        const BATCH: usize = 256;
         let marks = Marks {
             nodes: SharedIdSet::new(module.nodes.bound()),
             types: SharedIdSet::new(module.types.bound()),
             comdats: SharedIdSet::new(module.comdats.bound()),
         };
         let ids = module.symbols.ids();
-        let threads = parallel::thread_count(threads, ids.len() / BATCH);
-        let mut markers: Vec<Marker> = (0..threads.max(1))
-            .map(|_| Marker::new(module, &marks, repair))
-            .collect();
-        parallel::map_with_states(&mut markers, ids.chunks(BATCH).collect(), |marker, batch| {
+        let batches = module.batches(&ids);
+        // A small module is swept in less time than a thread takes to start.
+        let threads = parallel::thread_count(threads, batches.len() / 4);
+        let mut markers: Vec<Marker> = (0..threads).map(|_| Marker::new(module, &marks, repair)).collect();
+        parallel::map_with_states(&mut markers, batches, |marker, batch| {
             for &id in batch {
                 marker.mentions().symbol(&module.symbols[id]);
                 marker.close();

@@ -91,7 +91,6 @@ fn require(holds: bool, message: &str) -> Checked {
 
 /// The first faults of a module, in the order of its lines.
 fn verify(module: &Module, with_debug_info: bool, threads: usize) -> Vec<Fault> {
-    const BATCH: usize = 256;
     let ids = module.symbols.ids();
     let shared = Shared {
         types: Some(types::TypeTable::new(module)),
@@ -101,7 +100,7 @@ fn verify(module: &Module, with_debug_info: bool, threads: usize) -> Vec<Fault> 
         with_debug_info,
         has_pointers_in_code: OnceLock::new(),
     };
-    let batches: Vec<&[SymbolId]> = ids.chunks(BATCH).collect();
+    let batches = module.batches(&ids);
     let mut verifiers: Vec<Verifier> = (0..parallel::thread_count(threads, batches.len()))
         .map(|_| Verifier::new(module, &shared))
         .collect();

@@ -1,7 +1,7 @@
 //! Writing files, so that a run changes all of them or none.
 
 use std::collections::{HashMap, HashSet};
-use std::fs::{self, File, OpenOptions};
+use std::fs::{self, File, OpenOptions, Permissions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use tempfile::TempPath;
@@ -57,11 +57,14 @@ impl Batch {
     fn stage(
         &mut self,
         path: &Path,
-        target: PathBuf,
+        target: Target,
         fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<(), Failure> {
         let temporary = write_beside(&target, fill).map_err(|cause| Failure::io("write", path, &cause))?;
-        self.files.push(StagedFile { temporary, target });
+        self.files.push(StagedFile {
+            temporary,
+            target: target.path,
+        });
         Ok(())
     }
 
@@ -210,8 +213,15 @@ fn judge_stream(name: &Path, written: io::Result<()>) -> Result<(), Failure> {
     }
 }
 
+/// A regular file that is to be replaced or created.
+struct Target {
+    path: PathBuf,
+    /// Those of the file that is there now.
+    permissions: Option<Permissions>,
+}
+
 /// The regular file that `path` leads to, or would create. Standard output, devices and FIFOs have none.
-fn replaceable(path: &Path) -> Option<PathBuf> {
+fn replaceable(path: &Path) -> Option<Target> {
     const MOST_LINKS: usize = 40;
     if path == Path::new("-") {
         return None;
@@ -222,12 +232,14 @@ fn replaceable(path: &Path) -> Option<PathBuf> {
         if path.starts_with("/proc") || path.starts_with("/dev/fd") {
             return None;
         }
-        match fs::read_link(&path) {
-            Ok(target) => path = path.parent().unwrap_or(Path::new("")).join(target),
-            Err(_) => {
-                return fs::metadata(&path)
-                    .map_or(true, |found| found.is_file())
-                    .then_some(path);
+        match fs::symlink_metadata(&path) {
+            Ok(found) if found.is_symlink() => {
+                path = path.parent().unwrap_or(Path::new("")).join(fs::read_link(&path).ok()?)
+            }
+            Ok(found) if !found.is_file() => return None,
+            found => {
+                let permissions = found.ok().map(|found| found.permissions());
+                return Some(Target { path, permissions });
             }
         }
     }
@@ -247,11 +259,14 @@ fn temporary_name() -> tempfile::Builder<'static, 'static> {
     builder
 }
 
-fn write_beside(target: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<TempPath> {
+fn write_beside(target: &Target, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<TempPath> {
     // Made like any new file, and not privately as a temporary one is, since it is going to stay.
-    let mut temporary = temporary_name().make_in(folder_of(target), |path| File::create_new(path))?;
-    if let Ok(old) = fs::metadata(target) {
-        temporary.as_file().set_permissions(old.permissions())?;
+    let mut temporary = temporary_name().make_in(folder_of(&target.path), |path| File::create_new(path))?;
+    // Asking is cheaper than changing.
+    if let Some(old) = &target.permissions
+        && *old != temporary.as_file().metadata()?.permissions()
+    {
+        temporary.as_file().set_permissions(old.clone())?;
     }
     fill(temporary.as_file_mut())?;
     Ok(temporary.into_temp_path())

@@ -14,6 +14,7 @@ pub fn merge_readers<'a>(readers: impl IntoIterator<Item = Reader<'a>>) -> (Read
         let translation = Translation::new(&other.module.pools, &mut first.module.pools);
         first.module.dialect.adopt(other.module.dialect);
         first.block_address = first.block_address.or(other.block_address);
+        first.has_generic_nodes |= other.has_generic_nodes;
         for (id, comdat) in other.module.comdats.iter_mut() {
             (&translation).comdat_definition(comdat);
             first.module.comdats.fill(id, comdat.clone());

@@ -420,7 +420,12 @@ impl Reader<'_> {
         Ok(Some(node))
     }
 
-    pub fn node_at(&mut self, number: usize, record: &mut Record) -> Fallible<Node> {
+    /// Builds a node outside all functions. `record` is only a buffer.
+    pub fn module_node(&mut self, number: usize, record: &mut Record) -> Fallible<Node> {
+        self.node_at(number, record).map_err(|fault| fault.at(record.start))
+    }
+
+    fn node_at(&mut self, number: usize, record: &mut Record) -> Fallible<Node> {
         self.read_again(number, record)?;
         if record.code == DebugNode::CompositeType.row().code
             && let Some(declaration) = self.type_defined_elsewhere(&record.operands)?

@@ -140,10 +140,7 @@ impl<'a> Part<'a> {
                 thread: *thread,
                 ..Run::default()
             };
-            // A reader that has met a fault is left in the middle of something.
-            let references = run
-                .read(&mut job, reader, setting)
-                .inspect_err(|_| *reader = Reader::new(setting.bytes, setting.index))?;
+            let references = reader.or_start_anew(|reader| run.read(&mut job, reader, setting))?;
             Fallible::Ok((run, job.nodes, references))
         });
         let mut all = References::default();
@@ -269,9 +266,7 @@ impl Run {
         while self.module_nodes.len() < most
             && let Some(number) = reader.new_nodes.pop()
         {
-            let node = reader
-                .node_at(number, &mut record)
-                .map_err(|fault| fault.at(record.start))?;
+            let node = reader.module_node(number, &mut record)?;
             self.module_nodes
                 .push((NodeId::from_index(setting.index.metadata.node_position(number)), node));
         }

@@ -22,6 +22,7 @@ use self::attributes::AttributeTable;
 use self::constants::ConstantTable;
 use self::draft::{Batch, Packer};
 use self::function::Body;
+use self::gather::Uses;
 use self::metadata::{MetadataTable, Owner};
 use self::qualifiers::Numbers;
 use self::symbols::SymbolTable;
@@ -115,13 +116,14 @@ impl<'a> Writer<'a> {
     fn file(&mut self, threads: usize) -> Written<Vec<u8>> {
         let module = self.module;
         // Whatever has a number in the whole module must have it before any body is written.
-        self.declare_intrinsics();
+        let uses = Uses::of(module, &self.symbols.order, threads)?;
+        self.declare_intrinsics(&uses);
         let (mut constants, mut metadata) = (
             ConstantTable::default(),
             MetadataTable::new(module, self.release, threads),
         );
         self.gather_data(&mut constants)?;
-        self.gather_metadata(&mut metadata, &mut constants)?;
+        self.gather_metadata(uses, &mut metadata, &mut constants)?;
         constants.number_from(self.symbols.len());
         metadata.number(&constants);
 

@@ -1,6 +1,7 @@
 //! The records of variables, functions, aliases and comdats, and the string table that has their names.
 
 use super::constants::ConstantTable;
+use super::gather::Uses;
 use super::{Writer, Written, refused};
 use crate::bitcode::codes::{self, SymbolLayout, VALUE_TYPE, alias, function, variable};
 use crate::bitcode::flags::encode_alignment;
@@ -8,7 +9,7 @@ use crate::bitcode::stream::Stream;
 use crate::collections::{HashMap, IndexSet};
 use crate::ir::{
     AddrSpace, Align, Attr, AttrKind, Attrs, ComdatId, Function, Id, Linkage, Modifiers, Module, Name, Operand, Pools,
-    Property, Str, Symbol, SymbolId, SymbolKind, Value, Variable, Visibility,
+    Property, Str, Symbol, SymbolId, SymbolKind, Variable, Visibility,
 };
 use crate::llvm::CodeModel;
 
@@ -169,21 +170,9 @@ fn data_of(pools: &Pools, symbol: &Symbol) -> Vec<(usize, Operand)> {
 }
 
 impl Writer<'_> {
-    pub fn declare_intrinsics(&mut self) {
-        let module = self.module;
-        for body in self.symbols.order.iter().filter_map(|&id| module.symbols[id].body()) {
-            if !body
-                .operands
-                .iter()
-                .any(|operand| matches!(operand.value, Value::Undeclared(_)))
-            {
-                continue;
-            }
-            for (_, call) in body.calls() {
-                if let Value::Undeclared(name) = call.callee {
-                    self.symbols.intrinsics.insert((name, self.types.signature(call)));
-                }
-            }
+    pub fn declare_intrinsics(&mut self, all: &[Uses]) {
+        for &(name, call) in all.iter().flat_map(|uses| &uses.undeclared_calls) {
+            self.symbols.intrinsics.insert((name, self.types.signature(call)));
         }
     }
 

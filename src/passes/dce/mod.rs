@@ -17,7 +17,7 @@ use crate::transform::{retain_rows_of, retype_listed_lists, sweep};
 
 pub fn run(module: &mut Module, options: &Options, journal: &mut Journal) -> Result<bool, Error> {
     let roots = Roots::find(module, options)?;
-    let live = UseGraph::new(module).live(&roots);
+    let live = UseGraph::on_threads(module, options.threads).live(&roots);
     let mut has_removed = false;
     for (id, symbol) in module.symbols.iter().filter(|(id, _)| !live.contains(*id)) {
         has_removed = true;

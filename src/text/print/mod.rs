@@ -42,12 +42,14 @@ pub struct Printer<'a> {
 
 impl<'a> Printer<'a> {
     pub fn new(module: &'a Module, threads: usize) -> Self {
-        let nodes = NodeOrder::new(module, threads);
+        const MANY_NODES: usize = 32 << 10;
+        let (mut spellings, nodes) = parallel::both(
+            parallel::threads_if(module.nodes.bound() >= MANY_NODES, threads),
+            || Spellings::new(module, symbols_in_order(module)),
+            || NodeOrder::new(module, threads),
+        );
         let items = order(module, &nodes);
-        let symbols = items
-            .iter()
-            .filter_map(|item| if let Item::Symbol(id) = item { Some(*id) } else { None });
-        let spellings = Spellings::new(module, symbols, nodes.numbers);
+        spellings.nodes = nodes.numbers;
         Self {
             module,
             items,
@@ -150,13 +152,11 @@ fn order(module: &Module, nodes: &NodeOrder) -> Vec<Item> {
             .iter()
             .map(|(id, comdat)| (comdat.line, Item::Comdat(id))),
     );
-    for section in 0..=FUNCTIONS {
-        let symbols = module
-            .symbols
-            .iter()
-            .filter(|(_, symbol)| symbol_section(&symbol.kind) == section);
-        items.extend(symbols.map(|(id, symbol)| (symbol.line, Item::Symbol(id))));
-    }
+    items.extend(
+        symbols_by_section(module)
+            .into_iter()
+            .map(|(line, id)| (line, Item::Symbol(id))),
+    );
     items.extend(listed(
         module.use_list_orders.iter().map(|order| order.line),
         Item::UseListOrder,
@@ -172,6 +172,23 @@ fn order(module: &Module, nodes: &NodeOrder) -> Vec<Item> {
         module.summaries.iter().map(|summary| summary.line),
         Item::Summary,
     ));
+    by_line(module, items)
+}
+
+fn symbols_in_order(module: &Module) -> Vec<SymbolId> {
+    by_line(module, symbols_by_section(module))
+}
+
+/// Each with its line.
+fn symbols_by_section(module: &Module) -> Vec<(u32, SymbolId)> {
+    let mut sections: [Vec<_>; FUNCTIONS as usize + 1] = Default::default();
+    for (id, symbol) in module.symbols.iter() {
+        sections[usize::from(symbol_section(&symbol.kind))].push((symbol.line, id));
+    }
+    sections.concat()
+}
+
+fn by_line<T>(module: &Module, mut items: Vec<(u32, T)>) -> Vec<T> {
     if !module.merged && !items.is_sorted_by_key(|(line, _)| *line) {
         crate::collections::sort_by_number(&mut items, |(line, _)| *line as usize);
     }

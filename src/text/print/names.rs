@@ -14,7 +14,7 @@ pub struct Spellings {
     text: Vec<u8>,
     symbols: Vec<Range<usize>>,
     /// The number of each node, by [`NodeId`].
-    nodes: Vec<u32>,
+    pub nodes: Vec<u32>,
     /// For each function, the printed number of each numbered block. Only block addresses need it.
     blocks: OnceLock<Vec<OnceLock<HashMap<Name, Name>>>>,
     /// The text of each float, by its constant's id. Finding the digits is slow, and a few floats are used often.
@@ -23,7 +23,7 @@ pub struct Spellings {
 
 impl Spellings {
     /// Unnamed symbols are numbered in the order of `symbols`, without gaps, as LLVM before 19 requires.
-    pub fn new(module: &Module, symbols: impl Iterator<Item = SymbolId>, nodes: Vec<u32>) -> Self {
+    pub fn new(module: &Module, symbols: Vec<SymbolId>) -> Self {
         let mut writer = Writer::new(module, None);
         let mut ranges = vec![0..0; module.symbols.bound()];
         let mut numbers = 0..;
@@ -36,7 +36,7 @@ impl Spellings {
         Self {
             text: writer.out,
             symbols: ranges,
-            nodes,
+            nodes: Vec::new(),
             blocks: OnceLock::new(),
             floats,
         }
