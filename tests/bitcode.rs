@@ -62,6 +62,52 @@ fn the_bytes_do_not_depend_on_threads() {
     assert!(one == many);
 }
 
+/// Over a megabyte as bitcode. `@k` calls two of each three functions, which share nodes and have nodes of their own. Each
+/// function's nodes name the next function, and a `GenericDINode` refers to both kinds.
+fn partly_live_module() -> String {
+    const COUNT: usize = 6_000;
+    let (mut text, mut calls) = (String::new(), String::new());
+    for n in 0..COUNT {
+        let (next, shared) = ((n + 1) % COUNT, n / 2);
+        text += &format!(
+            "define internal void @f{n}(ptr %p) !x !1{n:05} {{\n  store i32 {n}, ptr %p, !y !2{n:05}\n  ret void\n}}\n\
+             !1{n:05} = !GenericDINode(tag: DW_TAG_entry_point, header: \"{n:0100}\", operands: {{!2{n:05}, !3{shared:05}}})\n\
+             !2{n:05} = !{{ptr @f{next}, i32 {n}}}\n"
+        );
+        if n % 2 == 0 {
+            text += &format!(
+                "!3{shared:05} = !GenericDINode(tag: DW_TAG_label, operands: {{!4{shared:05}}})\n!4{shared:05} = !{{!\"s{n}\", ptr @f{n}}}\n"
+            );
+        }
+        if n % 3 != 0 {
+            calls += &format!("  call void @f{n}(ptr %p)\n");
+        }
+    }
+    text + &format!("define spir_kernel void @k(ptr %p) {{\n{calls}  ret void\n}}\n")
+}
+
+#[test]
+fn threads_read_the_live_part_as_it_is_in_the_whole() {
+    let text = partly_live_module();
+    let (written, dce) = (bitcode(&text), "dce".parse().unwrap());
+    assert!(written.len() > 1 << 20, "smaller modules are read by one thread");
+    let mut of_text = Module::parse(&text).unwrap();
+    of_text.run(&dce, &Options::default()).unwrap();
+    let mut results = Vec::new();
+    for threads in [1, 5] {
+        let mut options = Options::default();
+        options.threads = threads;
+        let source = Source::new("big.bc", &written).unwrap();
+        let live_part = source.run(&dce, &options).unwrap().0;
+        let mut whole = source.run(&Pipeline::new([]), &options).unwrap().0;
+        whole.run(&dce, &options).unwrap();
+        results.extend([live_part, whole]);
+    }
+    assert_eq!(results[0].symbols().count(), 4_001);
+    assert_eq!(results[0].differences(&of_text).len(), 0);
+    assert!(results.iter().all(|result| result.to_bytes() == results[0].to_bytes()));
+}
+
 #[test]
 fn debug_fields_keep_all_their_bits() {
     for size in [u64::from(u32::MAX) - 1, u32::MAX.into(), 1 << 32, u64::MAX] {

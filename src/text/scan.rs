@@ -406,7 +406,9 @@ mod tests {
     fn a_wrong_guess_of_a_start_changes_nothing() {
         // Some threads start inside the string, among lines that look like items.
         let real = "!0 = !{}\n".repeat(200_000);
-        let text = format!("{real}@s = constant [1 x i8] c\"\n{real}\"\n{real}");
+        // Others start in a list that is longer than any of them may scan.
+        let list = "@s,\n".repeat(500_000);
+        let text = format!("{real}@s = constant [1 x i8] c\"\n{real}\"\n@t = [\n{list}]\n{real}");
         let scanned = |threads| {
             let mut scanner = Scanner::default();
             scanner.scan(text.as_bytes(), threads);
@@ -417,7 +419,7 @@ mod tests {
                 .collect::<Vec<_>>()
         };
         let alone = scanned(1);
-        assert_eq!(alone.len(), 400_001);
+        assert_eq!(alone.len(), 400_002);
         assert!(scanned(2) == alone && scanned(5) == alone);
     }
 
