@@ -1,8 +1,11 @@
 //! Whether a constant has the type that it is used with.
 
+use std::ops::Range;
+
 use super::{Checked, Problem, Verifier, require};
 use crate::ir::{
-    Aggregate, Constant, Detail, Field, Flags, Keyword, Opcode, Operand, Primitive, Type, TypeId, Value, View,
+    Aggregate, Constant, Detail, Field, Flags, Id, Keyword, NodeId, Opcode, Operand, Primitive, Type, TypeId, Value,
+    View,
 };
 use crate::llvm::DebugNode;
 
@@ -181,13 +184,20 @@ impl Verifier<'_> {
         }
     }
 
-    /// Checks the constants in metadata.
-    pub(super) fn nodes(&mut self) {
+    /// Checks the constants in the nodes that have these indices.
+    pub(super) fn nodes(&mut self, indices: Range<usize>) {
         self.current = None;
-        for (id, node) in self.module.nodes.iter() {
+        for id in indices.map(NodeId::from_index) {
+            let Some(node) = self.module.nodes.get(id) else {
+                continue;
+            };
             let outcome = self.fields(&node.fields);
             self.report(outcome, node.line, |this| this.spell(Value::Node(id)));
         }
+    }
+
+    pub(super) fn named_metadata(&mut self) {
+        self.current = None;
         for list in self.module.named_metadata.values() {
             for &row in &list.rows {
                 self.report(self.require_node(row), list.line, |this| this.spell(row));

@@ -15,7 +15,7 @@ pub mod pieces;
 mod symbols;
 mod types;
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 use std::sync::OnceLock;
 
 pub use self::errors::{check, check_types, check_with};
@@ -89,6 +89,14 @@ fn require(holds: bool, message: &str) -> Checked {
     if holds { Ok(()) } else { Err(Problem::new(message)) }
 }
 
+/// What one thread checks in one go.
+enum Batch<'a> {
+    Symbols(&'a [SymbolId]),
+    Nodes(Range<usize>),
+}
+
+const NODES_IN_BATCH: usize = 16 << 10;
+
 /// The first faults of a module, in the order of its lines.
 fn verify(module: &Module, with_debug_info: bool, threads: usize) -> Vec<Fault> {
     let ids = module.symbols.ids();
@@ -100,17 +108,26 @@ fn verify(module: &Module, with_debug_info: bool, threads: usize) -> Vec<Fault> 
         with_debug_info,
         has_pointers_in_code: OnceLock::new(),
     };
-    let batches = module.batches(&ids);
-    let mut verifiers: Vec<Verifier> = (0..parallel::thread_count(threads, batches.len()))
-        .map(|_| Verifier::new(module, &shared))
-        .collect();
+    let mut batches = Vec::from_iter(module.batches(&ids).into_iter().map(Batch::Symbols));
+    let nodes = module.nodes.bound();
+    // The nodes of a small module are not worth a thread.
+    let threads = parallel::thread_count(threads, batches.len() + nodes / NODES_IN_BATCH);
+    batches.extend(
+        (0..nodes)
+            .step_by(NODES_IN_BATCH)
+            .map(|first| Batch::Nodes(first..nodes.min(first + NODES_IN_BATCH))),
+    );
+    let mut verifiers: Vec<Verifier> = (0..threads).map(|_| Verifier::new(module, &shared)).collect();
     let found = parallel::map_with_states(&mut verifiers, batches, |verifier, batch| {
-        batch.iter().for_each(|&id| verifier.symbol(id));
+        match batch {
+            Batch::Symbols(ids) => ids.iter().for_each(|&id| verifier.symbol(id)),
+            Batch::Nodes(indices) => verifier.nodes(indices),
+        }
         std::mem::take(&mut verifier.faults)
     });
     let whole = &mut verifiers[0];
     whole.named_types();
-    whole.nodes();
+    whole.named_metadata();
     if with_debug_info {
         whole.subprogram_owners();
         // The lesser check, before bitcode is written, lets the data layout of a fork pass through.

@@ -76,7 +76,7 @@ struct Run {
 const JOB_BYTES: usize = 16 << 10;
 const JOB_NODES: usize = 4096;
 /// Fewer nodes than this to start from are not worth a second thread.
-const MANY_NODES: usize = 512;
+const MANY_NODES: usize = 128;
 
 impl<'a> Part<'a> {
     pub fn new(setting: Setting<'a>) -> Self {
