@@ -2,7 +2,7 @@
 //!
 //! Start from [`Source`] to prune a linked image quickly, or from [`Module::parse`] to work on all of one.
 //! [`code`] has what it takes to build a module or to write a pass.
-//! The library opens no files, prints nothing and keeps no global state.
+//! The library opens no files, prints nothing and keeps no global state but the number of cores.
 
 mod analysis;
 mod api;

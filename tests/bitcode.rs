@@ -63,14 +63,15 @@ fn the_bytes_do_not_depend_on_threads() {
 }
 
 /// Over a megabyte as bitcode. `@k` calls two of each three functions, which share nodes and have nodes of their own. Each
-/// function's nodes name the next function, and a `GenericDINode` refers to both kinds.
+/// function's nodes name the next function, and a `GenericDINode` and a bundle refer to both kinds.
 fn partly_live_module() -> String {
     const COUNT: usize = 6_000;
     let (mut text, mut calls) = (String::new(), String::new());
     for n in 0..COUNT {
         let (next, shared) = ((n + 1) % COUNT, n / 2);
         text += &format!(
-            "define internal void @f{n}(ptr %p) !x !1{n:05} {{\n  store i32 {n}, ptr %p, !y !2{n:05}\n  ret void\n}}\n\
+            "define internal void @f{n}(ptr %p) !x !1{n:05} {{\n  store i32 {n}, ptr %p, !y !2{n:05}\n\
+             call void @outside() [ \"tag\"(metadata !2{n:05}, metadata !3{shared:05}) ]\n  ret void\n}}\n\
              !1{n:05} = !GenericDINode(tag: DW_TAG_entry_point, header: \"{n:0100}\", operands: {{!2{n:05}, !3{shared:05}}})\n\
              !2{n:05} = !{{ptr @f{next}, i32 {n}}}\n"
         );
@@ -83,7 +84,7 @@ fn partly_live_module() -> String {
             calls += &format!("  call void @f{n}(ptr %p)\n");
         }
     }
-    text + &format!("define spir_kernel void @k(ptr %p) {{\n{calls}  ret void\n}}\n")
+    text + &format!("declare void @outside()\ndefine spir_kernel void @k(ptr %p) {{\n{calls}  ret void\n}}\n")
 }
 
 #[test]
@@ -103,7 +104,7 @@ fn threads_read_the_live_part_as_it_is_in_the_whole() {
         whole.run(&dce, &options).unwrap();
         results.extend([live_part, whole]);
     }
-    assert_eq!(results[0].symbols().count(), 4_001);
+    assert_eq!(results[0].symbols().count(), 4_002);
     assert_eq!(results[0].differences(&of_text).len(), 0);
     assert!(results.iter().all(|result| result.to_bytes() == results[0].to_bytes()));
 }

@@ -1,6 +1,7 @@
 //! Symbol names in the text of assembly.
 
-use crate::ir::{Constant, Module, SymbolId};
+use crate::collections::IndexSet;
+use crate::ir::{Constant, Function, Module, SymbolId, Value};
 
 /// Reports every name that a piece of assembly may be referring to. It errs towards too many.
 pub fn names(text: &[u8], mut found: impl FnMut(&[u8])) {
@@ -47,9 +48,19 @@ pub fn in_module(module: &Module) -> Vec<SymbolId> {
 /// The symbols that inline assembly may be referring to.
 pub fn in_code(module: &Module) -> Vec<SymbolId> {
     let mut symbols = Vec::new();
-    for id in module.pools.all_constants() {
-        if let Constant::Asm { text, .. } = module.pools[id] {
-            operand_names(&module.pools[text], |name| symbols.extend(module.find_symbol(name)));
+    let pools = &module.pools;
+    if !pools
+        .all_constants()
+        .any(|id| matches!(pools[id], Constant::Asm { .. }))
+    {
+        return symbols;
+    }
+    // The pools also hold the assembly of functions that are gone.
+    let bodies = module.symbols.iter().filter_map(|(_, symbol)| symbol.body());
+    let callees: IndexSet<Value> = bodies.flat_map(Function::calls).map(|(_, call)| call.callee).collect();
+    for callee in callees {
+        if let Some(Constant::Asm { text, .. }) = pools.as_constant(callee) {
+            operand_names(&pools[text], |name| symbols.extend(module.find_symbol(name)));
         }
     }
     symbols

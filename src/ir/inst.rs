@@ -89,9 +89,7 @@ impl Atomic {
             ..self
         }
     }
-}
 
-impl Atomic {
     pub fn new(ordering: Ordering, scope: SyncScope) -> Self {
         Self {
             ordering,

@@ -13,7 +13,7 @@ pub fn contents(input: &dyn Input, threads: usize) -> Result<Contents<'static>, 
     if SIGNS.iter().all(|name| input.find(name.as_bytes()).is_none()) {
         return Ok(Contents::default());
     }
-    let (mut sections, mut selection, mut entries) = (by_section(input), input.select(threads), Vec::new());
+    let (mut sections, mut selection, mut entries) = (by_section(input), input.select(1), Vec::new());
     for section in DEVICE_SECTIONS {
         for entry in sections.remove(section).unwrap_or_default() {
             selection.need(entry, Depth::Whole);

@@ -209,7 +209,8 @@ impl ConstantBuilder<'_, '_> {
                     function: self.at(1)?.value,
                     block: Name::Numbered(record.get(2)? as u32),
                 };
-                self.reader.block_address.get_or_insert(record.start);
+                let first = self.reader.block_address.get_or_insert(record.start);
+                *first = record.start.min(*first);
                 Ok(self.reader.pools().constant(address))
             }
             codes::CST_CODE_DSO_LOCAL_EQUIVALENT | codes::CST_CODE_NO_CFI_VALUE => {

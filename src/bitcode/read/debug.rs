@@ -285,7 +285,6 @@ impl Reader<'_> {
                 }
             }
             (DebugNode::Generic, &[_, tag, 0, header, ref others @ ..]) => {
-                self.has_generic_nodes = true;
                 fields.push(("tag", Field::bare(self.enumerator(&dwarf::TAGS, tag))));
                 if header != 0 {
                     fields.push(("header", Field::bare(self.text(header)?)));

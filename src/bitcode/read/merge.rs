@@ -1,8 +1,7 @@
 //! Joins what several readers have built. Each has pools of its own, and numbers the nodes of functions anew for each run.
 
 use super::reader::Reader;
-use crate::ir::{Attrs, Constant, Id, Node, NodeId, NodeKind, Pools, Str, Translation, TypeId, Value, VisitMut};
-use crate::llvm::DebugNode;
+use crate::ir::{Attrs, Constant, Copier, Id, Mapping, NodeId, Pools, Str, Translation, TypeId, Value, VisitMut};
 
 /// Lets the first reader take in what the others have besides their runs. Returns it, and for each reader the new ids of
 /// what is in its pools.
@@ -13,8 +12,7 @@ pub fn merge_readers<'a>(readers: impl IntoIterator<Item = Reader<'a>>) -> (Read
     for mut other in readers {
         let translation = Translation::new(&other.module.pools, &mut first.module.pools);
         first.module.dialect.adopt(other.module.dialect);
-        first.block_address = first.block_address.or(other.block_address);
-        first.has_generic_nodes |= other.has_generic_nodes;
+        first.block_address = first.block_address.into_iter().chain(other.block_address).min();
         for (id, comdat) in other.module.comdats.iter_mut() {
             (&translation).comdat_definition(comdat);
             first.module.comdats.fill(id, comdat.clone());
@@ -46,23 +44,34 @@ impl Move<'_> {
         }
     }
 
-    /// Finishes a node that has been visited. A `GenericDINode` refers to others from a pooled list, which a visit passes over.
-    #[inline]
-    pub fn finish_node(&self, node: &mut Node, pools: &mut Pools) {
-        if node.kind != Some(NodeKind::Known(DebugNode::Generic)) {
-            return;
+    /// Moves the nodes inside pooled constants, which a visit passes over. It follows that visit.
+    pub fn in_constants<'p>(self, pools: &'p mut Pools) -> InConstants<'p, impl Mapping> {
+        InConstants(Copier::within(pools, move |value| match value {
+            Value::Node(id) => Value::Node(self.place_of(id)),
+            other => other,
+        }))
+    }
+}
+
+/// Whether [`Move::in_constants`] has anything to do. Few modules have a node in a bundle or in a `GenericDINode`'s list.
+pub fn has_nodes_in_constants(pools: &Pools) -> bool {
+    let is_node = |value: Value| value.as_node().is_some();
+    pools.all_constants().any(|id| match pools[id] {
+        Constant::Bundle { operands, .. } => pools[operands].iter().any(|operand| is_node(operand.value)),
+        Constant::Node { fields, .. } | Constant::Operator { fields, .. } => {
+            pools[fields].iter().any(|field| is_node(field.value))
         }
-        for field in &mut node.fields {
-            if let Some(Constant::Operator { name, fields }) = pools.as_constant(field.value) {
-                let fields = pools.edited(fields, |operands, _| {
-                    for operand in operands {
-                        if let Value::Node(id) = &mut operand.value {
-                            *id = self.place_of(*id);
-                        }
-                    }
-                });
-                field.value = pools.constant(Constant::Operator { name, fields });
-            }
+        Constant::AsMetadata(operand) => is_node(operand.value),
+        _ => false,
+    })
+}
+
+pub struct InConstants<'p, M>(Copier<'p, M>);
+
+impl<M: Mapping> VisitMut for InConstants<'_, M> {
+    fn value(&mut self, value: &mut Value) {
+        if let Value::Constant(_) = value {
+            self.0.value(value);
         }
     }
 }

@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use super::index::Index;
-use super::merge::{Move, merge_readers};
+use super::merge::{Move, has_nodes_in_constants, merge_readers};
 use super::reader::Reader;
 use crate::bitcode::fault::Fallible;
 use crate::bitcode::stream::Record;
@@ -128,8 +128,8 @@ impl<'a> Part<'a> {
     /// Reads `symbols`, each deeper than before, and some of the nodes that are met. After a fault, the part is of no use.
     pub fn read_wave(&mut self, symbols: &[(usize, Depth)]) -> Fallible<References> {
         let jobs = self.jobs(symbols);
-        // Each further reader has to be merged in the end, which only much work pays for.
-        let has_much_work = self.readers.len() > 1 || jobs.len() >= 4 && self.setting.index.size() >= 1 << 20;
+        // A long chain has a wave for each link, and each further reader has to be merged in the end.
+        let has_much_work = jobs.len() >= 4 && self.setting.index.size() >= 1 << 20;
         let threads = parallel::thread_count(parallel::threads_if(has_much_work, self.setting.threads), jobs.len());
         while self.readers.len() < threads {
             self.add_reader();
@@ -222,28 +222,26 @@ impl<'a> Part<'a> {
             jobs.push((run, how));
         }
         let moved = parallel::map(threads, jobs, |(mut run, mut how)| {
-            run.symbols.iter_mut().for_each(|(_, symbol)| how.symbol(symbol));
-            run.module_nodes.iter_mut().for_each(|(_, node)| how.node(node));
-            run.own_nodes.iter_mut().for_each(|(_, node)| how.node(node));
+            run.visit(&mut how);
             (run, how)
         });
 
         let module = &mut reader.module;
         (module.symbols, module.nodes) = (Arena::with_holes(self.depths.len()), Arena::with_holes(count));
+        let has_nodes_in_constants = has_nodes_in_constants(&module.pools);
         for (mut run, how) in moved {
+            if has_nodes_in_constants {
+                run.visit(&mut how.in_constants(&mut module.pools));
+            }
             // A symbol that was read again has its whole form in a later run.
             for (entry, symbol) in run.symbols {
                 let id = SymbolId::from_index(entry);
                 module.symbol_table.extend(symbol.name.as_str().map(|name| (name, id)));
                 module.symbols.slots_mut()[entry] = Some(symbol);
             }
-            for (id, mut node) in run.module_nodes {
-                how.finish_node(&mut node, &mut module.pools);
+            for (id, node) in run.module_nodes {
                 module.nodes.fill(how.place_of(id), node);
             }
-            run.own_nodes
-                .iter_mut()
-                .for_each(|(_, node)| how.finish_node(node, &mut module.pools));
             module.nodes.append(run.own_nodes);
         }
         reader.finish()
@@ -251,6 +249,12 @@ impl<'a> Part<'a> {
 }
 
 impl Run {
+    fn visit(&mut self, visitor: &mut impl VisitMut) {
+        self.symbols.iter_mut().for_each(|(_, symbol)| visitor.symbol(symbol));
+        self.module_nodes.iter_mut().for_each(|(_, node)| visitor.node(node));
+        self.own_nodes.iter_mut().for_each(|(_, node)| visitor.node(node));
+    }
+
     fn read(&mut self, job: &mut Job, reader: &mut Reader, setting: &Setting) -> Fallible<References> {
         let mut references = References::default();
         for &(entry, depth) in &job.symbols {

@@ -45,8 +45,6 @@ pub(super) struct Reader<'a> {
     pub words: Words,
     /// Where the first block address is, if there is one.
     pub block_address: Option<usize>,
-    /// Whether it has built a `GenericDINode`.
-    pub has_generic_nodes: bool,
     /// Records that are not in use, kept for their buffers.
     pub spare_records: Vec<Record>,
 }
@@ -112,7 +110,6 @@ impl<'a> Reader<'a> {
                 ..Words::default()
             },
             block_address: None,
-            has_generic_nodes: false,
             spare_records: Vec::new(),
         }
     }
@@ -121,7 +118,8 @@ impl<'a> Reader<'a> {
         &mut self.module.pools
     }
 
-    /// Does `work`. A fault leaves a reader in the middle of something, so a new one then takes its place.
+    /// Does `work`. A fault leaves a reader in the middle of something, so a blank one then takes its place. That only
+    /// lets the thread's other jobs end: all that was read is thrown away.
     pub fn or_start_anew<T>(&mut self, work: impl FnOnce(&mut Self) -> Fallible<T>) -> Fallible<T> {
         work(self).inspect_err(|_| *self = Self::new(self.bytes, self.index))
     }

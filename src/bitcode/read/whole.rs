@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
 use super::index::Index;
-use super::merge::{Move, merge_readers};
+use super::merge::{Move, has_nodes_in_constants, merge_readers};
 use super::reader::Reader;
 use crate::bitcode::fault::Fallible;
 use crate::bitcode::stream::Record;
@@ -51,14 +51,13 @@ pub fn read(bytes: &[u8], index: &Index, threads: usize) -> Fallible<Module> {
     let moved = parallel::map(threads, jobs, |(symbols, nodes, mut how)| {
         symbols.iter_mut().flatten().for_each(|symbol| how.symbol(symbol));
         nodes.iter_mut().flatten().for_each(|node| how.node(node));
-        (nodes, how)
+        (symbols, nodes, how)
     });
-    if reader.has_generic_nodes {
-        for (nodes, how) in moved {
-            nodes
-                .iter_mut()
-                .flatten()
-                .for_each(|node| how.finish_node(node, reader.pools()));
+    if has_nodes_in_constants(reader.pools()) {
+        for (symbols, nodes, how) in moved {
+            let mut how = how.in_constants(reader.pools());
+            symbols.iter_mut().flatten().for_each(|symbol| how.symbol(symbol));
+            nodes.iter_mut().flatten().for_each(|node| how.node(node));
         }
     }
 
