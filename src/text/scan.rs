@@ -138,8 +138,6 @@ impl Scanner {
     /// Each thread starts at a line that looks like the start of an item. That is only a guess, since the line may
     /// be inside a string, and it counts only if the scan of the text before arrives at the same place.
     pub fn scan(&mut self, text: &[u8], threads: usize) {
-        // Metadata takes far longer than bodies do, so only small parts keep all threads busy.
-        const PART: usize = 512 << 10;
         let (mut at, mut line) = (
             self.settled(),
             self.items
@@ -148,35 +146,14 @@ impl Scanner {
                 .map_or(1, |index| self.items[index].line),
         );
         self.items.truncate(self.items.len().saturating_sub(2));
-        let (first, parts) = (at, ((text.len() - at) / PART).max(1));
-        let parts = if parallel::thread_count(threads, parts) == 1 {
-            1
-        } else {
-            parts
+        let parts = cut_into_parts(at..text.len(), threads);
+        let scan_part = |part: usize| match part {
+            0 => Some(ScannedRun::scan(text, parts[0].clone())),
+            _ => ScannedRun::guess(text, parts[part].clone()),
         };
-        let bound = |part: usize| {
-            if part == parts {
-                text.len()
-            } else {
-                first + (text.len() - first) / parts * part
-            }
-        };
-        let scan_part = |part: usize| {
-            let (from, to) = (bound(part), bound(part + 1));
-            if part == 0 {
-                return Some(ScannedRun::scan(text, from..to));
-            }
-            let start = likely_start(text, from..to)?;
-            // After a wrong guess the rest of the text may look like one item, which not every part must scan.
-            let far = text.len().min(to + PART);
-            let limit = memchr::memchr(b'\n', &text[far..]).map_or(text.len(), |length| far + length + 1);
-            let run = ScannedRun::scan(&text[..limit], start..to);
-            (run.end < limit || limit == text.len()).then_some(run)
-        };
-        let mut next_part = 0;
+        let mut ends = parts.iter().map(|part| part.end);
         let add_part = |mut guessed: Option<ScannedRun>| {
-            next_part += 1;
-            let end = bound(next_part);
+            let end = ends.next().expect("each part comes once");
             // The guess may have passed over items, or have been wrong.
             for stop in [guessed.as_ref().map_or(end, |run| run.start), end] {
                 let mut run = match guessed.take_if(|run| run.start == at) {
@@ -194,8 +171,23 @@ impl Scanner {
             }
             Ok::<(), Infallible>(())
         };
-        let Ok(()) = parallel::stream(threads, parts, scan_part, add_part);
+        let Ok(()) = parallel::stream(threads, parts.len(), scan_part, add_part);
     }
+}
+
+/// Metadata takes far longer than bodies do, so only small parts keep all threads busy.
+const PART_BYTES: usize = 512 << 10;
+
+/// At least one part.
+fn cut_into_parts(whole: Range<usize>, threads: usize) -> Vec<Range<usize>> {
+    let mut count = whole.len() / PART_BYTES;
+    if parallel::thread_count(threads, count) == 1 {
+        count = 1;
+    }
+    let start_of = |part: usize| whole.start + part * PART_BYTES;
+    let mut parts: Vec<_> = (1..count).map(|next| start_of(next - 1)..start_of(next)).collect();
+    parts.push(start_of(count - 1)..whole.end);
+    parts
 }
 
 /// The first line that starts in `part` and looks like an item.
@@ -216,6 +208,17 @@ struct ScannedRun {
 }
 
 impl ScannedRun {
+    /// Like [`Self::scan`], from the first line in `range` that looks like an item.
+    fn guess(text: &[u8], range: Range<usize>) -> Option<Self> {
+        let start = likely_start(text, range.clone())?;
+        // After a wrong guess the rest of the text may look like one item, which not every part must scan. The limit is the
+        // end of a line, so that it cuts no word.
+        let far = text.len().min(range.end + PART_BYTES);
+        let limit = memchr::memchr(b'\n', &text[far..]).map_or(text.len(), |length| far + length + 1);
+        let run = Self::scan(&text[..limit], start..range.end);
+        (run.end < limit || limit == text.len()).then_some(run)
+    }
+
     /// Scans the items that start in `range`.
     fn scan(text: &[u8], range: Range<usize>) -> Self {
         let mut part = Self {
