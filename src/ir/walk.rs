@@ -379,6 +379,23 @@ impl Pools {
         symbols
     }
 
+    /// Calls `found` with the node that `value` is, or with each node that it holds in place.
+    #[inline]
+    pub fn for_each_node_in(&self, value: Value, mut found: impl FnMut(NodeId)) {
+        match value {
+            Value::Node(id) => found(id),
+            Value::Constant(_) => {
+                let note = |mention: Mention| {
+                    if let Mention::Node(id) = mention {
+                        found(id);
+                    }
+                };
+                Mentions::new(self, note).value(&value);
+            }
+            _ => {}
+        }
+    }
+
     pub fn first_symbol(&self, value: Value) -> Option<SymbolId> {
         self.symbols_in(value).first().copied()
     }

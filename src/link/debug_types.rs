@@ -4,10 +4,7 @@
 //! and completes a declaration. What only the other copies refer to is never looked at.
 
 use crate::collections::HashMap;
-use crate::ir::{
-    Copier, Field, Id, IdSet, Importer, Mention, Mentions, Module, Node, NodeId, NodeTable, Pools, Value, Visit,
-    VisitMut,
-};
+use crate::ir::{Copier, Field, Id, IdSet, Importer, Module, Node, NodeId, NodeTable, Pools, Value, VisitMut};
 use crate::llvm::DebugNode;
 
 /// What the linked module has so far. Its values belong to that module.
@@ -144,19 +141,13 @@ impl Walk<'_, '_> {
 
     fn open(&mut self, id: NodeId) {
         self.steps.push(Step::Copy(id));
-        for field in self.from.nodes[id].fields.iter().rev() {
-            match field.value {
-                Value::Node(used) if self.copy_of(used).is_none() => self.steps.push(Step::Meet(used)),
-                Value::Constant(_) => {
-                    let mut mentions = Mentions::new(&self.from.pools, |mention| {
-                        if let Mention::Node(used) = mention {
-                            self.steps.push(Step::Meet(used));
-                        }
-                    });
-                    mentions.value(&field.value);
+        let from = self.from;
+        for field in from.nodes[id].fields.iter().rev() {
+            from.pools.for_each_node_in(field.value, |used| {
+                if self.copy_of(used).is_none() {
+                    self.steps.push(Step::Meet(used));
                 }
-                _ => {}
-            }
+            });
         }
     }
 

@@ -151,14 +151,10 @@ fn select_possible_roots(input: &dyn Input, options: &Options, is_openmp_device:
         is_openmp_device,
         sycl_external: options.sycl_external,
     };
-    let mut jobs = vec![None];
-    jobs.extend(entries.chunks(BATCH).map(Some));
-    let threads = parallel::thread_count(options.threads, jobs.len() - 1);
-    let mut found = parallel::map(threads, jobs, |job| match job {
-        None => input.associates(options.threads).into_values().flatten().collect(),
-        Some(batch) => possible_roots(input, batch, &keep, context),
-    });
-    let (associates, possible) = (found.remove(0), found);
+    let associates = input.associates(options.threads);
+    let batches: Vec<&[Entry]> = entries.chunks(BATCH).collect();
+    let threads = parallel::thread_count(options.threads, batches.len());
+    let possible = parallel::map(threads, batches, |batch| possible_roots(input, batch, &keep, context));
     // One definition is enough for the warning that a module has definitions but no entry point.
     let a_definition = entries
         .iter()
@@ -168,7 +164,7 @@ fn select_possible_roots(input: &dyn Input, options: &Options, is_openmp_device:
         selection.need(entry, Depth::Header);
     }
     // A header is read without its metadata, which is what ties these to other symbols.
-    for entry in associates {
+    for entry in associates.into_values().flatten() {
         selection.need(entry, Depth::Whole);
     }
     selection.need_tables(gpu::tables::decides_roots);

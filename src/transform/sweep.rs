@@ -104,7 +104,7 @@ impl Used {
             groups.extend(marker.groups);
             unrepaired.extend(marker.unrepaired);
         }
-        // Repairs add to the pools, whose order must not depend on the threads.
+        // The repairs are made in the same order, however the threads shared the work.
         unrepaired.sort_unstable();
         Self {
             marks,

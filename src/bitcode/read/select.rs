@@ -143,7 +143,7 @@ impl<'a> Selector<'a> {
     }
 
     /// Those of `entries` that have not been built as deeply as they are selected.
-    fn unbuilt(&mut self, entries: impl IntoIterator<Item = usize>) -> Vec<(usize, Depth)> {
+    fn unbuilt(&self, entries: impl IntoIterator<Item = usize>) -> Vec<(usize, Depth)> {
         let built = |entry: usize| self.part.as_ref().map_or(Depth::Skipped, |part| part.depth(entry));
         let selected = entries.into_iter().map(|entry| (entry, self.depths[entry]));
         selected.filter(|&(entry, depth)| built(entry) < depth).collect()

@@ -43,12 +43,13 @@ pub struct Printer<'a> {
 impl<'a> Printer<'a> {
     pub fn new(module: &'a Module, threads: usize) -> Self {
         const MANY_NODES: usize = 32 << 10;
+        let symbols = symbols_by_section(module);
         let (mut spellings, nodes) = parallel::both(
             parallel::threads_if(module.nodes.bound() >= MANY_NODES, threads),
-            || Spellings::new(module, symbols_in_order(module)),
+            || Spellings::new(module, by_line(module, symbols.clone())),
             || NodeOrder::new(module, threads),
         );
-        let items = order(module, &nodes);
+        let items = order(module, &symbols, &nodes);
         spellings.nodes = nodes.numbers;
         Self {
             module,
@@ -137,7 +138,7 @@ fn symbol_section(kind: &SymbolKind) -> u8 {
 }
 
 /// The items by section, and then, unless several inputs were merged, by the line that they were read from.
-fn order(module: &Module, nodes: &NodeOrder) -> Vec<Item> {
+fn order(module: &Module, symbols: &[(u32, SymbolId)], nodes: &NodeOrder) -> Vec<Item> {
     fn listed(lines: impl Iterator<Item = u32>, item: fn(u32) -> Item) -> impl Iterator<Item = (u32, Item)> {
         lines.zip((0..).map(item))
     }
@@ -152,11 +153,7 @@ fn order(module: &Module, nodes: &NodeOrder) -> Vec<Item> {
             .iter()
             .map(|(id, comdat)| (comdat.line, Item::Comdat(id))),
     );
-    items.extend(
-        symbols_by_section(module)
-            .into_iter()
-            .map(|(line, id)| (line, Item::Symbol(id))),
-    );
+    items.extend(symbols.iter().map(|&(line, id)| (line, Item::Symbol(id))));
     items.extend(listed(
         module.use_list_orders.iter().map(|order| order.line),
         Item::UseListOrder,
@@ -173,10 +170,6 @@ fn order(module: &Module, nodes: &NodeOrder) -> Vec<Item> {
         Item::Summary,
     ));
     by_line(module, items)
-}
-
-fn symbols_in_order(module: &Module) -> Vec<SymbolId> {
-    by_line(module, symbols_by_section(module))
 }
 
 /// Each with its line.

@@ -1,7 +1,7 @@
 //! The order and the numbers of the nodes.
 
 use crate::collections::HashSet;
-use crate::ir::{Id, IdSet, Mention, Mentions, Module, NodeId, Opcode, Symbol, Value, Visit};
+use crate::ir::{Id, IdSet, Module, NodeId, Opcode, Symbol, Value};
 use crate::parallel;
 
 pub struct NodeOrder {
@@ -66,7 +66,7 @@ impl Children {
                 node.fields
                     .iter()
                     .rev()
-                    .for_each(|field| push_nodes(module, field.value, &mut all));
+                    .for_each(|field| module.pools.for_each_node_in(field.value, |id| all.push(id)));
             }
             bounds.push(all.len() as u32);
         }
@@ -112,7 +112,7 @@ fn used_outside_nodes(module: &Module, threads: usize) -> Vec<Vec<NodeId>> {
     let (functions, others): (Vec<&Symbol>, Vec<&Symbol>) = symbols.partition(|symbol| symbol.function().is_some());
     let mut first = used_by_symbols(module, &others);
     for &row in module.named_metadata.values().flat_map(|list| &list.rows) {
-        push_nodes(module, row, &mut first);
+        module.pools.for_each_node_in(row, |id| first.push(id));
     }
     let mut parts = vec![first];
     parts.extend(parallel::map(
@@ -125,7 +125,7 @@ fn used_outside_nodes(module: &Module, threads: usize) -> Vec<Vec<NodeId>> {
 
 fn used_by_symbols(module: &Module, symbols: &[&Symbol]) -> Vec<NodeId> {
     let mut used = Vec::new();
-    let mut note = |value: Value| push_nodes(module, value, &mut used);
+    let mut note = |value: Value| module.pools.for_each_node_in(value, |id| used.push(id));
     for symbol in symbols {
         symbol.attachments.iter().for_each(|attached| note(attached.node));
         let Some(body) = symbol.body() else { continue };
@@ -137,21 +137,4 @@ fn used_by_symbols(module: &Module, symbols: &[&Symbol]) -> Vec<NodeId> {
         }
     }
     used
-}
-
-/// Appends the nodes that a value is, or that it holds in place.
-#[inline]
-fn push_nodes(module: &Module, value: Value, nodes: &mut Vec<NodeId>) {
-    match value {
-        Value::Node(id) => nodes.push(id),
-        Value::Constant(_) => {
-            let found = |mention: Mention| {
-                if let Mention::Node(id) = mention {
-                    nodes.push(id);
-                }
-            };
-            Mentions::new(&module.pools, found).value(&value);
-        }
-        _ => {}
-    }
 }

@@ -2,8 +2,8 @@
 
 use crate::collections::{HashMap, IndexMap};
 use crate::ir::{
-    Attachment, Constant, Copier, Field, Function, Id, Mapping, Mention, Mentions, Module, Node, NodeId, NodeKind,
-    Pools, Str, Value, Visit, VisitMut,
+    Attachment, Constant, Copier, Field, Function, Id, Mapping, Module, Node, NodeId, NodeKind, Pools, Str, Value,
+    VisitMut,
 };
 use crate::llvm::intrinsics::Intrinsic;
 use crate::llvm::{DebugNode, MetadataKind};
@@ -26,12 +26,7 @@ impl OwnNodes {
         let pools = &module.pools;
         let mut work: Vec<(NodeId, Holds)> = Vec::new();
         let add = |work: &mut Vec<(NodeId, Holds)>, value: Value, holds: Holds| {
-            let found = |mention: Mention| {
-                if let Mention::Node(id) = mention {
-                    work.push((id, holds));
-                }
-            };
-            Mentions::new(pools, found).value(&value);
+            pools.for_each_node_in(value, |id| work.push((id, holds)));
         };
         for inst in &body.insts {
             let callee = body.call(inst).and_then(|call| module.callee_intrinsic(call.callee));
